@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test bench format constraints
+
+demo: $(READY)
+	$(BIN)/macwright demo
+
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+# PEER is the command that starts apple-messages-mcp; see docs/benchmarks.md.
+bench: $(READY)
+	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
+	$(BIN)/python -m benchmarks.fuzz
+
+format: $(READY)
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+constraints: $(READY)
+	.tools/bin/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 --upgrade \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	PYTHON="$(PYTHON)" sh scripts/setup.sh
+	touch $@

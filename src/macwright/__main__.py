@@ -1,0 +1,3 @@
+from macwright.cli.main import main
+
+main()

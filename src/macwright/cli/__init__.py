@@ -1,0 +1,1 @@
+"""The terminal door. Commands import their work on first use, which keeps `--help` quick."""

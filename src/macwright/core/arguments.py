@@ -1,0 +1,62 @@
+"""A tool's arguments: one model that gives both the flat schema and the validation."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from macwright.core.errors import ToolError, suggest
+
+_CONFIG = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Arguments:
+    def __init__(self, tool_name: str, fields: dict[str, Any]) -> None:
+        self._tool_name = tool_name
+        self._model: type[BaseModel] = create_model(tool_name, __config__=_CONFIG, **fields)
+
+    def schema(self) -> dict[str, Any]:
+        full = self._model.model_json_schema()
+        if "$defs" in full:
+            raise TypeError(f"{self._tool_name} has a nested argument type; some clients reject $ref.")
+        return {
+            "type": "object",
+            "properties": {name: _flatten(field) for name, field in full["properties"].items()},
+            **({"required": full["required"]} if "required" in full else {}),
+            "additionalProperties": False,
+        }
+
+    def validate(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        known = self._model.model_fields
+        for name in given:
+            if name not in known:
+                cause = f"{self._tool_name} has no argument `{name[:100]}`."
+                raise ToolError("invalid_argument", cause, suggest(name, known))
+        try:
+            # Some clients fill in every argument, with null for the ones that they mean to leave out.
+            return dict(self._model(**{name: value for name, value in given.items() if value is not None}))
+        except ValidationError as error:
+            remedy = f"Correct it and call {self._tool_name} again."
+            raise ToolError("invalid_argument", describe_problems(error), remedy) from None
+
+
+def describe_problems(error: ValidationError) -> str:
+    problems = []
+    for problem in error.errors(include_url=False)[:5]:
+        name = problem["loc"][0]
+        if problem["type"] == "missing":
+            problems.append(f"`{name}` is required.")
+        else:
+            reason = problem["msg"].removeprefix("Value error, ")
+            problems.append(f"`{name}` is {problem['input']!r:.80}: {reason[0].lower()}{reason[1:]}.")
+    return " ".join(problems)
+
+
+def _flatten(field: dict[str, Any]) -> dict[str, Any]:
+    """Drop titles, and show `X | None` as a plain optional X."""
+    flat = {key: value for key, value in field.items() if key != "title" and value is not None}
+    choices = [choice for choice in flat.get("anyOf", ()) if choice != {"type": "null"}]
+    if len(choices) == 1:
+        del flat["anyOf"]
+        return {**choices[0], **flat}
+    return flat

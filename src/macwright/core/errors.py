@@ -1,0 +1,68 @@
+"""The one exception that reaches a caller: a stable code, the cause, and the remedy."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Any, Literal
+
+Code = Literal[
+    "ambiguous",
+    "app_not_running",
+    "busy",
+    "cancelled",
+    "database_damaged",
+    "database_missing",
+    "declined",
+    "denied",
+    "duplicate_send",
+    "encrypted_backup",
+    "file_error",
+    "internal_error",
+    "invalid_argument",
+    "invalid_settings",
+    "needs_approval",
+    "needs_confirmation",
+    "not_a_database",
+    "not_found",
+    "outside_messages",
+    "permission_denied",
+    "plan_changed",
+    "read_only",
+    "script_failed",
+    "send_failed",
+    "timeout",
+    "too_large",
+    "toolset_unavailable",
+    "unconfirmed",
+    "unknown_tool",
+    "unsupported",
+]
+
+
+class ToolError(Exception):
+    def __init__(self, code: Code, cause: str, remedy: str, **details: Any) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.code = code
+        self.cause = cause
+        self.remedy = remedy
+        self.details = details
+
+    def as_result(self) -> dict[str, Any]:
+        return {"code": self.code, "cause": self.cause, "remedy": self.remedy, **self.details}
+
+
+def file_error(error: OSError) -> ToolError:
+    where = f" {error.filename}" if error.filename else " a file"
+    return ToolError(
+        "file_error",
+        f"Could not use{where}: {error.strerror or error}.",
+        "Check that the folder exists, is yours to write to, and has free space.",
+    )
+
+
+def suggest(wrong: str, valid: Iterable[str]) -> str:
+    """A remedy that names the nearest valid name, then all of them."""
+    names = list(valid)
+    if not names:
+        return "There are none to choose from."
+    nearest = difflib.get_close_matches(wrong.lower()[:100], names, n=1, cutoff=0.5)
+    return (f"Did you mean `{nearest[0]}`? " if nearest else "") + f"Choose from: {', '.join(names)}."

@@ -1,0 +1,131 @@
+"""The one path that every call takes: plan, apply policy, lock, journal, run, and bound the result."""
+
+import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError, file_error
+from macwright.core.journal import Entry, Journal, Outcome
+from macwright.core.policy import Answer, ApprovalNeeded, Policy, require_unchanged
+from macwright.core.results import DEFAULT_MAX_CHARS, UNTRUSTED_NOTICE, Result, Returned, bound
+from macwright.core.tool import Effect, Plan, Tool
+from macwright.core.toolset import Toolset
+
+log = logging.getLogger(__name__)
+
+
+class Execution:
+    """One call on its way through the steps."""
+
+    def __init__(
+        self,
+        toolset: Toolset[Any],
+        tool: Tool,
+        arguments: dict[str, Any],
+        call: Call,
+        answer: Answer | None,
+        policy: Policy,
+        journal: Journal,
+    ) -> None:
+        self._toolset = toolset
+        self._tool = tool
+        self._arguments = arguments
+        self._call = call
+        self._answer = answer
+        self._policy = policy
+        self._journal = journal
+        self._effect = tool.effect
+        self._entry: Entry | None = None
+
+    def run(self, lock: AbstractContextManager[None]) -> Result:
+        try:
+            result, outcome = self._steps(lock)
+        except ApprovalNeeded:
+            raise
+        except Exception as failure:
+            raise self._fail(failure) from None
+        self._record(outcome)
+        return self._present(result)
+
+    def _steps(self, lock: AbstractContextManager[None]) -> tuple[Result, Outcome]:
+        tool = self._tool
+        self._call.check()
+        if refusal := self._policy.refusal(tool):
+            raise refusal
+        arguments = dict(self._arguments)
+        confirmed = arguments.pop("confirm") if tool.needs_confirm else True
+        invoke = partial(tool.function, self._start_service(), self._call, **arguments)
+        if not tool.plans:
+            with lock:
+                return self._perform(invoke)
+
+        plan = self._plan(invoke)
+        if plan.effect is Effect.OUTWARD and not tool.compat:
+            if not confirmed:
+                remedy = "Nothing was done. Show this to the user, then call again with confirm=true."
+                return Result({"outcome": "previewed", "preview": plan.preview, "note": remedy}), "previewed"
+            self._policy.require_approval(plan, self._answer)
+        with lock:
+            # The person may have taken minutes to answer, and another call may have held the lock.
+            current = self._plan(invoke)
+            require_unchanged(current, plan.digest)
+            return self._perform(current.perform)
+
+    def _start_service(self) -> Any:
+        try:
+            return self._toolset.service()
+        except ToolError:
+            raise
+        except Exception as failure:
+            log.exception("The %s toolset could not start", self._toolset.name)
+            cause = f"The {self._toolset.name} toolset could not start: {failure!r}."
+            raise ToolError("toolset_unavailable", cause, "Reinstall macwright, then run doctor.") from None
+
+    def _plan(self, invoke: Callable[[], Any]) -> Plan:
+        plan: Plan = invoke()
+        self._effect = plan.effect
+        self._policy.permit(plan)
+        return plan
+
+    def _perform(self, action: Callable[[], Any]) -> tuple[Result, Outcome]:
+        self._call.check()
+        if self._effect is not Effect.READ:
+            self._entry = self._journal.begin(self._tool, self._arguments)
+        returned: Returned = action()
+        result = returned if isinstance(returned, Result) else Result(returned)
+        outcome = result.outcome or (result.data.get("outcome") if isinstance(result.data, dict) else None)
+        return result, "confirmed" if outcome == "confirmed" else "unconfirmed"
+
+    def _fail(self, failure: Exception) -> ToolError:
+        if isinstance(failure, ToolError):
+            error = failure
+        elif isinstance(failure, OSError):
+            error = file_error(failure)
+        else:
+            log.error("%s failed", self._tool.name, exc_info=failure)
+            cause = f"{self._tool.name} hit a fault in macwright ({type(failure).__name__})."
+            error = ToolError("internal_error", cause, "Please report it, with the server's log.")
+        if not self._call.may_have_acted:
+            self._record("failed", error.code)
+            return error
+        self._record("unconfirmed", error.code)
+        remedy = "It may have happened all the same: look before trying again."
+        return ToolError(error.code, error.cause, remedy, **{**error.details, "outcome": "unconfirmed"})
+
+    def _record(self, outcome: Outcome, error: str | None = None) -> None:
+        if self._effect is Effect.READ:
+            return
+        try:
+            (self._entry or self._journal.begin(self._tool, self._arguments)).finish(outcome, error)
+        except (OSError, ToolError) as failure:
+            # What happened matters more to the caller than our trouble in noting it down.
+            log.warning("Could not finish the journal entry for %s: %s", self._tool.name, failure)
+
+    def _present(self, result: Result) -> Result:
+        if self._tool.compat or not isinstance(result.data, dict):
+            return result
+        data = {"untrusted": UNTRUSTED_NOTICE, **result.data} if self._tool.untrusted else result.data
+        return Result(bound(data, self._arguments.get("max_chars", DEFAULT_MAX_CHARS)), result.picture)

@@ -1,0 +1,114 @@
+"""The journal: one JSON line for each call that is not `read`.
+
+A line is written and synced before the action, saying `unconfirmed`, and is finished in place afterwards.
+So a process that dies in between leaves the truth behind.
+"""
+
+import json
+import os
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from macwright.core.call import Call
+from macwright.core.files import open_private
+from macwright.core.locks import locked
+from macwright.core.results import Json, compact
+from macwright.core.times import show_time
+from macwright.core.tool import Tool
+
+FORMAT_VERSION = 1
+ROTATE_AT_BYTES = 5_000_000
+_OLD_FILES_KEPT = 3
+_ENDING_WIDTH = 90
+
+Outcome = Literal["confirmed", "unconfirmed", "failed", "previewed"]
+
+
+class Entry:
+    def __init__(self, descriptor: int, ending_at: int) -> None:
+        # The descriptor follows the file if another process rotates it meanwhile.
+        self._descriptor = descriptor
+        self._ending_at = ending_at
+        self._began = time.monotonic()
+
+    def finish(self, outcome: Outcome, error: str | None = None) -> None:
+        duration_ms = round((time.monotonic() - self._began) * 1000)
+        try:
+            os.pwrite(self._descriptor, _ending(outcome, error, duration_ms), self._ending_at)
+        finally:
+            os.close(self._descriptor)
+
+
+class Journal:
+    def __init__(self, folder: Path, *, record_text: bool = False) -> None:
+        self.path = folder / "journal.jsonl"
+        self._record_text = record_text
+
+    def begin(self, tool: Tool, arguments: Mapping[str, Any]) -> Entry:
+        opening = {
+            "version": FORMAT_VERSION,
+            "id": secrets.token_hex(8),
+            "time": show_time(datetime.now(UTC)),
+            "tool": tool.name,
+            "arguments": {
+                name: value if self._record_text or name in tool.loggable else _without_text(value)
+                for name, value in arguments.items()
+                if value is not None
+            },
+        }
+        start = json.dumps(opening, separators=(",", ":"), default=str)[:-1].encode() + b","
+        # A call of its own: one that was cancelled must still be recorded.
+        writing = Call()
+        writing.limit_time(10)
+        with locked(self.path.with_suffix(".lock"), writing):
+            self._rotate_if_full()
+            descriptor = open_private(self.path, os.O_CREAT | os.O_RDWR)
+            try:
+                end = os.fstat(descriptor).st_size
+                if end and os.pread(descriptor, 1, end - 1) != b"\n":
+                    start = b"\n" + start
+                os.pwrite(descriptor, start + _ending("unconfirmed", None, None) + b"\n", end)
+                os.fsync(descriptor)
+            except OSError:
+                os.close(descriptor)
+                raise
+        return Entry(descriptor, end + len(start))
+
+    def entries(self) -> Iterator[Json]:
+        """Every entry, oldest first. A line that was cut short by a full disk is passed over."""
+        for path in reversed(self._files()):
+            if not path.exists():
+                continue
+            with path.open(encoding="utf-8-sig", errors="replace") as lines:
+                for line in lines:
+                    try:
+                        entry = json.loads(line)
+                    except ValueError:
+                        continue
+                    if isinstance(entry, dict) and {"time", "tool", "outcome"} <= entry.keys():
+                        yield entry
+
+    def _files(self) -> list[Path]:
+        return [self.path, *(self.path.with_suffix(f".{age}.jsonl") for age in range(1, _OLD_FILES_KEPT + 1))]
+
+    def _rotate_if_full(self) -> None:
+        if self.path.exists() and self.path.stat().st_size >= ROTATE_AT_BYTES:
+            files = self._files()
+            for age in reversed(range(_OLD_FILES_KEPT)):
+                if files[age].exists():
+                    files[age].replace(files[age + 1])
+
+
+def _ending(outcome: Outcome, error: str | None, duration_ms: int | None) -> bytes:
+    fields = {"outcome": outcome, "error": error, "duration_ms": duration_ms}
+    return compact(fields)[1:].ljust(_ENDING_WIDTH).encode()
+
+
+def _without_text(value: object) -> object:
+    if isinstance(value, bool | int | float):
+        return value
+    return {"length": len(value if isinstance(value, str) else json.dumps(value, default=str))}

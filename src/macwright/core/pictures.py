@@ -1,0 +1,54 @@
+"""Turning a picture file into one that a model can be shown."""
+
+import io
+import warnings
+from pathlib import Path
+
+from macwright.core.errors import ToolError
+from macwright.core.results import Picture
+
+MAX_PIXELS = 120_000_000
+DEFAULT_EDGE = 1568
+# Base64 adds a third, and the whole result must stay under 1 MB.
+_MAX_BYTES = 700_000
+# Files come from strangers, and Pillow hands some other formats to outside programs.
+_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
+
+
+def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
+    """The file's first frame, upright, scaled down and without its metadata. None if it is no picture."""
+    import pi_heif
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    pi_heif.register_heif_opener()
+    too_large = ToolError(
+        "too_large", f"The picture has over {MAX_PIXELS:,} pixels.", f"Open {path} in Preview instead."
+    )
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as opened:
+            if opened.width * opened.height > MAX_PIXELS:
+                raise too_large
+            lossless = opened.format in ("PNG", "GIF", "BMP") or opened.has_transparency_data
+            opened.draft("RGB", (max_edge, max_edge))
+            image = ImageOps.exif_transpose(opened).convert("RGBA")
+    except UnidentifiedImageError:
+        return None
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        cause = f"The picture {path.name} cannot be read: {str(error).strip()}."
+        raise ToolError("file_error", cause, "Open it in Messages, which may download it again.") from None
+
+    image.info.clear()
+    while True:
+        image.thumbnail((max_edge, max_edge))
+        encoded = io.BytesIO()
+        if lossless:
+            image.save(encoded, "PNG")
+        else:
+            paper = Image.new("RGBA", image.size, "white")
+            Image.alpha_composite(paper, image).convert("RGB").save(encoded, "JPEG", quality=85)
+        if encoded.tell() <= _MAX_BYTES:
+            return Picture(encoded.getvalue(), "image/png" if lossless else "image/jpeg")
+        max_edge = max_edge if lossless else max(image.size) * 3 // 4
+        lossless = False

@@ -1,0 +1,75 @@
+"""The tools on offer, and the workers that run them. Every door starts its calls here."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError, suggest
+from macwright.core.execution import Execution
+from macwright.core.journal import Journal
+from macwright.core.locks import locked
+from macwright.core.policy import Answer, Policy
+from macwright.core.results import Result
+from macwright.core.tool import Tool
+from macwright.core.toolset import Toolset
+
+
+class Registry:
+    def __init__(
+        self, toolsets: Sequence[Toolset[Any]], policy: Policy, journal: Journal, lock_folder: Path
+    ) -> None:
+        self.toolsets = toolsets
+        self._policy = policy
+        self._journal = journal
+        self._lock_folder = lock_folder
+        self._tools = {tool.name: (toolset, tool) for toolset in toolsets for tool in toolset.tools}
+        self._workers = {
+            (toolset.name, tool.lane): ThreadPoolExecutor(toolset.workers, toolset.name)
+            for toolset, tool in self._tools.values()
+        }
+        self._running: set[Call] = set()
+        self._running_lock = threading.Lock()
+
+    def tools(self) -> list[Tool]:
+        return [tool for _, tool in self._tools.values() if self._policy.refusal(tool) is None]
+
+    def find(self, name: str) -> Tool:
+        if name not in self._tools:
+            remedy = suggest(name, (tool.name for tool in self.tools()))
+            cause = f"There is no tool `{name[:100]}`, or its toolset is off (`doctor` tells)."
+            raise ToolError("unknown_tool", cause, remedy)
+        return self._tools[name][1]
+
+    def submit(
+        self, name: str, arguments: Mapping[str, Any], call: Call, answer: Answer | None = None
+    ) -> Future[Result]:
+        """Start a call on its toolset's workers. It ends in a result, a ToolError or ApprovalNeeded."""
+        tool = self.find(name)
+        toolset, _ = self._tools[name]
+        valid = tool.arguments.validate(arguments)
+        call.limit_time(tool.timeout)
+        execution = Execution(toolset, tool, valid, call, answer, self._policy, self._journal)
+        lock = locked(self._lock_folder / f"{tool.lock}.lock", call) if tool.lock else nullcontext()
+        with self._running_lock:
+            self._running.add(call)
+        future = self._workers[toolset.name, tool.lane].submit(execution.run, lock)
+        future.add_done_callback(lambda _: self._forget(call))
+        return future
+
+    def close(self) -> None:
+        """Cancel what is running, wait for it to be journalled, and stop the toolsets."""
+        with self._running_lock:
+            for call in self._running:
+                call.cancel()
+        for workers in self._workers.values():
+            workers.shutdown(cancel_futures=True)
+        for toolset in self.toolsets:
+            toolset.close()
+
+    def _forget(self, call: Call) -> None:
+        with self._running_lock:
+            self._running.discard(call)

@@ -1,0 +1,27 @@
+"""Text on its way in from files that people save, and on its way out to their eyes."""
+
+import codecs
+import re
+
+# Terminal escapes, and the overrides that make text display in another order than it reads.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def decode_saved_text(content: bytes) -> str:
+    """Read UTF-8 or, by its byte order mark, UTF-16, with any line endings."""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return _unify_newlines(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that another person's text cannot drive a terminal."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _unify_newlines(text))
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _unify_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

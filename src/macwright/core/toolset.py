@@ -1,0 +1,47 @@
+"""A group of tools with the service that they share."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from macwright.core.call import Call
+from macwright.core.tool import Tool
+
+Service = TypeVar("Service")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `doctor`'s report."""
+
+    subject: str
+    status: Literal["ok", "note", "problem"]
+    detail: str
+    remedy: str | None = None
+
+
+@dataclass
+class Toolset(Generic[Service]):
+    name: str
+    tools: Sequence[Tool]
+    start: Callable[[], Service]
+    """Runs on the first call, and again after a failure, so that a broken toolset stops nothing else."""
+    stop: Callable[[Service], None] = lambda _service: None
+    diagnose: Callable[[Service, Call], Iterable[Finding]] = lambda _service, _call: ()
+    instructions: str = ""
+    workers: int = 4
+    _service: Service | None = field(default=None, init=False)
+    _starting: threading.Lock = field(default_factory=threading.Lock, init=False)
+
+    def service(self) -> Service:
+        with self._starting:
+            if self._service is None:
+                self._service = self.start()
+            return self._service
+
+    def close(self) -> None:
+        with self._starting:
+            if self._service is not None:
+                self.stop(self._service)
+                self._service = None

@@ -1,0 +1,1 @@
+"""The thin edges that only a Mac can run."""

@@ -1,0 +1,30 @@
+"""Asking the person at the Mac a yes-or-no question."""
+
+from macwright.core.call import Call
+from macwright.macos.osascript import USER_CANCELLED, run_applescript
+from macwright.macos.programs import Programs
+
+_PATIENCE_SECONDS = 110
+# A dialog does not scroll, and nobody should approve text that they cannot see.
+_MAX_CHARS = 1_500
+_MAX_LINES = 35
+
+ASK = """
+on run argv
+    set reply to display dialog (item 2 of argv) with title "macwright" ¬
+        buttons {"Don't Allow", "Allow"} default button "Don't Allow" cancel button "Don't Allow" ¬
+        with icon caution giving up after ((item 3 of argv) as integer)
+    return button returned of reply
+end run
+"""
+
+
+def ask_in_dialog(programs: Programs, question: str, call: Call) -> bool | None:
+    """The person's answer, or None if no dialog could show the question."""
+    if not programs.has("osascript") or len(question) > _MAX_CHARS or question.count("\n") > _MAX_LINES:
+        return None
+    inputs = [question, str(_PATIENCE_SECONDS)]
+    reply = run_applescript(programs, ASK, "ask", inputs, call, timeout=_PATIENCE_SECONDS + 5)
+    if reply.ok:
+        return reply.text == "Allow"
+    return False if reply.error_number == USER_CANCELLED else None

@@ -1,0 +1,41 @@
+"""Running AppleScript, with every input passed as data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from macwright.core.call import Call
+from macwright.macos.programs import Programs
+
+NOT_AUTHORISED = -1743
+NO_SUCH_OBJECT = -1728
+INVALID_INDEX = -1719
+NOT_RUNNING = -600
+USER_CANCELLED = -128
+
+_ERROR_NUMBER = re.compile(r"\((-?\d+)\)\s*\Z")
+
+
+@dataclass(frozen=True)
+class Reply:
+    ok: bool
+    text: str
+    """The script's result, or its error message."""
+    error_number: int | None = None
+
+
+def run_applescript(
+    programs: Programs, source: str, verb: str, inputs: Sequence[str], call: Call, *, timeout: float
+) -> Reply:
+    """Run a script's `on run argv` with `verb` and then `inputs`.
+
+    osascript reads options up to the first plain word, so a fixed verb keeps an input like `-e` as data.
+    """
+    ended = programs.run("osascript", ["-", verb, *inputs], call, stdin=source, timeout=timeout)
+    if ended.status == 0:
+        return Reply(True, ended.stdout.removesuffix("\n"))
+    if ended.status is None:
+        return Reply(False, f"no answer within {timeout:g} seconds")
+    number = _ERROR_NUMBER.search(ended.stderr)
+    message = ended.stderr.strip() or f"osascript ended with status {ended.status}"
+    return Reply(False, message, int(number[1]) if number else None)

@@ -1,0 +1,1 @@
+"""The MCP door: an adapter onto the call path, and its transports."""

@@ -1,0 +1,1 @@
+"""One package per thing that an agent can work."""

@@ -1,0 +1,1 @@
+"""Apple Messages: read and search its database, and send through its scripting interface."""

@@ -1,0 +1,1 @@
+"""Pure decoders for the blobs in a Messages database. Bytes go in and values come out."""

@@ -1,0 +1,1 @@
+"""Writers that turn a stream of messages into a document."""

@@ -1,0 +1,1 @@
+"""A disposable index that proposes which messages may match a search."""

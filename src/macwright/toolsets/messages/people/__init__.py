@@ -1,0 +1,1 @@
+"""From handles and chat rows to people and conversations."""
