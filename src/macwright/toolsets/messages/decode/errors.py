@@ -1,0 +1,2 @@
+class DecodeError(ValueError):
+    """A blob is damaged, or is not in the format that its column promises."""
