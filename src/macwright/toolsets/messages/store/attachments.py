@@ -1,0 +1,80 @@
+"""Rows of `attachment`."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from macwright.core.errors import ToolError
+from macwright.macos.permissions import full_disk_access_denied
+from macwright.toolsets.messages.decode.body import Body
+from macwright.toolsets.messages.decode.errors import DecodeError
+from macwright.toolsets.messages.decode.plists import dig_text, load_plist
+from macwright.toolsets.messages.store.database import Reader
+
+_TRANSCRIPT_KEY = "audio-transcription"
+
+
+class AttachmentRow(NamedTuple):
+    id: int
+    guid: str
+    filename: str | None
+    transfer_name: str | None
+    mime_type: str | None
+    total_bytes: int
+    is_sticker: int
+    hide_attachment: int
+    user_info: bytes | None
+    emoji_image_short_description: str | None
+
+    @property
+    def name(self) -> str:
+        return self.transfer_name or PurePosixPath(self.filename or "").name
+
+    @property
+    def is_shown(self) -> bool:
+        """False for the pictures inside a link preview, which are stored as attachments too."""
+        return not self.hide_attachment and not self.name.endswith(".pluginPayloadAttachment")
+
+
+def transcript_of(body: Body, attachments: Iterable[AttachmentRow]) -> str | None:
+    """What an audio message says, from whichever of its two places has it."""
+    found = [span.transcript for span in body.spans]
+    for attachment in attachments:
+        if attachment.user_info and _TRANSCRIPT_KEY.encode() in attachment.user_info:
+            try:
+                found.append(dig_text(load_plist(attachment.user_info), _TRANSCRIPT_KEY))
+            except DecodeError:
+                continue
+    return "\n".join(dict.fromkeys(filter(None, found))) or None
+
+
+def attachments_of(db: Reader, message_ids: Iterable[int]) -> defaultdict[int, list[AttachmentRow]]:
+    sql = f"""SELECT link.message_id, {db.schema.select_list("attachment", AttachmentRow)}
+              FROM message_attachment_join AS link JOIN attachment ON attachment.ROWID = link.attachment_id
+              WHERE link.message_id IN (?) ORDER BY attachment.ROWID"""
+    found = defaultdict(list)
+    for message_id, *fields in db.rows_among(sql, message_ids):
+        found[message_id].append(AttachmentRow._make(fields))
+    return found
+
+
+def find_attachment(db: Reader, attachment_id: int) -> tuple[AttachmentRow, Path]:
+    """The row, and its file, which is on this disk and inside Messages' own folders."""
+    sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE ROWID = ?"
+    rows = db.rows(sql, [attachment_id])
+    if not rows:
+        cause = f"There is no attachment {attachment_id}."
+        raise ToolError("not_found", cause, "Use an `id` from a message's `attachments`.")
+    row = AttachmentRow._make(rows[0])
+    try:
+        if row.filename and (path := db.pool.source.attachment_file(row.filename)).is_file():
+            return row, path
+    except PermissionError:
+        raise full_disk_access_denied(db.pool.source.attachments_folder) from None
+    raise ToolError(
+        "not_found",
+        f"The file of attachment {attachment_id} ({row.name or 'no name'}) is not on this disk.",
+        "It may be only in iCloud: open the chat in Messages to download it. A copied database needs its "
+        "Attachments folder beside it.",
+    )

@@ -1,0 +1,123 @@
+"""Where a history is: a Mac's own chat.db, a copy of one, or an iPhone backup."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from macwright.core.errors import ToolError
+from macwright.macos.permissions import full_disk_access_denied
+from macwright.toolsets.messages.decode.errors import DecodeError
+from macwright.toolsets.messages.decode.plists import load_plist
+
+_MESSAGES = Path("Library/Messages")
+_OWN_FOLDERS = ("Attachments", "StickerCache")
+_SET_IT = "Set MACWRIGHT_MESSAGES_DB to a chat.db, an sms.db or an iPhone backup folder."
+
+
+@dataclass(frozen=True)
+class Source:
+    database: Path
+    home: Path
+    backup: Path | None = None
+
+    @property
+    def kind(self) -> str:
+        is_own = self.database == Path(os.path.realpath(self.home / _MESSAGES / "chat.db"))
+        return "iPhone backup" if self.backup else "this Mac's Messages" if is_own else "database file"
+
+    @property
+    def address_book(self) -> Path:
+        if self.backup:
+            return _in_backup(self.backup, "HomeDomain-Library/AddressBook/AddressBook.sqlitedb")
+        return self.home / "Library/Application Support/AddressBook"
+
+    @property
+    def attachments_folder(self) -> Path:
+        return self.database.parent / "Attachments"
+
+    def attachment_file(self, stored: str) -> Path:
+        """Where an attachment would be. A row can name any path, so only Messages' own folders count."""
+        outside = ToolError(
+            "outside_messages",
+            f"The attachment is at {stored}, outside Messages' own folders.",
+            "macwright does not read files elsewhere. The user can open it in Messages.",
+        )
+        parts = PurePosixPath(stored).parts
+        if ".." in parts or "\0" in stored:
+            raise outside
+        if self.backup:
+            relative = stored.removeprefix("~/").removeprefix("/var/mobile/")
+            if not relative.startswith(tuple(f"Library/SMS/{folder}/" for folder in _OWN_FOLDERS)):
+                raise outside
+            roots, candidates = [self.backup], [_in_backup(self.backup, f"MediaDomain-{relative}")]
+        else:
+            bases = [self.database.parent, self.home / _MESSAGES]
+            roots = [base / folder for base in bases for folder in _OWN_FOLDERS]
+            # A copied history keeps the first Mac's paths, with its folders beside the database.
+            tail = _from_own_folder(parts)
+            candidates = [base.joinpath(*tail) for base in bases] if tail else [Path(stored)]
+        found = Path(os.path.realpath(next(filter(os.path.lexists, candidates), candidates[0])))
+        if not any(found.is_relative_to(os.path.realpath(root)) for root in roots):
+            raise outside
+        return found
+
+
+def find_source(configured: Path | None, home: Path) -> Source:
+    path = configured or home / _MESSAGES / "chat.db"
+    try:
+        path = Path(os.path.realpath(path, strict=True))
+        if path.is_dir():
+            return _source_in_folder(path, home)
+    except PermissionError:
+        raise full_disk_access_denied(path) from None
+    except OSError:
+        raise missing_database(path) from None
+    return Source(path, home)
+
+
+def missing_database(path: Path) -> ToolError:
+    remedy = f"{_SET_IT} A Mac has no database until Messages has been opened and signed in."
+    return ToolError("database_missing", f"There is no Messages database at {path}.", remedy)
+
+
+def not_a_database(path: Path, why: str) -> ToolError:
+    return ToolError("not_a_database", f"{path} is not a Messages database: {why}.", _SET_IT)
+
+
+def _source_in_folder(folder: Path, home: Path) -> Source:
+    names = {entry.name.lower(): entry for entry in folder.iterdir()}
+    for name in ("chat.db", "sms.db"):
+        if name in names:
+            return Source(names[name].resolve(), home)
+    if "manifest.plist" in names and _is_encrypted(names["manifest.plist"]):
+        raise ToolError(
+            "encrypted_backup",
+            f"The iPhone backup in {folder} is encrypted.",
+            "Decrypt it first, or make a new backup in Finder with “Encrypt local backup” off.",
+        )
+    database = _in_backup(folder, "HomeDomain-Library/SMS/sms.db")
+    if not database.exists():
+        cause = f"The folder {folder} holds no chat.db or sms.db, and is no iPhone backup with messages."
+        raise ToolError("database_missing", cause, f"{_SET_IT} A backup is the folder with Manifest.plist.")
+    return Source(database, home, backup=folder)
+
+
+def _is_encrypted(manifest: Path) -> bool:
+    try:
+        return bool(load_plist(manifest.read_bytes()).get("IsEncrypted"))
+    except DecodeError:
+        return False
+
+
+def _in_backup(backup: Path, domain_and_path: str) -> Path:
+    name = hashlib.sha1(domain_and_path.encode(), usedforsecurity=False).hexdigest()
+    flat = backup / name  # Until iOS 9.
+    return flat if flat.exists() else backup / name[:2] / name
+
+
+def _from_own_folder(parts: tuple[str, ...]) -> tuple[str, ...]:
+    for at in range(2, len(parts)):
+        if parts[at - 2 : at] in (("Library", "Messages"), ("Library", "SMS")) and parts[at] in _OWN_FOLDERS:
+            return parts[at:]
+    return ()

@@ -1,0 +1,42 @@
+"""Figures about the whole database."""
+
+from typing import NamedTuple
+
+from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, LATEST, in_nanoseconds
+
+
+class Totals(NamedTuple):
+    rows: int
+    unread_rows: int
+    attachments: int
+    recently_deleted: int
+    by_service: dict[str, int]
+    oldest: int
+    newest: int
+    database_bytes: int
+
+
+def read_totals(db: Reader) -> Totals:
+    service = f"CAST({db.schema.column('message', 'service')} AS TEXT)"
+    unread = f"{db.schema.column('message', 'is_read')} = 0 AND is_from_me = 0"
+    # Each unit has its own extremes, and the index on `date` finds all four at once.
+    extremes = [
+        db.value(f"SELECT {in_nanoseconds(f'{end}(date)')} FROM message WHERE date > ? AND date <= ?", bounds)
+        for end in ("min", "max")
+        for bounds in ((0, LARGEST_IN_SECONDS), (LARGEST_IN_SECONDS, LATEST))
+    ]
+    return Totals(
+        rows=db.value("SELECT count(*) FROM message"),
+        unread_rows=db.value(f"SELECT count(*) FROM message WHERE {unread}"),
+        attachments=db.value("SELECT count(*) FROM attachment"),
+        recently_deleted=db.value("SELECT count(DISTINCT message_id) FROM chat_recoverable_message_join"),
+        by_service=dict(
+            db.rows(
+                f"SELECT {service}, count(*) FROM message WHERE {service} != '' GROUP BY 1 ORDER BY 2 DESC"
+            )
+        ),
+        oldest=min(filter(None, extremes), default=0),
+        newest=max(extremes),
+        database_bytes=db.pool.states[0].size,
+    )
