@@ -1,0 +1,1 @@
+"""What the tools do: rows and people put together as conversations, searches and sends."""

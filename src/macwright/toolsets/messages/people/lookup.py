@@ -1,0 +1,131 @@
+"""From what a caller typed to one person or conversation. It never guesses between two."""
+
+import difflib
+from collections.abc import Sequence
+from typing import TypeVar
+
+from macwright.core.errors import ToolError
+from macwright.core.results import Json, sparse
+from macwright.toolsets.messages.people.addresses import is_complete, is_number, normalise
+from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
+from macwright.toolsets.messages.people.names import comparable, resembles
+
+Found = TypeVar("Found", bound=Person | Conversation)
+_CANDIDATES_SHOWN = 20
+
+
+def conversation_with_id(directory: Directory, chat_id: int) -> Conversation:
+    if conversation := directory.conversation_of(chat_id):
+        return conversation
+    raise ToolError("not_found", f"There is no chat {chat_id}.", "List the chats to get their ids.")
+
+
+def find_conversation(directory: Directory, typed: str) -> Conversation:
+    conversations = directory.conversations
+    exact = _exactly(directory, typed, conversations)
+    if (
+        not exact
+        and typed.isdecimal()
+        and len(typed) < 16
+        and (by_id := directory.conversation_of(int(typed)))
+    ):
+        return by_id
+    found = exact or _roughly(typed, conversations)
+    if not found and (people := _exactly(directory, typed, directory.people)):
+        groups = [group for group in conversations if any(person in group.people for person in people)]
+        cause = f"There is no direct chat with {typed!r}."
+        remedy = (
+            "Read one of the `candidates` that they are in." if groups else "They have never been messaged."
+        )
+        raise ToolError("not_found", cause, remedy, **sparse(candidates=_describe(groups)))
+    return _only(typed, found, conversations, "chat")
+
+
+def find_sender(directory: Directory, typed: str) -> Person:
+    senders = [person for person in directory.people if person.handle_ids]
+    return _only(typed, _exactly(directory, typed, senders) or _roughly(typed, senders), senders, "person")
+
+
+def find_recipient(directory: Directory, typed: str) -> Person | Conversation:
+    """Stricter than for reading: part of a name is never enough, and every card counts."""
+    groups = [conversation for conversation in directory.conversations if conversation.is_group]
+    everyone: list[Person | Conversation] = [*directory.people, *groups]
+    if found := _exactly(directory, typed, everyone):
+        return _only(typed, found, everyone, "recipient")
+    address = normalise(typed)
+    if is_complete(address):
+        return Person(None, (address,))
+    if is_number(address):
+        cause = f"{typed!r} has never been messaged, and has no country code."
+        raise ToolError("invalid_argument", cause, "Write it in full, such as +14155550123.")
+    if similar := _roughly(typed, everyone):
+        cause = f"No person or group is called exactly {typed!r}."
+        remedy = "Ask the user which of the `candidates` they mean, and give its name or handle."
+        raise ToolError("not_found", cause, remedy, candidates=_describe(similar))
+    return _only(typed, [], everyone, "recipient")
+
+
+def _exactly(directory: Directory, typed: str, choices: Sequence[Found]) -> list[Found]:
+    address = normalise(typed)
+    addresses = {address, *directory.known.matching(address)}
+    name = comparable(typed)
+    by_address = [choice for choice in choices if not addresses.isdisjoint(_addresses(choice))]
+    # A stranger can name a group after someone's number. That must not draw messages meant for them.
+    if by_address or is_complete(address):
+        return by_address
+    return [choice for choice in choices if name in _aliases(choice)]
+
+
+def _roughly(typed: str, choices: Sequence[Found]) -> list[Found]:
+    name = comparable(typed)
+    if not name or is_complete(normalise(typed)):
+        return []
+    return [choice for choice in choices if any(resembles(name, alias) for alias in _aliases(choice))]
+
+
+def _addresses(choice: Person | Conversation) -> Sequence[str]:
+    if isinstance(choice, Person):
+        return choice.addresses
+    own = [] if choice.is_group else [address for person in choice.people for address in person.addresses]
+    return own + [name.lower() for chat in choice.chats for name in (chat.guid, chat.chat_identifier) if name]
+
+
+def _aliases(choice: Person | Conversation) -> frozenset[str]:
+    if isinstance(choice, Person):
+        return choice.aliases
+    if choice.is_group:
+        # An untitled group answers to its members' names only in full, so that "Sam" stays one person.
+        return frozenset([comparable(choice.title)] if choice.title else [])
+    title = [comparable(choice.title)] if choice.title else []
+    return frozenset(title).union(*(person.aliases for person in choice.people))
+
+
+def _only(typed: str, found: Sequence[Found], choices: Sequence[Found], kind: str) -> Found:
+    found = found or [choice for choice in choices if choice.name == typed]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        remedy = "Choose one of the `candidates` by its handle or id, asking the user if it is not clear."
+        raise ToolError(
+            "ambiguous", f"{typed!r} could be any of {len(found)}.", remedy, candidates=_describe(found)
+        )
+    by_name = {comparable(choice.name): choice for choice in choices}
+    close = [by_name[name] for name in difflib.get_close_matches(comparable(typed), by_name, n=5, cutoff=0.7)]
+    remedy = "Give a name from Contacts, a phone number or an email address, or list the chats."
+    raise ToolError(
+        "not_found", f"No {kind} matches {typed!r}.", remedy, **sparse(candidates=_describe(close))
+    )
+
+
+def _describe(found: Sequence[Person | Conversation]) -> list[Json]:
+    return [
+        sparse(name=choice.name, handles=list(choice.addresses))
+        if isinstance(choice, Person)
+        else sparse(
+            chat_id=choice.id,
+            name=choice.name,
+            is_group=choice.is_group,
+            handles=[address for person in choice.people for address in person.addresses][:8],
+        )
+        for choice in found[:_CANDIDATES_SHOWN]
+    ]

@@ -1,0 +1,250 @@
+"""The Messages tools. Each docstring is what an agent reads."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.pictures import DEFAULT_EDGE
+from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
+from macwright.core.tool import Effect, Plan, Tool, tool
+from macwright.toolsets.messages.arguments import (
+    After,
+    AnyCase,
+    Before,
+    Chat,
+    ChatId,
+    Id,
+    IncludeDeleted,
+    Limit,
+    Name,
+)
+from macwright.toolsets.messages.library import chats, reading, searching
+from macwright.toolsets.messages.library.app import Service
+from macwright.toolsets.messages.library.drafting import open_draft
+from macwright.toolsets.messages.library.files import show_attachment
+from macwright.toolsets.messages.library.outgoing import File, Text
+from macwright.toolsets.messages.library.routing import find_route
+from macwright.toolsets.messages.library.sending import Send
+from macwright.toolsets.messages.library.service import Library
+from macwright.toolsets.messages.library.waiting import Watch
+from macwright.toolsets.messages.store.dates import between
+
+INSTRUCTIONS = (
+    "Messages: to catch up, call messages_search with only `after`. To see a hit in context, call "
+    "messages_read_chat with `around_id`. Prefer messages_compose unless the user asked you to send."
+)
+_MAX_WAIT_SECONDS = 600
+
+
+@tool("Messages overview", Effect.READ)
+def messages_stats(library: Library, call: Call) -> Json:
+    """Count the history's messages, chats, attachments and unread messages, and give its span of dates."""
+    with library.history(call) as history:
+        return chats.stats(history)
+
+
+@tool("List chats", Effect.READ, untrusted=True)
+def messages_list_chats(
+    library: Library,
+    call: Call,
+    query: Annotated[Name | None, Field(description="Part of a chat's name, or of a member's.")] = None,
+    unread: Annotated[bool, Field(description="Only chats with unread messages.")] = False,
+    after: After = None,
+    before: Before = None,
+    limit: Limit = 30,
+    offset: Id = 0,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Json:
+    """List conversations, the most recently active first, with members, unread count and last message.
+
+    One person's iMessage, SMS and RCS chats are one conversation. `after` and `before` keep the chats that
+    have a message between them.
+    """
+    with library.history(call) as history:
+        wanted = chats.choose_chats(history, query, between(after, before), unread_only=unread)
+        return chats.list_chats(history, wanted, offset, limit, max_chars)
+
+
+@tool("Read a chat", Effect.READ, untrusted=True)
+def messages_read_chat(
+    library: Library,
+    call: Call,
+    chat: Chat = None,
+    chat_id: ChatId = None,
+    around_id: Annotated[Id | None, Field(description="Centre on this message. No chat is needed.")] = None,
+    before_id: Annotated[Id | None, Field(description="Only messages dated before this one.")] = None,
+    after: After = None,
+    before: Before = None,
+    from_oldest: Annotated[bool, Field(description="Take the first page instead of the last.")] = False,
+    include_deleted: IncludeDeleted = False,
+    cursor: Annotated[str | None, Field(description="`older` or `newer` from an earlier page.")] = None,
+    limit: Limit = 50,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Json:
+    """Read a page of one conversation, by default its latest, in date order. Marks nothing as read.
+
+    Tapbacks, votes, edits and reply counts appear on the message they belong to. Where there is more, the
+    result has a cursor in `older` or `newer`.
+    """
+    with library.history(call) as history:
+        if cursor:
+            return reading.continue_reading(history, cursor, limit, max_chars)
+        conversation = history.conversation(chat, chat_id) or reading.conversation_holding(
+            history, before_id if around_id is None else around_id
+        )
+        reader = reading.ChatReader(history, conversation, include_deleted)
+        window = reader.window(between(after, before), from_oldest=from_oldest, before_id=before_id)
+        if around_id is not None:
+            return reader.around(window, around_id, limit, max_chars)
+        return reader.page(window, limit, max_chars)
+
+
+@tool("Search messages", Effect.READ, untrusted=True)
+def messages_search(
+    library: Library,
+    call: Call,
+    query: Annotated[
+        str, Field(max_length=2000, description="Literal text; no wildcards or operators.")
+    ] = "",
+    chat: Chat = None,
+    chat_id: ChatId = None,
+    sender: Annotated[Name | None, Field(description="A name, number or email, or `me`.")] = None,
+    from_me: bool | None = None,
+    after: After = None,
+    before: Before = None,
+    has: Annotated[searching.Content | None, AnyCase] = None,
+    include_deleted: IncludeDeleted = False,
+    cursor: Annotated[str | None, Field(description="From the last page, with the same filters.")] = None,
+    limit: Limit = 30,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Json:
+    """Find messages that contain some text, across the whole history, newest first.
+
+    Case is ignored, and any script works, down to one character. Subjects and audio transcripts count too.
+    Filters also work without a query: `after="yesterday"` gives everything since then, in every chat.
+    """
+    filters = (chat, chat_id, sender, from_me, after, before, has, cursor)
+    if not query.strip() and all(given is None for given in filters):
+        remedy = 'Give a `query`, or a filter such as after="yesterday".'
+        raise ToolError("invalid_argument", "There is nothing to search for.", remedy)
+    with library.history(call) as history:
+        conversation, dates = history.conversation(chat, chat_id), between(after, before)
+        wanted = searching.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
+        index = library.index(history.db)
+        return searching.search(history, index, wanted, limit, max_chars, include_deleted=include_deleted)
+
+
+@tool("Get a message", Effect.READ, untrusted=True)
+def messages_get(
+    library: Library,
+    call: Call,
+    message_id: Id,
+    include_deleted: IncludeDeleted = False,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Json:
+    """Get one message in full, with when it was delivered and read, and the whole reply thread it is in."""
+    with library.history(call) as history:
+        return reading.get_message(history, message_id, include_deleted=include_deleted, max_chars=max_chars)
+
+
+@tool("Get an attachment", Effect.READ, untrusted=True)
+def messages_get_attachment(
+    library: Library,
+    call: Call,
+    attachment_id: Id,
+    max_edge: Annotated[int, Field(ge=32, le=4096, description="A picture's longest side.")] = DEFAULT_EDGE,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Result:
+    """Show an attachment: a picture (HEIC too) as an image, a text file as text, any other by its path."""
+    with library.read(call) as db:
+        return show_attachment(db, attachment_id, max_edge)
+
+
+@tool("Refresh the search index", Effect.READ, timeout=3600)
+def messages_refresh_index(
+    library: Library,
+    call: Call,
+    rebuild: Annotated[bool, Field(description="Throw the index away first.")] = False,
+) -> Json:
+    """Build the search index ahead of time, or report on it. Never required: each search keeps it current."""
+    with library.read(call) as db:
+        return searching.refresh_index(library.index(db), db, rebuild=rebuild)
+
+
+@tool("Wait for messages", Effect.READ, untrusted=True, lane="waiting", timeout=_MAX_WAIT_SECONDS + 30)
+def messages_wait(
+    library: Library,
+    call: Call,
+    cursor: Annotated[str | None, Field(description="From the last wait. Without it, from now.")] = None,
+    timeout: Annotated[float, Field(ge=0, le=_MAX_WAIT_SECONDS, description="Seconds.")] = 45,
+    chat: Chat = None,
+    chat_id: ChatId = None,
+    from_me: bool | None = None,
+    limit: Limit = 100,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Json:
+    """Wait until a message or tapback arrives, or one is edited or unsent (`changed`), and return them.
+
+    Pass each result's `cursor` to the next call and nothing in between is missed. To catch a reply, get a
+    cursor with timeout=0 before sending.
+    """
+    return Watch(library, call, chat, chat_id, from_me, limit, max_chars).wait(cursor, timeout)
+
+
+@tool("Open a draft", Effect.ACT, loggable=("service",))
+def messages_compose(
+    library: Library,
+    call: Call,
+    handle: Annotated[Name, Field(description="A person's name, number or email, or a group's name.")],
+    body: str = "",
+    service: Annotated[Literal["imessage", "sms"], AnyCase] = "imessage",
+) -> Json:
+    """Open Messages with a draft filled in, for the user to check and send themselves. Sends nothing."""
+    # `open` returns before any window shows, so nothing here was observed.
+    return {"outcome": "unconfirmed", **open_draft(library, call, handle, body, service)}
+
+
+@tool(
+    "Send a message", Effect.OUTWARD, lock="messages-send", lane="sending", loggable=("service",), timeout=240
+)
+def messages_send(
+    library: Library,
+    call: Call,
+    chat: Annotated[Name | None, Field(description="An exact name, a +number, an email or a group.")] = None,
+    chat_id: ChatId = None,
+    body: str | None = None,
+    file: Annotated[str | None, Field(description="Instead of `body`: a file's full path.")] = None,
+    service: Annotated[Service | None, AnyCase, Field(description="By default, the one last used.")] = None,
+    allow_duplicate: Annotated[bool, Field(description="Send though the same was just sent.")] = False,
+) -> Plan:
+    """Send a text or a file in the user's name. It cannot be taken back.
+
+    `confirmed` means that the database shows it as sent. `unconfirmed` means that it may still go out: read
+    the chat instead of sending again.
+    """
+    if (body is None) == (file is None):
+        raise ToolError("invalid_argument", "Give either `body` or `file`.", "Send one, then the other.")
+    content = Text(body or "") if file is None else File.at(file)
+    with library.history(call) as history:
+        send = Send(
+            library, call, history.db.pool.source, find_route(history, chat, chat_id, service), content
+        )
+    if not allow_duplicate and send.earlier_outcome():
+        raise send.duplicate_error()
+    return Plan(Effect.OUTWARD, send.perform, send.question, send.preview, send.route.recipients)
+
+
+TOOLS: tuple[Tool, ...] = (
+    messages_stats,
+    messages_list_chats,
+    messages_read_chat,
+    messages_search,
+    messages_get,
+    messages_get_attachment,
+    messages_refresh_index,
+    messages_wait,
+    messages_compose,
+    messages_send,
+)

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+from macwright.core.settings import Folders, Settings
+from macwright.core.toolset import Toolset
+from macwright.macos.programs import Programs
+from macwright.toolsets.messages.library.diagnosis import diagnose
+from macwright.toolsets.messages.library.service import Library
+
+
+def make_toolset(settings: Settings, folders: Folders, programs: Programs, home: Path) -> Toolset[Library]:
+    if settings.compat:
+        from macwright.toolsets.messages.compat import INSTRUCTIONS, TOOLS
+    else:
+        from macwright.toolsets.messages.tools import INSTRUCTIONS, TOOLS
+    return Toolset(
+        "messages",
+        TOOLS,
+        start=lambda: Library(settings, folders, programs, home),
+        stop=Library.close,
+        diagnose=diagnose,
+        instructions=INSTRUCTIONS,
+        workers=8,
+    )
