@@ -1,0 +1,95 @@
+"""`tools` and `call`."""
+
+import sys
+from typing import Any
+
+import click
+
+from macwright.cli import options
+
+_MAX_ARGUMENT_BYTES = 4_000_000
+_PICTURES_KEPT = 50
+
+
+@click.command()
+@click.argument("name", required=False)
+@options.as_json
+@options.selection
+def tools(name: str | None, as_json: bool, **flags: Any) -> None:
+    """List the tools, or print one tool's schema."""
+    from macwright.cli.output import show_json
+    from macwright.cli.session import open_session
+    from macwright.cli.views import show_tools
+
+    with open_session(flags) as session:
+        registry = session.app.registry
+        if name:
+            show_json(registry.find(name).describe())
+        elif as_json:
+            show_json({"tools": [tool.describe() for tool in registry.tools()]})
+        else:
+            show_tools(registry.tools())
+
+
+@click.command()
+@click.argument("tool")
+@click.argument("arguments", metavar="[JSON]", required=False)
+@options.selection
+def call(tool: str, arguments: str | None, **flags: Any) -> None:
+    """Call one tool, and print its result as JSON.
+
+    Without JSON, or with `-`, the arguments are read from stdin. A picture is saved, and its path is
+    printed as `picture`. The exit status is 1 if the tool reports an error.
+    """
+    from macwright.cli.output import show_json
+    from macwright.cli.session import open_session
+
+    click.get_current_context().meta["json"] = True
+    given = _read_arguments(arguments)
+    with open_session(flags) as session:
+        result = session.run(tool, given)
+    if result.picture and isinstance(result.data, dict):
+        show_json({**result.data, "picture": _save(result.picture.data, result.picture.mime_type)})
+    else:
+        show_json(result.data)
+
+
+def _read_arguments(given: str | None) -> dict[str, Any]:
+    import json
+    import os
+
+    from macwright.core.errors import ToolError
+    from macwright.core.text import decode_saved_text
+
+    raw = _read_stdin(wait=given == "-") if given in (None, "-") else os.fsencode(given or "")
+    remedy = """Write one object, such as '{"query": "dinner"}'."""
+    if len(raw) > _MAX_ARGUMENT_BYTES:
+        raise ToolError("too_large", "The arguments are over 4 MB.", remedy)
+    try:
+        arguments = json.loads(decode_saved_text(raw).strip() or "{}")
+        json.dumps(arguments, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
+    except (ValueError, RecursionError) as error:
+        raise ToolError("invalid_argument", f"The arguments are not valid JSON: {error}.", remedy) from None
+    if not isinstance(arguments, dict):
+        raise ToolError("invalid_argument", "The arguments are not a JSON object.", remedy)
+    return arguments
+
+
+def _read_stdin(*, wait: bool) -> bytes:
+    if sys.stdin is None or (sys.stdin.isatty() and not wait):
+        return b""
+    return sys.stdin.buffer.read(_MAX_ARGUMENT_BYTES + 1)
+
+
+def _save(picture: bytes, mime_type: str) -> str:
+    import os
+    import time
+
+    from macwright.core.files import write_private
+    from macwright.core.settings import Folders
+
+    folder = Folders.find(os.environ).cache / "pictures"
+    path = write_private(folder / f"{time.time_ns()}.{mime_type.partition('/')[2]}", picture)
+    for old in sorted(folder.iterdir())[:-_PICTURES_KEPT]:
+        old.unlink(missing_ok=True)
+    return str(path)

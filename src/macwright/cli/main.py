@@ -1,0 +1,55 @@
+"""The `macwright` command. Modules here import anything heavy only once a command runs."""
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+from macwright import __version__
+from macwright.cli import calls, messages, reports, serve
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # As in `macwright ... | head`. Click ends quietly.
+        except Exception as error:
+            from macwright.core.errors import ToolError, file_error
+
+            if not isinstance(error, ToolError | OSError):
+                raise
+            from macwright.cli.output import show_error
+
+            show_error(
+                error if isinstance(error, ToolError) else file_error(error), ctx.meta.get("json", False)
+            )
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="macwright")
+def macwright() -> None:
+    """Let an AI agent work a Mac. To see it on sample data, run `macwright demo`."""
+
+
+for command in (
+    serve.serve,
+    serve.demo,
+    calls.tools,
+    calls.call,
+    reports.doctor,
+    reports.journal,
+    messages.messages,
+):
+    macwright.add_command(command)
+
+
+def main() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # Unwinding cancels running calls, finishes their journal entries and removes private copies.
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+    macwright(prog_name="macwright")

@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def combine(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def _remember_json(context: click.Context, _parameter: click.Parameter, value: bool) -> bool:
+    context.meta["json"] = value  # So that an error is printed as JSON too.
+    return value
+
+
+as_json = click.option("--json", "as_json", is_flag=True, callback=_remember_json, help="Print JSON.")
+source = combine(
+    click.option(
+        "--db", "messages_db", metavar="PATH", help="A chat.db, an sms.db or an iPhone backup folder."
+    ),
+    click.option("--demo", is_flag=True, help="Use sample data and stand-ins. Nothing real is touched."),
+)
+selection = combine(
+    click.option("--toolsets", metavar="A,B", help="Only these toolsets."),
+    click.option("--read-only", is_flag=True, default=None, help="Refuse every call that changes something."),
+    click.option("--compat", metavar="PROFILE", help="Serve another tool's names instead: apple-messages."),
+    source,
+)

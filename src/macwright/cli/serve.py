@@ -1,0 +1,39 @@
+"""`serve` and `demo`."""
+
+from typing import Any
+
+import click
+
+from macwright.cli import options
+
+
+@click.command()
+@click.option("--transport", metavar="NAME", help="stdio (the default), streamable-http or sse.")
+@click.option("--host", metavar="ADDRESS", help="For HTTP. By default 127.0.0.1.")
+@click.option("--port", type=int, help="For HTTP. By default 8765; 0 picks a free one.")
+@options.selection
+def serve(**flags: Any) -> None:
+    """Run the MCP server."""
+    import logging
+
+    from macwright.app import open_app
+
+    logging.basicConfig(format="macwright: %(levelname)s: %(message)s")
+    with open_app(flags, demo=flags["demo"]) as app:
+        if app.surroundings.settings.transport == "stdio":
+            from macwright.server.stdio import serve_stdio
+
+            serve_stdio(app)
+        else:
+            from macwright.server.http import serve_http
+
+            serve_http(app)
+
+
+@click.command()
+def demo() -> None:
+    """Take a tour on sample data, through a real MCP client."""
+    from macwright.cli.tour_view import TourView
+    from macwright.demo.tour import take_tour
+
+    take_tour(TourView())

@@ -1,0 +1,28 @@
+"""How the tour looks on a terminal."""
+
+import json
+
+from rich.text import Text
+
+from macwright.cli.message_views import VIEWS, show_result
+from macwright.cli.views import console, literal
+from macwright.core.results import Json
+
+
+class TourView:
+    def remark(self, text: str) -> None:
+        console().print(literal(f"\n{text}", "bold"))
+
+    def call(self, tool: str, arguments: Json) -> None:
+        given = json.dumps(arguments, ensure_ascii=False)
+        console().print(Text.assemble(literal(f"→ {tool} ", "cyan"), literal(given, "dim")))
+
+    def question(self, text: str) -> None:
+        console().print(literal(f"{text}\n\nThe tour answers yes.", "yellow"))
+
+    def result(self, tool: str, arguments: Json, result: Json) -> None:
+        if tool in VIEWS and "code" not in result:
+            show_result(tool, arguments, result, hints=False)
+        else:
+            shown = {name: value for name, value in result.items() if name not in ("untrusted", "path")}
+            console().print(literal(json.dumps(shown, ensure_ascii=False)))

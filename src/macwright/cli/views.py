@@ -1,0 +1,99 @@
+"""How tools, the doctor's report and the journal look on a terminal."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from macwright.core.results import Json
+from macwright.core.text import printable
+from macwright.core.tool import Tool
+
+_COLOURS = {
+    **dict.fromkeys(("ok", "ready", "confirmed", "read"), "green"),
+    **dict.fromkeys(("note", "unconfirmed", "act"), "yellow"),
+    **dict.fromkeys(("problem", "not_ready", "failed", "outward"), "red"),
+}
+_MARKS = {"ok": "✓", "note": "•", "problem": "✗"}
+
+
+def console() -> Console:
+    """Never takes text for markup. In a pipe, lines stay whole for grep."""
+    plain = Console(markup=False, highlight=False, emoji=False)
+    if not plain.is_terminal:
+        plain.width = 100_000
+    return plain
+
+
+def literal(value: object, style: str = "") -> Text:
+    return Text(printable(str(value)), style)
+
+
+def show_table(table: Table) -> None:
+    out = console()
+    if out.is_terminal:
+        out.print(table)
+        return
+    with out.capture() as captured:
+        out.print(table)
+    for line in captured.get().splitlines():
+        out.out(line.rstrip())
+
+
+def show_tools(tools: Sequence[Tool]) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    table.add_column(no_wrap=True)
+    for tool in tools:
+        summary = tool.description.partition("\n")[0]
+        table.add_row(literal(tool.name, "bold"), _status(tool.effect), literal(summary))
+    show_table(table)
+
+
+def show_doctor(report: Json) -> None:
+    out, policy = console(), report["policy"]
+    out.print(literal(f"macwright {report['version']} on {report['system']}", "bold"))
+    out.print(literal(f"Settings: {report['config_file']}"), soft_wrap=True)
+    recipients = "anyone" if policy["recipients"] is None else ", ".join(policy["recipients"]) or "nobody"
+    rules = "read-only" if policy["read_only"] else f"outward = {policy['outward']}, to {recipients}"
+    out.print(literal(f"Policy: {rules}"))
+    for toolset in report["toolsets"]:
+        out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), _status(toolset["status"])))
+        table = Table.grid(padding=(0, 1))
+        table.add_column(no_wrap=True)
+        table.add_column(no_wrap=True)
+        table.add_column(overflow="fold")
+        for finding in toolset["findings"]:
+            detail = literal(finding["detail"])
+            if "remedy" in finding:
+                detail.append(literal(f"\n{finding['remedy']}", "cyan"))
+            mark = literal(f"  {_MARKS[finding['status']]}", _COLOURS[finding["status"]])
+            table.add_row(mark, literal(finding["subject"], "dim"), detail)
+        show_table(table)
+
+
+def show_journal(entries: Sequence[Json], path: Path) -> None:
+    if not entries:
+        console().print(literal(f"Nothing has been recorded in {path}."), soft_wrap=True)
+        return
+    table = Table.grid(padding=(0, 2))
+    for _ in range(3):
+        table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for entry in entries:
+        outcome = _status(str(entry["outcome"])) + literal(
+            f" ({entry['error']})" if entry.get("error") else ""
+        )
+        arguments = json.dumps(entry.get("arguments", {}), ensure_ascii=False)
+        time = str(entry["time"])[:19].replace("T", " ")
+        table.add_row(
+            literal(time, "dim"), literal(entry["tool"], "bold"), outcome, literal(arguments, "dim")
+        )
+    show_table(table)
+
+
+def _status(word: str) -> Text:
+    return literal(word.replace("_", " "), _COLOURS.get(word, "dim"))

@@ -1,0 +1,100 @@
+"""`macwright demo`: a real MCP client drives the real server, started on sample data."""
+
+import json
+import sys
+from typing import Any, Protocol
+
+import anyio
+from mcp import Client, StdioServerParameters, types
+
+from macwright.core.errors import ToolError
+from macwright.core.results import Json
+
+
+class View(Protocol):
+    def remark(self, text: str) -> None: ...
+
+    def call(self, tool: str, arguments: Json) -> None: ...
+
+    def question(self, text: str) -> None: ...
+
+    def result(self, tool: str, arguments: Json, result: Json) -> None: ...
+
+
+def take_tour(view: View) -> None:
+    try:
+        anyio.run(_connect, view)
+    except* (ToolError, BrokenPipeError) as failures:
+        failure: BaseException = failures
+        while isinstance(failure, BaseExceptionGroup):
+            failure = failure.exceptions[0]
+        raise failure from None
+
+
+async def _connect(view: View) -> None:
+    async def approve(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:
+        view.question(params.message)
+        return types.ElicitResult(action="accept", content={"approve": True})
+
+    server = StdioServerParameters(command=sys.executable, args=["-m", "macwright", "serve", "--demo"])
+    async with Client(server, elicitation_callback=approve) as client:
+        tools = (await client.list_tools()).tools
+        view.remark(
+            f"An MCP client has started `macwright serve --demo`, which offers {len(tools)} tools.\n"
+            "The history is invented, and a stand-in plays Messages, so nothing of yours is read or sent."
+        )
+        await _messages(_Guide(client, view))
+    view.remark(
+        "To look around: macwright messages read mom --demo\nTo check this computer: macwright doctor"
+    )
+
+
+class _Guide:
+    def __init__(self, client: Client, view: View) -> None:
+        self._client = client
+        self._view = view
+
+    async def show(self, remark: str, tool: str, expected_error: str | None = None, **arguments: Any) -> Json:
+        self._view.remark(remark)
+        self._view.call(tool, arguments)
+        result: Json = {}
+        for block in (await self._client.call_tool(tool, arguments)).content:
+            if isinstance(block, types.TextContent):
+                result |= json.loads(block.text)
+            elif isinstance(block, types.ImageContent):
+                result["image"] = f"{block.mime_type}, {len(block.data) * 3 // 4000} KB"
+        self._view.result(tool, arguments, result)
+        if result.get("code") != expected_error:
+            raise ToolError(
+                "internal_error", f"The tour did not expect that from {tool}.", "Please report it."
+            )
+        return result
+
+
+async def _messages(guide: _Guide) -> None:
+    await guide.show(
+        "Chats have names, and one person's iMessage and SMS are one chat.", "messages_list_chats"
+    )
+    today = await guide.show("One call catches up across every chat.", "messages_search", after="24h")
+    found = await guide.show(
+        "Search covers the whole history, in any script.", "messages_search", query="door CODE"
+    )
+    await guide.show(
+        "Around that hit, tapbacks, votes and edits sit on the messages they belong to.",
+        "messages_read_chat",
+        around_id=found["messages"][0]["id"],
+        limit=8,
+    )
+    files = (file for message in today["messages"] for file in message.get("attachments", ()))
+    photo = next(file for file in files if file.get("mime_type") == "image/jpeg")
+    await guide.show(
+        "A picture reaches the model as an image.", "messages_get_attachment", attachment_id=photo["id"]
+    )
+    message: Json = {"body": "6 on Friday works", "confirm": True}
+    await guide.show("It never guesses who is meant.", "messages_send", "ambiguous", chat="Sam", **message)
+    await guide.show(
+        "A send asks first, then looks for proof in the database.", "messages_send", chat="Maya", **message
+    )
+    await guide.show(
+        "An agent that repeats itself is stopped.", "messages_send", "duplicate_send", chat="Maya", **message
+    )

@@ -1,0 +1,100 @@
+"""The registry as an MCP server."""
+
+import asyncio
+import base64
+import time
+from functools import cache
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+
+from macwright import __version__
+from macwright.app import App
+from macwright.core.call import Call, Progress
+from macwright.core.errors import ToolError
+from macwright.core.policy import Answer, ApprovalNeeded
+from macwright.core.results import Result, compact
+from macwright.server.approval import Approvals
+
+_SECONDS_BETWEEN_PROGRESS = 0.1
+Context = ServerRequestContext[Any, Any]
+
+
+def make_server(app: App) -> Server[Any]:
+    approvals = Approvals(app.surroundings)
+
+    @cache
+    def listing() -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[types.Tool(**tool.describe()) for tool in app.registry.tools()])
+
+    async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
+        return listing()
+
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        try:
+            try:
+                return _success(await _run(app, context, params, approvals.answer_in(params)))
+            except ApprovalNeeded as needed:
+                answer = await approvals.ask(context, needed)
+                if isinstance(answer, types.InputRequiredResult):
+                    return answer
+                return _success(await _run(app, context, params, answer))
+        except ToolError as error:
+            facts = error.as_result()
+            return types.CallToolResult(content=[_text(facts)], structured_content=facts, is_error=True)
+
+    return Server(
+        "macwright",
+        version=__version__,
+        instructions=app.instructions,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def _run(
+    app: App, context: Context, params: types.CallToolRequestParams, answer: Answer | None
+) -> Result:
+    call = Call(_progress_to(context))
+    try:
+        return await asyncio.wrap_future(
+            app.registry.submit(params.name, params.arguments or {}, call, answer)
+        )
+    finally:
+        call.cancel()  # If the client cancelled or went away, this is what stops the worker.
+
+
+def _progress_to(context: Context) -> Progress:
+    loop = asyncio.get_running_loop()
+    last_time, last_done = 0.0, float("-inf")
+
+    def report(done: float, total: float, doing: str) -> None:
+        nonlocal last_time, last_done
+        is_due = time.monotonic() - last_time >= _SECONDS_BETWEEN_PROGRESS
+        # The protocol wants progress to rise with every notice.
+        if is_due and done > last_done and not loop.is_closed():
+            last_time, last_done = time.monotonic(), done
+            asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, doing), loop)
+
+    return report
+
+
+def _success(result: Result) -> types.CallToolResult:
+    data, picture = result.data, result.picture
+    if isinstance(data, list):
+        # As the SDK presents a list, which is what clients of the replaced servers expect.
+        return types.CallToolResult(
+            content=[_text(item) for item in data], structured_content={"result": data}
+        )
+    if picture:
+        # Some clients drop a picture that comes with structured content.
+        image = types.ImageContent(data=base64.b64encode(picture.data).decode(), mime_type=picture.mime_type)
+        return types.CallToolResult(content=[_text(data), image])
+    return types.CallToolResult(content=[_text(data)], structured_content=data)
+
+
+def _text(data: object) -> types.TextContent:
+    return types.TextContent(text=compact(data))
