@@ -1,0 +1,221 @@
+"""Messages end to end over stdio, beside apple-messages-mcp on the same database."""
+
+import argparse
+import shlex
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from benchmarks.client import Server
+from benchmarks.history import CHINESE, COMMON, RARE, generate
+from benchmarks.report import Report, duration
+from benchmarks.startup import MACWRIGHT
+from macwright.demo.chats import Chat, ChatWriter, Message
+
+SEARCHES = {
+    "rare word": RARE,
+    "absent word": "qqxzzv",
+    "common word": COMMON,
+    "two Chinese characters": CHINESE,
+}
+TIMES_FASTER = {
+    "First index": 1.5,
+    **{f"Search, {name}": 100 for name in SEARCHES},
+    "List chats": 40,
+    "Page of the busiest chat": 30,
+    "Search after a new message": 10,
+}
+MAX_MEGABYTES = 250
+
+
+@dataclass(frozen=True)
+class Contender:
+    command: list[str]
+    index: str
+    search: str
+    chats: str
+    read: str
+    rounds: int
+
+
+@dataclass
+class Figures:
+    seconds: dict[str, float] = field(default_factory=dict)
+    answers: dict[str, list[int]] = field(default_factory=dict)
+    """The ids that each search found, so that speed is only compared between equal answers."""
+    wrong: set[str] = field(default_factory=set)
+    megabytes: float = 0
+
+
+def measure(contender: Contender, database: Path, scratch: Path) -> Figures:
+    """On a copy of the database of its own, which it finds where a Mac keeps it."""
+    figures, path = Figures(), scratch / "Library/Messages/chat.db"
+    path.parent.mkdir(parents=True)
+    shutil.copyfile(database, path)
+    environment = {
+        "HOME": str(scratch),
+        "MACWRIGHT_HOME": str(scratch / "own"),
+        "MACWRIGHT_MESSAGES_DB": str(path),
+    }
+    with closing(ChatWriter(path)) as writer:
+        builds = []
+        for _ in range(3):
+            for cache in (scratch / "own", scratch / "Library/Caches"):
+                shutil.rmtree(cache, ignore_errors=True)
+            with Server(contender.command, environment) as server:
+                builds.append(server.time_call(contender.index)[0])
+                figures.megabytes = max(figures.megabytes, server.peak_megabytes())
+        figures.seconds["First index"] = statistics.median(builds)
+        with Server(contender.command, environment) as server:
+            _measure_reads(contender, server, writer, figures)
+            _measure_changes(contender, server, writer, figures)
+            figures.megabytes = max(figures.megabytes, server.peak_megabytes())
+
+        def from_cold() -> float:
+            began = time.perf_counter()
+            with Server(contender.command, environment) as fresh:
+                fresh.time_call(contender.search, query=RARE)
+                return time.perf_counter() - began
+
+        figures.seconds["Spawn and search a rare word"] = _median(from_cold, 3)
+    shutil.rmtree(scratch)
+    return figures
+
+
+def _median(timed: Callable[[], float], rounds: int) -> float:
+    return statistics.median(timed() for _ in range(rounds))
+
+
+def _measure_reads(contender: Contender, server: Server, writer: ChatWriter, figures: Figures) -> None:
+    def timed(name: str, tool: str, **arguments: Any) -> Any:
+        first = server.time_call(tool, **arguments)[1]
+        figures.seconds[name] = _median(lambda: server.time_call(tool, **arguments)[0], contender.rounds)
+        return first
+
+    for name, query in SEARCHES.items():
+        found = timed(f"Search, {name}", contender.search, query=query, limit=30)["messages"]
+        figures.answers[name] = [message["id"] for message in found if not message.get("tapback")]
+    timed("List chats", contender.chats, limit=30)
+    by_size = writer.db.execute(
+        "SELECT chat_id FROM chat_message_join GROUP BY 1 ORDER BY count(*) DESC"
+    ).fetchall()
+    timed("Page of the busiest chat", contender.read, chat_id=by_size[0][0], limit=50)
+    timed("Page of the tenth busiest", contender.read, chat_id=by_size[9][0], limit=50)
+    timed("Search a common word in one small chat", contender.search, query=COMMON, chat_id=by_size[-1][0])
+
+
+def _measure_changes(contender: Contender, server: Server, writer: ChatWriter, figures: Figures) -> None:
+    def after(name: str, change: Callable[[int, str], object]) -> None:
+        times = []
+        for number in range(5):
+            word = f"fresh{len(figures.seconds)}x{number}"
+            change(number, word)
+            seconds, found = server.time_call(contender.search, query=word)
+            times.append(seconds)
+            if len(found["messages"]) != 1:
+                figures.wrong.add(name)
+        figures.seconds[name] = statistics.median(times)
+
+    def arrive(_number: int, word: str) -> None:
+        writer.say(Chat(1, "", "iMessage", ()), word, "me")
+
+    def edit(number: int, word: str) -> None:
+        rowid = 100 + number
+        (date,) = writer.db.execute("SELECT date FROM message WHERE ROWID = ?", [rowid]).fetchone()
+        writer.edit(Message(rowid, "", None, "before", date), word)
+        writer.db.execute("UPDATE message SET associated_message_type = 0 WHERE ROWID = ?", [rowid])
+
+    def arrive_and_checkpoint(number: int, word: str) -> None:
+        arrive(number, word)
+        writer.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    after("Search after a new message", arrive)
+    after("Search after an old edit", edit)
+    after("Search after a new message and a checkpoint", arrive_and_checkpoint)
+    time.sleep(0.1)
+    server.time_call(contender.search, query=RARE)
+
+
+def report_speed(ours: Figures, peer: Figures | None) -> bool:
+    report = Report("Call", "macwright", "Peer", "Times faster")
+    for name, seconds in ours.seconds.items():
+        least, is_right = TIMES_FASTER.get(name), name not in ours.wrong
+        if peer is None:
+            report.row(name, duration(seconds), "", "", met=is_right)
+            continue
+        ratio = peer.seconds[name] / seconds
+        theirs = duration(peer.seconds[name]) + (", finds nothing" if name in peer.wrong else "")
+        target = f"≥ {least}" if least else ""
+        report.row(
+            name,
+            duration(seconds),
+            theirs,
+            f"{ratio:.1f}",
+            target=target,
+            met=is_right and ratio >= (least or 0),
+        )
+    memory = (f"{ours.megabytes:.0f} MB", f"{peer.megabytes:.0f} MB" if peer else "", "")
+    report.row(
+        "Peak resident memory", *memory, target=f"< {MAX_MEGABYTES} MB", met=ours.megabytes < MAX_MEGABYTES
+    )
+    # The peer spends some of its 30 on tapbacks, so its other hits are the start of ours.
+    for name, found in (peer.answers if peer else {}).items():
+        if ours.answers[name][: len(found)] != found:
+            report.row(f"Same hits for the {name}", "no", "", "", met=False)
+    return report.all_met
+
+
+def report_growth(small: Figures, large: Figures) -> bool:
+    report = Report("Ten times the history", "Small", "Large", "Growth")
+    rows = [(name, small.seconds[name], large.seconds[name], duration) for name in TIMES_FASTER]
+    for name, before, after, show in [
+        *rows,
+        ("Peak memory", small.megabytes, large.megabytes, "{:.0f} MB".format),
+    ]:
+        report.row(
+            name, show(before), show(after), f"{after / before:.1f}", target="≤ 10", met=after <= 10 * before
+        )
+    return report.all_met
+
+
+def generated(size: int) -> Path:
+    path = Path(".bench", f"chat-{size}.db")
+    if not path.exists():
+        print(f"Generating {size:,} messages in {path}", file=sys.stderr)
+        partial = path.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        generate(partial, size)
+        partial.replace(path)
+    return path
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", help="the command that starts apple-messages-mcp")
+    parser.add_argument("--size", type=int, default=1_000_000, help="how many messages to generate")
+    parser.add_argument("--database", type=Path, help=f"use a copy of this one, which should hold {RARE!r}")
+    options = parser.parse_args()
+    tools = ("messages_refresh_index", "messages_search", "messages_list_chats", "messages_read_chat")
+    macwright = Contender([MACWRIGHT, "serve"], *tools, rounds=25)
+    database = options.database or generated(options.size)
+    with tempfile.TemporaryDirectory() as folder:
+        home, peer = Path(folder, "home"), None
+        ours = measure(macwright, database, home)
+        if options.peer:
+            tools = ("refresh_search_index", "search_messages", "list_chats", "get_chat_messages")
+            peer = measure(Contender(shlex.split(options.peer), *tools, rounds=5), database, home)
+        all_met = report_speed(ours, peer)
+        if not options.database:
+            all_met &= report_growth(measure(macwright, generated(options.size // 10), home), ours)
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
