@@ -136,10 +136,15 @@ def _measure_changes(contender: Contender, server: Server, writer: ChatWriter, f
         arrive(number, word)
         writer.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def list_after_arrival() -> float:
+        arrive(0, "hello")
+        return server.time_call(contender.chats, limit=30)[0]
+
+    figures.seconds["List chats after a new message"] = _median(list_after_arrival, 5)
     after("Search after a new message", arrive)
     after("Search after an old edit", edit)
     after("Search after a new message and a checkpoint", arrive_and_checkpoint)
-    time.sleep(0.1)
+    time.sleep(0.1)  # Leaves the index level with a database that has settled, for the next process.
     server.time_call(contender.search, query=RARE)
 
 

@@ -14,20 +14,22 @@ from macwright.cli import options
 @options.selection
 def serve(**flags: Any) -> None:
     """Run the MCP server."""
+    import gc
     import logging
 
+    # What start-up allocates lives until exit, so looking through it for garbage would be time wasted.
+    gc.disable()
     from macwright.app import open_app
 
     logging.basicConfig(format="macwright: %(levelname)s: %(message)s")
     with open_app(flags, demo=flags["demo"]) as app:
         if app.surroundings.settings.transport == "stdio":
-            from macwright.server.stdio import serve_stdio
-
-            serve_stdio(app)
+            from macwright.server.stdio import serve_stdio as run
         else:
-            from macwright.server.http import serve_http
-
-            serve_http(app)
+            from macwright.server.http import serve_http as run
+        gc.freeze()
+        gc.enable()
+        run(app)
 
 
 @click.command()

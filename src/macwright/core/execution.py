@@ -128,4 +128,4 @@ class Execution:
         if self._tool.compat or not isinstance(result.data, dict):
             return result
         data = {"untrusted": UNTRUSTED_NOTICE, **result.data} if self._tool.untrusted else result.data
-        return Result(bound(data, self._arguments.get("max_chars", DEFAULT_MAX_CHARS)), result.picture)
+        return bound(data, result.picture, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))

@@ -1,11 +1,12 @@
 """What tools return, and the size that it is held to."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import Field
+from pydantic_core import to_json
 
 DEFAULT_MAX_CHARS = 40_000
 MaxChars = Annotated[int, Field(ge=2_000, le=20_000_000, description="Size limit of the result.")]
@@ -30,12 +31,16 @@ class Result:
     outcome: str | None = None
     """For the journal, where a compat profile's shape has no `outcome` field."""
 
+    @cached_property
+    def text(self) -> str:
+        return compact(self.data)
+
 
 Returned = Json | list[Json] | Result
 
 
 def compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return to_json(value).decode()
 
 
 def sparse(**fields: Any) -> Json:
@@ -56,17 +61,14 @@ def count_fitting(items: Iterable[Json], max_chars: int, beside: object = None) 
     return len(items)
 
 
-def bound(data: Json, max_chars: int) -> Json:
+def bound(data: Json, picture: Picture | None, max_chars: int) -> Result:
     """The last resort for a result that is too large: cut its longest texts and lists, and say so."""
-    if len(compact(data)) <= max_chars:
-        return data
     marks = {"truncated": True, "truncated_note": "Cut to fit. Ask for less, or raise `max_chars`."}
-    allowance = max_chars
-    while True:
+    result, allowance = Result(data, picture), max_chars
+    while len(result.text) > max_chars and allowance >= 50:
         allowance = allowance * 3 // 4
-        cut: Json = {**_shorten(data, allowance), **marks}
-        if allowance < 50 or len(compact(cut)) <= max_chars:
-            return cut
+        result = Result({**_shorten(data, allowance), **marks}, picture)
+    return result
 
 
 def _shorten(value: Any, allowance: int) -> Any:

@@ -89,11 +89,12 @@ def _success(result: Result) -> types.CallToolResult:
         return types.CallToolResult(
             content=[_text(item) for item in data], structured_content={"result": data}
         )
+    text = types.TextContent(text=result.text)
     if picture:
         # Some clients drop a picture that comes with structured content.
         image = types.ImageContent(data=base64.b64encode(picture.data).decode(), mime_type=picture.mime_type)
-        return types.CallToolResult(content=[_text(data), image])
-    return types.CallToolResult(content=[_text(data)], structured_content=data)
+        return types.CallToolResult(content=[text, image])
+    return types.CallToolResult(content=[text], structured_content=data)
 
 
 def _text(data: object) -> types.TextContent:

@@ -1,9 +1,9 @@
 """Rows of `chat` and `handle`, and figures about chats."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.database import Reader, until_next_write
 from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, in_nanoseconds
 from macwright.toolsets.messages.store.messages import is_ordinary, last_id
 
@@ -52,26 +52,24 @@ def read_roster(db: Reader) -> Roster:
     )
 
 
-def last_activity(db: Reader) -> dict[int, int]:
+@until_next_write
+def last_activity(db: Reader) -> Mapping[int, int]:
     """The date of the latest row in each chat that has any."""
-    rows_of_chat = """FROM chat_message_join AS link CROSS JOIN message ON message.ROWID = link.message_id
-                      WHERE link.chat_id = chat.ROWID"""
-    fast = f"SELECT message_date {rows_of_chat}"
-    slow = f"SELECT max({in_nanoseconds('message.date')}) {rows_of_chat}"
+    links = "FROM chat_message_join AS link WHERE link.chat_id = chat.ROWID"
+    rows = """FROM chat_message_join AS link CROSS JOIN message ON message.ROWID = link.message_id
+              WHERE link.chat_id = chat.ROWID"""
+    latest = f"(SELECT max({in_nanoseconds('message.date')}) {rows})"
     if db.schema.has("chat_message_join", "message_date"):
-        parts = [
-            f"{fast} AND message_date > {LARGEST_IN_SECONDS} ORDER BY 1 DESC LIMIT 1",
-            f"{slow} AND message_date <= {LARGEST_IN_SECONDS}",
-            f"{slow} AND message_date IS NULL",
-        ]
-    else:
-        parts = [slow]
-    sql = f"SELECT ROWID, {', '.join(f'CAST(({part}) AS INTEGER)' for part in parts)} FROM chat"
-    dates = ((chat_id, [date for date in found if date is not None]) for chat_id, *found in db.rows(sql))
-    return {chat_id: max(found) for chat_id, found in dates if found}
+        # The indexed date serves unless some link lacks it or has it in seconds. Those sort first.
+        lowest = f"(SELECT message_date {links} ORDER BY 1 LIMIT 1)"
+        indexed = f"(SELECT message_date {rows} ORDER BY 1 DESC LIMIT 1)"
+        latest = f"CASE WHEN {lowest} > {LARGEST_IN_SECONDS} THEN {indexed} ELSE {latest} END"
+    dates = db.rows(f"SELECT ROWID, CAST({latest} AS INTEGER) FROM chat")
+    return {chat_id: date for chat_id, date in dates if date is not None}
 
 
-def unread_counts(db: Reader) -> dict[int, int]:
+@until_next_write
+def unread_counts(db: Reader) -> Mapping[int, int]:
     if not db.schema.has("message", "is_read"):
         return {}
     return dict(
@@ -83,18 +81,20 @@ def unread_counts(db: Reader) -> dict[int, int]:
 
 def row_counts(db: Reader, chat_ids: Collection[int]) -> dict[int, int]:
     """How many rows each chat has, tapbacks and events included."""
-    links = "SELECT count(*) FROM chat_message_join WHERE chat_id = ?"
+    version, gone = db.pool.version(), _rows_gone(db)
+
+    def count(chat_id: int, condition: str, while_same: object) -> int:
+        sql = f"SELECT count(*) FROM chat_message_join WHERE chat_id = ? AND {condition}"
+        return db.pool.remembered(
+            (sql, chat_id), lambda: int(db.value(sql, [chat_id])), while_same=while_same
+        )
+
     # Links to rows that are gone are slow to count, but their number changes only when a row goes.
-    highest = max(
-        last_id(db), db.value("SELECT CAST(max(message_id) AS INTEGER) FROM chat_message_join") or 0
-    )
-    gone = highest - db.value("SELECT count(*) FROM message")
-    if db.pool.memo.get("gone") != gone:
-        db.pool.memo = {"gone": gone}
-    memo, counts = db.pool.memo, {}
-    for chat_id in chat_ids:
-        if gone and ("dangling", chat_id) not in memo:
-            sql = f"{links} AND message_id NOT IN (SELECT ROWID FROM message)"
-            memo["dangling", chat_id] = db.value(sql, [chat_id])
-        counts[chat_id] = db.value(links, [chat_id]) - memo.get(("dangling", chat_id), 0)
-    return counts
+    dangling = "message_id NOT IN (SELECT ROWID FROM message)"
+    return {at: count(at, "1", version) - (count(at, dangling, gone) if gone else 0) for at in chat_ids}
+
+
+@until_next_write
+def _rows_gone(db: Reader) -> int:
+    highest_linked = db.value("SELECT CAST(max(message_id) AS INTEGER) FROM chat_message_join") or 0
+    return int(max(last_id(db), highest_linked) - db.value("SELECT count(*) FROM message"))

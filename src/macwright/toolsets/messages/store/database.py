@@ -2,11 +2,12 @@
 
 import sqlite3
 import threading
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
@@ -15,6 +16,7 @@ from macwright.toolsets.messages.store.opening import FileState, Snapshot, conne
 from macwright.toolsets.messages.store.schema import Schema
 from macwright.toolsets.messages.store.source import Source, missing_database, not_a_database
 
+T = TypeVar("T")
 _STEPS_BETWEEN_CANCEL_CHECKS = 100_000
 _FileStates = tuple[FileState, FileState | None]
 
@@ -26,8 +28,7 @@ class Pool:
         self.source = source
         self.states = states
         self.snapshot: Snapshot | None = None
-        self.memo: dict[Hashable, Any] = {}
-        """For what is costly to count. A key must hold everything that the value depends on."""
+        self._remembered: dict[Hashable, tuple[object, Any]] = {}
         self._lock = threading.Lock()
         self._idle: list[sqlite3.Connection] = []
         self._users = 1
@@ -52,6 +53,13 @@ class Pool:
     def version(self) -> tuple[object, int]:
         """Differs after any write."""
         return self, self._pragma("data_version")
+
+    def remembered(self, key: Hashable, compute: Callable[[], T], *, while_same: object) -> T:
+        """For what is costly to count. `while_same` must cover everything that the value depends on."""
+        known = self._remembered.get(key)
+        if known is None or known[0] != while_same:
+            known = self._remembered[key] = while_same, compute()
+        return cast(T, known[1])
 
     def take(self) -> sqlite3.Connection:
         with self._lock:
@@ -130,6 +138,16 @@ class Reader:
             batch = values[start : start + 900]
             found += self.rows(sql.replace("(?)", f"({','.join('?' * len(batch))})"), batch)
         return found
+
+
+def until_next_write(query: Callable[[Reader], T]) -> Callable[[Reader], T]:
+    """Remember a query's answer for as long as the database stays as it is."""
+
+    @wraps(query)
+    def answer(db: Reader) -> T:
+        return db.pool.remembered(query, lambda: query(db), while_same=db.pool.version())
+
+    return answer
 
 
 @contextmanager

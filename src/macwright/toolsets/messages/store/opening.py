@@ -6,6 +6,7 @@ import sqlite3
 import tempfile
 import time
 from contextlib import suppress
+from operator import methodcaller
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ def connect(path: Path, *, immutable: bool = False) -> sqlite3.Connection:
     connection = sqlite3.connect(
         uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
-    connection.text_factory = lambda raw: raw.decode(errors="replace")
+    connection.text_factory = methodcaller("decode", "utf-8", "replace")
     try:
         connection.executescript("PRAGMA temp_store = MEMORY; SELECT 1 FROM sqlite_master LIMIT 1")
     except sqlite3.Error:
