@@ -122,7 +122,7 @@ class Directory:
         people = []
         for addresses in same.groups():
             own = [card for address in addresses for card in cards_at[address]]
-            name = " or ".join(dict.fromkeys(card.name for card in own)) or None
+            name = " or ".join(sorted({card.name for card in own})) or None
             aliases = frozenset(alias for card in own for alias in card.aliases)
             ids = frozenset(handle_id for address in addresses for handle_id in handle_ids[address])
             people.append(

@@ -1,0 +1,93 @@
+import os
+import subprocess
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from macwright.app import App, Surroundings
+from macwright.core.journal import Journal
+from macwright.core.settings import Folders, Settings
+from macwright.demo.chats import ChatWriter
+from macwright.demo.mac import StandInMac
+from macwright.server.adapter import make_server
+from tests.agent import connected
+from tests.support import MACWRIGHT
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a home folder of its own, and a clock that is not on UTC."""
+    for name in os.environ:
+        if name.startswith("MACWRIGHT_") and "TEST_DATA" not in name:
+            monkeypatch.delenv(name)
+    home = tmp_path.resolve() / "home"
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("MACWRIGHT_HOME", str(home / "macwright"))
+    monkeypatch.setenv("MACWRIGHT_OSASCRIPT", str(home / "no-osascript"))  # On a Mac, too, nothing is sent.
+    monkeypatch.setenv("TZ", "Europe/Oslo")
+    time.tzset()
+    return home
+
+
+@pytest.fixture
+def folders(home):
+    return Folders.under(home / "macwright")
+
+
+@pytest.fixture
+def chats(home):
+    with closing(ChatWriter(home / "Library/Messages/chat.db")) as writer:
+        yield writer
+
+
+@pytest.fixture
+def mac(chats):
+    return StandInMac(chats)
+
+
+@pytest.fixture
+def connect(home, folders, mac):
+    """Starts a server with these settings, and gives a client that is connected to it."""
+
+    def connect(*, mode="auto", person=None, **chosen):
+        usual = {"toolsets": "messages", "messages_confirm_seconds": 0.3}
+        app = App(Surroundings(Settings(**usual | chosen), folders, mac, home))
+        cleanup.callback(app.registry.close)
+        return cleanup.enter_context(connected(make_server(app), mode=mode, elicitation_callback=person))
+
+    with ExitStack() as cleanup:
+        yield connect
+
+
+@pytest.fixture
+def agent(connect):
+    return connect(outward="allow")
+
+
+@pytest.fixture
+def journal(folders):
+    return lambda: list(Journal(folders.state).entries())
+
+
+@pytest.fixture
+def run():
+    """Runs the real command, away from any terminal."""
+
+    def run(*arguments, stdin="", status=0, prefix=()):
+        command = [*prefix, MACWRIGHT, *map(str, arguments)]
+        ended = subprocess.run(
+            command, input=stdin, capture_output=True, encoding="utf-8", timeout=60, start_new_session=True
+        )
+        assert "Traceback" not in ended.stderr, ended.stderr
+        assert ended.returncode == status, ended.stdout + ended.stderr
+        return ended
+
+    return run

@@ -1,0 +1,257 @@
+import json
+from urllib.parse import unquote
+
+import pytest
+
+from macwright.demo.contacts import add_card
+from tests.support import ANN, BOB, CAT, at, eventually, texts
+
+AWKWARD = ["-e", '" & (do shell script "id") & "', "two\nlines\t\\", "🏳️‍🌈 北京", "  padded  ", "$(id) `id`"]
+
+
+@pytest.fixture
+def ann(chats, home):
+    add_card(home, "Ann Lee", ANN)
+    chat = chats.chat(ANN)
+    chats.say(chat, "hi", at=at(0))
+    return chat
+
+
+@pytest.fixture
+def group(chats):
+    chat = chats.chat(ANN, BOB, name="Trip")
+    chats.say(chat, "hi", at=at(0))
+    return chat
+
+
+def send(agent, chat="Ann", body="hello", **more):
+    return agent.call("messages_send", chat=chat, body=body, confirm=True, **more)
+
+
+def refused(agent, chat="Ann", body="hello", **more):
+    return agent.error("messages_send", chat=chat, body=body, confirm=True, **more)
+
+
+def targets(mac):
+    return [run[3:6] for run in mac.runs if run[2:3] == ["send"]]
+
+
+def test_without_confirm_it_only_previews(ann, mac, agent, journal):
+    result = agent.call("messages_send", chat="Ann", body="hello")
+    assert result["preview"] == {"to": "Ann Lee", "recipients": [ANN], "service": "iMessage", "body": "hello"}
+    assert targets(mac) == []
+    assert [entry["outcome"] for entry in journal()] == ["previewed"]
+
+
+def test_an_outgoing_row_with_text_null_confirms_the_send(ann, chats, agent, journal):
+    result = send(agent)
+    assert (result["outcome"], result["delivered"], result["chat_id"]) == ("confirmed", True, ann.id)
+    assert chats.db.execute("SELECT text FROM message WHERE ROWID = ?", [result["message_id"]]).fetchone() == (None,)
+    (entry,) = journal()
+    assert (entry["outcome"], entry["arguments"]["body"]) == ("confirmed", {"length": 5})
+
+
+@pytest.mark.parametrize("body", AWKWARD)
+def test_text_goes_out_exactly_as_given(ann, agent, body):
+    send(agent, body=body)
+    assert texts(agent.call("messages_read_chat", chat="Ann"))[-1] == body
+
+
+def test_it_goes_to_the_chat_last_used_unless_a_service_is_named(ann, chats, mac, agent):
+    chats.say(chats.chat(ANN, service="SMS"), "later", at=at(1))
+    chats.chat(ANN, service="RCS")  # Empty, so it cannot be sent to.
+    send(agent, body="one")
+    send(agent, body="two", service="iMessage")
+    send(agent, body="three", service="rcs")
+    assert targets(mac) == [["chat", f"SMS;-;{ANN}", ""], ["chat", ann.guid, ""], ["participant", ANN, "rcs"]]
+
+
+def test_a_typed_address_is_used_though_its_owner_has_another(chats, home, mac, agent):
+    add_card(home, "Bob Ray", BOB, "bob@example.com")
+    chats.say(chats.chat("bob@example.com"), "hi")
+    assert send(agent, BOB)["recipients"] == [BOB]
+    assert targets(mac) == [["participant", BOB, "imessage"]]
+
+
+def test_a_card_without_a_chat_gets_its_country_code(ann, home, agent):
+    add_card(home, "Cat Ray", "(415) 555-0103")
+    result = send(agent, "Cat Ray")
+    assert (result["outcome"], result["recipients"]) == ("confirmed", [CAT])
+
+
+@pytest.mark.parametrize(
+    ("chat", "code"),
+    [("An", "not_found"), ("Lee", "not_found"), ("Sam", "ambiguous"), ("4155550199", "invalid_argument")],
+)
+def test_it_never_guesses_a_recipient(ann, home, mac, agent, chat, code):
+    add_card(home, "Sam One", BOB)
+    add_card(home, "Sam Two", CAT)
+    assert refused(agent, chat)["code"] == code
+    assert targets(mac) == []
+
+
+def test_a_group_named_after_someone_does_not_draw_their_messages(ann, chats, agent):
+    for name in ("Ann Lee", ANN):
+        chats.say(chats.chat(BOB, CAT, name=name), "hi")
+    assert refused(agent, "Ann Lee")["code"] == "ambiguous"
+    assert send(agent, ANN)["recipients"] == [ANN]
+
+
+def test_a_chat_that_the_app_does_not_know_falls_back_to_the_person(ann, mac, agent):
+    mac.forgotten_chats.add(ann.guid)
+    assert send(agent)["outcome"] == "confirmed"
+    assert targets(mac) == [["chat", ann.guid, ""], ["participant", ANN, "imessage"]]
+
+
+def test_a_group_that_the_app_does_not_know_is_an_error(group, mac, agent):
+    mac.forgotten_chats.add(group.guid)
+    error = refused(agent, "Trip")
+    assert (error["code"], "-1728" in error["cause"]) == ("not_found", True)
+    assert len(targets(mac)) == 1
+
+
+def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, agent, journal):
+    mac.fault = "dropped"
+    assert refused(agent, "Trip")["code"] == "send_failed"
+    assert journal()[0]["outcome"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("fault", "code", "words"),
+    [
+        ("automation_denied", "permission_denied", "Privacy & Security > Automation"),
+        ("not_running", "app_not_running", "Open it"),
+        ("undeliverable", "send_failed", "service=sms"),
+    ],
+)
+def test_a_send_that_surely_failed_says_why_and_may_be_repeated(ann, mac, agent, fault, code, words):
+    mac.fault = fault
+    error = refused(agent)
+    assert (error["code"], words in error["remedy"], "outcome" in error) == (code, True, False)
+    mac.fault = None
+    assert send(agent)["outcome"] == "confirmed"
+
+
+@pytest.mark.parametrize("fault", ["no_row", "stuck", "dropped"])
+def test_without_proof_it_is_unconfirmed_and_not_repeated(ann, mac, agent, journal, fault):
+    mac.fault = fault
+    assert send(agent)["outcome"] == "unconfirmed"
+    assert journal()[0]["outcome"] == "unconfirmed"
+    assert "may have been sent" in refused(agent)["cause"]
+    assert len(targets(mac)) == 1
+
+
+def test_the_database_overrules_a_script_that_never_answered(ann, mac, agent):
+    mac.fault = "no_answer"
+    assert send(agent)["outcome"] == "confirmed"
+
+
+def test_only_our_own_row_in_the_right_chat_is_proof(ann, chats, mac, connect):
+    chats.say(ann, "hello", "me")
+    mac.fault = "no_row"
+    agent = connect(outward="allow", messages_confirm_seconds=20)
+    pending = agent.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
+    eventually(lambda: targets(mac))
+    chats.say(chats.chat(BOB), "hello", "me")
+    chats.say(ann, "hello")
+    chats.say(ann, "something else", "me")
+    real = chats.say(ann, "hello", "me")
+    assert pending.result(30).structured_content["message_id"] == real.id
+
+
+def test_a_send_cancelled_after_hand_over_is_journalled_as_unconfirmed(ann, mac, connect, journal):
+    mac.fault = "no_row"
+    agent = connect(outward="allow", messages_confirm_seconds=120)
+    pending = agent.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
+    eventually(lambda: targets(mac))
+    pending.cancel()
+    eventually(lambda: journal()[0]["error"] == "cancelled")
+    assert journal()[0]["outcome"] == "unconfirmed"
+    assert refused(agent)["code"] == "duplicate_send"
+
+
+def test_an_identical_send_is_refused_by_any_server_unless_the_caller_insists(ann, mac, connect, folders):
+    send(connect(outward="allow"), body="a private remark")
+    other = connect(outward="allow")
+    assert refused(other, ANN, "a private remark")["code"] == "duplicate_send"
+    assert send(other, body="a private remark", allow_duplicate=True)["outcome"] == "confirmed"
+    assert len(targets(mac)) == 2
+    assert not any(b"private remark" in path.read_bytes() for path in folders.state.rglob("*") if path.is_file())
+
+
+def test_identical_sends_at_one_moment_go_out_once(ann, mac, connect):
+    agents = [connect(outward="allow") for _ in range(2)]
+    arguments = {"chat": "Ann", "body": "hello", "confirm": True}
+    pending = [agent.start("messages_send", arguments) for agent in agents * 3]
+    assert sorted(future.result(30).is_error for future in pending) == [False] + [True] * 5
+    assert len(targets(mac)) == 1
+
+
+def test_a_file_is_copied_to_where_messages_can_read_it(ann, home, agent):
+    (home / "my notes.txt").write_text("notes")
+    result = send(agent, body=None, file="~/my notes.txt")
+    (attachment,) = agent.call("messages_get", message_id=result["message_id"])["message"]["attachments"]
+    assert (result["outcome"], attachment["name"]) == ("confirmed", "my notes.txt")
+    assert agent.call("messages_get_attachment", attachment_id=attachment["id"])["text"] == "notes"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ({"body": " \n"}, "invalid_argument"),
+        ({"body": "a\0b"}, "invalid_argument"),
+        ({"body": "x" * 20_001}, "too_large"),
+        ({"body": None}, "invalid_argument"),
+        ({"file": "/etc/hosts"}, "invalid_argument"),
+        ({"body": None, "file": "~/absent"}, "not_found"),
+        ({"body": None, "file": "relative.txt"}, "invalid_argument"),
+        ({"body": None, "file": "~"}, "invalid_argument"),
+        ({"chat": None}, "invalid_argument"),
+    ],
+)
+def test_what_cannot_be_sent_is_refused_first(ann, mac, agent, arguments, code):
+    assert refused(agent, **arguments)["code"] == code
+    assert targets(mac) == []
+
+
+def test_a_shortcut_can_do_the_sending(ann, mac, connect):
+    assert send(connect(outward="allow", messages_shortcut="-Send It"))["outcome"] == "confirmed"
+    assert [(run[0], run[-2:]) for run in mac.runs] == [("shortcuts", ["--", "-Send It"])]
+
+
+def test_every_member_of_a_group_must_be_an_allowed_recipient(ann, group, mac, connect):
+    agent = connect(outward="allow", recipients=["+1 (415) 555-0101"])
+    error = refused(agent, "Trip")
+    assert (error["code"], BOB in error["cause"], ANN in error["cause"]) == ("denied", True, False)
+    assert send(agent)["outcome"] == "confirmed"
+    assert len(targets(mac)) == 1
+
+
+@pytest.mark.parametrize("body", [*AWKWARD, "a&body=b#c?d=100%"])
+def test_a_draft_holds_the_text_as_data(ann, mac, agent, body):
+    result = agent.call("messages_compose", handle="Ann", body=body)
+    assert mac.runs == [["open", result["url"]]]
+    address, encoded = result["url"].split("&body=")
+    assert (address, unquote(encoded), result["sent"]) == (f"imessage:{ANN}", body, False)
+    assert not set(encoded) & set("&#? \n")
+
+
+def test_a_draft_to_a_number_needs_no_database(home, connect):
+    result = connect(messages_db=home / "absent").call("messages_compose", handle="+1 415 555 0101", service="sms")
+    assert result["url"] == f"sms:{ANN}"
+
+
+def test_the_real_runner_passes_text_in_argv_and_never_in_the_script(ann, chats, home, run, monkeypatch):
+    osascript = home / "osascript"
+    osascript.write_text('#!/bin/sh\ncat > "$HOME/script"\nprintf "%s\\0" "$@" > "$HOME/argv"\n')
+    osascript.chmod(0o755)
+    for name, value in {"OSASCRIPT": osascript, "OUTWARD": "allow", "MESSAGES_CONFIRM_SECONDS": 0.1}.items():
+        monkeypatch.setenv(f"MACWRIGHT_{name}", str(value))
+    body = "\n".join(AWKWARD)
+
+    ended = run("call", "messages_send", "--db", chats.path, stdin=json.dumps({"chat": "Ann", "body": body, "confirm": True}))
+
+    assert json.loads(ended.stdout)["outcome"] == "unconfirmed"
+    assert (home / "argv").read_text().split("\0")[:-1] == ["-", "send", "chat", ann.guid, "", "text", body]
+    assert "on run argv" in (home / "script").read_text()
+    assert "shell script" not in (home / "script").read_text()

@@ -1,0 +1,106 @@
+import random
+import threading
+
+import pytest
+
+from tests.support import ANN, BOB, at, ids, texts
+
+
+@pytest.fixture
+def ann(chats):
+    chat = chats.chat(ANN)
+    chats.say(chat, "earlier", at=at(0))
+    return chat
+
+
+def now(agent):
+    result = agent.call("messages_wait", timeout=0)
+    assert (result["messages"], result["timed_out"]) == ([], True)
+    return result["cursor"]
+
+
+def test_a_wait_ends_when_a_message_arrives(ann, chats, agent):
+    pending = agent.start("messages_wait", {"cursor": now(agent), "timeout": 50})
+    agent.call("messages_stats")
+    assert not pending.done()
+    chats.say(ann, "new")
+    assert texts(pending.result(20).structured_content) == ["new"]
+
+
+def test_a_cursor_works_in_another_server_and_sees_back_filled_rows(ann, chats, connect):
+    cursor = now(connect())
+    chats.say(ann, "from years ago", at=at(-10**6))
+    assert texts(connect().call("messages_wait", cursor=cursor, timeout=0)) == ["from years ago"]
+
+
+def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, agent):
+    rooms, chance, expected = [ann, chats.chat(BOB)], random.Random(1), []
+
+    def pour():
+        for number in range(300):
+            message = chats.say(chance.choice(rooms), str(number))
+            expected.extend([message.id] if message.chat == ann else [])
+        expected.append(chats.say(ann, "last").id)
+
+    result, seen = {"cursor": now(agent), "messages": []}, []
+    writer = threading.Thread(target=pour)
+    writer.start()
+    while "last" not in texts(result):
+        result = agent.call("messages_wait", cursor=result["cursor"], chat=ANN, limit=7, timeout=20)
+        assert "timed_out" not in result
+        seen += ids(result)
+    writer.join()
+    assert seen == expected
+
+
+def test_a_row_that_is_filed_late_still_reaches_its_chats_watcher(ann, chats, agent):
+    cursor = now(agent)
+    message = chats.say(None, "filed late")
+    first = agent.call("messages_wait", cursor=cursor, chat=ANN, timeout=0)
+    chats.file(message, ann)
+    second = agent.call("messages_wait", cursor=first["cursor"], chat=ANN, timeout=0)
+    assert (texts(first), texts(second)) == ([], ["filed late"])
+
+
+def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, agent):
+    message = chats.say(ann, "at 5")
+    cursor = now(agent)
+
+    def news():
+        nonlocal cursor
+        result = agent.call("messages_wait", cursor=cursor, timeout=0)
+        cursor = result["cursor"]
+        return result["messages"]
+
+    chats.edit(message, "at 6")
+    assert [(found["text"], found["changed"]) for found in news()] == [("at 6", True)]
+    chats.react(message, 2001, "me")
+    assert [(found["reaction"]["kind"], found["reaction"]["to"]["id"]) for found in news()] == [("liked", message.id)]
+    chats.unsend(message)
+    assert [found["unsent"] for found in news()] == [True]
+    chats.update(message, is_read=1, date_read=1)
+    assert news() == []
+
+
+def test_a_wait_can_pass_over_ones_own_messages(ann, chats, agent):
+    cursor = now(agent)
+    chats.say(ann, "mine", "me")
+    chats.say(ann, "hers")
+    assert texts(agent.call("messages_wait", cursor=cursor, from_me=False)) == ["hers"]
+
+
+def test_a_cursor_from_another_history_is_refused(ann, chats, agent):
+    chats.say(ann, "x")
+    cursor = now(agent)
+    chats.db.executescript("DELETE FROM message; DELETE FROM sqlite_sequence")
+    assert "another database" in agent.error("messages_wait", cursor=cursor)["cause"]
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_waits_do_not_crowd_out_other_calls_and_free_their_workers_when_cancelled(ann, connect, mode):
+    agent = connect(mode=mode)
+    waits = [agent.start("messages_wait", {"timeout": 600}) for _ in range(12)]
+    assert agent.call("messages_stats")["total_messages"] == 1
+    for wait in waits:
+        wait.cancel()
+    assert agent.call("messages_wait", timeout=0)["timed_out"]
