@@ -42,7 +42,10 @@ class Agent:
 
 @contextmanager
 def connected(server, **options):
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, **options)) as client:
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server, **options)) as client,
+    ):
         yield Agent(portal, client)
 
 
@@ -51,7 +54,9 @@ class Person:
 
     def __init__(self, action="accept", approve=True, meanwhile=lambda: None):
         self.questions = []
-        self._reply = types.ElicitResult(action=action, content={"approve": approve} if action == "accept" else None)
+        self._reply = types.ElicitResult(
+            action=action, content={"approve": approve} if action == "accept" else None
+        )
         self._meanwhile = meanwhile
 
     async def __call__(self, context, params):

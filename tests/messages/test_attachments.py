@@ -41,7 +41,9 @@ def test_heic_arrives_as_a_picture_that_a_model_can_see(agent, attach):
 def test_a_photo_is_turned_upright_scaled_and_stripped_of_its_metadata(agent, attach):
     exif = Image.Exif()
     exif[0x0112], exif[0x010F] = 6, "Camera maker"
-    image = shown(agent, attach("a.jpg", encoded(Image.new("RGB", (400, 200)), "JPEG", exif=exif)), max_edge=100)
+    image = shown(
+        agent, attach("a.jpg", encoded(Image.new("RGB", (400, 200)), "JPEG", exif=exif)), max_edge=100
+    )
     assert (image.size, dict(image.getexif())) == ((50, 100), {})
 
 

@@ -97,7 +97,12 @@ def test_attachments_stats_and_the_index(said, peer):
     }
     stats, index = peer.call("get_stats"), peer.call("refresh_search_index", rebuild=True)
     assert (stats["total_messages"], stats["total_chats"], stats["unread_messages"]) == (3, 2, 1)
-    assert (index["built"], index["rebuilt"], index["indexed_messages"], index["watermark"]) == (True, True, 3, 3)
+    assert (index["built"], index["rebuilt"], index["indexed_messages"], index["watermark"]) == (
+        True,
+        True,
+        3,
+        3,
+    )
 
 
 def test_confirm_alone_sends_and_is_journalled(said, peer, journal):
@@ -121,7 +126,9 @@ def test_it_never_says_sent_without_proof(said, mac, peer):
 
 @pytest.mark.parametrize("setting", [{"outward": "deny"}, {"recipients": []}, {"read_only": True}])
 def test_it_obeys_the_policy(said, mac, connect, setting):
-    error = connect(compat="apple-messages", **setting).error("send_message", chat_id=1, body="Hi", confirm=True)
+    error = connect(compat="apple-messages", **setting).error(
+        "send_message", chat_id=1, body="Hi", confirm=True
+    )
     assert error["code"] in ("denied", "read_only")
     assert mac.runs == []
 

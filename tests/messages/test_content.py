@@ -31,7 +31,9 @@ def test_a_body_of_any_length_is_whole_when_text_is_null(chats, group, read, siz
 def test_a_bold_run_after_a_flag_covers_the_right_letters(chats, group, read):
     chats.say(group, [("🏳️‍🌈 ", {}), ("pride", {"__kIMTextBoldAttributeName": 1}), (" today", {})])
     (message,) = read()
-    assert message["styles"] == [{"text": "pride", "start": message["text"].index("pride"), "styles": ["bold"]}]
+    assert message["styles"] == [
+        {"text": "pride", "start": message["text"].index("pride"), "styles": ["bold"]}
+    ]
 
 
 def test_mentions_and_links(chats, group, read):
@@ -88,7 +90,10 @@ def test_an_edit_and_an_unsend_are_told_apart(chats, group, read):
     chats.unsend(chats.say(group, "oops", at=at(5)))
     edited, unsent = read()
     assert (edited["text"], edited["edited"], "unsent" in edited) == ("at 6", True, False)
-    assert [(edit["date"][11:16], edit["text"]) for edit in edited["edits"]] == [("13:00", "at 5"), ("13:01", "at 6")]
+    assert [(edit["date"][11:16], edit["text"]) for edit in edited["edits"]] == [
+        ("13:00", "at 5"),
+        ("13:01", "at 6"),
+    ]
     assert (unsent["unsent"], "edited" in unsent, "text" in unsent) == (True, False, False)
 
 
@@ -146,10 +151,26 @@ def test_audio_transcripts_from_either_place_are_shown_and_searched(chats, group
 
 
 def test_link_preview(chats, group, read):
-    preview = {"title": "Cabin", "summary": "Sleeps 6", "siteName": "Cabins", "URL": Url("https://example.com")}
+    preview = {
+        "title": "Cabin",
+        "summary": "Sleeps 6",
+        "siteName": "Cabins",
+        "URL": Url("https://example.com"),
+    }
     payload = keyed_archive({"richLinkMetadata": preview})
-    chats.say(group, "https://example.com", balloon_bundle_id="com.apple.messages.URLBalloonProvider", payload_data=payload)
-    expected = {"kind": "link", "source": "Cabins", "title": "Cabin", "summary": "Sleeps 6", "url": "https://example.com"}
+    chats.say(
+        group,
+        "https://example.com",
+        balloon_bundle_id="com.apple.messages.URLBalloonProvider",
+        payload_data=payload,
+    )
+    expected = {
+        "kind": "link",
+        "source": "Cabins",
+        "title": "Cabin",
+        "summary": "Sleeps 6",
+        "url": "https://example.com",
+    }
     assert read()[0]["card"] == expected
 
 

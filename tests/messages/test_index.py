@@ -10,6 +10,7 @@ from contextlib import closing
 
 import pytest
 
+from macwright.demo.archives import attributed_body
 from macwright.demo.chats import ChatWriter
 from tests.support import ANN, BOB, MACWRIGHT, at, eventually, ids, texts
 
@@ -55,7 +56,9 @@ class Model:
                 row["text"] = self.words(8)
                 self.chats.edit(message, row["text"])
             case "overwrite" if row["text"]:  # The same size, which SQLite does in place.
-                old = self.chats.db.execute("SELECT attributedBody FROM message WHERE ROWID = ?", [message.id])
+                old = self.chats.db.execute(
+                    "SELECT attributedBody FROM message WHERE ROWID = ?", [message.id]
+                )
                 new = row["text"].replace("b", "\0").replace("%", "b").replace("\0", "%")
                 body = old.fetchone()[0].replace(row["text"].encode() + b"\x86", new.encode() + b"\x86", 1)
                 self.chats.update(message, attributedBody=body)
@@ -95,7 +98,9 @@ def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed)
     model, servers = Model(chats, chance), [connect(), connect()]
     model.arrive()
     for _ in range(60):
-        for step in chance.choices([model.arrive, model.change, model.housekeep], [2, 8, 1], k=chance.randint(1, 4)):
+        for step in chance.choices(
+            [model.arrive, model.change, model.housekeep], [2, 8, 1], k=chance.randint(1, 4)
+        ):
             step()
         if chance.random() < 0.1:
             servers[0] = connect()  # Starts from what is on disk.
@@ -107,6 +112,17 @@ def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed)
         }
         result = chance.choice(servers).call("messages_search", **arguments, limit=1000, max_chars=10**7)
         assert ids(result) == model.search(**arguments)
+
+
+def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, agent):
+    long = chats.say(chats.chat(BOB), "." * 9000 + "before", at=at(0))
+    scatter(chats, 3)
+    agent.call("messages_refresh_index")
+    for _ in range(2):  # So that the frames which wrote the row are behind the index's mark.
+        chats.say(None, "hay")
+        agent.call("messages_refresh_index")
+    chats.update(long, attributedBody=attributed_body("." * 9000 + "needle"))
+    assert ids(agent.call("messages_search", query="needle")) == [long.id]
 
 
 def test_one_edit_does_not_rescan_the_history(chats, agent):
@@ -121,7 +137,9 @@ def test_one_edit_does_not_rescan_the_history(chats, agent):
     assert texts(agent.call("messages_search", query="needle")) == ["needle"]
 
 
-@pytest.mark.parametrize("harm", [os.remove, lambda path: os.truncate(path, 9), lambda path: path.write_bytes(b"x" * 99)])
+@pytest.mark.parametrize(
+    "harm", [os.remove, lambda path: os.truncate(path, 9), lambda path: path.write_bytes(b"x" * 99)]
+)
 @pytest.mark.parametrize("spare_contents", [False, True])
 def test_a_damaged_index_is_made_again(chats, connect, folders, harm, spare_contents):
     scatter(chats, 3)

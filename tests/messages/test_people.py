@@ -86,9 +86,15 @@ def test_an_ambiguous_name_gives_the_candidates(chats, home, agent):
     for name, handle in (("Sam One", ANN), ("Sam Two", BOB)):
         add_card(home, name, handle)
         chats.say(chats.chat(handle), "hi")
-    for error in (agent.error("messages_read_chat", chat="Sam"), agent.error("messages_search", sender="Sam")):
+    for error in (
+        agent.error("messages_read_chat", chat="Sam"),
+        agent.error("messages_search", sender="Sam"),
+    ):
         assert error["code"] == "ambiguous"
-        assert [(found["name"], found["handles"]) for found in error["candidates"]] == [("Sam One", [ANN]), ("Sam Two", [BOB])]
+        assert [(found["name"], found["handles"]) for found in error["candidates"]] == [
+            ("Sam One", [ANN]),
+            ("Sam Two", [BOB]),
+        ]
 
 
 def test_a_misspelt_name_is_not_guessed(chats, home, agent):

@@ -110,7 +110,9 @@ def test_one_huge_message_is_cut_unless_more_is_asked_for(chats, agent):
     assert cut["truncated"]
     assert "max_chars" in cut["truncated_note"]
     assert len(json.dumps(cut)) < 40_000
-    assert agent.call("messages_get", message_id=message.id, max_chars=80_000)["message"]["text"] == message.text
+    assert (
+        agent.call("messages_get", message_id=message.id, max_chars=80_000)["message"]["text"] == message.text
+    )
 
 
 def test_recently_deleted_shows_only_on_request(chats, agent):
@@ -122,7 +124,10 @@ def test_recently_deleted_shows_only_on_request(chats, agent):
     assert "secret" not in json.dumps(agent.call("messages_read_chat", chat=ANN))
     assert agent.error("messages_get", message_id=secret.id)["code"] == "not_found"
     page = agent.call("messages_read_chat", chat=ANN, include_deleted=True)
-    assert [(found["text"], "deleted" in found) for found in page["messages"]] == [("secret", True), ("reply", False)]
+    assert [(found["text"], "deleted" in found) for found in page["messages"]] == [
+        ("secret", True),
+        ("reply", False),
+    ]
 
 
 def test_stats(chats, agent):

@@ -89,7 +89,7 @@ def test_filters_work_without_a_query(chats, agent, filters, expected):
 
 
 def test_everything_since_yesterday_names_each_chat(chats, agent):
-    chats.say(chats.chat(ANN), "old", at=at(-10**6))
+    chats.say(chats.chat(ANN), "old", at=at(-(10**6)))
     chats.say(chats.chat(BOB), "one")
     chats.say(chats.chat(ANN, BOB, name="Trip"), "two")
     messages = agent.call("messages_search", after="yesterday")["messages"]
@@ -134,6 +134,8 @@ def test_the_subject_and_the_text_column_are_searched(chats, agent):
     assert found(agent, "needle") == ["needle in no chat", "needle two", "body"]
 
 
-@pytest.mark.parametrize("arguments", [{}, {"query": "  "}, {"query": "x" * 2001}, {"has": "cat"}, {"cursor": "c"}])
+@pytest.mark.parametrize(
+    "arguments", [{}, {"query": "  "}, {"query": "x" * 2001}, {"has": "cat"}, {"cursor": "c"}]
+)
 def test_a_search_that_makes_no_sense_is_refused(agent, arguments):
     assert agent.error("messages_search", **arguments)["code"] == "invalid_argument"

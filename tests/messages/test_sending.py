@@ -46,7 +46,9 @@ def test_without_confirm_it_only_previews(ann, mac, agent, journal):
 def test_an_outgoing_row_with_text_null_confirms_the_send(ann, chats, agent, journal):
     result = send(agent)
     assert (result["outcome"], result["delivered"], result["chat_id"]) == ("confirmed", True, ann.id)
-    assert chats.db.execute("SELECT text FROM message WHERE ROWID = ?", [result["message_id"]]).fetchone() == (None,)
+    assert chats.db.execute(
+        "SELECT text FROM message WHERE ROWID = ?", [result["message_id"]]
+    ).fetchone() == (None,)
     (entry,) = journal()
     assert (entry["outcome"], entry["arguments"]["body"]) == ("confirmed", {"length": 5})
 
@@ -176,7 +178,9 @@ def test_an_identical_send_is_refused_by_any_server_unless_the_caller_insists(an
     assert refused(other, ANN, "a private remark")["code"] == "duplicate_send"
     assert send(other, body="a private remark", allow_duplicate=True)["outcome"] == "confirmed"
     assert len(targets(mac)) == 2
-    assert not any(b"private remark" in path.read_bytes() for path in folders.state.rglob("*") if path.is_file())
+    assert not any(
+        b"private remark" in path.read_bytes() for path in folders.state.rglob("*") if path.is_file()
+    )
 
 
 def test_identical_sends_at_one_moment_go_out_once(ann, mac, connect):
@@ -237,7 +241,9 @@ def test_a_draft_holds_the_text_as_data(ann, mac, agent, body):
 
 
 def test_a_draft_to_a_number_needs_no_database(home, connect):
-    result = connect(messages_db=home / "absent").call("messages_compose", handle="+1 415 555 0101", service="sms")
+    result = connect(messages_db=home / "absent").call(
+        "messages_compose", handle="+1 415 555 0101", service="sms"
+    )
     assert result["url"] == f"sms:{ANN}"
 
 
@@ -249,7 +255,13 @@ def test_the_real_runner_passes_text_in_argv_and_never_in_the_script(ann, chats,
         monkeypatch.setenv(f"MACWRIGHT_{name}", str(value))
     body = "\n".join(AWKWARD)
 
-    ended = run("call", "messages_send", "--db", chats.path, stdin=json.dumps({"chat": "Ann", "body": body, "confirm": True}))
+    ended = run(
+        "call",
+        "messages_send",
+        "--db",
+        chats.path,
+        stdin=json.dumps({"chat": "Ann", "body": body, "confirm": True}),
+    )
 
     assert json.loads(ended.stdout)["outcome"] == "unconfirmed"
     assert (home / "argv").read_text().split("\0")[:-1] == ["-", "send", "chat", ann.guid, "", "text", body]

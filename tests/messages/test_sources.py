@@ -29,7 +29,10 @@ def use_every_tool(agent, writer):
     writer.say(writer.chat(ANN, BOB, name="Trip"), "second", BOB, at(1))
     attachment_id = writer.attach(writer.say(ann, "third", "me", at(2)), "a.txt", b"file")
 
-    assert [(chat["name"], chat["unread"]) for chat in agent.call("messages_list_chats")["chats"]] == [(ANN, 1), ("Trip", 0)]
+    assert [(chat["name"], chat["unread"]) for chat in agent.call("messages_list_chats")["chats"]] == [
+        (ANN, 1),
+        ("Trip", 0),
+    ]
     assert texts(agent.call("messages_read_chat", chat=ANN, include_deleted=True)) == ["first", "third"]
     assert texts(agent.call("messages_read_chat", around_id=first.id)) == ["first", "third"]
     assert texts(agent.call("messages_search", query="IR")) == ["third", "first"]
@@ -90,7 +93,9 @@ def test_a_system_upgrade_under_a_running_server(chats, home, connect):
 def test_the_live_database_is_read_with_its_wal_and_never_written_or_held(chats, agent):
     chats.db.execute("PRAGMA busy_timeout = 0")
     chats.say(chats.chat(ANN), "only in the WAL")
-    before = {path: content for path, content in contents(chats.path.parent).items() if path.suffix != ".db-shm"}
+    before = {
+        path: content for path, content in contents(chats.path.parent).items() if path.suffix != ".db-shm"
+    }
     assert b"only in the WAL" not in before[chats.path]
 
     assert texts(agent.call("messages_search", query="wal")) == ["only in the WAL"]
@@ -116,7 +121,9 @@ def test_a_copy_in_a_read_only_folder_is_read_from_a_snapshot_that_is_then_remov
 
 def test_no_access_a_missing_file_and_no_database_are_three_different_errors(chats, home, run):
     def error(path):
-        return json.loads(run("call", "messages_stats", "--db", path, status=1, prefix=without_privilege()).stdout)
+        return json.loads(
+            run("call", "messages_stats", "--db", path, status=1, prefix=without_privilege()).stdout
+        )
 
     (home / "notes.txt").write_text("not a database, but long enough to be mistaken for one" * 10)
     chats.path.parent.chmod(0)
@@ -128,7 +135,11 @@ def test_no_access_a_missing_file_and_no_database_are_three_different_errors(cha
 
     errors = [refused, error(chats.path), error(home / "absent.db"), error(home / "notes.txt")]
 
-    assert [found["code"] for found in errors] == [*["permission_denied"] * 2, "database_missing", "not_a_database"]
+    assert [found["code"] for found in errors] == [
+        *["permission_denied"] * 2,
+        "database_missing",
+        "not_a_database",
+    ]
     assert "Privacy & Security > Full Disk Access" in refused["remedy"]
     assert "reopen" in refused["remedy"]
 
@@ -138,7 +149,10 @@ def test_other_things_that_are_no_history(home, connect):
     (home / "folder").mkdir()
     with closing(sqlite3.connect(home / "other.db")) as other:
         other.execute("CREATE TABLE notes (text)")
-    codes = [connect(messages_db=home / name).error("messages_stats")["code"] for name in ("empty.db", "other.db", "folder")]
+    codes = [
+        connect(messages_db=home / name).error("messages_stats")["code"]
+        for name in ("empty.db", "other.db", "folder")
+    ]
     assert codes == ["not_a_database", "not_a_database", "database_missing"]
 
 
@@ -148,7 +162,9 @@ def test_a_copy_that_was_cut_short_is_called_damaged(chats, home, connect):
         chats.say(ann, "x" * 1000)
     chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     (home / "cut.db").write_bytes(chats.path.read_bytes()[:200_000])
-    assert connect(messages_db=home / "cut.db").error("messages_search", query="x")["code"] == "database_damaged"
+    assert (
+        connect(messages_db=home / "cut.db").error("messages_search", query="x")["code"] == "database_damaged"
+    )
 
 
 def test_a_database_that_appears_later_needs_no_restart(home, connect):
@@ -175,7 +191,8 @@ def test_an_iphone_backup(home, connect, is_flat):
     stored("MediaDomain-Library/SMS/Attachments/0a/a.txt").write_text("file")
     with closing(sqlite3.connect(stored("HomeDomain-Library/AddressBook/AddressBook.sqlitedb"))) as book:
         book.executescript("""
-            CREATE TABLE ABPerson (First, Last, Organization); INSERT INTO ABPerson VALUES ('Ann', 'Lee', NULL);
+            CREATE TABLE ABPerson (First, Last, Organization);
+            INSERT INTO ABPerson VALUES ('Ann', 'Lee', NULL);
             CREATE TABLE ABMultiValue (record_id, property, value);
             INSERT INTO ABMultiValue VALUES (1, 3, '(415) 555-0101');""")
     before, agent = contents(backup), connect(messages_db=backup, outward="allow")

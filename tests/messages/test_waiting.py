@@ -29,7 +29,7 @@ def test_a_wait_ends_when_a_message_arrives(ann, chats, agent):
 
 def test_a_cursor_works_in_another_server_and_sees_back_filled_rows(ann, chats, connect):
     cursor = now(connect())
-    chats.say(ann, "from years ago", at=at(-10**6))
+    chats.say(ann, "from years ago", at=at(-(10**6)))
     assert texts(connect().call("messages_wait", cursor=cursor, timeout=0)) == ["from years ago"]
 
 
@@ -75,7 +75,9 @@ def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, agent):
     chats.edit(message, "at 6")
     assert [(found["text"], found["changed"]) for found in news()] == [("at 6", True)]
     chats.react(message, 2001, "me")
-    assert [(found["reaction"]["kind"], found["reaction"]["to"]["id"]) for found in news()] == [("liked", message.id)]
+    assert [(found["reaction"]["kind"], found["reaction"]["to"]["id"]) for found in news()] == [
+        ("liked", message.id)
+    ]
     chats.unsend(message)
     assert [found["unsent"] for found in news()] == [True]
     chats.update(message, is_read=1, date_read=1)

@@ -1,0 +1,89 @@
+"""Feeds mutated blobs to the decoders. Any exception but DecodeError, or any slow input, is a finding."""
+
+import argparse
+import random
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, is_dataclass
+from functools import partial
+from pathlib import Path
+
+from benchmarks.report import Report, duration
+from macwright.core.results import compact
+from macwright.demo.archives import Url, attributed_body, binary_plist, keyed_archive, poll_payload
+from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll, decode_vote
+from macwright.toolsets.messages.decode.body import decode_body
+from macwright.toolsets.messages.decode.edits import decode_revisions
+from macwright.toolsets.messages.decode.errors import DecodeError
+
+SLOWEST_SECONDS = 1.0
+
+_BODY = attributed_body(
+    [
+        ("é😀 ", {"__kIMTextBoldAttributeName": 1}),
+        ("x", {"__kIMLinkAttributeName": Url("a://b"), "data": b"\1"}),
+    ]
+)
+_POLL = {
+    "orderedPollOptions": [{"optionIdentifier": "1", "text": "é"}],
+    "votes": [{"voteOptionIdentifier": "1"}],
+}
+_LINK = {"richLinkMetadata": {"title": "é😀", "URL": Url("a://b"), "specialization": {"artist": "c"}}}
+_EDITS = {"otr": {"0": {}}, "rp": [0], "ec": {"0": [{"d": 1.5, "t": _BODY}]}}
+# Each decoder, a seed of our own, and where real samples for it are.
+TARGETS: dict[str, tuple[Callable[[bytes], object], bytes, str]] = {
+    "Body": (decode_body, _BODY, "typedstream/*"),
+    "Edits": (decode_revisions, binary_plist(_EDITS), "edited_message/*"),
+    "Card": (partial(decode_card, LINK_BUNDLE), keyed_archive(_LINK), "*/*.plist"),
+    "Poll": (decode_poll, poll_payload(_POLL), "app_message/*"),
+    "Vote": (decode_vote, poll_payload(_POLL), "app_message/*"),
+}
+
+
+def mutate(blob: bytes, chance: random.Random) -> bytes:
+    changed = bytearray(blob)
+    for _ in range(chance.choice((1, 1, 2, 8))):
+        start, other = chance.randint(0, len(changed)), chance.randint(0, len(changed))
+        tag, piece = bytes([chance.randrange(0x80, 0xA0)]), changed[other : other + chance.randint(1, 40)]
+        insertion = chance.choice((chance.randbytes(1), tag, b"\xff" * 4, b"", piece, piece * 200))
+        changed[start : start + chance.choice((0, 1, len(insertion)))] = insertion
+    return bytes(changed)
+
+
+def fuzz(
+    decode: Callable[[bytes], object], seeds: list[bytes], seconds: float, seed: int
+) -> tuple[int, float]:
+    chance, deadline, count, slowest = random.Random(seed), time.monotonic() + seconds, 0, 0.0
+    while time.monotonic() < deadline:
+        blob, began = mutate(chance.choice(seeds), chance), time.process_time()
+        try:
+            with suppress(DecodeError):
+                decoded = decode(blob)
+                compact(asdict(decoded) if is_dataclass(decoded) else decoded)  # It must reach a client, too.
+        except Exception as error:
+            error.add_note(f"The input was {blob!r}")
+            raise
+        count, slowest = count + 1, max(slowest, time.process_time() - began)
+    return count, slowest
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=15, help="for each decoder")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--samples", type=Path, help="a folder of real blobs; see docs/verification.md")
+    options = parser.parse_args()
+    report = Report("Decoder", "Inputs", "Slowest")
+    for name, (decode, own, pattern) in TARGETS.items():
+        real = (
+            [path.read_bytes() for path in sorted(options.samples.glob(pattern))] if options.samples else []
+        )
+        count, slowest = fuzz(decode, [own] * max(1, len(real)) + real, options.seconds, options.seed)
+        report.row(name, f"{count:,}", duration(slowest), target="< 1 s", met=slowest < SLOWEST_SECONDS)
+    return 0 if report.all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

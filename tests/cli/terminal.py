@@ -1,0 +1,51 @@
+"""The real command on a real pseudo-terminal."""
+
+import fcntl
+import os
+import pty
+import select
+import subprocess
+import termios
+from contextlib import contextmanager, suppress
+
+from tests.support import MACWRIGHT, eventually
+
+
+class Terminal:
+    def __init__(self, descriptor, process):
+        self._descriptor = descriptor
+        self._output = b""
+        self.process = process
+
+    def type(self, keys):
+        os.write(self._descriptor, keys.encode())
+
+    def screen(self):
+        with suppress(OSError):  # Once the program has ended.
+            while select.select([self._descriptor], [], [], 0)[0] and (
+                more := os.read(self._descriptor, 65536)
+            ):
+                self._output += more
+        return self._output.decode(errors="replace")
+
+    def expect(self, text):
+        eventually(lambda: text in self.screen())
+
+
+@contextmanager
+def on_terminal(*arguments):
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [MACWRIGHT, *map(str, arguments)],
+        env={**os.environ, "TERM": "xterm-256color"},
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
+    )
+    os.close(theirs)
+    try:
+        yield Terminal(ours, process)
+    finally:
+        process.kill()
+        os.close(ours)
+        process.wait()

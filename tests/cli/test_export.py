@@ -1,0 +1,90 @@
+import json
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from macwright.demo.archives import Url
+from tests.support import ANN, BOB, at
+
+MARKUP = [
+    "<script>alert(1)</script> &amp;",
+    "# *not* a [link](https://example.com) `code`",
+    "1. one",
+    "![x](https://example.com/pixel)",
+    "---",
+    "    indented",
+    "a\u2028b",
+]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.addresses, self.text = set(), [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def export(run, chats):
+    return lambda *arguments, **options: run("messages", "export", *arguments, "--db", chats.path, **options)
+
+
+@pytest.fixture
+def awkward(chats):
+    group = chats.chat(ANN, BOB, name=MARKUP[0])
+    for minute, text in enumerate(MARKUP):
+        chats.say(group, text, at=at(minute))
+    chats.say(
+        group, [("javascript:alert(1)//://", {"__kIMLinkAttributeName": Url("javascript:alert(1)//://")})]
+    )
+
+
+def test_json_lines_hold_every_message_of_every_chat_in_order(chats, export):
+    ann = chats.chat(ANN)
+    for number in range(2100):
+        chats.say(ann, f"{number}\u2028", at=at(number))
+    chats.say(chats.chat(BOB), "other", at=at(-1))
+    lines = [json.loads(line) for line in export().stdout.splitlines()]
+    assert [(line["chat"], line["text"]) for line in lines] == [
+        *((ANN, f"{n}\u2028") for n in range(2100)),
+        (BOB, "other"),
+    ]
+    assert len(export(ANN, "--before", "2026-03-01T13:09").stdout.splitlines()) == 10
+
+
+def test_text_stays_text_in_markdown(awkward, export):
+    page = Page(MarkdownIt().render(export("--format", "md").stdout))
+    assert page.tags == {"h1", "h2", "p", "strong", "br"}
+    assert all(text.strip() in page.text for text in MARKUP)
+
+
+def test_text_stays_text_in_html(awkward, export):
+    page = Page(export("--format", "HTML").stdout)
+    assert not {"script", "img"} & page.tags
+    assert page.addresses == ["https://example.com", "https://example.com/pixel"]
+    assert all(text in page.text for text in MARKUP)
+
+
+def test_html_holds_its_pictures_and_is_private(run, home):
+    run("messages", "export", "Maya", "-o", home / "Maya.HTML", "--demo")
+    (address,) = Page((home / "Maya.HTML").read_text()).addresses
+    assert address.startswith("data:image/jpeg;base64,")
+    assert (home / "Maya.HTML").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_existing_file_is_kept_unless_forced_and_successful(awkward, export, home):
+    path = home / "out.jsonl"
+    path.write_text("precious")
+    assert "--force" in export("-o", path, status=1).stderr
+    export("-o", path, "--force", "--after", "someday", status=1)
+    assert path.read_text() == "precious"
+    assert json.loads(export("-o", path, "--force", "--json").stdout)["exported"] == len(MARKUP) + 1
+    assert not list(home.glob("*.partial"))

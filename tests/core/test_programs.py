@@ -1,0 +1,44 @@
+"""The runner, on real processes."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.macos.programs import Exit, SystemPrograms
+from tests.support import eventually
+
+SHELL = SystemPrograms(Path("/bin/sh"))
+WITH_A_CHILD = 'sleep 600 & echo $! > "$HOME/pid.new"; mv "$HOME/pid.new" "$HOME/pid"; wait'
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_input_and_output_pass_through():
+    ended = SHELL.run(
+        "osascript", ["-c", 'cat; echo "$0" >&2; exit 3', "é $x"], Call(), stdin="北", timeout=20
+    )
+    assert ended == Exit(3, "北", "é $x\n")
+
+
+def test_a_time_out_gives_no_status():
+    assert SHELL.run("osascript", ["-c", "sleep 600"], Call(), timeout=0.1).status is None
+
+
+def test_cancelling_ends_the_programs_children_too(home):
+    call = Call()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(SHELL.run, "osascript", ["-c", WITH_A_CHILD], call, timeout=60)
+        eventually((home / "pid").exists)
+        call.cancel()
+        with pytest.raises(ToolError, match="cancelled"):
+            running.result(20)
+    assert eventually(lambda: has_ended(int((home / "pid").read_text())))

@@ -1,0 +1,48 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
+
+
+@pytest.mark.parametrize("compat", [None, "apple-messages"])
+def test_the_tools_are_as_in_the_snapshot(connect, compat):
+    """After a change that breaks no caller, run with UPDATE_SNAPSHOTS=1."""
+    tools = [
+        tool.model_dump(by_alias=True, exclude_none=True) for tool in connect(compat=compat).tools().values()
+    ]
+    path = SNAPSHOTS / f"{compat or 'tools'}.jsonl"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.write_text("".join(json.dumps(tool) + "\n" for tool in tools))
+    assert tools == [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_schemas_are_flat_and_names_are_short(agent):
+    for name, tool in agent.tools().items():
+        assert len(name) <= 40
+        assert tool.description
+        assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "oneOf", "allOf"))
+
+
+def test_annotations_follow_the_effect(agent):
+    hints = {
+        name: (tool.annotations.read_only_hint, tool.annotations.destructive_hint)
+        for name, tool in agent.tools().items()
+    }
+    assert (hints.pop("messages_send"), hints.pop("messages_compose")) == ((False, True), (False, False))
+    assert set(hints.values()) == {(True, False)}
+
+
+def test_read_only_hides_what_acts(agent, connect):
+    assert agent.tools().keys() - connect(read_only=True).tools().keys() == {
+        "messages_send",
+        "messages_compose",
+    }
+
+
+def test_doctor_is_there_with_every_toolset_off(connect):
+    agent = connect(toolsets=[])
+    assert list(agent.tools()) == ["doctor"]
+    assert {toolset["status"] for toolset in agent.call("doctor")["toolsets"]} == {"off"}
