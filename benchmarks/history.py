@@ -64,7 +64,8 @@ def generate(path: Path, size: int) -> None:
             writer.insert("message_attachment_join", message_id=rowid, attachment_id=attachment)
         if not is_tapback:
             last_in[chat.id] = guid
-    db.executescript("COMMIT; PRAGMA journal_mode = WAL")
+    db.commit()
+    db.execute("PRAGMA journal_mode = WAL")
     writer.close()
 
 

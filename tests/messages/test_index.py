@@ -115,9 +115,9 @@ def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed)
 
 
 def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, agent):
-    long = chats.say(chats.chat(BOB), "." * 9000 + "before", at=at(0))
-    scatter(chats, 3)
-    agent.call("messages_refresh_index")
+    long = chats.say(None, "." * 9000 + "before", ROWID=ROWID_GAP)
+    for number in range(200):
+        chats.say(None, "hay", ROWID=2 * ROWID_GAP + number)
     for _ in range(2):  # So that the frames which wrote the row are behind the index's mark.
         chats.say(None, "hay")
         agent.call("messages_refresh_index")
