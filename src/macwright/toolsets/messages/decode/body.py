@@ -79,16 +79,16 @@ class Body:
 
 def text_bytes(blob: bytes) -> bytes | None:
     """The fast path: a body's UTF-8 text without parsing the rest. None if it takes `decode_body`."""
-    start = blob.find(_TEXT_START) + 4
-    if start == 3 or start > len(blob):
+    rest = blob.partition(_TEXT_START)[2]
+    try:
+        length, start = rest[0], 1
+        if 0x81 <= length <= 0x82:
+            start = 3 if length == 0x81 else 5
+            length = int.from_bytes(rest[1:start], "little")
+        end = start + length
+        return rest[start:end] if rest[end] == 0x86 else None
+    except IndexError:
         return None
-    length = blob[start - 1]
-    if length in (0x81, 0x82):
-        width = 2 if length == 0x81 else 4
-        length = int.from_bytes(blob[start : start + width], "little")
-        start += width
-    end = start + length
-    return blob[start:end] if blob[end : end + 1] == b"\x86" else None
 
 
 def decode_body(blob: bytes | None, text_column: str | None = None) -> Body:

@@ -5,12 +5,15 @@ Python's lock, so it runs beside the decoding, and their digest says whether any
 """
 
 import hashlib
-import json
 import unicodedata
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import itemgetter
+
+from pydantic_core import from_json
+from stringzilla import count, find
 
 from macwright.toolsets.messages.decode.body import DETECTION_KEYS, TRANSCRIPT_KEY, text_bytes
 from macwright.toolsets.messages.index.searchable import (
@@ -92,16 +95,14 @@ def read_material(db: Reader, number: int) -> Material | None:
 
 
 def build_segment(db: Reader, material: Material) -> Segment:
-    ids, dates, handle_ids, traits = json.loads(material.numbers)
+    ids, dates, handle_ids, traits = from_json(material.numbers)
     records = material.records.split(_BETWEEN_BODIES)
-    if len(records) != len(ids):  # Some body holds the separator.
+    if len(records) == len(ids):
+        for telltale, trait in _TELLTALES.items():
+            for at in _records_holding(telltale, material.records):
+                traits[at] |= int(trait)
+    else:  # Some body holds the separator.
         records = [b""] * len(ids)
-    for telltale, trait in _TELLTALES.items():
-        if telltale in material.records:
-            bit = int(trait)
-            traits = [
-                old | bit if telltale in record else old for old, record in zip(traits, records, strict=True)
-            ]
 
     raw_texts = [
         record[1:] if record[:1] == _PLAIN_TEXT else text_bytes(record) or None for record in records
@@ -128,3 +129,12 @@ def build_segment(db: Reader, material: Material) -> Segment:
         bytes(traits),
         SEPARATOR.join(texts) + SEPARATOR,
     )
+
+
+def _records_holding(telltale: bytes, records: bytes) -> Iterator[int]:
+    """Few do, so one pass over them all is much faster than a look into each."""
+    at, start = 0, 0
+    while (found := find(records, telltale, start)) >= 0:
+        at += count(records, _BETWEEN_BODIES, start, found)
+        yield at
+        start = found + len(telltale)
