@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test bench format constraints
+.PHONY: demo test bench format snapshots constraints
 
 demo: $(READY)
 	$(BIN)/macwright demo
@@ -23,6 +23,9 @@ bench: $(READY)
 format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+
+snapshots: $(READY)
+	UPDATE_SNAPSHOTS=1 $(BIN)/pytest -q -k "match and snapshot"
 
 constraints: $(READY)
 	.tools/bin/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 --upgrade \

@@ -43,6 +43,12 @@ def outside_data(relative):
     return path
 
 
+def assert_matches_snapshot(path, content):
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.write_text(content, encoding="utf-8")
+    assert content == path.read_text(encoding="utf-8"), "If this breaks no caller, run `make snapshots`."
+
+
 def without_privilege():
     """A prefix for a command, so that file permissions bind it even when the tests run as root."""
     return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []

@@ -1,22 +1,18 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
+
+from tests.support import assert_matches_snapshot
 
 SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 
 @pytest.mark.parametrize("compat", [None, "apple-messages"])
-def test_the_tools_are_as_in_the_snapshot(connect, compat):
-    """After a change that breaks no caller, run with UPDATE_SNAPSHOTS=1."""
-    tools = [
-        tool.model_dump(by_alias=True, exclude_none=True) for tool in connect(compat=compat).tools().values()
-    ]
-    path = SNAPSHOTS / f"{compat or 'tools'}.jsonl"
-    if os.environ.get("UPDATE_SNAPSHOTS"):
-        path.write_text("".join(json.dumps(tool) + "\n" for tool in tools))
-    assert tools == [json.loads(line) for line in path.read_text().splitlines()]
+def test_the_tools_match_their_snapshot(connect, compat):
+    tools = connect(compat=compat).tools().values()
+    lines = (tool.model_dump_json(by_alias=True, exclude_none=True) + "\n" for tool in tools)
+    assert_matches_snapshot(SNAPSHOTS / f"{compat or 'tools'}.jsonl", "".join(lines))
 
 
 def test_schemas_are_flat_and_names_are_short(agent):
