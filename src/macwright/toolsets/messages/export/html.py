@@ -47,7 +47,7 @@ class Html:
             _lines("note", wording.context_lines(message)),
             *map(self._attachment, message.get("attachments", ())),
             f'<p class="bubble" dir="auto">{_styled(message)}</p>' if "text" in message else "",
-            _lines("card", wording.card_lines(message)),
+            _lines("card", wording.card_lines(message), titled="transcript" not in message),
             _lines("tapbacks", wording.tapbacks(message)),
             _lines("note", wording.history_lines(message)),
         ]
@@ -72,8 +72,10 @@ class Html:
         return _lines("card", [label])
 
 
-def _lines(kind: str, lines: Iterable[str]) -> str:
-    content = "<br>".join(map(escape, lines))
+def _lines(kind: str, lines: Iterable[str], *, titled: bool = False) -> str:
+    content = "<br>".join(
+        f"<b>{escape(line)}</b>" if titled and not at else escape(line) for at, line in enumerate(lines)
+    )
     return f'<p class="{kind}" dir="auto">{content}</p>' if content else ""
 
 
