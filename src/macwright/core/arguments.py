@@ -36,8 +36,9 @@ class Arguments:
             # Some clients fill in every argument, with null for the ones that they mean to leave out.
             return dict(self._model(**{name: value for name, value in given.items() if value is not None}))
         except ValidationError as error:
-            remedy = f"Correct it and call {self._tool_name} again."
-            raise ToolError("invalid_argument", describe_problems(error), remedy) from None
+            raise ToolError(
+                "invalid_argument", describe_problems(error), "Correct it and try again."
+            ) from None
 
 
 def describe_problems(error: ValidationError) -> str:

@@ -14,6 +14,8 @@ from macwright.core.results import DEFAULT_MAX_CHARS, UNTRUSTED_NOTICE, Result, 
 from macwright.core.tool import Effect, Plan, Tool
 from macwright.core.toolset import Toolset
 
+Locker = Callable[[str | None], AbstractContextManager[None]]
+
 log = logging.getLogger(__name__)
 
 
@@ -40,7 +42,7 @@ class Execution:
         self._effect = tool.effect
         self._entry: Entry | None = None
 
-    def run(self, lock: AbstractContextManager[None]) -> Result:
+    def run(self, lock: Locker) -> Result:
         try:
             result, outcome = self._steps(lock)
         except ApprovalNeeded:
@@ -50,7 +52,7 @@ class Execution:
         self._record(outcome)
         return self._present(result)
 
-    def _steps(self, lock: AbstractContextManager[None]) -> tuple[Result, Outcome]:
+    def _steps(self, lock: Locker) -> tuple[Result, Outcome]:
         tool = self._tool
         self._call.check()
         if refusal := self._policy.refusal(tool):
@@ -59,7 +61,7 @@ class Execution:
         confirmed = arguments.pop("confirm") if tool.needs_confirm else True
         invoke = partial(tool.function, self._start_service(), self._call, **arguments)
         if not tool.plans:
-            with lock:
+            with lock(tool.lock):
                 return self._perform(invoke)
 
         plan = self._plan(invoke)
@@ -68,7 +70,7 @@ class Execution:
                 remedy = "Nothing was done. Show this to the user, then call again with confirm=true."
                 return Result({"outcome": "previewed", "preview": plan.preview, "note": remedy}), "previewed"
             self._policy.require_approval(plan, self._answer)
-        with lock:
+        with lock(plan.lock or tool.lock):
             # The person may have taken minutes to answer, and another call may have held the lock.
             current = self._plan(invoke)
             require_unchanged(current, plan.digest)
@@ -112,7 +114,8 @@ class Execution:
             self._record("failed", error.code)
             return error
         self._record("unconfirmed", error.code)
-        remedy = "It may have happened all the same: look before trying again."
+        remedy = "Some or all of it may have happened: look before trying again."
+        remedy += "" if error.code == "cancelled" else f" {error.remedy}".rstrip()
         return ToolError(error.code, error.cause, remedy, **{**error.details, "outcome": "unconfirmed"})
 
     def _record(self, outcome: Outcome, error: str | None = None) -> None:
@@ -125,7 +128,7 @@ class Execution:
             log.warning("Could not finish the journal entry for %s: %s", self._tool.name, failure)
 
     def _present(self, result: Result) -> Result:
-        if self._tool.compat or not isinstance(result.data, dict):
+        if self._tool.compat or result.blocks or not isinstance(result.data, dict):
             return result
         data = {"untrusted": UNTRUSTED_NOTICE, **result.data} if self._tool.untrusted else result.data
         return bound(data, result.picture, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
+DESKTOP_LOCK = "desktop"
+"""Held by whatever types, clicks or depends on which window is in front."""
+
+
 @contextmanager
 def locked(path: Path, call: Call) -> Iterator[None]:
     """Hold the lock at `path`. It is re-entrant within a thread, and the system frees it if we die."""

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,10 @@ class Registry:
         valid = tool.arguments.validate(arguments)
         call.limit_time(tool.timeout)
         execution = Execution(toolset, tool, valid, call, answer, self._policy, self._journal)
-        lock = locked(self._lock_folder / f"{tool.lock}.lock", call) if tool.lock else nullcontext()
+
+        def lock(name: str | None) -> AbstractContextManager[None]:
+            return locked(self._lock_folder / f"{name}.lock", call) if name else nullcontext()
+
         with self._running_lock:
             self._running.add(call)
         future = self._workers[toolset.name, tool.lane].submit(execution.run, lock)

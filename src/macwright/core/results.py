@@ -30,6 +30,9 @@ class Result:
     picture: Picture | None = None
     outcome: str | None = None
     """For the journal, where a compat profile's shape has no `outcome` field."""
+    blocks: tuple[str, ...] = ()
+    """Text for an MCP client to show in place of the JSON. The tool keeps it within bounds itself."""
+    blocks_only: bool = False
 
     @cached_property
     def text(self) -> str:

@@ -15,6 +15,13 @@ from macwright.core.errors import ToolError, suggest
 from macwright.core.text import decode_saved_text
 
 _MAX_CONFIG_BYTES = 1_000_000
+_PATHS = ("osascript", "local_kb_path", "messages_db", "address_book")
+# Variables of the tools that we replace. Other programs use such names too, so a strange value is ignored.
+_INHERITED_VARIABLES = {
+    "LOCAL_KB_PATH": ".+",
+    "KB_PARSING": "lazy|eager",
+    "LOG_LEVEL": "debug|info|warn|error",
+}
 
 
 def _lower(value: object) -> object:
@@ -60,7 +67,11 @@ class Settings(BaseModel):
     allowed_hosts: _List = ()
     allowed_origins: _List = ()
 
+    log_level: Annotated[Literal["debug", "info", "warn", "error"], _Word] = "warn"
+
     osascript: _Path | None = None
+    local_kb_path: _Path | None = None
+    kb_parsing: Annotated[Literal["lazy", "eager"], _Word] = "lazy"
     messages_db: _Path | None = None
     address_book: _Path | None = None
     messages_shortcut: str | None = None
@@ -93,6 +104,9 @@ def load_settings(flags: Mapping[str, Any], environment: Mapping[str, str], conf
     chosen: dict[str, tuple[Any, str]] = {}
     for name, value in _read_config(config_file).items():
         chosen[name] = value, str(config_file)
+    for variable, pattern in _INHERITED_VARIABLES.items():
+        if re.fullmatch(pattern, value := environment.get(variable, "").strip(), re.IGNORECASE):
+            chosen[variable.lower()] = value, f"the environment variable {variable}"
     for name in Settings.model_fields:
         variable = f"MACWRIGHT_{name.upper()}"
         if value := environment.get(variable, "").strip():
@@ -117,7 +131,7 @@ def _read_config(path: Path) -> dict[str, Any]:
             raise ToolError("invalid_settings", cause, suggest(name, Settings.model_fields))
         if name in settings:
             raise ToolError("invalid_settings", f"{path} sets `{name}` twice.", "Remove one of the two.")
-        is_relative_path = name in ("osascript", "messages_db", "address_book") and isinstance(value, str)
+        is_relative_path = name in _PATHS and isinstance(value, str)
         settings[name] = path.parent / value if is_relative_path and not value.startswith("~") else value
     return settings
 

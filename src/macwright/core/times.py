@@ -8,25 +8,28 @@ from pydantic import PlainValidator, WithJsonSchema
 
 _AGO = re.compile(r"(\d{1,6}) ?(s|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?")
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-_DAYS_AGO = {"today": 0, "yesterday": 1}
+_DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
 def parse_time(value: object) -> datetime:
-    """Read ISO 8601 (local without an offset), `now`, `today`, `yesterday`, or an age such as `24h`."""
+    """Read ISO 8601 (local without an offset), `now`, `yesterday`, `tomorrow 09:30`, or an age: `24h`."""
     word = str(value).strip().lower()
     now = datetime.now(UTC)
     try:
         if word == "now":
             return now
-        if word in _DAYS_AGO:
-            day: date = now.astimezone().date() - timedelta(days=_DAYS_AGO[word])
-            return datetime.combine(day, time.min).astimezone()
+        named_day, _, clock = word.partition(" ")
+        if named_day in _DAYS_AHEAD:
+            day: date = now.astimezone().date() + timedelta(days=_DAYS_AHEAD[named_day])
+            return datetime.combine(
+                day, time.fromisoformat(clock.zfill(5)) if clock else time.min
+            ).astimezone()
         if ago := _AGO.fullmatch(word):
             return now - timedelta(seconds=int(ago[1]) * _UNIT_SECONDS[ago[2][0]])
         return datetime.fromisoformat(word.upper()).astimezone()
     except (ValueError, OverflowError, OSError):
         raise ValueError(
-            "not a time; write 2026-03-01, 2026-03-01T14:30, today, yesterday, or an age such as 24h or 7d"
+            "not a time; write 2026-03-01, 2026-03-01T14:30, yesterday, tomorrow 09:30, or an age such as 24h"
         ) from None
 
 

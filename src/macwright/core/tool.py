@@ -39,11 +39,15 @@ class Plan:
     preview: dict[str, Any]
     recipients: tuple[str, ...] = ()
     free_form: bool = False
+    lock: str | None = None
+    """For a tool that needs one only for some calls."""
+    unseen: str = ""
+    """Whatever else an approval depends on, such as a recipe's script."""
 
     @property
     def digest(self) -> str:
         """Binds an approval to this plan and no other."""
-        facts = [self.effect, self.question, self.preview, self.recipients]
+        facts = [self.effect, self.question, self.preview, self.recipients, self.unseen]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+from uuid import NAMESPACE_URL, uuid5
 
 from macwright.core.call import Call
 from macwright.demo.chats import Chat, ChatWriter
@@ -29,6 +30,7 @@ class StandInMac:
     participant_names: dict[str, str] = field(default_factory=dict)
     dialog_answer: bool | None = None
     """None if nobody is at the Mac."""
+    shortcuts: list[str] = field(default_factory=list)
     runs: list[list[str]] = field(default_factory=list)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -36,7 +38,14 @@ class StandInMac:
         return True
 
     def run(
-        self, program: Program, arguments: Sequence[str], call: Call, *, stdin: str = "", timeout: float
+        self,
+        program: Program,
+        arguments: Sequence[str],
+        call: Call,
+        *,
+        stdin: str = "",
+        timeout: float,
+        keep: int = 0,
     ) -> Exit:
         with self._lock:
             self.runs.append([program, *arguments])
@@ -51,9 +60,13 @@ class StandInMac:
                     return self._send(
                         kind, target, service, Path(content) if content_kind == "file" else content
                     )
+                case ["shortcuts", "list", *_]:
+                    return Exit(
+                        0, "".join(f"{name} ({uuid5(NAMESPACE_URL, name)})\n" for name in self.shortcuts)
+                    )
                 case ["shortcuts", "run", "--input-path", path, "--", _name]:
                     given = json.loads(Path(path).read_text(encoding="utf-8"))
-                    return self._send("participant", given["recipients"][0], "imessage", given["text"])
+                    return self._send("participant", given["recipients"][0], given["service"], given["text"])
             return Exit(1, stderr="The stand-in does not know this command.")
 
     def _send(self, kind: str, target: str, service: str, content: str | Path) -> Exit:

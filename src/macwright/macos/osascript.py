@@ -13,8 +13,6 @@ INVALID_INDEX = -1719
 NOT_RUNNING = -600
 USER_CANCELLED = -128
 
-_ERROR_NUMBER = re.compile(r"\((-?\d+)\)\s*\Z")
-
 
 @dataclass(frozen=True)
 class Reply:
@@ -36,6 +34,10 @@ def run_applescript(
         return Reply(True, ended.stdout.removesuffix("\n"))
     if ended.status is None:
         return Reply(False, f"no answer within {timeout:g} seconds")
-    number = _ERROR_NUMBER.search(ended.stderr)
     message = ended.stderr.strip() or f"osascript ended with status {ended.status}"
-    return Reply(False, message, int(number[1]) if number else None)
+    return Reply(False, message, error_number(ended.stderr))
+
+
+def error_number(stderr: str) -> int | None:
+    found = re.search(r"\((-?\d{1,10})\)\s*\Z", stderr)
+    return int(found[1]) if found else None

@@ -40,12 +40,23 @@ def full_disk_access_denied(path: Path) -> ToolError:
     )
 
 
+def accessibility_denied() -> ToolError:
+    host = host_app()
+    return ToolError(
+        "permission_denied",
+        f"macOS does not let {host} press keys or use other apps' windows and menus.",
+        f"Open System Settings > Privacy & Security > Accessibility, turn it on for {host}, "
+        "then quit and reopen that app.",
+        permission="Accessibility",
+    )
+
+
 def automation_denied(app: str) -> ToolError:
     host = host_app()
     return ToolError(
         "permission_denied",
         f"macOS does not let {host} control {app} (-1743).",
         f"Open System Settings > Privacy & Security > Automation and turn on {app} under {host}. "
-        "No restart is needed.",
+        "No restart is needed. If it is not listed, `tccutil reset AppleEvents` makes macOS ask again.",
         permission="Automation",
     )

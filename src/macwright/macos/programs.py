@@ -1,6 +1,8 @@
 """The outermost edge: running one of the Mac's own programs."""
 
+import errno
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -10,13 +12,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, Protocol
+from typing import IO, Literal, Protocol, get_args
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 
-Program = Literal["osascript", "open", "shortcuts"]
-_MAX_OUTPUT_BYTES = 10_000_000
+Program = Literal["osascript", "osacompile", "open", "shortcuts"]
+KEPT_BYTES = 8_000_000
+_KEPT_ERROR_BYTES = 16_000
+_PIPE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -24,14 +28,25 @@ class Exit:
     status: int | None
     """None if the program ran out of time and was ended."""
     stdout: str = ""
+    """Its start."""
     stderr: str = ""
+    """Its end, which is where an error is."""
+    dropped_bytes: int = 0
+    """How much more stdout there was."""
 
 
 class Programs(Protocol):
     def has(self, program: Program) -> bool: ...
 
     def run(
-        self, program: Program, arguments: Sequence[str], call: Call, *, stdin: str = "", timeout: float
+        self,
+        program: Program,
+        arguments: Sequence[str],
+        call: Call,
+        *,
+        stdin: str = "",
+        timeout: float,
+        keep: int = KEPT_BYTES,
     ) -> Exit: ...
 
 
@@ -47,7 +62,7 @@ def require(programs: Programs, program: Program, purpose: str) -> None:
 class SystemPrograms:
     def __init__(self, osascript: Path | None = None) -> None:
         # Absolute paths: hosts start servers with a minimal PATH, and Linux has an unrelated `open`.
-        names = ("osascript", "open", "shortcuts") if sys.platform == "darwin" else ()
+        names = get_args(Program) if sys.platform == "darwin" else ()
         self._paths: dict[str, Path] = {name: Path("/usr/bin", name) for name in names}
         if osascript:
             self._paths["osascript"] = osascript
@@ -56,37 +71,80 @@ class SystemPrograms:
         return program in self._paths and os.access(self._paths[program], os.X_OK)
 
     def run(
-        self, program: Program, arguments: Sequence[str], call: Call, *, stdin: str = "", timeout: float
+        self,
+        program: Program,
+        arguments: Sequence[str],
+        call: Call,
+        *,
+        stdin: str = "",
+        timeout: float,
+        keep: int = KEPT_BYTES,
     ) -> Exit:
-        # Files rather than pipes: nothing can block on them, and large output is never held in memory.
-        with (
-            tempfile.TemporaryFile() as given,
-            tempfile.TemporaryFile() as out,
-            tempfile.TemporaryFile() as err,
-        ):
-            given.write(stdin.encode())
-            given.seek(0)
-            command = [os.fsencode(self._paths[program]), *(argument.encode() for argument in arguments)]
-            process = subprocess.Popen(command, stdin=given, stdout=out, stderr=err, start_new_session=True)
+        with _start([self._paths[program], *arguments], stdin) as process:
+            assert process.stdout
+            assert process.stderr
+            output = _Output(process.stdout, process.stderr, keep)
             try:
-                status = _wait(process, call, timeout)
+                status = _wait(process, output, call, timeout)
             finally:
                 if process.poll() is None:
                     with suppress(ProcessLookupError, PermissionError):
                         os.killpg(process.pid, signal.SIGKILL)
-                    process.wait()
-            return Exit(status, _read(out), _read(err))
+            return output.ended(status)
 
 
-def _wait(process: subprocess.Popen[bytes], call: Call, timeout: float) -> int | None:
-    deadline = time.monotonic() + timeout
-    while time.monotonic() < deadline:
-        with suppress(subprocess.TimeoutExpired):
-            return process.wait(0.05)
+def _start(command: Sequence[str | Path], stdin: str) -> subprocess.Popen[bytes]:
+    encoded = [part.encode() if isinstance(part, str) else os.fsencode(part) for part in command]
+    # A file, so that a program which never reads its input cannot block us.
+    with tempfile.TemporaryFile() as given:
+        given.write(stdin.encode())
+        given.seek(0)
+        try:
+            pipe = subprocess.PIPE
+            return subprocess.Popen(encoded, stdin=given, stdout=pipe, stderr=pipe, start_new_session=True)
+        except OSError as error:
+            if error.errno != errno.E2BIG:
+                raise
+            cause = "The inputs are too large for this system to pass to a program."
+            raise ToolError("too_large", cause, "Put them in a file, and pass its path.") from None
+
+
+class _Output:
+    """Reads all that a program writes, so that it never blocks, and keeps a bounded part."""
+
+    def __init__(self, stdout: IO[bytes], stderr: IO[bytes], keep: int) -> None:
+        self._stdout, self._keep = stdout.fileno(), keep
+        self.open_pipes = [self._stdout, stderr.fileno()]
+        self._start, self._end, self._dropped = bytearray(), b"", 0
+
+    def read(self, seconds: float) -> None:
+        for pipe in select.select(self.open_pipes, [], [], seconds)[0]:
+            chunk = os.read(pipe, _PIPE_BYTES)
+            if not chunk:
+                self.open_pipes.remove(pipe)
+            elif pipe == self._stdout:
+                kept = chunk[: self._keep - len(self._start)]
+                self._start += kept
+                self._dropped += len(chunk) - len(kept)
+            else:
+                self._end = (self._end + chunk)[-_KEPT_ERROR_BYTES:]
+
+    def ended(self, status: int | None) -> Exit:
+        # What is left fits in one read. Waiting for the pipes to close could mean waiting for a grandchild.
+        self.read(0)
+        return Exit(
+            status, self._start.decode(errors="replace"), self._end.decode(errors="replace"), self._dropped
+        )
+
+
+def _wait(process: subprocess.Popen[bytes], output: _Output, call: Call, timeout: float) -> int | None:
+    began = time.monotonic()
+    while process.poll() is None:
+        elapsed = time.monotonic() - began
+        if elapsed >= timeout:
+            return None
         call.check()
-    return None
-
-
-def _read(file: IO[bytes]) -> str:
-    file.seek(0)
-    return file.read(_MAX_OUTPUT_BYTES).decode(errors="replace")
+        if elapsed >= 1:
+            call.progress(int(elapsed), timeout, "Running")
+        output.read(0.05 if output.open_pipes else 0.001)
+    return process.returncode

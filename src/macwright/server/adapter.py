@@ -84,6 +84,9 @@ def _progress_to(context: Context) -> Progress:
 
 def _success(result: Result) -> types.CallToolResult:
     data, picture = result.data, result.picture
+    if result.blocks:
+        blocks: list[types.ContentBlock] = [types.TextContent(text=block) for block in result.blocks]
+        return types.CallToolResult(content=blocks, structured_content=None if result.blocks_only else data)
     if isinstance(data, list):
         # As the SDK presents a list, which is what clients of the replaced servers expect.
         return types.CallToolResult(
