@@ -60,6 +60,20 @@ def test_json_lines_hold_every_message_of_every_chat_in_order(chats, export):
     assert len(export(ANN, "--before", "2026-03-01T13:09").stdout.splitlines()) == 10
 
 
+def test_a_full_export_has_deleted_chats_on_request_and_rows_in_no_chat(chats, export):
+    chats.delete(chats.say(chats.chat(ANN), "deleted"))
+    chats.say(None, "unfiled")
+    exports = (export(*flags).stdout.splitlines() for flags in ([], ["--include-deleted"]))
+    assert [[json.loads(line)["text"] for line in lines] for lines in exports] == [
+        ["unfiled"],
+        ["deleted", "unfiled"],
+    ]
+
+
+def test_an_extension_that_names_no_format_is_refused(export, home):
+    assert "--format" in export("-o", home / "out.csv", status=1).stderr
+
+
 def test_text_stays_text_in_markdown(awkward, export):
     page = Page(MarkdownIt().render(export("--format", "md").stdout))
     assert page.tags == {"h1", "h2", "p", "strong", "br"}

@@ -97,6 +97,17 @@ def test_an_ambiguous_name_gives_the_candidates(chats, home, agent):
         ]
 
 
+def test_a_name_on_a_card_is_not_taken_for_the_start_of_another(chats, home, agent):
+    add_card(home, "Dan Roe", ANN)
+    add_card(home, "Danielle Fox", BOB)
+    chats.say(chats.chat(BOB), "hi")
+    for error in (
+        agent.error("messages_read_chat", chat="Dan"),
+        agent.error("messages_search", sender="Dan"),
+    ):
+        assert ("Dan Roe" in error["cause"], error["candidates"][0]["name"]) == (True, "Danielle Fox")
+
+
 def test_a_misspelt_name_is_not_guessed(chats, home, agent):
     add_card(home, "Ann Lee", ANN)
     chats.say(chats.chat(ANN), "hi")

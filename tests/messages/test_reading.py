@@ -28,6 +28,8 @@ def test_chats_are_listed_by_latest_activity_without_the_empty_ones(chats, agent
         ({"before": "2026-03-01T13:05"}, [ANN]),
         ({"after": "2026-03-01T13:05", "before": "2026-03-01T13:30"}, [BOB]),
         ({"query": "0102"}, [BOB]),
+        ({"query": "(415) 555-0102"}, [BOB]),
+        ({"after": "2026-03-01", "before": "2026-03-01"}, [ANN, BOB]),
         ({"limit": 1, "offset": 1}, [BOB]),
     ],
 )
@@ -81,6 +83,10 @@ def test_reading_around_a_hit_needs_no_chat(chats, agent):
     assert texts(page) == ["3", "4", "5", "6"]
     assert texts(agent.call("messages_read_chat", cursor=page["older"])) == ["0", "1", "2"]
     assert texts(agent.call("messages_read_chat", cursor=page["newer"])) == ["7", "8", "9"]
+    assert (
+        agent.error("messages_read_chat", cursor=page["newer"], chat_id=chats.chat(BOB).id)["code"]
+        == "invalid_argument"
+    )
     assert texts(agent.call("messages_read_chat", before_id=said[2].id)) == ["0", "1"]
 
 

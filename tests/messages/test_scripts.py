@@ -5,12 +5,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from macwright.toolsets.messages.library.app import NAMES, SEND
+from macwright.toolsets.messages.library.messages_app import NAMES, SEND
 from tests.support import outside_data
 
 APPLESCRIPT = """on run end set to of if then else is not tell application first whose every return rest as
     repeat with from count item text delimiters linefeed tab missing value running alias POSIX file
-    AppleScript s argv slot"""
+    AppleScript s and true argv slot"""
 
 
 @pytest.mark.parametrize("script", [SEND, NAMES], ids=["send", "names"])

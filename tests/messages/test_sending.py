@@ -83,13 +83,63 @@ def test_a_card_without_a_chat_gets_its_country_code(ann, home, agent):
 
 @pytest.mark.parametrize(
     ("chat", "code"),
-    [("An", "not_found"), ("Lee", "not_found"), ("Sam", "ambiguous"), ("4155550199", "invalid_argument")],
+    [
+        ("An", "not_found"),
+        ("Lee", "not_found"),
+        ("Sam", "ambiguous"),
+        ("4155550199", "invalid_argument"),
+        ("+1415555", "invalid_argument"),
+    ],
 )
 def test_it_never_guesses_a_recipient(ann, home, mac, agent, chat, code):
     add_card(home, "Sam One", BOB)
     add_card(home, "Sam Two", CAT)
     assert refused(agent, chat)["code"] == code
     assert targets(mac) == []
+
+
+def test_a_stranger_abroad_with_the_same_digits_is_not_the_contact(ann, chats, home, agent):
+    add_card(home, "Priya Shah", "(917) 555-0142")
+    for handle in (BOB, "+919175550142"):
+        chats.say(chats.chat(handle), "hi")
+    assert send(agent, "Priya Shah")["recipients"] == ["+19175550142"]
+
+
+def test_a_name_means_that_cards_own_address(chats, home, agent):
+    add_card(home, "Alice Ng", ANN, BOB)
+    add_card(home, "Bob Ng", BOB)
+    add_card(home, "Cat Ray", CAT)
+    for handle in (CAT, BOB):
+        chats.handle(handle, person_centric_id="linked by Apple")
+        chats.say(chats.chat(handle), "hi")
+    reached = [send(agent, name, name) for name in ("Alice Ng", "Bob Ng", "Cat Ray")]
+    assert [(sent["to"], *sent["recipients"]) for sent in reached] == [
+        ("Alice Ng", ANN),
+        ("Bob Ng", BOB),
+        ("Cat Ray", CAT),
+    ]
+
+
+def test_one_card_in_two_accounts_is_one_recipient_and_a_trunk_zero_is_dropped(ann, home, agent):
+    add_card(home, "Ann Lee", "(415) 555-0101", account="Work")
+    assert send(agent)["recipients"] == [ANN]
+    assert send(agent, "+44 07911 123456")["recipients"] == ["+447911123456"]
+
+
+def test_a_repeat_is_known_by_person_or_group_and_not_by_address(group, chats, home, agent):
+    add_card(home, "Cat Ray", CAT, "cat@example.com")
+    chats.say(chats.chat(CAT), "hi")
+    send(agent, "Cat")
+    chats.say(chats.chat("cat@example.com"), "now from my email")
+    assert refused(agent, "Cat")["code"] == "duplicate_send"
+    chats.say(chats.chat(ANN, BOB, name="Other"), "hi")
+    assert [send(agent, name)["outcome"] for name in ("Trip", "Other")] == ["confirmed"] * 2
+
+
+def test_a_send_from_a_copied_database_warns_that_it_cannot_be_confirmed(ann, chats, home, connect):
+    chats.db.execute("VACUUM INTO ?", [str(home / "copy.db")])
+    result = send(connect(outward="allow", messages_db=home / "copy.db"))
+    assert (result["outcome"], "If it is a copy" in result["note"]) == ("unconfirmed", True)
 
 
 def test_a_group_named_after_someone_does_not_draw_their_messages(ann, chats, agent):
@@ -116,6 +166,7 @@ def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, age
     mac.fault = "dropped"
     assert refused(agent, "Trip")["code"] == "send_failed"
     assert journal()[0]["outcome"] == "failed"
+    assert refused(agent, "Trip")["code"] == "duplicate_send"
 
 
 @pytest.mark.parametrize(
@@ -156,6 +207,8 @@ def test_only_our_own_row_in_the_right_chat_is_proof(ann, chats, mac, connect):
     eventually(lambda: targets(mac))
     chats.say(chats.chat(BOB), "hello", "me")
     chats.say(ann, "hello")
+    chats.say(ann, "hello", "me", at(0))  # Back-filled.
+    chats.say(ann, "hello", "me", at(0), error=22)
     chats.say(ann, "something else", "me")
     real = chats.say(ann, "hello", "me")
     assert pending.result(30).structured_content["message_id"] == real.id
@@ -219,8 +272,11 @@ def test_what_cannot_be_sent_is_refused_first(ann, mac, agent, arguments, code):
 
 
 def test_a_shortcut_can_do_the_sending(ann, mac, connect):
-    assert send(connect(outward="allow", messages_shortcut="-Send It"))["outcome"] == "confirmed"
-    assert [(run[0], run[-2:]) for run in mac.runs] == [("shortcuts", ["--", "-Send It"])]
+    agent = connect(outward="allow", messages_shortcut="-Send It")
+    assert refused(agent)["code"] == "not_found"
+    mac.shortcuts = ["-Send It"]
+    assert send(agent)["outcome"] == "confirmed"
+    assert (mac.runs[-1][0], mac.runs[-1][-2:], targets(mac)) == ("shortcuts", ["--", "-Send It"], [])
 
 
 def test_every_member_of_a_group_must_be_an_allowed_recipient(ann, group, mac, connect):

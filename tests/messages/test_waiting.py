@@ -53,13 +53,15 @@ def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, agent)
     assert seen == expected
 
 
-def test_a_row_that_is_filed_late_still_reaches_its_chats_watcher(ann, chats, agent):
+def test_rows_that_are_filed_late_still_reach_their_chats_watcher(ann, chats, agent):
     cursor = now(agent)
-    message = chats.say(None, "filed late")
+    late = [chats.say(None, str(number)) for number in range(30)]
     first = agent.call("messages_wait", cursor=cursor, chat=ANN, timeout=0)
-    chats.file(message, ann)
-    second = agent.call("messages_wait", cursor=first["cursor"], chat=ANN, timeout=0)
-    assert (texts(first), texts(second)) == ([], ["filed late"])
+    for message in late:
+        chats.file(message, ann)
+    second = agent.call("messages_wait", cursor=first["cursor"], chat=ANN, timeout=0, limit=20)
+    third = agent.call("messages_wait", cursor=second["cursor"], chat=ANN, timeout=0)
+    assert (ids(first), ids(second) + ids(third)) == ([], [message.id for message in late])
 
 
 def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, agent):

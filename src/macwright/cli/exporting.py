@@ -15,7 +15,11 @@ from macwright.toolsets.messages.export.formats import make_writer
 
 _PAGE = 1000
 _PICTURE_EDGE = 1024
-_FORMAT_OF_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html"}
+_FORMAT_OF_SUFFIX = {
+    **dict.fromkeys(("", ".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".md", ".markdown"), "md"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+}
 
 
 def export_messages(
@@ -29,9 +33,11 @@ def export_messages(
             return None  # Offloaded to iCloud, most likely. The page still names it.
 
     path = None if output in (None, "-") else Path(output or "").expanduser()
-    writer = make_writer(
-        format_name or _FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "", "jsonl"), picture
-    )
+    format_name = format_name or _FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "")
+    if format_name is None:
+        remedy = "End the name in .jsonl, .md or .html, or pass --format."
+        raise ToolError("invalid_argument", f"No format goes with the name {output}.", remedy)
+    writer = make_writer(format_name, picture)
     chats, count = _chats(session, arguments), 0
     total = sum(chat.get("message_count", 0) for chat in chats)
     with _destination(path, replace) as out, progress_bar() as progress:
@@ -53,13 +59,12 @@ def _chats(session: Session, arguments: dict[str, Any]) -> list[Json]:
     chats: list[Json] = []
     offset: int | None = 0
     while offset is not None:
-        page = session.data(
-            "messages_list_chats", limit=_PAGE, offset=offset, max_chars=arguments["max_chars"]
-        )
+        shared = {name: arguments[name] for name in ("max_chars", "include_deleted")}
+        page = session.data("messages_list_chats", limit=_PAGE, offset=offset, **shared)
         chats += page["chats"]
         offset = page.get("next_offset")
     if arguments["chat"] is None:
-        return chats
+        return [*chats, session.data("messages_read_chat", chat_id=0, limit=1)["chat"]]
     named = session.data("messages_read_chat", **arguments, limit=1)["chat"]
     return [next((chat for chat in chats if chat["id"] == named["id"]), named)]
 

@@ -83,6 +83,8 @@ def _hits(arguments: Json, result: Json) -> None:
     show_messages(result["messages"], with_days=False, highlight=arguments.get("query", ""))
     if not result["messages"]:
         console().print("No messages match.")
+    if "note" in result:
+        console().print(literal(result["note"], "dim"))
 
 
 VIEWS: dict[str, Callable[[Json, Json], None]] = {

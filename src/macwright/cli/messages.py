@@ -79,6 +79,8 @@ def chats(as_json: bool, **arguments: Any) -> None:
 @_shared
 def read(as_json: bool, **arguments: Any) -> None:
     """Read a conversation. CHAT is a name, number, email address or id."""
+    if all(arguments[name] is None for name in ("chat", "around_id", "cursor")):
+        raise click.UsageError("Give CHAT, --around or --cursor.")
     _show("messages_read_chat", as_json, arguments)
 
 

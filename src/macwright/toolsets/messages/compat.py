@@ -22,14 +22,14 @@ from macwright.toolsets.messages.decode.body import PLACEHOLDER
 from macwright.toolsets.messages.index.scanning import Query
 from macwright.toolsets.messages.index.searchable import Trait, fold
 from macwright.toolsets.messages.library.content import is_unsent
-from macwright.toolsets.messages.library.drafting import open_draft
-from macwright.toolsets.messages.library.outgoing import Text
 from macwright.toolsets.messages.library.reading import message_row
-from macwright.toolsets.messages.library.routing import route_of_chat
 from macwright.toolsets.messages.library.searching import matching_rows, refresh_index
-from macwright.toolsets.messages.library.sending import Send
 from macwright.toolsets.messages.library.service import History, Library
 from macwright.toolsets.messages.people.lookup import conversation_with_id
+from macwright.toolsets.messages.sending.drafting import open_draft
+from macwright.toolsets.messages.sending.outgoing import Text
+from macwright.toolsets.messages.sending.routing import route_of_chat
+from macwright.toolsets.messages.sending.send import Send
 from macwright.toolsets.messages.store import dates
 from macwright.toolsets.messages.store.attachments import attachments_of, find_attachment
 from macwright.toolsets.messages.store.chats import ChatRow, last_activity, row_counts
@@ -182,8 +182,8 @@ def send_message(library: Library, call: Call, chat_id: Id, body: str, confirm: 
         chat = history.directory.chats[chat_id]
         send = Send(library, call, history.db.pool.source, route_of_chat(history.directory, chat), Text(body))
     # This contract has no way to insist, so only a send that may still be under way blocks its repeat.
-    if send.earlier_outcome() == "unconfirmed":
-        raise send.duplicate_error()
+    if send.repeats.earlier() == "unconfirmed":
+        raise send.repeats.error("they can send it from Messages")
 
     def perform() -> Result:
         report = send.perform()

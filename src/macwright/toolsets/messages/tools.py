@@ -21,14 +21,14 @@ from macwright.toolsets.messages.arguments import (
     Name,
 )
 from macwright.toolsets.messages.library import chats, reading, searching
-from macwright.toolsets.messages.library.app import Service
-from macwright.toolsets.messages.library.drafting import open_draft
 from macwright.toolsets.messages.library.files import show_attachment
-from macwright.toolsets.messages.library.outgoing import File, Text
-from macwright.toolsets.messages.library.routing import find_route
-from macwright.toolsets.messages.library.sending import Send
+from macwright.toolsets.messages.library.messages_app import Service
 from macwright.toolsets.messages.library.service import Library
 from macwright.toolsets.messages.library.waiting import Watch
+from macwright.toolsets.messages.sending.drafting import open_draft
+from macwright.toolsets.messages.sending.outgoing import File, Text
+from macwright.toolsets.messages.sending.routing import find_route
+from macwright.toolsets.messages.sending.send import Send
 from macwright.toolsets.messages.store.dates import between
 
 INSTRUCTIONS = (
@@ -53,6 +53,7 @@ def messages_list_chats(
     unread: Annotated[bool, Field(description="Only chats with unread messages.")] = False,
     after: After = None,
     before: Before = None,
+    include_deleted: Annotated[bool, Field(description="Also chats that are wholly deleted.")] = False,
     limit: Limit = 30,
     offset: Id = 0,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
@@ -63,7 +64,9 @@ def messages_list_chats(
     have a message between them.
     """
     with library.history(call) as history:
-        wanted = chats.choose_chats(history, query, between(after, before), unread_only=unread)
+        wanted = chats.choose_chats(
+            history, query, between(after, before), unread_only=unread, include_deleted=include_deleted
+        )
         return chats.list_chats(history, wanted, offset, limit, max_chars)
 
 
@@ -86,12 +89,13 @@ def messages_read_chat(
     """Read a page of one conversation, by default its latest, in date order. Marks nothing as read.
 
     Tapbacks, votes, edits and reply counts appear on the message they belong to. Where there is more, the
-    result has a cursor in `older` or `newer`.
+    result has a cursor in `older` or `newer`. `chat_id` 0 reads the messages that belong to no chat.
     """
     with library.history(call) as history:
+        named = reading.UNFILED if (chat, chat_id) == (None, 0) else history.conversation(chat, chat_id)
         if cursor:
-            return reading.continue_reading(history, cursor, limit, max_chars)
-        conversation = history.conversation(chat, chat_id) or reading.conversation_holding(
+            return reading.continue_reading(history, cursor, named, limit, max_chars)
+        conversation = named or reading.conversation_holding(
             history, before_id if around_id is None else around_id
         )
         reader = reading.ChatReader(history, conversation, include_deleted)
@@ -133,7 +137,10 @@ def messages_search(
         conversation, dates = history.conversation(chat, chat_id), between(after, before)
         wanted = searching.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
         index = library.index(history.db)
-        return searching.search(history, index, wanted, limit, max_chars, include_deleted=include_deleted)
+        found = searching.search(history, index, wanted, limit, max_chars, include_deleted=include_deleted)
+    if "'" in query or '"' in query:
+        found["note"] = "Apple's keyboards curl quotes. Search with ’ “ ” as well."
+    return found
 
 
 @tool("Get a message", Effect.READ, untrusted=True)
@@ -231,8 +238,8 @@ def messages_send(
         send = Send(
             library, call, history.db.pool.source, find_route(history, chat, chat_id, service), content
         )
-    if not allow_duplicate and send.earlier_outcome():
-        raise send.duplicate_error()
+    if not allow_duplicate and send.repeats.earlier():
+        raise send.repeats.error("pass allow_duplicate=true")
     return Plan(Effect.OUTWARD, send.perform, send.question, send.preview, send.route.recipients)
 
 

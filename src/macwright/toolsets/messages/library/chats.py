@@ -7,8 +7,8 @@ from macwright.toolsets.messages.library.content import show_date
 from macwright.toolsets.messages.library.folding import describe, summarise
 from macwright.toolsets.messages.library.service import History
 from macwright.toolsets.messages.people.directory import Conversation
-from macwright.toolsets.messages.people.names import comparable
-from macwright.toolsets.messages.store.chats import last_activity, row_counts, unread_counts
+from macwright.toolsets.messages.people.lookup import conversations_about
+from macwright.toolsets.messages.store.chats import last_activity, last_deleted, row_counts, unread_counts
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
 from macwright.toolsets.messages.store.messages import messages_by_id
 from macwright.toolsets.messages.store.timeline import END, START, Position, Timeline
@@ -18,10 +18,12 @@ _PREVIEW_CHARS = 120
 
 
 def choose_chats(
-    history: History, query: str | None, dates: range, *, unread_only: bool
+    history: History, query: str | None, dates: range, *, unread_only: bool, include_deleted: bool
 ) -> list[Conversation]:
     """The most recently active first."""
     activity, unread = last_activity(history.db), unread_counts(history.db) if unread_only else {}
+    activity = {**last_deleted(history.db), **activity} if include_deleted else activity
+    about = conversations_about(history.directory, query) if query else None
     latest = {
         conversation: max(active)
         for conversation in history.directory.conversations
@@ -31,7 +33,7 @@ def choose_chats(
         conversation
         for conversation in sorted(latest, key=latest.__getitem__, reverse=True)
         if (not unread_only or _total(unread, conversation))
-        and (not query or _is_about(conversation, comparable(query)))
+        and (about is None or conversation in about)
         and _was_active(history, conversation, latest[conversation], dates)
     ]
 
@@ -89,11 +91,6 @@ def stats(history: History) -> Json:
 
 def _total(by_chat: Mapping[int, int], conversation: Conversation) -> int:
     return sum(by_chat.get(chat.id, 0) for chat in conversation.chats)
-
-
-def _is_about(conversation: Conversation, typed: str) -> bool:
-    names = (name for person in conversation.people for name in (*person.aliases, *person.addresses))
-    return typed in comparable(conversation.title or "") or any(typed in name for name in names)
 
 
 def _was_active(history: History, conversation: Conversation, latest: int, dates: range) -> bool:

@@ -56,6 +56,10 @@ def _sending(library: Library, db: Reader) -> Finding:
         return Finding("sending", "note", "Not possible from an iPhone backup.")
     if not library.app.programs.has("shortcuts" if shortcut else "osascript"):
         return Finding("sending", "note", "Not possible here: it needs macOS.")
+    if not db.pool.source.is_own:
+        return Finding(
+            "sending", "note", "The database is not this Mac's own, so it may never confirm a send."
+        )
     how = (
         f"the Shortcut “{shortcut}”"
         if shortcut

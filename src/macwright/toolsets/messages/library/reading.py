@@ -12,11 +12,13 @@ from macwright.toolsets.messages.library.service import History
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversation_with_id
 from macwright.toolsets.messages.store import messages
+from macwright.toolsets.messages.store.chats import ChatRow
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
 from macwright.toolsets.messages.store.messages import MessageRow
-from macwright.toolsets.messages.store.timeline import Position, Timeline
+from macwright.toolsets.messages.store.timeline import NO_CHAT, Position, Timeline
 
 _THREAD_LIMIT = 200
+UNFILED = Conversation((ChatRow(NO_CHAT, "", "", "Messages in no chat", None, 0),), ())
 
 
 @dataclass(frozen=True)
@@ -109,9 +111,16 @@ class ChatReader:
         return found, step(window, positions[found[-1]["id"]]) if found else window
 
 
-def continue_reading(history: History, cursor: str, limit: int, max_chars: int) -> Json:
+def continue_reading(
+    history: History, cursor: str, named: Conversation | None, limit: int, max_chars: int
+) -> Json:
     window = Window.of_cursor(cursor)
-    conversation = conversation_with_id(history.directory, window.chat_id)
+    conversation = (
+        UNFILED if window.chat_id == NO_CHAT else conversation_with_id(history.directory, window.chat_id)
+    )
+    if named and named.id != conversation.id:
+        cause = f"`cursor` is for the chat with {conversation.name}, not {named.name}."
+        raise ToolError("invalid_argument", cause, "Leave out one of the two.")
     return ChatReader(history, conversation, window.include_deleted).page(window, limit, max_chars)
 
 
@@ -122,7 +131,7 @@ def conversation_holding(history: History, message_id: int | None) -> Conversati
     for chat_id in messages.filings(history.db, [row.id])[row.id].chat_ids:
         if conversation := history.directory.conversation_of(chat_id):
             return conversation
-    raise ToolError("not_found", f"Message {message_id} belongs to no chat.", "Use messages_get to see it.")
+    return UNFILED
 
 
 def get_message(history: History, message_id: int, *, include_deleted: bool, max_chars: int) -> Json:

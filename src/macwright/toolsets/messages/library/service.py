@@ -13,7 +13,7 @@ from macwright.core.settings import Folders, Settings
 from macwright.core.state import State
 from macwright.macos.programs import Programs
 from macwright.toolsets.messages.index.upkeep import Index
-from macwright.toolsets.messages.library.app import MessagesApp
+from macwright.toolsets.messages.library.messages_app import MessagesApp
 from macwright.toolsets.messages.people.address_book import AddressBook, Card, fingerprint, read_address_book
 from macwright.toolsets.messages.people.addresses import normalise
 from macwright.toolsets.messages.people.directory import Conversation, Directory

@@ -4,7 +4,6 @@ New rows are found by ROWID, which only grows. Edits and unsends change a row in
 from other people's clocks, so the cursor carries a short hash of each recent one that has been reported.
 """
 
-import struct
 import time
 import zlib
 from dataclasses import dataclass
@@ -19,11 +18,11 @@ from macwright.toolsets.messages.store.database import Reader
 from macwright.toolsets.messages.store.messages import filings, last_id, messages_by_id
 
 # Apple allows an edit for 15 minutes, so only recent rows can change.
-_REVISABLE_ROWS = 1_000
+_RECENT_ROWS = 1_000
 _POLL_SECONDS = 0.1
 # Messages writes a row and its link to a chat in two steps.
 _FILING_GRACE_SECONDS = 1.0
-_MAX_UNFILED = 20
+_ROWS_AWAITED = 20
 _ROWS_PER_LOOK = 5_000
 
 
@@ -32,19 +31,33 @@ class Place:
     """How far a watcher has got."""
 
     top: int
-    unfiled: tuple[int, ...]
-    """Rows up to `top` that had no chat yet, and may still turn out to be in the watched one."""
+    unfiled: frozenset[int]
+    """Recent rows up to `top` that had no chat yet, and may still turn out to be in the watched one."""
     revisions: frozenset[bytes]
 
     @classmethod
     def of_cursor(cls, cursor: str) -> "Place":
-        (top, count), rest = read_cursor("wait", cursor, 2)
-        hashes = frozenset(rest[at : at + 4] for at in range(8 * count, len(rest), 4))
-        return cls(top, struct.unpack_from(f">{count}q", rest), hashes)
+        (top, size), rest = read_cursor("wait", cursor, 2)
+        bits = int.from_bytes(rest[:size])
+        unfiled = frozenset(top - age for age in range(bits.bit_length()) if bits >> age & 1)
+        return cls(top, unfiled, frozenset(rest[at : at + 4] for at in range(size, len(rest), 4)))
 
     def cursor(self) -> str:
-        rest = struct.pack(f">{len(self.unfiled)}q", *self.unfiled) + b"".join(sorted(self.revisions))
-        return make_cursor("wait", (self.top, len(self.unfiled)), rest)
+        bits = sum(1 << (self.top - at) for at in self.unfiled)
+        bitmap = bits.to_bytes((bits.bit_length() + 7) // 8)
+        return make_cursor("wait", (self.top, len(bitmap)), bitmap + b"".join(sorted(self.revisions)))
+
+    def advance(
+        self, arrived: list[int], unfiled: list[int], left: set[int], revisions: dict[int, bytes]
+    ) -> "Place":
+        """The place after reporting everything but `left`, for which the result had no room."""
+        top = min((at - 1 for at in left if at > self.top), default=max([self.top, *arrived]))
+        recent = range(top - _RECENT_ROWS + 1, top + 1)
+        return Place(
+            top,
+            frozenset(at for at in (*unfiled, *(self.unfiled & left)) if at in recent),
+            frozenset(mark for at, mark in revisions.items() if at in recent and at not in left),
+        )
 
 
 @dataclass(frozen=True)
@@ -84,12 +97,14 @@ class Watch:
         """What is new since `place`, the place after it, and whether there is more already."""
         sql = f"SELECT ROWID FROM message WHERE ROWID > ? ORDER BY ROWID LIMIT {_ROWS_PER_LOOK}"
         arrived = [row[0] for row in db.rows(sql, [place.top])]
-        self._await_filing(db, arrived[-_MAX_UNFILED:])
+        self._await_filing(db, arrived[-_ROWS_AWAITED:])
         # Before the rows are read, so that an edit made in between is reported next time, not lost.
         revisions = _revisions(db, place.top, max([place.top, *arrived]))
         revised = [at for at, mark in revisions.items() if at <= place.top and mark not in place.revisions]
         history = History(db, self.library.directory(db))
-        wanted, unfiled = self._select(history, list(dict.fromkeys([*revised, *place.unfiled, *arrived])))
+        wanted, unfiled = self._select(
+            history, list(dict.fromkeys([*revised, *sorted(place.unfiled), *arrived]))
+        )
 
         rows = messages_by_id(db, wanted)
         rows = [row for row in rows if self.from_me in (None, bool(row.is_from_me))]
@@ -98,12 +113,7 @@ class Watch:
         found = found[: count_fitting(found, self.max_chars, place.cursor())]
 
         left = {row.id for row in rows[len(found) :]}
-        top = min((at - 1 for at in left if at > place.top), default=max([place.top, *arrived]))
-        held = [at for at in (*place.unfiled, *unfiled) if at <= top and (at in left or at in unfiled)]
-        reported = (
-            mark for at, mark in revisions.items() if top - _REVISABLE_ROWS < at <= top and at not in left
-        )
-        after = Place(top, tuple(dict.fromkeys(held))[-_MAX_UNFILED:], frozenset(reported))
+        after = place.advance(arrived, unfiled, left, revisions)
         return found, after, bool(left) or len(arrived) == _ROWS_PER_LOOK
 
     def _select(self, history: History, ids: list[int]) -> tuple[list[int], list[int]]:
@@ -123,7 +133,7 @@ class Watch:
 
 def _now(db: Reader) -> Place:
     top = last_id(db)
-    return Place(top, (), frozenset(_revisions(db, top, top).values()))
+    return Place(top, frozenset(), frozenset(_revisions(db, top, top).values()))
 
 
 def _resume(db: Reader, cursor: str) -> Place:
@@ -146,5 +156,5 @@ def _revisions(db: Reader, old_top: int, new_top: int) -> dict[int, bytes]:
     sql = f"""SELECT ROWID, {edited}, {retracted}, length({summary}) FROM message
               WHERE ROWID > ? AND ROWID <= ?
               AND ({edited} OR {retracted} OR instr({summary}, CAST('Rrp' AS BLOB)))"""
-    rows = db.rows(sql, (old_top - _REVISABLE_ROWS, new_top))
+    rows = db.rows(sql, (old_top - _RECENT_ROWS, new_top))
     return {row[0]: zlib.crc32(repr(row).encode()).to_bytes(4) for row in rows}

@@ -34,6 +34,22 @@ def is_complete(address: str) -> bool:
     return bool(_INTERNATIONAL.fullmatch(address) or _EMAIL.fullmatch(address))
 
 
+def dialable(address: str) -> str | None:
+    """A complete address that has never been used, without any trunk zero. None if it cannot exist."""
+    import phonenumbers
+
+    if not is_number(address):
+        return address
+    try:
+        number = phonenumbers.parse(address)
+    except phonenumbers.NumberParseException:
+        return None
+    is_possible = (
+        phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
+    )
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164) if is_possible else None
+
+
 class KnownAddresses:
     """The normalised addresses in the database, to be found by a number written any way."""
 
@@ -80,7 +96,10 @@ class KnownAddresses:
         import phonenumbers
 
         same = (phonenumbers.MatchType.EXACT_MATCH, phonenumbers.MatchType.NSN_MATCH)
-        return phonenumbers.is_number_match(full, partial) in same
+        if phonenumbers.is_number_match(full, partial) not in same:
+            return False
+        # A number that is valid at home means that one, though a stranger abroad may have the same digits.
+        return _country(full) == self._home_country or self.completed(partial) == partial
 
     @cached_property
     def _home_country(self) -> int | None:

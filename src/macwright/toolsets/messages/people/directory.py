@@ -7,6 +7,7 @@ Merging two people would show, or send, a message to the wrong one, so only firm
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from macwright.toolsets.messages.people.address_book import Card
@@ -75,7 +76,12 @@ class Directory:
         stored.update(address for chat in roster.chats for address in self.addresses_in(chat))
         self._normal = {address: normalise(address) for address in sorted(stored)}
         self.known = KnownAddresses(self._normal.values())
-        self.people = self._find_people(cards)
+        self._cards = [(card, self._known_forms(card)) for card in cards]
+        self._cards_at: dict[str, list[Card]] = defaultdict(list)
+        for card, addresses in self._cards:
+            for address in addresses:
+                self._cards_at[address].append(card)
+        self.people = self._find_people()
         self._by_address = {
             address: person for person in reversed(self.people) for address in person.addresses
         }
@@ -98,42 +104,49 @@ class Directory:
     def conversation_of(self, chat_id: int) -> Conversation | None:
         return self._by_chat.get(chat_id)
 
-    def _find_people(self, cards: Sequence[Card]) -> list[Person]:
-        same = _Clusters(self._normal.values())
-        handle_ids = defaultdict(set)
+    @cached_property
+    def card_holders(self) -> list[Person]:
+        """Whom a name means when sending: each card with its own addresses, and nothing merged into it."""
+        same = _Clusters(range(len(self._cards)))
+        for at, (card, addresses) in enumerate(self._cards):
+            for address in addresses:
+                same.share(at, (card.name, address))  # One card, in two accounts.
+        holders = []
+        for group in same.groups():
+            cards = [self._cards[at][0] for at in group]
+            addresses = list(dict.fromkeys(address for at in group for address in self._cards[at][1]))
+            own = [address for address in addresses if not self._is_shared(address)]
+            aliases = frozenset(alias for card in cards for alias in card.aliases)
+            holders.append(Person(cards[0].name, tuple(own or addresses), aliases))
+        return holders
+
+    def _is_shared(self, address: str) -> bool:
+        """Whether it is on two people's cards, as a home phone may be."""
+        return len({card.name for card in self._cards_at[address]}) > 1
+
+    def _known_forms(self, card: Card) -> list[str]:
+        return [known for given in card.addresses for known in self.known.matching(given) or [given]]
+
+    def _find_people(self) -> list[Person]:
+        in_use = dict.fromkeys(self._normal.values())
+        same, handle_ids = _Clusters(in_use), defaultdict(set)
         for handle in self.roster.handles:
             handle_ids[self._normal[handle.address]].add(handle.id)
             same.share(self._normal[handle.address], handle.person_centric_id)
-        for address in self._normal.values():
+        for address in filter(str.isdecimal, in_use):
             # An SMS handle may lack the country code that its iMessage twin has.
-            same.join(self.known.matching(address) if address.isdecimal() else ())
-
-        matches = [
-            [known for given in card.addresses for known in self.known.matching(given)] for card in cards
-        ]
-        cards_at = defaultdict(list)
-        for card, addresses in zip(cards, matches, strict=True):
-            for address in addresses:
-                cards_at[address].append(card)
-        for addresses in matches:
-            # A number on two people's cards, such as a home phone, does not make them one.
-            same.join(address for address in addresses if len({card.name for card in cards_at[address]}) == 1)
+            same.join(self.known.matching(address))
+        for _, addresses in self._cards:
+            same.join(address for address in addresses if address in in_use and not self._is_shared(address))
 
         people = []
         for addresses in same.groups():
-            own = [card for address in addresses for card in cards_at[address]]
-            name = " or ".join(sorted({card.name for card in own})) or None
-            aliases = frozenset(alias for card in own for alias in card.aliases)
+            cards = [card for address in addresses for card in self._cards_at[address]]
+            name = " or ".join(sorted({card.name for card in cards})) or None
+            aliases = {alias for card in cards for alias in card.aliases} | {comparable(name or "")}
             ids = frozenset(handle_id for address in addresses for handle_id in handle_ids[address])
-            people.append(
-                Person(name, tuple(addresses), aliases | ({comparable(name)} if name else set()), ids)
-            )
-        strangers = {
-            (card.name, *card.addresses): Person(card.name, tuple(card.addresses), frozenset(card.aliases))
-            for card, addresses in zip(cards, matches, strict=True)
-            if not addresses
-        }
-        return [*people, *strangers.values()]
+            people.append(Person(name, tuple(addresses), frozenset(aliases - {""}), ids))
+        return people
 
     def _find_conversations(self) -> list[Conversation]:
         same = _Clusters(self.chats)

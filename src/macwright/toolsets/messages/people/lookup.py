@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.messages.people.addresses import is_complete, is_number, normalise
+from macwright.toolsets.messages.people.addresses import dialable, is_complete, is_number, normalise
 from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
 from macwright.toolsets.messages.people.names import comparable, resembles
 
 Found = TypeVar("Found", bound=Person | Conversation)
 _CANDIDATES_SHOWN = 20
+_NEVER = "They are in Contacts, but not in this history."
 
 
 def conversation_with_id(directory: Directory, chat_id: int) -> Conversation:
@@ -30,39 +31,66 @@ def find_conversation(directory: Directory, typed: str) -> Conversation:
         and (by_id := directory.conversation_of(int(typed)))
     ):
         return by_id
-    found = exact or _roughly(typed, conversations)
-    if not found and (people := _exactly(directory, typed, directory.people)):
+    # Someone who is called exactly this is meant, though only another, whose name starts so, has a chat.
+    if not exact and (people := _exactly(directory, typed, [*directory.people, *directory.card_holders])):
         groups = [group for group in conversations if any(person in group.people for person in people)]
-        cause = f"There is no direct chat with {typed!r}."
-        remedy = (
-            "Read one of the `candidates` that they are in." if groups else "They have never been messaged."
-        )
-        raise ToolError("not_found", cause, remedy, **sparse(candidates=_describe(groups)))
-    return _only(typed, found, conversations, "chat")
+        cause = f"There is no direct chat with {people[0].name}."
+        remedy = "Read one of the `candidates`, if one of them is meant."
+        candidates = _describe([*groups, *_roughly(typed, conversations)])
+        raise ToolError("not_found", cause, remedy if candidates else _NEVER, **sparse(candidates=candidates))
+    return _only(typed, exact or _roughly(typed, conversations), conversations, "chat")
 
 
 def find_sender(directory: Directory, typed: str) -> Person:
     senders = [person for person in directory.people if person.handle_ids]
-    return _only(typed, _exactly(directory, typed, senders) or _roughly(typed, senders), senders, "person")
+    exact = _exactly(directory, typed, senders)
+    if not exact and (holders := _exactly(directory, typed, directory.card_holders)):
+        candidates = sparse(candidates=_describe(_roughly(typed, senders)))
+        raise ToolError("not_found", f"There is no message from {holders[0].name}.", _NEVER, **candidates)
+    return _only(typed, exact or _roughly(typed, senders), senders, "person")
 
 
 def find_recipient(directory: Directory, typed: str) -> Person | Conversation:
-    """Stricter than for reading: part of a name is never enough, and every card counts."""
-    groups = [conversation for conversation in directory.conversations if conversation.is_group]
-    everyone: list[Person | Conversation] = [*directory.people, *groups]
-    if found := _exactly(directory, typed, everyone):
-        return _only(typed, found, everyone, "recipient")
+    """Stricter than for reading. Part of a name is never enough, and the result has only the addresses that
+    were meant: the one typed, or those on the named card."""
     address = normalise(typed)
-    if is_complete(address):
-        return Person(None, (address,))
-    if is_number(address):
-        cause = f"{typed!r} has never been messaged, and has no country code."
-        raise ToolError("invalid_argument", cause, "Write it in full, such as +14155550123.")
-    if similar := _roughly(typed, everyone):
+    if known := directory.known.matching(address):
+        return Person(directory.person_at(known[0]).card_name, tuple(known))
+    if is_complete(address) or is_number(address):
+        if not (usable := is_complete(address) and dialable(address)):
+            cause = f"{typed!r} has never been messaged, and is not a whole number with its country code."
+            raise ToolError(
+                "invalid_argument", cause, "Write it like +14155550123. A chat's id goes in `chat_id`."
+            )
+        holders = [
+            holder
+            for holder in directory.card_holders
+            if usable in map(directory.known.completed, holder.addresses)
+        ]
+        return Person(holders[0].name if len(holders) == 1 else None, (usable,))
+    groups = [conversation for conversation in directory.conversations if conversation.is_group]
+    everyone: list[Person | Conversation] = [*directory.card_holders, *groups]
+    found = _exactly(directory, typed, everyone)
+    if not found and (similar := _roughly(typed, everyone)):
         cause = f"No person or group is called exactly {typed!r}."
         remedy = "Ask the user which of the `candidates` they mean, and give its name or handle."
         raise ToolError("not_found", cause, remedy, candidates=_describe(similar))
-    return _only(typed, [], everyone, "recipient")
+    return _only(typed, found, everyone, "recipient")
+
+
+def conversations_about(directory: Directory, typed: str) -> set[Conversation]:
+    """Loosest of all: part of a title, or of any member's name or address."""
+    address = normalise(typed)
+    parts = {comparable(typed), address, *directory.known.matching(address)}
+    return {
+        conversation
+        for conversation in directory.conversations
+        for name in (
+            comparable(conversation.title or ""),
+            *(name for person in conversation.people for name in (*person.aliases, *person.addresses)),
+        )
+        if any(part in name for part in parts)
+    }
 
 
 def _exactly(directory: Directory, typed: str, choices: Sequence[Found]) -> list[Found]:

@@ -68,6 +68,13 @@ def last_activity(db: Reader) -> Mapping[int, int]:
     return {chat_id: date for chat_id, date in dates if date is not None}
 
 
+def last_deleted(db: Reader) -> Mapping[int, int]:
+    """Likewise, for what is in Recently Deleted."""
+    sql = f"""SELECT chat_id, max({in_nanoseconds("message.date")})
+              FROM chat_recoverable_message_join JOIN message ON message.ROWID = message_id GROUP BY 1"""
+    return dict(db.rows(sql))
+
+
 @until_next_write
 def unread_counts(db: Reader) -> Mapping[int, int]:
     if not db.schema.has("message", "is_read"):

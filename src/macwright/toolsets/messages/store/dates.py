@@ -3,7 +3,7 @@
 Everything above the SQL sees nanoseconds, with 0 for unset.
 """
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from macwright.core.errors import ToolError
 
@@ -34,6 +34,8 @@ def between(after: datetime | None, before: datetime | None) -> range:
     """The dates from `after` to `before`. A whole second counts to its end, since results show seconds."""
     if after and before and after > before:
         raise ToolError("invalid_argument", "`after` is later than `before`.", "Swap them.")
+    if before and before == after and before.time() == time.min:
+        before += timedelta(days=1, seconds=-1)  # One date for both means that day.
     slack = 0 if before is None else 999 if before.microsecond else NANOSECONDS - 1
     last = LATEST if before is None else min(LATEST, from_datetime(before) + slack)
     return range(EARLIEST if after is None else from_datetime(after), last + 1)

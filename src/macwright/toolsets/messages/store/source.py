@@ -22,9 +22,12 @@ class Source:
     backup: Path | None = None
 
     @property
+    def is_own(self) -> bool:
+        return self.database == Path(os.path.realpath(self.home / _MESSAGES / "chat.db"))
+
+    @property
     def kind(self) -> str:
-        is_own = self.database == Path(os.path.realpath(self.home / _MESSAGES / "chat.db"))
-        return "iPhone backup" if self.backup else "this Mac's Messages" if is_own else "database file"
+        return "iPhone backup" if self.backup else "this Mac's Messages" if self.is_own else "database file"
 
     @property
     def address_book(self) -> Path:
@@ -35,6 +38,11 @@ class Source:
     @property
     def attachments_folder(self) -> Path:
         return self.database.parent / "Attachments"
+
+    @property
+    def staging_folder(self) -> Path:
+        """Where the sandboxed Messages can read a file that is to be sent."""
+        return self.home / _MESSAGES / "Attachments"
 
     def attachment_file(self, stored: str) -> Path:
         """Where an attachment would be. A row can name any path, so only Messages' own folders count."""

@@ -15,6 +15,11 @@ class Position(NamedTuple):
     id: int
 
 
+NO_CHAT = 0
+"""Stands for the rows that belong to no chat."""
+_UNFILED = f"""SELECT {NO_CHAT} AS chat_id, ROWID AS message_id FROM message
+               WHERE ROWID NOT IN (SELECT ifnull(message_id, 0) FROM chat_message_join
+                                   UNION SELECT ifnull(message_id, 0) FROM chat_recoverable_message_join)"""
 START, END = Position(EARLIEST, EARLIEST), Position(LATEST, LATEST)
 
 
@@ -52,6 +57,8 @@ class Timeline:
     def _parts(self) -> list[tuple[str, str]]:
         """Each place where rows can be, with its date. The first is indexed; the others are seldom used."""
         joined = "CROSS JOIN message ON message.ROWID = message_id WHERE"
+        if NO_CHAT in self.chat_ids:
+            return [(_DATE, f"({_UNFILED}) {joined} 1")]
         if self.db.schema.has("chat_message_join", "message_date"):
             parts = [
                 ("message_date", "chat_message_join WHERE 1"),

@@ -1,9 +1,9 @@
 """Working out exactly where a message would go."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from macwright.core.errors import ToolError
-from macwright.toolsets.messages.library.app import Service
+from macwright.toolsets.messages.library.messages_app import Service
 from macwright.toolsets.messages.library.service import History
 from macwright.toolsets.messages.people.addresses import is_complete, normalise
 from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
@@ -19,6 +19,8 @@ class Route:
     recipients: tuple[str, ...]
     """Normalised. For a group, every member."""
     service: Service
+    identities: tuple[str, ...]
+    """The group, or every address of the person. Two routes that share one reach the same people."""
     chat: ChatRow | None = None
     """None for someone who has no chat yet on this service."""
 
@@ -33,7 +35,9 @@ def route_of_chat(directory: Directory, chat: ChatRow) -> Route:
         cause = f"The database lists nobody in chat {chat.id}, so there is no telling who would get this."
         raise ToolError("not_found", cause, "The user can send it from Messages.")
     service = _SERVICES.get((chat.service_name or "").lower(), "imessage")
-    return Route(conversation_with_id(directory, chat.id).name, recipients, service, chat)
+    conversation = conversation_with_id(directory, chat.id)
+    identities = (conversation.chats[0].guid,) if chat.is_group else _identities(directory, recipients[0])
+    return Route(conversation.name, recipients, service, identities, chat)
 
 
 def find_route(history: History, chat: str | None, chat_id: int | None, service: Service | None) -> Route:
@@ -55,21 +59,25 @@ def find_route(history: History, chat: str | None, chat_id: int | None, service:
                 "not_found", cause, "Leave out `service`, or have the user write in it from Messages."
             )
         return routes[0]
-    # Someone who typed a number means that number, though its owner may have others.
-    typed = normalise(chat or "")
-    addresses = [
-        address for address in found.addresses if address in (typed, *directory.known.matching(typed))
-    ]
-    direct = [each for each in directory.conversations if not each.is_group and found in each.people]
+    direct = [each for each in directory.conversations if not each.is_group and _is_with(each, found)]
     for route in _recent_routes(history, direct, service):
-        if route.recipients[0] in (addresses or found.addresses):
-            return route
-    return Route(found.name, (only_address(directory, found, addresses),), service or "imessage")
+        if route.recipients[0] in found.addresses:
+            return replace(route, name=found.name)
+    address = _only_address(directory, found)
+    return Route(found.name, (address,), service or "imessage", _identities(directory, address))
 
 
-def only_address(directory: Directory, person: Person, chosen: list[str]) -> str:
+def _is_with(conversation: Conversation, person: Person) -> bool:
+    return any(address in member.addresses for member in conversation.people for address in person.addresses)
+
+
+def _identities(directory: Directory, address: str) -> tuple[str, ...]:
+    return directory.person_at(address).addresses
+
+
+def _only_address(directory: Directory, person: Person) -> str:
     """The address to use for someone who has no chat to go by."""
-    completed = dict.fromkeys(directory.known.completed(address) for address in chosen or person.addresses)
+    completed = dict.fromkeys(map(directory.known.completed, person.addresses))
     usable = list(filter(is_complete, completed))
     if len(usable) == 1:
         return usable[0]

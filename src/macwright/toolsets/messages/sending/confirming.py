@@ -5,11 +5,12 @@ import unicodedata
 from dataclasses import dataclass
 
 from macwright.core.call import Call
-from macwright.toolsets.messages.library.outgoing import File, Text
-from macwright.toolsets.messages.library.routing import Route
 from macwright.toolsets.messages.library.service import History, Library
+from macwright.toolsets.messages.sending.outgoing import File, Text
+from macwright.toolsets.messages.sending.routing import Route
 from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.messages import MessageRow, filings, messages_where
+from macwright.toolsets.messages.store.timeline import Position
 
 _POLL_SECONDS = 0.1
 
@@ -27,22 +28,23 @@ class Evidence:
 
 
 def await_evidence(
-    library: Library, call: Call, route: Route, content: Text | File, after_id: int
+    library: Library, call: Call, route: Route, content: Text | File, since: Position
 ) -> Evidence:
     deadline = time.monotonic() + library.settings.messages_confirm_seconds
     while True:
         with library.history(call) as history:
-            evidence = _look(history, route, content, after_id)
+            evidence = _look(history, route, content, since)
         if evidence.is_sent or (evidence.row and evidence.row.error) or time.monotonic() >= deadline:
             return evidence
         call.sleep(_POLL_SECONDS)
 
 
-def _look(history: History, route: Route, content: Text | File, after_id: int) -> Evidence:
+def _look(history: History, route: Route, content: Text | File, since: Position) -> Evidence:
     db, directory = history.db, history.directory
     # The plus sign keeps SQLite from walking an index of everything ever sent.
-    rows = messages_where(db, "ROWID > ? AND +is_from_me ORDER BY ROWID", after_id)
-    rows = [row for row in rows if not row.is_reaction and not row.item_type]
+    rows = messages_where(db, "ROWID > ? AND +is_from_me ORDER BY ROWID", since.id)
+    # iCloud may back-fill an old message with the same words at this very moment.
+    rows = [row for row in rows if not (row.is_reaction or row.item_type or 0 < row.date < since.date)]
     filed, attachments = filings(db, (row.id for row in rows)), attachments_of(db, (row.id for row in rows))
     stray = None
     for row in rows:
@@ -50,7 +52,7 @@ def _look(history: History, route: Route, content: Text | File, after_id: int) -
             _comparable(row.decode_body().text),
             [_comparable(each.name) for each in attachments[row.id]],
         )
-        if not (said or names or filed[row.id].chat_ids):
+        if not (said or names or filed[row.id].chat_ids) and (row.service == "SMS" or not row.is_sent):
             stray = row
         if not (
             said == _comparable(content.body) if isinstance(content, Text) else _is_named(content, names)

@@ -12,9 +12,10 @@ from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.macos.osascript import Reply, run_applescript
 from macwright.macos.programs import Programs, require
+from macwright.macos.shortcuts import find_shortcut
 
 Service = Literal["imessage", "sms", "rcs"]
-_SCRIPT_SECONDS = 30
+_SCRIPT_SECONDS = 50
 
 # Nothing is ever put into these sources: the text, path and recipient all arrive in argv.
 SEND = """
@@ -26,11 +27,11 @@ on run argv
             set theRecipient to chat id theTarget
         else
             if serviceName is "sms" then
-                set theAccount to first account whose service type is SMS
+                set theAccount to first account whose service type is SMS and enabled is true
             else if serviceName is "rcs" then
-                set theAccount to first account whose service type is RCS
+                set theAccount to first account whose service type is RCS and enabled is true
             else
-                set theAccount to first account whose service type is iMessage
+                set theAccount to first account whose service type is iMessage and enabled is true
             end if
             set theRecipient to participant theTarget of theAccount
         end if
@@ -59,16 +60,25 @@ end run
 class MessagesApp:
     programs: Programs
 
+    def require_sender(self, shortcut: str | None, call: Call) -> None:
+        require(self.programs, "shortcuts" if shortcut else "osascript", "Sending")
+        if shortcut:
+            find_shortcut(self.programs, shortcut, call)
+
     def send_to_chat(self, guid: str, content: str | Path, call: Call) -> Reply:
         return self._send(["chat", guid, ""], content, call)
 
     def send_to_person(self, address: str, service: Service, content: str | Path, call: Call) -> Reply:
         return self._send(["participant", address, service], content, call)
 
-    def send_by_shortcut(self, name: str, recipients: tuple[str, ...], text: str, call: Call) -> Reply:
+    def send_by_shortcut(
+        self, name: str, recipients: tuple[str, ...], service: Service, text: str, call: Call
+    ) -> Reply:
         with tempfile.TemporaryDirectory() as folder:
             given = Path(folder, "message.json")
-            given.write_text(json.dumps({"recipients": recipients, "text": text}), encoding="utf-8")
+            given.write_text(
+                json.dumps({"recipients": recipients, "service": service, "text": text}), encoding="utf-8"
+            )
             arguments = ["run", "--input-path", str(given), "--", name]
             ended = self.programs.run("shortcuts", arguments, call, timeout=_SCRIPT_SECONDS)
         return Reply(ended.status == 0, ended.stderr.strip() or "the shortcut did not finish")

@@ -3,6 +3,8 @@
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 
 from macwright.core.call import Call
@@ -11,16 +13,19 @@ from macwright.core.results import Json, sparse
 from macwright.core.text import one_line, printable
 from macwright.macos.osascript import INVALID_INDEX, NO_SUCH_OBJECT, NOT_AUTHORISED, NOT_RUNNING, Reply
 from macwright.macos.permissions import automation_denied
-from macwright.macos.programs import require
-from macwright.toolsets.messages.library.confirming import Evidence, await_evidence
-from macwright.toolsets.messages.library.outgoing import File, Text
-from macwright.toolsets.messages.library.routing import Route
 from macwright.toolsets.messages.library.service import Library
 from macwright.toolsets.messages.people.addresses import is_complete
+from macwright.toolsets.messages.sending.confirming import Evidence, await_evidence
+from macwright.toolsets.messages.sending.outgoing import File, Text
+from macwright.toolsets.messages.sending.repeats import Outcome, Repeats
+from macwright.toolsets.messages.sending.routing import Route
+from macwright.toolsets.messages.store.dates import from_datetime
 from macwright.toolsets.messages.store.messages import last_id
 from macwright.toolsets.messages.store.source import Source
+from macwright.toolsets.messages.store.timeline import Position
 
-DUPLICATE_SECONDS = 600
+_CLOCK_SLACK = timedelta(minutes=1)
+_FROM_A_COPY = "The database is not this Mac's own. If it is a copy, it will never show this send."
 _SERVICE_NAMES = {"imessage": "iMessage", "sms": "SMS", "rcs": "RCS"}
 _DOES_NOT_COMPILE = (-2740, -2741, -2753)
 
@@ -52,6 +57,7 @@ class Send:
             is_group=route.is_group,
             service=_SERVICE_NAMES[route.service],
             shortcut=self.library.settings.messages_shortcut,
+            warning=None if self.source.is_own else _FROM_A_COPY,
             **self.content.preview,
         )
 
@@ -64,59 +70,42 @@ class Send:
         what = (
             content.body if isinstance(content, Text) else f"The file {content.path} ({content.size:,} bytes)"
         )
-        return printable(f"Send this to {whom} by {_SERVICE_NAMES[route.service]}?\n\n{what}")
+        shortcut = self.library.settings.messages_shortcut
+        how = f"through the Shortcut “{shortcut}”" if shortcut else f"by {_SERVICE_NAMES[route.service]}"
+        return printable(f"Send this to {whom} {how}?\n\n{what}")
 
-    def earlier_outcome(self) -> str | None:
-        """How an identical send in the last minutes ended, unless it is known to have failed."""
-        outcome: str | None = self.library.state.recall(self._fingerprint)
-        return outcome
-
-    def duplicate_error(self) -> ToolError:
-        did = "was sent" if self.earlier_outcome() == "confirmed" else "may have been sent"
-        return ToolError(
-            "duplicate_send",
-            f"The same message {did} to {self.route.name} in the last {DUPLICATE_SECONDS // 60} minutes.",
-            "Read the chat. If the user wants it sent again, pass allow_duplicate=true to messages_send.",
-        )
+    @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(self.library.state, self.route, self.content)
 
     def perform(self) -> Json:
-        library, call = self.library, self.call
-        require(
-            library.app.programs,
-            "shortcuts" if library.settings.messages_shortcut else "osascript",
-            "Sending",
-        )
+        library, call, content = self.library, self.call, self.content
+        library.app.require_sender(library.settings.messages_shortcut, call)
         with library.read(call) as db:
-            after_id = last_id(db)
-        content = self.content
-        payload = content.body if isinstance(content, Text) else content.stage(self.source.attachments_folder)
+            since = Position(from_datetime(datetime.now(UTC) - _CLOCK_SLACK), last_id(db))
+        payload = content.body if isinstance(content, Text) else content.stage(self.source.staging_folder)
 
-        earlier = self.earlier_outcome()
-        # Noted first, so that it holds even if this process dies in the middle.
-        library.state.remember(self._fingerprint, "unconfirmed", DUPLICATE_SECONDS)
+        earlier = self.repeats.earlier()
+        self.repeats.note("unconfirmed")  # First, so that it holds even if this process dies in the middle.
         call.may_have_acted = True
         reply = self._hand_over(payload)
         if refusal := self._refusal(reply):
             if isinstance(payload, Path):
                 shutil.rmtree(payload.parent, ignore_errors=True)
             raise self._failed(refusal, earlier)
-        evidence = await_evidence(library, call, self.route, content, after_id)
+        evidence = await_evidence(library, call, self.route, content, since)
         if failure := self._failure(evidence):
-            raise self._failed(failure, earlier)
+            # A stray row is not provably ours, so a repeat still has to insist.
+            raise self._failed(failure, earlier if evidence.row else "unconfirmed")
         if evidence.is_sent:
             with suppress(ToolError):
-                library.state.remember(self._fingerprint, "confirmed", DUPLICATE_SECONDS)
+                self.repeats.note("confirmed")
         return self._report(reply, evidence)
-
-    @property
-    def _fingerprint(self) -> object:
-        what = self.content.body.strip() if isinstance(self.content, Text) else [self.content.sha256]
-        return "messages_send", sorted(self.route.recipients), what
 
     def _hand_over(self, payload: str | Path) -> Reply:
         app, route, call = self.library.app, self.route, self.call
         if shortcut := self.library.settings.messages_shortcut:
-            return app.send_by_shortcut(shortcut, route.recipients, str(payload), call)
+            return app.send_by_shortcut(shortcut, route.recipients, route.service, str(payload), call)
         if route.chat:
             reply = app.send_to_chat(route.chat.guid, payload, call)
             # The app did not know the chat, so nothing has gone out and it is safe to try the person.
@@ -154,10 +143,9 @@ class Send:
             )
         return None
 
-    def _failed(self, error: ToolError, earlier: str | None) -> ToolError:
+    def _failed(self, error: ToolError, remembered: Outcome | None) -> ToolError:
         self.call.may_have_acted = False
-        if earlier is None:
-            self.library.state.forget(self._fingerprint)
+        self.repeats.note(remembered)
         return error
 
     def _report(self, reply: Reply, evidence: Evidence) -> Json:
@@ -179,4 +167,9 @@ class Send:
             else "No such message has appeared in the database."
         )
         script = "" if reply.ok else f" Messages said: {reply.text}."
-        return {**report, "note": f"{seen}{script} It may still go out: read the chat before sending again."}
+        advice = (
+            "read the chat before sending again."
+            if self.source.is_own
+            else f"look in Messages. {_FROM_A_COPY}"
+        )
+        return {**report, "note": f"{seen}{script} It may still go out: {advice}"}

@@ -3,10 +3,10 @@
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.toolsets.messages.library.outgoing import check_text
-from macwright.toolsets.messages.library.routing import find_route
 from macwright.toolsets.messages.library.service import Library
 from macwright.toolsets.messages.people.addresses import is_complete, is_number, normalise
+from macwright.toolsets.messages.sending.outgoing import check_text
+from macwright.toolsets.messages.sending.routing import find_route
 
 
 def open_draft(library: Library, call: Call, handle: str, body: str, service: str) -> Json:

@@ -1,0 +1,1 @@
+"""Drafts and sends: to whom, what, and the proof that it went."""
