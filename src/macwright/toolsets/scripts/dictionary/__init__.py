@@ -1,0 +1,1 @@
+"""What an app can be told to do, from its scripting definition (sdef)."""
