@@ -47,6 +47,12 @@ class _Offer:
     compat: str
 
 
+def _scripts(given: Surroundings) -> Toolset[Any]:
+    from macwright.toolsets.scripts.toolset import make_toolset
+
+    return make_toolset(given.settings, given.programs, given.home)
+
+
 def _messages(given: Surroundings) -> Toolset[Any]:
     from macwright.toolsets.messages.toolset import make_toolset
 
@@ -54,6 +60,7 @@ def _messages(given: Surroundings) -> Toolset[Any]:
 
 
 _OFFERS = {
+    "scripts": _Offer(_scripts, is_default=lambda _settings: True, why_off="", compat="macos-automator"),
     "messages": _Offer(
         _messages,
         is_default=lambda settings: sys.platform == "darwin" or settings.messages_db is not None,
@@ -89,6 +96,7 @@ def open_app(flags: Mapping[str, Any], *, demo: bool = False) -> Iterator[App]:
         else:
             settings = load_settings(flags, os.environ, folders.config_file)
             surroundings = Surroundings(settings, folders, SystemPrograms(settings.osascript), Path.home())
+        logging.getLogger("macwright").setLevel(surroundings.settings.log_level.upper())
         app = App(surroundings)
         cleanup.callback(app.registry.close)
         yield app

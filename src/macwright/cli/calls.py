@@ -45,7 +45,7 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
     from macwright.cli.session import open_session
 
     click.get_current_context().meta["json"] = True
-    given = _read_arguments(arguments)
+    given = read_arguments(arguments)
     with open_session(flags) as session:
         result = session.run(tool, given)
     if result.picture and isinstance(result.data, dict):
@@ -54,7 +54,7 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
         show_json(result.data)
 
 
-def _read_arguments(given: str | None) -> dict[str, Any]:
+def read_arguments(given: str | None) -> dict[str, Any]:
     import json
     import os
 

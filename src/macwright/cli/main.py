@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from macwright import __version__
-from macwright.cli import calls, messages, reports, serve
+from macwright.cli import calls, messages, recipes, reports, serve
 
 
 class _Commands(click.Group):
@@ -43,6 +43,8 @@ for command in (
     reports.doctor,
     reports.journal,
     messages.messages,
+    recipes.recipes,
+    recipes.run,
 ):
     macwright.add_command(command)
 

@@ -11,7 +11,6 @@ from macwright.cli import options
 if TYPE_CHECKING:
     from macwright.cli.session import Session
 
-_UNCUT = 20_000_000
 _shared = options.combine(options.as_json, options.source)
 _dates = options.combine(
     click.option("--after", metavar="TIME", help="Such as 2026-03-01, 2026-03-01T14:30, yesterday or 24h."),
@@ -32,7 +31,7 @@ def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
     from macwright.cli.session import open_session
 
     source = {name: arguments.pop(name) for name in ("messages_db", "demo")}
-    arguments["max_chars"] = _UNCUT
+    arguments["max_chars"] = options.UNCUT
     with open_session({**source, "toolsets": "messages", "compat": ""}) as session:
         yield session
 

@@ -23,15 +23,24 @@ def _remember_json(context: click.Context, _parameter: click.Parameter, value: b
 
 
 as_json = click.option("--json", "as_json", is_flag=True, callback=_remember_json, help="Print JSON.")
+UNCUT = 20_000_000
+"""For `max_chars`: a terminal has no model's context to spare."""
+demo = click.option("--demo", is_flag=True, help="Use sample data and stand-ins. Nothing real is touched.")
+library = click.option("--local-kb-path", metavar="FOLDER", help="Your own recipes and tips.")
 source = combine(
     click.option(
         "--db", "messages_db", metavar="PATH", help="A chat.db, an sms.db or an iPhone backup folder."
     ),
-    click.option("--demo", is_flag=True, help="Use sample data and stand-ins. Nothing real is touched."),
+    demo,
 )
 selection = combine(
     click.option("--toolsets", metavar="A,B", help="Only these toolsets."),
     click.option("--read-only", is_flag=True, default=None, help="Refuse every call that changes something."),
-    click.option("--compat", metavar="PROFILE", help="Serve another tool's names instead: apple-messages."),
+    click.option(
+        "--compat",
+        metavar="PROFILE",
+        help="Another server's tools instead: macos-automator or apple-messages.",
+    ),
+    library,
     source,
 )

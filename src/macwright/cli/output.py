@@ -26,5 +26,7 @@ def show_error(error: ToolError, as_json: bool) -> None:
     lines = [error.cause, error.remedy]
     for candidate in error.details.get("candidates", ()):
         chat = f" (chat {candidate['chat_id']})" if "chat_id" in candidate else ""
-        lines.append(f"  {candidate['name']}{chat}: {', '.join(candidate.get('handles', ()))}")
+        facts = candidate.get("handles") or [str(candidate[key]) for key in ("id", "url") if key in candidate]
+        name = candidate.get("name", candidate.get("title"))
+        lines.append(f"  {name}{chat}: {', '.join(facts)}".removesuffix(": "))
     click.echo(click.style("Error: ", fg="red", bold=True) + printable("\n".join(lines)), err=True)

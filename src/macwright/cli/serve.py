@@ -23,7 +23,6 @@ def serve(**flags: Any) -> None:
 
     logging.basicConfig(format="macwright: %(levelname)s: %(message)s")
     with open_app(flags, demo=flags["demo"]) as app:
-        logging.getLogger("macwright").setLevel(app.surroundings.settings.log_level.upper())
         if app.surroundings.settings.transport == "stdio":
             from macwright.server.stdio import serve_stdio as run
         else:

@@ -29,7 +29,7 @@ class Session:
             )
             return self._submit(name, arguments, Answer(needed.digest, approved))
 
-    def data(self, name: str, **arguments: Any) -> Json:
+    def data(self, name: str, /, **arguments: Any) -> Json:
         return cast(Json, self.run(name, arguments).data)
 
     def _submit(self, name: str, arguments: Mapping[str, Any], answer: Answer | None) -> Result:

@@ -5,6 +5,7 @@ import json
 from rich.text import Text
 
 from macwright.cli.message_views import VIEWS, show_result
+from macwright.cli.recipe_views import show_tips
 from macwright.cli.views import console, literal
 from macwright.core.results import Json
 
@@ -23,6 +24,8 @@ class TourView:
     def result(self, tool: str, arguments: Json, result: Json) -> None:
         if tool in VIEWS and "code" not in result:
             show_result(tool, arguments, result, hints=False)
+        elif "recipes" in result:
+            show_tips(result)
         else:
             shown = {name: value for name, value in result.items() if name not in ("untrusted", "path")}
             console().print(literal(json.dumps(shown, ensure_ascii=False)))

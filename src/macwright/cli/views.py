@@ -49,7 +49,7 @@ def show_tools(tools: Sequence[Tool]) -> None:
     table.add_column(no_wrap=True)
     for tool in tools:
         summary = tool.description.partition("\n")[0]
-        table.add_row(literal(tool.name, "bold"), _status(tool.effect), literal(summary))
+        table.add_row(literal(tool.name, "bold"), status(tool.effect), literal(summary))
     show_table(table)
 
 
@@ -61,7 +61,7 @@ def show_doctor(report: Json) -> None:
     rules = "read-only" if policy["read_only"] else f"outward = {policy['outward']}, to {recipients}"
     out.print(literal(f"Policy: {rules}"))
     for toolset in report["toolsets"]:
-        out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), _status(toolset["status"])))
+        out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), status(toolset["status"])))
         table = Table.grid(padding=(0, 1))
         table.add_column(no_wrap=True)
         table.add_column(no_wrap=True)
@@ -84,7 +84,7 @@ def show_journal(entries: Sequence[Json], path: Path) -> None:
         table.add_column(no_wrap=True)
     table.add_column(overflow="fold")
     for entry in entries:
-        outcome = _status(str(entry["outcome"])) + literal(
+        outcome = status(str(entry["outcome"])) + literal(
             f" ({entry['error']})" if entry.get("error") else ""
         )
         arguments = json.dumps(entry.get("arguments", {}), ensure_ascii=False)
@@ -95,5 +95,5 @@ def show_journal(entries: Sequence[Json], path: Path) -> None:
     show_table(table)
 
 
-def _status(word: str) -> Text:
+def status(word: str) -> Text:
     return literal(word.replace("_", " "), _COLOURS.get(word, "dim"))

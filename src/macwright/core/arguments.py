@@ -1,12 +1,14 @@
 """A tool's arguments: one model that gives both the flat schema and the validation."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
 
 from macwright.core.errors import ToolError, suggest
 
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _CONFIG = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
@@ -28,6 +30,7 @@ class Arguments:
 
     def validate(self, given: Mapping[str, Any]) -> dict[str, Any]:
         known = self._model.model_fields
+        _require_whole_characters(given)
         for name in given:
             if name not in known:
                 cause = f"{self._tool_name} has no argument `{name[:100]}`."
@@ -39,6 +42,14 @@ class Arguments:
             raise ToolError(
                 "invalid_argument", describe_problems(error), "Correct it and try again."
             ) from None
+
+
+def _require_whole_characters(given: Mapping[str, Any]) -> None:
+    try:
+        json.dumps(given, ensure_ascii=False, default=str).encode()
+    except (UnicodeEncodeError, RecursionError):
+        cause = "An argument is not valid Unicode text, or is nested too deeply."
+        raise ToolError("invalid_argument", cause, "Pass text as UTF-8.") from None
 
 
 def describe_problems(error: ValidationError) -> str:

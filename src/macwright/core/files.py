@@ -4,6 +4,10 @@ import os
 from pathlib import Path
 
 
+def user_path(given: str, home: Path) -> Path:
+    return (home / given[2:] if given == "~" or given.startswith("~/") else Path(given)).absolute()
+
+
 def private_folder(path: Path) -> Path:
     if not path.parent.exists():
         private_folder(path.parent)

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import platformdirs
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from macwright.core.arguments import describe_problems
+from macwright.core.arguments import AnyCase, describe_problems
 from macwright.core.errors import ToolError, suggest
 from macwright.core.text import decode_saved_text
 
@@ -22,10 +22,6 @@ _INHERITED_VARIABLES = {
     "KB_PARSING": "lazy|eager",
     "LOG_LEVEL": "debug|info|warn|error",
 }
-
-
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _split(value: object) -> object:
@@ -41,7 +37,6 @@ def _expand(path: Path) -> Path:
         raise ValueError("there is no such user's home folder") from None
 
 
-_Word = BeforeValidator(_lower)
 _List = Annotated[tuple[str, ...], BeforeValidator(_split)]
 _Path = Annotated[Path, AfterValidator(_expand)]
 
@@ -51,27 +46,27 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
-    toolsets: Annotated[tuple[Annotated[str, _Word], ...], BeforeValidator(_split)] | None = None
-    compat: Annotated[str, _Word] | None = None
+    toolsets: Annotated[tuple[Annotated[str, AnyCase], ...], BeforeValidator(_split)] | None = None
+    compat: Annotated[str, AnyCase] | None = None
 
     read_only: bool = False
-    outward: Annotated[Literal["ask", "allow", "deny"], _Word] = "ask"
+    outward: Annotated[Literal["ask", "allow", "deny"], AnyCase] = "ask"
     recipients: _List | None = None
     allow_free_form: bool = False
     journal_text: bool = False
 
-    transport: Annotated[Literal["stdio", "streamable-http", "sse"], _Word] = "stdio"
+    transport: Annotated[Literal["stdio", "streamable-http", "sse"], AnyCase] = "stdio"
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765
     token: Annotated[str, Field(min_length=1)] | None = Field(default=None, repr=False)
     allowed_hosts: _List = ()
     allowed_origins: _List = ()
 
-    log_level: Annotated[Literal["debug", "info", "warn", "error"], _Word] = "warn"
+    log_level: Annotated[Literal["debug", "info", "warn", "error"], AnyCase] = "warn"
 
     osascript: _Path | None = None
     local_kb_path: _Path | None = None
-    kb_parsing: Annotated[Literal["lazy", "eager"], _Word] = "lazy"
+    kb_parsing: Annotated[Literal["lazy", "eager"], AnyCase] = "lazy"
     messages_db: _Path | None = None
     address_book: _Path | None = None
     messages_shortcut: str | None = None

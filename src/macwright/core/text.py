@@ -7,10 +7,10 @@ import re
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def decode_saved_text(content: bytes) -> str:
+def decode_saved_text(content: bytes, errors: str = "strict") -> str:
     """Read UTF-8 or, by its byte order mark, UTF-16, with any line endings."""
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return _unify_newlines(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    return _unify_newlines(content.decode("utf-16" if is_utf16 else "utf-8-sig", errors))
 
 
 def printable(text: str) -> str:

@@ -4,6 +4,7 @@ import io
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from macwright.demo.apps import install_sample_app
 from macwright.demo.archives import Url, keyed_archive
 from macwright.demo.chats import ChatWriter
 from macwright.demo.contacts import add_card
@@ -24,7 +25,8 @@ def build_sample_mac(home: Path) -> StandInMac:
     chats = ChatWriter(home / "Library/Messages/chat.db")
     for story in (_errands, _mother, _trip, _maya):
         story(chats)
-    return StandInMac(chats)
+    install_sample_app(home)
+    return StandInMac(chats, shortcuts=["Start Focus", "Lights Off"])
 
 
 def _ago(days: int, hours: float = 0) -> datetime:

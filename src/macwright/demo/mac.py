@@ -10,6 +10,7 @@ from typing import Literal
 from uuid import NAMESPACE_URL, uuid5
 
 from macwright.core.call import Call
+from macwright.demo.apps import StandInApps
 from macwright.demo.chats import Chat, ChatWriter
 from macwright.macos.programs import Exit, Program
 from macwright.toolsets.messages.people.addresses import is_complete
@@ -31,11 +32,12 @@ class StandInMac:
     dialog_answer: bool | None = None
     """None if nobody is at the Mac."""
     shortcuts: list[str] = field(default_factory=list)
+    apps: StandInApps = field(default_factory=StandInApps)
     runs: list[list[str]] = field(default_factory=list)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def has(self, program: Program) -> bool:
-        return True
+        return program != "osacompile"
 
     def run(
         self,
@@ -50,6 +52,11 @@ class StandInMac:
         with self._lock:
             self.runs.append([program, *arguments])
             match [program, *arguments]:
+                case ["osascript", "-l" | "-s", *rest]:
+                    return self.apps.run(stdin, rest)
+                case ["shortcuts", "run", *_, "--output-path", output, "--output-type", _, "--", _name]:
+                    Path(output).write_text("The stand-in ran no shortcut.", encoding="utf-8")
+                    return Exit(0)
                 case ["open", _url]:
                     return Exit(0)
                 case ["osascript", "-", "names"]:

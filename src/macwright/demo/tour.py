@@ -41,9 +41,10 @@ async def _connect(view: View) -> None:
         tools = (await client.list_tools()).tools
         view.remark(
             f"An MCP client has started `macwright serve --demo`, which offers {len(tools)} tools.\n"
-            "The history is invented, and a stand-in plays Messages, so nothing of yours is read or sent."
+            "The history is invented, and stand-ins play the apps, so nothing of yours is read or sent."
         )
-        await _messages(_Guide(client, view))
+        for part in (_messages, _scripts):
+            await part(_Guide(client, view))
     view.remark(
         "To look around: macwright messages read mom --demo\nTo check this computer: macwright doctor"
     )
@@ -58,9 +59,10 @@ class _Guide:
         self._view.remark(remark)
         self._view.call(tool, arguments)
         result: Json = {}
-        for block in (await self._client.call_tool(tool, arguments)).content:
+        reply = await self._client.call_tool(tool, arguments)
+        for block in reply.content:
             if isinstance(block, types.TextContent):
-                result |= json.loads(block.text)
+                result |= reply.structured_content or json.loads(block.text)
             elif isinstance(block, types.ImageContent):
                 result["image"] = f"{block.mime_type}, {len(block.data) * 3 // 4000} KB"
         self._view.result(tool, arguments, result)
@@ -97,4 +99,33 @@ async def _messages(guide: _Guide) -> None:
     )
     await guide.show(
         "An agent that repeats itself is stopped.", "messages_send", "duplicate_send", chat="Maya", **message
+    )
+
+
+async def _scripts(guide: _Guide) -> None:
+    found = await guide.show(
+        "Recipes are found by everyday words, typos and all.",
+        "get_scripting_tips",
+        search_term="put lunch with Maya on my calender",
+        limit=2,
+    )
+    recipe, lunch = found["recipes"][0]["id"], {"title": 'Lunch at "Joe\'s"', "start_date": "tomorrow 12:30"}
+    await guide.show(
+        "Inputs are checked before anything runs.",
+        "execute_script",
+        "invalid_argument",
+        kb_script_id=recipe,
+        input_data={**lunch, "start_date": "01/02/2026"},
+    )
+    await guide.show(
+        "They travel as data, and what was made is read back.",
+        "execute_script",
+        kb_script_id=recipe,
+        input_data=lunch,
+    )
+    await guide.show(
+        "For an app without a recipe, there is its dictionary.",
+        "get_app_dictionary",
+        app="Garden",
+        language="javascript",
     )

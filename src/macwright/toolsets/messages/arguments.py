@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from macwright.core.times import Time
 
 Id = Annotated[int, Field(ge=0, le=2**53 - 1)]
 Limit = Annotated[int, Field(ge=1, le=1000)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 Chat = Annotated[Name | None, Field(description="A person's name, number or email, or a group's name.")]
 ChatId = Annotated[Id | None, Field(description="Instead of `chat`: an id from an earlier result.")]

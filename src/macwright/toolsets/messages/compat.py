@@ -12,12 +12,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from macwright.core.arguments import AnyCase
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, Result
 from macwright.core.text import one_line
 from macwright.core.tool import Effect, Plan, Tool, tool
-from macwright.toolsets.messages.arguments import AnyCase, Id
+from macwright.toolsets.messages.arguments import Id
 from macwright.toolsets.messages.decode.body import PLACEHOLDER
 from macwright.toolsets.messages.index.scanning import Query
 from macwright.toolsets.messages.index.searchable import Trait, fold

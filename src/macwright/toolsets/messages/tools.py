@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from macwright.core.arguments import AnyCase
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.pictures import DEFAULT_EDGE
@@ -11,7 +12,6 @@ from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import (
     After,
-    AnyCase,
     Before,
     Chat,
     ChatId,

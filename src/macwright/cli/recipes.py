@@ -1,0 +1,124 @@
+"""`run` and `recipes`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from macwright.cli import options
+
+if TYPE_CHECKING:
+    from macwright.cli.session import Session
+
+_shared = options.combine(options.as_json, options.library, options.demo)
+
+
+@contextmanager
+def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
+    """Takes the options that choose a library out of `arguments`, which leaves the tool's own."""
+    from macwright.cli.session import open_session
+
+    source = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
+    with open_session({**source, "toolsets": "scripts", "compat": ""}) as session:
+        yield session
+
+
+def _show(as_json: bool, arguments: dict[str, Any]) -> None:
+    from macwright.cli.output import show_json
+    from macwright.cli.recipe_views import show_tips
+
+    with _session(arguments) as session:
+        result = session.data("get_scripting_tips", **arguments, max_chars=options.UNCUT)
+    show_json(result) if as_json else show_tips(result)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, metavar="RECIPE [NAME=VALUE]... | FILE [ARGUMENT]...")
+@click.option(
+    "-e", "script_content", metavar="SOURCE", help="Run this source instead. `-` reads it from stdin."
+)
+@click.option("-l", "--language", metavar="NAME", help="applescript or javascript. A .js file is javascript.")
+@click.option("--input", "input_data", metavar="JSON", help="A recipe's inputs, as one object.")
+@click.option("--timeout", "timeout_seconds", type=int, metavar="SECONDS", help="By default 60.")
+@click.option("--output-format", "output_format_mode", metavar="MODE", help="structured_error prints source.")
+@click.option("--confirm", is_flag=True, help="Go ahead with an outward recipe, instead of previewing it.")
+@_shared
+def run(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
+    """Run a recipe, a script file, or a line of script.
+
+    \b
+    macwright run system_set_volume level=30
+    macwright run tidy.applescript first second
+    macwright run -l javascript -e 'Application("Finder").version()'
+    """
+    from pathlib import Path
+
+    from macwright.cli.calls import read_arguments
+    from macwright.cli.output import show_json
+    from macwright.cli.recipe_views import show_run
+    from macwright.core.text import decode_saved_text
+
+    if arguments["script_content"] == "-":
+        arguments["script_content"] = decode_saved_text(sys.stdin.buffer.read(), errors="replace")
+    elif arguments["script_content"] is None:
+        if not words:
+            raise click.UsageError("Give a recipe's id, a script file, or -e SOURCE.")
+        is_file = "/" in words[0] or ("." in words[0] and Path(words[0]).exists())
+        arguments["script_path" if is_file else "kb_script_id"], words = words[0], words[1:]
+    if arguments["input_data"] is not None:
+        arguments["input_data"] = read_arguments(arguments["input_data"])
+    with _session(arguments) as session:
+        result = session.data("execute_script", **arguments, arguments=list(words), max_chars=options.UNCUT)
+    show_json(result) if as_json else show_run(result)
+
+
+@click.group()
+def recipes() -> None:
+    """Find, read and check recipes."""
+
+
+@recipes.command("list")
+@click.argument("category", required=False)
+@click.option("--categories", "list_categories", is_flag=True, help="List the categories instead.")
+@_shared
+def list_recipes(as_json: bool, **arguments: Any) -> None:
+    """List every recipe, or those in CATEGORY."""
+    _show(as_json, {**arguments, "limit": 100_000})
+
+
+@recipes.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--category", help="Such as safari, mail or files.")
+@click.option("-n", "--limit", type=int, default=5, show_default=True, help="How many.")
+@_shared
+def search(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
+    """Find recipes by what you want done, best first."""
+    _show(as_json, {**arguments, "search_term": " ".join(words)})
+
+
+@recipes.command()
+@click.argument("kb_script_id", metavar="ID")
+@_shared
+def show(as_json: bool, **arguments: Any) -> None:
+    """Print a recipe's inputs, notes and whole script."""
+    _show(as_json, arguments)
+
+
+@recipes.command()
+@_shared
+def validate(as_json: bool, **arguments: Any) -> None:
+    """Check every recipe's file. On a Mac, also compile its script."""
+    from macwright.cli.output import show_json
+    from macwright.cli.recipe_views import show_validation
+    from macwright.cli.session import progress_bar
+    from macwright.core.call import Call
+    from macwright.toolsets.scripts import validating
+    from macwright.toolsets.scripts.service import Scripts
+
+    with _session(arguments) as session, progress_bar() as progress:
+        given = session.app.surroundings
+        report = validating.validate(Scripts(given.settings, given.programs, given.home), Call(progress))
+    show_json(report) if as_json else show_validation(report)
+    click.get_current_context().exit(0 if report["ok"] else 1)

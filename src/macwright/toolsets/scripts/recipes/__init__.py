@@ -1,0 +1,1 @@
+"""Recipes and tips: Markdown files that each hold one script."""

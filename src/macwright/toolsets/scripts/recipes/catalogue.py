@@ -1,0 +1,121 @@
+"""The bundled recipes, with the user's own knowledge base laid over them."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from macwright.core.errors import ToolError, suggest
+from macwright.toolsets.scripts.recipes.parsing import (
+    BadFileError,
+    parse_recipe,
+    read_text,
+    split_front_matter,
+)
+from macwright.toolsets.scripts.recipes.recipe import Language, Recipe
+
+BUNDLED = Path(__file__).parents[1] / "bundled"
+MAX_ENTRIES = 20_000
+
+_HANDLER_FOLDERS = ("_shared_handlers", "shared-handlers")
+_HANDLER_LANGUAGES: dict[str, Language] = {".applescript": "applescript", ".js": "javascript"}
+_CATEGORY_FILE = "_category_info.md"
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: Path
+    message: str
+    is_skipped: bool = True
+
+
+@dataclass
+class Catalogue:
+    recipes: dict[str, Recipe] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    """Of the categories."""
+    handlers: dict[tuple[str, Language], str] = field(default_factory=dict)
+    """Shared handlers, which are there to be read and are never put into a script."""
+    problems: list[Problem] = field(default_factory=list)
+
+    def load(self, root: Path) -> "Catalogue":
+        """A copy, with the files under `root` added. One bad file costs only itself."""
+        merged = Catalogue(dict(self.recipes), dict(self.descriptions), dict(self.handlers), [*self.problems])
+        for path in files_under(root, merged.problems):
+            try:
+                merged._add(path, path.relative_to(root).parts[:-1], is_local=root != BUNDLED)
+            except BadFileError as error:
+                merged.problems.append(Problem(path, str(error)))
+        return merged
+
+    def find(self, recipe_id: str) -> Recipe | None:
+        by_alias = (recipe for recipe in self.recipes.values() if recipe_id in recipe.aliases)
+        return self.recipes.get(recipe_id) or next(by_alias, None)
+
+    def in_category(self, category: str) -> list[Recipe]:
+        """By any folder on a recipe's path, with or without its number: `safari`, `07_browsers/safari`."""
+        wanted = [_unnumbered(name) for name in category.split("/") if name.strip()]
+        folders = {
+            recipe: {
+                part for name in map(_unnumbered, recipe.folders) for part in (name, *name.split("_and_"))
+            }
+            for recipe in self.recipes.values()
+        }
+        if found := [recipe for recipe, names in folders.items() if names.issuperset(wanted)]:
+            return found
+        known = sorted(set().union(*folders.values()))
+        raise ToolError("not_found", f"There is no category `{category}`.", suggest(category, known))
+
+    def _add(self, path: Path, folders: tuple[str, ...], *, is_local: bool) -> None:
+        def warn(message: str) -> None:
+            self.problems.append(Problem(path, message, is_skipped=False))
+
+        suffix = path.suffix.lower()
+        if not folders:
+            if suffix == ".md" and path.stem.lower() != "readme" and not path.name.startswith("_"):
+                warn("It is in no category, so it is not loaded. Move it into a folder.")
+        elif folders[0].lower() in _HANDLER_FOLDERS:
+            if suffix in _HANDLER_LANGUAGES:
+                self.handlers[path.stem, _HANDLER_LANGUAGES[suffix]] = read_text(path)
+        elif path.name.lower() == _CATEGORY_FILE and len(folders) == 1:
+            description = split_front_matter(read_text(path))[0].get("description")
+            self.descriptions[folders[0]] = description.strip() if isinstance(description, str) else ""
+        elif suffix == ".md" and not path.name.startswith("_"):
+            recipe = parse_recipe(path, folders, is_local, warn)
+            if (earlier := self.recipes.get(recipe.id)) and earlier.is_local == is_local:
+                warn(f"It has the id `{recipe.id}`, and so replaces {earlier.path}.")
+            self.recipes[recipe.id] = recipe
+
+
+def files_under(root: Path, problems: list[Problem]) -> Iterator[Path]:
+    def note(error: OSError) -> None:
+        problems.append(Problem(Path(error.filename), f"The folder cannot be read: {error.strerror}."))
+
+    visited, count = set(), 0
+    for folder, subfolders, names in os.walk(root, onerror=note, followlinks=True):
+        real, count = os.path.realpath(folder), count + 1 + len(names)
+        if count > MAX_ENTRIES:
+            problems.append(
+                Problem(root, f"It holds over {MAX_ENTRIES:,} files. Check that it is the right one.")
+            )
+            return
+        is_new = real not in visited  # A link may lead back up.
+        visited.add(real)
+        subfolders[:] = sorted(name for name in subfolders if is_new and not name.startswith("."))
+        yield from (Path(folder, name) for name in sorted(names) if is_new and not name.startswith("."))
+
+
+def fingerprint(root: Path) -> list[object]:
+    """Differs whenever loading the folder might give something new."""
+    states: list[object] = [root.is_dir()]
+    for path in files_under(root, []):
+        with suppress(OSError):
+            status = path.stat()
+            states.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return states
+
+
+def _unnumbered(folder: str) -> str:
+    return re.sub(r"^\d+[_.-]?\s*(?=.)", "", folder.strip()).lower()

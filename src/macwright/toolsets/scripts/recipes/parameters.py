@@ -1,0 +1,205 @@
+"""A recipe's typed parameters. Inputs are checked here, before anything runs."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from macwright.core.errors import ToolError, suggest
+from macwright.core.times import parse_time
+
+_EMAIL = re.compile(r"[^\s@<>(),;:\"\\]+@[^\s@<>(),;:\"\\]+\.[^\s@<>(),;:\"\\]+")
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: str = "text"
+    is_list: bool = False
+    description: str = ""
+    optional: bool = False
+    default: str | None = None
+    """As it is written in the file."""
+    choices: tuple[str, ...] = ()
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def is_required(self) -> bool:
+        return not self.optional and self.default is None
+
+    def __str__(self) -> str:
+        kind = "|".join(self.choices) or self.type
+        if self.type in ("integer", "number") and self.least is not None and self.most is not None:
+            kind = f"{self.least:g}..{self.most:g}"
+        default = f" = {self.default}" if self.default else ""
+        return (
+            f"{self.name}{'?' * (not self.is_required and not default)}: {kind}{'[]' * self.is_list}{default}"
+        )
+
+    def from_text(self, text: str) -> object:
+        """What someone means who can type only text, in a file or on a command line."""
+        if self.type in _WRITTEN_AS_JSON or (self.is_list and text.startswith("[")):
+            try:
+                return json.loads(text.lower() if self.type == "boolean" else text)
+            except (ValueError, RecursionError):
+                pass  # `check` will say what was wanted.
+        return text
+
+    def check(self, value: object, home: Path) -> Any:
+        """Raises ValueError with what was wanted."""
+        if not self.is_list:
+            return self._check_one(value, home)
+        if isinstance(value, str) and self.type == "email":
+            value = [address for address in re.split("[,;]", value) if address.strip()]
+        items = value if isinstance(value, list) else [value]
+        if not items and self.is_required:
+            raise ValueError("a list with something in it")
+        return [self._check_one(item, home) for item in items]
+
+    def _check_one(self, value: object, home: Path) -> Any:
+        checked = TYPES[self.type](value)
+        if self.choices:
+            by_lower = {choice.lower(): choice for choice in self.choices}
+            if str(checked).strip().lower() not in by_lower:
+                raise ValueError(f"one of {', '.join(self.choices)}")
+            return by_lower[str(checked).strip().lower()]
+        if self.type == "path":
+            return os.path.normpath(f"{home}{checked[1:]}" if checked[0] == "~" else checked)
+        if self.type == "text" and not checked and self.is_required and self.least != 0:
+            raise ValueError("text that is not empty")
+        if self.type in ("integer", "number"):
+            if self.least is not None and checked < self.least:
+                raise ValueError(f"at least {self.least:g}")
+            if self.most is not None and checked > self.most:
+                raise ValueError(f"at most {self.most:g}")
+        return checked
+
+
+def check_inputs(
+    recipe_id: str,
+    parameters: Sequence[Parameter],
+    given: Mapping[str, Any],
+    pairs: Sequence[str],
+    home: Path,
+) -> dict[str, Any]:
+    """Every parameter's value, from `input_data` and from `arguments` that are written name=value."""
+    known, values = {parameter.name: parameter for parameter in parameters}, dict(given)
+    usage = f"{recipe_id} takes {', '.join(map(str, parameters)) or 'no inputs'}."
+
+    def refuse(cause: str, remedy: str = usage) -> ToolError:
+        return ToolError("invalid_argument", f"{cause} Nothing was run.", remedy)
+
+    for pair in pairs:
+        name, is_pair, text = pair.partition("=")
+        if not is_pair or name in values:
+            raise refuse(f"The argument {pair!r:.80} is not a new name=value.")
+        values[name] = known[name].from_text(text) if name in known else text
+    for name in values.keys() - known.keys():
+        raise refuse(f"{recipe_id} has no input `{name[:100]}`.", suggest(name, known) if known else usage)
+    checked = {}
+    for name, parameter in known.items():
+        value = values.get(name)
+        if value is None and parameter.default is not None:
+            value = parameter.from_text(parameter.default)
+        if value is None and parameter.is_required:
+            raise refuse(f"The input `{name}` is required.")
+        try:
+            checked[name] = None if value is None else parameter.check(value, home)
+        except ValueError as wanted:
+            raise refuse(f"The input `{name}` is {value!r:.80}, but must be {wanted}.") from None
+    return checked
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or "\0" in value:
+        raise ValueError("text without a NUL character" if isinstance(value, str) else "text")
+    return value
+
+
+def _number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 2**53:
+        raise ValueError("a number")
+    return value
+
+
+def _integer(value: object) -> int:
+    if _number(value) % 1:
+        raise ValueError("a whole number")
+    return math.floor(_number(value))
+
+
+def _boolean(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def _date(value: object) -> datetime:
+    try:
+        return parse_time(_text(value))
+    except ValueError:
+        raise ValueError("a date such as 2026-03-01, 2026-03-01 14:30 or tomorrow 09:00") from None
+
+
+def _path(value: object) -> str:
+    if not re.match("/|~/|~$", _text(value)):
+        raise ValueError("a full path, starting with / or ~/")
+    return _text(value)
+
+
+def _file_name(value: object) -> str:
+    if _text(value).strip() in ("", ".", "..") or "/" in _text(value):
+        raise ValueError("a file's name, without a slash")
+    return _text(value)
+
+
+def _url(value: object) -> str:
+    url = _text(value).strip()
+    url = f"https://{url}" if _HOST.match(url) else url
+    # Other schemes can run code: javascript: does, and an app's own may.
+    if not re.fullmatch(r"https?://[^\s/].*", url, re.IGNORECASE):
+        raise ValueError("a web address, starting with http:// or https://")
+    return url
+
+
+def _email(value: object) -> str:
+    if not _EMAIL.fullmatch(address := _text(value).strip()) or not address.isprintable():
+        raise ValueError("a plain email address, such as ann@example.com")
+    return address
+
+
+def _object(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError("an object")
+    return value
+
+
+def _table(value: object) -> list[list[Any]]:
+    if not isinstance(value, list) or not value or not all(isinstance(row, list) and row for row in value):
+        raise ValueError("a list of rows, each a list of cells")
+    if any(isinstance(cell, list | dict) for row in value for cell in row):
+        raise ValueError("rows whose cells are text, numbers or booleans")
+    return value
+
+
+TYPES: dict[str, Callable[[object], Any]] = {
+    "text": _text,
+    "integer": _integer,
+    "number": _number,
+    "boolean": _boolean,
+    "date": _date,
+    "path": _path,
+    "file name": _file_name,
+    "url": _url,
+    "email": _email,
+    "object": _object,
+    "table": _table,
+}
+_WRITTEN_AS_JSON = ("integer", "number", "boolean", "object", "table")

@@ -1,0 +1,44 @@
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from macwright.core.tool import Effect
+from macwright.toolsets.scripts.recipes.parameters import Parameter
+
+Language = Literal["applescript", "javascript"]
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """One file of a library. One that declares no effect is a tip, as macos-automator-mcp has them."""
+
+    id: str
+    title: str
+    path: Path
+    folders: tuple[str, ...]
+    """From its category down."""
+    is_local: bool
+    language: Language
+    script: str
+    aliases: tuple[str, ...] = ()
+    description: str = ""
+    keywords: tuple[str, ...] = ()
+    asks: tuple[str, ...] = ()
+    """Ways in which people ask for it."""
+    notes: str = ""
+    arguments_prompt: str = ""
+    declared_effect: Effect | None = None
+    declared_free_form: bool = False
+    drives_ui: bool = False
+    parameters: tuple[Parameter, ...] | None = None
+    """None if it takes its inputs through placeholders instead of as JSON."""
+    recipients: tuple[str, ...] = ()
+    """The parameters that say whom it reaches."""
+
+    @property
+    def effect(self) -> Effect:
+        return self.declared_effect or Effect.ACT
+
+    @property
+    def is_free_form(self) -> bool:
+        return self.declared_free_form or self.declared_effect is None

@@ -1,0 +1,1 @@
+"""Running a script through osascript, and making sense of how it ended."""

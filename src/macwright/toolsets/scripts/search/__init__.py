@@ -1,0 +1,1 @@
+"""Finding the recipe that some everyday words ask for."""
