@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """Every test has a home folder of its own, and a clock that is not on UTC."""
     for name in os.environ:
-        if name.startswith("MACWRIGHT_") and "TEST_DATA" not in name:
+        if name.startswith(("MACWRIGHT_", "LOCAL_KB_", "KB_", "LOG_LEVEL")) and "TEST_DATA" not in name:
             monkeypatch.delenv(name)
     home = tmp_path.resolve() / "home"
     home.mkdir()

@@ -26,8 +26,9 @@ def reference_page(tools):
     return "\n".join(lines) + "\n"
 
 
-def test_the_tool_reference_matches_its_snapshot(agent):
-    assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(agent.tools().values()))
+def test_the_tool_reference_matches_its_snapshot(connect):
+    tools = connect(toolsets="scripts, messages").tools()
+    assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools.values()))
 
 
 def test_every_setting_is_described():

@@ -8,9 +8,9 @@ from tests.support import assert_matches_snapshot
 SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 
-@pytest.mark.parametrize("compat", [None, "apple-messages"])
+@pytest.mark.parametrize("compat", [None, "apple-messages", "macos-automator"])
 def test_the_tools_match_their_snapshot(connect, compat):
-    tools = connect(compat=compat).tools().values()
+    tools = connect(compat=compat, toolsets="scripts, messages").tools().values()
     lines = (tool.model_dump_json(by_alias=True, exclude_none=True) + "\n" for tool in tools)
     assert_matches_snapshot(SNAPSHOTS / f"{compat or 'tools'}.jsonl", "".join(lines))
 
