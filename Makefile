@@ -12,12 +12,13 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile
 
-# PEER is the command that starts apple-messages-mcp; see docs/benchmarks.md.
+# PEER starts apple-messages-mcp, and SCRIPTS_PEER macos-automator-mcp; see docs/benchmarks.md.
 bench: $(READY)
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
+	$(BIN)/python -m benchmarks.recipes $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")
 	$(BIN)/python -m benchmarks.fuzz
 
 format: $(READY)
