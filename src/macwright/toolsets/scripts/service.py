@@ -41,8 +41,10 @@ class Shelf:
             return found
         similar = ", ".join(f"`{each.id}`" for each in self.search(recipe_id, None)[:3])
         remedy = f"Did you mean {similar}? " if similar else ""
-        skipped = [problem.path.name for problem in self.catalogue.problems if problem.is_skipped]
-        remedy += f"These files could not be loaded: {', '.join(skipped[:5])}. " if skipped else ""
+        skipped = [problem for problem in self.catalogue.problems if problem.is_skipped]
+        remedy += "".join(
+            f"{problem.path.name} was not loaded: {problem.message} " for problem in skipped[:3]
+        )
         raise ToolError(
             "not_found", f"There is no recipe `{recipe_id}`.", f"{remedy}Search for it by what it does."
         )
