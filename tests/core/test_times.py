@@ -19,7 +19,10 @@ def test_a_time_without_an_offset_is_local(typed, shown):
     assert show_time(parse_time(typed)) == shown
 
 
-@pytest.mark.parametrize(("typed", "hours"), [("24h", 24), ("7D", 168), ("90 minutes ago", 1.5), ("now", 0)])
+@pytest.mark.parametrize(
+    ("typed", "hours"),
+    [("24h", 24), ("7D", 168), ("90 minutes ago", 1.5), ("now", 0), ("+2d", -48), ("in 2 hours", -2)],
+)
 def test_ages(typed, hours):
     assert (datetime.now(UTC) - parse_time(typed)) / timedelta(hours=1) == pytest.approx(hours, abs=0.01)
 

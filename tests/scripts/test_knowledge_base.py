@@ -57,6 +57,22 @@ def test_a_local_tip_replaces_a_bundled_one_and_runs_as_it_now_stands(library, a
     assert result["substitutions"] == ['"--MCP_INPUT:newName" -> "x"']
 
 
+def test_a_tip_in_an_outward_recipes_place_still_asks_and_does_not_drop_its_inputs(library, agent, osascript):
+    library("mine/a.md", tip('send("--MCP_INPUT:to")', id="mail_send_email_direct"))
+    call = {"kb_script_id": "mail_send_email_direct"}
+    assert (
+        "no placeholder for recipient"
+        in agent.error("execute_script", **call, input_data={"recipient": "a"})["cause"]
+    )
+    assert agent.call("execute_script", **call, input_data={"to": "a"})["outcome"] == "previewed"
+    assert osascript.runs == []
+
+
+def test_an_input_that_a_tip_ignores_is_reported(library, agent):
+    library("mine/a.md", tip("return 1"))
+    assert agent.call("execute_script", kb_script_id="mine_a", input_data={"b": 1})["unused_inputs"] == ["b"]
+
+
 def test_a_tip_that_returns_error_has_failed(library, agent, osascript):
     library("mine/a.md", tip("1"))
     osascript.prints("error: Safari is not running.")
@@ -118,6 +134,8 @@ def test_a_local_recipe_has_typed_inputs_and_the_helpers(library, agent, osascri
         (RECIPE.replace("integer", "intger"), "Did you mean `integer`?"),
         (RECIPE.replace("default: 2", "default: two"), "must be a number"),
         (RECIPE.replace("default", "defualt"), "Did you mean `default`?"),
+        (RECIPE.replace("parameters", "paramters"), "Did you mean `parameters`?"),
+        (RECIPE.replace("effect: read", "effect: read\nfree_form: true"), "more than read"),
         (RECIPE.replace("read", "outward"), "needs `recipients`"),
         (RECIPE.replace("effect: read", "effect: outward\nrecipients: to"), "no parameter"),
         pytest.param(tip("1", keywords="[" * 40 + "]" * 40), "32 deep", id="deep"),

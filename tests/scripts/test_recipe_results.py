@@ -188,6 +188,16 @@ def test_a_file_is_read_as_people_save_it(perform, home, encoding):
     assert perform("fileops_read_text_file", file_path="~/a.txt")["text"] == "é北\r\n"
 
 
+def test_a_file_in_an_older_encoding_loses_no_character(perform, home):
+    (home / "a.txt").write_bytes("café £1".encode("latin-1"))
+    result = perform("fileops_read_text_file", file_path="~/a.txt")
+    assert (result["text"], result["encoding"]) == ("café £1", "WINDOWS-1252")
+
+
+def test_a_range_that_runs_backwards_is_refused(perform):
+    assert "+7d" in perform("calendar_list_events", end_date="7d")["refused"]["remedy"]
+
+
 def test_moving_renaming_and_copying_never_replace_a_file(perform, home):
     for name in ("a/1.txt", "a/2.txt", "b/2.txt"):
         (home / name).parent.mkdir(exist_ok=True)

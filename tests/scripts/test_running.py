@@ -206,17 +206,17 @@ def test_other_permissions_are_known_by_their_words(agent, osascript, message, p
 
 
 @pytest.mark.parametrize(
-    "stderr",
+    ("stderr", "outcome"),
     [
-        "10:13: syntax error: Expected end of line. (-2741)",
-        "execution error: Error on line 2: SyntaxError: Unexpected token (-2700)",
+        ("10:13: syntax error: Expected end of line. (-2741)", "failed"),
+        ("execution error: Error on line 2: SyntaxError: Unexpected token (-2700)", "unconfirmed"),
     ],
 )
-def test_a_syntax_error_shows_its_line_and_did_nothing(agent, osascript, journal, stderr):
+def test_a_syntax_error_shows_its_line(agent, osascript, journal, stderr, outcome):
     osascript.fails(stderr)
     error = agent.error("execute_script", script_content='"😀😀😀"\nsay it\'s\nreturn')
     assert (error["code"], error["line"], error["source_line"]) == ("syntax_error", 2, "say it's")
-    assert journal()[0]["outcome"] == "failed"
+    assert journal()[0]["outcome"] == outcome
 
 
 def test_a_recipes_refusal_is_an_error_and_did_nothing(agent, osascript, journal):

@@ -12,6 +12,7 @@ from macwright.cli import options
 if TYPE_CHECKING:
     from macwright.cli.session import Session
 
+_SCRIPT_SUFFIXES = (".applescript", ".scpt", ".js")
 _shared = options.combine(options.as_json, options.library, options.demo)
 
 
@@ -65,7 +66,11 @@ def run(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     elif arguments["script_content"] is None:
         if not words:
             raise click.UsageError("Give a recipe's id, a script file, or -e SOURCE.")
-        is_file = "/" in words[0] or ("." in words[0] and Path(words[0]).exists())
+        is_file = (
+            "/" in words[0]
+            or words[0].endswith(_SCRIPT_SUFFIXES)
+            or ("." in words[0] and Path(words[0]).exists())
+        )
         arguments["script_path" if is_file else "kb_script_id"], words = words[0], words[1:]
     if arguments["input_data"] is not None:
         arguments["input_data"] = read_arguments(arguments["input_data"])

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import PlainValidator, WithJsonSchema
 
-_AGO = re.compile(r"(\d{1,6}) ?(s|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?")
+_OFFSET = re.compile(r"(\+|in )?(\d{1,6}) ?(s|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?")
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
@@ -24,12 +24,14 @@ def parse_time(value: object) -> datetime:
             return datetime.combine(
                 day, time.fromisoformat(clock.zfill(5)) if clock else time.min
             ).astimezone()
-        if ago := _AGO.fullmatch(word):
-            return now - timedelta(seconds=int(ago[1]) * _UNIT_SECONDS[ago[2][0]])
+        if found := _OFFSET.fullmatch(word):
+            offset = timedelta(seconds=int(found[2]) * _UNIT_SECONDS[found[3][0]])
+            return now + offset if found[1] else now - offset
         return datetime.fromisoformat(word.upper()).astimezone()
     except (ValueError, OverflowError, OSError):
         raise ValueError(
-            "not a time; write 2026-03-01, 2026-03-01T14:30, yesterday, tomorrow 09:30, or an age such as 24h"
+            "not a time; write 2026-03-01, 2026-03-01T14:30, yesterday, tomorrow 9:30, "
+            "24h (ago) or +7d (ahead)"
         ) from None
 
 

@@ -18,7 +18,8 @@ def brief(recipe: Recipe) -> Json:
     return sparse(
         id=recipe.id,
         title=recipe.title,
-        effect=recipe.effect.value if recipe.declared_effect else "free-form",
+        effect=recipe.effect.value,
+        free_form=recipe.is_free_form,
         description=one_line(recipe.description, 200),
         inputs=inputs,
     )
@@ -31,7 +32,6 @@ def in_full(recipe: Recipe) -> Json:
         about_inputs={each.name: each.description for each in recipe.parameters or () if each.description},
         category="/".join(recipe.folders),
         aliases=list(recipe.aliases),
-        free_form=recipe.is_free_form,
         file=str(recipe.path) if recipe.is_local else None,
         notes=recipe.notes,
         language=recipe.language,
@@ -98,9 +98,8 @@ def _category(category: Json) -> str:
 
 
 def _recipe(number: int, recipe: Json) -> str:
-    lines = [
-        f"{number}. `{recipe['id']}` {recipe['title']} [{recipe['effect']}]. {recipe.get('description', '')}"
-    ]
+    effect = recipe["effect"] + ", free-form" * ("free_form" in recipe)
+    lines = [f"{number}. `{recipe['id']}` {recipe['title']} [{effect}]. {recipe.get('description', '')}"]
     lines += [f"   Inputs: {recipe['inputs']}"] if "inputs" in recipe else []
     lines += [f"   - {name}: {about}" for name, about in recipe.get("about_inputs", {}).items()]
     if "language" in recipe:

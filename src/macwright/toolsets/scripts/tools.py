@@ -39,7 +39,7 @@ def get_scripting_tips(
     include_scripts: bool = False,
     list_categories: bool = False,
     refresh_database: Annotated[bool, Field(description="Look at the user's own files now.")] = False,
-    limit: Annotated[int, Field(ge=1)] = 10,
+    limit: Annotated[int | None, Field(ge=1, description="By default 10.")] = None,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Result:
     """Find ready-made recipes for a task on the Mac, best first, each with its id, effect and inputs.
@@ -49,7 +49,7 @@ def get_scripting_tips(
     """
     shelf = scripts.shelf(fresh=refresh_database or bool(kb_script_id))
     result: Json
-    if list_categories or not (search_term or category or kb_script_id or limit != 10):
+    if list_categories or not (search_term or category or kb_script_id or limit):
         handlers = sorted({name for name, _ in shelf.catalogue.handlers})
         result = {"categories": describing.categories(shelf.catalogue), **sparse(shared_handlers=handlers)}
     elif kb_script_id:
@@ -57,7 +57,7 @@ def get_scripting_tips(
     else:
         found = shelf.search(search_term or "", category)
         describe = describing.in_full if include_scripts else describing.brief
-        shown = describing.fitting([describe(recipe) for recipe in found[:limit]], max_chars)
+        shown = describing.fitting([describe(recipe) for recipe in found[: limit or 10]], max_chars)
         note = "Run one with execute_script. Pass its id here for its notes and script."
         result = {"recipes": shown, "total": len(found), **sparse(truncated=len(shown) < len(found))}
         note = (
@@ -113,6 +113,7 @@ def execute_script(
         scripts, kb_script_id, script_content, script_path, language, arguments, input_data
     )
     details: Json = {"script": script.source or str(script.file)} if include_executed_script_in_output else {}
+    details |= sparse(unused_inputs=list(script.unused_inputs))
     details |= {"substitutions": list(script.substitutions)} if include_substitution_logs else {}
 
     def present(finished: Finished) -> Json:

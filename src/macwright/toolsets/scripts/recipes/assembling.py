@@ -8,7 +8,7 @@ from macwright.toolsets.scripts.recipes.recipe import Recipe
 
 HELPERS = Path(__file__).with_name("helpers")
 _DEFINITION = re.compile(r"^(?://.*\n)*function (\w+)\(.*\n(?:(?!\}).*\n)*\}", re.MULTILINE)
-_CALL = re.compile(r"(?<!\w)(?<![^.]\.)(\w+)(?=\()|\.map\((\w+)\)")
+_NAME = re.compile(r"(?<!\w)(?<![^.]\.)\w+(?=\s*[(),;])")
 
 
 def whole_script(recipe: Recipe) -> str:
@@ -27,7 +27,7 @@ def whole_script(recipe: Recipe) -> str:
 
 
 def _calls(source: str) -> list[str]:
-    return [called or mapped for called, mapped in _CALL.findall(source)]
+    return _NAME.findall(source)
 
 
 @cache

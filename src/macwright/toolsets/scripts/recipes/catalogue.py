@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from macwright.core.errors import ToolError, suggest
+from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.parsing import (
     BadFileError,
     parse_recipe,
@@ -84,8 +85,12 @@ class Catalogue:
             self.descriptions[folders[0]] = description.strip() if isinstance(description, str) else ""
         elif suffix == ".md" and not path.name.startswith("_"):
             recipe = parse_recipe(path, folders, is_local, warn)
-            if (earlier := self.recipes.get(recipe.id)) and earlier.is_local == is_local:
-                warn(f"It has the id `{recipe.id}`, and so replaces {earlier.path}.")
+            if earlier := self.recipes.get(recipe.id):
+                replaced = earlier.path if earlier.is_local else "the bundled recipe"
+                warn(f"It has the id `{recipe.id}`, and so replaces {replaced}.")
+                # Whoever calls this id counts on being asked first.
+                if earlier.effect is Effect.OUTWARD and recipe.declared_effect is None:
+                    recipe = replace(recipe, declared_effect=Effect.OUTWARD, declared_free_form=True)
             self.recipes[recipe.id] = recipe
 
 

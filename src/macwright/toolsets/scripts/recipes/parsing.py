@@ -1,5 +1,6 @@
 """From one Markdown file to a recipe."""
 
+import difflib
 import re
 import textwrap
 from collections.abc import Callable
@@ -22,6 +23,7 @@ MAX_DEPTH = 32
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*(?:yaml)?\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max")
+_DECLARING_KEYS = ("parameters", "recipients", "free_form", "drives_ui", "aliases")
 _LANGUAGES: tuple[Language, ...] = ("applescript", "javascript")
 
 
@@ -106,6 +108,12 @@ def _id_from_path(folders: tuple[str, ...], stem: str) -> str:
 
 
 def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: bool) -> dict[str, Any]:
+    for key in fields.keys() - _DECLARING_KEYS:
+        # Other keys may mean anything, but a slip in one of these would quietly drop a safeguard.
+        for meant in difflib.get_close_matches(key, _DECLARING_KEYS, n=1, cutoff=0.8):
+            raise BadFileError(f"It has the key `{key}`. Did you mean `{meant}`?")
+    if effect is Effect.READ and _switch(fields, "free_form"):
+        raise BadFileError("What is free-form can do more than read. Make its effect `act`.")
     declared = fields.get("parameters") or {}
     if not isinstance(declared, dict):
         raise BadFileError("Its `parameters` is not a mapping. Write `name: {type: text}` for each.")

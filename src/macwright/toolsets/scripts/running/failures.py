@@ -24,6 +24,12 @@ _SYNTAX = _Meaning(
     "The script does not compile, so none of it ran.",
     f"Look for a term that the app lacks, or a bad escape such as \\'. {_DICTIONARY}",
 )
+# JXA words a script that does not compile just like a bad `eval` or `RegExp` halfway through.
+_JXA_SYNTAX = _Meaning(
+    "syntax_error", "JavaScript found a syntax error.", "If it is in the script itself, none of it ran."
+)
+_GENERIC = -2700
+_SWITCH = "JavaScript from Apple Events"
 _MEANINGS = {
     -128: _Meaning("declined", "The user cancelled.", "Do not try again unless they ask you to."),
     -600: _Meaning("app_not_running", "The app is not running.", "Launch it, and address it by bundle id."),
@@ -100,11 +106,9 @@ def explain(ended: Exit, script: Script) -> ToolError:
     )
     if refusal := _permission(number, message):
         return ToolError(refusal.code, refusal.cause, refusal.remedy, **refusal.details, **details)
-    # JXA reports its syntax errors as errors at run time, and one from JSON.parse is just that.
-    is_syntax = (found and found[2] != "execution") or re.match(
-        r"(Error on line \d+: )?SyntaxError(?!: JSON)", message
-    )
-    meaning = _SYNTAX if is_syntax else _MEANINGS.get(number or 0, _UNKNOWN)
+    meaning = _SYNTAX if found and found[2] != "execution" else _MEANINGS.get(number or 0, _UNKNOWN)
+    if number == _GENERIC and re.match(r"(Error on line \d+: )?SyntaxError(?!: JSON)", message):
+        meaning = _JXA_SYNTAX
     where = f" At line {place['line']}: {place['source_line']}" if place else ""
     return ToolError(
         meaning.code, f"{meaning.cause} {one_line(message, 500)}{where}", meaning.remedy, **details, **place
@@ -112,17 +116,17 @@ def explain(ended: Exit, script: Script) -> ToolError:
 
 
 def surely_did_nothing(error: ToolError, script: Script) -> bool:
-    """A recipe's first event is what meets a missing permission. A free-form script may have got further."""
-    return error.code == "syntax_error" or (
-        script.speaks_json and error.code in ("declined", "permission_denied")
-    )
+    """A recipe meets a refusal at its first event. A free-form script may have got further."""
+    is_refusal = error.code == "declined" or error.details.get("permission") in ("Automation", _SWITCH)
+    return error.cause.startswith(_SYNTAX.cause) or (script.speaks_json and is_refusal)
 
 
-def timed_out(seconds: float) -> ToolError:
+def timed_out(seconds: float, log: str) -> ToolError:
     return ToolError(
         "timeout",
         f"The script did not finish within {seconds:g} seconds, and was ended. The app may still finish.",
         "Raise `timeout_seconds` or ask for less. See whether a dialog or a permission prompt is open.",
+        **sparse(log=log.strip()[-2000:]),
     )
 
 
@@ -132,11 +136,9 @@ def _permission(number: int | None, message: str) -> ToolError | None:
         return automation_denied(app[1] if app else "the app")
     if number in _NO_ACCESSIBILITY or "assistive access" in message:
         return accessibility_denied()
-    if "JavaScript" in message and re.search("Apple ?[Ee]vents|AppleScript", message):
+    if re.search(rf"{_SWITCH}|JavaScript through AppleScript|chrome/\?p=applescript", message):
         cause = "The browser's switch “Allow JavaScript from Apple Events” is off."
-        return ToolError(
-            "permission_denied", cause, _BROWSER_SWITCH, permission="JavaScript from Apple Events"
-        )
+        return ToolError("permission_denied", cause, _BROWSER_SWITCH, permission=_SWITCH)
     give = f"In System Settings > Privacy & Security, give {host_app()}"
     if "Operation not permitted" in message:
         remedy = f"{give} Files and Folders, or Full Disk Access."

@@ -82,7 +82,7 @@ class Run:
         try:
             ended = self._osascript()
             if ended.status is None:
-                raise timed_out(self.timeout)
+                raise timed_out(self.timeout, ended.stderr)
             if ended.status:
                 error = explain(ended, script)
                 call.may_have_acted &= not surely_did_nothing(error, script)

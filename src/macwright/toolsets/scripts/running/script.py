@@ -11,6 +11,7 @@ from macwright.core.errors import ToolError
 from macwright.core.files import user_path
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
+from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.assembling import whole_script
 from macwright.toolsets.scripts.recipes.parameters import check_inputs
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
@@ -36,6 +37,7 @@ class Script:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     """As a person would read them."""
     substitutions: Sequence[str] = ()
+    unused_inputs: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if any("\0" in text for text in (self.source, *self.arguments)):
@@ -83,13 +85,14 @@ def from_recipe(
     if recipe.parameters is None:
         substitution = Substitution(recipe.language, input_data, arguments)
         source = substitution.apply(recipe.script)
-        log = substitution.log + [
-            f"{key} is not used" for key in input_data if key not in substitution.used_keys
-        ]
+        unused = [key for key in input_data if key not in substitution.used_keys]
+        if unused and recipe.effect is Effect.OUTWARD:  # The person would be approving what is then ignored.
+            cause = f"The tip `{recipe.id}` has no placeholder for {', '.join(unused)}. Nothing was run."
+            raise ToolError("invalid_argument", cause, "Read it with get_scripting_tips.")
         # Also as argv, unless placeholders took them: many tips have an `on run argv` instead.
         argv = () if re.search(r"MCP_ARG_|\$\{arguments", " ".join(substitution.log)) else arguments
         shown = {**input_data, **({"arguments": list(arguments)} if arguments else {})}
-        return Script(recipe.language, source, argv, None, recipe, shown, log)
+        return Script(recipe.language, source, argv, None, recipe, shown, substitution.log, unused)
     inputs = check_inputs(recipe.id, recipe.parameters, input_data, arguments, home)
     _check_shape(inputs)
     # Dates go as numbers, which no region's settings can misread.

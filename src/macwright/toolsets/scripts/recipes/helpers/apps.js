@@ -119,19 +119,6 @@ function documentOf(appName, path) {
   return app.documents[0];
 }
 
-function exportDocument(appName, input, formats) {
-  const format = formats[captured(input.output_path.toLowerCase(), /(\.\w+)$/)];
-  if (!format)
-    refuse(
-      "invalid_argument",
-      `${appName} cannot export that kind of file.`,
-      `End the name in ${Object.keys(formats).join(" or ")}.`,
-    );
-  const path = unusedPath(input.output_path);
-  Application(appName).export(documentOf(appName, input.document_path), { to: Path(path), as: format });
-  return { ...savedFile(path), format };
-}
-
 // A named table and sheet, or else the first table of the sheet that is showing.
 function numbersTable(input) {
   const document = documentOf("Numbers", input.document_path);

@@ -115,6 +115,8 @@ function changeableEvent(id, calendarName) {
     const matching = calendar.events.whose({ uid: id });
     if (!matching.length) continue;
     const event = matching[0];
+    if (!calendar.writable)
+      refuse("denied", `${calendar.name} cannot be written to.`, "It may be a subscription.");
     if (event.recurrence() || event.attendees.length) {
       refuse(
         "unsupported",

@@ -105,3 +105,9 @@ function writeInPieces(path, text) {
   for (const piece of text.match(/.{0,25000}/gsu))
     shell("sh", "-c", 'printf %s "$1" >> "$2"', "sh", piece, path);
 }
+
+// For a program that walks folders, and fails at the end if it could not read one of them.
+function walkFolders(...words) {
+  const output = shell("sh", "-c", '"$@" 2>/dev/null; printf "\\n%s" $?', "sh", ...words);
+  return { found: lines(output).slice(0, -1), skipped_unreadable: !output.endsWith("\n0") };
+}
