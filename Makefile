@@ -7,7 +7,7 @@ READY := .venv/.ready
 demo: $(READY)
 	$(BIN)/macwright demo
 
-test: $(READY)
+test: $(READY) .venv/.ready-to-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -29,8 +29,12 @@ snapshots: $(READY)
 	UPDATE_SNAPSHOTS=1 $(BIN)/pytest -q -k "match and snapshot"
 
 constraints: $(READY)
-	.tools/bin/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 --upgrade \
+	.tools/bin/uv pip compile pyproject.toml --extra ocr --group dev --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
+
+.venv/.ready-to-test: $(READY) scripts/setup-tests.sh
+	sh scripts/setup-tests.sh
+	touch $@
 
 $(READY): pyproject.toml constraints.txt
 	PYTHON="$(PYTHON)" sh scripts/setup.sh

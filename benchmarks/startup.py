@@ -41,7 +41,7 @@ def compare(
 def main() -> int:
     report = Report("Start-up", "macwright", "Baseline", "Ratio")
     with tempfile.TemporaryDirectory() as home:
-        serve = [MACWRIGHT, "serve", "--toolsets", "scripts,messages"]
+        serve = [MACWRIGHT, "serve", "--toolsets", "scripts,messages,desktop"]
         count = list_tools(serve, home)[1]
         bare = [sys.executable, str(Path(__file__).with_name("bare_server.py")), str(count)]
         name = f"Spawn to `tools/list`, against a bare SDK server with {count} tools"

@@ -25,13 +25,17 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """Every test has a home folder of its own, and a clock that is not on UTC."""
     for name in os.environ:
-        if name.startswith(("MACWRIGHT_", "LOCAL_KB_", "KB_", "LOG_LEVEL")) and "TEST_DATA" not in name:
+        if (
+            name.startswith(("MACWRIGHT_", "LOCAL_KB_", "KB_", "LOG_LEVEL", "DISPLAY"))
+            and "TEST_DATA" not in name
+        ):
             monkeypatch.delenv(name)
     home = tmp_path.resolve() / "home"
     home.mkdir()
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("MACWRIGHT_HOME", str(home / "macwright"))
     monkeypatch.setenv("MACWRIGHT_OSASCRIPT", str(home / "no-osascript"))  # On a Mac, too, nothing is sent.
+    monkeypatch.setenv("MACWRIGHT_TOOLSETS", "scripts, messages")  # Nor is its desktop touched.
     monkeypatch.setenv("TZ", "Europe/Oslo")
     time.tzset()
     return home

@@ -33,12 +33,15 @@ def eventually(condition, seconds=20):
     return value
 
 
+def give_up(reason):
+    (pytest.fail if os.environ.get("MACWRIGHT_REQUIRE_TEST_DATA") else pytest.skip)(reason)
+
+
 def outside_data(relative):
     """Samples that belong to other projects, so are not in this one. See docs/verification.md."""
     root = os.environ.get("MACWRIGHT_TEST_DATA") or Path(__file__).parents[2] / "shared/data"
     path = Path(root, relative)
     if not path.exists():
-        give_up = pytest.fail if os.environ.get("MACWRIGHT_REQUIRE_TEST_DATA") else pytest.skip
         give_up(f"needs {relative} in MACWRIGHT_TEST_DATA")
     return path
 

@@ -27,7 +27,7 @@ def reference_page(tools):
 
 
 def test_the_tool_reference_matches_its_snapshot(connect):
-    tools = connect(toolsets="scripts, messages").tools()
+    tools = connect(toolsets="scripts, messages, desktop").tools()
     assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools.values()))
 
 

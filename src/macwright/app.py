@@ -44,7 +44,7 @@ class _Offer:
     make: Callable[[Surroundings], Toolset[Any]]
     is_default: Callable[[Settings], bool]
     why_off: str
-    compat: str
+    compat: str | None = None
 
 
 def _scripts(given: Surroundings) -> Toolset[Any]:
@@ -59,6 +59,12 @@ def _messages(given: Surroundings) -> Toolset[Any]:
     return make_toolset(given.settings, given.folders, given.programs, given.home)
 
 
+def _desktop(given: Surroundings) -> Toolset[Any]:
+    from macwright.toolsets.desktop.toolset import make_toolset
+
+    return make_toolset(given.settings, given.folders, given.programs)
+
+
 _OFFERS = {
     "scripts": _Offer(_scripts, is_default=lambda _settings: True, why_off="", compat="macos-automator"),
     "messages": _Offer(
@@ -66,6 +72,11 @@ _OFFERS = {
         is_default=lambda settings: sys.platform == "darwin" or settings.messages_db is not None,
         why_off="This is not a Mac, and MACWRIGHT_MESSAGES_DB names no database.",
         compat="apple-messages",
+    ),
+    "desktop": _Offer(
+        _desktop,
+        is_default=lambda _settings: sys.platform == "darwin" or bool(os.environ.get("DISPLAY")),
+        why_off="This is not a Mac, and there is no X11 display.",
     ),
 }
 
@@ -111,7 +122,12 @@ def _demo_surroundings(
         raise ToolError("invalid_settings", "`--demo` brings its own database.", "Leave out `--db`.")
     mac, folders = build_sample_mac(home), Folders.under(home / "macwright")
     cleanup.callback(mac.chats.close)
-    settings = load_settings({**flags, "messages_db": mac.chats.path}, environment, folders.config_file)
+    chosen = {"messages_db": mac.chats.path, "toolsets": flags.get("toolsets") or "scripts, messages"}
+    settings = load_settings({**flags, **chosen}, environment, folders.config_file)
+    if "desktop" in (settings.toolsets or ()):
+        raise ToolError(
+            "invalid_settings", "`--demo` has no stand-in for the desktop.", "Leave out one of them."
+        )
     return Surroundings(settings, folders, mac, home)
 
 
@@ -133,7 +149,7 @@ def _load_toolsets(surroundings: Surroundings) -> tuple[list[Toolset[Any]], dict
 
 def _chosen(settings: Settings) -> list[str]:
     if settings.compat:
-        profiles = {offer.compat: name for name, offer in _OFFERS.items()}
+        profiles = {offer.compat: name for name, offer in _OFFERS.items() if offer.compat}
         if settings.compat not in profiles:
             cause = f"There is no compat profile `{settings.compat}`."
             raise ToolError("invalid_settings", cause, suggest(settings.compat, profiles))

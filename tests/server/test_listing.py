@@ -10,13 +10,18 @@ SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 @pytest.mark.parametrize("compat", [None, "apple-messages", "macos-automator"])
 def test_the_tools_match_their_snapshot(connect, compat):
-    tools = connect(compat=compat, toolsets="scripts, messages").tools().values()
+    tools = connect(compat=compat, toolsets="scripts, messages, desktop").tools().values()
     lines = (tool.model_dump_json(by_alias=True, exclude_none=True) + "\n" for tool in tools)
     assert_matches_snapshot(SNAPSHOTS / f"{compat or 'tools'}.jsonl", "".join(lines))
 
 
-def test_schemas_are_flat_and_names_are_short(agent):
-    for name, tool in agent.tools().items():
+def test_the_whole_list_is_small(connect):
+    tools = connect(toolsets="scripts, messages, desktop").tools().values()
+    assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 32_000
+
+
+def test_schemas_are_flat_and_names_are_short(connect):
+    for name, tool in connect(toolsets="scripts, messages, desktop").tools().items():
         assert len(name) <= 40
         assert tool.description
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "oneOf", "allOf"))

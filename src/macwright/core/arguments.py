@@ -37,7 +37,8 @@ class Arguments:
                 raise ToolError("invalid_argument", cause, suggest(name, known))
         try:
             # Some clients fill in every argument, with null for the ones that they mean to leave out.
-            return dict(self._model(**{name: value for name, value in given.items() if value is not None}))
+            valid = self._model(**{name: value for name, value in given.items() if value is not None})
+            return {name: getattr(valid, name) for name in known}
         except ValidationError as error:
             raise ToolError(
                 "invalid_argument", describe_problems(error), "Correct it and try again."

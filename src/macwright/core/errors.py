@@ -28,6 +28,7 @@ Code = Literal[
     "plan_changed",
     "read_only",
     "script_failed",
+    "stale_ref",
     "syntax_error",
     "send_failed",
     "timeout",

@@ -17,6 +17,10 @@ DESKTOP_LOCK = "desktop"
 """Held by whatever types, clicks or depends on which window is in front."""
 
 
+def lock_file(folder: Path, name: str) -> Path:
+    return folder / f"{name}.lock"
+
+
 @contextmanager
 def locked(path: Path, call: Call) -> Iterator[None]:
     """Hold the lock at `path`. It is re-entrant within a thread, and the system frees it if we die."""

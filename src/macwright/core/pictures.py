@@ -3,9 +3,13 @@
 import io
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from macwright.core.errors import ToolError
 from macwright.core.results import Picture
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MAX_PIXELS = 120_000_000
 DEFAULT_EDGE = 1568
@@ -39,6 +43,14 @@ def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
         cause = f"The picture {path.name} cannot be read: {str(error).strip()}."
         raise ToolError("file_error", cause, "Open it in Messages, which may download it again.") from None
 
+    return encode_picture(image, max_edge, lossless=lossless)
+
+
+def encode_picture(image: "Image.Image", max_edge: int, *, lossless: bool) -> Picture:
+    """Small enough for a result, as PNG if that was asked for and fits."""
+    from PIL import Image
+
+    image = image.convert("RGBA")
     image.info.clear()
     while True:
         image.thumbnail((max_edge, max_edge))

@@ -11,7 +11,7 @@ from macwright.core.call import Call
 from macwright.core.errors import ToolError, suggest
 from macwright.core.execution import Execution
 from macwright.core.journal import Journal
-from macwright.core.locks import locked
+from macwright.core.locks import lock_file, locked
 from macwright.core.policy import Answer, Policy
 from macwright.core.results import Result
 from macwright.core.tool import Tool
@@ -55,7 +55,7 @@ class Registry:
         execution = Execution(toolset, tool, valid, call, answer, self._policy, self._journal)
 
         def lock(name: str | None) -> AbstractContextManager[None]:
-            return locked(self._lock_folder / f"{name}.lock", call) if name else nullcontext()
+            return locked(lock_file(self._lock_folder, name), call) if name else nullcontext()
 
         with self._running_lock:
             self._running.add(call)

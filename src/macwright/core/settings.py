@@ -72,6 +72,13 @@ class Settings(BaseModel):
     messages_shortcut: str | None = None
     messages_confirm_seconds: Annotated[float, Field(gt=0, le=120)] = 15.0
 
+    desktop_max_nodes: Annotated[int, Field(ge=1, le=100_000)] = 500
+    desktop_max_depth: Annotated[int, Field(ge=1, le=200)] = 40
+    desktop_query_ms: Annotated[int, Field(ge=1, le=10_000)] = 200
+    desktop_click_ms: Annotated[int, Field(ge=0, le=5_000)] = 80
+    desktop_masked_apps: _List = ("1Password", "Bitwarden", "Keychain Access", "Passwords")
+    desktop_debug: bool = False
+
 
 @dataclass(frozen=True)
 class Folders:

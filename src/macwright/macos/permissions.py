@@ -51,6 +51,17 @@ def accessibility_denied() -> ToolError:
     )
 
 
+def screen_recording_denied() -> ToolError:
+    host = host_app()
+    return ToolError(
+        "permission_denied",
+        f"macOS does not let {host} capture the screen.",
+        f"Open System Settings > Privacy & Security > Screen Recording, turn it on for {host}, "
+        "then quit and reopen that app.",
+        permission="Screen Recording",
+    )
+
+
 def automation_denied(app: str) -> ToolError:
     host = host_app()
     return ToolError(

@@ -1,0 +1,19 @@
+#!/bin/sh
+# What only the tests need: a real Linux desktop, and the PyObjC wheels whose metadata they read.
+set -eu
+packages="at-spi2-core chromium dbus dbus-x11 fonts-dejavu-core fonts-wqy-microhei galculator mousepad openbox
+    xclip xvfb zenity"
+
+# Only Debian: Ubuntu's chromium is a snap, which cannot use a private display and bus.
+# shellcheck disable=SC2086
+if grep -qs '^ID=debian' /etc/os-release && ! dpkg -s $packages >/dev/null 2>&1; then
+    echo "Installing a desktop for the tests to run on:" $packages
+    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages libgl1 >/dev/null
+fi
+
+rm -rf .tools/pyobjc
+grep '^pyobjc-framework' constraints.txt | cut -d' ' -f1 | xargs .tools/bin/python -m pip download --quiet \
+    --disable-pip-version-check --no-deps --python-version 3.12 --platform macosx_11_0_universal2 \
+    --only-binary=:all: --dest .tools/pyobjc

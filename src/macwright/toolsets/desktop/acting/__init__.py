@@ -1,0 +1,1 @@
+"""Finding a target, acting on it, and observing what came of that."""

@@ -1,0 +1,99 @@
+"""The two ways to act: ask an element, or send real input to a window that is sure to get it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import xa11y
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.files import write_private
+from macwright.core.pictures import encode_picture
+from macwright.toolsets.desktop.acting.outcome import await_stillness
+from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.driver.accessibility import Node, started
+from macwright.toolsets.desktop.driver.system import Window
+from macwright.toolsets.desktop.geometry import Point
+from macwright.toolsets.desktop.seeing.walking import TOO_SLOW
+from macwright.toolsets.desktop.service import Desktop
+
+_ANSWER_SECONDS = 1.0
+_RAISE_SECONDS = 2.0
+_PICTURES_KEPT = 50
+
+
+def ask(node: Node, action: str, *arguments: object) -> bool:
+    """False only if the element surely did nothing, so that another way is safe to try."""
+    if node.handle is None:
+        return False
+    try:
+        started(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
+    except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError):
+        return False
+    except (TimeoutError, xa11y.XA11yError):
+        pass  # An action that opens a dialog may not answer until that closes.
+    return True
+
+
+def until(condition: Callable[[], object], seconds: float, call: Call) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() >= deadline:
+            return False
+        call.sleep(0.03)
+    return True
+
+
+def bring_forward(desktop: Desktop, window: Window, call: Call, *points: Point) -> bool:
+    """True if it had to be raised. Refuses unless it then has the keyboard and nothing covers the points."""
+    system = desktop.system
+
+    def is_ready() -> bool:
+        return system.has_keyboard(window) and not any(
+            rect.holds(point) for rect in system.covering(window) for point in points
+        )
+
+    if refusal := system.accessibility_refusal():
+        raise refusal
+    if is_ready():
+        return False
+    system.activate(window, call)
+    ask(desktop.observer.root_of(window), "activate")
+    if not until(is_ready, _RAISE_SECONDS, call):
+        cause = f"{window.title or window.app} did not come forward, or is covered there. No input was sent."
+        raise ToolError("busy", cause, "A dialog may be open: see desktop_list_apps.")
+    return True
+
+
+def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point) -> Target:
+    """The target, with its window in front, as that window looks from there."""
+    window = target.view.window
+    if target.view.root.unread == TOO_SLOW and not desktop.memory.opened_lately(window.id):
+        cause = (
+            f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
+        )
+        raise ToolError("busy", cause, "Wait for it to recover.")
+    was_raised = bring_forward(desktop, window, call, *points)
+    if points:
+        desktop.input.move(points[0])
+    if was_raised or points:
+        await_stillness(desktop, window.id, call, 0.1, 1)  # For the hover and focus effects to be over.
+    now = desktop.current(window.id)
+    if now is None or now.frame != window.frame or bring_forward(desktop, window, call, *points):
+        raise ToolError(
+            "stale_ref", "The window moved or lost the front just now. No input was sent.", "Try again."
+        )
+    if points and desktop.settings.desktop_debug:
+        _save_click(desktop, target, points[0], call)
+    return replace(target, view=desktop.observer.observe(now, call)) if was_raised else target
+
+
+def _save_click(desktop: Desktop, target: Target, point: Point, call: Call) -> None:
+    shot, _ = desktop.observer.picture(target.view.window, target.view.passwords, call)
+    picture = encode_picture(shot.marked(point).image, max(shot.image.size), lossless=True)
+    write_private(
+        desktop.debug_folder / f"{time.time_ns()}.{picture.mime_type.partition('/')[2]}", picture.data
+    )
+    for old in sorted(desktop.debug_folder.iterdir())[:-_PICTURES_KEPT]:
+        old.unlink(missing_ok=True)

@@ -1,0 +1,151 @@
+"""Waiting for a window to settle after an action, and saying what that action was seen to do."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.results import Json, sparse
+from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.driver.system import Window
+from macwright.toolsets.desktop.seeing.observing import View
+from macwright.toolsets.desktop.seeing.outline import Item
+from macwright.toolsets.desktop.seeing.pictures import Shot
+from macwright.toolsets.desktop.service import Desktop
+
+Proof = Callable[[View], bool | None]
+
+QUIET_SECONDS, FIRST_SIGN_SECONDS, SETTLE_SECONDS = 0.2, 0.8, 2.0
+_NEAR_POINTS = 40
+_LINES_SHOWN = 40
+_CLOCK = re.compile(r"\d{1,2}\s?[:：∶]\s?\d\d(\s?[:：∶]\s?\d\d)?")
+
+
+def glance(desktop: Desktop, window: Window, call: Call) -> Shot | None:
+    """Pixels are only one kind of evidence, so doing without them is no error."""
+    try:
+        return desktop.observer.picture(window, [], call)[0]
+    except ToolError:
+        call.check()
+        return None
+
+
+def await_stillness(desktop: Desktop, window_id: int, call: Call, quiet: float, most: float) -> bool:
+    began = changed_at = time.monotonic()
+    last = None
+    while (window := desktop.current(window_id)) and time.monotonic() - changed_at < quiet:
+        if time.monotonic() - began > most:
+            return False
+        shot = glance(desktop, window, call)
+        if shot and (last is None or shot.differs_from(last)):
+            changed_at, last = time.monotonic(), shot
+        call.sleep(0.03)
+    return True
+
+
+class Watch:
+    """Made just before an action."""
+
+    def __init__(self, desktop: Desktop, target: Target, call: Call, *, focus_counts: bool = False) -> None:
+        self._desktop, self._target, self._call = desktop, target, call
+        self._focus_counts = focus_counts
+        self._windows = {each.id: each for each in desktop.system.windows()}
+        self._shot = glance(desktop, target.view.window, call)
+        self._clipboard = self._clipboard_now()
+
+    def report(self, method: str, is_proven: Proof = lambda _view: None) -> Json:
+        """`is_proven` overrules the general evidence, where an action knows exactly what to look for."""
+        desktop, before, began = self._desktop, self._target.view, time.monotonic()
+        while True:
+            await_stillness(desktop, before.window.id, self._call, QUIET_SECONDS, SETTLE_SECONDS)
+            window = desktop.current(before.window.id)
+            after = window and desktop.observer.observe(window, self._call)
+            changes = self._changes(after)
+            proven = is_proven(after) if after else None
+            is_confirmed = bool(changes) if proven is None else proven
+            if is_confirmed or time.monotonic() - began > FIRST_SIGN_SECONDS:
+                break
+        if after:
+            desktop.memory.note_outline(before.window.id, after.items)
+        for opened in changes.get("opened", ()):
+            desktop.memory.note_opened(opened["id"])
+        item, note = self._target.item, "It may have had no effect, or a later one. Look before trying again."
+        facts = sparse(
+            target=item and item.line(), method=method, **changes, note=None if is_confirmed else note
+        )
+        return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **facts}
+
+    def _changes(self, after: View | None) -> Json:
+        before, desktop = self._target.view, self._desktop
+        windows = {each.id: each for each in desktop.system.windows()}
+        changes = sparse(
+            opened=[desktop.describe(each) for key, each in windows.items() if key not in self._windows],
+            closed=[desktop.describe(each) for key, each in self._windows.items() if key not in windows],
+            clipboard_changed=self._clipboard_now() != self._clipboard,
+        )
+        if after is None:
+            return changes
+        changes |= sparse(
+            title=after.window.title
+            if _timeless(after.window.title) != _timeless(before.window.title)
+            else None
+        )
+        # An app that has stopped answering looks as if everything had gone.
+        if [each.why for each in after.blind] == [each.why for each in before.blind] or not after.left_out:
+            changes |= self._outline_changes(before, after)
+        return changes or sparse(pixels_changed=self._pixels_changed(after))
+
+    def _outline_changes(self, before: View, after: View) -> Json:
+        old, new = ({"", *map(self._gist, view.items)} for view in (before, after))
+        staying = {item.ref for item in after.items}
+        changed = [item for item in after.items if self._gist(item) not in old]
+        gone = [item for item in before.items if item.ref not in staying and self._gist(item) not in new]
+        shot = glance(self._desktop, after.window, self._call) if before.blind or after.blind else None
+        changed_lines, gone_lines = (
+            [item.line() for item in items if not self._was_misread(item, shot)] for items in (changed, gone)
+        )
+        more = sum(max(0, len(lines) - _LINES_SHOWN) for lines in (changed_lines, gone_lines))
+        return sparse(
+            changed=changed_lines[:_LINES_SHOWN], gone=gone_lines[:_LINES_SHOWN], more_changes=more or None
+        )
+
+    def _was_misread(self, item: Item, now: Shot | None) -> bool:
+        """OCR can read the same pixels differently when something elsewhere has changed."""
+        frame = item.node.frame
+        if item.node.role != "ocr" or not (frame and now and self._shot):
+            return False
+        return not now.cropped(frame).differs_from(self._shot.cropped(frame))
+
+    def _gist(self, item: Item) -> object:
+        node = item.node
+        if node.role in ("static_text", "ocr", "group"):
+            return _timeless("".join(item.label.split()))
+        return (
+            item.ref,
+            node.value,
+            tuple(state for state in node.states if state != "focused" or self._focus_counts),
+        )
+
+    def _pixels_changed(self, after: View) -> bool:
+        """Only where the tree is blind. Elsewhere it would have told, and pixels add only hover and focus."""
+        target, now = self._target, glance(self._desktop, after.window, self._call)
+        is_told = target.item is not None and target.item.node.role not in ("ocr", "image", "group")
+        is_told &= not any(each.region.holds(target.point) for each in after.blind)
+        if is_told or not (self._shot and now) or not (target.item or target.given_point or after.blind):
+            return False
+        near = target.frame.padded(_NEAR_POINTS)
+        clocks = [
+            item.node.frame.padded(4) for item in after.items if item.node.frame and _CLOCK.search(item.label)
+        ]
+        return now.masked(clocks).cropped(near).differs_from(self._shot.masked(clocks).cropped(near))
+
+    def _clipboard_now(self) -> str | None:
+        with suppress(ToolError):
+            return self._desktop.system.clipboard_text()
+        return None
+
+
+def _timeless(text: str) -> str:
+    return _CLOCK.sub("", text)

@@ -1,0 +1,58 @@
+"""Clicking, scrolling and dragging."""
+
+from collections.abc import Sequence
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.results import Json
+from macwright.toolsets.desktop.acting.hands import ask, ready_for_input
+from macwright.toolsets.desktop.acting.outcome import Watch
+from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.driver.input import Button
+from macwright.toolsets.desktop.geometry import Point
+from macwright.toolsets.desktop.seeing.outline import EDITABLE
+from macwright.toolsets.desktop.service import Desktop
+
+# For other roles, pressing is not what a click does: it may open a row, or submit a field.
+_PRESSED = ("button", "check_box", "radio_button", "switch", "link")
+
+
+def click(
+    desktop: Desktop, target: Target, button: Button, count: int, modifiers: Sequence[str], call: Call
+) -> Json:
+    held, node = desktop.input.modifiers(modifiers), target.item.node if target.item else None
+    if node and "disabled" in node.states:
+        raise ToolError(
+            "unsupported", f"{node.name or node.role} is disabled.", "Do first what it is waiting for."
+        )
+    if node and node.role in _PRESSED and (button, count, held) == ("left", 1, []):
+        watch, call.may_have_acted = Watch(desktop, target, call), True
+        if ask(node, "press") or ask(node, "toggle"):
+            return watch.report("accessibility")
+        call.may_have_acted = False
+    point = target.point
+    target = ready_for_input(desktop, target, call, point)
+    watch = Watch(desktop, target, call, focus_counts=node is not None and node.role in EDITABLE)
+    call.may_have_acted = True
+    desktop.input.click(point, button, count, held)
+    return watch.report("pointer")
+
+
+def scroll(desktop: Desktop, target: Target, across: int, down: int, call: Call) -> Json:
+    point = target.point
+    target = ready_for_input(desktop, target, call, point)
+    watch = Watch(desktop, Target(target.view, None, point), call)
+    call.may_have_acted = True
+    desktop.input.scroll(point, across, down)
+    return watch.report("pointer")
+
+
+def drag(desktop: Desktop, target: Target, end: Point, call: Call) -> Json:
+    start = target.point
+    target = ready_for_input(
+        desktop, target, call, start, *([end] if target.view.window.frame.holds(end) else [])
+    )
+    watch = Watch(desktop, Target(target.view, None, end), call)
+    call.may_have_acted = True
+    desktop.input.drag(start, end)
+    return watch.report("pointer")

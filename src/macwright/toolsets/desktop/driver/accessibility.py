@@ -1,0 +1,120 @@
+"""xa11y's elements as plain nodes, and queries that a frozen app cannot hold up."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import xa11y
+
+from macwright.toolsets.desktop.driver.system import Window
+from macwright.toolsets.desktop.geometry import Rect
+
+T = TypeVar("T")
+_TITLE_BAR_BUTTONS = ("AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton")
+_STATES = ("focused", "selected", "expanded")
+_NOWHERE = -(2**30)
+
+
+@dataclass(eq=False)
+class Node:
+    role: str
+    name: str = ""
+    value: str = ""
+    frame: Rect | None = None
+    states: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+    visible: bool = True
+    identity: str = ""
+    """Unique to this element while it lives, where the system has such a thing."""
+    handle: Any = None
+    children: list["Node"] = field(default_factory=list)
+    unread: str = ""
+    """Why its children were not read."""
+
+    @property
+    def is_password(self) -> bool:
+        return self.role == "password"
+
+
+def node_of(element: xa11y.Element) -> Node:
+    raw, bounds = element.raw, element.bounds
+    subrole, role = raw.get("ax_subrole"), element.role
+    if subrole == "AXSecureTextField" or raw.get("atspi_role") == "password text":
+        role = "password"
+    elif subrole in _TITLE_BAR_BUTTONS:
+        role = "title_bar_button"
+    elif role == "menu_item" and not element.name and "\ufffc" in (element.value or ""):
+        role = "menu"  # Chromium's list of options.
+    states = [state for state in _STATES if getattr(element, state)]
+    states += {"on": ["checked"], "mixed": ["mixed"]}.get(element.checked or "", [])
+    states += [] if element.enabled else ["disabled"]
+    return Node(
+        role,
+        _plain(element.name) or _plain(element.description),
+        "" if role == "password" else (element.value or "").replace("\ufffc", ""),
+        Rect(bounds.x, bounds.y, bounds.width, bounds.height) if bounds else None,
+        tuple(states),
+        tuple(element.actions),
+        element.visible and not (bounds and bounds.x < _NOWHERE),
+        f"{raw['bus_name']}{raw['object_path']}" if "object_path" in raw else "",
+        element,
+    )
+
+
+def children_of(node: Node) -> list[Node]:
+    try:
+        children = [node_of(child) for child in node.handle.children()]
+    except xa11y.XA11yError:
+        return []  # It went away just now.
+    if node.role == "combo_box" and not node.value:
+        options = (option for menu in children if menu.role == "menu" for option in children_of(menu))
+        node.value = next((option.name for option in options if "selected" in option.states), "")
+    return children
+
+
+def window_node(window: Window) -> Node | None:
+    """The app's own element for a window. The two share no id, so they are paired by place and title."""
+
+    def likeness(node: Node) -> float:
+        frame = node.frame or Rect(0, 0, 0, 0)
+        return (
+            frame.within(window.frame).area / max(1, frame.joined(window.frame).area)
+            + (node.name == window.title) / 2
+        )
+
+    try:
+        nodes = [node_of(each) for each in xa11y.App.by_pid(window.pid, timeout=0).as_element().children()]
+    except xa11y.XA11yError:
+        return None
+    # A sheet is a window to the system, and a child of its parent window to the app.
+    sheets = (child for node in nodes for child in children_of(node) if child.role == "dialog")
+    best = max((node for node in nodes if node.role != "menu_bar"), key=likeness, default=None)
+    if best is None or likeness(best) < 0.5:
+        return next((sheet for sheet in sheets if likeness(sheet) >= 0.5), None)
+    return best
+
+
+def shell_menu_bar(pid: int) -> Node | None:
+    """On a Mac it belongs to the screen, and only the app in front has one."""
+    bars = (each for each in xa11y.ShellSurface.list() if each.kind == "menu_bar" and each.pid == pid)
+    return next((node_of(bar.as_element()) for bar in bars), None)
+
+
+def started(query: Callable[[], T]) -> Future[T]:
+    """On a thread of its own, which is left behind if the app never answers: xa11y cannot be interrupted."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(query())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="accessibility", daemon=True).start()
+    return future
+
+
+def _plain(text: str | None) -> str:
+    return " ".join((text or "").replace("\ufffc", "").split())

@@ -1,0 +1,199 @@
+"""macOS, through PyObjC. It has never run there: the tests hold its calls against the bindings' metadata."""
+
+import io
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import AppKit
+import ApplicationServices
+import objc
+import Quartz
+import Vision
+from PIL import Image
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.macos.permissions import accessibility_denied, screen_recording_denied
+from macwright.macos.programs import Programs
+from macwright.toolsets.desktop.driver.system import Window, Word
+from macwright.toolsets.desktop.geometry import Rect
+
+# xa11y presses keys by their places on a US keyboard. This is that keyboard, by key code.
+_US_KEYS = "asdfhgzxcv\0bqweryt123465=97-80]ou[ip\0lj'k;\\,/nm.\0\0`"
+_DOCK_LAYER, _MENU_LAYER = 20, 101
+_SMALLEST_WINDOW = 40
+
+
+class Mac:
+    command_key = "Meta"
+
+    def __init__(self, programs: Programs, longest_wait: float) -> None:
+        self._programs = programs
+        # Only on the system-wide element does this cover every element in the process.
+        ApplicationServices.AXUIElementSetMessagingTimeout(
+            ApplicationServices.AXUIElementCreateSystemWide(), longest_wait
+        )
+
+    def windows(self) -> list[Window]:
+        return [
+            window
+            for layer, window in _listed()
+            if 0 <= layer < _DOCK_LAYER and min(window.frame[2:]) >= _SMALLEST_WINDOW
+        ]
+
+    def has_keyboard(self, window: Window) -> bool:
+        # NSWorkspace would go on giving its first answer, since we have no run loop.
+        with objc.autorelease_pool():
+            system = ApplicationServices.AXUIElementCreateSystemWide()
+            failed, app = ApplicationServices.AXUIElementCopyAttributeValue(
+                system, "AXFocusedApplication", None
+            )
+            failed, pid = (failed, 0) if failed else ApplicationServices.AXUIElementGetPid(app, None)
+        front = next((each for layer, each in _listed() if layer == 0 and each.pid == window.pid), None)
+        return not failed and pid == window.pid and front is not None and front.id == window.id
+
+    def activate(self, window: Window, call: Call) -> None:
+        with objc.autorelease_pool():
+            app = ApplicationServices.AXUIElementCreateApplication(window.pid)
+            ApplicationServices.AXUIElementSetAttributeValue(app, "AXFrontmost", True)
+
+    def covering(self, window: Window) -> list[Rect]:
+        above: list[Rect] = []
+        for layer, each in _listed():
+            if each.id == window.id:
+                return [rect for rect in above if rect.within(window.frame).area]
+            # The Dock and notifications have windows as large as the screen, which let clicks through.
+            if 0 <= layer < _DOCK_LAYER or (layer == _MENU_LAYER and each.pid != window.pid):
+                above.append(each.frame)
+        return [window.frame]
+
+    def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
+        """By the program, which works from macOS 13 on and sees a covered window whole."""
+        if not Quartz.CGPreflightScreenCaptureAccess():
+            raise screen_recording_denied()
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "window.bmp")
+            arguments = ["-x", "-o", "-t", "bmp", "-l", str(window.id), str(path)]
+            self._programs.run("screencapture", arguments, call, timeout=10)
+            try:
+                with Image.open(path) as image:
+                    return image.convert("RGB"), []
+            except OSError:
+                raise ToolError(
+                    "not_found", "The window could not be captured.", "Bring it forward."
+                ) from None
+
+    def read_words(self, image: Image.Image) -> list[list[Word]]:
+        encoded = io.BytesIO()
+        image.save(encoded, "PNG", compress_level=1)
+        with objc.autorelease_pool():
+            request = Vision.VNRecognizeTextRequest.alloc().init()
+            request.setRecognitionLevel_(Vision.VNRequestTextRecognitionLevelAccurate)
+            request.setAutomaticallyDetectsLanguage_(True)
+            handler = Vision.VNImageRequestHandler.alloc().initWithData_options_(encoded.getvalue(), None)
+            succeeded, failure = handler.performRequests_error_([request], None)
+            if not succeeded:
+                raise ToolError("unsupported", f"Vision could not read the picture: {failure}", "Try again.")
+            return [_words(line.topCandidates_(1)[0], image.size) for line in request.results()]
+
+    def accessibility_refusal(self) -> ToolError | None:
+        return None if ApplicationServices.AXIsProcessTrusted() else accessibility_denied()
+
+    def child_count(self, identity: str) -> int | None:
+        return None
+
+    def wake(self, pid: int) -> bool:
+        with objc.autorelease_pool():
+            app = ApplicationServices.AXUIElementCreateApplication(pid)
+            return not ApplicationServices.AXUIElementSetAttributeValue(app, "AXManualAccessibility", True)
+
+    def launch(self, app: str, call: Call) -> None:
+        option = "-b" if re.fullmatch(r"[\w-]+(\.[\w-]+){2,}", app) else "-a"
+        if self._programs.run("open", [option, app], call, timeout=30).status != 0:
+            raise ToolError("not_found", f"No app called {app!r} could be opened.", "Check its name.")
+
+    def quit(self, pid: int) -> bool:
+        app = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
+        return app is not None and bool(app.terminate())
+
+    def key_for(self, character: str, modifiers: Sequence[str]) -> str:
+        """On a French keyboard, the place of a US `a` is `q`, so select-all would quit the app."""
+        for code, american in enumerate(_US_KEYS):
+            event = Quartz.CGEventCreateKeyboardEvent(None, code, True)
+            Quartz.CGEventSetFlags(event, Quartz.kCGEventFlagMaskCommand if "Meta" in modifiers else 0)
+            typed = AppKit.NSEvent.eventWithCGEvent_(event).characters()
+            if american != "\0" and typed == character:
+                return american
+        cause = f"No key of this keyboard layout gives {character!r} by itself."
+        raise ToolError("unsupported", cause, "Use desktop_menu, or desktop_type.")
+
+    def clipboard_text(self) -> str:
+        with objc.autorelease_pool():
+            return str(
+                AppKit.NSPasteboard.generalPasteboard().stringForType_(AppKit.NSPasteboardTypeString) or ""
+            )
+
+    def set_clipboard_text(self, text: str) -> None:
+        _write_clipboard([{AppKit.NSPasteboardTypeString: text.encode()}])
+
+    def save_clipboard(self) -> Callable[[], None]:
+        with objc.autorelease_pool():
+            items = AppKit.NSPasteboard.generalPasteboard().pasteboardItems() or ()
+            saved = [
+                {str(kind): bytes(item.dataForType_(kind) or b"") for kind in item.types()} for item in items
+            ]
+        return lambda: _write_clipboard(saved)
+
+
+def _listed() -> list[tuple[int, Window]]:
+    """The windows on this desktop, front to back, with their layers."""
+    with objc.autorelease_pool():
+        listed = Quartz.CGWindowListCopyWindowInfo(
+            Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID
+        )
+        return [
+            (int(each[Quartz.kCGWindowLayer]), _window(each))
+            for each in listed or ()
+            if each.get(Quartz.kCGWindowAlpha, 1)
+        ]
+
+
+def _window(facts: Any) -> Window:
+    bounds = facts[Quartz.kCGWindowBounds]
+    return Window(
+        int(facts[Quartz.kCGWindowNumber]),
+        int(facts[Quartz.kCGWindowOwnerPID]),
+        str(facts.get(Quartz.kCGWindowOwnerName, "")),
+        str(facts.get(Quartz.kCGWindowName, "")),
+        Rect(*(float(bounds[side]) for side in ("X", "Y", "Width", "Height"))),
+    )
+
+
+def _words(candidate: Any, size: tuple[int, int]) -> list[Word]:
+    text, words = str(candidate.string()), []
+    for found in re.finditer(r"\S+", text):
+        units = [len(part.encode("utf-16-le")) // 2 for part in (text[: found.start()], found[0])]
+        observation, _ = candidate.boundingBoxForRange_error_(tuple(units), None)
+        if observation is not None:
+            (x, y), (width, height) = observation.boundingBox()  # Normalised, from the bottom left.
+            words.append(
+                Word(
+                    found[0],
+                    (x * size[0], (1 - y - height) * size[1], (x + width) * size[0], (1 - y) * size[1]),
+                )
+            )
+    return words
+
+
+def _write_clipboard(items: list[dict[str, bytes]]) -> None:
+    with objc.autorelease_pool():
+        written = [AppKit.NSPasteboardItem.alloc().init() for _ in items]
+        for item, forms in zip(written, items, strict=True):
+            for kind, content in forms.items():
+                item.setData_forType_(content, kind)
+        pasteboard = AppKit.NSPasteboard.generalPasteboard()
+        pasteboard.clearContents()
+        pasteboard.writeObjects_(written)

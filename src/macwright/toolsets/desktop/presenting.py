@@ -1,0 +1,63 @@
+"""A view of a window as a tool's result."""
+
+from itertools import takewhile
+
+from macwright.core.call import Call
+from macwright.core.pictures import encode_picture
+from macwright.core.results import Json, Result, sparse
+from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.seeing.outline import CONTROLS
+from macwright.toolsets.desktop.service import Desktop
+
+_MAX_EDGE = 1568
+
+
+def observation(
+    desktop: Desktop, target: Target, text: str | None, *, only_changes: bool, positions: bool
+) -> Json:
+    view, top = target.view, target.item
+    items, gone = view.items, []
+    changes = desktop.memory.changes(view.window.id, items) if only_changes else None
+    if top:
+        items = [top, *takewhile(lambda item: item.depth > top.depth, items[items.index(top) + 1 :])]
+    if text:
+        items = [
+            item for item in items if text.casefold() in f"{item.node.name} {item.node.value}".casefold()
+        ]
+    if changes:
+        items, gone = [item for item in items if item in changes[0]], changes[1]
+    if not (top or text):
+        desktop.memory.note_outline(view.window.id, view.items)
+    lines = (
+        " " * item.depth
+        + item.line(whole=item is top)
+        + (f" @{','.join(map(str, item.node.frame.rounded()))}" if positions and item.node.frame else "")
+        for item in items
+    )
+    return {
+        "window": desktop.describe(view.window),
+        "channel": view.channel,
+        **sparse(why="; ".join(dict.fromkeys(each.why for each in view.blind))),
+        "changes" if changes else "outline": "\n".join(lines),
+        **sparse(gone=gone, left_out=view.left_out, note=" ".join(view.notes)),
+    }
+
+
+def screenshot(
+    desktop: Desktop, target: Target, margin: float, zoom: float, *, refs: bool, call: Call
+) -> Result:
+    view = target.view
+    shot, covered = desktop.observer.picture(view.window, view.passwords, call)
+    shot = shot.cropped(target.frame.padded(margin))
+    shot = shot.scaled(min(zoom * shot.shows.width / shot.image.width, _MAX_EDGE / max(shot.image.size)))
+    if refs:
+        labelled = (item for item in view.items if item.node.role in (*CONTROLS, "ocr", "table_cell"))
+        shot = shot.labelled(
+            (item.ref, item.node.frame)
+            for item in labelled
+            if item.node.frame and item.node.frame.within(shot.shows).area
+        )
+    notes = ["Grey parts are covered by other windows."] if covered else []
+    notes += ["Where the tree is blind, password fields cannot be found and masked."] if view.blind else []
+    facts = sparse(window=desktop.describe(view.window), shows=shot.shows.rounded(), note=" ".join(notes))
+    return Result(facts, encode_picture(shot.image, _MAX_EDGE, lossless=True))

@@ -1,0 +1,1 @@
+"""From a window to an outline with refs, or to a picture."""

@@ -1,0 +1,117 @@
+"""Reading a window's tree, within bounds of size, depth and time."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from functools import partial
+
+from macwright.core.call import Call
+from macwright.toolsets.desktop.driver.accessibility import Node, started
+from macwright.toolsets.desktop.geometry import Rect
+
+TOO_MANY, TOO_DEEP, TOO_LONG, TOO_SLOW = "too many nodes", "too deep", "too many rows", "timed out"
+GRACE = 5
+"""A query that is late no longer holds the walk up, but its answer counts for this many times as long."""
+_AT_ONCE = 4
+_OPENS = ("menu_item", "combo_box")
+_LEAVES = (
+    "separator",
+    "scroll_bar",
+    "slider",
+    "spin_button",
+    "text_field",
+    "password",
+    "check_box",
+    "radio_button",
+)
+_SCROLLS = ("web_area", "table", "list")
+
+
+@dataclass(frozen=True)
+class Limits:
+    nodes: int
+    depth: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class _Visit:
+    node: Node
+    clip: Rect | None
+    depth: int
+
+
+class Walk:
+    """Breadth first, so that one long list cannot use up the budget of everything after it."""
+
+    def __init__(
+        self, limits: Limits, children_of: Callable[[Node], list[Node]], known_slow: Collection[str]
+    ) -> None:
+        self._limits = limits
+        self._children_of = children_of
+        self._known_slow = known_slow
+        self._waiting: deque[_Visit] = deque()
+        self._seen: set[object] = set()
+
+    def fill(self, root: Node, clip: Rect, call: Call) -> None:
+        self._waiting.append(_Visit(root, clip, 0))
+        asked: dict[Future[list[Node]], tuple[_Visit, float]] = {}
+        while self._waiting or asked:
+            call.check()
+            now = time.monotonic()
+            ages = {future: now - began for future, (_, began) in asked.items()}
+            if self._waiting and sum(age < self._limits.seconds for age in ages.values()) < _AT_ONCE:
+                visit = self._waiting.popleft()
+                visit.node.unread = self._reason_to_stop(visit)
+                if not visit.node.unread:
+                    asked[started(partial(self._children_of, visit.node))] = visit, now
+                continue
+            done, _ = wait(asked, self._limits.seconds / 4, "FIRST_COMPLETED")
+            for future in [each for each in asked if each in done]:
+                self._take(asked.pop(future)[0], future.result())
+            if late := [future for future in asked if ages[future] > GRACE * self._limits.seconds]:
+                for future in late:
+                    asked.pop(future)[0].node.unread = TOO_SLOW
+                if len(late) >= _AT_ONCE:  # The app has hung.
+                    self._known_slow = {visit.node.identity for visit in self._waiting}
+
+    def _reason_to_stop(self, visit: _Visit) -> str:
+        if visit.node.identity in self._known_slow:
+            return TOO_SLOW
+        return (
+            TOO_MANY
+            if len(self._seen) >= self._limits.nodes
+            else TOO_DEEP
+            if visit.depth >= self._limits.depth
+            else ""
+        )
+
+    def _take(self, visit: _Visit, children: list[Node]) -> None:
+        parent = visit.node
+        # An open menu reaches beyond its window.
+        clip = None if parent.role in _OPENS else visit.clip
+        clip = clip.within(parent.frame) if clip and parent.frame and parent.role in _SCROLLS else clip
+        for child in children:
+            has_size = child.frame is not None and child.frame.area > 0
+            if not child.visible or (child.identity and child.identity in self._seen):
+                continue
+            if child.frame and has_size and clip:
+                child.frame = child.frame.within(clip)
+                if not child.frame.area:
+                    continue
+            if len(self._seen) >= self._limits.nodes:
+                parent.unread = TOO_MANY
+                return
+            self._seen.add(child.identity or child)
+            parent.children.append(child)
+            is_closed = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
+            if not is_closed and child.role not in _LEAVES:
+                self._waiting.append(_Visit(child, clip, visit.depth + 1))
+
+
+def descendants(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children:
+        yield from descendants(child)

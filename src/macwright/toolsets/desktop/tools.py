@@ -1,0 +1,280 @@
+"""The desktop tools. Each docstring is what an agent reads."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from macwright.core.arguments import AnyCase
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.locks import DESKTOP_LOCK, locked
+from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
+from macwright.core.tool import Effect, Tool, tool
+from macwright.toolsets.desktop import presenting
+from macwright.toolsets.desktop.acting import keyboard, menus, pointer, windows
+from macwright.toolsets.desktop.acting.hands import until
+from macwright.toolsets.desktop.acting.outcome import await_stillness
+from macwright.toolsets.desktop.acting.targets import Wanted, find_target
+from macwright.toolsets.desktop.driver.input import Button
+from macwright.toolsets.desktop.service import Desktop
+
+INSTRUCTIONS = (
+    "Desktop: desktop_observe gives refs to act on. A target is a `ref`, or some text, or a `point` "
+    "[x, y] in screen points. `app` and `window` (part of a title, or an id) default to the front "
+    "window. Each action returns what changed, so there is seldom a need to observe again."
+)
+Name = Annotated[str, Field(min_length=1)] | None
+Pair = Annotated[list[float], Field(min_length=2, max_length=2)] | None
+
+_looks = partial(tool, effect=Effect.READ, untrusted=True, lock=DESKTOP_LOCK)
+_acts = partial(
+    tool,
+    effect=Effect.ACT,
+    untrusted=True,
+    free_form=True,
+    lock=DESKTOP_LOCK,
+    loggable=("ref", "app", "action"),
+)
+
+
+@tool("List apps and windows", Effect.READ, untrusted=True)
+def desktop_list_apps(desktop: Desktop, call: Call) -> Json:
+    """List the apps that have windows, front to back."""
+    apps: dict[int, Json] = {}
+    for window in desktop.system.windows():
+        facts = desktop.describe(window)
+        app = apps.setdefault(window.pid, {"app": facts.pop("app", ""), "pid": window.pid, "windows": []})
+        app["windows"].append({name: value for name, value in facts.items() if name != "app"})
+    return {"apps": list(apps.values())}
+
+
+@_looks("Observe a window")
+def desktop_observe(
+    desktop: Desktop,
+    call: Call,
+    app: Name = None,
+    window: Name = None,
+    ref: Annotated[Name, Field(description="Only this element, in full, and what it holds.")] = None,
+    text: Annotated[Name, Field(description="Only elements with this text.")] = None,
+    changes: Annotated[bool, Field(description="Only what changed since the last look.")] = False,
+    positions: Annotated[bool, Field(description="Add @x,y,width,height.")] = False,
+    ocr: Annotated[bool | None, Field(description="By default, only where accessibility fails.")] = None,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> Json:
+    """Outline what a window shows, a line each: ref, role, "name", ="value", states."""
+    target = find_target(desktop, Wanted(ref, app=app, window=window, ocr=ocr), call, required=False)
+    return presenting.observation(desktop, target, text, only_changes=changes, positions=positions)
+
+
+@_looks("Picture a window")
+def desktop_screenshot(
+    desktop: Desktop,
+    call: Call,
+    app: Name = None,
+    window: Name = None,
+    ref: Annotated[Name, Field(description="Crop around this, or around `point`.")] = None,
+    point: Pair = None,
+    zoom: Annotated[float, Field(gt=0, le=8)] = 1,
+    refs: Annotated[bool, Field(description="Draw refs on it.")] = False,
+) -> Result:
+    """Picture one window. `shows` is the screen rectangle [x, y, width, height] that the image spans."""
+    wanted = Wanted(ref, point=point, app=app, window=window, ocr=None if refs or ref else False)
+    target = find_target(desktop, wanted, call, required=False)
+    return presenting.screenshot(desktop, target, 120 if point else 20, zoom, refs=refs, call=call)
+
+
+@_acts("Click")
+def desktop_click(
+    desktop: Desktop,
+    call: Call,
+    ref: Name = None,
+    text: Name = None,
+    role: Name = None,
+    point: Pair = None,
+    app: Name = None,
+    window: Name = None,
+    button: Annotated[Button, AnyCase] = "left",
+    count: Annotated[int, Field(ge=1, le=3)] = 1,
+    modifiers: list[str] | None = None,
+) -> Json:
+    """Click a target, and report what changed."""
+    target = find_target(desktop, Wanted(ref, text, role, point, app, window), call)
+    return pointer.click(desktop, target, button, count, modifiers or (), call)
+
+
+@_acts("Type")
+def desktop_type(
+    desktop: Desktop,
+    call: Call,
+    text: Annotated[str, Field(pattern=r"^[^\x00]*$")],
+    ref: Name = None,
+    field: Annotated[Name, Field(description="Instead of `ref`: its name.")] = None,
+    point: Pair = None,
+    app: Name = None,
+    window: Name = None,
+    replace: bool = False,
+) -> Json:
+    """Put text into a field, or where the focus is. A line break never presses Return."""
+    target = find_target(desktop, Wanted(ref, field, None, point, app, window), call, required=False)
+    return keyboard.type_text(desktop, target, text, replace=replace, call=call)
+
+
+@_acts("Press keys")
+def desktop_key(
+    desktop: Desktop,
+    call: Call,
+    keys: Annotated[
+        str, Field(pattern=r"\S", max_length=1000, description="Such as `cmd+s`, or `down down enter`.")
+    ],
+    app: Name = None,
+    window: Name = None,
+) -> Json:
+    """Press keys or shortcuts in a window."""
+    target = find_target(desktop, Wanted(app=app, window=window), call, required=False)
+    return keyboard.press_keys(desktop, target, keys.split(), call)
+
+
+@_acts("Scroll")
+def desktop_scroll(
+    desktop: Desktop,
+    call: Call,
+    direction: Annotated[Literal["up", "down", "left", "right"], AnyCase] = "down",
+    amount: Annotated[int, Field(ge=1, le=500, description="Wheel steps.")] = 5,
+    ref: Name = None,
+    point: Pair = None,
+    app: Name = None,
+    window: Name = None,
+) -> Json:
+    """Scroll over a target, or the middle of a window."""
+    target = find_target(desktop, Wanted(ref, point=point, app=app, window=window), call, required=False)
+    across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
+    return pointer.scroll(desktop, target, across * amount, down * amount, call)
+
+
+@_acts("Drag")
+def desktop_drag(
+    desktop: Desktop,
+    call: Call,
+    ref: Name = None,
+    point: Pair = None,
+    to_ref: Name = None,
+    to_point: Pair = None,
+) -> Json:
+    """Drag from one target to another."""
+    end = find_target(desktop, Wanted(to_ref, point=to_point), call).point
+    return pointer.drag(desktop, find_target(desktop, Wanted(ref, point=point), call), end, call)
+
+
+@_acts("Choose a menu item")
+def desktop_menu(
+    desktop: Desktop, call: Call, path: list[str], app: Name = None, window: Name = None
+) -> Json:
+    """Choose a menu item, such as ["File", "Save"]. A path that ends at a menu lists it."""
+    return menus.choose(
+        desktop, find_target(desktop, Wanted(app=app, window=window), call, required=False), path, call
+    )
+
+
+@_acts("Manage a window or app")
+def desktop_window(
+    desktop: Desktop,
+    call: Call,
+    action: Annotated[Literal["launch", "focus", "move", "resize", "close", "quit"], AnyCase],
+    app: Name = None,
+    window: Name = None,
+    to: Annotated[Pair, Field(description="The new [x, y] or [width, height].")] = None,
+) -> Json:
+    """Launch or quit an app, or focus, move, resize or close a window."""
+    is_placing = action in ("move", "resize")
+    if (
+        not (app or (window and action != "launch"))
+        or is_placing != bool(to)
+        or max(map(abs, to or [0])) > 30_000
+    ):
+        raise ToolError(
+            "invalid_argument",
+            f"`{action}` lacks what it needs.",
+            "Give `app`, and `to` only to move or resize.",
+        )
+    if action == "launch":
+        return windows.launch(desktop, app or "", call)
+    chosen = desktop.choose(app, window)
+    if is_placing:
+        return windows.place(desktop, chosen, action, [round(each) for each in to or ()], call)
+    if action == "focus":
+        return windows.focus(desktop, chosen, call)
+    return windows.close(desktop, chosen, call, whole_app=action == "quit")
+
+
+@tool("Wait", Effect.READ, untrusted=True, lane="waiting", timeout=330)
+def desktop_wait(
+    desktop: Desktop,
+    call: Call,
+    text: Name = None,
+    gone: bool = False,
+    app: Name = None,
+    window: Name = None,
+    timeout: Annotated[float, Field(ge=0, le=300)] = 10,
+) -> Json:
+    """Wait for text to appear in a window, or to be `gone`. Without text, wait for the window to be still."""
+    found: list[str] = []
+
+    def is_met() -> bool:
+        try:
+            chosen = desktop.choose(app, window)
+        except ToolError as error:
+            if error.code != "not_found":
+                raise
+            return gone
+        with locked(desktop.lock_file, call):  # Only for each look, so that others can act meanwhile.
+            view = desktop.observer.observe(chosen, call)
+        found[:] = [
+            item.line() for item in view.items if wanted in f"{item.node.name} {item.node.value}".casefold()
+        ]
+        # What could not be read may still be there.
+        return (not found and not view.notes and not view.left_out) if gone else bool(found)
+
+    wanted = (text or "").casefold()
+    if not (
+        until(is_met, timeout, call)
+        if text
+        else await_stillness(desktop, desktop.choose(app, window).id, call, 0.5, timeout)
+    ):
+        what = f"{text!r} had not {'gone' if gone else 'appeared'}" if text else "The window was not still"
+        raise ToolError("timeout", f"{what} after {timeout:g} seconds.", "Observe the window, or wait again.")
+    return {"met": True, **({"found": found[:20]} if found and not gone else {})}
+
+
+@_looks("Read the clipboard")
+def desktop_get_clipboard(desktop: Desktop, call: Call, max_chars: MaxChars = DEFAULT_MAX_CHARS) -> Json:
+    """Get the clipboard's text."""
+    return {"text": desktop.system.clipboard_text()}
+
+
+@tool("Set the clipboard", Effect.ACT, lock=DESKTOP_LOCK)
+def desktop_set_clipboard(desktop: Desktop, call: Call, text: str) -> Json:
+    """Put text on the clipboard."""
+    desktop.system.set_clipboard_text(text)
+    return {
+        "outcome": "confirmed"
+        if until(lambda: desktop.system.clipboard_text() == text, 2, call)
+        else "unconfirmed"
+    }
+
+
+TOOLS: tuple[Tool, ...] = (
+    desktop_list_apps,
+    desktop_observe,
+    desktop_screenshot,
+    desktop_click,
+    desktop_type,
+    desktop_key,
+    desktop_scroll,
+    desktop_drag,
+    desktop_menu,
+    desktop_window,
+    desktop_wait,
+    desktop_get_clipboard,
+    desktop_set_clipboard,
+)

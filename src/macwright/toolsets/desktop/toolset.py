@@ -1,0 +1,42 @@
+import sys
+from collections.abc import Iterator
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.settings import Folders, Settings
+from macwright.core.toolset import Finding, Toolset
+from macwright.macos.programs import Programs
+from macwright.toolsets.desktop.driver.system import System
+from macwright.toolsets.desktop.seeing.walking import GRACE
+from macwright.toolsets.desktop.service import Desktop
+from macwright.toolsets.desktop.tools import INSTRUCTIONS, TOOLS
+
+
+def make_toolset(settings: Settings, folders: Folders, programs: Programs) -> Toolset[Desktop]:
+    def start() -> Desktop:
+        return Desktop(_system(settings, programs), settings, folders)
+
+    return Toolset("desktop", TOOLS, start, diagnose=_diagnose, instructions=INSTRUCTIONS)
+
+
+def _system(settings: Settings, programs: Programs) -> System:
+    if sys.platform == "darwin":
+        from macwright.toolsets.desktop.driver.mac import Mac
+
+        return Mac(programs, GRACE * settings.desktop_query_ms / 1000)
+    from macwright.toolsets.desktop.driver.x11 import X11
+
+    return X11()
+
+
+def _diagnose(desktop: Desktop, call: Call) -> Iterator[Finding]:
+    windows = [window for window in desktop.system.windows() if not desktop.is_masked(window)]
+    yield Finding("windows", "ok", f"{len(windows)} are open.")
+    if refusal := desktop.system.accessibility_refusal():
+        yield Finding("accessibility", "problem", refusal.cause, refusal.remedy)
+    try:
+        for window in windows[:1]:
+            desktop.system.capture(window, call)
+            yield Finding("pictures", "ok", "A window can be captured.")
+    except ToolError as error:
+        yield Finding("pictures", "note", error.cause, error.remedy)

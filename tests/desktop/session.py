@@ -1,0 +1,70 @@
+"""A real Linux desktop: Xvfb, a window manager, D-Bus and AT-SPI, with nothing shared with the user's own."""
+
+import os
+import signal
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from tests.support import eventually
+
+
+class Session:
+    def __init__(self, folder, cleanup):
+        self.folder, self._cleanup = folder, cleanup
+        (folder / "run").mkdir(mode=0o700)
+        self.environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder),
+            "XDG_RUNTIME_DIR": str(folder / "run"),
+            "LANG": "C.UTF-8",
+            "ACCESSIBILITY_ENABLED": "1",
+            "GSETTINGS_BACKEND": "memory",
+        }
+        display = self._announced(
+            "Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"
+        )
+        self.environment["DISPLAY"] = f":{display}"
+        bus = self._announced(
+            "dbus-daemon", "--session", "--nofork", f"--address=unix:path={folder}/run/bus", "--print-address"
+        )
+        self.environment["DBUS_SESSION_BUS_ADDRESS"] = bus
+        self._cleanup.enter_context(self.running("/usr/libexec/at-spi-bus-launcher", "--launch-immediately"))
+        self._cleanup.enter_context(self.running("openbox", "--startup", f"touch {folder}/managed"))
+        eventually(lambda: (folder / "managed").exists() and any(folder.glob("run/at-spi/bus*")))
+
+    def _announced(self, *command):
+        return (
+            self._cleanup.enter_context(self.running(*command, stdout=subprocess.PIPE))
+            .stdout.readline()
+            .strip()
+        )
+
+    @contextmanager
+    def running(self, *command, stdout=subprocess.DEVNULL):
+        options = {"stdout": stdout, "stderr": subprocess.DEVNULL, "text": True, "start_new_session": True}
+        with subprocess.Popen(command, env=self.environment, cwd=self.folder, **options) as process:
+            try:
+                yield process
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+
+    def chromium(self, url, *, accessible=True):
+        return self.running(
+            "chromium",
+            *("--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"),
+            *("--disable-background-networking", "--disable-component-update", "--password-store=basic"),
+            f"--user-data-dir={tempfile.mkdtemp(dir=self.folder)}",
+            "--force-renderer-accessibility" if accessible else "--disable-renderer-accessibility",
+            *("--window-size=700,640", "--window-position=40,40", f"--app={url}"),
+        )
+
+
+@contextmanager
+def desktop_session():
+    # A short path, since a socket's has a limit.
+    with ExitStack() as cleanup:
+        folder = cleanup.enter_context(tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True))
+        yield Session(Path(folder), cleanup)

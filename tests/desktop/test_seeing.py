@@ -1,0 +1,149 @@
+"""What needs no display: coordinates, walks, outlines and judgements."""
+
+import json
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from macwright.core.call import Call
+from macwright.toolsets.desktop.driver.accessibility import Node
+from macwright.toolsets.desktop.driver.system import Word
+from macwright.toolsets.desktop.geometry import Mapping, Rect
+from macwright.toolsets.desktop.seeing.judging import judge
+from macwright.toolsets.desktop.seeing.outline import outline
+from macwright.toolsets.desktop.seeing.pictures import Shot
+from macwright.toolsets.desktop.seeing.reading import Reader
+from macwright.toolsets.desktop.seeing.walking import Limits, Walk, descendants
+from tests.support import outside_data
+
+WINDOW = Rect(0, 0, 800, 600)
+SMALL = Rect(10, 10, 50, 20)
+rects = st.builds(
+    Rect, st.integers(-4000, 4000), st.integers(-4000, 4000), st.integers(40, 400), st.integers(40, 400)
+)
+shares = st.floats(0, 1)
+
+
+def walked(children_of, nodes=500, depth=40, clip=WINDOW, root=None):
+    root = root or Node("window", frame=clip)
+    Walk(Limits(nodes, depth, 0.02), children_of, ()).fill(root, clip, Call())
+    return root
+
+
+@given(rects, st.sampled_from([1, 1.5, 2, 0.37]), shares, shares)
+def test_a_point_survives_any_display_and_scale(rect, scale, across, down):
+    mapping = Mapping(rect, (round(rect.width * scale), round(rect.height * scale)))
+    pixel = mapping.to_image(rect.at(across, down))
+    assert pixel == pytest.approx((across * mapping.pixels[0], down * mapping.pixels[1]), abs=1e-6)
+    assert mapping.to_screen(pixel) == pytest.approx(rect.at(across, down), abs=1e-6)
+
+
+@given(rects, st.sampled_from([1, 2]), st.sampled_from([0.5, 1, 3]), shares, shares)
+def test_a_spot_is_found_again_in_a_cropped_and_zoomed_picture(rect, scale, zoom, across, down):
+    spot = Rect(*map(round, rect.padded(-10).at(across, down)), 0, 0)
+    shot = Shot(Image.new("RGB", (rect.width * scale, rect.height * scale)), rect).masked([spot.padded(4)])
+    shot = shot.cropped(spot.padded(33)).scaled(zoom)
+    assert shot.mapping.rect(shot.image.getbbox()).centre == pytest.approx(spot.centre, abs=1.5 / zoom + 0.5)
+
+
+def test_a_walk_survives_cycles_and_says_what_it_left_out():
+    assert len(list(descendants(walked(lambda _: [Node("group", identity="same", frame=SMALL)])))) == 2
+    endless = list(descendants(walked(lambda _: [Node("group", frame=SMALL)], depth=7)))
+    assert (len(endless), endless[-1].unread) == (8, "too deep")
+    wide = walked(lambda _: [Node("group", frame=SMALL) for _ in range(100)], nodes=30)
+    assert (len(wide.children), wide.unread) == (30, "too many nodes")
+
+
+def test_what_is_off_screen_costs_nothing_and_a_hung_part_spares_the_rest():
+    released = threading.Event()
+
+    def children_of(node):
+        if node.role == "table":
+            released.wait(20)
+        rows = [Node("button", str(row), frame=Rect(0, 300 * row, 50, 20)) for row in range(1000)]
+        return [Node("table", frame=Rect(100, 0, 700, 600)), *rows] if node.role == "window" else []
+
+    root = walked(children_of, nodes=10)
+    released.set()
+    items = outline(root)
+    assert [item.line() for item in items] == ["table (timed out)", 'button "0"', 'button "1"']
+    assert [each.region for each in judge(root, items, WINDOW)] == [Rect(100, 0, 700, 600)]
+
+
+@pytest.mark.parametrize(
+    ("children", "frame", "why"),
+    [
+        ([Node("button", "OK", frame=SMALL)], WINDOW, None),
+        ([Node("group", frame=WINDOW)], WINDOW, "is empty"),
+        ([Node("title_bar_button", frame=SMALL), Node("menu_item", "File", frame=SMALL)], WINDOW, "chrome"),
+        ([Node("button", "OK", frame=Rect(0, 0, 0, 0))] * 3, WINDOW, "no frames"),
+        ([Node("button", "OK", frame=SMALL)], Rect(900, 0, 800, 600), "not where the window is"),
+        (
+            [Node("button", "OK", frame=SMALL), Node("image", frame=Rect(0, 50, 800, 500))],
+            WINDOW,
+            "a large part",
+        ),
+    ],
+)
+def test_a_tree_is_judged_and_not_counted(children, frame, why):
+    root = Node("window", frame=frame, children=children)
+    assert [why in each.why for each in judge(root, outline(root), WINDOW)] == [True] * (why is not None)
+
+
+def test_twins_without_an_identity_go_stale_when_one_goes():
+    def keys(count):
+        return {
+            item.key
+            for item in outline(Node("window", children=[Node("button", "Delete", frame=SMALL)] * count))
+        }
+
+    assert (len(keys(3)), keys(3) == keys(3), keys(3) & keys(2)) == (3, True, set())
+
+
+def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
+    readings = []
+
+    def read_words(image):
+        readings.append(image)
+        return [[Word("Save", (0, 0, 40, 20)), Word("As", (46, 0, 60, 20)), Word("Edit", (100, 0, 140, 20))]]
+
+    reader, shot = (
+        Reader(read_words),
+        Shot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40)).masked([Rect(-500, 30, 5, 5)]),
+    )
+    for _ in range(2):
+        assert [(node.name, node.frame) for node in reader.read(shot)] == [
+            ("Save As", (-500, 30, 30, 10)),
+            ("Edit", (-450, 30, 20, 10)),
+        ]
+    assert len(readings) == 1
+
+
+def test_the_recorded_stocks_window_gives_a_sensible_outline():
+    roles = {
+        "AXButton": "button",
+        "AXStaticText": "static_text",
+        "AXTextField": "text_field",
+        "AXHeading": "heading",
+    }
+
+    def node(recorded):
+        frame = Rect(*map(float, f"{recorded['absolute_position']};{recorded['size']}".split(";")))
+        return Node(
+            roles.get(recorded["role"], "group"),
+            recorded["description"] or "",
+            str(recorded["value"] or ""),
+            frame,
+            handle=recorded,
+        )
+
+    root = node(json.loads(outside_data("ax/guirilla_stocks.json").read_text(encoding="utf-8")))
+    walked(lambda parent: [node(child) for child in parent.handle["children"]], clip=root.frame, root=root)
+    items = outline(root)
+    buttons = [each for each in descendants(root) if each.role == "button" and each.name]
+    assert len(buttons) >= 15
+    assert set(buttons) <= {item.node for item in items}
+    assert (len(items) < 70, judge(root, items, root.frame)) == (True, [])
