@@ -1,0 +1,1 @@
+"""MiniWoB++ in Chromium, solved by scripted policies that see only the desktop tools' output."""

@@ -51,14 +51,17 @@ class Session:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
 
-    def chromium(self, url, *, accessible=True):
+    def chromium(self, url, *, accessible=True, size="700,640"):
+        profile = Path(tempfile.mkdtemp(dir=self.folder))
+        (profile / "Default").mkdir()
+        (profile / "Default/Preferences").write_text('{"credentials_enable_service": false}')
         return self.running(
             "chromium",
             *("--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"),
             *("--disable-background-networking", "--disable-component-update", "--password-store=basic"),
-            f"--user-data-dir={tempfile.mkdtemp(dir=self.folder)}",
+            f"--user-data-dir={profile}",
             "--force-renderer-accessibility" if accessible else "--disable-renderer-accessibility",
-            *("--window-size=700,640", "--window-position=40,40", f"--app={url}"),
+            *(f"--window-size={size}", "--window-position=40,40", f"--app={url}"),
         )
 
 

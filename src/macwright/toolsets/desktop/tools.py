@@ -125,7 +125,7 @@ def desktop_key(
     desktop: Desktop,
     call: Call,
     keys: Annotated[
-        str, Field(pattern=r"\S", max_length=1000, description="Such as `cmd+s`, or `down down enter`.")
+        str, Field(pattern=r"\S", max_length=250, description="Such as `cmd+s`, or `down down enter`.")
     ],
     app: Name = None,
     window: Name = None,

@@ -8,7 +8,7 @@ from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
 from macwright.toolsets.desktop.acting.hands import ask, bring_forward, ready_for_input, until
-from macwright.toolsets.desktop.acting.outcome import Proof, Watch
+from macwright.toolsets.desktop.acting.outcome import Proof, Watch, await_stillness
 from macwright.toolsets.desktop.acting.targets import Target, labelled_field
 from macwright.toolsets.desktop.seeing.observing import View
 from macwright.toolsets.desktop.seeing.outline import EDITABLE
@@ -96,7 +96,8 @@ def press_keys(desktop: Desktop, target: Target, written: Sequence[str], call: C
     target = ready_for_input(desktop, target, call)
     watch, call.may_have_acted = Watch(desktop, target, call, focus_counts=True), True
     for number, chord in enumerate(chords):
-        call.sleep(0.02 * bool(number))
+        if number:  # A key may depend on what the last one did, such as moving the focus.
+            await_stillness(desktop, target.view.window.id, call, 0.08, 0.5)
         front = next((each for each in desktop.system.windows() if desktop.system.has_keyboard(each)), None)
         if number and (front is None or front.pid != target.view.window.pid):
             raise ToolError("busy", f"Another app came to the front after {number} of the keys.", "")
