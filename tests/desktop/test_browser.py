@@ -93,6 +93,13 @@ def test_a_covered_button_is_pressed_without_taking_the_front(form, agent, sessi
     assert len(site.log) == 1
 
 
+def test_text_is_not_typed_where_no_field_takes_the_focus(form, agent):
+    agent.call("desktop_type", field="Guest name", text="kept")
+    x, y, _, _ = frame_of(agent, "Book a table")
+    assert agent.error("desktop_type", point=[x + 5, y + 5], text="stray", replace=True)["code"] == "busy"
+    assert '="kept"' in outline(agent)
+
+
 def test_dragging_selects_text_and_a_copy_is_seen_on_the_clipboard(form, agent):
     x, y, width, height = frame_of(agent, "Book a table")
     agent.call("desktop_drag", point=[x + 1, y + height / 2], to_point=[x + width / 2, y + height / 2])

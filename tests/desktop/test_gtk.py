@@ -186,6 +186,8 @@ def test_a_masked_app_can_be_neither_seen_nor_used(calculator, session):
         ("desktop_click", {"point": [5, 5]}, "not_found"),
         ("desktop_window", {"action": "move", "app": "a"}, "invalid_argument"),
         ("desktop_window", {"action": "launch", "app": "no-such-program"}, "not_found"),
+        ("desktop_window", {"action": "launch", "app": "1Password"}, "denied"),
+        ("desktop_wait", {"text": "a", "gone": True, "app": "misspelt"}, "not_found"),
         ("desktop_wait", {"text": "never", "timeout": 0}, "timeout"),
     ],
 )

@@ -103,6 +103,14 @@ def test_twins_without_an_identity_go_stale_when_one_goes():
     assert (len(keys(3)), keys(3) == keys(3), keys(3) & keys(2)) == (3, True, set())
 
 
+def test_a_rows_button_does_not_pass_its_ref_to_the_row_that_scrolls_into_its_place():
+    def key_of_button(text):
+        cells = [Node("static_text", text, frame=SMALL), Node("button", "Delete", frame=SMALL)]
+        return outline(Node("window", children=[Node("table_row", frame=SMALL, children=cells)]))[-1].key
+
+    assert key_of_button("Ann") == key_of_button("Ann") != key_of_button("Bob")
+
+
 def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
     readings = []
 

@@ -58,6 +58,6 @@ def screenshot(
             if item.node.frame and item.node.frame.within(shot.shows).area
         )
     notes = ["Grey parts are covered by other windows."] if covered else []
-    notes += ["Where the tree is blind, password fields cannot be found and masked."] if view.blind else []
+    notes += ["Where the tree was not read, passwords are not masked."] if view.blind or view.left_out else []
     facts = sparse(window=desktop.describe(view.window), shows=shot.shows.rounded(), note=" ".join(notes))
     return Result(facts, encode_picture(shot.image, _MAX_EDGE, lossless=True))

@@ -33,7 +33,10 @@ class Desktop:
         return Input(self.system, self.settings.desktop_click_ms / 1000)
 
     def is_masked(self, window: Window) -> bool:
-        return any(name.casefold() in window.app.casefold() for name in self.settings.desktop_masked_apps)
+        return self.is_masked_app(window.app)
+
+    def is_masked_app(self, app: str) -> bool:
+        return any(name.casefold() in app.casefold() for name in self.settings.desktop_masked_apps)
 
     def describe(self, window: Window) -> Json:
         title = MASKED if self.is_masked(window) else window.title

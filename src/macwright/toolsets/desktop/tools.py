@@ -236,6 +236,8 @@ def desktop_wait(
         return (not found and not view.notes and not view.left_out) if gone else bool(found)
 
     wanted = (text or "").casefold()
+    if gone:
+        desktop.choose(app, window)  # Otherwise a misspelt name would pass for success.
     if not (
         until(is_met, timeout, call)
         if text

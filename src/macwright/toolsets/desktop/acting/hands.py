@@ -21,6 +21,7 @@ from macwright.toolsets.desktop.service import Desktop
 _ANSWER_SECONDS = 1.0
 _RAISE_SECONDS = 2.0
 _PICTURES_KEPT = 50
+_AX_UNSUPPORTED = ("-25205", "-25206", "-25208")
 
 
 def ask(node: Node, action: str, *arguments: object) -> bool:
@@ -31,6 +32,8 @@ def ask(node: Node, action: str, *arguments: object) -> bool:
         started(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
     except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError):
         return False
+    except xa11y.PlatformError as error:
+        return not any(number in str(error) for number in _AX_UNSUPPORTED)
     except (TimeoutError, xa11y.XA11yError):
         pass  # An action that opens a dialog may not answer until that closes.
     return True
@@ -86,7 +89,16 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
         )
     if points and desktop.settings.desktop_debug:
         _save_click(desktop, target, points[0], call)
-    return replace(target, view=desktop.observer.observe(now, call)) if was_raised else target
+    item = target.item if points and target.item and target.item.node.handle else None
+    if not (was_raised or item):
+        return target
+    # Raising a window or pointing into it can rearrange what it shows.
+    view = desktop.observer.observe(now, call)
+    if item and not any(
+        each.ref == item.ref and each.node.frame and each.node.frame.holds(points[0]) for each in view.items
+    ):
+        raise ToolError("stale_ref", f"`{item.ref}` moved just now. No input was sent.", "Try again.")
+    return replace(target, view=view)
 
 
 def _save_click(desktop: Desktop, target: Target, point: Point, call: Call) -> None:

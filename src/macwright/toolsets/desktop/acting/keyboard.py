@@ -15,6 +15,8 @@ from macwright.toolsets.desktop.seeing.outline import EDITABLE
 from macwright.toolsets.desktop.seeing.walking import descendants
 from macwright.toolsets.desktop.service import Desktop
 
+_TAKES_TEXT = (*EDITABLE, "combo_box", "table_cell")
+_PASTE_SECONDS = 3
 # Anything else is pasted: a layout may lack its keys, and Return or Tab would submit or leave the field.
 _SAFE_TO_TYPE = re.compile(r"[ -~]{0,64}")
 
@@ -22,7 +24,7 @@ _SAFE_TO_TYPE = re.compile(r"[ -~]{0,64}")
 def type_text(desktop: Desktop, target: Target, text: str, *, replace: bool, call: Call) -> Json:
     target = labelled_field(target)
     node = target.item.node if target.item else None
-    if node and node.role not in (*EDITABLE, "combo_box", "ocr", "table_cell"):
+    if node and node.role not in (*_TAKES_TEXT, "ocr"):
         raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", "Name a field.")
 
     def holds_it(view: View) -> bool | None:
@@ -58,10 +60,14 @@ def _by_keyboard(
     has_focus = not (item or target.given_point) or (item is not None and "focused" in item.node.states)
     ready = ready_for_input(desktop, target, call, *([] if has_focus else [target.point]))
     if not has_focus:
+        call.may_have_acted = True
         keys.click(target.point)
         # Otherwise the text would go to whatever had the focus before.
-        if item and item.node.handle and not until(lambda: _is_focused(desktop, target, call), 1, call):
-            raise ToolError("busy", "The field did not take the focus, so nothing was typed.", "Look again.")
+        is_visible = not any(each.region.holds(target.point) for each in target.view.blind)
+        if is_visible and not until(lambda: _is_focused(desktop, target, call), 1, call):
+            raise ToolError(
+                "busy", "It was clicked, but no field there took the focus. Nothing was typed.", ""
+            )
     with ExitStack() as afterwards:
         must_paste = not _SAFE_TO_TYPE.fullmatch(text)
         if must_paste:
@@ -78,17 +84,17 @@ def _by_keyboard(
             keys.press(*keys.chord(chord))
         if not must_paste:
             keys.type_plain(text)
-        return watch.report("paste" if must_paste else "keyboard", holds_it)
+            return watch.report("keyboard", holds_it)
+        # Restored too soon, the user's own clipboard would be what a slow app pastes.
+        return watch.report("paste", holds_it, patience=_PASTE_SECONDS)
 
 
 def _is_focused(desktop: Desktop, target: Target, call: Call) -> bool:
     view = desktop.observer.observe(target.view.window, call, ocr=False)
-    focused = (
-        item.node.frame
-        for item in view.items
-        if "focused" in item.node.states and item.node.role != "web_area"
+    fields = (
+        item.node for item in view.items if item.node.role in _TAKES_TEXT and "focused" in item.node.states
     )
-    return any(frame and frame.holds(target.point) for frame in focused)
+    return any(field.frame and field.frame.holds(target.point) for field in fields)
 
 
 def press_keys(desktop: Desktop, target: Target, written: Sequence[str], call: Call) -> Json:
@@ -99,7 +105,7 @@ def press_keys(desktop: Desktop, target: Target, written: Sequence[str], call: C
         if number:  # A key may depend on what the last one did, such as moving the focus.
             await_stillness(desktop, target.view.window.id, call, 0.08, 0.5)
         front = next((each for each in desktop.system.windows() if desktop.system.has_keyboard(each)), None)
-        if number and (front is None or front.pid != target.view.window.pid):
+        if number and (front is None or front.pid != target.view.window.pid or desktop.is_masked(front)):
             raise ToolError("busy", f"Another app came to the front after {number} of the keys.", "")
         desktop.input.press(*chord)
     return watch.report("keyboard")

@@ -63,6 +63,8 @@ def _click_through(desktop: Desktop, target: Target, bar: Node, path: Sequence[s
         if not until(partial(showing, name), 2, call):
             desktop.input.press("Escape", [])
             raise ToolError("not_found", f"{name!r} did not come into view.", "Observe the window.")
+        if not desktop.system.has_keyboard(target.view.window):
+            raise ToolError("busy", "Another window came to the front while the menu was open.", "")
         node, call.may_have_acted = showing(name)[0], True
         desktop.input.click(Target(target.view, Item(node, 0, "")).point)
     return watch.report("pointer")

@@ -55,7 +55,9 @@ class Watch:
         self._shot = glance(desktop, target.view.window, call)
         self._clipboard = self._clipboard_now()
 
-    def report(self, method: str, is_proven: Proof = lambda _view: None) -> Json:
+    def report(
+        self, method: str, is_proven: Proof = lambda _view: None, patience: float = FIRST_SIGN_SECONDS
+    ) -> Json:
         """`is_proven` overrules the general evidence, where an action knows exactly what to look for."""
         desktop, before, began = self._desktop, self._target.view, time.monotonic()
         while True:
@@ -64,18 +66,27 @@ class Watch:
             after = window and desktop.observer.observe(window, self._call)
             changes = self._changes(after)
             proven = is_proven(after) if after else None
-            is_confirmed = bool(changes) if proven is None else proven
-            if is_confirmed or time.monotonic() - began > FIRST_SIGN_SECONDS:
+            is_confirmed = self._is_own(changes) if proven is None else proven
+            if is_confirmed or time.monotonic() - began > patience:
                 break
         if after:
             desktop.memory.note_outline(before.window.id, after.items)
         for opened in changes.get("opened", ()):
             desktop.memory.note_opened(opened["id"])
         item, note = self._target.item, "It may have had no effect, or a later one. Look before trying again."
+        note = "Something changed, but not exactly as asked. Look before trying again." if changes else note
         facts = sparse(
             target=item and item.line(), method=method, **changes, note=None if is_confirmed else note
         )
         return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **facts}
+
+    def _is_own(self, changes: Json) -> bool:
+        """A window that some other app opened behind ours is worth telling, but is no proof."""
+        system, app = self._desktop.system, self._target.view.window.app
+        windows = [*changes.get("opened", ()), *changes.get("closed", ())]
+        front = [each.id for each in system.windows() if system.has_keyboard(each)] if windows else []
+        is_ours = any(each.get("app") == app or each["id"] in front for each in windows)
+        return is_ours or bool(changes.keys() - {"opened", "closed"})
 
     def _changes(self, after: View | None) -> Json:
         before, desktop = self._target.view, self._desktop

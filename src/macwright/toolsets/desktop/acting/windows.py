@@ -1,5 +1,7 @@
 """Launching and quitting apps, and arranging their windows."""
 
+import os
+
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
@@ -14,11 +16,15 @@ def launch(desktop: Desktop, app: str, call: Call) -> Json:
     system = desktop.system
     before = {each.id for each in system.windows()}
 
-    def its_window() -> Window | None:
-        named = [each for each in system.windows() if app.casefold() in each.app.casefold()]
-        return next((each for each in system.windows() if each.id not in before), None) or next(
-            filter(system.has_keyboard, named), None
+    if desktop.is_masked_app(app):
+        raise ToolError(
+            "denied", f"{app} is in the setting `desktop_masked_apps`.", "Only the user can change that."
         )
+    name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
+
+    def its_window() -> Window | None:
+        named = (each for each in system.windows() if name in each.app.casefold())
+        return next((each for each in named if each.id not in before or system.has_keyboard(each)), None)
 
     system.launch(app, call)
     call.may_have_acted = True
@@ -66,7 +72,16 @@ def close(desktop: Desktop, window: Window, call: Call, *, whole_app: bool) -> J
         lambda: (ids := {each.id for each in own()}) - old_ids or ids.isdisjoint(closing_ids), _SECONDS, call
     )
     left = [each for each in own() if each.id in closing_ids or each.id not in old_ids]
-    return _report(not left, still_open=[desktop.describe(each) for each in left])
+    has_ended = not left and (not whole_app or until(lambda: not _is_alive(window.pid), _SECONDS, call))
+    return _report(has_ended, still_open=[desktop.describe(each) for each in left])
+
+
+def _is_alive(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return not isinstance(error, ProcessLookupError)
+    return True
 
 
 def _report(is_confirmed: bool, **facts: object) -> Json:

@@ -88,12 +88,12 @@ def window_node(window: Window) -> Node | None:
         nodes = [node_of(each) for each in xa11y.App.by_pid(window.pid, timeout=0).as_element().children()]
     except xa11y.XA11yError:
         return None
-    # A sheet is a window to the system, and a child of its parent window to the app.
-    sheets = (child for node in nodes for child in children_of(node) if child.role == "dialog")
-    best = max((node for node in nodes if node.role != "menu_bar"), key=likeness, default=None)
-    if best is None or likeness(best) < 0.5:
-        return next((sheet for sheet in sheets if likeness(sheet) >= 0.5), None)
-    return best
+    candidates = [node for node in nodes if node.role != "menu_bar"]
+    if not any(likeness(node) > 0.9 for node in candidates):
+        # A sheet is a window to the system, and a child of its parent window to the app.
+        candidates += [child for node in nodes for child in children_of(node) if child.role == "dialog"]
+    best = max(candidates, key=likeness, default=None)
+    return best if best and likeness(best) >= 0.5 else None
 
 
 def shell_menu_bar(pid: int) -> Node | None:

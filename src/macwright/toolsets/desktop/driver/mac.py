@@ -52,7 +52,7 @@ class Mac:
                 system, "AXFocusedApplication", None
             )
             failed, pid = (failed, 0) if failed else ApplicationServices.AXUIElementGetPid(app, None)
-        front = next((each for layer, each in _listed() if layer == 0 and each.pid == window.pid), None)
+        front = next((each for each in self.windows() if each.pid == window.pid), None)
         return not failed and pid == window.pid and front is not None and front.id == window.id
 
     def activate(self, window: Window, call: Call) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from macwright.toolsets.desktop.driver.accessibility import Node
+from macwright.toolsets.desktop.seeing.walking import descendants
 
 CONTROLS = frozenset(
     """button check_box radio_button switch text_field text_area password combo_box spin_button slider link
@@ -14,6 +15,7 @@ CONTROLS = frozenset(
 )
 EDITABLE = ("text_field", "text_area", "password", "spin_button")
 _CONTAINERS = ("dialog", "alert", "table", "list", "menu", "web_area")
+_ROWS = ("table_row", "list_item", "tree_item")
 _NEVER_SHOWN = ("scroll_bar", "separator", "title_bar_button")
 _SHORT_ROLES = {
     "static_text": "",
@@ -90,7 +92,13 @@ def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator
         or (node.role in _CONTAINERS and bool(node.children))
         or (is_new_text and not repeats_children and has_size)
     )
-    path = f"{path}/{node.role}"
+    # Without an identity, a row's button goes by the row's text, so that scrolling cannot pass its ref on.
+    row = (
+        [each.name or each.value for each in descendants(node) if each.role == "static_text"]
+        if node.role in _ROWS
+        else ""
+    )
+    path = f"{path}/{node.role}{row}"
     if is_shown:
         # With its name, because a list reuses a row's element for another row.
         yield Item(node, depth, f"{node.identity or path}|{node.role}|{node.name}")

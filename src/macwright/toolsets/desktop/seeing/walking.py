@@ -52,6 +52,7 @@ class Walk:
         self._limits = limits
         self._children_of = children_of
         self._known_slow = known_slow
+        self._has_hung = False
         self._waiting: deque[_Visit] = deque()
         self._seen: set[object] = set()
 
@@ -74,11 +75,10 @@ class Walk:
             if late := [future for future in asked if ages[future] > GRACE * self._limits.seconds]:
                 for future in late:
                     asked.pop(future)[0].node.unread = TOO_SLOW
-                if len(late) >= _AT_ONCE:  # The app has hung.
-                    self._known_slow = {visit.node.identity for visit in self._waiting}
+                self._has_hung |= len(late) >= _AT_ONCE
 
     def _reason_to_stop(self, visit: _Visit) -> str:
-        if visit.node.identity in self._known_slow:
+        if self._has_hung or (visit.node.identity and visit.node.identity in self._known_slow):
             return TOO_SLOW
         return (
             TOO_MANY
