@@ -100,6 +100,13 @@ def test_text_is_not_typed_where_no_field_takes_the_focus(form, agent):
     assert '="kept"' in outline(agent)
 
 
+def test_a_modifier_is_held_for_its_click_and_no_longer(form, agent, site):
+    agent.call("desktop_click", text="Book a table", count=2, modifiers=["Shift"])
+    agent.call("desktop_click", text="Guest name")
+    agent.call("desktop_click", text="Book a table", count=2)
+    assert site.log == [[2, True], [2, False]]
+
+
 def test_dragging_selects_text_and_a_copy_is_seen_on_the_clipboard(form, agent):
     x, y, width, height = frame_of(agent, "Book a table")
     agent.call("desktop_drag", point=[x + 1, y + height / 2], to_point=[x + width / 2, y + height / 2])

@@ -10,7 +10,7 @@ from unittest.mock import MagicMock
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SOURCE = (ROOT / "src/macwright/toolsets/desktop/driver/mac.py").read_text(encoding="utf-8")
+SOURCES = sorted(ROOT.glob("src/macwright/toolsets/desktop/driver/mac*.py"))
 FRAMEWORKS = ("AppKit", "ApplicationServices", "Quartz", "Vision")
 
 
@@ -76,8 +76,9 @@ def problems(source):
                 yield f"{name} needs None for its out-parameter"
 
 
-def test_every_call_fits_the_bindings():
-    assert list(problems(SOURCE)) == []
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.name)
+def test_every_call_fits_the_bindings(source):
+    assert list(problems(source.read_text(encoding="utf-8"))) == []
 
 
 @pytest.mark.parametrize(

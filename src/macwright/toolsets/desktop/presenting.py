@@ -35,7 +35,7 @@ def observation(
         for item in items
     )
     return {
-        "window": desktop.describe(view.window),
+        "window": desktop.describe(view.window) | ({} if view.kind == "window" else {"kind": view.kind}),
         "channel": view.channel,
         **sparse(why="; ".join(dict.fromkeys(each.why for each in view.blind))),
         "changes" if changes else "outline": "\n".join(lines),

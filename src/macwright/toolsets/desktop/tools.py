@@ -16,7 +16,7 @@ from macwright.toolsets.desktop.acting import keyboard, menus, pointer, windows
 from macwright.toolsets.desktop.acting.hands import until
 from macwright.toolsets.desktop.acting.outcome import await_stillness
 from macwright.toolsets.desktop.acting.targets import Wanted, find_target
-from macwright.toolsets.desktop.driver.input import Button
+from macwright.toolsets.desktop.driver.system import Button
 from macwright.toolsets.desktop.service import Desktop
 
 INSTRUCTIONS = (

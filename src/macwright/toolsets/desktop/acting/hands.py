@@ -13,7 +13,7 @@ from macwright.core.pictures import encode_picture
 from macwright.toolsets.desktop.acting.outcome import await_stillness
 from macwright.toolsets.desktop.acting.targets import Target
 from macwright.toolsets.desktop.driver.accessibility import Node, started
-from macwright.toolsets.desktop.driver.system import Window
+from macwright.toolsets.desktop.driver.system import System, Window
 from macwright.toolsets.desktop.geometry import Point
 from macwright.toolsets.desktop.seeing.walking import TOO_SLOW
 from macwright.toolsets.desktop.service import Desktop
@@ -48,14 +48,17 @@ def until(condition: Callable[[], object], seconds: float, call: Call) -> bool:
     return True
 
 
+def owns_point(system: System, window: Window, point: Point) -> bool:
+    is_covered = any(rect.holds(point) for rect in system.covering(window))
+    return not is_covered and system.overlay_at(point) in (None, window.pid)
+
+
 def bring_forward(desktop: Desktop, window: Window, call: Call, *points: Point) -> bool:
     """True if it had to be raised. Refuses unless it then has the keyboard and nothing covers the points."""
     system = desktop.system
 
     def is_ready() -> bool:
-        return system.has_keyboard(window) and not any(
-            rect.holds(point) for rect in system.covering(window) for point in points
-        )
+        return system.has_keyboard(window) and all(owns_point(system, window, point) for point in points)
 
     if refusal := system.accessibility_refusal():
         raise refusal

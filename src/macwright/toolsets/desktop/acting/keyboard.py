@@ -1,8 +1,8 @@
 """Typing text and pressing keys."""
 
 import re
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
@@ -10,6 +10,7 @@ from macwright.core.results import Json
 from macwright.toolsets.desktop.acting.hands import ask, bring_forward, ready_for_input, until
 from macwright.toolsets.desktop.acting.outcome import Proof, Watch, await_stillness
 from macwright.toolsets.desktop.acting.targets import Target, labelled_field
+from macwright.toolsets.desktop.driver.system import System
 from macwright.toolsets.desktop.seeing.observing import View
 from macwright.toolsets.desktop.seeing.outline import EDITABLE
 from macwright.toolsets.desktop.seeing.walking import descendants
@@ -68,15 +69,8 @@ def _by_keyboard(
             raise ToolError(
                 "busy", "It was clicked, but no field there took the focus. Nothing was typed.", ""
             )
-    with ExitStack() as afterwards:
-        must_paste = not _SAFE_TO_TYPE.fullmatch(text)
-        if must_paste:
-            afterwards.callback(system.save_clipboard())
-            system.set_clipboard_text(text)
-            if not until(lambda: system.clipboard_text() == text, 2, call):
-                raise ToolError(
-                    "busy", "The clipboard did not take the text, so nothing was typed.", "Try again."
-                )
+    must_paste = not _SAFE_TO_TYPE.fullmatch(text)
+    with on_clipboard(system, text, call) if must_paste else nullcontext():
         watch = Watch(desktop, ready, call)
         bring_forward(desktop, ready.view.window, call)
         call.may_have_acted = True
@@ -87,6 +81,20 @@ def _by_keyboard(
             return watch.report("keyboard", holds_it)
         # Restored too soon, the user's own clipboard would be what a slow app pastes.
         return watch.report("paste", holds_it, patience=_PASTE_SECONDS)
+
+
+@contextmanager
+def on_clipboard(system: System, text: str, call: Call) -> Iterator[None]:
+    restore = system.save_clipboard()
+    try:
+        system.set_clipboard_text(text, borrowed=True)
+        if not until(lambda: system.clipboard_text() == text, 2, call):
+            raise ToolError(
+                "busy", "The clipboard did not take the text, so nothing was typed.", "Try again."
+            )
+        yield
+    finally:
+        restore()
 
 
 def _is_focused(desktop: Desktop, target: Target, call: Call) -> bool:

@@ -9,7 +9,7 @@ from macwright.core.results import Json
 from macwright.toolsets.desktop.acting.hands import ask, bring_forward, ready_for_input, until
 from macwright.toolsets.desktop.acting.outcome import Watch
 from macwright.toolsets.desktop.acting.targets import Target
-from macwright.toolsets.desktop.driver.accessibility import Node, children_of, shell_menu_bar, started
+from macwright.toolsets.desktop.driver.accessibility import Node, children_of, node_of, started
 from macwright.toolsets.desktop.seeing.outline import Item
 from macwright.toolsets.desktop.seeing.walking import descendants
 from macwright.toolsets.desktop.service import Desktop
@@ -23,7 +23,7 @@ def choose(desktop: Desktop, target: Target, path: Sequence[str], call: Call) ->
     is_in_window = bar is not None
     if bar is None:
         bring_forward(desktop, window, call)
-        bar = shell_menu_bar(window.pid)
+        bar = (element := desktop.system.menu_bar(window.pid)) and node_of(element)
     if bar is None:
         raise ToolError(
             "not_found", f"{window.app} shows no menu bar.", "Use its keyboard shortcut, or click."

@@ -91,13 +91,18 @@ class Watch:
     def _changes(self, after: View | None) -> Json:
         before, desktop = self._target.view, self._desktop
         windows = {each.id: each for each in desktop.system.windows()}
+        pids = {each.pid for each in self._windows.values()}
         changes = sparse(
-            opened=[desktop.describe(each) for key, each in windows.items() if key not in self._windows],
+            opened=[
+                desktop.describe(each) | sparse(new_app=each.pid not in pids)
+                for key, each in windows.items()
+                if key not in self._windows
+            ],
             closed=[desktop.describe(each) for key, each in self._windows.items() if key not in windows],
             clipboard_changed=self._clipboard_now() != self._clipboard,
         )
         if after is None:
-            return changes
+            return changes | sparse(app_ended=not desktop.system.is_running(before.window.pid))
         changes |= sparse(
             title=after.window.title
             if _timeless(after.window.title) != _timeless(before.window.title)

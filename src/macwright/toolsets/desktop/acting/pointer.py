@@ -8,7 +8,7 @@ from macwright.core.results import Json
 from macwright.toolsets.desktop.acting.hands import ask, ready_for_input
 from macwright.toolsets.desktop.acting.outcome import Watch
 from macwright.toolsets.desktop.acting.targets import Target
-from macwright.toolsets.desktop.driver.input import Button
+from macwright.toolsets.desktop.driver.system import Button
 from macwright.toolsets.desktop.geometry import Point
 from macwright.toolsets.desktop.seeing.outline import EDITABLE
 from macwright.toolsets.desktop.service import Desktop

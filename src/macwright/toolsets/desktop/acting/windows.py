@@ -1,7 +1,5 @@
 """Launching and quitting apps, and arranging their windows."""
 
-import os
-
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
@@ -72,16 +70,10 @@ def close(desktop: Desktop, window: Window, call: Call, *, whole_app: bool) -> J
         lambda: (ids := {each.id for each in own()}) - old_ids or ids.isdisjoint(closing_ids), _SECONDS, call
     )
     left = [each for each in own() if each.id in closing_ids or each.id not in old_ids]
-    has_ended = not left and (not whole_app or until(lambda: not _is_alive(window.pid), _SECONDS, call))
+    has_ended = not left and (
+        not whole_app or until(lambda: not desktop.system.is_running(window.pid), _SECONDS, call)
+    )
     return _report(has_ended, still_open=[desktop.describe(each) for each in left])
-
-
-def _is_alive(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return not isinstance(error, ProcessLookupError)
-    return True
 
 
 def _report(is_confirmed: bool, **facts: object) -> Json:

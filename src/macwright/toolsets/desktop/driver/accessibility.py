@@ -4,15 +4,16 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import xa11y
 
-from macwright.toolsets.desktop.driver.system import Window
+from macwright.toolsets.desktop.driver.system import Element, System, Window
 from macwright.toolsets.desktop.geometry import Rect
 
 T = TypeVar("T")
 _TITLE_BAR_BUTTONS = ("AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton")
+_POPUPS = ("AXUnknown", "AXSystemDialog")
 _STATES = ("focused", "selected", "expanded")
 _NOWHERE = -(2**30)
 
@@ -28,7 +29,7 @@ class Node:
     visible: bool = True
     identity: str = ""
     """Unique to this element while it lives, where the system has such a thing."""
-    handle: Any = None
+    handle: Element = None
     children: list["Node"] = field(default_factory=list)
     unread: str = ""
     """Why its children were not read."""
@@ -38,13 +39,17 @@ class Node:
         return self.role == "password"
 
 
-def node_of(element: xa11y.Element) -> Node:
+def node_of(element: Element) -> Node:
     raw, bounds = element.raw, element.bounds
     subrole, role = raw.get("ax_subrole"), element.role
     if subrole == "AXSecureTextField" or raw.get("atspi_role") == "password text":
         role = "password"
     elif subrole in _TITLE_BAR_BUTTONS:
         role = "title_bar_button"
+    elif role == "window" and element.modal:
+        role = "dialog"
+    elif role == "window" and subrole in _POPUPS and not element.active:
+        role = "popup"
     elif role == "menu_item" and not element.name and "\ufffc" in (element.value or ""):
         role = "menu"  # Chromium's list of options.
     states = [state for state in _STATES if getattr(element, state)]
@@ -74,7 +79,7 @@ def children_of(node: Node) -> list[Node]:
     return children
 
 
-def window_node(window: Window) -> Node | None:
+def window_node(system: System, window: Window) -> Node | None:
     """The app's own element for a window. The two share no id, so they are paired by place and title."""
 
     def likeness(node: Node) -> float:
@@ -84,22 +89,14 @@ def window_node(window: Window) -> Node | None:
             + (node.name == window.title) / 2
         )
 
-    try:
-        nodes = [node_of(each) for each in xa11y.App.by_pid(window.pid, timeout=0).as_element().children()]
-    except xa11y.XA11yError:
-        return None
+    app = system.application(window.pid)
+    nodes = children_of(Node("application", handle=app)) if app else []
     candidates = [node for node in nodes if node.role != "menu_bar"]
     if not any(likeness(node) > 0.9 for node in candidates):
         # A sheet is a window to the system, and a child of its parent window to the app.
         candidates += [child for node in nodes for child in children_of(node) if child.role == "dialog"]
     best = max(candidates, key=likeness, default=None)
     return best if best and likeness(best) >= 0.5 else None
-
-
-def shell_menu_bar(pid: int) -> Node | None:
-    """On a Mac it belongs to the screen, and only the app in front has one."""
-    bars = (each for each in xa11y.ShellSurface.list() if each.kind == "menu_bar" and each.pid == pid)
-    return next((node_of(bar.as_element()) for bar in bars), None)
 
 
 def started(query: Callable[[], T]) -> Future[T]:

@@ -4,15 +4,11 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
-
-import xa11y
 
 from macwright.core.errors import ToolError, suggest
-from macwright.toolsets.desktop.driver.system import System
+from macwright.toolsets.desktop.driver.system import Button, System
 from macwright.toolsets.desktop.geometry import Point
 
-Button = Literal["left", "right", "middle"]
 _MODIFIERS = {
     **dict.fromkeys(("ctrl", "control"), "Ctrl"),
     **dict.fromkeys(("alt", "option", "opt"), "Alt"),
@@ -29,14 +25,16 @@ _KEYS = {
     "return": "Enter",
     "esc": "Escape",
 }
-_DRAG_SECONDS = 0.3
+_DRAG_SECONDS, _DRAG_STEPS = 0.3, 18
+_LONGEST_REPEATED_HOLD = 0.08
+"""Held for longer, a double click would count as two single ones."""
 
 
 class Input:
     def __init__(self, system: System, hold_seconds: float) -> None:
         self._system = system
         self._hold = hold_seconds
-        self._simulator = xa11y.input_sim()
+        self._devices = system.devices
 
     def modifiers(self, names: Sequence[str]) -> list[str]:
         known = {**_MODIFIERS, **dict.fromkeys(("cmd", "command"), self._system.command_key)}
@@ -56,40 +54,48 @@ class Input:
         return _KEYS[name], modifiers
 
     def press(self, key: str, modifiers: Sequence[str]) -> None:
-        self._simulator.chord(key, list(modifiers))
+        self._devices.chord(key, modifiers)
 
     def type_plain(self, text: str) -> None:
-        self._simulator.type_text(text)
+        self._devices.type_text(text)
 
     def move(self, point: Point) -> None:
-        self._simulator.move_to(_whole(point))
+        self._devices.move(point)
 
     def click(
         self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[str] = ()
     ) -> None:
         self.move(point)
-        if count > 1 or modifiers:
-            # A Mac knows a double or modified click by marks on the events, which only this call sets.
-            self._simulator.click(_whole(point), button=button, count=count, held=list(modifiers))
-            return
-        with self._pressing(button):
-            time.sleep(self._hold)
+        for number in range(1, count + 1):
+            with self.holding(point, button, number, modifiers):
+                time.sleep(self._hold if count == 1 else min(self._hold, _LONGEST_REPEATED_HOLD))
 
     def drag(self, start: Point, end: Point) -> None:
         self.move(start)
-        self._simulator.drag(_whole(start), _whole(end), duration=_DRAG_SECONDS)
+        with self.holding(start, released_at=end):
+            for step in range(1, _DRAG_STEPS + 1):
+                share = step / _DRAG_STEPS
+                x, y = (first + share * (last - first) for first, last in zip(start, end, strict=True))
+                self._devices.move((x, y), dragging=True)
+                time.sleep(_DRAG_SECONDS / _DRAG_STEPS)
 
     def scroll(self, point: Point, across: int, down: int) -> None:
-        self._simulator.scroll(_whole(point), dx=across, dy=down)
+        self._devices.scroll(point, across, down)
+
+    def swipe(self, point: Point, down: int) -> None:
+        self._devices.swipe(point, down)
 
     @contextmanager
-    def _pressing(self, button: Button) -> Iterator[None]:
+    def holding(
+        self,
+        point: Point,
+        button: Button = "left",
+        number: int = 1,
+        modifiers: Sequence[str] = (),
+        released_at: Point | None = None,
+    ) -> Iterator[None]:
         try:
-            self._simulator.mouse_down(button)
+            self._devices.press(point, button, number, modifiers)
             yield
         finally:
-            self._simulator.mouse_up(button)
-
-
-def _whole(point: Point) -> tuple[int, int]:
-    return round(point[0]), round(point[1])
+            self._devices.release(released_at or point, button, number, modifiers)

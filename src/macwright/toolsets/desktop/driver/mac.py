@@ -18,17 +18,21 @@ from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import accessibility_denied, screen_recording_denied
 from macwright.macos.programs import Programs
+from macwright.toolsets.desktop.driver.mac_mouse import MacDevices
+from macwright.toolsets.desktop.driver.portable import PortableSystem
 from macwright.toolsets.desktop.driver.system import Window, Word
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.toolsets.desktop.geometry import Point, Rect
 
 # xa11y presses keys by their places on a US keyboard. This is that keyboard, by key code.
 _US_KEYS = "asdfhgzxcv\0bqweryt123465=97-80]ou[ip\0lj'k;\\,/nm.\0\0`"
 _DOCK_LAYER, _MENU_LAYER = 20, 101
 _SMALLEST_WINDOW = 40
+_CONCEALED = "org.nspasteboard.ConcealedType"
 
 
-class Mac:
+class Mac(PortableSystem):
     command_key = "Meta"
+    devices = MacDevices()
 
     def __init__(self, programs: Programs, longest_wait: float) -> None:
         self._programs = programs
@@ -47,13 +51,18 @@ class Mac:
     def has_keyboard(self, window: Window) -> bool:
         # NSWorkspace would go on giving its first answer, since we have no run loop.
         with objc.autorelease_pool():
-            system = ApplicationServices.AXUIElementCreateSystemWide()
-            failed, app = ApplicationServices.AXUIElementCopyAttributeValue(
-                system, "AXFocusedApplication", None
-            )
-            failed, pid = (failed, 0) if failed else ApplicationServices.AXUIElementGetPid(app, None)
-        front = next((each for each in self.windows() if each.pid == window.pid), None)
-        return not failed and pid == window.pid and front is not None and front.id == window.id
+            app = _attribute(ApplicationServices.AXUIElementCreateSystemWide(), "AXFocusedApplication")
+            if _pid(app) != window.pid:
+                return False
+            focused = _frame(_attribute(app, "AXFocusedWindow"))
+        own = [each for each in self.windows() if each.pid == window.pid]
+        front = next((each for each in own if not each.floats), None)
+        keyed = next((each for each in own if focused and each.frame.rounded() == focused.rounded()), front)
+        # A sheet is a window of its own here, while the app may name its parent as the focused one.
+        is_sheet = (
+            front and keyed and front.id == window.id and keyed.frame.within(front.frame) == front.frame
+        )
+        return bool(is_sheet or (keyed and keyed.id == window.id))
 
     def activate(self, window: Window, call: Call) -> None:
         with objc.autorelease_pool():
@@ -65,10 +74,20 @@ class Mac:
         for layer, each in _listed():
             if each.id == window.id:
                 return [rect for rect in above if rect.within(window.frame).area]
-            # The Dock and notifications have windows as large as the screen, which let clicks through.
             if 0 <= layer < _DOCK_LAYER or (layer == _MENU_LAYER and each.pid != window.pid):
                 above.append(each.frame)
         return [window.frame]
+
+    def overlay_at(self, point: Point) -> int | None:
+        """The Dock and banners have windows as large as the screen, so only a hit test can tell."""
+        with objc.autorelease_pool():
+            screen = ApplicationServices.AXUIElementCreateSystemWide()
+            failed, hit = ApplicationServices.AXUIElementCopyElementAtPosition(
+                screen, point[0], point[1], None
+            )
+            pid = None if failed else _pid(hit)
+        overlays = (each for layer, each in _listed() if layer >= _DOCK_LAYER and each.frame.holds(point))
+        return pid if any(each.pid == pid for each in overlays) else None
 
     def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
         """By the program, which works from macOS 13 on and sees a covered window whole."""
@@ -136,8 +155,9 @@ class Mac:
                 AppKit.NSPasteboard.generalPasteboard().stringForType_(AppKit.NSPasteboardTypeString) or ""
             )
 
-    def set_clipboard_text(self, text: str) -> None:
-        _write_clipboard([{AppKit.NSPasteboardTypeString: text.encode()}])
+    def set_clipboard_text(self, text: str, *, borrowed: bool = False) -> None:
+        marks = {_CONCEALED: b""} if borrowed else {}
+        _write_clipboard([{AppKit.NSPasteboardTypeString: text.encode(), **marks}])
 
     def save_clipboard(self) -> Callable[[], None]:
         with objc.autorelease_pool():
@@ -146,6 +166,27 @@ class Mac:
                 {str(kind): bytes(item.dataForType_(kind) or b"") for kind in item.types()} for item in items
             ]
         return lambda: _write_clipboard(saved)
+
+
+def _attribute(element: Any, name: str) -> Any:
+    if element is None:
+        return None
+    failed, value = ApplicationServices.AXUIElementCopyAttributeValue(element, name, None)
+    return None if failed else value
+
+
+def _pid(element: Any) -> int | None:
+    if element is None:
+        return None
+    failed, pid = ApplicationServices.AXUIElementGetPid(element, None)
+    return None if failed else int(pid)
+
+
+def _frame(element: Any) -> Rect | None:
+    if (value := _attribute(element, "AXFrame")) is None:
+        return None
+    is_rect, rect = ApplicationServices.AXValueGetValue(value, ApplicationServices.kAXValueTypeCGRect, None)
+    return Rect(*rect[0], *rect[1]) if is_rect else None
 
 
 def _listed() -> list[tuple[int, Window]]:
@@ -169,6 +210,7 @@ def _window(facts: Any) -> Window:
         str(facts.get(Quartz.kCGWindowOwnerName, "")),
         str(facts.get(Quartz.kCGWindowName, "")),
         Rect(*(float(bounds[side]) for side in ("X", "Y", "Width", "Height"))),
+        floats=facts[Quartz.kCGWindowLayer] > 0,
     )
 
 

@@ -1,13 +1,17 @@
-"""What a platform must supply beside xa11y."""
+"""What a platform supplies: the whole edge of the desktop."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from PIL.Image import Image
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.toolsets.desktop.geometry import Point, Rect
+
+Button = Literal["left", "right", "middle"]
+Element = Any
+"""An `xa11y.Element`, or what stands in for one."""
 
 
 class Window(NamedTuple):
@@ -19,6 +23,8 @@ class Window(NamedTuple):
     title: str
     frame: Rect
     on_screen: bool = True
+    floats: bool = False
+    """It stays above ordinary windows."""
 
 
 class Word(NamedTuple):
@@ -27,9 +33,38 @@ class Word(NamedTuple):
     """Left, top, right and bottom, in pixels."""
 
 
+class Devices(Protocol):
+    """The keyboard and the mouse. Keys and modifiers have xa11y's names."""
+
+    def chord(self, key: str, modifiers: Sequence[str]) -> None: ...
+
+    def type_text(self, text: str) -> None: ...
+
+    def move(self, point: Point, *, dragging: bool = False) -> None: ...
+
+    def press(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
+        """`number` is 2 for the second click of a double one."""
+
+    def release(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None: ...
+
+    def scroll(self, point: Point, across: int, down: int) -> None:
+        """In wheel steps."""
+
+    def swipe(self, point: Point, down: int) -> None:
+        """As a trackpad does, by roughly that many points."""
+
+
 class System(Protocol):
     command_key: str
-    """xa11y's name for the modifier that pastes."""
+    """The modifier that pastes."""
+
+    @property
+    def devices(self) -> Devices: ...
+
+    def application(self, pid: int) -> Element | None: ...
+
+    def menu_bar(self, pid: int) -> Element | None:
+        """Where it belongs to the screen, as on a Mac. Only the app in front has one."""
 
     def windows(self) -> list[Window]:
         """Front to back."""
@@ -41,6 +76,9 @@ class System(Protocol):
 
     def covering(self, window: Window) -> list[Rect]:
         """What lies over it and would take a click, apart from its own menus."""
+
+    def overlay_at(self, point: Point) -> int | None:
+        """The process whose menu, Dock or banner would take a click there."""
 
     def capture(self, window: Window, call: Call) -> tuple[Image, list[Rect]]:
         """Its frame, and the parts of that picture which show something else."""
@@ -58,6 +96,8 @@ class System(Protocol):
 
     def launch(self, app: str, call: Call) -> None: ...
 
+    def is_running(self, pid: int) -> bool: ...
+
     def quit(self, pid: int) -> bool:
         """False if this system has no polite way, other than closing the app's windows."""
 
@@ -66,7 +106,8 @@ class System(Protocol):
 
     def clipboard_text(self) -> str: ...
 
-    def set_clipboard_text(self, text: str) -> None: ...
+    def set_clipboard_text(self, text: str, *, borrowed: bool = False) -> None:
+        """Clipboard histories are asked not to keep `borrowed` text."""
 
     def save_clipboard(self) -> Callable[[], None]:
         """Returns what restores it."""

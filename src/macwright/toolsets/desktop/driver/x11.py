@@ -14,14 +14,16 @@ from Xlib.protocol import event
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
+from macwright.toolsets.desktop.driver.portable import PortableSystem, SimulatedDevices
 from macwright.toolsets.desktop.driver.system import Window, Word
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.toolsets.desktop.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
 
 
-class X11:
+class X11(PortableSystem):
     command_key = "Ctrl"
+    devices = SimulatedDevices()
 
     def __init__(self) -> None:
         try:
@@ -62,6 +64,13 @@ class X11:
         return (
             [rect for rect in above if rect.within(window.frame).area] if window.id in ids else [window.frame]
         )
+
+    def overlay_at(self, point: Point) -> int | None:
+        with suppress(error.XError):
+            top = self._root.translate_coords(self._root, round(point[0]), round(point[1])).child
+            if top and top.get_attributes().override_redirect:
+                return next(iter(self._property(top, "_NET_WM_PID") or ()), None)
+        return None
 
     def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
         screen, frame = self._root.get_geometry(), window.frame
@@ -132,7 +141,7 @@ class X11:
     def clipboard_text(self) -> str:
         return _xclip("-out").decode(errors="replace")
 
-    def set_clipboard_text(self, text: str) -> None:
+    def set_clipboard_text(self, text: str, *, borrowed: bool = False) -> None:
         _xclip("-in", content=text.encode())
 
     def save_clipboard(self) -> Callable[[], None]:

@@ -14,7 +14,15 @@ from macwright.toolsets.desktop.seeing.memory import Memory
 from macwright.toolsets.desktop.seeing.outline import Item, outline
 from macwright.toolsets.desktop.seeing.pictures import Shot
 from macwright.toolsets.desktop.seeing.reading import Reader
-from macwright.toolsets.desktop.seeing.walking import GRACE, TOO_LONG, TOO_SLOW, Limits, Walk, descendants
+from macwright.toolsets.desktop.seeing.walking import (
+    GRACE,
+    TOO_LONG,
+    TOO_SLOW,
+    Limits,
+    Walk,
+    descendants,
+    slow_key,
+)
 
 _WAKING_SECONDS = 3
 
@@ -31,6 +39,12 @@ class View:
     def channel(self) -> str:
         roles = {item.node.role == "ocr" for item in self.items}
         return "accessibility+ocr" if len(roles) == 2 else "ocr" if True in roles else "accessibility"
+
+    @property
+    def kind(self) -> str:
+        if self.root.role == "popup":
+            return "popup"
+        return "dialog" if self.root.role in ("dialog", "alert") or self.window.floats else "window"
 
     @property
     def passwords(self) -> list[Rect]:
@@ -74,7 +88,8 @@ class Observer:
     def root_of(self, window: Window) -> Node:
         """A node without a handle if the app has none, or does not answer."""
         try:
-            return started(lambda: window_node(window)).result(GRACE * self._limits.seconds) or Node("window")
+            query = started(lambda: window_node(self._system, window))
+            return query.result(GRACE * self._limits.seconds) or Node("window")
         except TimeoutError:
             return Node("window", unread=TOO_SLOW)
 
@@ -102,11 +117,11 @@ class Observer:
             Walk(self._limits, self._children_of, known_slow).fill(root, window.frame, call)
         # Only a long list is slow for good. Anything else was a busy moment.
         slow = [
-            node.identity
+            slow_key(node)
             for node in descendants(root)
             if node.unread == TOO_SLOW and node.role in ("table", "list")
         ]
-        if set(filter(None, slow)) - set(known_slow):
+        if set(slow) - set(known_slow):
             self._memory.note_slow(window.id, slow)
         items = outline(root)
         return View(window, root, items, judge(root, items, window.frame))

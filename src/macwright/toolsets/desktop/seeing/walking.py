@@ -78,7 +78,7 @@ class Walk:
                 self._has_hung |= len(late) >= _AT_ONCE
 
     def _reason_to_stop(self, visit: _Visit) -> str:
-        if self._has_hung or (visit.node.identity and visit.node.identity in self._known_slow):
+        if self._has_hung or slow_key(visit.node) in self._known_slow:
             return TOO_SLOW
         return (
             TOO_MANY
@@ -109,6 +109,10 @@ class Walk:
             is_closed = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
             if not is_closed and child.role not in _LEAVES:
                 self._waiting.append(_Visit(child, clip, visit.depth + 1))
+
+
+def slow_key(node: Node) -> str:
+    return node.identity or f"{node.role} {node.frame}"
 
 
 def descendants(node: Node) -> Iterator[Node]:
