@@ -6,10 +6,11 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from macwright.core.clock import Clock
 from macwright.core.doctor import Installation, doctor
 from macwright.core.errors import ToolError, suggest
 from macwright.core.journal import Journal
@@ -18,6 +19,9 @@ from macwright.core.registry import Registry
 from macwright.core.settings import Folders, Settings, load_settings
 from macwright.core.toolset import Finding, Toolset
 from macwright.macos.programs import Programs, SystemPrograms
+
+if TYPE_CHECKING:
+    from macwright.toolsets.desktop.driver.system import System
 
 _INSTRUCTIONS = (
     "macwright works this Mac for its user. Use the most reliable channel that a tool offers: read an app's "
@@ -37,6 +41,14 @@ class Surroundings:
     folders: Folders
     programs: Programs
     home: Path
+    screen: "System | None" = None
+    """None for this computer's own."""
+    clock: Clock = field(default_factory=Clock)
+
+    def system(self) -> "System":
+        from macwright.toolsets.desktop.toolset import own_system
+
+        return self.screen or own_system(self.settings, self.programs)
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,20 @@ def _messages(given: Surroundings) -> Toolset[Any]:
 def _desktop(given: Surroundings) -> Toolset[Any]:
     from macwright.toolsets.desktop.toolset import make_toolset
 
-    return make_toolset(given.settings, given.folders, given.programs)
+    return make_toolset(given.settings, given.folders, given.system)
+
+
+def _wechat(given: Surroundings) -> Toolset[Any]:
+    from macwright.toolsets.wechat.toolset import make_toolset
+
+    return make_toolset(given.settings, given.folders, given.system, given.clock)
+
+
+def _has_wechat(_settings: Settings) -> bool:
+    folders = (Path("/Applications"), Path.home() / "Applications")
+    return any(
+        (folder / f"{name}.app").exists() for folder in folders for name in ("WeChat", "Weixin", "微信")
+    )
 
 
 _OFFERS = {
@@ -77,6 +102,9 @@ _OFFERS = {
         _desktop,
         is_default=lambda _settings: sys.platform == "darwin" or bool(os.environ.get("DISPLAY")),
         why_off="This is not a Mac, and there is no X11 display.",
+    ),
+    "wechat": _Offer(
+        _wechat, is_default=_has_wechat, why_off="WeChat is not installed.", compat="wechat-mcp"
     ),
 }
 
@@ -117,18 +145,18 @@ def _demo_surroundings(
     flags: Mapping[str, Any], environment: Mapping[str, str], home: Path, cleanup: ExitStack
 ) -> Surroundings:
     from macwright.demo.history import build_sample_mac
+    from macwright.demo.wechat.sample import sample_desktop
 
     if flags.get("messages_db"):
         raise ToolError("invalid_settings", "`--demo` brings its own database.", "Leave out `--db`.")
     mac, folders = build_sample_mac(home), Folders.under(home / "macwright")
     cleanup.callback(mac.chats.close)
-    chosen = {"messages_db": mac.chats.path, "toolsets": flags.get("toolsets") or "scripts, messages"}
+    chosen = {
+        "messages_db": mac.chats.path,
+        "toolsets": flags.get("toolsets") or "scripts, messages, desktop, wechat",
+    }
     settings = load_settings({**flags, **chosen}, environment, folders.config_file)
-    if "desktop" in (settings.toolsets or ()):
-        raise ToolError(
-            "invalid_settings", "`--demo` has no stand-in for the desktop.", "Leave out one of them."
-        )
-    return Surroundings(settings, folders, mac, home)
+    return Surroundings(settings, folders, mac, home, sample_desktop())
 
 
 def _load_toolsets(surroundings: Surroundings) -> tuple[list[Toolset[Any]], dict[str, Finding]]:

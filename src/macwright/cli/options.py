@@ -39,7 +39,7 @@ selection = combine(
     click.option(
         "--compat",
         metavar="PROFILE",
-        help="Another server's tools instead: macos-automator or apple-messages.",
+        help="Another server's tools instead: macos-automator, apple-messages, wechat-mcp or classic-mac.",
     ),
     library,
     source,

@@ -15,6 +15,7 @@ from macwright.core.tool import Effect, Plan, Tool
 from macwright.core.toolset import Toolset
 
 Locker = Callable[[str | None], AbstractContextManager[None]]
+_OUTCOMES: dict[str, Outcome] = {"confirmed": "confirmed", "failed": "failed"}
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +100,7 @@ class Execution:
         returned: Returned = action()
         result = returned if isinstance(returned, Result) else Result(returned)
         outcome = result.outcome or (result.data.get("outcome") if isinstance(result.data, dict) else None)
-        return result, "confirmed" if outcome == "confirmed" else "unconfirmed"
+        return result, _OUTCOMES.get(str(outcome), "unconfirmed")
 
     def _fail(self, failure: Exception) -> ToolError:
         if isinstance(failure, ToolError):

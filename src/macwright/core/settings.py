@@ -15,12 +15,13 @@ from macwright.core.errors import ToolError, suggest
 from macwright.core.text import decode_saved_text
 
 _MAX_CONFIG_BYTES = 1_000_000
-_PATHS = ("osascript", "local_kb_path", "messages_db", "address_book")
+_PATHS = ("osascript", "local_kb_path", "messages_db", "address_book", "wechat_mcp_log_dir")
 # Variables of the tools that we replace. Other programs use such names too, so a strange value is ignored.
 _INHERITED_VARIABLES = {
     "LOCAL_KB_PATH": ".+",
     "KB_PARSING": "lazy|eager",
     "LOG_LEVEL": "debug|info|warn|error",
+    "WECHAT_MCP_LOG_DIR": ".+",
 }
 
 
@@ -79,6 +80,10 @@ class Settings(BaseModel):
     desktop_masked_apps: _List = ("1Password", "Bitwarden", "Keychain Access", "Passwords")
     desktop_debug: bool = False
 
+    wechat_sends_per_minute: Annotated[int, Field(ge=1, le=1000)] = 6
+    wechat_requests_per_day: Annotated[int, Field(ge=1, le=1000)] = 10
+    wechat_mcp_log_dir: _Path | None = None
+
 
 @dataclass(frozen=True)
 class Folders:
@@ -125,7 +130,7 @@ def load_settings(flags: Mapping[str, Any], environment: Mapping[str, str], conf
 
 def _read_config(path: Path) -> dict[str, Any]:
     settings: dict[str, Any] = {}
-    for key, value in _parse_config(path).items():
+    for key, value in read_toml(path).items():
         name = key.strip().lower().replace("-", "_")
         # A misspelt `outward` or `recipients` must not quietly leave the user unprotected.
         if name not in Settings.model_fields:
@@ -138,7 +143,7 @@ def _read_config(path: Path) -> dict[str, Any]:
     return settings
 
 
-def _parse_config(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     def refuse(problem: str, remedy: str) -> ToolError:
         return ToolError("invalid_settings", f"{path} {problem}.", remedy)
 

@@ -1,5 +1,5 @@
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
@@ -12,14 +12,14 @@ from macwright.toolsets.desktop.service import Desktop
 from macwright.toolsets.desktop.tools import INSTRUCTIONS, TOOLS
 
 
-def make_toolset(settings: Settings, folders: Folders, programs: Programs) -> Toolset[Desktop]:
+def make_toolset(settings: Settings, folders: Folders, system: Callable[[], System]) -> Toolset[Desktop]:
     def start() -> Desktop:
-        return Desktop(_system(settings, programs), settings, folders)
+        return Desktop(system(), settings, folders)
 
     return Toolset("desktop", TOOLS, start, diagnose=_diagnose, instructions=INSTRUCTIONS)
 
 
-def _system(settings: Settings, programs: Programs) -> System:
+def own_system(settings: Settings, programs: Programs) -> System:
     if sys.platform == "darwin":
         from macwright.toolsets.desktop.driver.mac import Mac
 

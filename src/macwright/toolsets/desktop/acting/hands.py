@@ -1,12 +1,12 @@
 """The two ways to act: ask an element, or send real input to a window that is sure to get it."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 import xa11y
 
 from macwright.core.call import Call
+from macwright.core.clock import Clock
 from macwright.core.errors import ToolError
 from macwright.core.files import write_private
 from macwright.core.pictures import encode_picture
@@ -23,6 +23,8 @@ _RAISE_SECONDS = 2.0
 _PICTURES_KEPT = 50
 _AX_UNSUPPORTED = ("-25205", "-25206", "-25208")
 
+until = Clock().until
+
 
 def ask(node: Node, action: str, *arguments: object) -> bool:
     """False only if the element surely did nothing, so that another way is safe to try."""
@@ -36,15 +38,6 @@ def ask(node: Node, action: str, *arguments: object) -> bool:
         return not any(number in str(error) for number in _AX_UNSUPPORTED)
     except (TimeoutError, xa11y.XA11yError):
         pass  # An action that opens a dialog may not answer until that closes.
-    return True
-
-
-def until(condition: Callable[[], object], seconds: float, call: Call) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() >= deadline:
-            return False
-        call.sleep(0.03)
     return True
 
 

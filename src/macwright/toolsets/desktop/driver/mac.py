@@ -134,6 +134,10 @@ class Mac(PortableSystem):
         if self._programs.run("open", [option, app], call, timeout=30).status != 0:
             raise ToolError("not_found", f"No app called {app!r} could be opened.", "Check its name.")
 
+    def pid_of(self, bundle_id: str) -> int | None:
+        apps = AppKit.NSRunningApplication.runningApplicationsWithBundleIdentifier_(bundle_id)
+        return next(filter(self.is_running, (int(app.processIdentifier()) for app in apps)), None)
+
     def quit(self, pid: int) -> bool:
         app = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
         return app is not None and bool(app.terminate())

@@ -5,7 +5,6 @@ import subprocess
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from PIL import Image
@@ -14,6 +13,7 @@ from Xlib.protocol import event
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
+from macwright.toolsets.desktop.driver import rapid_ocr
 from macwright.toolsets.desktop.driver.portable import PortableSystem, SimulatedDevices
 from macwright.toolsets.desktop.driver.system import Window, Word
 from macwright.toolsets.desktop.geometry import Point, Rect
@@ -83,23 +83,7 @@ class X11(PortableSystem):
         return image, self.covering(window)
 
     def read_words(self, image: Image.Image) -> list[list[Word]]:
-        lines = []
-        for line in self._reader(image, return_word_box=True, use_cls=False).word_results or ():
-            words = [each for each in line if isinstance(each, tuple) and each[2]]
-            corners = [list(zip(*box, strict=True)) for _, _, box in words]
-            boxes = [(min(xs), min(ys), max(xs), max(ys)) for xs, ys in corners]
-            lines.append([Word(word[0], box) for word, box in zip(words, boxes, strict=True)])
-        return lines
-
-    @cached_property
-    def _reader(self) -> Any:
-        try:
-            from rapidocr import RapidOCR
-        except ImportError:
-            raise ToolError("unsupported", "OCR is not installed.", "Install macwright[ocr].") from None
-        return RapidOCR(
-            params={"Global.log_level": "critical", "Det.limit_type": "max", "Det.limit_side_len": 2000}
-        )
+        return rapid_ocr.read_words(image)
 
     def accessibility_refusal(self) -> ToolError | None:
         return None
@@ -131,6 +115,9 @@ class X11(PortableSystem):
         quiet = subprocess.DEVNULL
         process = subprocess.Popen([program], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
         threading.Thread(target=process.wait, daemon=True).start()
+
+    def pid_of(self, bundle_id: str) -> int | None:
+        return None
 
     def quit(self, pid: int) -> bool:
         return False

@@ -61,7 +61,7 @@ class Observer:
         self._system = system
         self._memory = memory
         self._limits = limits
-        self._reader = Reader(system.read_words)
+        self.reader = Reader(system.read_words)
         self._woken: set[int] = set()
 
     def observe(self, window: Window, call: Call, *, ocr: bool | None = None) -> View:
@@ -129,7 +129,7 @@ class Observer:
     def _add_text(self, view: View, call: Call) -> None:
         try:
             shot, covered = self.picture(view.window, view.passwords, call)
-            found = [node for each in view.blind for node in self._reader.read(shot.cropped(each.region))]
+            found = [node for each in view.blind for node in self.reader.read(shot.cropped(each.region))]
         except ToolError as error:
             call.check()
             if not view.items:

@@ -1,0 +1,47 @@
+"""The invented chats of `--demo`."""
+
+from datetime import UTC, datetime, timedelta
+
+from macwright.core.clock import Clock
+from macwright.demo.screen import StandInDesktop
+from macwright.demo.wechat.app import StandInWeChat
+from macwright.demo.wechat.content import ME, Chat, Message
+
+
+def sample_desktop() -> StandInDesktop:
+    now, clock = datetime.now(UTC), Clock()
+
+    def said(minutes_ago: int, *lines: tuple[str | None, str]) -> list[Message]:
+        start = now - timedelta(minutes=minutes_ago)
+        return [Message(start + timedelta(seconds=20 * at), *line) for at, line in enumerate(lines)]
+
+    hike = [
+        *said(1500, (None, "Mei invited Jonas to the group chat"), ("Mei", "Saturday, the ridge trail?")),
+        *said(
+            1490, ("Jonas", "ok"), (ME, "ok"), ("Priya", "ok"), ("Mei", "When shall we meet?"), (ME, "12:30")
+        ),
+        Message(now - timedelta(minutes=41), "Priya", "", "image"),
+        *said(40, ("Priya", "The view from last time"), ("Mei", "Bring water, there is none at the top")),
+    ]
+    chats = [
+        Chat("Weekend Hike", hike, members=4, unread=3),
+        Chat(
+            "妈妈",
+            said(95, ("妈妈", "周日回家吃饭吗？"), (ME, "回，六点到"), ("妈妈", "好")),
+            pinned=True,
+            draft="我带水果",
+        ),
+        Chat("Li Wei", said(200, ("Li Wei", "The contract is signed"))),
+        Chat("Li Wei", said(4500, ("Li Wei", "Badminton on Thursday?"))),
+        Chat(
+            "Building 7",
+            said(20, ("Caretaker", "No water from 9 to 11 tomorrow")),
+            members=86,
+            unread=12,
+            muted=True,
+        ),
+        Chat("File Transfer", [Message(now - timedelta(days=12), ME, "tickets.pdf", "file")]),
+    ]
+    app = StandInWeChat(chats, clock)
+    app.state.choose(chats[1])
+    return StandInDesktop(app, clock)

@@ -1,0 +1,1 @@
+"""WeChat for Mac, through the desktop driver: accessibility and pixels, and nothing else."""

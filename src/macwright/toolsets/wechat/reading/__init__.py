@@ -1,0 +1,1 @@
+"""Scrolling through the sidebar and a chat."""

@@ -1,0 +1,161 @@
+"""Opening a chat from the sidebar, and knowing afterwards that it is still the open one."""
+
+from dataclasses import dataclass
+
+from rapidfuzz import process
+
+from macwright.core.errors import ToolError
+from macwright.core.results import Json, sparse
+from macwright.toolsets.wechat.panes import Pane, exact_value
+from macwright.toolsets.wechat.parsing.chats import Chat, plain_name, shortens, without_count
+from macwright.toolsets.wechat.parsing.messages import parse_entry
+from macwright.toolsets.wechat.parsing.pages import Page, fit
+from macwright.toolsets.wechat.reading.scrolling import DOWN, Scroller
+from macwright.toolsets.wechat.reading.sidebar import Sidebar
+from macwright.toolsets.wechat.session import Session
+
+_ATTEMPTS = 3
+_OPEN_SECONDS = 2
+_NAMES_SHOWN = 15
+
+
+@dataclass(frozen=True)
+class Wanted:
+    name: str
+    preview: str | None = None
+    """Picks one of several chats with that name."""
+    first_will_do: bool = False
+    draft: str | None = None
+    """Also picks one, if its preview now shows this."""
+
+    def picks(self, chat: Chat) -> bool:
+        has_draft = bool(self.draft and chat.draft and shortens(chat.draft, self.draft))
+        return has_draft or self.preview is None or chat.preview == self.preview.strip()
+
+
+@dataclass(frozen=True)
+class OpenChat:
+    session: Session
+    chat: Chat
+    is_group: bool
+    messages: Scroller
+    newest: Page
+    has_look_alikes: bool
+    """Other chats have the same header, so only its messages tell it from them."""
+
+    def look(self) -> Pane | None:
+        """The main window, if it still shows this chat."""
+        pane = self.session.look(self.messages.window)
+        return pane if self.is_shown_in(pane) else None
+
+    def is_shown_in(self, pane: Pane) -> bool:
+        is_named = pane.header is not None and pane.header.fits(self.chat.name)
+        return is_named and (not self.has_look_alikes or self._has_same_messages())
+
+    def _has_same_messages(self) -> bool:
+        now = self.messages.read()
+        moved = fit(self.newest, now)
+        return moved is not None and moved.rows == now.rows[0].position - self.newest.rows[0].position
+
+
+def open_chat(session: Session, wanted: Wanted) -> OpenChat:
+    sidebar = Sidebar(session)
+    for _ in range(_ATTEMPTS):
+        chats = sidebar.chats()
+        chat = _choose(chats, wanted)
+        others = [each for each in chats if each is not chat]
+        if opened := _try_to_open(session, sidebar, chat, others):
+            if all(each.name != chat.name for each in others):
+                session.wechat.note_group(chat.name, opened.is_group)
+            return opened
+    raise ToolError(
+        "busy",
+        f"{wanted.name} did not open, or could not be told from a chat with the same header.",
+        "Try again. If the user gives one of two such chats another name, they can be told apart.",
+    )
+
+
+def _choose(chats: list[Chat], wanted: Wanted) -> Chat:
+    """By its exact name: characters that look alike can be different people."""
+    named = [chat for chat in chats if chat.name == plain_name(wanted.name)]
+    if not named:
+        nearest = process.extract(wanted.name, [chat.name for chat in chats], limit=_NAMES_SHOWN)
+        raise ToolError(
+            "not_found",
+            f"WeChat's sidebar has no chat called {wanted.name!r}. Nothing was opened.",
+            "Copy a name exactly. For a chat that is not in the sidebar, ask the user to open it once.",
+            candidates=[{"name": name} for name, _, _ in nearest],
+        )
+    picked = [chat for chat in named if wanted.picks(chat)]
+    if len(picked) != 1 and not (picked and wanted.first_will_do):
+        cause = f"{len(picked)} chats are called {wanted.name!r}"
+        raise ToolError(
+            "ambiguous" if picked else "not_found",
+            f"{cause}{'' if wanted.preview is None else ' and have that preview'}. Nothing was opened.",
+            "Ask the user which is meant, and give its `preview` as `with_preview`.",
+            candidates=[_candidate(chat) for chat in named],
+        )
+    if picked[0].is_folder:
+        raise ToolError(
+            "unsupported", f"{wanted.name} is a folder of chats.", "Use the desktop tools for it."
+        )
+    return picked[0]
+
+
+def _candidate(chat: Chat) -> Json:
+    return {"name": chat.name, "preview": chat.preview, **sparse(time=chat.when and str(chat.when))}
+
+
+def _try_to_open(session: Session, sidebar: Sidebar, chat: Chat, others: list[Chat]) -> OpenChat | None:
+    has_twin = any(each.name == chat.name for each in others)
+    row = sidebar.reveal(chat.name, chat.preview if has_twin else None)
+    if row is None:
+        return None
+    window, point = sidebar.scroller.window, sidebar.scroller.rect(row).centre
+    session.aim(window, point)
+    # A click on the wrong row would mark that chat as read.
+    if row not in sidebar.scroller.read().rows:
+        return None
+    chat = sidebar.chat_of(row) or chat
+    session.desktop.input.click(point)
+
+    def shown() -> Pane | None:
+        pane = session.look(window)
+        if pane.identified("in_the_way"):
+            cause = "WeChat is selecting messages, or searching a chat's history."
+            raise ToolError("busy", cause, "Ask the user to finish or cancel that.")
+        return pane if pane.header and pane.header.fits(chat.name) and pane.identified("messages") else None
+
+    pane = session.until(shown, _OPEN_SECONDS)
+    if pane is None:
+        return None
+    messages = Scroller(session, pane, "messages")
+    # The header can change before the rows do. A long list gets that time from going to its end.
+    if messages.page.shows_top and messages.page.has_room and not _ends_as(session, chat, messages.page):
+        messages.await_change()
+    messages.go_to_end(DOWN)
+    return _identified(session, chat, others, messages)
+
+
+def _identified(session: Session, chat: Chat, others: list[Chat], messages: Scroller) -> OpenChat | None:
+    pane = session.look(messages.window)
+    header, field = pane.header, pane.identified("input")
+    if header is None or not header.fits(chat.name):
+        return None
+
+    def may_be(each: Chat) -> bool:
+        if each.draft is not None:
+            return field is not None and shortens(each.draft, exact_value(field))
+        return _ends_as(session, each, messages.page)
+
+    look_alikes = [each for each in others if header.fits(each.name)]
+    if look_alikes and (not may_be(chat) or any(map(may_be, look_alikes))):
+        return None
+    is_group = header.title != chat.name and without_count(header.title) == chat.name
+    return OpenChat(session, chat, is_group, messages, messages.page, bool(look_alikes))
+
+
+def _ends_as(session: Session, chat: Chat, page: Page) -> bool:
+    entries = (parse_entry(row, session.labels, session.today) for row in reversed(page.rows))
+    last = next((entry for entry in entries if entry.kind != "timestamp"), None)
+    return chat.previews(last.text, is_media=last.media is not None) if last else not chat.preview

@@ -1,0 +1,101 @@
+"""Scrolling a list whose rows exist only near the viewport."""
+
+from typing import Literal
+
+from macwright.core.errors import ToolError
+from macwright.toolsets.desktop.geometry import Rect
+from macwright.toolsets.wechat.panes import Pane, exact_text, identifier
+from macwright.toolsets.wechat.parsing.pages import Fit, Page, Row, fit
+from macwright.toolsets.wechat.session import Session
+
+Direction = Literal[-1, 1]
+UP: Direction = -1
+DOWN: Direction = 1
+CHANGE_SECONDS = 0.8
+"""Half of this has been seen to lose messages."""
+_SETTLE_SECONDS = 2
+_FIRST_POINTS_A_UNIT = 1.5
+_FAR_UNITS, _FAR_SWIPES = 20_000, 40
+
+
+class Scroller:
+    def __init__(self, session: Session, pane: Pane, key: str) -> None:
+        node = pane.identified(key)
+        if node is None or node.frame is None:
+            raise ToolError("not_found", f"WeChat does not show its {key}.", "Open its Chats tab.")
+        self._session, self._node = session, node
+        self.window, self.frame = pane.window, node.frame
+        self._points_a_unit, self._most_seen = _FIRST_POINTS_A_UNIT, 0.0
+        self.least_step = 0.0
+        """Some versions jump this far, however little is asked for."""
+        self.page = self._settled(self.read())
+
+    def read(self) -> Page:
+        placeholders = self._session.labels["identifiers.off_screen"]
+        placed = [
+            Row(identifier(node), exact_text(node), node.frame.y - self.frame.y, node.frame.height, position)
+            for position, node in enumerate(self._session.children(self._node))
+            if node.frame and identifier(node) not in placeholders
+        ]
+        # For some accounts the rows have no size, and come out of order.
+        rows, first = sorted(placed, key=lambda row: row.top), placed[0].position if placed else 0
+        ends = [*(row.top for row in rows[1:]), self.frame.height]
+        sized = (
+            row._replace(height=row.height or max(1, end - row.top), position=first + number)
+            for number, (row, end) in enumerate(zip(rows, ends, strict=False))
+        )
+        return Page(tuple(sized), self.frame.height)
+
+    def rect(self, row: Row) -> Rect:
+        return Rect(self.frame.x, self.frame.y + row.top, self.frame.width, row.height)
+
+    def await_change(self, seconds: float = CHANGE_SECONDS) -> bool:
+        """An empty page is one that is loading, and no change."""
+        changed = self._session.until(lambda: (now := self.read()).rows and now != self.page and now, seconds)
+        if changed:
+            self.page = self._settled(changed)
+        return bool(changed)
+
+    def go_to_end(self, direction: Direction) -> bool:
+        """False if the list kept changing."""
+        for _ in range(_FAR_SWIPES):
+            if self.page.shows_top and (direction == UP or self.page.has_room):
+                return True
+            self.fling(direction)
+            if not self.await_change():
+                return True
+        return False
+
+    def fling(self, direction: Direction) -> None:
+        self._swipe(direction * _FAR_UNITS)
+
+    def step(self, direction: Direction, most: float) -> Fit | None:
+        """Move by nearly `most` points. None if the new page does not fit the old one."""
+        before = self.page
+        # How far a swipe goes depends on the Mac, so the first one only measures that.
+        wanted = most / 1.08 if self._most_seen else most / 4
+        units = max(1, int(wanted / self._points_a_unit))
+        self._swipe(direction * units)
+        self.await_change()
+        found = fit(self.page, before) if direction == UP else fit(before, self.page)
+        if found and found.points > 0:
+            # A swipe can fall short but never overshoots, so the longest is the true measure.
+            self._most_seen = max(self._most_seen, found.points / units)
+            self._points_a_unit = max(self._most_seen, 0.7 * self._points_a_unit)
+            self.least_step = max(self.least_step, found.points * (found.points > 2 * wanted))
+        return found
+
+    def _swipe(self, units: int) -> None:
+        self._session.aim(self.window, self.frame.centre)
+        self._session.desktop.input.swipe(self.frame.centre, units)
+
+    def _settled(self, page: Page) -> Page:
+        pages = [page]
+
+        def is_still() -> bool:
+            self._session.wechat.clock.sleep(0.03, self._session.call)
+            pages.append(self.read())
+            return pages[-1] == pages[-2]
+
+        self._session.until(is_still, _SETTLE_SECONDS)
+        return pages[-1]

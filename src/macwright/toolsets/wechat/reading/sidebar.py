@@ -1,0 +1,69 @@
+"""Every chat in the sidebar, and bringing one of them into view."""
+
+from macwright.core.errors import ToolError
+from macwright.toolsets.wechat.parsing.chats import Chat, parse_chat
+from macwright.toolsets.wechat.parsing.pages import Row
+from macwright.toolsets.wechat.reading.scrolling import DOWN, UP, Scroller
+from macwright.toolsets.wechat.session import Session
+
+MAX_CHATS = 3000
+_STEP_SHARE = 0.75
+_ATTEMPTS = 4
+
+
+class Sidebar:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.scroller = Scroller(session, session.main(), "sidebar")
+
+    def chats(self) -> list[Chat]:
+        """A new message moves its chat to the top, past the walk. So a walk counts only if the top held."""
+        for _ in range(_ATTEMPTS):
+            self.scroller.go_to_end(UP)
+            top = self.scroller.page
+            rows = self._walk_down()
+            self.scroller.go_to_end(UP)
+            if rows is not None and self.scroller.page == top:
+                return [chat for chat in map(self.chat_of, rows) if chat]
+        raise ToolError("busy", "WeChat's list of chats kept changing while it was read.", "Try again.")
+
+    def chat_of(self, row: Row) -> Chat | None:
+        return parse_chat(row.identifier, row.text, self._session.labels, self._session.today)
+
+    def reveal(self, name: str, preview: str | None) -> Row | None:
+        """Scroll until the middle of that chat's row is in view."""
+        scroller = self.scroller
+        scroller.page = scroller.read()
+        if found := self._in_view(name, preview):
+            return found
+        scroller.go_to_end(UP)
+        while not (found := self._in_view(name, preview)):
+            moved = scroller.step(DOWN, _STEP_SHARE * scroller.frame.height)
+            if moved and not moved.points:
+                return None
+        return found
+
+    def _in_view(self, name: str, preview: str | None) -> Row | None:
+        for row in self.scroller.page.rows:
+            chat = self.chat_of(row)
+            is_it = chat and chat.name == name and preview in (None, chat.preview)
+            if is_it and self.scroller.frame.holds(self.scroller.rect(row).centre):
+                return row
+        return None
+
+    def _walk_down(self) -> list[Row] | None:
+        scroller = self.scroller
+        rows, first = list(scroller.page.rows), 0
+        while not scroller.page.has_room:
+            if len(rows) > MAX_CHATS:
+                cause = f"WeChat's sidebar has over {MAX_CHATS:,} chats."
+                raise ToolError("too_large", cause, "Ask the user to hide some.")
+            self._session.call.progress(len(rows), MAX_CHATS, "Listing chats")
+            moved = scroller.step(DOWN, _STEP_SHARE * scroller.frame.height)
+            if moved is None or moved.rows < 0:
+                return None
+            if not moved.points:
+                break
+            first += moved.rows
+            rows[first:] = scroller.page.rows
+        return rows

@@ -1,0 +1,61 @@
+import logging
+from collections.abc import Callable, Iterator
+from logging.handlers import RotatingFileHandler
+
+from macwright.core.call import Call
+from macwright.core.clock import Clock
+from macwright.core.errors import ToolError
+from macwright.core.settings import Folders, Settings
+from macwright.core.toolset import Finding, Toolset
+from macwright.toolsets.desktop.driver.system import System
+from macwright.toolsets.desktop.service import Desktop
+from macwright.toolsets.wechat import compat, tools
+from macwright.toolsets.wechat.service import WeChat
+from macwright.toolsets.wechat.session import Session
+
+_LOG_BYTES = 1_000_000
+
+
+def make_toolset(
+    settings: Settings, folders: Folders, system: Callable[[], System], clock: Clock
+) -> Toolset[WeChat]:
+    offered, handlers = compat if settings.compat else tools, []
+
+    def start() -> WeChat:
+        wechat = WeChat(Desktop(system(), settings, folders), folders, clock)
+        if folder := settings.wechat_mcp_log_dir:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "wechat_mcp.log").touch(0o600)
+            handler = RotatingFileHandler(
+                folder / "wechat_mcp.log", maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8"
+            )
+            handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+            logging.getLogger("macwright").addHandler(handler)
+            handlers.append(handler)
+        return wechat
+
+    def stop(_wechat: WeChat) -> None:
+        while handlers:
+            logging.getLogger("macwright").removeHandler(handler := handlers.pop())
+            handler.close()
+
+    return Toolset("wechat", offered.TOOLS, start, stop, _diagnose, offered.INSTRUCTIONS)
+
+
+def _diagnose(wechat: WeChat, call: Call) -> Iterator[Finding]:
+    """Without bringing it forward."""
+    session = Session(wechat, call)
+    try:
+        panes = [session.look(window) for window in session.windows()]
+        main = next((pane for pane in panes if pane.identified("sidebar")), None)
+        if main is None:
+            raise session.why_no_sidebar(panes)
+    except ToolError as error:
+        is_passing = error.code in ("app_not_running", "not_found")
+        yield Finding("window", "note" if is_passing else "problem", error.cause, error.remedy)
+        return
+    yield Finding("window", "ok", "Its list of chats can be read.")
+    try:
+        session.system.capture(main.window, call)
+    except ToolError as error:
+        yield Finding("senders", "note", f"They will be UNKNOWN. {error.cause}", error.remedy)

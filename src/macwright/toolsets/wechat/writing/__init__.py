@@ -1,0 +1,1 @@
+"""What acts in the user's name."""

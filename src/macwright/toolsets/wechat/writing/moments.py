@@ -1,0 +1,109 @@
+"""Posting text to Moments. Each step has the name of its `stage`, which an error carries."""
+
+from macwright.core.errors import Code, ToolError
+from macwright.core.results import Json, sparse
+from macwright.toolsets.desktop.acting.hands import ask, bring_forward
+from macwright.toolsets.desktop.driver.accessibility import Node, node_of
+from macwright.toolsets.desktop.seeing.walking import descendants
+from macwright.toolsets.wechat.panes import Pane, exact_value
+from macwright.toolsets.wechat.session import WINDOW_SECONDS, Session, centre_of
+from macwright.toolsets.wechat.writing.limits import Guard
+
+_LONG_PRESS_SECONDS = 1.4
+
+
+def compose(session: Session, text: str) -> Pane:
+    """Leaves the editor open, with the text in it."""
+    main = session.main()
+    editor = session.pane(_is_editor) or _open_editor(session, _open_moments(session, main))
+    field = _text_area(editor)
+    if field and exact_value(field) not in ("", text):
+        raise _stop("text_area", "The editor already holds other text.", "busy")
+    try:
+        session.write(editor, _text_area, text)
+    except ToolError as error:
+        error.details["stage"] = "set_text"
+        raise
+    return editor
+
+
+def publish(session: Session, text: str, guard: Guard) -> Json:
+    def copies_in_feed() -> int:
+        moments = session.pane(lambda pane: pane.identified("feed"))
+        feed = moments and moments.identified("feed")
+        return sum(" ".join(text.split()) in node.name for node in descendants(feed)) if feed else 0
+
+    window = compose(session, text).window
+    earlier = copies_in_feed()
+    bring_forward(session.desktop, window, session.call)
+    editor = session.look(window)
+    field, button = _text_area(editor), editor.labelled("moments.post", "button")
+    if not (button and field and exact_value(field) == text):
+        raise _stop("post_button", "The editor changed, or has no button to post with.")
+    session.aim(window, centre_of(button))
+    guard.note()
+    session.call.may_have_acted = True
+    session.click(editor, button)
+    is_posted = session.until(lambda: copies_in_feed() > earlier, 2 * WINDOW_SECONDS)
+    note = "It has not appeared in the feed. It may still: look before posting again."
+    return {
+        "outcome": "confirmed" if is_posted else "unconfirmed",
+        **sparse(note=None if is_posted else note),
+    }
+
+
+def _open_moments(session: Session, main: Pane) -> Pane:
+    # Choosing it again would close it.
+    if moments := session.pane(_is_moments):
+        return moments
+    if button := main.labelled("moments.open", "button"):
+        session.click(main, button)
+    else:
+        bring_forward(session.desktop, main.window, session.call)
+        if item := _menu_item(session, "moments.window_menu", "moments.open"):
+            ask(item, "press")
+    if not (moments := session.until(lambda: session.pane(_is_moments), WINDOW_SECONDS)):
+        raise _stop("editor_root", "Moments did not open.")
+    return moments
+
+
+def _menu_item(session: Session, *path: str) -> Node | None:
+    node = (bar := session.system.menu_bar(session.pid)) and node_of(bar)
+    for key in path:
+        children = session.children(node) if node else []
+        entries = (
+            each
+            for child in children
+            for each in (session.children(child) if child.role == "menu" else [child])
+        )
+        node = next((each for each in entries if each.name in session.labels[key]), None)
+    return node
+
+
+def _open_editor(session: Session, moments: Pane) -> Pane:
+    if button := moments.labelled("moments.post", "button"):
+        point = centre_of(button)
+        session.aim(moments.window, point)
+        session.desktop.input.move(point)
+        # A short click would ask for photos.
+        with session.desktop.input.holding(point):
+            session.until(lambda: session.pane(_is_editor), _LONG_PRESS_SECONDS)
+    if not (editor := session.until(lambda: session.pane(_is_editor), WINDOW_SECONDS)):
+        raise _stop("editor_root", "The editor for a text Moment did not open.")
+    return editor
+
+
+def _is_moments(pane: Pane) -> bool:
+    return bool(pane.labelled("moments.post", "button") and pane.labelled("moments.refresh", "button"))
+
+
+def _is_editor(pane: Pane) -> bool:
+    return pane.root.role == "dialog" and bool(_text_area(pane) and pane.labelled("moments.post", "button"))
+
+
+def _text_area(pane: Pane) -> Node | None:
+    return next(pane.all("text_area"), None)
+
+
+def _stop(stage: str, cause: str, code: Code = "send_failed") -> ToolError:
+    return ToolError(code, f"{cause} Nothing was posted.", "Look at WeChat's window.", stage=stage)
