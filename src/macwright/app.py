@@ -90,6 +90,12 @@ def _has_wechat(_settings: Settings) -> bool:
     )
 
 
+def _classic(given: Surroundings) -> Toolset[Any]:
+    from macwright.toolsets.classic.toolset import make_toolset
+
+    return make_toolset(given.settings, given.folders)
+
+
 _OFFERS = {
     "scripts": _Offer(_scripts, is_default=lambda _settings: True, why_off="", compat="macos-automator"),
     "messages": _Offer(
@@ -105,6 +111,12 @@ _OFFERS = {
     ),
     "wechat": _Offer(
         _wechat, is_default=_has_wechat, why_off="WeChat is not installed.", compat="wechat-mcp"
+    ),
+    "classic": _Offer(
+        _classic,
+        is_default=lambda settings: settings.fleet is not None,
+        why_off="The setting `fleet` names no fleet file.",
+        compat="classic-mac",
     ),
 }
 
@@ -144,16 +156,20 @@ def open_app(flags: Mapping[str, Any], *, demo: bool = False) -> Iterator[App]:
 def _demo_surroundings(
     flags: Mapping[str, Any], environment: Mapping[str, str], home: Path, cleanup: ExitStack
 ) -> Surroundings:
+    from macwright.demo.classic.fleet import sample_fleet
     from macwright.demo.history import build_sample_mac
     from macwright.demo.wechat.sample import sample_desktop
 
-    if flags.get("messages_db"):
-        raise ToolError("invalid_settings", "`--demo` brings its own database.", "Leave out `--db`.")
+    if flags.get("messages_db") or flags.get("fleet"):
+        raise ToolError(
+            "invalid_settings", "`--demo` brings its own data.", "Leave out `--db` and `--config`."
+        )
     mac, folders = build_sample_mac(home), Folders.under(home / "macwright")
     cleanup.callback(mac.chats.close)
     chosen = {
         "messages_db": mac.chats.path,
-        "toolsets": flags.get("toolsets") or "scripts, messages, desktop, wechat",
+        "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
+        "toolsets": flags.get("toolsets") or "scripts, messages, desktop, wechat, classic",
     }
     settings = load_settings({**flags, **chosen}, environment, folders.config_file)
     return Surroundings(settings, folders, mac, home, sample_desktop())

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from macwright import __version__
-from macwright.cli import calls, messages, recipes, reports, serve
+from macwright.cli import calls, classic, messages, recipes, reports, serve
 
 
 class _Commands(click.Group):
@@ -45,6 +45,7 @@ for command in (
     messages.messages,
     recipes.recipes,
     recipes.run,
+    classic.classic,
 ):
     macwright.add_command(command)
 

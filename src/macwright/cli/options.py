@@ -27,6 +27,7 @@ UNCUT = 20_000_000
 """For `max_chars`: a terminal has no model's context to spare."""
 demo = click.option("--demo", is_flag=True, help="Use sample data and stand-ins. Nothing real is touched.")
 library = click.option("--local-kb-path", metavar="FOLDER", help="Your own recipes and tips.")
+fleet = click.option("--config", "fleet", metavar="FLEET.json", help="The Classic Macs to work with.")
 source = combine(
     click.option(
         "--db", "messages_db", metavar="PATH", help="A chat.db, an sms.db or an iPhone backup folder."
@@ -42,5 +43,6 @@ selection = combine(
         help="Another server's tools instead: macos-automator, apple-messages, wechat-mcp or classic-mac.",
     ),
     library,
+    fleet,
     source,
 )

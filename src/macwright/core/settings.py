@@ -15,7 +15,7 @@ from macwright.core.errors import ToolError, suggest
 from macwright.core.text import decode_saved_text
 
 _MAX_CONFIG_BYTES = 1_000_000
-_PATHS = ("osascript", "local_kb_path", "messages_db", "address_book", "wechat_mcp_log_dir")
+_PATHS = ("osascript", "local_kb_path", "messages_db", "address_book", "wechat_mcp_log_dir", "fleet")
 # Variables of the tools that we replace. Other programs use such names too, so a strange value is ignored.
 _INHERITED_VARIABLES = {
     "LOCAL_KB_PATH": ".+",
@@ -83,6 +83,8 @@ class Settings(BaseModel):
     wechat_sends_per_minute: Annotated[int, Field(ge=1, le=1000)] = 6
     wechat_requests_per_day: Annotated[int, Field(ge=1, le=1000)] = 10
     wechat_mcp_log_dir: _Path | None = None
+
+    fleet: _Path | None = None
 
 
 @dataclass(frozen=True)
