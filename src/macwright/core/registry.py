@@ -1,9 +1,9 @@
 """The tools on offer, and the workers that run them. Every door starts its calls here."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from macwright.core.locks import lock_file, locked
 from macwright.core.policy import Answer, Policy
 from macwright.core.results import Result
 from macwright.core.tool import Tool
-from macwright.core.toolset import Toolset
+from macwright.core.toolset import Resource, Toolset
 
 
 class Registry:
@@ -27,10 +27,8 @@ class Registry:
         self._journal = journal
         self._lock_folder = lock_folder
         self._tools = {tool.name: (toolset, tool) for toolset in toolsets for tool in toolset.tools}
-        self._workers = {
-            (toolset.name, tool.lane): ThreadPoolExecutor(toolset.workers, toolset.name)
-            for toolset, tool in self._tools.values()
-        }
+        self._workers: dict[tuple[str, str, str], ThreadPoolExecutor] = {}
+        self._is_closed = False
         self._running: set[Call] = set()
         self._running_lock = threading.Lock()
 
@@ -50,22 +48,22 @@ class Registry:
         """Start a call on its toolset's workers. It ends in a result, a ToolError or ApprovalNeeded."""
         tool = self.find(name)
         toolset, _ = self._tools[name]
-        valid = tool.arguments.validate(arguments)
-        call.limit_time(tool.timeout)
-        execution = Execution(toolset, tool, valid, call, answer, self._policy, self._journal)
+        return self._start(toolset, tool, arguments, call, answer)
 
-        def lock(name: str | None) -> AbstractContextManager[None]:
-            return locked(lock_file(self._lock_folder, name), call) if name else nullcontext()
+    def resources(self) -> list[Resource]:
+        return [resource for _, resource in self._resources()]
 
-        with self._running_lock:
-            self._running.add(call)
-        future = self._workers[toolset.name, tool.lane].submit(execution.run, lock)
-        future.add_done_callback(lambda _: self._forget(call))
-        return future
+    def read(self, uri: str, call: Call) -> Future[Result]:
+        for toolset, resource in self._resources():
+            if resource.uri == uri:
+                return self._start(toolset, resource.reader, resource.arguments, call, None)
+        remedy = suggest(uri, (resource.uri for resource in self.resources()))
+        raise ToolError("not_found", f"There is no resource `{uri[:100]}`.", remedy)
 
     def close(self) -> None:
         """Cancel what is running, wait for it to be journalled, and stop the toolsets."""
         with self._running_lock:
+            self._is_closed = True
             for call in self._running:
                 call.cancel()
         for workers in self._workers.values():
@@ -73,6 +71,45 @@ class Registry:
         for toolset in self.toolsets:
             toolset.close()
 
+    def _resources(self) -> Iterator[tuple[Toolset[Any], Resource]]:
+        for toolset in self.toolsets:
+            if toolset.resources:
+                yield from ((toolset, resource) for resource in toolset.resources(toolset.service()))
+
+    def _start(
+        self,
+        toolset: Toolset[Any],
+        tool: Tool,
+        arguments: Mapping[str, Any],
+        call: Call,
+        answer: Answer | None,
+    ) -> Future[Result]:
+        valid = tool.arguments.validate(arguments)
+        call.limit_time(tool.timeout)
+        execution = Execution(toolset, tool, valid, call, answer, self._policy, self._journal)
+
+        def lock(name: str | None) -> AbstractContextManager[None]:
+            return locked(lock_file(self._lock_folder, name), call) if name else nullcontext()
+
+        lane = toolset.name, tool.lane, _subject(toolset, valid)
+        with self._running_lock:
+            if self._is_closed:
+                raise ToolError("cancelled", "macwright is shutting down.", "Start it again.")
+            if lane not in self._workers:
+                self._workers[lane] = ThreadPoolExecutor(toolset.workers, toolset.name)
+            self._running.add(call)
+        future = self._workers[lane].submit(execution.run, lock)
+        future.add_done_callback(lambda _: self._forget(call))
+        return future
+
     def _forget(self, call: Call) -> None:
         with self._running_lock:
             self._running.discard(call)
+
+
+def _subject(toolset: Toolset[Any], arguments: Mapping[str, Any]) -> str:
+    # The call meets the same error on its way, where it is journalled.
+    with suppress(ToolError):
+        if toolset.subject:
+            return toolset.subject(toolset.service(), arguments)
+    return ""

@@ -1,9 +1,9 @@
 """A group of tools with the service that they share."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from macwright.core.call import Call
 from macwright.core.tool import Tool
@@ -21,6 +21,16 @@ class Finding:
     remedy: str | None = None
 
 
+@dataclass(frozen=True)
+class Resource:
+    """A JSON document at an address. Reading it is a call of `reader`, which need not be on offer itself."""
+
+    uri: str
+    name: str
+    reader: Tool
+    arguments: Mapping[str, Any]
+
+
 @dataclass
 class Toolset(Generic[Service]):
     name: str
@@ -31,6 +41,9 @@ class Toolset(Generic[Service]):
     diagnose: Callable[[Service, Call], Iterable[Finding]] = lambda _service, _call: ()
     instructions: str = ""
     workers: int = 4
+    subject: Callable[[Service, Mapping[str, Any]], str] | None = None
+    """What a call with these arguments works on, such as one Mac. Each subject has workers of its own."""
+    resources: Callable[[Service], Iterable[Resource]] | None = None
     _service: Service | None = field(default=None, init=False)
     _starting: threading.Lock = field(default_factory=threading.Lock, init=False)
 

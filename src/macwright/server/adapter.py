@@ -16,6 +16,7 @@ from macwright.core.errors import ToolError
 from macwright.core.policy import Answer, ApprovalNeeded
 from macwright.core.results import Result, compact
 from macwright.server.approval import Approvals
+from macwright.server.resources import Resources
 
 _SECONDS_BETWEEN_PROGRESS = 0.1
 Context = ServerRequestContext[Any, Any]
@@ -46,12 +47,16 @@ def make_server(app: App) -> Server[Any]:
             facts = error.as_result()
             return types.CallToolResult(content=[_text(facts)], structured_content=facts, is_error=True)
 
+    has_resources = any(toolset.resources for toolset in app.registry.toolsets)
+    resources = Resources(app.registry)
     return Server(
         "macwright",
         version=__version__,
         instructions=app.instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=resources.list if has_resources else None,
+        on_read_resource=resources.read if has_resources else None,
     )
 
 
