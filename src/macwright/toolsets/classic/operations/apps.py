@@ -1,0 +1,89 @@
+"""Launching, switching, quitting and Apple Events."""
+
+import time
+from collections.abc import Callable
+
+from macwright.core.call import Call
+from macwright.core.errors import ToolError
+from macwright.core.results import Json, sparse
+from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.operations import liveness, looking
+from macwright.toolsets.classic.protocol.commands import action
+from macwright.toolsets.classic.protocol.failures import APP_NOT_FOUND
+from macwright.toolsets.classic.protocol.heartbeat import Capability
+from macwright.toolsets.classic.protocol.text import to_mac
+
+_QUITTING_SECONDS = 3.0
+
+
+def launch(mac: Mac, path: str | None, creator: str | None, call: Call) -> Json:
+    if not (path or creator):
+        raise ToolError("invalid_argument", "There is nothing to launch.", "Give a `path` or a `creator`.")
+    command = action("launch_app", path=path or None, creator=_creator_code(creator) if creator else None)
+    try:
+        reply = mac.send(command, call)
+    except ToolError as error:
+        is_not_found = error.details.get("mac_code") == APP_NOT_FOUND
+        if not (creator and is_not_found) or mac.can(Capability.LAUNCH_BY_CREATOR, call):
+            raise
+        # Given a creator, the AgentBridge application ignores the path and looks only at what is running.
+        if not path:
+            cause = f"Nothing with the creator `{creator}` is running, and this agent launches only by path."
+            raise ToolError(error.code, cause, error.remedy, **error.details) from None
+        reply = mac.send(action("launch_app", path=path), call)
+    result = reply.values.get("RESULT")
+    outcome = "confirmed" if result in ("launched", "already_running") else "unconfirmed"
+    return sparse(outcome=outcome, result=result, pid=reply.number("PID"))
+
+
+def activate(mac: Mac, name: str, call: Call) -> Json:
+    def is_in_front() -> bool:
+        return bool(liveness.watch(mac, call, lambda beat: _is_named(beat.front_app or "", name)))
+
+    mac.send(action("activate_app", name=name), call)
+    return {"name": name, **_observed(is_in_front, "Its heartbeat has not shown it in front.", call)}
+
+
+def quit_app(mac: Mac, name: str, call: Call) -> Json:
+    def has_quit() -> bool:
+        until = time.monotonic() + min(_QUITTING_SECONDS, mac.entry.timeout)
+        while time.monotonic() < until:
+            listed = looking.processes(mac, call)
+            if not any(_is_named(one["name"], name) or one["creator"] == name for one in listed["processes"]):
+                return "truncated" not in listed
+            call.sleep(0.25)
+        return False
+
+    mac.send(action("quit_app", name=name), call)
+    doubt = "It was asked to quit, but was not seen to. It may be asking whether to save."
+    return {"name": name, **_observed(has_quit, doubt, call)}
+
+
+def send_event(mac: Mac, app: str, event: str, params: str | None, call: Call) -> Json:
+    command = action("send_appleevent", target=app, event=event, params=params or None)
+    if params:
+        fault = "ignores an event's parameters, and knows only `oapp` and `quit`"
+        mac.require(Capability.EVENT_PARAMS, call, fault=fault, instead="Do it with the mouse and keys.")
+    result = mac.send(command, call).values.get("RESULT")
+    return sparse(outcome="unconfirmed", result=result, note="It was sent. Delivery is not reported.")
+
+
+def _observed(has_happened: Callable[[], bool], doubt: str, call: Call) -> Json:
+    try:
+        if has_happened():
+            return {"outcome": "confirmed"}
+    except ToolError:
+        call.check()  # Otherwise only the look failed, not the action.
+    return {"outcome": "unconfirmed", "note": doubt}
+
+
+def _is_named(found: str, wanted: str) -> bool:
+    return found.casefold() == to_mac(wanted, "name").casefold()
+
+
+def _creator_code(given: str) -> str:
+    code = to_mac(given, "creator")
+    if len(code) > 4:
+        cause = f"A creator is a code of four characters, and {given!r} is not."
+        raise ToolError("invalid_argument", cause, "Give one such as `ttxt`, or a `path` instead.")
+    return code.ljust(4)

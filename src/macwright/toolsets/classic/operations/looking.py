@@ -1,0 +1,132 @@
+"""Asking a Mac what it has: windows, menus, processes, volumes and files."""
+
+import re
+import time
+
+from macwright.core.call import Call
+from macwright.core.results import Json, sparse
+from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.protocol.commands import query
+from macwright.toolsets.classic.protocol.failures import unreadable
+from macwright.toolsets.classic.protocol.heartbeat import Capability
+from macwright.toolsets.classic.protocol.messages import BOUNDS, Message, Row
+
+_SILENT_CAPS = {"WINDOW": 64, "PROCESS": 32, "MENUITEM": 48, "FILEENTRY": 128}
+"""Where the AgentBridge application stops a list without a sign."""
+_APPLE_MENU = "\x14"
+_OWN_PROCESS_ONLY = (
+    "This agent may see only its own windows and menus, so this does not tell what other applications show."
+)
+
+
+def ping(mac: Mac, call: Call) -> Json:
+    began = time.monotonic()
+    reply = mac.send(query("ping"), call)
+    return {"sequence": reply.number("SEQ"), "milliseconds": round((time.monotonic() - began) * 1000)}
+
+
+def about(mac: Mac, call: Call) -> Json:
+    reply = mac.send(query("get_about"), call)
+    return sparse(
+        agent=reply.values.get("AGENT"),
+        protocol=reply.values.get("PROTOCOL"),
+        os_version=reply.values.get("OSVERSION"),
+        machine=reply.values.get("MACHINE"),
+        ram_kb=reply.number("RAMKB"),
+        free_kb=reply.number("FREEMEM"),
+        uptime_seconds=reply.number("UPTIME"),
+    )
+
+
+def windows(mac: Mac, call: Call) -> Json:
+    rows = rows_in(mac.send(query("list_windows"), call), "WINDOW")
+    return {"windows": [_window(row) for row in rows], **_cut(mac, "WINDOW", rows, call), **_scope(mac, call)}
+
+
+def front_window(mac: Mac, call: Call) -> Json:
+    reply, window = mac.send(query("get_front_window"), call), None
+    if rows := rows_in(reply, "WINDOW"):
+        window = _window(rows[0])
+    elif re.fullmatch(BOUNDS, bounds := reply.values.get("BOUNDS", "")):
+        window = {"title": reply.values.get("TITLE", ""), "bounds": _bounds(bounds)}
+    elif reply.values.get("RESULT") != "no_windows":
+        raise unreadable("it neither describes a window nor says that there is none")
+    return {"window": window, **_scope(mac, call)}
+
+
+def processes(mac: Mac, call: Call) -> Json:
+    rows = rows_in(mac.send(query("list_processes"), call), "PROCESS")
+    listed = [
+        {"name": row["name"], "creator": row["creator"], "pid": int(row["pid"]), "memory_kb": int(row["kb"])}
+        for row in rows
+    ]
+    return {"processes": listed, **_cut(mac, "PROCESS", rows, call)}
+
+
+def menus(mac: Mac, call: Call) -> Json:
+    rows = rows_in(mac.send(query("list_menus"), call), "MENUBAR")
+    listed = [{"title": row["title"], **sparse(apple_menu=row["title"] == _APPLE_MENU)} for row in rows]
+    return {"menus": listed, **_scope(mac, call)}
+
+
+def menu_items(mac: Mac, menu: str, call: Call) -> Json:
+    rows = rows_in(mac.send(query("get_menu_items", menu=menu), call), "MENUITEM")
+    items = [
+        {"name": row["name"], "enabled": row["state"] in ("enabled", "1"), **sparse(shortcut=row["shortcut"])}
+        for row in rows
+    ]
+    return {"menu": menu, "items": items, **_cut(mac, "MENUITEM", rows, call), **_scope(mac, call)}
+
+
+def volumes(mac: Mac, call: Call) -> Json:
+    def volume(row: Row) -> Json:
+        sizes = {"free_kb": int(row["free"]), "total_kb": int(row["total"])}
+        # The AgentBridge application works out 0 for a volume with 512-byte blocks.
+        return {"name": row["name"], **(sizes if sizes["total_kb"] > 0 else {"size_unknown": True})}
+
+    return {"volumes": [volume(row) for row in rows_in(mac.send(query("get_volumes"), call), "VOLUME")]}
+
+
+def folder(mac: Mac, path: str, call: Call) -> Json:
+    def entry(row: Row) -> Json:
+        if row["folder"] == "1":
+            return {"name": row["name"], "folder": True}
+        return {
+            "name": row["name"],
+            "type": row["type"],
+            "creator": row["creator"],
+            "bytes": int(row["bytes"]),
+        }
+
+    rows = rows_in(mac.send(query("list_folder", path=path), call), "FILEENTRY")
+    return {"path": path, "entries": [entry(row) for row in rows], **_cut(mac, "FILEENTRY", rows, call)}
+
+
+def rows_in(reply: Message, key: str) -> list[Row]:
+    given, count = reply.rows.get(key, []), reply.number("COUNT")
+    rows = [row for row in given if row]
+    if len(rows) < len(given):
+        raise unreadable(f"{key} row {given.index(None) + 1} does not have the protocol's fields")
+    if count not in (None, len(rows)):
+        raise unreadable(f"it counts {count} rows, and has {len(rows)}")
+    return rows
+
+
+def _window(row: Row) -> Json:
+    known = sparse(app=row["app"] != "?" and row["app"], front=row["layer"] == "front")
+    return {"title": row["title"], **known, "bounds": _bounds(row["bounds"])}
+
+
+def _bounds(text: str) -> Json:
+    return dict(zip(("left", "top", "right", "bottom"), map(int, text.split(",")), strict=True))
+
+
+def _cut(mac: Mac, key: str, rows: list[Row], call: Call) -> Json:
+    if len(rows) != _SILENT_CAPS[key] or mac.can(Capability.WHOLE_LISTS, call):
+        return {}
+    note = f"This agent stops at {len(rows)}, and cannot be asked for the rest. There may be more."
+    return {"truncated": True, "truncated_note": note}
+
+
+def _scope(mac: Mac, call: Call) -> Json:
+    return {} if mac.can(Capability.OTHER_APPS, call) else {"note": _OWN_PROCESS_ONLY}

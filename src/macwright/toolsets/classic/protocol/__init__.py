@@ -1,0 +1,1 @@
+"""The AgentBridge wire format. Pure: values to bytes, and bytes to values."""

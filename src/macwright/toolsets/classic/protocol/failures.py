@@ -1,0 +1,51 @@
+"""What a Mac's error codes mean. Its own message is often just the name that it did not like."""
+
+from macwright.core.errors import Code, ToolError
+from macwright.core.results import UNTRUSTED_NOTICE, sparse
+from macwright.core.text import one_line
+from macwright.toolsets.classic.protocol.messages import Message
+
+BAD_PARAMETERS = 200
+APP_NOT_FOUND = 300
+_FIRST_MIDWAY_FAILURE = 500
+
+_PATHS = "Paths use colons, as in `Macintosh HD:Applications:SimpleText`; classic_mac_list_folder shows them."
+_LOOK = "Look at the Mac's screen, and restart its agent if this goes on."
+_MEANINGS: dict[int | None, tuple[Code, str, str]] = {
+    100: ("unsupported", "its agent does not know this command", "Use an agent that does."),
+    200: ("invalid_argument", "it did not accept the parameters", "See `mac_message`, and correct them."),
+    300: ("not_found", "the application was not found", f"Give its whole `path`. {_PATHS}"),
+    301: ("app_not_running", "that application is not running", "See classic_mac_list_processes."),
+    302: ("mac_error", "the Apple Event was not delivered", "Check that the application takes Apple Events."),
+    400: ("not_found", "there is no such file or folder", _PATHS),
+    401: ("permission_denied", "access was denied", "Unlock the file or its volume on that Mac."),
+    402: ("mac_error", "the disk is full", "Make room on it."),
+    404: ("not_found", "it was not found", "Check the name."),
+    500: ("mac_error", "a Toolbox call failed", _LOOK),
+    501: ("mac_error", "it is out of memory", "Quit an application on that Mac."),
+    600: ("timeout", "it ran out of time", _LOOK),
+    900: ("mac_error", "its agent had an internal fault", _LOOK),
+}
+
+
+def is_failure(reply: Message) -> bool:
+    return reply.values["STATUS"].strip().lower() != "ok"
+
+
+def is_refusal(reply: Message) -> bool:
+    """It failed before doing anything, as opposed to part of the way through."""
+    code = reply.number("ERRCODE")
+    return is_failure(reply) and code is not None and code < _FIRST_MIDWAY_FAILURE
+
+
+def explain(reply: Message, command: str) -> ToolError:
+    number = reply.number("ERRCODE")
+    code, meaning, remedy = _MEANINGS.get(number, ("mac_error", "the protocol gives this no meaning", _LOOK))
+    said = one_line(reply.values.get("ERRMSG", ""), 300)
+    details = sparse(mac_code=number, mac_message=said, untrusted=said and UNTRUSTED_NOTICE)
+    which = "an unnumbered error" if number is None else f"error {number}"
+    return ToolError(code, f"The Mac answered `{command}` with {which}: {meaning}.", remedy, **details)
+
+
+def unreadable(problem: str) -> ToolError:
+    return ToolError("mac_error", f"The Mac's reply cannot be trusted: {problem}.", _LOOK)

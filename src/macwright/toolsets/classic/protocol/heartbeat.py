@@ -1,0 +1,56 @@
+"""The file that an agent rewrites every two seconds, and the capabilities that it announces there."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from macwright.toolsets.classic.protocol.messages import parse_message
+
+
+class Capability(StrEnum):
+    """Things that the AgentBridge application gets wrong, so that an agent must say if it does them."""
+
+    MODIFIERS = "modifiers"
+    MENU_SELECT = "menu_select"
+    BUTTONS = "buttons"
+    FUNCTION_KEYS = "function_keys"
+    EVENT_PARAMS = "event_params"
+    EXACT_TEXT = "exact_text"
+    LAUNCH_BY_CREATOR = "launch_by_creator"
+    OTHER_APPS = "other_apps"
+    WHOLE_LISTS = "whole_lists"
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    version: str | None
+    uptime: int | None
+    ticks: int | None
+    front_app: str | None
+    free_kb: int | None
+    timestamp: str | None
+    capabilities: frozenset[str]
+    """Words that this host does not know are kept, and have no effect."""
+    modified: float
+    """By whichever clock the file system uses. Only ever passed on."""
+
+    @property
+    def pulse(self) -> str:
+        """Differs from one beat to the next."""
+        return f"{self.ticks} {self.uptime}"
+
+
+def parse_heartbeat(content: bytes, modified: float) -> Heartbeat | None:
+    if not (message := parse_message(content)):
+        return None
+    values = message.values
+    return Heartbeat(
+        version=values.get("BRIDGE"),
+        uptime=message.number("UPTIME"),
+        ticks=message.number("TICKS"),
+        front_app=values.get("FRONTAPP"),
+        free_kb=message.number("FREEMEM"),
+        timestamp=values.get("TS"),
+        capabilities=frozenset(re.findall(r"\w+", values.get("CAPS", "").lower())),
+        modified=modified,
+    )

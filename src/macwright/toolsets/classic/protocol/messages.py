@@ -1,0 +1,120 @@
+"""Reading what a Mac writes, which may be half written.
+
+Names and clipboard text arrive raw, so a line break is not always the end of a value, nor `---` the end of
+the message. Values that can hold one are therefore read by their shape.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from macwright.toolsets.classic.protocol.text import ENCODING
+
+CLIPBOARD_CUT_AT = 1018
+"""The AgentBridge application stops a clipboard here, and runs on into `LENGTH` without a line break."""
+
+_END = r"(?:\r\n?|\n)"
+_NAME = r".{0,255}?"
+_CODE = r"[^|]{0,4}"
+_NUMBER = r"-?\d{1,20}"
+_INDEX = rf"(?P<index>{_NUMBER})"
+BOUNDS = rf"{_NUMBER}(?:,{_NUMBER}){{3}}"
+_ROWS = {
+    "WINDOW": (
+        _INDEX,
+        r"(?P<app>[^|\r\n]*)",
+        f"(?P<title>{_NAME})",
+        f"(?P<bounds>{BOUNDS})",
+        r"(?P<layer>\w+)",
+    ),
+    "PROCESS": (
+        _INDEX,
+        f"(?P<name>{_NAME})",
+        f"(?P<creator>{_CODE})",
+        f"(?P<pid>{_NUMBER})",
+        f"(?P<kb>{_NUMBER})",
+    ),
+    "MENUBAR": (_INDEX, f"(?P<title>{_NAME})"),
+    "MENUITEM": (
+        _INDEX,
+        f"(?P<name>{_NAME})",
+        "(?P<state>enabled|disabled|0|1)",
+        r"(?P<shortcut>Cmd-.|[^|\r\n]*)",
+    ),
+    "VOLUME": (_INDEX, f"(?P<name>{_NAME})", f"(?P<free>{_NUMBER})", f"(?P<total>{_NUMBER})"),
+    "FILEENTRY": (
+        _INDEX,
+        f"(?P<name>{_NAME})",
+        f"(?P<type>{_CODE})",
+        f"(?P<creator>{_CODE})",
+        f"(?P<bytes>{_NUMBER})",
+        "(?P<folder>[01])",
+    ),
+}
+_ROW_SHAPES = {key: re.compile(r"\|".join(parts) + _END, re.DOTALL) for key, parts in _ROWS.items()}
+_LINE = re.compile(rf"(?P<key>[^ \r\n]*) ?(?P<value>[^\r\n]*)(?:{_END}|\Z)")
+_TITLE = re.compile(rf"(?P<value>{_NAME}){_END}(?=BOUNDS {BOUNDS}{_END})", re.DOTALL)
+_CONTINUED = re.compile(rf"(?P<value>[^\r\n]*(?:{_END}\+[^\r\n]*)*){_END}")
+_CLIPBOARD_TAIL = re.compile(rf"LENGTH (\d{{1,10}}){_END}(?:.*{_END})?---{_END}?\Z", re.DOTALL)
+
+Row = dict[str, str]
+
+
+@dataclass
+class Message:
+    values: dict[str, str] = field(default_factory=dict)
+    rows: dict[str, list[Row | None]] = field(default_factory=dict)
+    """None stands for a row that does not have its shape."""
+
+    def number(self, key: str) -> int | None:
+        value = self.values.get(key, "").strip()
+        return int(value) if re.fullmatch(_NUMBER, value) else None
+
+
+def parse_reply(content: bytes, sequence: int) -> Message | None:
+    """The reply, if it is whole and answers the command with this number."""
+    reply = parse_message(content)
+    is_answer = reply and reply.number("SEQ") == sequence and "STATUS" in reply.values
+    return reply if is_answer else None
+
+
+def parse_message(content: bytes) -> Message | None:
+    """Everything up to the terminator, or None if that has not been written yet."""
+    text, message = content.decode(ENCODING), Message()
+    position: int | None = 0
+    while position is not None and position < len(text):
+        line = _LINE.match(text, position)
+        assert line
+        if line[0].rstrip("\r\n") == "---":
+            return message
+        position = _read_field(message, text, line)
+    return None
+
+
+def _read_field(message: Message, text: str, line: re.Match[str]) -> int | None:
+    """Add the field that starts on this line, and say where the next one starts, if that can be told."""
+    key, start = line["key"].upper(), line.start("value")
+    if key in _ROW_SHAPES:
+        row = _ROW_SHAPES[key].match(text, start)
+        message.rows.setdefault(key, []).append(row.groupdict() if row else None)
+        return (row or line).end()
+    if key == "TEXT" and key not in message.values:
+        return _read_text(message, text, start)
+    found = (key == "TITLE" and _TITLE.match(text, start)) or line
+    message.values.setdefault(key, found["value"])
+    return found.end()
+
+
+def _read_text(message: Message, text: str, start: int) -> int | None:
+    if message.values.get("RESULT") == "text":
+        if tail := _CLIPBOARD_TAIL.match(text, max(text.rfind("LENGTH "), start)):
+            body, length = text[start : tail.start()], int(tail[1])
+            if body[length:] in ("\r", "\n", "\r\n") or len(body) == CLIPBOARD_CUT_AT <= length:
+                message.values["TEXT"] = body[:length]
+                return tail.start()
+        if "STATUS" not in message.values:
+            return None
+    # The form in the specification, where further lines start with `+`.
+    if not (continued := _CONTINUED.match(text, start)):
+        return None
+    message.values["TEXT"] = re.sub(rf"{_END}\+", "\r", continued["value"])
+    return continued.end()

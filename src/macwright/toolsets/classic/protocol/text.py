@@ -1,0 +1,33 @@
+"""Text as a Classic Mac holds it: MacRoman, with CR between lines."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from macwright.core.errors import ToolError
+
+ENCODING = "mac_roman"
+_SENDABLE = frozenset(bytes(range(1, 256)).decode(ENCODING))
+_CHARACTERS_NAMED = 5
+
+
+def to_mac(text: str, what: str) -> str:
+    """The same text in characters of one byte each, or an error that names those that have none."""
+    composed = re.sub("\r\n?|\n", "\r", unicodedata.normalize("NFC", text))
+    if missing := [character for character in dict.fromkeys(composed) if character not in _SENDABLE]:
+        raise ToolError(
+            "invalid_argument",
+            f"The {what} has characters that a Classic Mac cannot take: {name_characters(missing)}.",
+            "Replace them. MacRoman has ASCII, Western European letters and some symbols.",
+        )
+    return composed
+
+
+def from_mac(text: str) -> str:
+    return re.sub("\r\n?", "\n", text)
+
+
+def name_characters(characters: Iterable[str]) -> str:
+    names = [f"U+{ord(one):04X} {unicodedata.name(one, '')}".rstrip() for one in characters]
+    more = len(names) - _CHARACTERS_NAMED
+    return ", ".join(names[:_CHARACTERS_NAMED]) + (f" and {more} more" if more > 0 else "")

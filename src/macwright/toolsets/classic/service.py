@@ -1,0 +1,46 @@
+"""The Macs that the tools share."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from macwright.core.errors import ToolError, suggest
+from macwright.core.settings import Folders, Settings
+from macwright.core.state import State
+from macwright.toolsets.classic.fleet_file import Entry
+from macwright.toolsets.classic.mac import Mac
+
+
+def fleet_path(settings: Settings, folders: Folders) -> Path:
+    usual = Path("config/fleet.json").absolute() if settings.compat else folders.config / "fleet.json"
+    return settings.fleet or usual
+
+
+class Fleet:
+    def __init__(self, entries: Iterable[Entry], folders: Folders) -> None:
+        self.macs = [Mac(entry) for entry in entries]
+        self.state = State(folders.state / "state.db")
+
+    def find(self, target: str | None) -> Mac:
+        wanted = (target or "").strip()
+        if not wanted and len(self.macs) == 1:
+            return self.macs[0]
+        ids = [mac.entry.id for mac in self.macs]
+        if not wanted:
+            remedy = f"Give one as `target`: {', '.join(ids)}."
+            raise ToolError("ambiguous", f"The fleet has {len(ids)} Macs.", remedy)
+        if wanted in ids:
+            return self.macs[ids.index(wanted)]
+        for names in ([mac.entry.alias or "" for mac in self.macs], ids):
+            for mac, name in zip(self.macs, names, strict=True):
+                if _folded(name) == _folded(wanted):
+                    return mac
+        raise ToolError("not_found", f"The fleet has no Mac `{wanted}`.", suggest(wanted, ids))
+
+    def close(self) -> None:
+        for mac in self.macs:
+            mac.close()
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

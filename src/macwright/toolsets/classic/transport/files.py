@@ -1,0 +1,62 @@
+"""Files in a shared folder, which other accounts must be able to use and other programs litter."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+
+def make_folder(path: Path) -> bool:
+    """False if it was there already. One caller wins, even across a network."""
+    try:
+        path.mkdir()
+    except FileExistsError:
+        return False
+    _open_as_parent(path, 0o2777)
+    return True
+
+
+def write(path: Path, content: bytes) -> None:
+    path.write_bytes(content)
+    _open_as_parent(path, 0o666)
+
+
+def open_in_place(path: Path) -> BinaryIO:
+    """For reading and overwriting. Creating it if need be also gets past a cached "no such file"."""
+    file = os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b")
+    _open_as_parent(path, 0o666)
+    return file
+
+
+def read(path: Path, limit: int) -> bytes | None:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit)
+    except FileNotFoundError:
+        return None
+
+
+def names_in(folder: Path) -> list[str]:
+    """Possibly seconds out of date, so nothing that matters may rest on this alone."""
+    try:
+        return [path.name for path in folder.iterdir()]
+    except FileNotFoundError:
+        return []
+
+
+def discard(path: Path) -> bool:
+    """Remove a file if that is possible, with the side files that an emulator would leave behind."""
+    for side in (".finf", ".rsrc"):
+        with suppress(OSError):
+            (path.parent / side / path.name).unlink()
+    try:
+        path.unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
+
+
+def _open_as_parent(path: Path, mask: int) -> None:
+    """Whoever may use the folder may use this, whatever our umask. Some file systems have no modes."""
+    with suppress(OSError):
+        path.chmod(path.parent.stat().st_mode & mask)
