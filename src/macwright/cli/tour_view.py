@@ -4,6 +4,7 @@ import json
 
 from rich.text import Text
 
+from macwright.cli.classic_views import show_targets
 from macwright.cli.message_views import VIEWS, show_result
 from macwright.cli.recipe_views import show_tips
 from macwright.cli.views import console, literal
@@ -26,6 +27,8 @@ class TourView:
             show_result(tool, arguments, result, hints=False)
         elif "recipes" in result:
             show_tips(result)
+        elif "targets" in result:
+            show_targets(result)
         else:
             shown = {name: value for name, value in result.items() if name not in ("untrusted", "path")}
             console().print(literal(json.dumps(shown, ensure_ascii=False)))

@@ -13,9 +13,9 @@ from macwright.core.text import printable
 from macwright.core.tool import Tool
 
 _COLOURS = {
-    **dict.fromkeys(("ok", "ready", "confirmed", "read"), "green"),
-    **dict.fromkeys(("note", "unconfirmed", "act"), "yellow"),
-    **dict.fromkeys(("problem", "not_ready", "failed", "outward"), "red"),
+    **dict.fromkeys(("ok", "ready", "confirmed", "read", "alive"), "green"),
+    **dict.fromkeys(("note", "unconfirmed", "act", "stale"), "yellow"),
+    **dict.fromkeys(("problem", "not_ready", "failed", "outward", "unreachable"), "red"),
 }
 _MARKS = {"ok": "✓", "note": "•", "problem": "✗"}
 

@@ -43,7 +43,7 @@ async def _connect(view: View) -> None:
             f"An MCP client has started `macwright serve --demo`, which offers {len(tools)} tools.\n"
             "The history is invented, and stand-ins play the apps, so nothing of yours is read or sent."
         )
-        for part in (_messages, _scripts):
+        for part in (_messages, _scripts, _classic):
             await part(_Guide(client, view))
     view.remark(
         "To look around: macwright messages read mom --demo\nTo check this computer: macwright doctor"
@@ -128,4 +128,23 @@ async def _scripts(guide: _Guide) -> None:
         "get_app_dictionary",
         app="Garden",
         language="javascript",
+    )
+
+
+async def _classic(guide: _Guide) -> None:
+    await guide.show(
+        "Classic Macs answer through shared folders. These two are simulated.", "classic_mac_list_targets"
+    )
+    await guide.show(
+        "A clipboard comes back whole, even with the protocol's end marker in it.",
+        "classic_mac_get_clipboard",
+        target="quadra",
+    )
+    await guide.show(
+        "What a Mac's agent would get wrong is refused.",
+        "classic_mac_key_press",
+        "unsupported",
+        target="quadra",
+        key="s",
+        modifiers="cmd",
     )

@@ -1,0 +1,110 @@
+"""`classic`: setting up Classic Macs, and seeing how they are."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from macwright.cli import options
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_CENTURY_SECONDS = 100 * 365 * 86_400
+
+
+@click.group()
+def classic() -> None:
+    """Set up and check Macs that run System 7 to Mac OS 9."""
+
+
+@classic.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--id", metavar="NAME", help="By default, the folder's name.")
+@click.option("--alias", metavar="NAME", help="Another name for it.")
+@click.option("--arch", metavar="68k|ppc")
+@click.option("--os-version", metavar="VERSION")
+@options.fleet
+@options.as_json
+def init(folder: Path, fleet: str | None, as_json: bool, **details: str | None) -> None:
+    """Prepare FOLDER to be shared with a Mac, and add that Mac to the fleet file."""
+    from macwright.cli.classic_views import show_enrolment
+    from macwright.cli.output import show_json
+    from macwright.core.files import user_path
+    from macwright.core.settings import Folders, load_settings
+    from macwright.toolsets.classic.enrolling import enrol
+    from macwright.toolsets.classic.service import fleet_path
+
+    folders = Folders.find(os.environ)
+    settings = load_settings({"fleet": fleet, "compat": ""}, os.environ, folders.config_file)
+    enrolled = enrol(user_path(str(folder), Path.home()), fleet_path(settings, folders), details)
+    (show_json if as_json else show_enrolment)(enrolled)
+
+
+@classic.command()
+@options.fleet
+@options.demo
+@options.as_json
+def status(as_json: bool, **flags: Any) -> None:
+    """Show how each Mac is. The exit status is 1 unless all are alive."""
+    from macwright.cli.classic_views import show_targets
+    from macwright.cli.output import show_json
+    from macwright.cli.session import open_session
+
+    with open_session({**flags, "toolsets": "classic", "compat": ""}) as session:
+        result = session.data("classic_mac_list_targets")
+    (show_json if as_json else show_targets)(result)
+    click.get_current_context().exit(0 if all(mac["state"] == "alive" for mac in result["targets"]) else 1)
+
+
+@classic.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--no-quirks", is_flag=True, help="Announce every capability, and do everything properly.")
+@click.option(
+    "--delay", type=click.FloatRange(0, 3600), default=0, metavar="SECONDS", help="Before each reply."
+)
+@click.option("--partial-writes", is_flag=True, help="Write each reply in two parts.")
+@click.option(
+    "--clock-skew",
+    type=click.IntRange(-_CENTURY_SECONDS, _CENTURY_SECONDS),
+    default=0,
+    metavar="SECONDS",
+    help="Set its clock ahead, or behind.",
+)
+def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, clock_skew: int) -> None:
+    """Answer in FOLDER as a simulated Mac, until interrupted.
+
+    It has the faults of the AgentBridge application, and prints each command that it gets.
+    """
+    from contextlib import suppress
+    from queue import SimpleQueue
+
+    from macwright.cli.classic_views import show_request
+    from macwright.core.files import user_path
+    from macwright.demo.classic.agent import Faults, SimulatedMac
+    from macwright.demo.classic.wire import Request
+
+    folder = user_path(str(folder), Path.home())
+    _require_vacant(folder)
+    faults = Faults(delay=delay, partial_share=float(partial_writes), clock_skew=clock_skew)
+    requests: SimpleQueue[Request] = SimpleQueue()
+    mac = SimulatedMac(folder, quirks=not no_quirks, faults=faults, on_command=requests.put)
+    with suppress(KeyboardInterrupt), mac.running():
+        click.echo(f"A simulated Mac is answering in {folder}. Press Ctrl-C to stop it.", err=True)
+        while True:
+            show_request(requests.get())
+
+
+def _require_vacant(folder: Path) -> None:
+    """Beside a real Mac, a simulated one would give invented answers in its name."""
+    from contextlib import closing
+
+    from macwright.core.call import Call
+    from macwright.core.errors import ToolError
+    from macwright.toolsets.classic.fleet_file import Entry
+    from macwright.toolsets.classic.mac import Mac
+    from macwright.toolsets.classic.operations.liveness import watch
+
+    with closing(Mac(Entry(id="simulated", shared_folder=str(folder)))) as mac:
+        first = mac.heartbeat(Call())
+        if first and watch(mac, Call(), lambda beat: beat.pulse != first.pulse):
+            raise ToolError("busy", f"A Mac is already answering in {folder}.", "Use another folder.")
