@@ -39,14 +39,14 @@ def about(mac: Mac, call: Call) -> Json:
 
 
 def windows(mac: Mac, call: Call) -> Json:
-    rows = rows_in(mac.send(query("list_windows"), call), "WINDOW")
+    rows = _rows(mac.send(query("list_windows"), call), "WINDOW")
     return {"windows": [_window(row) for row in rows], **_cut(mac, "WINDOW", rows, call), **_scope(mac, call)}
 
 
 def front_window(mac: Mac, call: Call) -> Json:
     reply, window = mac.send(query("get_front_window"), call), None
-    if rows := rows_in(reply, "WINDOW"):
-        window = _window(rows[0])
+    if "WINDOW" in reply.rows:
+        window = _window(_rows(reply, "WINDOW")[0])
     elif re.fullmatch(BOUNDS, bounds := reply.values.get("BOUNDS", "")):
         window = {"title": reply.values.get("TITLE", ""), "bounds": _bounds(bounds)}
     elif reply.values.get("RESULT") != "no_windows":
@@ -55,7 +55,7 @@ def front_window(mac: Mac, call: Call) -> Json:
 
 
 def processes(mac: Mac, call: Call) -> Json:
-    rows = rows_in(mac.send(query("list_processes"), call), "PROCESS")
+    rows = _rows(mac.send(query("list_processes"), call), "PROCESS")
     listed = [
         {"name": row["name"], "creator": row["creator"], "pid": int(row["pid"]), "memory_kb": int(row["kb"])}
         for row in rows
@@ -64,13 +64,13 @@ def processes(mac: Mac, call: Call) -> Json:
 
 
 def menus(mac: Mac, call: Call) -> Json:
-    rows = rows_in(mac.send(query("list_menus"), call), "MENUBAR")
+    rows = _rows(mac.send(query("list_menus"), call), "MENUBAR")
     listed = [{"title": row["title"], **sparse(apple_menu=row["title"] == _APPLE_MENU)} for row in rows]
     return {"menus": listed, **_scope(mac, call)}
 
 
 def menu_items(mac: Mac, menu: str, call: Call) -> Json:
-    rows = rows_in(mac.send(query("get_menu_items", menu=menu), call), "MENUITEM")
+    rows = _rows(mac.send(query("get_menu_items", menu=menu), call), "MENUITEM")
     items = [
         {"name": row["name"], "enabled": row["state"] in ("enabled", "1"), **sparse(shortcut=row["shortcut"])}
         for row in rows
@@ -84,7 +84,7 @@ def volumes(mac: Mac, call: Call) -> Json:
         # The AgentBridge application works out 0 for a volume with 512-byte blocks.
         return {"name": row["name"], **(sizes if sizes["total_kb"] > 0 else {"size_unknown": True})}
 
-    return {"volumes": [volume(row) for row in rows_in(mac.send(query("get_volumes"), call), "VOLUME")]}
+    return {"volumes": [volume(row) for row in _rows(mac.send(query("get_volumes"), call), "VOLUME")]}
 
 
 def folder(mac: Mac, path: str, call: Call) -> Json:
@@ -98,15 +98,17 @@ def folder(mac: Mac, path: str, call: Call) -> Json:
             "bytes": int(row["bytes"]),
         }
 
-    rows = rows_in(mac.send(query("list_folder", path=path), call), "FILEENTRY")
+    rows = _rows(mac.send(query("list_folder", path=path), call), "FILEENTRY")
     return {"path": path, "entries": [entry(row) for row in rows], **_cut(mac, "FILEENTRY", rows, call)}
 
 
-def rows_in(reply: Message, key: str) -> list[Row]:
+def _rows(reply: Message, key: str) -> list[Row]:
     given, count = reply.rows.get(key, []), reply.number("COUNT")
     rows = [row for row in given if row]
     if len(rows) < len(given):
         raise unreadable(f"{key} row {given.index(None) + 1} does not have the protocol's fields")
+    if count is None and not rows:
+        raise unreadable("it has neither rows nor a count")
     if count not in (None, len(rows)):
         raise unreadable(f"it counts {count} rows, and has {len(rows)}")
     return rows

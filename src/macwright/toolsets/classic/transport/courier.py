@@ -13,6 +13,7 @@ from macwright.core.call import Call
 from macwright.core.errors import ToolError
 
 Value = TypeVar("Value")
+_LEAST_PATIENCE_SECONDS = 1.0
 _GRACE_SECONDS = 2.0
 """How long a call that has been stopped still waits, so that its clean-up is done before an exit."""
 
@@ -22,7 +23,7 @@ class Courier:
 
     def __init__(self, folder: Path, patience: float) -> None:
         self._folder = folder
-        self._patience = patience
+        self._patience = max(patience, _LEAST_PATIENCE_SECONDS)
         self._errands: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         self._abandoned: Future[Any] | None = None
         threading.Thread(target=self._work, name="classic-courier", daemon=True).start()

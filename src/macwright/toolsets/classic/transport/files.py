@@ -1,7 +1,9 @@
 """Files in a shared folder, which other accounts must be able to use and other programs litter."""
 
+import errno
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -29,19 +31,16 @@ def open_in_place(path: Path) -> BinaryIO:
 
 
 def read(path: Path, limit: int) -> bytes | None:
-    try:
-        with path.open("rb") as file:
-            return file.read(limit)
-    except FileNotFoundError:
-        return None
+    with _unless_gone(), path.open("rb") as file:
+        return file.read(limit)
+    return None
 
 
 def names_in(folder: Path) -> list[str]:
     """Possibly seconds out of date, so nothing that matters may rest on this alone."""
-    try:
+    with _unless_gone():
         return [path.name for path in folder.iterdir()]
-    except FileNotFoundError:
-        return []
+    return []
 
 
 def discard(path: Path) -> bool:
@@ -54,6 +53,16 @@ def discard(path: Path) -> bool:
     except OSError:
         return False
     return True
+
+
+@contextmanager
+def _unless_gone() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # NFS says ESTALE of what another computer has just removed.
+        if error.errno not in (errno.ENOENT, errno.ESTALE):
+            raise
 
 
 def _open_as_parent(path: Path, mask: int) -> None:
