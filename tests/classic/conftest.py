@@ -1,0 +1,66 @@
+import itertools
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from macwright.demo.classic.agent import Faults, SimulatedMac, make_share
+
+
+@pytest.fixture
+def share(home):
+    return make_share(home / "Quadra")
+
+
+@pytest.fixture
+def requests():
+    """Every command that a simulated Mac has read, in order."""
+    return []
+
+
+@pytest.fixture
+def switch_on(share, requests):
+    def switch_on(folder=share, *, quirks=True, poll_seconds=0.002, **faults):
+        mac = SimulatedMac(
+            folder,
+            quirks=quirks,
+            faults=Faults(**faults),
+            poll_seconds=poll_seconds,
+            beat_seconds=0.03,
+            on_command=requests.append,
+        )
+        mac.machine.events_per_second = 1e9
+        return running.enter_context(mac.running())
+
+    with ExitStack() as running:
+        yield switch_on
+
+
+@pytest.fixture
+def quadra(switch_on):
+    return switch_on()
+
+
+@pytest.fixture
+def fleet(home, share):
+    """Writes a fleet file for the Mac in `share`, with these options, and for any others."""
+    numbers = itertools.count()
+
+    def fleet(*others, **options):
+        entry = {"id": "quadra", "alias": "Old Mac", "shared_folder": str(share), "typing_rate": 1e6}
+        path = home / f"fleet{next(numbers)}.json"
+        path.write_text(json.dumps({"fleet": [entry | options, *others]}))
+        return path
+
+    return fleet
+
+
+@pytest.fixture
+def host(connect, fleet):
+    """Starts a server on such a file, and gives its client."""
+    return lambda *others, **options: connect(toolsets="classic", fleet=fleet(*others, **options))
+
+
+@pytest.fixture
+def agent(host):
+    return host()
