@@ -24,7 +24,7 @@ def test_init_keeps_what_the_fleet_file_has(run, home):
     path, first = home / "fleet.json", {"id": "quadra", "shared_folder": "~/Quadra", "notes": "attic"}
     path.write_text(json.dumps({"Fleet": [first]}), encoding="utf-8-sig")
     assert "already in" in run("classic", "init", home / "Quadra", "--config", path).stdout
-    assert "same `id`" in run("classic", "init", home / "b/Quadra", "--config", path, status=1).stderr
+    assert "another `--id`" in run("classic", "init", home / "b/Quadra", "--config", path, status=1).stderr
     assert not (home / "b").exists()
     run("classic", "init", home / "G3", "--config", path)
     assert json.loads(path.read_text()) == {"Fleet": [first, {"id": "g3", "shared_folder": str(home / "G3")}]}

@@ -49,6 +49,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved, quadra, content)
     [
         ({"id": "g3"}, "entry 2 (`g3`): `shared_folder` is required"),
         ({"shared_folder": "G3"}, "entry 2: `id` is required"),
+        ({"id": "g3", "shared_folder": "G3\0"}, "control character"),
         ("g3", "entry 2: it is not an object"),
         ({"id": "QUADRA", "shared_folder": "G3"}, "same `id` as entry 1"),
         ({"id": "g3", "shared_folder": "./Quadra/"}, "same `shared_folder` as entry 1"),

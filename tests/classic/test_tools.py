@@ -41,6 +41,7 @@ def test_names_keep_their_bars_breaks_and_spaces(agent, quadra):
 def test_what_an_agent_cannot_see_is_not_passed_off_as_nothing(agent, quadra):
     for tool in ("list_windows", "get_front_window", "list_menus"):
         assert "only its own" in agent.call(f"classic_mac_{tool}")["note"]
+    assert "only its own" in agent.error("classic_mac_get_menu_items", menu="File")["note"]
     assert agent.call("classic_mac_get_volumes")["volumes"] == [
         {"name": "Macintosh HD", "free_kb": 301_440, "total_kb": 512_000},
         {"name": "Floppy", "size_unknown": True},

@@ -26,7 +26,7 @@ def classic() -> None:
 @options.fleet
 @options.as_json
 def init(folder: Path, fleet: str | None, as_json: bool, **details: str | None) -> None:
-    """Prepare FOLDER to be shared with a Mac, and add that Mac to the fleet file."""
+    """Prepare a Mac's shared FOLDER, and add it to the fleet."""
     from macwright.cli.classic_views import show_enrolment
     from macwright.cli.output import show_json
     from macwright.core.files import user_path
@@ -51,7 +51,7 @@ def status(as_json: bool, **flags: Any) -> None:
     from macwright.cli.session import open_session
 
     with open_session({**flags, "toolsets": "classic", "compat": ""}) as session:
-        result = session.data("classic_mac_list_targets")
+        result = session.data("classic_mac_list_targets", max_chars=options.UNCUT)
     (show_json if as_json else show_targets)(result)
     click.get_current_context().exit(0 if all(mac["state"] == "alive" for mac in result["targets"]) else 1)
 

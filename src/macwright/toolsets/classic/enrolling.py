@@ -24,7 +24,11 @@ def enrol(given_folder: Path, fleet_file: Path, details: Json) -> Json:
     if is_new := entry is None:
         usual_id = re.sub(r"\W+", "-", Path(folder).name.lower()).strip("-")
         listed.append({"id": usual_id, **details, "shared_folder": folder})
-    entry = entry or entries_in(document, fleet_file)[-1]
+    try:
+        entry = entry or entries_in(document, fleet_file)[-1]
+    except ToolError as error:
+        remedy = "That entry was not added. Try again with another `--id`, or other options."
+        raise ToolError("invalid_argument", error.cause, remedy) from None
     if any(str(getattr(entry, key)).casefold() != value.strip().casefold() for key, value in details.items()):
         cause = f"That folder is already in {fleet_file} as `{entry.id}`, with other details."
         raise ToolError("invalid_argument", cause, "Edit its entry there.")

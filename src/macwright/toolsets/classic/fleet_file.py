@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from macwright.core.arguments import AnyCase, describe_problems
 from macwright.core.errors import ToolError
@@ -20,7 +20,15 @@ MAX_TIMEOUT_SECONDS = 120
 _MAX_BYTES = 1_000_000
 _SHAPE = 'Write {"fleet": [{"id": "quadra", "shared_folder": "~/Quadra"}]}, or run `macwright classic init`.'
 
-_Label = Annotated[str, Field(max_length=100, pattern=r"^[^\x00-\x1f]*$")]
+
+def _without_controls(text: str) -> str:
+    if re.search("[\x00-\x1f]", text):
+        raise ValueError("it has a tab, a line break or another control character")
+    return text
+
+
+_Line = Annotated[str, AfterValidator(_without_controls)]
+_Label = Annotated[_Line, Field(max_length=100)]
 _Seconds = Annotated[float, Field(gt=0, le=MAX_TIMEOUT_SECONDS)]
 _Words = BeforeValidator(lambda value: re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value)
 
@@ -31,7 +39,7 @@ class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: _Label
-    shared_folder: Annotated[str, Field(max_length=1024, pattern=r"^[^\x00-\x1f]*$")]
+    shared_folder: Annotated[_Line, Field(max_length=1024)]
     alias: _Label | None = None
     arch: Annotated[Literal["68k", "ppc"], AnyCase] | None = None
     os_version: _Label | None = None

@@ -37,7 +37,7 @@ _acts = partial(
 
 
 @_watches("List Classic Macs", lane="surveying")
-def classic_mac_list_targets(fleet: Fleet, call: Call) -> Json:
+def classic_mac_list_targets(fleet: Fleet, call: Call, max_chars: MaxChars = DEFAULT_MAX_CHARS) -> Json:
     """List the Classic Macs, each with its state, front application and capabilities."""
     return {"targets": liveness.survey(fleet, call)}
 

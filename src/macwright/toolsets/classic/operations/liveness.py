@@ -16,7 +16,6 @@ from macwright.toolsets.classic.service import Fleet
 
 _WATCH_SECONDS = 5.0
 """Two beats and a half."""
-_RECENT_SECONDS = 10.0
 _NOTES = {
     "stale": "Its heartbeat has stopped: it is off, its agent has quit, or an open menu or a busy "
     "application is holding it up.",
@@ -47,7 +46,7 @@ def health(mac: Mac, memory: State, call: Call) -> Json:
     # A look in the last few seconds, by any process here, saves waiting for the next beat.
     key = ("classic pulse", mac.entry.shared_folder)
     if (earlier := memory.recall(key)) is None:
-        memory.remember(key, earlier := beat.pulse, _RECENT_SECONDS)
+        memory.remember(key, earlier := beat.pulse, _WATCH_SECONDS)
     fresh = watch(mac, call, lambda latest: latest.pulse != earlier)
     state, beat = ("alive", fresh) if fresh else ("stale", beat)
     return sparse(

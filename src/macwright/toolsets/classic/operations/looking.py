@@ -4,6 +4,7 @@ import re
 import time
 
 from macwright.core.call import Call
+from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.toolsets.classic.mac import Mac
 from macwright.toolsets.classic.protocol.commands import query
@@ -70,7 +71,12 @@ def menus(mac: Mac, call: Call) -> Json:
 
 
 def menu_items(mac: Mac, menu: str, call: Call) -> Json:
-    rows = _rows(mac.send(query("get_menu_items", menu=menu), call), "MENUITEM")
+    try:
+        rows = _rows(mac.send(query("get_menu_items", menu=menu), call), "MENUITEM")
+    except ToolError as error:
+        if "mac_code" in error.details:
+            error.details |= _scope(mac, call)
+        raise
     items = [
         {"name": row["name"], "enabled": row["state"] in ("enabled", "1"), **sparse(shortcut=row["shortcut"])}
         for row in rows
