@@ -14,11 +14,16 @@ test: $(READY) .venv/.ready-to-test
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
-# PEER starts apple-messages-mcp, and SCRIPTS_PEER macos-automator-mcp; see docs/benchmarks.md.
-bench: $(READY)
+# The variables name other projects to measure against; see docs/benchmarks.md.
+bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
 	$(BIN)/python -m benchmarks.recipes $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")
+	$(BIN)/python -m benchmarks.desktop $(if $(DESKTOP_PEER),--peer "$(DESKTOP_PEER)")
+	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
+	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
+	$(BIN)/python -m benchmarks.wechat
+	$(BIN)/python -m benchmarks.classic
 	$(BIN)/python -m benchmarks.fuzz
 
 format: $(READY)

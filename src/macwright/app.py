@@ -54,7 +54,7 @@ class Surroundings:
 @dataclass(frozen=True)
 class _Offer:
     make: Callable[[Surroundings], Toolset[Any]]
-    is_default: Callable[[Settings], bool]
+    is_default: Callable[[Surroundings], bool]
     why_off: str
     compat: str | None = None
 
@@ -83,8 +83,8 @@ def _wechat(given: Surroundings) -> Toolset[Any]:
     return make_toolset(given.settings, given.folders, given.system, given.clock)
 
 
-def _has_wechat(_settings: Settings) -> bool:
-    folders = (Path("/Applications"), Path.home() / "Applications")
+def _has_wechat(given: Surroundings) -> bool:
+    folders = (Path("/Applications"), given.home / "Applications")
     return any(
         (folder / f"{name}.app").exists() for folder in folders for name in ("WeChat", "Weixin", "微信")
     )
@@ -97,16 +97,16 @@ def _classic(given: Surroundings) -> Toolset[Any]:
 
 
 _OFFERS = {
-    "scripts": _Offer(_scripts, is_default=lambda _settings: True, why_off="", compat="macos-automator"),
+    "scripts": _Offer(_scripts, is_default=lambda _given: True, why_off="", compat="macos-automator"),
     "messages": _Offer(
         _messages,
-        is_default=lambda settings: sys.platform == "darwin" or settings.messages_db is not None,
+        is_default=lambda given: sys.platform == "darwin" or given.settings.messages_db is not None,
         why_off="This is not a Mac, and MACWRIGHT_MESSAGES_DB names no database.",
         compat="apple-messages",
     ),
     "desktop": _Offer(
         _desktop,
-        is_default=lambda _settings: sys.platform == "darwin" or bool(os.environ.get("DISPLAY")),
+        is_default=lambda _given: sys.platform == "darwin" or bool(os.environ.get("DISPLAY")),
         why_off="This is not a Mac, and there is no X11 display.",
     ),
     "wechat": _Offer(
@@ -114,8 +114,8 @@ _OFFERS = {
     ),
     "classic": _Offer(
         _classic,
-        is_default=lambda settings: settings.fleet is not None,
-        why_off="The setting `fleet` names no fleet file.",
+        is_default=lambda given: bool(given.settings.fleet) or (given.folders.config / "fleet.json").exists(),
+        why_off="There is no fleet file. `macwright classic init` makes one.",
         compat="classic-mac",
     ),
 }
@@ -177,7 +177,7 @@ def _demo_surroundings(
 
 def _load_toolsets(surroundings: Surroundings) -> tuple[list[Toolset[Any]], dict[str, Finding]]:
     settings, toolsets, absent = surroundings.settings, [], {}
-    chosen = _chosen(settings)
+    chosen = _chosen(surroundings)
     for name, offer in _OFFERS.items():
         if name not in chosen:
             why = offer.why_off if settings.toolsets is None else "The setting `toolsets` leaves it out."
@@ -191,7 +191,8 @@ def _load_toolsets(surroundings: Surroundings) -> tuple[list[Toolset[Any]], dict
     return toolsets, absent
 
 
-def _chosen(settings: Settings) -> list[str]:
+def _chosen(surroundings: Surroundings) -> list[str]:
+    settings = surroundings.settings
     if settings.compat:
         profiles = {offer.compat: name for name, offer in _OFFERS.items() if offer.compat}
         if settings.compat not in profiles:
@@ -199,7 +200,7 @@ def _chosen(settings: Settings) -> list[str]:
             raise ToolError("invalid_settings", cause, suggest(settings.compat, profiles))
         return [profiles[settings.compat]]
     if settings.toolsets is None:
-        return [name for name, offer in _OFFERS.items() if offer.is_default(settings)]
+        return [name for name, offer in _OFFERS.items() if offer.is_default(surroundings)]
     for name in settings.toolsets:
         if name not in _OFFERS:
             raise ToolError("invalid_settings", f"There is no toolset `{name}`.", suggest(name, _OFFERS))

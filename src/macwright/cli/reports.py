@@ -11,6 +11,7 @@ from macwright.cli import options
 @click.command()
 @options.as_json
 @options.source
+@options.fleet
 def doctor(as_json: bool, **flags: Any) -> None:
     """Check what is ready, and say how to mend what is not."""
     from macwright.cli.output import show_json
