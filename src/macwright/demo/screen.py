@@ -170,6 +170,11 @@ class StandInDesktop:
         with self._asked("has_keyboard"):
             return self.app.is_in_front and self.app.key_window() == window.id
 
+    def focused_text(self) -> str | None:
+        with self._asked("focused_text"):
+            root = self.app.windows().get(self.app.key_window() or 0)
+            return next((each.value for _, each in root.walk() if each.focused), None) if root else None
+
     def activate(self, window: Window, call: Call) -> None:
         with self._asked("activate_app"):
             self.app.bring_forward(None)

@@ -64,6 +64,11 @@ class Mac(PortableSystem):
         )
         return bool(is_sheet or (keyed and keyed.id == window.id))
 
+    def focused_text(self) -> str | None:
+        with objc.autorelease_pool():
+            focused = _attribute(ApplicationServices.AXUIElementCreateSystemWide(), "AXFocusedUIElement")
+            return None if (value := _attribute(focused, "AXValue")) is None else str(value)
+
     def activate(self, window: Window, call: Call) -> None:
         with objc.autorelease_pool():
             app = ApplicationServices.AXUIElementCreateApplication(window.pid)

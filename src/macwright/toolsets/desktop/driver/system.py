@@ -71,6 +71,9 @@ class System(Protocol):
 
     def has_keyboard(self, window: Window) -> bool: ...
 
+    def focused_text(self) -> str | None:
+        """Of the one element on the whole screen that would get a key, where the system tells."""
+
     def activate(self, window: Window, call: Call) -> None:
         """Bring it, or at least its app, to the front without asking the app's accessibility tree."""
 

@@ -45,6 +45,9 @@ class X11(PortableSystem):
     def has_keyboard(self, window: Window) -> bool:
         return window.id in (self._property(self._root, "_NET_ACTIVE_WINDOW") or ())
 
+    def focused_text(self) -> str | None:
+        return None
+
     def activate(self, window: Window, call: Call) -> None:
         from_a_pager = (32, [2, X.CurrentTime, 0, 0, 0])
         kind = self._display.get_atom("_NET_ACTIVE_WINDOW")

@@ -40,7 +40,7 @@ class Chat:
 
 def shortens(preview: str, text: str) -> bool:
     start, whole = (" ".join(each.split()) for each in (preview, text))
-    return bool(start) and whole.startswith(start.removesuffix("…").removesuffix("..."))
+    return bool(start) and whole.startswith(start.removesuffix("…").removesuffix("...") or start)
 
 
 def plain_name(name: str) -> str:

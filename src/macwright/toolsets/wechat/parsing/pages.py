@@ -34,6 +34,10 @@ class Page:
     rows: tuple[Row, ...]
     height: float
 
+    def looks_like(self, other: "Page") -> bool:
+        """Positions aside, which change when history loads out of sight."""
+        return [row[:3] for row in self.rows] == [row[:3] for row in other.rows]
+
     @property
     def shows_top(self) -> bool:
         return not self.rows or (self.rows[0].position == 0 and self.rows[0].top >= -_SLACK)

@@ -56,17 +56,18 @@ class Inspector:
             self._can_see = False
             self.warnings.append("Screenshots of WeChat are blank, so senders are UNKNOWN.")
         # Rows that moved during the capture would be judged by their neighbours' pixels.
-        return pane if self._can_see and self._messages.read() == self._messages.page else None
+        return pane if self._can_see and self._messages.read().looks_like(self._messages.page) else None
 
     def _collect_picture(self, pane: Shot, row: Row, entry: Entry) -> None:
         """A tall one is put together from several screenshots, bottom first."""
         left, top, right, bottom = pane.mapping.box(self._messages.rect(row))
-        blank = Image.new("RGB", (right - left, bottom - top))
+        blank = Image.new("RGB", (right - left, bottom - top), pane.image.getpixel((5, 0)))
         canvas, missing = self._canvases.get(id(entry), (blank, blank.height))
         seen_from = max(0, -top)
         if top + missing > pane.image.height + 1 or seen_from >= missing:
             return
-        canvas.paste(pane.image.crop((left, top + seen_from, right, top + missing)), (0, seen_from))
+        strip = (left, top + seen_from, right, min(top + missing, pane.image.height))
+        canvas.paste(pane.image.crop(strip), (0, seen_from))
         if seen_from:
             self._canvases[id(entry)] = canvas, seen_from
         else:

@@ -14,7 +14,7 @@ from macwright.toolsets.wechat.reading.scrolling import DOWN, Scroller
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
 from macwright.toolsets.wechat.session import Session
 
-_ATTEMPTS = 3
+_ATTEMPTS = 4
 _OPEN_SECONDS = 2
 _NAMES_SHOWN = 15
 
@@ -25,12 +25,11 @@ class Wanted:
     preview: str | None = None
     """Picks one of several chats with that name."""
     first_will_do: bool = False
-    draft: str | None = None
-    """Also picks one, if its preview now shows this."""
+    just_written: str = ""
 
     def picks(self, chat: Chat) -> bool:
-        has_draft = bool(self.draft and chat.draft and shortens(chat.draft, self.draft))
-        return has_draft or self.preview is None or chat.preview == self.preview.strip()
+        shows_it = shortens(chat.draft or chat.preview, self.just_written)
+        return shows_it or self.preview is None or chat.preview == self.preview.strip()
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,11 @@ class OpenChat:
     def is_shown_in(self, pane: Pane) -> bool:
         is_named = pane.header is not None and pane.header.fits(self.chat.name)
         return is_named and (not self.has_look_alikes or self._has_same_messages())
+
+    def await_rows(self) -> None:
+        """If a look-alike has just been opened, its rows are the only sign of that, and they come late."""
+        if self.has_look_alikes:
+            self.messages.await_change()
 
     def _has_same_messages(self) -> bool:
         now = self.messages.read()
@@ -130,15 +134,15 @@ def _try_to_open(session: Session, sidebar: Sidebar, chat: Chat, others: list[Ch
     if pane is None:
         return None
     messages = Scroller(session, pane, "messages")
-    # The header can change before the rows do. A long list gets that time from going to its end.
-    if messages.page.shows_top and messages.page.has_room and not _ends_as(session, chat, messages.page):
-        messages.await_change()
+    # The header changes before the rows do. They are this chat's once both have been still for a while.
     messages.go_to_end(DOWN)
-    return _identified(session, chat, others, messages)
+    now = session.look(window)
+    return _identified(session, now, chat, others, messages) if now.header == pane.header else None
 
 
-def _identified(session: Session, chat: Chat, others: list[Chat], messages: Scroller) -> OpenChat | None:
-    pane = session.look(messages.window)
+def _identified(
+    session: Session, pane: Pane, chat: Chat, others: list[Chat], messages: Scroller
+) -> OpenChat | None:
     header, field = pane.header, pane.identified("input")
     if header is None or not header.fits(chat.name):
         return None

@@ -28,6 +28,8 @@ class Scroller:
         self._points_a_unit, self._most_seen = _FIRST_POINTS_A_UNIT, 0.0
         self.least_step = 0.0
         """Some versions jump this far, however little is asked for."""
+        self._has_placeholders = False
+        """Without them, a row at the top of the viewport may have others above it."""
         self.page = self._settled(self.read())
 
     def read(self) -> Page:
@@ -39,6 +41,7 @@ class Scroller:
         ]
         # For some accounts the rows have no size, and come out of order.
         rows, first = sorted(placed, key=lambda row: row.top), placed[0].position if placed else 0
+        self._has_placeholders |= first > 0
         ends = [*(row.top for row in rows[1:]), self.frame.height]
         sized = (
             row._replace(height=row.height or max(1, end - row.top), position=first + number)
@@ -49,22 +52,26 @@ class Scroller:
     def rect(self, row: Row) -> Rect:
         return Rect(self.frame.x, self.frame.y + row.top, self.frame.width, row.height)
 
-    def await_change(self, seconds: float = CHANGE_SECONDS) -> bool:
+    def await_change(self) -> bool:
         """An empty page is one that is loading, and no change."""
-        changed = self._session.until(lambda: (now := self.read()).rows and now != self.page and now, seconds)
-        if changed:
-            self.page = self._settled(changed)
-        return bool(changed)
+        before = self.page
 
-    def go_to_end(self, direction: Direction) -> bool:
-        """False if the list kept changing."""
+        def has_changed() -> bool:
+            self.page = now if (now := self.read()).rows else self.page
+            return not self.page.looks_like(before)
+
+        if changed := self._session.until(has_changed, CHANGE_SECONDS):
+            self.page = self._settled(self.page)
+        return changed
+
+    def go_to_end(self, direction: Direction) -> None:
         for _ in range(_FAR_SWIPES):
-            if self.page.shows_top and (direction == UP or self.page.has_room):
-                return True
+            if direction == UP and self.page.shows_top and (self.page.has_room or self._has_placeholders):
+                return
             self.fling(direction)
             if not self.await_change():
-                return True
-        return False
+                return
+        raise ToolError("busy", "A list in WeChat kept changing.", "Try again.")
 
     def fling(self, direction: Direction) -> None:
         self._swipe(direction * _FAR_UNITS)

@@ -15,6 +15,7 @@ from macwright.toolsets.wechat.session import Session
 from macwright.toolsets.wechat.writing.limits import Guard
 
 _PROOF_SECONDS = 6
+_ATTEMPTS = 2
 _EMBEDDED = "\ufffc"
 
 
@@ -62,6 +63,7 @@ def _submit(chat: OpenChat, text: str) -> bool:
         return exact_value(field) if field else None
 
     def press_if_safe(chord: str) -> Page:
+        chat.await_rows()
         session.focus(window, find)
         before, pane = chat.messages.read(), session.look(window)
         field = find(pane)
@@ -72,6 +74,8 @@ def _submit(chat: OpenChat, text: str) -> bool:
             "another window is in front": lambda: (
                 pane.root.handle.active and session.system.has_keyboard(window)
             ),
+            # Last, since this one look covers both another window and another chat.
+            "the keyboard is in another field": lambda: session.system.focused_text() in (text, None),
         }
         if problem := next((problem for problem, holds in checks.items() if not holds()), None):
             cause = f"Just before sending, {problem}. Nothing was sent."
@@ -108,18 +112,22 @@ def _added(before: Page, now: Page) -> tuple[Row, ...]:
 def _put_back(chat: OpenChat, wanted: Wanted, text: str, draft: str) -> Json:
     """Leave the field as it was found. If that fails, the result keeps the draft."""
     session, was_submitted = chat.session.afterwards(), chat.session.call.may_have_acted
-    with suppress(ToolError):
-        chat = replace(chat, session=session, messages=Scroller(session, session.main(), "messages"))
-        pane = session.look(chat.messages.window)
-        if not chat.is_shown_in(pane):
-            if was_submitted and not draft:
-                return {}
-            chat = open_chat(session, replace(wanted, draft=text))
-            pane = session.look(chat.messages.window)
-        field = pane.identified("input")
-        held = exact_value(field) if field else None
-        # Anything else is the user's own typing.
-        if held is not None and held.strip() in ("", text, draft.strip()):
-            session.write(pane, _input_of(chat), draft)
-            return sparse(draft_kept=bool(draft))
-    return sparse(lost_draft=draft, warning="The message may still be in the chat's field, unsent.")
+    for _ in range(_ATTEMPTS):
+        with suppress(ToolError):
+            pane = session.main()
+            chat = replace(chat, session=session, messages=Scroller(session, pane, "messages"))
+            chat.await_rows()
+            if not chat.is_shown_in(pane := session.look(pane.window)):
+                if was_submitted and not draft:
+                    return {}
+                # Its preview may have changed, to the message or to a draft of it.
+                chat = open_chat(session, replace(wanted, just_written=text))
+                pane = session.look(pane.window)
+            field = pane.identified("input")
+            # Anything else is the user's own typing.
+            if field and exact_value(field).strip() in ("", text, draft.strip()):
+                session.write(pane, _input_of(chat), draft)
+                return sparse(draft_kept=bool(draft))
+    return sparse(
+        lost_draft=draft, warning=not was_submitted and "The message may be left in the chat's field."
+    )
