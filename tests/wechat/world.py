@@ -20,9 +20,15 @@ PHRASES = [
 ]
 
 
+class WatchedClock(SimulatedClock):
+    def sleep(self, seconds, call):
+        self.last_call = call
+        super().sleep(seconds, call)
+
+
 class World:
     def __init__(self, chats, look=None, faults=None, scale=1):
-        self.clock = SimulatedClock()
+        self.clock = WatchedClock()
         self.app = StandInWeChat(chats, self.clock, look, faults)
         self.desktop = StandInDesktop(self.app, self.clock, scale)
         self.state = self.app.state

@@ -88,7 +88,7 @@ def reply_to_messages_by_chat(
     if not (reply_message or "").strip():
         return _shaped(lambda: Plan(Effect.ACT, only_open, "", {}), call, echo, {**echo, "sent": False})
     plan = partial(plans.plan_send, wechat, call, wanted, reply_message or "", may_repeat=True)
-    return _shaped(plan, call, echo, {**echo, "sent": True})
+    return _shaped(plan, call, {**echo, "sent": False}, {**echo, "sent": True})
 
 
 @_compat_tool("Add a contact", Effect.OUTWARD, loggable=("privacy",))
@@ -150,6 +150,7 @@ def _failure(error: ToolError, call: Call, facts: Json) -> Json:
     if "candidates" in details:
         details["candidates"] = {"sidebar_chats": [each["name"] for each in details["candidates"]]}
     doubt = " It may have been sent: look before trying again." if call.may_have_acted else ""
+    facts = {name: value for name, value in facts.items() if name != "sent" or not doubt}
     return {"error": f"{error}{doubt}", **facts, "stage": "unexpected_error", **details}
 
 
