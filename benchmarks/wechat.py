@@ -28,9 +28,8 @@ def main() -> int:
             print(f"Seed {seed}: {', '.join(faults)}", file=sys.stderr)
         total += tally
     unknown, shots = total["unknown"] / total["messages"], total["screenshots"] / total["screenfuls"]
-    print(
-        f"| {options.count} conversations, {total['messages']:,} messages | Measured | Target |\n|---|---|---|"
-    )
+    print(f"| {options.count} conversations, {total['messages']:,} messages | Measured | Target |")
+    print("|---|---|---|")
     for fault in FAULTS:
         print(f"| {fault.capitalize()} | {total[fault]:d} | 0 |")
     print(f"| Unknown senders | {unknown:.2%} | ≤ 2% |\n| Screenshots a screenful | {shots:.2f} | ≤ 1 |")

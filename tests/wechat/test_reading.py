@@ -116,7 +116,9 @@ def test_pictures_are_cropped_and_no_text_reaches_the_disk(use, home):
         Message(now, ME, "hush-hush.pdf", "file"),
         Message(now, "Ann", "6", "voice"),
     ]
-    agent = use(World([Chat("Annabel", [*messages, Message(now, ME, "a hush-hush")])], Look("zh-Hans"), scale=2))
+    agent = use(
+        World([Chat("Annabel", [*messages, Message(now, ME, "a hush-hush")])], Look("zh-Hans"), scale=2)
+    )
     result = agent.call("wechat_read_chat", chat_name="Annabel")
     assert [each.get("media") for each in result["messages"]] == [None, "image", "file", "voice", None]
     path = Path(result["messages"][1]["image_path"])

@@ -112,6 +112,9 @@ def _send(world, call, rng, target, others):
     except ToolError as error:
         outcome = error.details.get("outcome", "refused")
     sent = [each for to, each in world.state.sent if to is target]
+    # A slipped click turns a twin's preview into its draft, and so it is no longer the one that was picked.
+    has_twin = any(each.name == target.name for each in others)
+    is_easy = mischief == "none" or (mischief == "reorder" and not (has_twin and draft))
     return Counter(
         {
             f"send {outcome}": 1,
@@ -119,6 +122,6 @@ def _send(world, call, rng, target, others):
             "sent twice": len(sent) > 1,
             "false outcome": sent != {"confirmed": [text], "refused": []}.get(outcome, sent),
             "lost draft": target.draft != draft,
-            "needless doubt": outcome != "confirmed" and mischief in ("none", "reorder"),
+            "needless doubt": outcome != "confirmed" and is_easy,
         }
     )

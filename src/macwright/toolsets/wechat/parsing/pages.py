@@ -6,6 +6,7 @@ has moved by the same distance. In a run of equal rows several fits remain, a ro
 """
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 _SLACK = 1.5
@@ -55,7 +56,8 @@ class Fit(NamedTuple):
     """How far apart the two pages are."""
 
 
-def fit(upper: Page, lower: Page) -> Fit | None:
+def fit(upper: Page, lower: Page, jump: float = 0) -> Fit | None:
+    """`jump` is the distance that every scroll covers, where it is not ours to choose."""
     fits = []
     for offset in range(1 - len(lower.rows), len(upper.rows)):
         pairs = list(zip(upper.rows[max(0, offset) :], lower.rows[max(0, -offset) :], strict=False))
@@ -64,7 +66,8 @@ def fit(upper: Page, lower: Page) -> Fit | None:
     # Positions settle it, unless history was loaded in between: that makes them point backwards.
     by_position = (each for each in fits if each.rows == lower.rows[0].position - upper.rows[0].position)
     shortest = min(fits, key=lambda each: (each.points < -_SLACK, abs(each.points)), default=None)
-    return next((each for each in by_position if each.points > _SLACK), shortest)
+    by_jump = (each for each in fits if abs(each.points - jump) <= _SLACK)
+    return next((each for each in chain(by_jump, by_position) if each.points > _SLACK), shortest)
 
 
 def safe_step(page: Page) -> float:

@@ -45,13 +45,21 @@ class Inspector:
         if not self._can_see:
             return None
         try:
-            shot, _ = self._session.desktop.observer.picture(self._messages.window, [], self._session.call)
+            shot, covered = self._session.desktop.observer.picture(
+                self._messages.window, [], self._session.call
+            )
         except ToolError as error:
             self._session.call.check()
             self._can_see = False
             self.warnings.append(f"Senders are UNKNOWN, and there are no pictures. {error}")
             return None
         pane = shot.cropped(self._messages.frame)
+        if any(rect.within(pane.shows).area for rect in covered):
+            self.warnings[:] = {
+                *self.warnings,
+                "Another window covered the chat, so some senders are UNKNOWN.",
+            }
+            return None
         if pane.image.getcolors(1):
             self._can_see = False
             self.warnings.append("Screenshots of WeChat are blank, so senders are UNKNOWN.")

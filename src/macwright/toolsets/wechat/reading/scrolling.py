@@ -18,6 +18,19 @@ _FIRST_POINTS_A_UNIT = 1.5
 _FAR_UNITS, _FAR_SWIPES = 20_000, 40
 
 
+class _Gauge:
+    """A swipe can fall short but never overshoots, so the true measure is the longest, once seen twice."""
+
+    def __init__(self, guess: float) -> None:
+        self.points_a_unit, self.is_sure = guess, False
+        self._longest = 0.0
+
+    def note(self, points: float, units: int) -> None:
+        self.is_sure |= abs(points - self._longest * units) <= 1.5 + 0.02 * points
+        self._longest = max(self._longest, points / units)
+        self.points_a_unit = self._longest if self.is_sure else max(self._longest, self.points_a_unit)
+
+
 class Scroller:
     def __init__(self, session: Session, pane: Pane, key: str) -> None:
         node = pane.identified(key)
@@ -25,7 +38,7 @@ class Scroller:
             raise ToolError("not_found", f"WeChat does not show its {key}.", "Open its Chats tab.")
         self._session, self._node = session, node
         self.window, self.frame = pane.window, node.frame
-        self._points_a_unit, self._most_seen = _FIRST_POINTS_A_UNIT, 0.0
+        self._gauge = _Gauge(_FIRST_POINTS_A_UNIT)
         self.least_step = 0.0
         """Some versions jump this far, however little is asked for."""
         self._has_placeholders = False
@@ -79,16 +92,16 @@ class Scroller:
     def step(self, direction: Direction, most: float) -> Fit | None:
         """Move by nearly `most` points. None if the new page does not fit the old one."""
         before = self.page
-        # How far a swipe goes depends on the Mac, so the first one only measures that.
-        wanted = most / 1.08 if self._most_seen else most / 4
-        units = max(1, int(wanted / self._points_a_unit))
+        # How far a swipe goes depends on the Mac, so they are short until that is known.
+        wanted = most / 1.08 if self._gauge.is_sure else most / 4
+        units = max(1, int(wanted / self._gauge.points_a_unit))
         self._swipe(direction * units)
-        self.await_change()
-        found = fit(self.page, before) if direction == UP else fit(before, self.page)
-        if found and found.points > 0:
-            # A swipe can fall short but never overshoots, so the longest is the true measure.
-            self._most_seen = max(self._most_seen, found.points / units)
-            self._points_a_unit = max(self._most_seen, 0.7 * self._points_a_unit)
+        jump = self.least_step * self.await_change()
+        found = fit(self.page, before, jump) if direction == UP else fit(before, self.page, jump)
+        if found is None:
+            self._gauge = _Gauge(1.5 * self._gauge.points_a_unit)
+        elif found.points > 0:
+            self._gauge.note(found.points, units)
             self.least_step = max(self.least_step, found.points * (found.points > 2 * wanted))
         return found
 
