@@ -19,7 +19,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
 	$(BIN)/python -m benchmarks.recipes $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")
-	$(BIN)/python -m benchmarks.desktop $(if $(DESKTOP_PEER),--peer "$(DESKTOP_PEER)")
+	$(if $(DESKTOP_PEER),$(BIN)/python -m benchmarks.desktop --peer "$(DESKTOP_PEER)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
 	$(BIN)/python -m benchmarks.wechat

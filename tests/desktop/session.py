@@ -57,7 +57,8 @@ class Session:
         (profile / "Default/Preferences").write_text('{"credentials_enable_service": false}')
         return self.running(
             "chromium",
-            *("--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"),
+            *["--no-sandbox"] * (os.geteuid() == 0),  # It will not start as root otherwise.
+            *("--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"),
             *("--disable-background-networking", "--disable-component-update", "--password-store=basic"),
             f"--user-data-dir={profile}",
             "--force-renderer-accessibility" if accessible else "--disable-renderer-accessibility",

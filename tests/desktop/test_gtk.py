@@ -88,6 +88,8 @@ def test_a_ref_follows_a_window_that_moved_and_works_from_another_process(calcul
         subprocess.run(command, env=session.environment, capture_output=True, check=True).stdout
     )
     assert (result["method"], '="99"' in display(agent)) == ("pointer", True)
+    agent.call("desktop_window", action="move", app="galculator", to=[1200, 300])
+    assert "off the screen" in agent.error("desktop_click", point=[1300, 400])["cause"]
 
 
 def test_a_repeat_gives_only_what_changed(calculator, agent):
@@ -131,6 +133,26 @@ def test_a_list_of_10000_rows(session, agent):
         ].partition(" ")
         agent.call("desktop_click", ref=ref, count=2)
         assert app.communicate(timeout=20)[0].strip() == json.loads(row) != "Invoice 1003"
+
+
+def test_a_context_menu_is_in_the_outline_and_in_the_way(editor, agent):
+    agent.call("desktop_type", text="keep me", app="mousepad")
+    document = appears(agent, "keep me")
+    x, y, width, height = agent.call("desktop_observe")["window"]["frame"]
+    agent.call("desktop_click", point=[x + width / 2 - 30, y + height / 2 - 60], button="right")
+    assert agent.error("desktop_click", ref=document)["code"] == "busy"
+    agent.call("desktop_click", text="Select All")
+    agent.call("desktop_key", keys="A ? a")
+    assert '="A?a"' in outline(agent)
+
+
+def test_a_path_is_typed_into_a_file_dialog_and_waiting_for_it_to_go_is_no_race(session, agent):
+    with session.running("zenity", "--file-selection", stdout=subprocess.PIPE) as app:
+        appears(agent, "Cancel", app="zenity")
+        agent.call("desktop_type", text="/etc/passwd", app="zenity")
+        agent.call("desktop_key", keys="enter", app="zenity")
+        assert app.communicate(timeout=20)[0] == "/etc/passwd\n"
+    assert "No window" in agent.call("desktop_wait", text="Cancel", gone=True, app="zenity")["note"]
 
 
 def test_menus_explain_themselves(calculator, agent):
@@ -187,7 +209,6 @@ def test_a_masked_app_can_be_neither_seen_nor_used(calculator, session):
         ("desktop_window", {"action": "move", "app": "a"}, "invalid_argument"),
         ("desktop_window", {"action": "launch", "app": "no-such-program"}, "not_found"),
         ("desktop_window", {"action": "launch", "app": "1Password"}, "denied"),
-        ("desktop_wait", {"text": "a", "gone": True, "app": "misspelt"}, "not_found"),
         ("desktop_wait", {"text": "never", "timeout": 0}, "timeout"),
     ],
 )

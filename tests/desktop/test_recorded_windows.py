@@ -34,7 +34,7 @@ def element(recorded):
         enabled=recorded.get("AXEnabled") != 0,
         visible=True,
         actions=[],
-        **dict.fromkeys(("description", "value", "checked", "focused", "selected", "expanded")),
+        **dict.fromkeys(("description", "value", "checked", "focused", "selected", "expanded", "focusable")),
     )
 
 

@@ -111,6 +111,18 @@ def test_a_rows_button_does_not_pass_its_ref_to_the_row_that_scrolls_into_its_pl
     assert key_of_button("Ann") == key_of_button("Ann") != key_of_button("Bob")
 
 
+def test_text_in_pixels_does_not_pass_its_ref_to_its_twin_in_another_row():
+    def key_of_first_delete(*invoices):
+        words = [
+            Node("ocr", text, frame=Rect(x, 30 * row, 50, 20))
+            for row, invoice in enumerate(invoices)
+            for x, text in ((0, invoice), (100, "Delete"))
+        ]
+        return outline(Node("window", children=words))[1].key
+
+    assert key_of_first_delete("1", "2") == key_of_first_delete("1", "2") != key_of_first_delete("2", "3")
+
+
 def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
     readings = []
 

@@ -77,7 +77,7 @@ class Element:
     focused: bool
     checked: str | None
     active: bool
-    description = selected = expanded = modal = None
+    description = selected = expanded = modal = editable = focusable = None
     enabled = visible = True
 
     def children(self) -> list["Element"]:
@@ -187,6 +187,9 @@ class StandInDesktop:
             above.append(each.frame)
         return [window.frame]
 
+    def shows(self, point: Point) -> bool:
+        return True
+
     def overlay_at(self, point: Point) -> int | None:
         return None
 
@@ -230,6 +233,9 @@ class StandInDesktop:
 
     # The clipboard
 
+    def clipboard_is_secret(self) -> bool:
+        return False
+
     def clipboard_text(self) -> str:
         return self.clipboard
 
@@ -245,8 +251,8 @@ class StandInDesktop:
     def devices(self) -> "StandInDesktop":
         return self
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> str:
-        return character
+    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
+        return character.lower(), character.isupper()
 
     def chord(self, key: str, modifiers: Sequence[str]) -> None:
         if (key, list(modifiers)) == ("v", ["Meta"]):

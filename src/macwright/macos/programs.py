@@ -17,7 +17,7 @@ from typing import IO, Literal, Protocol, get_args
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 
-Program = Literal["osascript", "osacompile", "open", "screencapture", "shortcuts"]
+Program = Literal["osascript", "osacompile", "open", "shortcuts"]
 KEPT_BYTES = 8_000_000
 _KEPT_ERROR_BYTES = 16_000
 _PIPE_BYTES = 1 << 20
@@ -63,9 +63,7 @@ class SystemPrograms:
     def __init__(self, osascript: Path | None = None) -> None:
         # Absolute paths: hosts start servers with a minimal PATH, and Linux has an unrelated `open`.
         names = get_args(Program) if sys.platform == "darwin" else ()
-        self._paths: dict[str, Path] = {
-            name: Path("/usr/sbin" if name == "screencapture" else "/usr/bin", name) for name in names
-        }
+        self._paths: dict[str, Path] = {name: Path("/usr/bin", name) for name in names}
         if osascript:
             self._paths["osascript"] = osascript
 

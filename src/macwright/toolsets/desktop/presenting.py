@@ -48,6 +48,8 @@ def screenshot(
 ) -> Result:
     view = target.view
     shot, covered = desktop.observer.picture(view.window, view.passwords, call)
+    if view.passwords:  # They may have scrolled since the tree was read.
+        shot = shot.masked(desktop.observer.observe(view.window, call, ocr=False).passwords)
     shot = shot.cropped(target.frame.padded(margin))
     shot = shot.scaled(min(zoom * shot.shows.width / shot.image.width, _MAX_EDGE / max(shot.image.size)))
     if refs:

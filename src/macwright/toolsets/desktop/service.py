@@ -36,7 +36,10 @@ class Desktop:
         return self.is_masked_app(window.app)
 
     def is_masked_app(self, app: str) -> bool:
-        return any(name.casefold() in app.casefold() for name in self.settings.desktop_masked_apps)
+        """Spaces aside, so that a bundle id counts too."""
+        squeezed = ("".join(each.casefold().split()) for each in (app, *self.settings.desktop_masked_apps))
+        given, *masked = squeezed
+        return any(name in given for name in masked)
 
     def describe(self, window: Window) -> Json:
         title = MASKED if self.is_masked(window) else window.title

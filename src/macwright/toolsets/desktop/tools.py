@@ -9,10 +9,10 @@ from macwright.core.arguments import AnyCase
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.locks import DESKTOP_LOCK, locked
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
+from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, sparse
 from macwright.core.tool import Effect, Tool, tool
 from macwright.toolsets.desktop import presenting
-from macwright.toolsets.desktop.acting import keyboard, menus, pointer, windows
+from macwright.toolsets.desktop.acting import keyboard, menus, mouse, windows
 from macwright.toolsets.desktop.acting.hands import until
 from macwright.toolsets.desktop.acting.outcome import await_stillness
 from macwright.toolsets.desktop.acting.targets import Wanted, find_target
@@ -97,10 +97,11 @@ def desktop_click(
     button: Annotated[Button, AnyCase] = "left",
     count: Annotated[int, Field(ge=1, le=3)] = 1,
     modifiers: list[str] | None = None,
+    pointer: Annotated[bool, Field(description="Use the mouse even for a button.")] = False,
 ) -> Json:
     """Click a target, and report what changed."""
     target = find_target(desktop, Wanted(ref, text, role, point, app, window), call)
-    return pointer.click(desktop, target, button, count, modifiers or (), call)
+    return mouse.click(desktop, target, button, count, modifiers or (), call, may_press=not pointer)
 
 
 @_acts("Type")
@@ -115,7 +116,7 @@ def desktop_type(
     window: Name = None,
     replace: bool = False,
 ) -> Json:
-    """Put text into a field, or where the focus is. A line break never presses Return."""
+    """Put text into a field, a slider, or where the focus is. A line break never presses Return."""
     target = find_target(desktop, Wanted(ref, field, None, point, app, window), call, required=False)
     return keyboard.type_text(desktop, target, text, replace=replace, call=call)
 
@@ -149,7 +150,7 @@ def desktop_scroll(
     """Scroll over a target, or the middle of a window."""
     target = find_target(desktop, Wanted(ref, point=point, app=app, window=window), call, required=False)
     across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
-    return pointer.scroll(desktop, target, across * amount, down * amount, call)
+    return mouse.scroll(desktop, target, across * amount, down * amount, call)
 
 
 @_acts("Drag")
@@ -162,8 +163,8 @@ def desktop_drag(
     to_point: Pair = None,
 ) -> Json:
     """Drag from one target to another."""
-    end = find_target(desktop, Wanted(to_ref, point=to_point), call).point
-    return pointer.drag(desktop, find_target(desktop, Wanted(ref, point=point), call), end, call)
+    end = find_target(desktop, Wanted(to_ref, point=to_point), call)
+    return mouse.drag(desktop, find_target(desktop, Wanted(ref, point=point), call), end, call)
 
 
 @_acts("Choose a menu item")
@@ -226,6 +227,7 @@ def desktop_wait(
         except ToolError as error:
             if error.code != "not_found":
                 raise
+            found[:] = [error.cause]  # So that a misspelt name does not pass for success in silence.
             return gone
         with locked(desktop.lock_file, call):  # Only for each look, so that others can act meanwhile.
             view = desktop.observer.observe(chosen, call)
@@ -236,8 +238,6 @@ def desktop_wait(
         return (not found and not view.notes and not view.left_out) if gone else bool(found)
 
     wanted = (text or "").casefold()
-    if gone:
-        desktop.choose(app, window)  # Otherwise a misspelt name would pass for success.
     if not (
         until(is_met, timeout, call)
         if text
@@ -245,12 +245,16 @@ def desktop_wait(
     ):
         what = f"{text!r} had not {'gone' if gone else 'appeared'}" if text else "The window was not still"
         raise ToolError("timeout", f"{what} after {timeout:g} seconds.", "Observe the window, or wait again.")
-    return {"met": True, **({"found": found[:20]} if found and not gone else {})}
+    return {"met": True, **(sparse(note=" ".join(found)) if gone else sparse(found=found[:20]))}
 
 
 @_looks("Read the clipboard")
 def desktop_get_clipboard(desktop: Desktop, call: Call, max_chars: MaxChars = DEFAULT_MAX_CHARS) -> Json:
     """Get the clipboard's text."""
+    if desktop.system.clipboard_is_secret():
+        raise ToolError(
+            "denied", "The clipboard is marked as holding a secret.", "Only the user can paste it."
+        )
     return {"text": desktop.system.clipboard_text()}
 
 

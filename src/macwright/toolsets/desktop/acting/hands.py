@@ -11,7 +11,7 @@ from macwright.core.errors import ToolError
 from macwright.core.files import write_private
 from macwright.core.pictures import encode_picture
 from macwright.toolsets.desktop.acting.outcome import await_stillness
-from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.acting.targets import Target, in_the_way
 from macwright.toolsets.desktop.driver.accessibility import Node, started
 from macwright.toolsets.desktop.driver.system import System, Window
 from macwright.toolsets.desktop.geometry import Point
@@ -73,6 +73,10 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
             f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
         )
         raise ToolError("busy", cause, "Wait for it to recover.")
+    if not all(map(desktop.system.shows, points)):
+        raise ToolError(
+            "not_found", "That is off the screen. No input was sent.", "Move or resize the window."
+        )
     was_raised = bring_forward(desktop, window, call, *points)
     if points:
         desktop.input.move(points[0])
@@ -94,6 +98,9 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
         each.ref == item.ref and each.node.frame and each.node.frame.holds(points[0]) for each in view.items
     ):
         raise ToolError("stale_ref", f"`{item.ref}` moved just now. No input was sent.", "Try again.")
+    if item and (other := in_the_way(view, item.ref, points[0])):
+        cause = f"{other.line()} may be over `{item.ref}`. No input was sent."
+        raise ToolError("busy", cause, "Close that, or scroll the target into view.")
     return replace(target, view=view)
 
 

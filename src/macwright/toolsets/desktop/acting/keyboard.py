@@ -7,80 +7,103 @@ from contextlib import contextmanager, nullcontext
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
+from macwright.toolsets.desktop.acting.fields import Field
 from macwright.toolsets.desktop.acting.hands import ask, bring_forward, ready_for_input, until
-from macwright.toolsets.desktop.acting.outcome import Proof, Watch, await_stillness
-from macwright.toolsets.desktop.acting.targets import Target, labelled_field
+from macwright.toolsets.desktop.acting.outcome import Watch, await_stillness, glance
+from macwright.toolsets.desktop.acting.targets import Target, labelled_field, require_enabled
+from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.desktop.driver.system import System
-from macwright.toolsets.desktop.seeing.observing import View
 from macwright.toolsets.desktop.seeing.outline import EDITABLE
 from macwright.toolsets.desktop.seeing.walking import descendants
 from macwright.toolsets.desktop.service import Desktop
 
 _TAKES_TEXT = (*EDITABLE, "combo_box", "table_cell")
 _PASTE_SECONDS = 3
+_BLINK_SECONDS = 1.3
 # Anything else is pasted: a layout may lack its keys, and Return or Tab would submit or leave the field.
 _SAFE_TO_TYPE = re.compile(r"[ -~]{0,64}")
 
 
 def type_text(desktop: Desktop, target: Target, text: str, *, replace: bool, call: Call) -> Json:
     target = labelled_field(target)
-    node = target.item.node if target.item else None
+    node = require_enabled(target)
+    if node and node.role == "slider":
+        return _slide(desktop, target, node, text, call)
     if node and node.role not in (*_TAKES_TEXT, "ocr"):
-        raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", "Name a field.")
-
-    def holds_it(view: View) -> bool | None:
-        fields = (item for item in view.items if item.node.role in EDITABLE)
-        field = next(
-            (
-                each
-                for each in fields
-                if (each.ref == target.item.ref if target.item else "focused" in each.node.states)
-            ),
-            None,
-        )
-        if field is None or field.node.is_password:
-            return None
-        was = next((item.node.value for item in target.view.items if item.ref == field.ref), "")
-        return field.node.value == text if replace else text in field.node.value and field.node.value != was
-
+        remedy = "Name a field. Or click where the text should go, then type without a target."
+        raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", remedy)
+    field = Field(target, text, replace)
     # An app that draws its own fields may accept a value and not apply it, so a web page gets real input.
     is_native = not any(each.role == "web_area" for each in descendants(target.view.root))
     if node and node.role in EDITABLE and is_native and (replace or not (node.value or node.is_password)):
         watch, call.may_have_acted = Watch(desktop, target, call), True
         if ask(node, "set_value", text):
             ask(node, "focus")
-            return watch.report("accessibility", holds_it)
+            return watch.report("accessibility", field.holds_it)
         call.may_have_acted = False
-    return _by_keyboard(desktop, target, text, replace, call, holds_it)
+    return _by_keyboard(desktop, field, call)
 
 
-def _by_keyboard(
-    desktop: Desktop, target: Target, text: str, replace: bool, call: Call, holds_it: Proof
-) -> Json:
-    keys, system, item = desktop.input, desktop.system, target.item
+def _slide(desktop: Desktop, target: Target, node: Node, text: str, call: Call) -> Json:
+    if not re.fullmatch(r"-?\d{1,15}(\.\d+)?", text.strip()):
+        raise ToolError("invalid_argument", "That is a slider.", "Give it a number.")
+    watch, call.may_have_acted = Watch(desktop, target, call), True
+    if not ask(node, "set_numeric_value", float(text)):
+        call.may_have_acted = False
+        raise ToolError("unsupported", "That slider cannot be set.", "Drag it, or use the arrow keys.")
+    return watch.report("accessibility")
+
+
+def _by_keyboard(desktop: Desktop, field: Field, call: Call) -> Json:
+    keys, target, text = desktop.input, field.target, field.text
+    item = target.item
     has_focus = not (item or target.given_point) or (item is not None and "focused" in item.node.states)
     ready = ready_for_input(desktop, target, call, *([] if has_focus else [target.point]))
     if not has_focus:
-        call.may_have_acted = True
-        keys.click(target.point)
-        # Otherwise the text would go to whatever had the focus before.
-        is_visible = not any(each.region.holds(target.point) for each in target.view.blind)
-        if is_visible and not until(lambda: _is_focused(desktop, target, call), 1, call):
-            raise ToolError(
-                "busy", "It was clicked, but no field there took the focus. Nothing was typed.", ""
-            )
+        _click_into(desktop, field, call)
     must_paste = not _SAFE_TO_TYPE.fullmatch(text)
-    with on_clipboard(system, text, call) if must_paste else nullcontext():
+    with on_clipboard(desktop.system, text, call) if must_paste else nullcontext():
         watch = Watch(desktop, ready, call)
         bring_forward(desktop, ready.view.window, call)
         call.may_have_acted = True
-        for chord in (["cmd+a", "backspace"] if replace else []) + (["cmd+v"] if must_paste else []):
+        for chord in (["cmd+a", "backspace"] if field.replace else []) + (["cmd+v"] if must_paste else []):
             keys.press(*keys.chord(chord))
-        if not must_paste:
-            keys.type_plain(text)
-            return watch.report("keyboard", holds_it)
-        # Restored too soon, the user's own clipboard would be what a slow app pastes.
-        return watch.report("paste", holds_it, patience=_PASTE_SECONDS)
+        if must_paste:
+            # Restored too soon, the user's own clipboard would be what a slow app pastes.
+            return watch.report("paste", field.holds_it, patience=_PASTE_SECONDS)
+        if has_focus and field.node_in(ready.view) is None:
+            # The first key may be what opens a field, as in a file dialog, and the rest would get lost.
+            keys.type_plain(text[:1])
+            await_stillness(desktop, ready.view.window.id, call, 0.25, 1)
+            text = text[1:]
+        keys.type_plain(text)
+        return watch.report("keyboard", field.holds_it)
+
+
+def _click_into(desktop: Desktop, field: Field, call: Call) -> None:
+    """Refuses unless a field there takes the focus, or the text would go to whatever had it before."""
+    window, point = field.target.view.window, field.target.point
+    before = glance(desktop, window, call) if field.is_blind else None
+
+    def has_focus() -> bool:
+        if field.is_blind:  # A focus ring or a caret is all that can be seen.
+            now = glance(desktop, window, call)
+            return not (before and now) or now.cropped(field.nearby).differs_from(
+                before.cropped(field.nearby), 0
+            )
+        nodes = (item.node for item in desktop.observer.observe(window, call, ocr=False).items)
+        return any(
+            node.role in _TAKES_TEXT and "focused" in node.states and node.frame and node.frame.holds(point)
+            for node in nodes
+        )
+
+    call.may_have_acted = True
+    desktop.input.click(point)
+    if not until(has_focus, _BLINK_SECONDS, call):
+        cause = "It was clicked, but no field there took the focus. Nothing was typed."
+        raise ToolError("busy", cause, "Give a `point` inside the field.")
+    if (node := field.node_in(field.target.view)) and node.value and not field.replace:
+        ask(node, "select_text", len(node.value), len(node.value))
 
 
 @contextmanager
@@ -95,14 +118,6 @@ def on_clipboard(system: System, text: str, call: Call) -> Iterator[None]:
         yield
     finally:
         restore()
-
-
-def _is_focused(desktop: Desktop, target: Target, call: Call) -> bool:
-    view = desktop.observer.observe(target.view.window, call, ocr=False)
-    fields = (
-        item.node for item in view.items if item.node.role in _TAKES_TEXT and "focused" in item.node.states
-    )
-    return any(field.frame and field.frame.holds(target.point) for field in fields)
 
 
 def press_keys(desktop: Desktop, target: Target, written: Sequence[str], call: Call) -> Json:

@@ -37,7 +37,7 @@ def choose(desktop: Desktop, target: Target, path: Sequence[str], call: Call) ->
             raise ToolError(code, cause, "Give one of the `candidates`.", candidates=_listed(entries))
         node, entries = found[0], _entries(found[0])
     if entries:
-        cause = f"{node.name} is a menu, so nothing was chosen."
+        cause = f"{node.name or 'The menu bar'} holds several items, so nothing was chosen."
         raise ToolError(
             "ambiguous", cause, "Add one of the `candidates` to the path.", candidates=_listed(entries)
         )

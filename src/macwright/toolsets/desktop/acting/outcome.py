@@ -1,6 +1,5 @@
 """Waiting for a window to settle after an action, and saying what that action was seen to do."""
 
-import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +7,7 @@ from contextlib import suppress
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
+from macwright.toolsets.desktop.acting.changes import CLOCK, Comparison
 from macwright.toolsets.desktop.acting.targets import Target
 from macwright.toolsets.desktop.driver.system import Window
 from macwright.toolsets.desktop.seeing.observing import View
@@ -20,7 +20,7 @@ Proof = Callable[[View], bool | None]
 QUIET_SECONDS, FIRST_SIGN_SECONDS, SETTLE_SECONDS = 0.2, 0.8, 2.0
 _NEAR_POINTS = 40
 _LINES_SHOWN = 40
-_CLOCK = re.compile(r"\d{1,2}\s?[:：∶]\s?\d\d(\s?[:：∶]\s?\d\d)?")
+_TICK_SECONDS = 1.2
 
 
 def glance(desktop: Desktop, window: Window, call: Call) -> Shot | None:
@@ -50,7 +50,7 @@ class Watch:
 
     def __init__(self, desktop: Desktop, target: Target, call: Call, *, focus_counts: bool = False) -> None:
         self._desktop, self._target, self._call = desktop, target, call
-        self._focus_counts = focus_counts
+        self._comparison = Comparison(target.view, focus_counts=focus_counts)
         self._windows = {each.id: each for each in desktop.system.windows()}
         self._shot = glance(desktop, target.view.window, call)
         self._clipboard = self._clipboard_now()
@@ -64,8 +64,11 @@ class Watch:
             await_stillness(desktop, before.window.id, self._call, QUIET_SECONDS, SETTLE_SECONDS)
             window = desktop.current(before.window.id)
             after = window and desktop.observer.observe(window, self._call)
-            changes = self._changes(after)
             proven = is_proven(after) if after else None
+            if after and not proven and self._comparison.is_only_numbers(after):
+                self._call.sleep(_TICK_SECONDS)
+                self._comparison.learn(after, after := desktop.observer.observe(after.window, self._call))
+            changes = self._changes(after)
             is_confirmed = self._is_own(changes) if proven is None else proven
             if is_confirmed or time.monotonic() - began > patience:
                 break
@@ -74,6 +77,9 @@ class Watch:
         for opened in changes.get("opened", ()):
             desktop.memory.note_opened(opened["id"])
         item, note = self._target.item, "It may have had no effect, or a later one. Look before trying again."
+        note += " A click with `pointer` true uses the mouse." * (
+            method == "accessibility" and proven is None
+        )
         note = "Something changed, but not exactly as asked. Look before trying again." if changes else note
         facts = sparse(
             target=item and item.line(), method=method, **changes, note=None if is_confirmed else note
@@ -114,10 +120,7 @@ class Watch:
         return changes or sparse(pixels_changed=self._pixels_changed(after))
 
     def _outline_changes(self, before: View, after: View) -> Json:
-        old, new = ({"", *map(self._gist, view.items)} for view in (before, after))
-        staying = {item.ref for item in after.items}
-        changed = [item for item in after.items if self._gist(item) not in old]
-        gone = [item for item in before.items if item.ref not in staying and self._gist(item) not in new]
+        changed, gone = self._comparison.differences(after)
         shot = glance(self._desktop, after.window, self._call) if before.blind or after.blind else None
         changed_lines, gone_lines = (
             [item.line() for item in items if not self._was_misread(item, shot)] for items in (changed, gone)
@@ -134,16 +137,6 @@ class Watch:
             return False
         return not now.cropped(frame).differs_from(self._shot.cropped(frame))
 
-    def _gist(self, item: Item) -> object:
-        node = item.node
-        if node.role in ("static_text", "ocr", "group"):
-            return _timeless("".join(item.label.split()))
-        return (
-            item.ref,
-            node.value,
-            tuple(state for state in node.states if state != "focused" or self._focus_counts),
-        )
-
     def _pixels_changed(self, after: View) -> bool:
         """Only where the tree is blind. Elsewhere it would have told, and pixels add only hover and focus."""
         target, now = self._target, glance(self._desktop, after.window, self._call)
@@ -153,7 +146,9 @@ class Watch:
             return False
         near = target.frame.padded(_NEAR_POINTS)
         clocks = [
-            item.node.frame.padded(4) for item in after.items if item.node.frame and _CLOCK.search(item.label)
+            item.node.frame.padded(4)
+            for item in after.items
+            if item.node.frame and (CLOCK.search(item.label) or self._comparison.is_restless(item))
         ]
         return now.masked(clocks).cropped(near).differs_from(self._shot.masked(clocks).cropped(near))
 
@@ -164,4 +159,4 @@ class Watch:
 
 
 def _timeless(text: str) -> str:
-    return _CLOCK.sub("", text)
+    return CLOCK.sub("", text)

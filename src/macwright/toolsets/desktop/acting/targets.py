@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
+from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.desktop.geometry import Point, Rect
 from macwright.toolsets.desktop.seeing.observing import View
 from macwright.toolsets.desktop.seeing.outline import CONTROLS, EDITABLE, Item
+from macwright.toolsets.desktop.seeing.walking import descendants
 from macwright.toolsets.desktop.service import Desktop
 
 _LABEL_REACH = 40
@@ -49,7 +51,25 @@ def find_target(desktop: Desktop, wanted: Wanted, call: Call, *, required: bool 
     if wanted.point is not None:
         return _by_point(desktop, wanted, (wanted.point[0], wanted.point[1]), call)
     view = desktop.observer.observe(desktop.choose(wanted.app, wanted.window), call, ocr=wanted.ocr)
-    return Target(view, None if wanted.text is None else by_text(view, wanted.text, wanted.role))
+    if wanted.text is None:
+        return Target(view)
+    try:
+        return Target(view, by_text(view, wanted.text, wanted.role))
+    except ToolError as error:
+        if error.code != "not_found" or wanted.role or view.channel == "ocr":
+            raise
+        # It may be painted, as on a canvas that is too small to count as a blind part.
+        view = desktop.observer.observe(view.window, call, ocr=True)
+        return Target(view, by_text(view, wanted.text, None))
+
+
+def require_enabled(target: Target) -> Node | None:
+    node = target.item.node if target.item else None
+    if node and "disabled" in node.states:
+        raise ToolError(
+            "unsupported", f"{node.name or node.role} is disabled.", "Do first what it is waiting for."
+        )
+    return node
 
 
 def _by_ref(desktop: Desktop, ref: str, call: Call) -> Target:
@@ -105,6 +125,19 @@ def by_text(view: View, text: str, role: str | None) -> Item:
         )
     cause = f"Nothing on screen in {view.window.title or view.window.app} matches {text!r}."
     raise ToolError("not_found", cause, "Observe the window, or scroll to it.")
+
+
+def in_the_way(view: View, ref: str, point: Point) -> Item | None:
+    """The tree does not say what is on top. A menu is, and so is whatever lies beyond a parent's edge."""
+    node = next(item.node for item in view.items if item.ref == ref)
+    parents = [each for each in descendants(view.root) if node in descendants(each)]
+    is_cut_off = any(each.frame and each.frame.area and not each.frame.holds(point) for each in parents)
+    is_in_menu = any(each.role in ("menu", "menu_item", "combo_box", "dialog") for each in parents[1:])
+    roles = () if is_in_menu else ("menu", *CONTROLS) if is_cut_off else ("menu",)
+    others = (item for item in view.items if item.node not in (*parents, *descendants(node)))
+    return next(
+        (item for item in others if item.node.role in roles and Target(view, item).frame.holds(point)), None
+    )
 
 
 def labelled_field(target: Target) -> Target:

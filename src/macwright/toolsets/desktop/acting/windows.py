@@ -21,7 +21,13 @@ def launch(desktop: Desktop, app: str, call: Call) -> Json:
     name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
 
     def its_window() -> Window | None:
-        named = (each for each in system.windows() if name in each.app.casefold())
+        pid = system.pid_of(app)
+        # Its process may have a shorter name: Visual Studio Code's is Code.
+        named = (
+            each
+            for each in system.windows()
+            if each.pid == pid or name in each.app.casefold() or each.app.casefold() in name.split()
+        )
         return next((each for each in named if each.id not in before or system.has_keyboard(each)), None)
 
     system.launch(app, call)

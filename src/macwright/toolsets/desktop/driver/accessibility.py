@@ -14,6 +14,7 @@ from macwright.toolsets.desktop.geometry import Rect
 T = TypeVar("T")
 _TITLE_BAR_BUTTONS = ("AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton")
 _POPUPS = ("AXUnknown", "AXSystemDialog")
+_SCROLL_AREAS = ("AXScrollArea", "scroll pane", "viewport")
 _STATES = ("focused", "selected", "expanded")
 _NOWHERE = -(2**30)
 
@@ -33,6 +34,9 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     unread: str = ""
     """Why its children were not read."""
+    scrolls: bool = False
+    hidden_length: int = 0
+    """Of a password."""
 
     @property
     def is_password(self) -> bool:
@@ -46,6 +50,8 @@ def node_of(element: Element) -> Node:
         role = "password"
     elif subrole in _TITLE_BAR_BUTTONS:
         role = "title_bar_button"
+    elif role == "group" and element.editable and element.focusable:
+        role = "text_area"
     elif role == "window" and element.modal:
         role = "dialog"
     elif role == "window" and subrole in _POPUPS and not element.active:
@@ -65,6 +71,11 @@ def node_of(element: Element) -> Node:
         element.visible and not (bounds and bounds.x < _NOWHERE),
         f"{raw['bus_name']}{raw['object_path']}" if "object_path" in raw else "",
         element,
+        # Chromium gives no other sign of a box that scrolls than that it can be focused.
+        scrolls=role in ("web_area", "table", "list")
+        or (role == "group" and element.focusable)
+        or (raw.get("ax_role") or raw.get("atspi_role")) in _SCROLL_AREAS,
+        hidden_length=len(element.value or "") * (role == "password"),
     )
 
 
@@ -89,14 +100,30 @@ def window_node(system: System, window: Window) -> Node | None:
             + (node.name == window.title) / 2
         )
 
-    app = system.application(window.pid)
-    nodes = children_of(Node("application", handle=app)) if app else []
-    candidates = [node for node in nodes if node.role != "menu_bar"]
+    nodes = _top_level(system, window.pid)
+    candidates = [node for node in nodes if node.role not in ("menu_bar", "menu") and not _holds_menu(node)]
     if not any(likeness(node) > 0.9 for node in candidates):
         # A sheet is a window to the system, and a child of its parent window to the app.
         candidates += [child for node in nodes for child in children_of(node) if child.role == "dialog"]
     best = max(candidates, key=likeness, default=None)
     return best if best and likeness(best) >= 0.5 else None
+
+
+def open_menus(system: System, pid: int) -> list[Node]:
+    """A context menu belongs to the app, and to none of its windows."""
+    nodes = [node for node in _top_level(system, pid) if node.visible]
+    inside = (child for node in nodes if _holds_menu(node) for child in children_of(node))
+    return [node for node in (*nodes, *inside) if node.role == "menu"]
+
+
+def _top_level(system: System, pid: int) -> list[Node]:
+    app = system.application(pid)
+    return children_of(Node("application", handle=app)) if app else []
+
+
+def _holds_menu(node: Node) -> bool:
+    """As GTK's pop-up windows do. Its other windows are frames and dialogs."""
+    return bool(node.handle.raw.get("atspi_role") == "window")
 
 
 def started(query: Callable[[], T]) -> Future[T]:

@@ -48,7 +48,9 @@ class Input:
         *held, key = re.split(r"\+(?=.)", written)
         modifiers, name = self.modifiers(held), key.strip().lower()
         if len(name) == 1 and name.isascii():
-            return self._system.key_for(name, modifiers), modifiers
+            # In `cmd+S` the capital is only how people write it.
+            key, needs_shift = self._system.key_for(name if modifiers else key.strip(), modifiers)
+            return key, list(dict.fromkeys(modifiers + ["Shift"] * needs_shift))
         if (name := name.removeprefix("arrow").replace("_", "")) not in _KEYS:
             raise ToolError("invalid_argument", f"There is no key `{key}`.", suggest(name, _KEYS))
         return _KEYS[name], modifiers

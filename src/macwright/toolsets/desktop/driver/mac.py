@@ -1,23 +1,20 @@
 """macOS, through PyObjC. It has never run there: the tests hold its calls against the bindings' metadata."""
 
-import io
 import re
-import tempfile
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import AppKit
 import ApplicationServices
 import objc
 import Quartz
-import Vision
 from PIL import Image
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
-from macwright.macos.permissions import accessibility_denied, screen_recording_denied
+from macwright.macos.permissions import accessibility_denied
 from macwright.macos.programs import Programs
+from macwright.toolsets.desktop.driver import mac_pixels
 from macwright.toolsets.desktop.driver.mac_mouse import MacDevices
 from macwright.toolsets.desktop.driver.portable import PortableSystem
 from macwright.toolsets.desktop.driver.system import Window, Word
@@ -94,34 +91,15 @@ class Mac(PortableSystem):
         overlays = (each for layer, each in _listed() if layer >= _DOCK_LAYER and each.frame.holds(point))
         return pid if any(each.pid == pid for each in overlays) else None
 
+    def shows(self, point: Point) -> bool:
+        failed, _, count = Quartz.CGGetDisplaysWithPoint(point, 1, None, None)
+        return bool(failed or count)
+
     def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
-        """By the program, which works from macOS 13 on and sees a covered window whole."""
-        if not Quartz.CGPreflightScreenCaptureAccess():
-            raise screen_recording_denied()
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "window.bmp")
-            arguments = ["-x", "-o", "-t", "bmp", "-l", str(window.id), str(path)]
-            self._programs.run("screencapture", arguments, call, timeout=10)
-            try:
-                with Image.open(path) as image:
-                    return image.convert("RGB"), []
-            except OSError:
-                raise ToolError(
-                    "not_found", "The window could not be captured.", "Bring it forward."
-                ) from None
+        return mac_pixels.capture(window), self.covering(window)
 
     def read_words(self, image: Image.Image) -> list[list[Word]]:
-        encoded = io.BytesIO()
-        image.save(encoded, "PNG", compress_level=1)
-        with objc.autorelease_pool():
-            request = Vision.VNRecognizeTextRequest.alloc().init()
-            request.setRecognitionLevel_(Vision.VNRequestTextRecognitionLevelAccurate)
-            request.setAutomaticallyDetectsLanguage_(True)
-            handler = Vision.VNImageRequestHandler.alloc().initWithData_options_(encoded.getvalue(), None)
-            succeeded, failure = handler.performRequests_error_([request], None)
-            if not succeeded:
-                raise ToolError("unsupported", f"Vision could not read the picture: {failure}", "Try again.")
-            return [_words(line.topCandidates_(1)[0], image.size) for line in request.results()]
+        return mac_pixels.read_words(image)
 
     def accessibility_refusal(self) -> ToolError | None:
         return None if ApplicationServices.AXIsProcessTrusted() else accessibility_denied()
@@ -147,16 +125,21 @@ class Mac(PortableSystem):
         app = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
         return app is not None and bool(app.terminate())
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> str:
+    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
         """On a French keyboard, the place of a US `a` is `q`, so select-all would quit the app."""
-        for code, american in enumerate(_US_KEYS):
-            event = Quartz.CGEventCreateKeyboardEvent(None, code, True)
-            Quartz.CGEventSetFlags(event, Quartz.kCGEventFlagMaskCommand if "Meta" in modifiers else 0)
-            typed = AppKit.NSEvent.eventWithCGEvent_(event).characters()
-            if american != "\0" and typed == character:
-                return american
-        cause = f"No key of this keyboard layout gives {character!r} by itself."
+        unshifted = Quartz.kCGEventFlagMaskCommand if "Meta" in modifiers else 0
+        for flags in (unshifted, Quartz.kCGEventFlagMaskShift):
+            for code, american in enumerate(_US_KEYS):
+                event = Quartz.CGEventCreateKeyboardEvent(None, code, True)
+                Quartz.CGEventSetFlags(event, flags)
+                if american != "\0" and AppKit.NSEvent.eventWithCGEvent_(event).characters() == character:
+                    return american, flags != unshifted
+        cause = f"No key of this keyboard layout gives {character!r}, with or without Shift."
         raise ToolError("unsupported", cause, "Use desktop_menu, or desktop_type.")
+
+    def clipboard_is_secret(self) -> bool:
+        with objc.autorelease_pool():
+            return _CONCEALED in (AppKit.NSPasteboard.generalPasteboard().types() or ())
 
     def clipboard_text(self) -> str:
         with objc.autorelease_pool():
@@ -221,22 +204,6 @@ def _window(facts: Any) -> Window:
         Rect(*(float(bounds[side]) for side in ("X", "Y", "Width", "Height"))),
         floats=facts[Quartz.kCGWindowLayer] > 0,
     )
-
-
-def _words(candidate: Any, size: tuple[int, int]) -> list[Word]:
-    text, words = str(candidate.string()), []
-    for found in re.finditer(r"\S+", text):
-        units = [len(part.encode("utf-16-le")) // 2 for part in (text[: found.start()], found[0])]
-        observation, _ = candidate.boundingBoxForRange_error_(tuple(units), None)
-        if observation is not None:
-            (x, y), (width, height) = observation.boundingBox()  # Normalised, from the bottom left.
-            words.append(
-                Word(
-                    found[0],
-                    (x * size[0], (1 - y - height) * size[1], (x + width) * size[0], (1 - y) * size[1]),
-                )
-            )
-    return words
 
 
 def _write_clipboard(items: list[dict[str, bytes]]) -> None:

@@ -80,6 +80,9 @@ class System(Protocol):
     def covering(self, window: Window) -> list[Rect]:
         """What lies over it and would take a click, apart from its own menus."""
 
+    def shows(self, point: Point) -> bool:
+        """Whether any display does."""
+
     def overlay_at(self, point: Point) -> int | None:
         """The process whose menu, Dock or banner would take a click there."""
 
@@ -106,8 +109,11 @@ class System(Protocol):
     def quit(self, pid: int) -> bool:
         """False if this system has no polite way, other than closing the app's windows."""
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> str:
-        """The key that xa11y must be told to press for this character, under the present layout."""
+    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
+        """The key to press for this character under the present layout, and whether it needs Shift."""
+
+    def clipboard_is_secret(self) -> bool:
+        """As password managers mark it."""
 
     def clipboard_text(self) -> str: ...
 

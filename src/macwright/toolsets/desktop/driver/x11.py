@@ -68,6 +68,10 @@ class X11(PortableSystem):
             [rect for rect in above if rect.within(window.frame).area] if window.id in ids else [window.frame]
         )
 
+    def shows(self, point: Point) -> bool:
+        screen = self._root.get_geometry()
+        return Rect(0, 0, screen.width, screen.height).holds(point)
+
     def overlay_at(self, point: Point) -> int | None:
         with suppress(error.XError):
             top = self._root.translate_coords(self._root, round(point[0]), round(point[1])).child
@@ -125,8 +129,12 @@ class X11(PortableSystem):
     def quit(self, pid: int) -> bool:
         return False
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> str:
-        return character
+    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
+        levels = [level for _, level in self._display.keysym_to_keycodes(ord(character))]
+        return character.lower(), min(levels, default=0) == 1
+
+    def clipboard_is_secret(self) -> bool:
+        return b"x-kde-passwordManagerHint" in _xclip("-out", "-target", "TARGETS")
 
     def clipboard_text(self) -> str:
         return _xclip("-out").decode(errors="replace")

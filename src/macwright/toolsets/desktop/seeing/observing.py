@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
-from macwright.toolsets.desktop.driver.accessibility import Node, children_of, started, window_node
+from macwright.toolsets.desktop.driver.accessibility import (
+    Node,
+    children_of,
+    open_menus,
+    started,
+    window_node,
+)
 from macwright.toolsets.desktop.driver.system import System, Window
 from macwright.toolsets.desktop.geometry import Rect
 from macwright.toolsets.desktop.seeing.judging import Blindness, judge
@@ -114,7 +120,12 @@ class Observer:
             )
         root, known_slow = self.root_of(window), self._memory.slow(window.id)
         if root.handle:
-            Walk(self._limits, self._children_of, known_slow).fill(root, window.frame, call)
+
+            def children(node: Node) -> list[Node]:
+                has_menus = node is root and self._system.has_keyboard(window)
+                return self._children_of(node) + (open_menus(self._system, window.pid) if has_menus else [])
+
+            Walk(self._limits, children, known_slow).fill(root, window.frame, call)
         # Only a long list is slow for good. Anything else was a busy moment.
         slow = [
             slow_key(node)

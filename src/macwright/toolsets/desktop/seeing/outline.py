@@ -16,6 +16,7 @@ CONTROLS = frozenset(
 EDITABLE = ("text_field", "text_area", "password", "spin_button")
 _CONTAINERS = ("dialog", "alert", "table", "list", "menu", "web_area")
 _ROWS = ("table_row", "list_item", "tree_item")
+_NAMED_BY_VALUE = ("slider", "combo_box")
 _NEVER_SHOWN = ("scroll_bar", "separator", "title_bar_button")
 _SHORT_ROLES = {
     "static_text": "",
@@ -42,7 +43,7 @@ class Item:
 
     def line(self, *, whole: bool = False) -> str:
         node = self.node
-        value = "" if node.value.strip() == node.name else node.value
+        value = "" if node.value.strip() == node.name or node.role == "web_area" else node.value
         name, value = (node.name or value, "") if node.role == "static_text" else (node.name, value)
         parts = (
             self.ref,
@@ -57,12 +58,13 @@ class Item:
 
 def outline(root: Node) -> list[Item]:
     found = [item for child in root.children for item in _items(child, 0, "", ())]
-    # Twins that have no identity of their own are told apart by their order, while their number holds.
+    # Twins that have no identity of their own are told apart by their order and their neighbours.
     totals, met = Counter(item.key for item in found), Counter[str]()
+    beside = {item: _on_its_line(item, found) for item in found if totals[item.key] > 1}
     for item in found:
         met[item.key] += 1
         item.key = hashlib.blake2s(
-            f"{item.key}|{met[item.key]}/{totals[item.key]}".encode(), digest_size=8
+            f"{item.key}|{met[item.key]}/{totals[item.key]}|{beside.get(item)}".encode(), digest_size=8
         ).hexdigest()
     # A label beside the control that it names says nothing new.
     controls = {item.node.name for item in found if item.node.role in CONTROLS}
@@ -79,6 +81,16 @@ def outline(root: Node) -> list[Item]:
     ]
 
 
+def _on_its_line(item: Item, items: list[Item]) -> list[str]:
+    middle = item.node.frame.centre[1] if item.node.frame else None
+    texts = (each for each in items if each.node.role in ("static_text", "ocr"))
+    return [
+        each.label
+        for each in texts
+        if middle is not None and (frame := each.node.frame) and frame.y <= middle < frame.y + frame.height
+    ]
+
+
 def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator[Item]:
     label = node.name or node.value.strip()
     if node.role in _NEVER_SHOWN:
@@ -89,6 +101,7 @@ def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator
     is_shown = (
         (node.role in CONTROLS and has_size)
         or bool(node.unread)
+        or (has_size and ("checked" in node.states or "toggle" in node.actions))
         or (node.role in _CONTAINERS and bool(node.children))
         or (is_new_text and not repeats_children and has_size)
     )
@@ -101,7 +114,11 @@ def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator
     path = f"{path}/{node.role}{row}"
     if is_shown:
         # With its name, because a list reuses a row's element for another row.
-        yield Item(node, depth, f"{node.identity or path}|{node.role}|{node.name}")
+        yield Item(
+            node,
+            depth,
+            f"{node.identity or path}|{node.role}|{'' if node.role in _NAMED_BY_VALUE else node.name}",
+        )
         said = said if node.role in (*_CONTAINERS, "group") else (*said, node.name, node.value)
     depth += is_shown and node.role != "static_text"
     for child in _in_reading_order(node.children):

@@ -53,7 +53,7 @@ class Shot:
             ImageDraw.Draw(image).circle(self.mapping.to_image(point), radius, outline="red", width=2)
         return Shot(image, self.shows)
 
-    def differs_from(self, other: "Shot") -> bool:
+    def differs_from(self, other: "Shot", least_points: float = _CARET_POINTS) -> bool:
         """By more than a blinking caret. No share of the area is asked for: a tick is tiny."""
         if self.image.size != other.image.size:
             return True
@@ -63,4 +63,4 @@ class Shot:
             .point(lambda step: 255 * (step > _VISIBLE_STEP))
         )
         columns, _ = changed.getprojection()
-        return sum(columns) * self.shows.width / self.image.width > _CARET_POINTS
+        return sum(columns) * self.shows.width / self.image.width > least_points

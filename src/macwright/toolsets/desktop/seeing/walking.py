@@ -15,7 +15,9 @@ TOO_MANY, TOO_DEEP, TOO_LONG, TOO_SLOW = "too many nodes", "too deep", "too many
 GRACE = 5
 """A query that is late no longer holds the walk up, but its answer counts for this many times as long."""
 _AT_ONCE = 4
-_OPENS = ("menu_item", "combo_box")
+_QUERIES_WORTH = 40
+"""How long a whole walk may take."""
+_OPENS = ("menu", "menu_item", "combo_box")
 _LEAVES = (
     "separator",
     "scroll_bar",
@@ -26,7 +28,6 @@ _LEAVES = (
     "check_box",
     "radio_button",
 )
-_SCROLLS = ("web_area", "table", "list")
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,12 @@ class Walk:
 
     def fill(self, root: Node, clip: Rect, call: Call) -> None:
         self._waiting.append(_Visit(root, clip, 0))
+        deadline = time.monotonic() + _QUERIES_WORTH * self._limits.seconds
         asked: dict[Future[list[Node]], tuple[_Visit, float]] = {}
         while self._waiting or asked:
             call.check()
             now = time.monotonic()
+            self._has_hung |= now > deadline
             ages = {future: now - began for future, (_, began) in asked.items()}
             if self._waiting and sum(age < self._limits.seconds for age in ages.values()) < _AT_ONCE:
                 visit = self._waiting.popleft()
@@ -92,12 +95,12 @@ class Walk:
         parent = visit.node
         # An open menu reaches beyond its window.
         clip = None if parent.role in _OPENS else visit.clip
-        clip = clip.within(parent.frame) if clip and parent.frame and parent.role in _SCROLLS else clip
+        clip = clip.within(parent.frame) if clip and parent.frame and parent.scrolls else clip
         for child in children:
             has_size = child.frame is not None and child.frame.area > 0
             if not child.visible or (child.identity and child.identity in self._seen):
                 continue
-            if child.frame and has_size and clip:
+            if child.frame and has_size and clip and child.role != "menu":
                 child.frame = child.frame.within(clip)
                 if not child.frame.area:
                     continue

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.toolsets.desktop.acting.hands import ask, ready_for_input
+from macwright.toolsets.desktop.acting.hands import ask, owns_point, ready_for_input
 from macwright.toolsets.desktop.acting.outcome import Watch
-from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.acting.targets import Target, require_enabled
 from macwright.toolsets.desktop.driver.system import Button
-from macwright.toolsets.desktop.geometry import Point
 from macwright.toolsets.desktop.seeing.outline import EDITABLE
 from macwright.toolsets.desktop.service import Desktop
 
@@ -18,14 +17,17 @@ _PRESSED = ("button", "check_box", "radio_button", "switch", "link")
 
 
 def click(
-    desktop: Desktop, target: Target, button: Button, count: int, modifiers: Sequence[str], call: Call
+    desktop: Desktop,
+    target: Target,
+    button: Button,
+    count: int,
+    modifiers: Sequence[str],
+    call: Call,
+    *,
+    may_press: bool,
 ) -> Json:
-    held, node = desktop.input.modifiers(modifiers), target.item.node if target.item else None
-    if node and "disabled" in node.states:
-        raise ToolError(
-            "unsupported", f"{node.name or node.role} is disabled.", "Do first what it is waiting for."
-        )
-    if node and node.role in _PRESSED and (button, count, held) == ("left", 1, []):
+    held, node = desktop.input.modifiers(modifiers), require_enabled(target)
+    if may_press and node and node.role in _PRESSED and (button, count, held) == ("left", 1, []):
         watch, call.may_have_acted = Watch(desktop, target, call), True
         if ask(node, "press") or ask(node, "toggle"):
             return watch.report("accessibility")
@@ -47,11 +49,13 @@ def scroll(desktop: Desktop, target: Target, across: int, down: int, call: Call)
     return watch.report("pointer")
 
 
-def drag(desktop: Desktop, target: Target, end: Point, call: Call) -> Json:
-    start = target.point
-    target = ready_for_input(
-        desktop, target, call, start, *([end] if target.view.window.frame.holds(end) else [])
-    )
+def drag(desktop: Desktop, target: Target, destination: Target, call: Call) -> Json:
+    start, end, window = target.point, destination.point, destination.view.window
+    is_within = window.id == target.view.window.id
+    target = ready_for_input(desktop, target, call, start, *([end] if is_within else []))
+    if not owns_point(desktop.system, window, end):
+        cause = "Another window covers the place to drop on. No input was sent."
+        raise ToolError("busy", cause, "Move the windows apart with desktop_window.")
     watch = Watch(desktop, Target(target.view, None, end), call)
     call.may_have_acted = True
     desktop.input.drag(start, end)

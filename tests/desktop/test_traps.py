@@ -1,0 +1,44 @@
+"""A page on which a careless driver clicks the wrong thing, or reports the wrong outcome."""
+
+import pytest
+
+from tests.desktop.conftest import appears, outline
+from tests.support import eventually
+
+
+@pytest.fixture
+def page(session, agent, site):
+    with session.chromium(f"{site.url}/traps.html"):
+        appears(agent, "Under", window="Traps")
+        eventually(lambda: agent.call("desktop_observe")["channel"] == "accessibility")
+        yield
+
+
+def test_outcomes_beside_a_counter_that_ticks(page, agent):
+    inert, later, another = (agent.call("desktop_click", text=text) for text in ("Inert", "Later", "Another"))
+    assert [each["outcome"] for each in (inert, later, another)] == ["unconfirmed", "confirmed", "confirmed"]
+    assert ("09:45" in str(later["changed"]), "Apple" in str(another["changed"])) == (True, True)
+
+
+def test_fields_of_every_kind(page, agent, site):
+    assert agent.error("desktop_type", field="Locked", text="x", replace=True)["code"] == "unsupported"
+    typed = {"Secret": "hunter2", "Editor": "one\ntwo", "Volume": "80", "City": "!"}
+    results = [agent.call("desktop_type", field=field, text=text) for field, text in typed.items()]
+    assert [each["outcome"] for each in results] == ["confirmed"] * 4
+    assert ("hunter2" in str(results), "Hoehe!" in outline(agent), site.log) == (False, True, ["80"])
+
+
+def test_only_what_can_be_seen_is_clicked(page, agent, site):
+    assert "row three" not in outline(agent)
+    assert agent.error("desktop_click", text="text three")["code"] == "busy"
+    agent.call("desktop_click", text="Touchy", pointer=True)
+    agent.call("desktop_click", text="Painted")
+    assert site.log == ["pointer", "canvas"]
+
+
+def test_text_is_not_typed_at_words_in_pixels_that_lead_to_no_field(session, agent, site):
+    with session.chromium(f"{site.url}/traps.html", accessible=False):
+        appears(agent, "Not a label", window="Traps")
+        assert agent.call("desktop_type", field="City", text="Bergen", replace=True)["outcome"] == "confirmed"
+        assert agent.error("desktop_type", field="Not a label", text="hunter2")["code"] == "busy"
+        assert "hunter2" not in outline(agent)
