@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 MACWRIGHT = str(Path(sys.executable).with_name("macwright"))
+ALL_TOOLSETS = "scripts, messages, desktop, wechat, classic"
 ANN, BOB, CAT = "+14155550101", "+14155550102", "+14155550103"
 
 

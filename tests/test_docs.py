@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from macwright.core.settings import Settings
-from tests.support import assert_matches_snapshot
+from tests.support import ALL_TOOLSETS, assert_matches_snapshot
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,7 +27,7 @@ def reference_page(tools):
 
 
 def test_the_tool_reference_matches_its_snapshot(connect):
-    tools = connect(toolsets="scripts, messages, desktop").tools()
+    tools = connect(toolsets=ALL_TOOLSETS).tools()
     assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools.values()))
 
 

@@ -14,7 +14,8 @@ SEND = json.dumps({"chat": "Maya", "body": "hello", "confirm": True})
 def test_the_demo_tour_runs_and_leaves_nothing_behind(run, home):
     tour = run("demo").stdout
     assert all(
-        words in tour for words in ("Door code is 4417", "image/jpeg", '"confirmed"', "duplicate_send")
+        words in tour
+        for words in ("Door code is 4417", "image/jpeg", '"confirmed"', "duplicate_send", "OTHER ok")
     )
     assert list(home.iterdir()) == []
 

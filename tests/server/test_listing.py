@@ -3,25 +3,25 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import assert_matches_snapshot
+from tests.support import ALL_TOOLSETS, assert_matches_snapshot
 
 SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 
-@pytest.mark.parametrize("compat", [None, "apple-messages", "macos-automator"])
+@pytest.mark.parametrize("compat", [None, "apple-messages", "macos-automator", "wechat-mcp", "classic-mac"])
 def test_the_tools_match_their_snapshot(connect, compat):
-    tools = connect(compat=compat, toolsets="scripts, messages, desktop").tools().values()
+    tools = connect(compat=compat, toolsets=ALL_TOOLSETS).tools().values()
     lines = (tool.model_dump_json(by_alias=True, exclude_none=True) + "\n" for tool in tools)
     assert_matches_snapshot(SNAPSHOTS / f"{compat or 'tools'}.jsonl", "".join(lines))
 
 
 def test_the_whole_list_is_small(connect):
-    tools = connect(toolsets="scripts, messages, desktop").tools().values()
+    tools = connect(toolsets="scripts, messages, desktop, wechat").tools().values()
     assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 32_000
 
 
 def test_schemas_are_flat_and_names_are_short(connect):
-    for name, tool in connect(toolsets="scripts, messages, desktop").tools().items():
+    for name, tool in connect(toolsets=ALL_TOOLSETS).tools().items():
         assert len(name) <= 40
         assert tool.description
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "oneOf", "allOf"))

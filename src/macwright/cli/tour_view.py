@@ -29,6 +29,12 @@ class TourView:
             show_tips(result)
         elif "targets" in result:
             show_targets(result)
+        elif "outline" in result:
+            console().print(literal(result["outline"]))
+        elif tool == "wechat_read_chat":
+            for entry in result["messages"]:
+                said = entry.get("text") or f"[{entry.get('media')}]"
+                console().print(Text.assemble(literal(f"{entry.get('sender', ''):6}", "dim"), literal(said)))
         else:
             shown = {name: value for name, value in result.items() if name not in ("untrusted", "path")}
             console().print(literal(json.dumps(shown, ensure_ascii=False)))

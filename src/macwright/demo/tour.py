@@ -43,7 +43,7 @@ async def _connect(view: View) -> None:
             f"An MCP client has started `macwright serve --demo`, which offers {len(tools)} tools.\n"
             "The history is invented, and stand-ins play the apps, so nothing of yours is read or sent."
         )
-        for part in (_messages, _scripts, _classic):
+        for part in (_messages, _scripts, _desktop, _wechat, _classic):
             await part(_Guide(client, view))
     view.remark(
         "To look around: macwright messages read mom --demo\nTo check this computer: macwright doctor"
@@ -128,6 +128,32 @@ async def _scripts(guide: _Guide) -> None:
         "get_app_dictionary",
         app="Garden",
         language="javascript",
+    )
+
+
+async def _desktop(guide: _Guide) -> None:
+    await guide.show(
+        "Any window is an outline, with a ref for each element.", "desktop_observe", app="WeChat"
+    )
+    await guide.show(
+        "An action reports what it was seen to change.", "desktop_click", text="contract", app="WeChat"
+    )
+
+
+async def _wechat(guide: _Guide) -> None:
+    await guide.show(
+        "WeChat is read from its window. Pixels tell who spoke, and every “ok” survives.",
+        "wechat_read_chat",
+        chat_name="Weekend Hike",
+        save_media=False,
+    )
+    await guide.show(
+        "Of two chats with one name, neither is guessed at.",
+        "wechat_send",
+        "ambiguous",
+        chat_name="Li Wei",
+        reply_message="Thursday works",
+        confirm=True,
     )
 
 
