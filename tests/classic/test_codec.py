@@ -105,6 +105,9 @@ def test_any_name_is_read_back(given_names, code):
     ]
     windows = parse_reply(reply(machine, "list_windows"), 7).rows.get("WINDOW", [])
     assert [row["title"] for row in windows] == given_names
+    machine.agent.menus = {name: [] for name in given_names}
+    menus = parse_reply(reply(machine, "list_menus"), 7).rows.get("MENUBAR", [])
+    assert [row["title"] for row in menus] == given_names
     front = parse_reply(reply(machine, "get_front_window"), 7)
     assert front.values.get("TITLE") == next(iter(given_names), None)
 
@@ -134,6 +137,11 @@ def test_no_bytes_crash_the_readers(parts, noise):
     content = "".join(parts).encode() + noise
     assert (parse_heartbeat(content, 0) is None) == (parse_message(content) is None)
     assert b"---" in content or parse_message(content) is None
+
+
+def test_only_ascii_letters_have_a_case_in_a_key():
+    message = parse_message("tıcks 1\rticks 2\r---\r".encode("mac_roman"))
+    assert message.number("TICKS") == 2
 
 
 def test_the_host_and_the_simulated_mac_name_the_same_capabilities():

@@ -1,11 +1,17 @@
 """`macwright classic`."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from macwright.core.errors import ToolError
+from macwright.toolsets.classic.enrolling import enrol
 from tests.cli.terminal import on_terminal
 
 
-def test_from_an_empty_folder_to_a_simulated_mac_that_answers(run, home):
+def test_from_an_empty_folder_to_a_simulated_mac_that_answers(run, home, monkeypatch):
+    monkeypatch.delenv("MACWRIGHT_TOOLSETS")
     folder = home / "Power Mac"
     assert "classic init" in run("classic", "status", status=1).stderr
     assert "`power-mac` is now in" in run("classic", "init", folder, "--arch", "PPC").stdout
@@ -13,7 +19,7 @@ def test_from_an_empty_folder_to_a_simulated_mac_that_answers(run, home):
     assert "power-mac  unknown" in run("classic", "status", status=1).stdout
     with on_terminal("classic", "simulate", folder, "--partial-writes", "--clock-skew", 3600) as mac:
         mac.expect("is answering")
-        arguments = ("call", "classic_mac_set_clipboard", '{"text": "hi"}', "--toolsets", "classic")
+        arguments = ("call", "classic_mac_set_clipboard", '{"text": "hi"}')
         assert json.loads(run(*arguments).stdout)["outcome"] == "confirmed"
         mac.expect("set_clipboard TEXT='hi'")
         mac.type("\x03")
@@ -28,6 +34,37 @@ def test_init_keeps_what_the_fleet_file_has(run, home):
     assert not (home / "b").exists()
     run("classic", "init", home / "G3", "--config", path)
     assert json.loads(path.read_text()) == {"Fleet": [first, {"id": "g3", "shared_folder": str(home / "G3")}]}
+
+
+def test_macs_that_are_added_at_once_are_all_kept_and_so_is_a_link_to_the_fleet_file(home):
+    link, real, names = home / "fleet.json", home / "dotfiles/fleet.json", [f"m{n:02d}" for n in range(16)]
+    link.symlink_to(real)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: enrol(home / name, link, {}), names))
+    assert sorted(entry["id"] for entry in json.loads(real.read_text())["fleet"]) == names
+    assert (link.is_symlink(), list(real.parent.iterdir())) == (True, [real])
+
+
+@pytest.mark.parametrize(
+    ("folder", "details", "words"),
+    [("Quadra", {"arch": "x86"}, "^`arch` is 'x86'"), ("---", {}, "Give an `--id`")],
+)
+def test_init_names_the_option_to_correct(home, folder, details, words):
+    with pytest.raises(ToolError, match=words):
+        enrol(home / folder, home / "fleet.json", details)
+    assert list(home.iterdir()) == []
+
+
+def test_init_fills_an_empty_fleet_file(home):
+    (home / "fleet.json").touch()
+    assert enrol(home / "Quadra", home / "fleet.json", {})["added"]
+
+
+def test_init_explains_an_empty_argument_and_a_link_to_itself(run, home, monkeypatch):
+    monkeypatch.chdir(home)
+    (home / "loop").symlink_to("loop")
+    assert "it is empty" in run("classic", "init", "", status=2).stderr
+    assert "symbolic links" in run("classic", "init", "Quadra", "--config", "loop", status=1).stderr
 
 
 def test_a_simulated_mac_does_not_answer_beside_another(run, share, quadra):

@@ -1,5 +1,7 @@
 """The contract of classic-mac-mcp 1.0.2."""
 
+import json
+
 import pytest
 
 
@@ -66,3 +68,16 @@ def test_the_fleet_is_looked_for_under_the_working_directory(connect, fleet, hom
     fleet().rename(home / "config/fleet.json")
     monkeypatch.chdir(home)
     assert "State: unknown" in prose(connect(compat="classic-mac"), "heartbeat")
+
+
+def test_a_fleet_file_means_what_it_meant_to_the_old_server(connect, home, quadra, monkeypatch):
+    extras = {"notes": "In the attic.\nLoud.", "version": 2, "aliases": ["q"], "uid": 7, "auto_start": True}
+    entries = [
+        {"id": "quadra", "shared_folder": "./Quadra", "arch": "68040", **extras},
+        {"id": "Quadra", "shared_folder": "Quadra"},
+    ]
+    (home / "config").mkdir()
+    (home / "config/fleet.json").write_text(json.dumps({"notes": "mine", "fleet": entries}))
+    monkeypatch.chdir(home)
+    listed = prose(connect(compat="classic-mac"), "list_targets").splitlines()
+    assert [line.partition(",")[0] for line in listed] == ["quadra (68040): alive", "Quadra: alive"]

@@ -35,7 +35,8 @@ def saved(connect, home):
         .encode(),
         CLEAN.replace('"Quadra"', '"~/Quadra/ "').replace('"8.1"', "8.1").encode(),
         CLEAN.replace(
-            '"arch"', '"auto_start": true, "notes": "x", "alias": "", "timeout": "20", "ARCH"'
+            '"arch"',
+            '"auto_start": true, "notes": "x", "version": 2, "uid": 7, "alias": "", "timeout": "20", "ARCH"',
         ).encode(),
     ],
 )
@@ -72,11 +73,12 @@ def test_a_bad_entry_is_named(saved, second, words):
         (b"[" * 100_000, "not valid JSON"),
         (b" " * 1_000_001, "1 MB"),
         (b"\x8e", "UTF-8"),
+        (b"\n", "is empty"),
         ([QUADRA], "not a JSON object"),
         ({"macs": []}, "no `fleet` list"),
         ({"fleet": []}, "0 Macs"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_an_error_and_not_an_empty_fleet(saved, content, words):
     agent = saved(content)
@@ -97,7 +99,7 @@ def test_a_target_is_an_exact_id_then_an_alias_then_an_id_in_any_case(host, home
     agent = host({"id": "g3", "alias": "QUADRA", "shared_folder": "G3"})
     versions = [
         agent.call("classic_mac_get_about", target=target)["os_version"]
-        for target in ("quadra", "Quadra", "G3", "old mac")
+        for target in ("quadra", "Quadra", "G3", "old\xa0mac")
     ]
     assert versions == ["7.6.1", "9.2.2", "9.2.2", "7.6.1"]
     assert "quadra, g3" in agent.error("classic_mac_ping")["remedy"]

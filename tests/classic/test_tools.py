@@ -41,7 +41,8 @@ def test_names_keep_their_bars_breaks_and_spaces(agent, quadra):
 def test_what_an_agent_cannot_see_is_not_passed_off_as_nothing(agent, quadra):
     for tool in ("list_windows", "get_front_window", "list_menus"):
         assert "only its own" in agent.call(f"classic_mac_{tool}")["note"]
-    assert "only its own" in agent.error("classic_mac_get_menu_items", menu="File")["note"]
+    error = agent.error("classic_mac_get_menu_items", menu="File")
+    assert ("only its own" in error["note"], "classic_mac_list_menus" in error["remedy"]) == (True, True)
     assert agent.call("classic_mac_get_volumes")["volumes"] == [
         {"name": "Macintosh HD", "free_kb": 301_440, "total_kb": 512_000},
         {"name": "Floppy", "size_unknown": True},
@@ -154,34 +155,6 @@ def test_the_mouse_and_menus_act(agent, switch_on):
     assert machine.running("SimpleText").windows[0].text == machine.clipboard
 
 
-def test_forty_kilobytes_are_typed_in_pieces_with_no_line_lost(agent, switch_on):
-    mac = switch_on(poll_seconds=0.0005)
-    text = "\n\n" + ("é" * 63 + "\n\n+one\n---\n" + "word " * 400 + "\n" * 70) * 19
-    assert agent.call("classic_mac_type_text", text=text)["characters"] == len(text) > 40_000
-    eventually(lambda: document(mac).text == text.replace("\n", "\r"))
-
-
-def test_typing_waits_for_a_mac_that_is_slower_than_expected(agent, quadra, requests):
-    quadra.machine.events_per_second = 2500
-    text = "".join(f"{number} " for number in range(200))
-    agent.call("classic_mac_type_text", text=text)
-    eventually(lambda: document(quadra).text == text)
-    assert len(requests) > len(text) / 64 + 1
-
-
-def test_typing_that_stops_says_how_far_it_got(host, quadra):
-    quadra.machine.events_per_second = 1e-6
-    error = host(timeout=0.4).error("classic_mac_type_text", text="x" * 500)
-    assert (error["code"], error["outcome"], error["characters_queued"]) == ("busy", "unconfirmed", 256)
-
-
-def test_another_host_cannot_switch_applications_in_the_middle_of_typing(host, quadra, requests):
-    other, typing = host(), host(typing_rate=1000).start("classic_mac_type_text", {"text": "x" * 200})
-    eventually(lambda: requests)
-    assert other.call("classic_mac_activate_app", name="finder")["outcome"] == "confirmed"
-    assert (typing.result(20).is_error, document(quadra).text) == (False, "x" * 200)
-
-
 def test_launching_falls_back_to_the_path_that_a_creator_would_override(agent, quadra):
     assert "only by path" in agent.error("classic_mac_launch_app", creator="MPS")["cause"]
     launched = agent.call("classic_mac_launch_app", path="Macintosh HD:Applications:MPW Shell", creator="MPS")
@@ -195,18 +168,13 @@ def test_a_quit_is_confirmed_only_when_the_application_has_gone(host, quadra):
     assert host().call("classic_mac_quit_app", name="Finder")["outcome"] == "confirmed"
 
 
-def test_an_activation_that_no_heartbeat_shows_is_unconfirmed(host, share):
-    result = answered(
-        host(timeout=0.4), share, "activate_app", "RESULT activated\rSTATUS ok\r", name="Finder"
-    )
-    assert result["outcome"] == "unconfirmed"
-
-
 @pytest.mark.parametrize(
     ("number", "code", "words", "outcome"),
     [
         (301, "app_not_running", "not running", "failed"),
         (404, "not_found", "not found", "failed"),
+        (402, "mac_error", "full", "unconfirmed"),
+        (-43, "mac_error", "-43", "unconfirmed"),
         (500, "mac_error", "Toolbox", "unconfirmed"),
         (777, "mac_error", "777", "unconfirmed"),
     ],
@@ -216,7 +184,7 @@ def test_error_codes_are_explained(agent, share, journal, number, code, words, o
         agent, share, "quit_app", f"STATUS error\rERRCODE {number}\rERRMSG Finder\r", name="Finder"
     )
     assert (error["code"], error["mac_code"], error["mac_message"]) == (code, number, "Finder")
-    assert (words in error["cause"], journal()[0]["outcome"]) == (True, outcome)
+    assert (words in error["cause"], error["outcome"], journal()[0]["outcome"]) == (True, outcome, outcome)
 
 
 @pytest.mark.parametrize(
@@ -225,6 +193,12 @@ def test_error_codes_are_explained(agent, share, journal, number, code, words, o
         ("get_volumes", "VOLUME 1|HD|1|2\rCOUNT 2\r"),
         ("get_volumes", "VOLUME 1|HD\rCOUNT 1\r"),
         ("get_volumes", "RESULT pong\r"),
+        ("get_volumes", "VOLUME 1|HD|1|2\rCOUNT 2x\r"),
+        ("get_volumes", "VOLUME 1|HD|1|2\rCOUNT 1\rCOUNT 2\r"),
+        ("ping", "STATUS ok\rSTATUS error\r"),
+        ("ping", "SEQ 0\r"),
+        ("get_clipboard", "TEXT abc\rLENGTH 2\r"),
+        ("get_clipboard", "TEXT abc\rLENGTH -3\r"),
         ("get_front_window", ""),
         ("get_clipboard", ""),
     ],

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from macwright.demo.classic.agent import make_share
+from macwright.toolsets.classic.transport.lease import Lease
 from tests.classic.by_hand import (
     answer,
     answered,
@@ -62,14 +63,22 @@ def test_a_half_written_reply_is_waited_for(agent, switch_on):
         assert len(agent.call("classic_mac_list_processes")["processes"]) == 3
 
 
-def test_half_a_clipboard_that_imitates_a_whole_reply_is_waited_for(agent, share):
-    call, command = agent.start("classic_mac_get_clipboard", {}), next_command(share)
-    text = "abc\rLENGTH 3\rSTATUS ok\r---\rand more"
-    body = f"RESULT text\rTEXT {text}\rLENGTH {len(text)}\rSTATUS ok\r"
-    reply_file(command).write_bytes(reply_to(command, body).partition(b"and more")[0])
+@pytest.mark.parametrize(
+    ("tool", "body"),
+    [
+        ("get_clipboard", "RESULT text\rTEXT abc\rLENGTH 3\rSTATUS ok\r---\rmore\rLENGTH 31\r"),
+        ("get_volumes", "VOLUME 1|a\rSTATUS ok\r---\rmore|1|2\rCOUNT 1\r"),
+        ("list_menus", "MENUBAR 1|a\rSTATUS ok\r---\rmore\rCOUNT 1\r"),
+        ("get_front_window", "TITLE a\rSTATUS ok\r---\rmore\rBOUNDS 1,2,3,4\r"),
+    ],
+    ids=range(4),
+)
+def test_half_a_reply_that_imitates_a_whole_one_is_waited_for(agent, share, tool, body):
+    call, command = agent.start(f"classic_mac_{tool}", {}), next_command(share)
+    reply_file(command).write_bytes(reply_to(command, body).partition(b"more")[0])
     time.sleep(0.1)
-    answer(command, body)
-    assert call.result(20).structured_content["text"] == text.replace("\r", "\n")
+    answer(command, f"{body}STATUS ok\r")
+    assert "more" in str(call.result(20).structured_content)
 
 
 @pytest.mark.parametrize("content", [b"SEQ 1\rRESULT clicked\rSTATUS ok\r", b"SEQ 9\rSTATUS ok\r---\r"])
@@ -94,6 +103,27 @@ def test_a_mac_that_beats_but_does_not_answer_is_not_called_offline(host, switch
     assert host(timeout=0.4).error("classic_mac_ping")["code"] == "timeout"
 
 
+def test_a_command_that_the_mac_took_is_not_called_withdrawn(host, share):
+    call = host(timeout=0.3).start("classic_mac_click", CLICK)
+    next_command(share).unlink()
+    error = call.result(20).structured_content
+    assert ("withdrawn" in error["cause"], "may have run" in error["cause"]) == (False, True)
+    assert (error["outcome"], "look before trying again" in error["remedy"]) == ("unconfirmed", True)
+
+
+def test_a_command_that_cannot_be_removed_is_named_and_none_joins_it(host, share):
+    # A folder of its name cannot be unlinked even by root.
+    set_last_sequence(share, 0)
+    agent, command = host(timeout=0.3), share / "inbox/C00001.msg"
+    call = agent.start("classic_mac_click", CLICK)
+    next_command(share).unlink()
+    command.mkdir()
+    error = call.result(20).structured_content
+    assert ("may still run" in error["cause"], f"delete {command}" in error["remedy"]) == (True, True)
+    error = agent.error("classic_mac_click", **CLICK)
+    assert (error["code"], str(command) in error["remedy"], "outcome" in error) == ("busy", True, False)
+
+
 def test_a_cancelled_call_withdraws_its_command(agent, share, journal):
     call = agent.start("classic_mac_click", CLICK)
     next_command(share)
@@ -115,13 +145,49 @@ def test_a_killed_host_leaves_nothing_that_runs_after_a_restart(
 ):
     with clicking_process(fleet()):
         orphan = next_command(share)
-    (share / ".macwright/lock/.DS_Store").touch()
-    call = host(lock_timeout=0.2).start("classic_mac_ping", {})
-    eventually(lambda: commands_in(share) not in ([], [orphan]))
+    # Long before the lock can be broken.
+    patient = host(lock_timeout=120).start("classic_mac_ping", {})
+    eventually(lambda: not orphan.exists())
+    patient.cancel()
     switch_on()
-    assert not call.result(20).is_error
+    assert host(lock_timeout=0.1).call("classic_mac_ping")
     assert [request.name for request in requests] == ["ping"]
     assert [entry["outcome"] for entry in journal()] == ["unconfirmed"]
+
+
+@pytest.mark.parametrize("is_locked", [True, False])
+def test_looking_at_the_fleet_withdraws_a_silent_hosts_command(host, share, is_locked):
+    set_last_sequence(share, 4)
+    assert not is_locked or Lease(share / ".macwright", 10).try_acquire()
+    (share / "inbox/C00004.msg").write_bytes(b"SEQ 4\rCMD click\rX 1\rY 1\r---\r")
+    host(lock_timeout=1).call("classic_mac_list_targets")
+    assert (commands_in(share), (share / ".macwright/lock").exists()) == ([], is_locked)
+
+
+def test_looking_at_the_fleet_leaves_a_live_hosts_command_and_warns_of_it(host, share):
+    call, command = host(lock_timeout=0.1).start("classic_mac_ping", {}), next_command(share)
+    assert "in its inbox" in host().call("classic_mac_heartbeat")["note"]
+    assert commands_in(share) == [command]
+    call.cancel()
+
+
+def test_every_leftover_is_cleared_before_a_command_is_sent(agent, share):
+    set_last_sequence(share, 50)
+    for name in ("inbox/C00007.msg", "inbox/T00008.tmp", "outbox/R00009.msg"):
+        (share / name).touch()
+    call, command = agent.start("classic_mac_ping", {}), share / "inbox/C00051.msg"
+    eventually(command.exists)
+    assert list(share.glob("*box/*")) == [command]
+    call.cancel()
+
+
+def test_a_command_has_its_name_only_once_it_is_whole(agent, share, quadra, monkeypatch):
+    real, written = Path.write_bytes, []
+    monkeypatch.setattr(
+        Path, "write_bytes", lambda path, content: written.append(path) or real(path, content)
+    )
+    agent.call("classic_mac_ping")
+    assert [path.suffix for path in written if path.parent.name == "inbox"] == [".tmp"]
 
 
 def test_a_host_that_stalls_and_loses_the_lock_leaves_the_next_one_alone(fleet, host, share):
@@ -140,7 +206,7 @@ def test_a_host_that_stalls_and_loses_the_lock_leaves_the_next_one_alone(fleet, 
 def test_a_lock_that_is_being_renewed_is_never_broken_however_old_its_files_look(host, share):
     holder, command = host(lock_timeout=0.1).start("classic_mac_ping", {}), next_command(share)
     os.utime(share / ".macwright/lock", (0, 0))
-    error = host(timeout=0.2, lock_timeout=0.6).error("classic_mac_click", **CLICK)
+    error = host(timeout=0.1, lock_timeout=0.9).error("classic_mac_click", **CLICK)
     assert (error["code"], "outcome" in error, commands_in(share)) == ("busy", False, [command])
     answer(command, PONG)
     assert not holder.result(20).is_error

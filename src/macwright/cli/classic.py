@@ -1,5 +1,6 @@
 """`classic`: setting up Classic Macs, and seeing how they are."""
 
+import math
 import os
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,15 @@ import click
 
 from macwright.cli import options
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False)
 _CENTURY_SECONDS = 100 * 365 * 86_400
+
+
+def _to_folder(_context: click.Context, _parameter: click.Parameter, given: str) -> Path:
+    # An unset shell variable would otherwise mean the working directory.
+    if not given.strip():
+        raise click.BadParameter("it is empty. For the working directory, give a dot.")
+    return Path(given)
 
 
 @click.group()
@@ -18,7 +26,7 @@ def classic() -> None:
 
 
 @classic.command()
-@click.argument("folder", type=_FOLDER)
+@click.argument("folder", type=_FOLDER, callback=_to_folder)
 @click.option("--id", metavar="NAME", help="By default, the folder's name.")
 @click.option("--alias", metavar="NAME", help="Another name for it.")
 @click.option("--arch", metavar="68k|ppc")
@@ -37,7 +45,10 @@ def init(folder: Path, fleet: str | None, as_json: bool, **details: str | None) 
     folders = Folders.find(os.environ)
     settings = load_settings({"fleet": fleet, "compat": ""}, os.environ, folders.config_file)
     enrolled = enrol(user_path(str(folder), Path.home()), fleet_path(settings, folders), details)
-    (show_json if as_json else show_enrolment)(enrolled)
+    if as_json:
+        show_json(enrolled)
+    else:
+        show_enrolment(enrolled, is_default_fleet=not fleet)
 
 
 @classic.command()
@@ -57,7 +68,7 @@ def status(as_json: bool, **flags: Any) -> None:
 
 
 @classic.command()
-@click.argument("folder", type=_FOLDER)
+@click.argument("folder", type=_FOLDER, callback=_to_folder)
 @click.option("--no-quirks", is_flag=True, help="Announce every capability, and do everything properly.")
 @click.option(
     "--delay", type=click.FloatRange(0, 3600), default=0, metavar="SECONDS", help="Before each reply."
@@ -83,6 +94,8 @@ def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, 
     from macwright.demo.classic.agent import Faults, SimulatedMac
     from macwright.demo.classic.wire import Request
 
+    if math.isnan(delay):
+        raise click.BadParameter("it is not a number.", param_hint="--delay")
     folder = user_path(str(folder), Path.home())
     _require_vacant(folder)
     faults = Faults(delay=delay, partial_share=float(partial_writes), clock_skew=clock_skew)
@@ -102,9 +115,9 @@ def _require_vacant(folder: Path) -> None:
     from macwright.core.errors import ToolError
     from macwright.toolsets.classic.fleet_file import Entry
     from macwright.toolsets.classic.mac import Mac
-    from macwright.toolsets.classic.operations.liveness import watch
+    from macwright.toolsets.classic.operations.liveness import next_beat
 
     with closing(Mac(Entry(id="simulated", shared_folder=str(folder)))) as mac:
         first = mac.heartbeat(Call())
-        if first and watch(mac, Call(), lambda beat: beat.pulse != first.pulse):
+        if first and next_beat(mac, Call(), since=first.pulse):
             raise ToolError("busy", f"A Mac is already answering in {folder}.", "Use another folder.")

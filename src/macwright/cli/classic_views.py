@@ -31,15 +31,16 @@ def show_targets(result: Json) -> None:
     show_table(table)
 
 
-def show_enrolment(enrolled: Json) -> None:
+def show_enrolment(enrolled: Json, *, is_default_fleet: bool) -> None:
     folder, fleet = shlex.quote(enrolled["shared_folder"]), shlex.quote(enrolled["fleet"])
+    config = "" if is_default_fleet else f" --config {fleet}"
     lines = (
         f"`{enrolled['id']}` is {'now' if enrolled['added'] else 'already'} in {enrolled['fleet']}.",
         f"Share {enrolled['shared_folder']} with the Mac, and start its agent from there.",
         "",
         f"To try it without a Mac: macwright classic simulate {folder}",
-        f"To check it:             macwright classic status --config {fleet}",
-        f"To give it to an agent:  macwright serve --config {fleet}",
+        f"To check it:             macwright classic status{config}",
+        f"To give it to an agent:  macwright serve{config}",
     )
     console().print(literal("\n".join(lines)), soft_wrap=True)
 

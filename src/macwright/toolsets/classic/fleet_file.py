@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from macwright.core.arguments import AnyCase, describe_problems
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.core.text import decode_saved_text
+from macwright.core.text import decode_saved_text, one_line
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 
 MAX_MACS = 256
@@ -45,13 +45,14 @@ class Entry(BaseModel):
     os_version: _Label | None = None
     timeout: _Seconds = 15.0
     lock_timeout: _Seconds = 10.0
+    heartbeat_timeout: _Seconds = 5.0
     typing_rate: Annotated[float, Field(ge=1, le=1_000_000)] = 10.0
     capabilities: Annotated[frozenset[Annotated[Capability, AnyCase]], _Words] = frozenset()
 
 
-def read_fleet(path: Path) -> list[Entry]:
+def read_fleet(path: Path, *, compat: bool = False) -> list[Entry]:
     """The entries, each with its folder made absolute. No folder is touched: one may be a dead mount."""
-    return entries_in(read_document(path), path)
+    return entries_in(read_document(path), path, compat=compat)
 
 
 def read_document(path: Path) -> Json:
@@ -60,6 +61,8 @@ def read_document(path: Path) -> Json:
             content = file.read(_MAX_BYTES + 1)
         if len(content) > _MAX_BYTES:
             raise _refuse(path, "is larger than 1 MB", "Check that it is the right file.")
+        if not content.strip():
+            raise _refuse(path, "is empty", _SHAPE)
         document = json.loads(decode_saved_text(content), object_pairs_hook=_without_repeats)
     except FileNotFoundError:
         remedy = "Name it with `--config`, or make one with `macwright classic init FOLDER`."
@@ -85,15 +88,16 @@ def listed_macs(document: Json, path: Path) -> list[Any]:
     return listed
 
 
-def entries_in(document: Json, path: Path) -> list[Entry]:
+def entries_in(document: Json, path: Path, *, compat: bool = False) -> list[Entry]:
+    """With `compat`, a file that worked for classic-mac-mcp means what it did there."""
     listed = listed_macs(document, path)
     if not 1 <= len(listed) <= MAX_MACS:
         raise _refuse(path, f"lists {len(listed)} Macs, and must list from 1 to {MAX_MACS}", _SHAPE)
     entries: list[Entry] = []
     for number, given in enumerate(listed, 1):
         try:
-            entries.append(_entry(given, path.parent))
-            _require_distinct(entries)
+            entries.append(_entry(given, Path.cwd() if compat else path.parent, compat))
+            _require_distinct(entries, compat)
         except ValueError as error:
             problem = describe_problems(error) if isinstance(error, ValidationError) else error
             cause = f"In the fleet file {path}, entry {number}{_named(given)}: {problem}"
@@ -101,33 +105,36 @@ def entries_in(document: Json, path: Path) -> list[Entry]:
     return entries
 
 
-def _entry(given: object, beside: Path) -> Entry:
+def _entry(given: object, beside: Path, compat: bool) -> Entry:
     if not isinstance(given, dict):
         raise ValueError("it is not an object with an `id` and a `shared_folder`.")
     known, fields = {_plain(name): name for name in Entry.model_fields}, {}
+    absent = known.keys() - map(_plain, given)
     for key, value in given.items():
         if name := known.get(_plain(key)):
             if value is not None and str(value).strip():
                 fields[name] = value
         # People keep notes in other keys, but a misspelt one must not be passed over.
-        elif near := difflib.get_close_matches(_plain(key)[:100], known, n=1, cutoff=0.8):
+        elif not compat and (near := difflib.get_close_matches(_plain(key)[:100], absent, n=1, cutoff=0.8)):
             raise ValueError(f"there is no key `{key[:100]}`. Did you mean `{known[near[0]]}`?")
+    labels = {"arch": one_line(str(fields.pop("arch")), 100)} if compat and "arch" in fields else {}
     entry = Entry(**fields)
     try:
         folder = beside / Path(entry.shared_folder).expanduser()
     except RuntimeError:
         raise ValueError("`shared_folder` is in the home folder of an unknown user.") from None
-    return entry.model_copy(update={"shared_folder": os.path.normpath(folder)})
+    return entry.model_copy(update={**labels, "shared_folder": os.path.normpath(folder)})
 
 
-def _require_distinct(entries: list[Entry]) -> None:
+def _require_distinct(entries: list[Entry], compat: bool) -> None:
     *earlier, last = entries
     for number, other in enumerate(earlier, 1):
-        for key, is_same in (
-            ("id", other.id.casefold() == last.id.casefold()),
-            ("alias", other.alias and last.alias and other.alias.casefold() == last.alias.casefold()),
-            ("shared_folder", other.shared_folder == last.shared_folder),
-        ):
+        alike = {
+            "id": other.id.casefold() == last.id.casefold(),
+            "alias": other.alias and last.alias and other.alias.casefold() == last.alias.casefold(),
+            "shared_folder": other.shared_folder == last.shared_folder,
+        }
+        for key, is_same in ({"id": other.id == last.id} if compat else alike).items():
             if is_same:
                 raise ValueError(f"it has the same `{key}` as entry {number} (`{other.id}`).")
 

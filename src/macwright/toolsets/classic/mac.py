@@ -1,21 +1,20 @@
 """One Mac of the fleet: reaching it, and knowing what its agent can do."""
 
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.toolsets.classic.fleet_file import Entry
 from macwright.toolsets.classic.protocol.commands import Command
-from macwright.toolsets.classic.protocol.heartbeat import Capability, Heartbeat
+from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Capability, Heartbeat
 from macwright.toolsets.classic.protocol.messages import Message
 from macwright.toolsets.classic.transport.courier import Courier
+from macwright.toolsets.classic.transport.hold import Hold
 from macwright.toolsets.classic.transport.mailbox import Mailbox
 from macwright.toolsets.classic.transport.turn import Turn
-
-_REWRITE_SECONDS = 0.3
-"""How long a heartbeat may be absent or empty while the agent writes the next."""
 
 
 class Mac:
@@ -24,16 +23,32 @@ class Mac:
         self._mailbox = Mailbox(Path(entry.shared_folder))
         self._courier = Courier(self._mailbox.folder, entry.timeout)
 
-    def turn(self, call: Call) -> AbstractContextManager[Turn]:
+    @contextmanager
+    def turn(self, call: Call) -> Iterator[Turn]:
         """For several commands with nobody else's in between."""
-        return Turn(self._mailbox, self._courier, call, self.entry.timeout, self.entry.lock_timeout).taken()
+        hold = self._hold(call)
+        with hold.taken(self.entry.timeout):
+            yield Turn(self._mailbox, hold, call, self.entry.timeout)
 
     def send(self, command: Command, call: Call) -> Message:
         with self.turn(call) as turn:
             return turn.send(command)
 
+    def withdraw_orphans(self, call: Call) -> None:
+        """So that a dead host's command does not wait for the next call that sends something."""
+        with suppress(OSError):  # Watching a Mac needs no right to write in its folder.
+            self._hold(call).withdraw_orphans()
+
+    def has_waiting_command(self, call: Call) -> bool:
+        with suppress(OSError):
+            return bool(self._courier.run(self._mailbox.waiting, call))
+        return False
+
+    def has_heartbeat_file(self, call: Call) -> bool:
+        return self._courier.run(self._mailbox.has_heartbeat_file, call)
+
     def heartbeat(self, call: Call) -> Heartbeat | None:
-        until = time.monotonic() + _REWRITE_SECONDS
+        until = time.monotonic() + REWRITE_SECONDS
         while not (beat := self._courier.run(self._mailbox.heartbeat, call)) and time.monotonic() < until:
             self._courier.run(self._mailbox.require_folders, call)
             call.sleep(0.02)
@@ -47,7 +62,16 @@ class Mac:
 
     def require(self, capability: Capability, call: Call, *, fault: str, instead: str) -> None:
         """Refuse what the AgentBridge application would get wrong and then report as a success."""
-        if not self.can(capability, call):
+        if capability in self.entry.capabilities:
+            return
+        if not (beat := self.heartbeat(call)):
+            # No word of overriding: with the wrong agent, that does the harm that this is here to prevent.
+            cause = (
+                f"`{self.entry.id}` has no heartbeat, so it is not known whether its agent has "
+                f"`{capability}`. Nothing was sent."
+            )
+            raise ToolError("offline", cause, "Start the agent on the Mac, from the shared folder.")
+        if capability not in beat.capabilities:
             raise ToolError(
                 "unsupported",
                 f"The agent on `{self.entry.id}` does not announce `{capability}`, and the AgentBridge "
@@ -58,3 +82,6 @@ class Mac:
 
     def close(self) -> None:
         self._courier.close()
+
+    def _hold(self, call: Call) -> Hold:
+        return Hold(self._mailbox, self._courier, call, self.entry.lock_timeout)

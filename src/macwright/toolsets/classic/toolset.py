@@ -17,7 +17,7 @@ def make_toolset(settings: Settings, folders: Folders) -> Toolset[Fleet]:
     return Toolset(
         "classic",
         TOOLS,
-        start=lambda: Fleet(read_fleet(fleet_path(settings, folders)), folders),
+        start=lambda: Fleet(read_fleet(fleet_path(settings, folders), compat=bool(settings.compat)), folders),
         stop=Fleet.close,
         diagnose=_diagnose,
         instructions=INSTRUCTIONS,

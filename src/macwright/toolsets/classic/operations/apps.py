@@ -38,10 +38,12 @@ def launch(mac: Mac, path: str | None, creator: str | None, call: Call) -> Json:
 
 def activate(mac: Mac, name: str, call: Call) -> Json:
     def is_in_front() -> bool:
-        return bool(liveness.watch(mac, call, lambda beat: _is_named(beat.front_app or "", name)))
+        return bool(
+            liveness.next_beat(mac, call, is_awaited=lambda beat: _is_named(beat.front_app or "", name))
+        )
 
     mac.send(action("activate_app", name=name), call)
-    return {"name": name, **_observed(is_in_front, "Its heartbeat has not shown it in front.", call)}
+    return {"name": name, **_observed(is_in_front, "No new heartbeat has shown it in front.", call)}
 
 
 def quit_app(mac: Mac, name: str, call: Call) -> Json:

@@ -17,7 +17,9 @@ def read(mac: Mac, call: Call) -> Json:
     if "TEXT" not in reply.values and reply.values.get("RESULT") != "empty":
         raise unreadable("it neither holds the clipboard nor says that it is empty")
     text = reply.values.get("TEXT", "")
-    length = reply.number("LENGTH") or len(text)
+    length = len(text) if (given := reply.number("LENGTH")) is None else given
+    if length < len(text):
+        raise unreadable(f"it has {len(text):,} characters, and gives their number as {length:,}")
     result: Json = {"text": from_mac(text), "length": length}
     if length > len(text):
         whole = f"{length:,}{' or more' if length == _LARGEST_REPORTED else ''}"

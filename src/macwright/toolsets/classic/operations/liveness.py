@@ -14,13 +14,13 @@ from macwright.toolsets.classic.mac import Mac
 from macwright.toolsets.classic.protocol.heartbeat import Heartbeat
 from macwright.toolsets.classic.service import Fleet
 
-_WATCH_SECONDS = 5.0
-"""Two beats and a half."""
+_RECENT_SECONDS = 5.0
 _NOTES = {
     "stale": "Its heartbeat has stopped: it is off, its agent has quit, or an open menu or a busy "
     "application is holding it up.",
     "unknown": "It has no heartbeat. Start the agent on the Mac, from the shared folder.",
 }
+_WAITING = " A command is in its inbox, and will run if the agent starts before that is withdrawn."
 
 
 def survey(fleet: Fleet, call: Call) -> list[Json]:
@@ -41,14 +41,19 @@ def survey(fleet: Fleet, call: Call) -> list[Json]:
 
 
 def health(mac: Mac, memory: State, call: Call) -> Json:
-    if not (beat := mac.heartbeat(call)):
-        return {"state": "unknown", "note": _NOTES["unknown"]}
+    mac.withdraw_orphans(call)
     # A look in the last few seconds, by any process here, saves waiting for the next beat.
     key = ("classic pulse", mac.entry.shared_folder)
-    if (earlier := memory.recall(key)) is None:
-        memory.remember(key, earlier := beat.pulse, _WATCH_SECONDS)
-    fresh = watch(mac, call, lambda latest: latest.pulse != earlier)
-    state, beat = ("alive", fresh) if fresh else ("stale", beat)
+    beat, earlier = mac.heartbeat(call), memory.recall(key)
+    if beat and earlier is None:
+        memory.remember(key, earlier := beat.pulse, _RECENT_SECONDS)
+    # Otherwise a slow Mac may be in the middle of writing one.
+    has_none = earlier is None and not mac.has_heartbeat_file(call)
+    fresh = None if has_none else next_beat(mac, call, since=earlier)
+    state = "alive" if fresh else "stale" if beat else "unknown"
+    note = None if fresh else _NOTES[state] + (_WAITING if mac.has_waiting_command(call) else "")
+    if not (beat := fresh or beat):
+        return {"state": state, "note": note}
     return sparse(
         state=state,
         version=beat.version,
@@ -58,14 +63,26 @@ def health(mac: Mac, memory: State, call: Call) -> Json:
         mac_time=beat.timestamp,
         file_time=show_time(datetime.fromtimestamp(beat.modified, UTC)),
         capabilities=sorted(beat.capabilities | mac.entry.capabilities),
-        note=_NOTES.get(state),
+        note=note,
     )
 
 
-def watch(mac: Mac, call: Call, is_awaited: Callable[[Heartbeat], bool]) -> Heartbeat | None:
-    until = time.monotonic() + min(_WATCH_SECONDS, mac.entry.timeout)
-    while not ((beat := mac.heartbeat(call)) and is_awaited(beat)):
-        if time.monotonic() > until:
+def next_beat(
+    mac: Mac,
+    call: Call,
+    *,
+    since: str | None = None,
+    is_awaited: Callable[[Heartbeat], bool] = lambda _beat: True,
+) -> Heartbeat | None:
+    """One that was written after the pulse `since`, or else after the first that is found."""
+    until = time.monotonic() + mac.entry.heartbeat_timeout
+    while True:
+        # Before the look, so that a slow one does not use up the Mac's time.
+        is_last = time.monotonic() > until
+        if beat := mac.heartbeat(call):
+            since = since or beat.pulse
+            if beat.pulse != since and is_awaited(beat):
+                return beat
+        if is_last:
             return None
         call.sleep(0.05)
-    return beat

@@ -88,7 +88,8 @@ def volumes(mac: Mac, call: Call) -> Json:
     def volume(row: Row) -> Json:
         sizes = {"free_kb": int(row["free"]), "total_kb": int(row["total"])}
         # The AgentBridge application works out 0 for a volume with 512-byte blocks.
-        return {"name": row["name"], **(sizes if sizes["total_kb"] > 0 else {"size_unknown": True})}
+        is_known = sizes["total_kb"] > 0 and sizes["free_kb"] >= 0
+        return {"name": row["name"], **(sizes if is_known else {"size_unknown": True})}
 
     return {"volumes": [volume(row) for row in _rows(mac.send(query("get_volumes"), call), "VOLUME")]}
 
@@ -121,7 +122,7 @@ def _rows(reply: Message, key: str) -> list[Row]:
 
 
 def _window(row: Row) -> Json:
-    known = sparse(app=row["app"] != "?" and row["app"], front=row["layer"] == "front")
+    known = sparse(app=row["app"] != "?" and row["app"], front=row["layer"].lower() == "front")
     return {"title": row["title"], **known, "bounds": _bounds(row["bounds"])}
 
 

@@ -7,10 +7,15 @@ from macwright.toolsets.classic.protocol.messages import Message
 
 BAD_PARAMETERS = 200
 APP_NOT_FOUND = 300
-_FIRST_MIDWAY_FAILURE = 500
+_REFUSALS = (100, 200, 300, 301, 302, 400, 401, 404)
 
 _PATHS = "Paths use colons, as in `Macintosh HD:Applications:SimpleText`; classic_mac_list_folder shows them."
 _LOOK = "Look at the Mac's screen, and restart its agent if this goes on."
+_PARAMETER_REMEDIES = {
+    "get_menu_items": "Give a title as classic_mac_list_menus shows it.",
+    "menu_select": "Give an enabled item as classic_mac_get_menu_items shows it.",
+    "send_appleevent": "This agent may know only the events `oapp` and `quit`.",
+}
 _MEANINGS: dict[int | None, tuple[Code, str, str]] = {
     100: ("unsupported", "its agent does not know this command", "Use an agent that does."),
     200: ("invalid_argument", "it did not accept the parameters", "See `mac_message`, and correct them."),
@@ -34,13 +39,14 @@ def is_failure(reply: Message) -> bool:
 
 def is_refusal(reply: Message) -> bool:
     """It failed before doing anything, as opposed to part of the way through."""
-    code = reply.number("ERRCODE")
-    return is_failure(reply) and code is not None and code < _FIRST_MIDWAY_FAILURE
+    return is_failure(reply) and reply.number("ERRCODE") in _REFUSALS
 
 
 def explain(reply: Message, command: str) -> ToolError:
     number = reply.number("ERRCODE")
     code, meaning, remedy = _MEANINGS.get(number, ("mac_error", "the protocol gives this no meaning", _LOOK))
+    if number == BAD_PARAMETERS:
+        remedy = _PARAMETER_REMEDIES.get(command, remedy)
     said = one_line(reply.values.get("ERRMSG", ""), 300)
     details = sparse(mac_code=number, mac_message=said, untrusted=said and UNTRUSTED_NOTICE)
     which = "an unnumbered error" if number is None else f"error {number}"

@@ -6,6 +6,9 @@ from enum import StrEnum
 
 from macwright.toolsets.classic.protocol.messages import parse_message
 
+REWRITE_SECONDS = 0.3
+"""How long a heartbeat is expected to be absent or empty while the agent writes the next."""
+
 
 class Capability(StrEnum):
     """Things that the AgentBridge application gets wrong, so that an agent must say if it does them."""
@@ -37,7 +40,7 @@ class Heartbeat:
     @property
     def pulse(self) -> str:
         """Differs from one beat to the next."""
-        return f"{self.ticks} {self.uptime}"
+        return f"{self.ticks} {self.uptime} {self.timestamp}"
 
 
 def parse_heartbeat(content: bytes, modified: float) -> Heartbeat | None:

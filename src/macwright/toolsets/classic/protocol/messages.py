@@ -53,8 +53,13 @@ _ROWS = {
 _ROW_SHAPES = {key: re.compile(r"\|".join(parts) + _END, re.DOTALL) for key, parts in _ROWS.items()}
 _LINE = re.compile(rf"(?P<key>[^ \r\n]*) ?(?P<value>[^\r\n]*)(?:{_END}|\Z)")
 _TITLE = re.compile(rf"(?P<value>{_NAME}){_END}(?=BOUNDS {BOUNDS}{_END})", re.DOTALL)
+_MENU_TITLE = re.compile(
+    rf"{_INDEX}\|(?P<title>{_NAME}){_END}(?=MENUBAR {_NUMBER}\||COUNT {_NUMBER}{_END})", re.DOTALL
+)
 _CONTINUED = re.compile(rf"(?P<value>[^\r\n]*(?:{_END}\+[^\r\n]*)*){_END}")
 _CLIPBOARD_TAIL = re.compile(rf"LENGTH (\d{{1,10}}){_END}(?:.*{_END})?---{_END}?\Z", re.DOTALL)
+_NUMBERS = ("SEQ", "COUNT", "LENGTH")
+_DECISIVE = (*_NUMBERS, "STATUS", "ERRCODE", "RESULT", "TEXT", "TITLE", "BOUNDS")
 
 Row = dict[str, str]
 
@@ -64,6 +69,22 @@ class Message:
     values: dict[str, str] = field(default_factory=dict)
     rows: dict[str, list[Row | None]] = field(default_factory=dict)
     """None stands for a row that does not have its shape."""
+    fault: str | None = None
+    """Why it cannot be believed, whole as it is."""
+
+    @property
+    def may_be_cut(self) -> bool:
+        """A clipboard or a name can imitate the end of a reply, so half of one can look whole."""
+        has_bad_row = any(None in rows for rows in self.rows.values())
+        is_open_ended = "TEXT" in self.values or "MENUBAR" in self.rows
+        return is_open_ended or has_bad_row or ("TITLE" in self.values and "BOUNDS" not in self.values)
+
+    def add(self, key: str, value: str) -> None:
+        first = self.values.setdefault(key, value)
+        if key in _DECISIVE and first != value:
+            self.fault = f"it gives {key} twice, and differently"
+        elif key in _NUMBERS and not re.fullmatch(r"\d{1,20}", value.strip()):
+            self.fault = f"its {key} is not a whole number"
 
     def number(self, key: str) -> int | None:
         value = self.values.get(key, "").strip()
@@ -92,20 +113,23 @@ def parse_message(content: bytes) -> Message | None:
 
 def _read_field(message: Message, text: str, line: re.Match[str]) -> int | None:
     """Add the field that starts on this line, and say where the next one starts, if that can be told."""
-    key, start = line["key"].upper(), line.start("value")
+    # Only ASCII has a case here: MacRoman's dotless i and its ligatures would turn into letters of a key.
+    key, start = line["key"].upper() if line["key"].isascii() else line["key"], line.start("value")
     if key in _ROW_SHAPES:
-        row = _ROW_SHAPES[key].match(text, start)
+        # A menu's title is its row's last field, so only what follows tells where it ends.
+        is_followed = key == "MENUBAR" and message.values.keys().isdisjoint(("COUNT", "STATUS"))
+        row = (is_followed and _MENU_TITLE.match(text, start)) or _ROW_SHAPES[key].match(text, start)
         message.rows.setdefault(key, []).append(row.groupdict() if row else None)
         return (row or line).end()
     if key == "TEXT" and key not in message.values:
         return _read_text(message, text, start)
     found = (key == "TITLE" and _TITLE.match(text, start)) or line
-    message.values.setdefault(key, found["value"])
+    message.add(key, found["value"])
     return found.end()
 
 
 def _read_text(message: Message, text: str, start: int) -> int | None:
-    if message.values.get("RESULT") == "text":
+    if message.values.get("RESULT", "").strip().lower() == "text":
         if tail := _CLIPBOARD_TAIL.match(text, max(text.rfind("LENGTH "), start)):
             body, length = text[start : tail.start()], int(tail[1])
             if body[length:] in ("\r", "\n", "\r\n") or len(body) == CLIPBOARD_CUT_AT <= length:

@@ -33,12 +33,13 @@ class Courier:
             raise self._dead_mount()
         return self._await(self._queue(errand), call)
 
-    def tidy(self, errand: Callable[[], object], call: Call) -> None:
+    def tidy(self, errand: Callable[[], Value], call: Call) -> Value | None:
         """Never fails. Behind a stuck errand it stays queued, and runs if the mount comes back."""
         is_stuck, done = self._is_stuck(), self._queue(errand)
         if not is_stuck:
             with suppress(ToolError, OSError):
-                self._await(done, call)
+                return self._await(done, call)
+        return None
 
     def close(self) -> None:
         self._errands.put(None)

@@ -1,11 +1,9 @@
 """Files in a shared folder, which other accounts must be able to use and other programs litter."""
 
 import errno
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 
 def make_folder(path: Path) -> bool:
@@ -23,22 +21,21 @@ def write(path: Path, content: bytes) -> None:
     _open_as_parent(path, 0o666)
 
 
-def open_in_place(path: Path) -> BinaryIO:
-    """For reading and overwriting. Creating it if need be also gets past a cached "no such file"."""
-    file = os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b")
-    _open_as_parent(path, 0o666)
-    return file
-
-
 def read(path: Path, limit: int) -> bytes | None:
-    with _unless_gone(), path.open("rb") as file:
+    with unless_gone(), path.open("rb") as file:
         return file.read(limit)
     return None
 
 
+def read_afresh(path: Path, limit: int) -> bytes | None:
+    """Listing the folder makes a network client forget that the name was missing."""
+    content = read(path, limit)
+    return read(path, limit) if content is None and path.name in names_in(path.parent) else content
+
+
 def names_in(folder: Path) -> list[str]:
     """Possibly seconds out of date, so nothing that matters may rest on this alone."""
-    with _unless_gone():
+    with unless_gone():
         return [path.name for path in folder.iterdir()]
     return []
 
@@ -55,8 +52,16 @@ def discard(path: Path) -> bool:
     return True
 
 
+def remove_if_empty(folder: Path) -> bool:
+    try:
+        folder.rmdir()
+    except OSError:
+        return False
+    return True
+
+
 @contextmanager
-def _unless_gone() -> Iterator[None]:
+def unless_gone() -> Iterator[None]:
     try:
         yield
     except OSError as error:

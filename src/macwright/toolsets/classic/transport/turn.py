@@ -1,133 +1,153 @@
-"""One call's turn with a Mac: holding its lock, and exchanging commands for replies."""
+"""One call's turn with a Mac: exchanging commands for replies while it holds the lock."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 
 from macwright.core.call import Call
-from macwright.core.errors import ToolError
+from macwright.core.errors import ToolError, file_error
 from macwright.toolsets.classic.protocol import failures
 from macwright.toolsets.classic.protocol.commands import Command
-from macwright.toolsets.classic.protocol.heartbeat import Heartbeat
+from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Heartbeat
 from macwright.toolsets.classic.protocol.messages import Message, parse_reply
-from macwright.toolsets.classic.transport.courier import Courier, Value
-from macwright.toolsets.classic.transport.lease import RETRY_SECONDS, Lease, retry_pause
-from macwright.toolsets.classic.transport.mailbox import Mailbox
+from macwright.toolsets.classic.transport.hold import Hold, taken_over
+from macwright.toolsets.classic.transport.mailbox import Fate, Mailbox
 
 _FASTEST_POLL, _SLOWEST_POLL = 0.001, 0.05
 _SETTLING_SECONDS = 1.0
+_FATES = {
+    Fate.REMOVED: "The command was withdrawn, though the Mac may have read it first.",
+    Fate.GONE: "The command had already left the inbox, so the Mac may have run it.",
+}
 
 
 class Turn:
-    def __init__(
-        self, mailbox: Mailbox, courier: Courier, call: Call, timeout: float, lock_timeout: float
-    ) -> None:
+    def __init__(self, mailbox: Mailbox, hold: Hold, call: Call, timeout: float) -> None:
         self._mailbox = mailbox
-        self._courier = courier
+        self._hold = hold
         self._call = call
         self._timeout = timeout
-        self._lock_patience = timeout + lock_timeout
-        self._lease = Lease(mailbox.hosts_folder, lock_timeout)
-
-    @contextmanager
-    def taken(self) -> Iterator["Turn"]:
-        self._run(self._mailbox.prepare)
-        try:
-            self._acquire()
-            yield self
-        finally:
-            self._courier.tidy(self._lease.release, self._call)
+        self._noted_seconds: float | None = None
+        self.is_in_doubt = False
+        """The last command was posted, and neither done nor refused as far as is known."""
 
     def send(self, command: Command) -> Message:
-        """Post the command once. Return its reply, or raise with the command withdrawn."""
-        call, mailbox = self._call, self._mailbox
-        had_acted, heartbeat = call.may_have_acted, self._run(mailbox.heartbeat)
-        self._renew()
-        sequence = self._run(mailbox.clear_for_next)
-        try:
-            self._run(partial(mailbox.stage, sequence, command.encode(sequence, datetime.now().astimezone())))
-            # After this, a host that breaks our lock clears the staged file, and so it cannot be posted late.
-            self._renew()
-            call.check()
-            call.may_have_acted = had_acted or command.acts
-            self._run(partial(mailbox.post, sequence))
-            reply = self._await_reply(sequence) or self._give_up(sequence, heartbeat)
-        finally:
-            self._courier.tidy(partial(mailbox.finish, sequence), call)
+        """Post the command once. Return its reply, or raise and say what became of the command."""
+        if command.acts:
+            self._wait_for_earlier_keys()
+        had_acted = self._call.may_have_acted
+        reply = self._exchange(command)
+        if reply.fault:
+            raise failures.unreadable(reply.fault)
+        if not failures.is_failure(reply):
+            self.is_in_doubt = False
+            return reply
+        error = failures.explain(reply, command.name)
         if failures.is_refusal(reply):
-            call.may_have_acted = had_acted
-        if failures.is_failure(reply):
-            raise failures.explain(reply, command.name)
-        return reply
+            self.is_in_doubt, self._call.may_have_acted = False, had_acted
+            error.details |= {"outcome": "failed"} if command.acts else {}
+        raise error
 
     def pause(self, seconds: float) -> None:
-        """Wait without losing the lock."""
-        until = time.monotonic() + seconds
-        while (left := until - time.monotonic()) > 0:
-            self._call.sleep(min(left, _SLOWEST_POLL))
-            if self._lease.is_due():
-                self._renew()
+        self._hold.pause(seconds)
 
-    def _run(self, errand: Callable[[], Value]) -> Value:
-        return self._courier.run(errand, self._call)
+    def expect_typing(self, seconds: float) -> None:
+        """If this turn ends before it says 0, however it ends, the next action first waits this long."""
+        self._wait_for_earlier_keys()
+        if seconds != self._noted_seconds:
+            self._hold.publish(self._mailbox.typing_note, b"%f" % seconds)
+            self._noted_seconds = seconds
 
-    def _acquire(self) -> None:
-        if self._run(self._lease.take_back_request):
-            self._call.sleep(2 * RETRY_SECONDS)
-        began, has_waited = time.monotonic(), False
-        while not self._run(self._lease.try_acquire):
-            if time.monotonic() - began > self._lock_patience:
-                cause = (
-                    f"Another host has held this Mac for {self._lock_patience:g} seconds. Nothing was sent."
-                )
-                raise ToolError("busy", cause, "Try again when it has finished.")
-            self._call.sleep(retry_pause())
-            has_waited = True
-        if has_waited:
-            self._run(self._lease.take_back_request)
+    def _wait_for_earlier_keys(self) -> None:
+        if self._noted_seconds is None:
+            self._noted_seconds = self._hold.run(self._mailbox.typing_seconds)
+            self.pause(self._noted_seconds)
+            self.expect_typing(0)
 
-    def _renew(self) -> None:
-        if not self._run(self._lease.renew):
-            cause = "Another host took over this Mac, because this one had stalled."
-            raise ToolError("busy", cause, "If the share is slow, raise `lock_timeout` on every host.")
+    def _exchange(self, command: Command) -> Message:
+        hold, mailbox = self._hold, self._mailbox
+        heartbeat, sequence = hold.run(mailbox.heartbeat), self._take_number()
+        try:
+            self._post(command, sequence)
+            reply = self._await_reply(sequence)
+        except (ToolError, OSError) as failure:
+            fate = hold.tidy(partial(mailbox.finish, sequence))
+            error = file_error(failure) if isinstance(failure, OSError) else failure
+            raise (self._with_fate(error, fate, sequence) if self.is_in_doubt else error) from None
+        try:
+            return reply or self._give_up(sequence, heartbeat)
+        finally:
+            hold.tidy(partial(mailbox.finish, sequence))
+
+    def _take_number(self) -> int:
+        hold, mailbox = self._hold, self._mailbox
+        sequence, leftovers = hold.run(lambda: (mailbox.next_sequence(), mailbox.leftovers()))
+        # Only if the lock is still ours now can none of those files be another host's.
+        hold.renew()
+        hold.run(partial(mailbox.clear, leftovers))
+        hold.publish(mailbox.counter, b"%05d" % sequence)
+        return sequence
+
+    def _post(self, command: Command, sequence: int) -> None:
+        hold, call = self._hold, self._call
+        content = command.encode(sequence, datetime.now().astimezone())
+        hold.run(partial(self._mailbox.stage, sequence, content))
+        # After this, a host that breaks our lock clears the staged file, and so it cannot be posted late.
+        hold.renew()
+        call.check()
+        self.is_in_doubt = True
+        call.may_have_acted |= command.acts
+        if not hold.run(partial(self._mailbox.post, sequence)):
+            raise taken_over()
 
     def _await_reply(self, sequence: int) -> Message | None:
-        began = changed_at = time.monotonic()
+        run, began = self._hold.run, time.monotonic()
+        changed_at = began
         previous: bytes | None = None
         while True:
             # Asked before reading, because the Mac deletes the command only after it has written everything.
-            is_finished = previous is not None and not self._run(partial(self._mailbox.is_posted, sequence))
-            content, now = self._run(partial(self._mailbox.reply, sequence)), time.monotonic()
+            is_finished = previous is not None and not run(partial(self._mailbox.is_posted, sequence))
+            content, now = run(partial(self._mailbox.reply, sequence)), time.monotonic()
             if content != previous:
                 previous, changed_at = content, now
             reply = parse_reply(content or b"", sequence)
-            # A clipboard can imitate the end of a reply, so half of one can look whole.
-            if reply and ("TEXT" not in reply.values or is_finished or now - changed_at > _SETTLING_SECONDS):
+            if reply and (not reply.may_be_cut or is_finished or now - changed_at > _SETTLING_SECONDS):
                 return reply
             if now - began > self._timeout:
                 return None
             self.pause(min(max((now - began) / 4, _FASTEST_POLL), _SLOWEST_POLL))
 
     def _give_up(self, sequence: int, before: Heartbeat | None) -> Message:
-        is_withdrawn = self._run(partial(self._mailbox.withdraw, sequence))
-        content = self._run(partial(self._mailbox.reply, sequence))
-        if (reply := parse_reply(content or b"", sequence)) and "TEXT" not in reply.values:
-            return reply
-        after = self._run(self._mailbox.heartbeat)
+        fate = self._hold.tidy(partial(self._mailbox.withdraw, sequence))
+        try:
+            content = self._hold.run(partial(self._mailbox.reply, sequence))
+            if (reply := parse_reply(content or b"", sequence)) and not reply.may_be_cut:
+                return reply
+            raise self._silence(before, has_begun=content is not None)
+        except ToolError as error:
+            raise self._with_fate(error, fate, sequence) from None
+
+    def _silence(self, before: Heartbeat | None, *, has_begun: bool) -> ToolError:
         waited = f"within {self._timeout:g} seconds"
-        fate = (
-            "The command was withdrawn." if is_withdrawn else "The command could not be withdrawn from inbox."
-        )
         slow = "If it is just slow, raise its `timeout` in the fleet file."
-        if content is not None:
-            cause = f"The Mac began a reply, but it was not whole and readable {waited}. {fate}"
-            raise ToolError("timeout", cause, slow)
+        if has_begun:
+            cause = f"The Mac began a reply, but it was not whole and readable {waited}."
+            return ToolError("timeout", cause, slow)
+        if not (after := self._hold.run(self._mailbox.heartbeat)) and before:
+            self.pause(REWRITE_SECONDS)
+            after = self._hold.run(self._mailbox.heartbeat)
         if after and (not before or after.pulse != before.pulse):
-            raise ToolError("timeout", f"The Mac is running, but did not answer {waited}. {fate}", slow)
-        raise ToolError(
+            return ToolError("timeout", f"The Mac is running, but did not answer {waited}.", slow)
+        return ToolError(
             "offline",
-            f"The Mac gave neither an answer nor a heartbeat {waited}. {fate}",
-            "Check that it is on, with its agent running. An open menu or a busy application also stops it.",
+            f"The Mac gave neither an answer nor a heartbeat {waited}.",
+            "Check that it is on, with its agent running. An open menu or a busy application also stops it, "
+            "and it then carries on with a command that it had read.",
         )
+
+    def _with_fate(self, error: ToolError, fate: Fate | None, sequence: int) -> ToolError:
+        if fate in _FATES:
+            return ToolError(error.code, f"{error.cause} {_FATES[fate]}", error.remedy, **error.details)
+        cause = f"{error.cause} The command could not be removed from the inbox, so it may still run."
+        remedy = f"First delete {self._mailbox.command(sequence)}. {error.remedy}"
+        return ToolError(error.code, cause, remedy, **error.details)
