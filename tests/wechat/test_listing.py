@@ -72,6 +72,24 @@ def test_a_cursor_gives_only_what_changed(use):
     assert agent.error("wechat_list_chats", cursor="nonsense")["code"] == "invalid_argument"
 
 
+def test_a_cursor_notices_messages_that_arrive_days_late(use):
+    days = 1440
+    chats = [chat(name, "old", minutes_ago=age * days) for name, age in (("Ann", 5), ("Bob", 30), ("Cy", 40))]
+    agent = use(World(chats))
+    cursor = agent.call("wechat_list_chats")["cursor"]
+    chats[1].messages += chat("Bob", "while the Mac was off", minutes_ago=3 * days).messages
+    chats[2].messages += chat("Cy", "long", "ago", minutes_ago=9 * days).messages
+    chats[2].unread = 2
+    changed = agent.call("wechat_list_chats", cursor=cursor)
+    assert names(changed) == ["Bob", "Cy"]
+    assert names(agent.call("wechat_list_chats", cursor=changed["cursor"])) == []
+
+
+def test_a_sidebar_that_scrolls_late_or_never_is_not_cut_short(use):
+    assert len(names(use(World(many(12), Look(delay=1))).call("wechat_list_chats"))) == 12
+    assert use(World(many(12), Look(points_a_unit=0))).error("wechat_list_chats")["code"] == "busy"
+
+
 def test_since_and_a_size_limit(use):
     agent = use(World(many(45)))
     since = (datetime.now(UTC) - timedelta(minutes=700)).isoformat()

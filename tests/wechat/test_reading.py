@@ -109,6 +109,51 @@ def test_another_chat_opened_midway_is_an_error_and_not_a_mixture(use):
     assert use(world).error("wechat_read_chat", chat_name="Ann")["code"] == "busy"
 
 
+def test_an_empty_chat_does_not_get_the_messages_of_the_one_before(use):
+    world = World([chat("Empty"), bob := chat("Bob", "from Bob")])
+    world.state.choose(bob)
+    result = use(world).call("wechat_read_chat", chat_name="Empty")
+    assert (result["messages"], result["stopped"], "warnings" in result) == ([], "top", False)
+
+
+@pytest.mark.parametrize("is_another_open", [True, False])
+def test_a_slow_wechat_is_waited_for(use, is_another_open):
+    world = World([numbered(14), bob := chat("Bob", "from Bob")], Look(delay=1))
+    if is_another_open:
+        world.state.choose(bob)
+    result = use(world).call("wechat_read_chat", chat_name="Ann", last_n=12)
+    assert said(result) == [f"number {at}" for at in range(2, 14)]
+
+
+def test_rows_that_never_follow_the_header_are_not_this_chats(use):
+    world = World([ann := numbered(3), bob := chat("Bob", "from Bob")])
+    world.state.choose(bob)
+    world.once(lambda _: world.state.open is ann, lambda: setattr(world.state, "listed", ann))
+    assert "the chat before" in use(world).error("wechat_read_chat", chat_name="Ann")["cause"]
+
+
+def test_a_chat_that_a_slipped_click_marked_as_read_is_named(use):
+    world = World([numbered(2), bob := chat("Bob", "hi", minutes_ago=90)])
+    world.reorder_at_click(bob)
+    assert use(world).call("wechat_read_chat", chat_name="Ann")["warnings"] == [
+        "Bob was opened by accident, which marked it as read."
+    ]
+
+
+@pytest.mark.parametrize("key", ["chat_prefix", "messages", "message"])
+def test_a_changed_identifier_is_an_error_that_names_its_entry(use, folders, key):
+    folders.config.mkdir()
+    (folders.config / "wechat.toml").write_text(f'[identifiers]\n{key} = "renamed"', encoding="utf-8")
+    error = use(World([numbered(2)])).error("wechat_read_chat", chat_name="Ann")
+    assert (error["code"], f"`{key}`" in error["remedy"]) == ("unsupported", True)
+
+
+def test_a_typed_image_is_not_saved_as_a_picture_where_rows_have_no_size(use, home):
+    world = World([chat("Ann", "hi", ">Image")], Look(has_sized_rows=False))
+    last = use(world).call("wechat_read_chat", chat_name="Ann")["messages"][-1]
+    assert (last, list(home.rglob("*.png"))) == ({"kind": "message", "sender": "ME", "text": "Image"}, [])
+
+
 def test_pictures_are_cropped_and_no_text_reaches_the_disk(use, home):
     now = datetime.now(UTC)
     messages = [

@@ -66,8 +66,9 @@ def fetch_messages_by_chat(
         facts = {"chat_name": chat_name, "tool": "fetch_messages_by_chat"}
         return Result([_failure(error, call, facts)], outcome="failed")
     stalled = ["Older messages did not load."] if history.stopped == "stalled" else []
-    for warning in history.warnings + stalled:
-        log.warning("%s", warning if "sidebar" not in warning else "The sidebar disagrees with the chat.")
+    disagrees = ["The sidebar disagrees with the chat."] if history.disagreements else []
+    for warning in history.warnings + stalled + disagrees:
+        log.warning("%s", warning)
     entries = describe_entries(wechat, history.entries[-last_n:])
     return Result(
         [{key: each.get(key, _ENTRY[key]) for key in _ENTRY} for each in entries], outcome="confirmed"

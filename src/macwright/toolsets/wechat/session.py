@@ -27,6 +27,8 @@ class Session:
         self.wechat, self.call = wechat, call
         self.desktop, self.system, self.labels = wechat.desktop, wechat.desktop.system, wechat.labels
         self.today = datetime.now(UTC).astimezone().date()
+        self.mishaps: list[str] = []
+        """What this call did by accident, which the user must hear of. They name chats: never log them."""
 
     def until(self, condition: Callable[[], T], seconds: float) -> T:
         return self.wechat.clock.until(condition, seconds, self.call)
@@ -135,7 +137,16 @@ class Session:
         """For tidying up, which a cancelled call must still do."""
         call = Call()
         call.limit_time(20)
-        return Session(self.wechat, call)
+        session = Session(self.wechat, call)
+        session.mishaps = self.mishaps
+        return session
+
+    def unrecognised(self, what: str, key: str) -> ToolError:
+        return ToolError(
+            "unsupported",
+            f"macwright does not recognise {what} in this version of WeChat.",
+            f"Set `{key}` under [identifiers] in {self.wechat.labels_file}, and restart the server.",
+        )
 
     def why_no_sidebar(self, panes: list[Pane]) -> ToolError:
         if not panes:
@@ -156,7 +167,8 @@ class Session:
         return ToolError(
             "unsupported",
             "WeChat shows no list of chats. Another tab may be open, or the version is not 4.x.",
-            f"Open its Chats tab. If its identifiers have changed, mend them in {self.wechat.labels_file}.",
+            f"Open its Chats tab. If its identifiers have changed, mend them in {self.wechat.labels_file} "
+            "and restart the server.",
         )
 
 

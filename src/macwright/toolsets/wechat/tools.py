@@ -79,7 +79,8 @@ def wechat_read_chat(
     chat = open_chat(Session(wechat, call), Wanted(chat_name, with_preview))
     history = read_history(chat, last_n, since, names=sender_names, pictures=save_media)
     entries = describe_entries(wechat, history.entries)
-    count = count_fitting(reversed(entries), max_chars, history.warnings)
+    warnings = history.warnings + history.disagreements + chat.session.mishaps
+    count = count_fitting(reversed(entries), max_chars, warnings)
     is_cut = count < len(entries)
     return {
         "outcome": "confirmed",
@@ -87,9 +88,7 @@ def wechat_read_chat(
         "is_group": chat.is_group,
         "messages": entries[len(entries) - count :],
         "stopped": history.stopped,
-        **sparse(
-            warnings=history.warnings, truncated=is_cut, note=is_cut and "Raise `max_chars` for the rest."
-        ),
+        **sparse(warnings=warnings, truncated=is_cut, note=is_cut and "Raise `max_chars` for the rest."),
     }
 
 

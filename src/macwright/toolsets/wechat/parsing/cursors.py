@@ -1,8 +1,8 @@
-"""Which chats have changed since an earlier listing. A cursor holds that listing's day, and short hashes."""
+"""Which chats have changed since an earlier listing. A cursor holds a day, and short hashes of rows."""
 
 import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from macwright.core.errors import ToolError
@@ -17,10 +17,11 @@ class Cursor:
         self._hashes = hashes
 
     @classmethod
-    def after(cls, chats: Iterable[Chat], today: date) -> "Cursor":
-        # From yesterday, for a message that is delivered late. Older rows need no hash to be known as old.
-        day = today - timedelta(days=1)
-        recent = (chat for chat in chats if chat.when is None or chat.when.day >= day)
+    def after(cls, chats: Sequence[Chat], today: date) -> "Cursor":
+        # Not from today: a Mac that was off for days gets their messages late, under their own dates.
+        newest = max((chat.when.day for chat in chats if chat.when), default=today)
+        day = newest - timedelta(days=1)
+        recent = (chat for chat in chats if not _is_settled(chat, day))
         # A row later loses its unread count and its time of day, and is no newer for that.
         return cls(
             day,
@@ -44,11 +45,17 @@ class Cursor:
             raise ToolError("invalid_argument", cause, "Pass it unchanged, or use `since`.") from None
 
     def is_changed(self, chat: Chat) -> bool:
-        is_old = chat.when is not None and chat.when.day < self._day
-        return not is_old and _hash(chat, chat.unread, has_clock=True) not in self._hashes
+        return (
+            not _is_settled(chat, self._day) and _hash(chat, chat.unread, has_clock=True) not in self._hashes
+        )
 
     def __str__(self) -> str:
         return f"{self._day}.{base64.urlsafe_b64encode(b''.join(sorted(self._hashes))).decode()}"
+
+
+def _is_settled(chat: Chat, day: date) -> bool:
+    """Old and read, so that it needs no hash. That keeps a cursor short."""
+    return chat.when is not None and chat.when.day < day and not chat.unread
 
 
 def _hash(chat: Chat, unread: int, has_clock: bool) -> bytes:

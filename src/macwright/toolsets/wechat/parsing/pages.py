@@ -10,6 +10,7 @@ from itertools import chain
 from typing import NamedTuple
 
 _SLACK = 1.5
+_CUT_POINTS = 8
 
 
 class Row(NamedTuple):
@@ -42,6 +43,11 @@ class Page:
     @property
     def shows_top(self) -> bool:
         return not self.rows or (self.rows[0].position == 0 and self.rows[0].top >= -_SLACK)
+
+    @property
+    def hides_bottom(self) -> bool:
+        """Its last row is cut off, so the list can surely move on."""
+        return bool(self.rows) and self.rows[-1].bottom > self.height + _CUT_POINTS
 
     @property
     def has_room(self) -> bool:

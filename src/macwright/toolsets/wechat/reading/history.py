@@ -26,6 +26,9 @@ class History:
     entries: list[Entry]
     stopped: Stop
     warnings: list[str]
+    """About what could be seen. They hold no chat text, so they may be logged."""
+    disagreements: list[str]
+    """With the sidebar's preview, which they quote."""
 
 
 def read_history(
@@ -33,13 +36,21 @@ def read_history(
 ) -> History:
     inspector = Inspector(chat.session, chat.messages, names=names and chat.is_group, pictures=pictures)
     reading = _Reading(chat, inspector)
-    stopped = reading.go_back(last_n, since)
+    if reading.entries:
+        stopped = reading.go_back(last_n, since)
+    else:
+        stopped = "stalled" if chat.chat.preview and chat.chat.draft is None else "top"
     pane = chat.session.look(chat.messages.window)
     if not (pane.header and pane.header.fits(chat.chat.name)):
         cause = f"Another chat was opened while {chat.chat.name} was being read."
         raise ToolError("busy", cause, "Try again when the user is not using WeChat.")
     if chat.messages.page != chat.newest:
         chat.messages.fling(DOWN)
+    # Times and notices have no identifier, so rows that have one and are not messages were misread.
+    if any(row.identifier for row in chat.newest.rows) and all(
+        entry.kind != "message" for entry in reading.entries
+    ):
+        raise chat.session.unrecognised("a chat's messages", "message")
     entries = _from(reading.entries, since) if since else reading.entries
     starts = [at for at, entry in enumerate(entries) if entry.kind == "message"]
     if len(starts) > last_n or (len(starts) == last_n and stopped == "last_n"):
@@ -48,7 +59,7 @@ def read_history(
         entries, stopped = entries[start - has_time :], "last_n"
     elif len(entries) < len(reading.entries) and stopped != "stalled":
         stopped = "since"
-    return History(entries, stopped, inspector.warnings + _disagreements(chat, reading.entries))
+    return History(entries, stopped, inspector.warnings, _disagreements(chat, reading.entries))
 
 
 class _Reading:
@@ -81,7 +92,7 @@ class _Reading:
         before = self._messages.page
         if before.shows_top and before.has_room:
             self._messages.await_change()
-            return fit(self._messages.page, before) if before.rows else Fit(0, 0)
+            return fit(self._messages.page, before)
         moved = self._messages.step(UP, most)
         for _ in range(3):
             if moved is None:  # It jumped too far, as it may when history loads.
@@ -107,10 +118,10 @@ class _Reading:
         if since and any(entry.when and entry.when.latest < since for entry in passed):
             return "since"
         # A chat begins with a time. Without one, more must be on its way.
-        is_at_start = page.shows_top and (not self.entries or self.entries[0].kind == "timestamp")
-        if quiet_rounds >= (_PATIENT_ROUNDS if not is_at_start else 1 if page.has_room else _QUIET_ROUNDS):
-            return "top" if is_at_start else "stalled"
-        return None
+        is_at_start = page.shows_top and self.entries[0].kind == "timestamp"
+        if not is_at_start:
+            return "stalled" if quiet_rounds >= _PATIENT_ROUNDS else None
+        return "top" if quiet_rounds >= (1 if page.has_room else _QUIET_ROUNDS) else None
 
     def _inspect(self) -> None:
         self._inspector.inspect(self.entries[self._first :])

@@ -15,6 +15,8 @@ from macwright.toolsets.wechat.session import Session
 
 _NAME_LEFT, _NAME_WIDTH = 60, 360
 _NAME_ABOVE, _NAME_BELOW = 12, 28
+_TALLEST_LINE_POINTS = 50
+"""Of a bubble with one line of text."""
 
 
 class Inspector:
@@ -23,6 +25,7 @@ class Inspector:
         self._wants_names, self._wants_pictures = names, pictures
         self._can_see = True
         self._canvases: dict[int, tuple[Image.Image, int]] = {}
+        """By entry: a picture that is partly seen, and how many lines at its top are still missing."""
         self.warnings: list[str] = []
 
     def inspect(self, entries: Sequence[Entry]) -> None:
@@ -78,9 +81,13 @@ class Inspector:
         canvas.paste(pane.image.crop(strip), (0, seen_from))
         if seen_from:
             self._canvases[id(entry)] = canvas, seen_from
-        else:
-            self._canvases.pop(id(entry), None)
-            entry.picture = picture_in(canvas, self._messages.frame.width, entry.sender)
+            return
+        self._canvases.pop(id(entry), None)
+        width = self._messages.frame.width
+        entry.picture = picture_in(canvas, width, entry.sender)
+        # Where rows have no size, a typed "Image" can seem tall enough. Text must not reach the disk.
+        if entry.picture and entry.picture.height * width / canvas.width <= _TALLEST_LINE_POINTS:
+            entry.picture = entry.media = None
 
     def _read_names(self, pane: Shot, rows: list[tuple[Row, Entry]]) -> None:
         x, y, _, height = self._messages.frame

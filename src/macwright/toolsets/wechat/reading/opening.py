@@ -10,7 +10,7 @@ from macwright.toolsets.wechat.panes import Pane, exact_value
 from macwright.toolsets.wechat.parsing.chats import Chat, plain_name, shortens, without_count
 from macwright.toolsets.wechat.parsing.messages import parse_entry
 from macwright.toolsets.wechat.parsing.pages import Page, fit
-from macwright.toolsets.wechat.reading.scrolling import DOWN, Scroller
+from macwright.toolsets.wechat.reading.scrolling import DOWN, PATIENT_SECONDS, Scroller
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
 from macwright.toolsets.wechat.session import Session
 
@@ -26,6 +26,7 @@ class Wanted:
     """Picks one of several chats with that name."""
     first_will_do: bool = False
     just_written: str = ""
+    """Text of ours that may by now have taken the place of `preview`."""
 
     def picks(self, chat: Chat) -> bool:
         shows_it = shortens(chat.draft or chat.preview, self.just_written)
@@ -39,6 +40,7 @@ class OpenChat:
     is_group: bool
     messages: Scroller
     newest: Page
+    """Its last screenful, as it was on opening."""
     has_look_alikes: bool
     """Other chats have the same header, so only its messages tell it from them."""
 
@@ -72,11 +74,10 @@ def open_chat(session: Session, wanted: Wanted) -> OpenChat:
             if all(each.name != chat.name for each in others):
                 session.wechat.note_group(chat.name, opened.is_group)
             return opened
-    raise ToolError(
-        "busy",
-        f"{wanted.name} did not open, or could not be told from a chat with the same header.",
-        "Try again. If the user gives one of two such chats another name, they can be told apart.",
-    )
+    if any(without_count(each.name) == without_count(chat.name) for each in others):
+        cause = f"{wanted.name} could not be told from another chat with the same header."
+        raise ToolError("busy", cause, "Ask the user to give one of the two another name.")
+    raise ToolError("busy", f"{wanted.name} did not open.", "Try again when the user is not using WeChat.")
 
 
 def _choose(chats: list[Chat], wanted: Wanted) -> Chat:
@@ -117,27 +118,59 @@ def _try_to_open(session: Session, sidebar: Sidebar, chat: Chat, others: list[Ch
         return None
     window, point = sidebar.scroller.window, sidebar.scroller.rect(row).centre
     session.aim(window, point)
+    before = session.look(window)
+    rows_before = Scroller(session, before, "messages").page if before.identified("messages") else None
     # A click on the wrong row would mark that chat as read.
     if row not in sidebar.scroller.read().rows:
         return None
     chat = sidebar.chat_of(row) or chat
     session.desktop.input.click(point)
+    pane = _await_header(session, before, chat)
+    if pane is None:
+        return None
+    messages = Scroller(session, pane, "messages")
+    if pane.header != before.header:
+        _await_own_rows(session, messages, chat, rows_before)
+    messages.go_to_end(DOWN)
+    now = session.look(window)
+    return _identified(session, now, chat, others, messages) if now.header == pane.header else None
 
+
+def _await_header(session: Session, before: Pane, chat: Chat) -> Pane | None:
     def shown() -> Pane | None:
-        pane = session.look(window)
+        pane = session.look(before.window)
         if pane.identified("in_the_way"):
             cause = "WeChat is selecting messages, or searching a chat's history."
             raise ToolError("busy", cause, "Ask the user to finish or cancel that.")
         return pane if pane.header and pane.header.fits(chat.name) and pane.identified("messages") else None
 
-    pane = session.until(shown, _OPEN_SECONDS)
-    if pane is None:
-        return None
-    messages = Scroller(session, pane, "messages")
-    # The header changes before the rows do. They are this chat's once both have been still for a while.
-    messages.go_to_end(DOWN)
-    now = session.look(window)
-    return _identified(session, now, chat, others, messages) if now.header == pane.header else None
+    if pane := session.until(shown, _OPEN_SECONDS):
+        return pane
+    now = session.look(before.window)
+    if now.identified("input") and not (now.header and now.identified("messages")):
+        raise session.unrecognised("an open chat", "messages" if now.header else "header")
+    if now.header and now.header != before.header and not now.header.fits(chat.name):
+        session.mishaps.append(f"{now.header.title} was opened by accident, which marked it as read.")
+    return None
+
+
+def _await_own_rows(session: Session, messages: Scroller, chat: Chat, earlier: Page | None) -> None:
+    """The header changes first. For a while the list is empty, or has the `earlier` chat's rows."""
+
+    def is_stale(page: Page) -> bool:
+        return bool(earlier and earlier.rows and page.looks_like(earlier))
+
+    def have_come() -> bool:
+        page = messages.read()
+        is_expected = _ends_as(session, chat, page) if chat.draft is None else bool(page.rows)
+        return is_expected and not is_stale(page)
+
+    session.until(have_come, PATIENT_SECONDS)
+    messages.refresh()
+    # Two chats can look the same, when one greeting went to both.
+    if is_stale(messages.page) and not _ends_as(session, chat, messages.page):
+        cause = f"{chat.name} opened, but WeChat still shows the messages of the chat before it."
+        raise ToolError("busy", cause, "Wait for it to recover.")
 
 
 def _identified(

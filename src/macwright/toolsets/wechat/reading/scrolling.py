@@ -13,6 +13,8 @@ UP: Direction = -1
 DOWN: Direction = 1
 CHANGE_SECONDS = 0.8
 """Half of this has been seen to lose messages."""
+PATIENT_SECONDS = 4
+"""For a change that must come, however busy WeChat is."""
 _SETTLE_SECONDS = 2
 _FIRST_POINTS_A_UNIT = 1.5
 _FAR_UNITS, _FAR_SWIPES = 20_000, 40
@@ -43,6 +45,9 @@ class Scroller:
         """Some versions jump this far, however little is asked for."""
         self._has_placeholders = False
         """Without them, a row at the top of the viewport may have others above it."""
+        self.refresh()
+
+    def refresh(self) -> None:
         self.page = self._settled(self.read())
 
     def read(self) -> Page:
@@ -65,7 +70,7 @@ class Scroller:
     def rect(self, row: Row) -> Rect:
         return Rect(self.frame.x, self.frame.y + row.top, self.frame.width, row.height)
 
-    def await_change(self) -> bool:
+    def await_change(self, seconds: float = CHANGE_SECONDS) -> bool:
         """An empty page is one that is loading, and no change."""
         before = self.page
 
@@ -73,7 +78,7 @@ class Scroller:
             self.page = now if (now := self.read()).rows else self.page
             return not self.page.looks_like(before)
 
-        if changed := self._session.until(has_changed, CHANGE_SECONDS):
+        if changed := self._session.until(has_changed, seconds):
             self.page = self._settled(self.page)
         return changed
 
@@ -82,7 +87,7 @@ class Scroller:
             if direction == UP and self.page.shows_top and (self.page.has_room or self._has_placeholders):
                 return
             self.fling(direction)
-            if not self.await_change():
+            if not self._await_move(direction):
                 return
         raise ToolError("busy", "A list in WeChat kept changing.", "Try again.")
 
@@ -96,7 +101,7 @@ class Scroller:
         wanted = most / 1.08 if self._gauge.is_sure else most / 4
         units = max(1, int(wanted / self._gauge.points_a_unit))
         self._swipe(direction * units)
-        jump = self.least_step * self.await_change()
+        jump = self.least_step if self._await_move(direction) else 0
         found = fit(self.page, before, jump) if direction == UP else fit(before, self.page, jump)
         if found is None:
             self._gauge = _Gauge(1.5 * self._gauge.points_a_unit)
@@ -104,6 +109,10 @@ class Scroller:
             self._gauge.note(found.points, units)
             self.least_step = max(self.least_step, found.points * (found.points > 2 * wanted))
         return found
+
+    def _await_move(self, direction: Direction) -> bool:
+        must_move = self.page.hides_bottom if direction == DOWN else not self.page.shows_top
+        return self.await_change(PATIENT_SECONDS if must_move else CHANGE_SECONDS)
 
     def _swipe(self, units: int) -> None:
         self._session.aim(self.window, self.frame.centre)

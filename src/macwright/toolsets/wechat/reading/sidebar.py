@@ -24,8 +24,12 @@ class Sidebar:
             rows = self._walk_down()
             self.scroller.go_to_end(UP)
             if rows is not None and self.scroller.page == top:
-                return [chat for chat in map(self.chat_of, rows) if chat]
-        raise ToolError("busy", "WeChat's list of chats kept changing while it was read.", "Try again.")
+                chats = [chat for chat in map(self.chat_of, rows) if chat]
+                if rows and not chats:
+                    raise self._session.unrecognised("the sidebar's rows", "chat_prefix")
+                return chats
+        cause = "WeChat's list of chats kept changing while it was read, or would not scroll."
+        raise ToolError("busy", cause, "Try again.")
 
     def chat_of(self, row: Row) -> Chat | None:
         return parse_chat(row.identifier, row.text, self._session.labels, self._session.today)
@@ -52,6 +56,7 @@ class Sidebar:
         return None
 
     def _walk_down(self) -> list[Row] | None:
+        """None if it lost its place, or stuck short of the end."""
         scroller = self.scroller
         rows, first = list(scroller.page.rows), 0
         while not scroller.page.has_room:
@@ -63,7 +68,7 @@ class Sidebar:
             if moved is None or moved.rows < 0:
                 return None
             if not moved.points:
-                break
+                return None if scroller.page.hides_bottom else rows
             first += moved.rows
             rows[first:] = scroller.page.rows
         return rows
