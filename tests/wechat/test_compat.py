@@ -63,6 +63,15 @@ def test_adding_and_posting(agent, world):
     assert (len(world.app.contacts.requests), world.app.moments.posts) == (1, ["x"])
 
 
+def test_what_could_not_be_seen_is_logged_and_a_preview_is_not(agent, world, home):
+    world.desktop.may_record_screen = False
+    agent.call("fetch_messages_by_chat", chat_name="Ann")
+    world.state.chats[0].messages += chat("Ann", "hush-hush", minutes_ago=0).messages
+    agent.call("fetch_messages_by_chat", chat_name="Ann")
+    log = (home / "logs/wechat_mcp.log").read_text(encoding="utf-8")
+    assert ("Screen Recording" in log, "disagrees" in log, "hush-hush" in log) == (True, True, False)
+
+
 def test_it_obeys_the_policy(use, world):
     agent = use(world, compat="wechat-mcp", outward="deny")
     assert agent.error("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")["code"] == "denied"

@@ -51,6 +51,24 @@ def test_it_stops_if_a_control_that_was_asked_for_is_missing(use, missing, given
     assert agent.call("wechat_add_contact", **MEI)["outcome"] == "confirmed"
 
 
+def test_boxes_that_were_never_there_do_not_prove_chats_only(use):
+    world = world_with(dead_controls=("chats_only",), lacks_controls=("hide_my_posts",))
+    error = use(world).error("wechat_add_contact", **MEI, privacy="chats_only")
+    assert ("`chats_only`" in error["cause"], world.app.contacts.requests) == (True, [])
+
+
+def test_a_contact_that_the_first_click_added_counts_as_a_request(use):
+    agent = use(world_with(adds_without_asking=True))
+    assert agent.error("wechat_add_contact", **MEI)["outcome"] == "unconfirmed"
+    assert agent.error("wechat_add_contact", **MEI)["code"] == "duplicate_send"
+
+
+def test_a_request_is_not_confirmed_by_wechat_quitting(use):
+    world = world_with()
+    world.once(lambda _: world.app.contacts.requests, lambda: setattr(world.app, "is_running", False))
+    assert use(world).call("wechat_add_contact", **MEI)["outcome"] == "unconfirmed"
+
+
 def test_tags_unknown_ids_repeats_and_too_many_are_refused(use):
     world = world_with()
     world.app.contacts.accounts.add("second")
@@ -76,13 +94,16 @@ def test_publish_false_only_fills_the_editor(use):
     assert agent.call("wechat_post_moment", content="a draft", publish=False, confirm=True)["posted"] is False
     assert (world.app.moments.text, world.app.moments.posts) == ("a draft", [])
     agent = use(world)
+    agent.call("wechat_post_moment", content="a better one", publish=False)
+    world.app.moments.text += ", says the user"
     assert agent.error("wechat_post_moment", content="another", confirm=True)["code"] == "busy"
-    agent.call("wechat_post_moment", content="a draft", confirm=True)
-    assert world.app.moments.posts == ["a draft"]
+    world.app.moments.text = "a better one"
+    agent.call("wechat_post_moment", content="the best", confirm=True)
+    assert world.app.moments.posts == ["the best"]
 
 
 def test_a_moment_that_does_not_appear_is_unconfirmed(use):
-    assert (
-        use(world_with(drops_sends=True)).call("wechat_post_moment", content="x", confirm=True)["outcome"]
-        == "unconfirmed"
-    )
+    world = world_with(drops_sends=True)
+    moments = world.app.moments
+    world.once(lambda event: event == "click" and moments.text, lambda: moments.posts.append("Ann: look"))
+    assert use(world).call("wechat_post_moment", content="ok", confirm=True)["outcome"] == "unconfirmed"

@@ -1,5 +1,8 @@
+from functools import partial
+
 import pytest
 
+from macwright.core.call import Call
 from macwright.demo.wechat.content import Faults, Look
 from tests.agent import Person
 from tests.support import eventually
@@ -87,6 +90,74 @@ def test_a_send_without_a_new_bubble_is_unconfirmed_and_never_repeated(use, jour
     assert agent.call("wechat_send", **TO_ANN)["outcome"] == journal()[0]["outcome"] == "unconfirmed"
     assert agent.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
     assert world.desktop.counts["key"] == 1
+
+
+@pytest.mark.parametrize("source", ["the other side", "another chat"])
+def test_the_same_text_from_elsewhere_does_not_confirm_a_send(use, source):
+    ann, bob = chat("Ann", "hi"), chat("Bob", "one", "two", ">ok", minutes_ago=90)
+    state = (world := World([ann, bob], faults=Faults(drops_sends=True))).state
+    happen = (
+        partial(state.choose, bob) if source == "another chat" else partial(state.receive, ann, "Ann", "ok")
+    )
+    world.once(lambda event: event == "key", lambda: state.later(1, happen))
+    assert use(world).call("wechat_send", **TO_ANN)["outcome"] == "unconfirmed"
+
+
+def test_history_that_loads_above_an_old_bubble_does_not_confirm_a_send(use):
+    ann = chat("Ann", "older", "old", ">ok")
+    older, ann.messages = ann.messages[:2], ann.messages[2:]
+    state = (world := World([ann], faults=Faults(drops_sends=True))).state
+
+    def load():
+        ann.messages[:0], state.listed = older, None
+        state.choose(ann)
+
+    world.once(lambda event: event == "key", load)
+    assert use(world).call("wechat_send", **TO_ANN)["outcome"] == "unconfirmed"
+
+
+def test_a_message_taller_than_the_window_is_confirmed(use):
+    agent = use(World([chat("Ann", "hi")], Look(has_placeholders=False)))
+    assert agent.call("wechat_send", **TO_ANN | {"reply_message": "line\n" * 40})["outcome"] == "confirmed"
+
+
+def test_a_send_cancelled_just_after_return_does_not_send_the_draft(use, journal):
+    world, ann, _ = friends(faults=Faults(return_delay=0.5))
+    calls = []
+    world.when_written(ann, "ok", lambda: calls.append(world.clock.last_call))
+    world.once(lambda event: event == "key", lambda: calls[0].cancel())
+    use(world).raw("wechat_send", **TO_ANN)
+    world.clock.sleep(1, Call())
+    world.state.run_due()
+    assert (world.sent, ann.draft, journal()[0]["outcome"]) == (
+        [("Ann", "ok")],
+        "half a thought",
+        "unconfirmed",
+    )
+
+
+def test_text_that_lands_in_another_chat_is_taken_out_and_owned_up_to(use):
+    world, ann, bob = friends()
+    world.once(lambda event: event == "set_value", lambda: world.state.choose(bob))
+    error = use(world).error("wechat_send", **TO_ANN)
+    assert (world.sent, ann.draft, bob.draft) == ([], "half a thought", "")
+    assert error["warnings"] == ["Bob opened just as the text was written, which replaced any draft there."]
+
+
+def test_a_failed_repeat_does_not_forget_the_first_send(use):
+    world, ann, bob = friends()
+    agent = use(world)
+    agent.call("wechat_send", **TO_ANN)
+    world.when_written(ann, "ok", lambda: world.state.choose(bob))
+    assert agent.error("wechat_send", **TO_ANN, allow_duplicate=True)["code"] == "send_failed"
+    assert agent.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
+
+
+def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
+    world, ann, _ = friends()
+    world.once(lambda _: world.sent, lambda: setattr(ann, "draft", "typed since"))
+    result = use(world).call("wechat_send", **TO_ANN)
+    assert (result["lost_draft"], ann.draft) == ("half a thought", "typed since")
 
 
 def test_two_chats_with_one_name(use):

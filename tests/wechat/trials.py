@@ -100,7 +100,7 @@ def _send(world, call, rng, target, others):
     world.app.mischief.clear()
     world.state.choose(rng.choice([target, *others]))
     draft = target.draft = rng.choice(["", "half a thought"])
-    bystander.draft = rng.choice(["", "not for sending"])
+    other_draft = bystander.draft = rng.choice(["", "not for sending"])
     mischief = rng.choice(["none", "reorder", "chat", "window"])
     if mischief == "reorder":
         world.reorder_at_click(others[1])
@@ -121,7 +121,7 @@ def _send(world, call, rng, target, others):
             "wrong chat": len(world.state.sent) - len(sent),
             "sent twice": len(sent) > 1,
             "false outcome": sent != {"confirmed": [text], "refused": []}.get(outcome, sent),
-            "lost draft": target.draft != draft,
+            "lost draft": (target.draft, bystander.draft) != (draft, other_draft),
             "needless doubt": outcome != "confirmed" and is_easy,
         }
     )

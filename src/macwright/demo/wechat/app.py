@@ -99,7 +99,7 @@ class StandInWeChat:
     def _input(self, chat: Chat, frame: Rect, name: str) -> Widget:
         def on_return(has_command: bool) -> None:
             if has_command == self.state.look.sends_with_command:
-                self.state.submit(chat)
+                self.state.later(self.state.faults.return_delay, partial(self.state.submit, chat))
             else:
                 chat.draft += "\n"
 

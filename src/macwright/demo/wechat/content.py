@@ -62,6 +62,10 @@ class Faults:
     """The chance that a swipe falls short."""
     stops_loading: bool = False
     drops_sends: bool = False
+    return_delay: float = 0
+    """Until Return has its effect. Keys and accessibility requests reach an app by different ways."""
+    dead_controls: tuple[str, ...] = ()
+    adds_without_asking: bool = False
     lacks_controls: tuple[str, ...] = ()
 
 

@@ -67,8 +67,10 @@ class Contacts(_Windows):
     def _profile(self, wechat_id: str) -> Widget:
         frame, controls = Rect(0, 150, 330, 400), self._controls
         show_form = partial(self._show, "form", partial(self._form, FriendRequest(wechat_id)))
+        add_at_once = partial(self.requests.append, FriendRequest(wechat_id))
+        on_click = add_at_once if self._state.faults.adds_without_asking else show_form
         add = replace(
-            controls.button(Rect(90, 450, 150, 32), "add", show_form), identifier="add_friend_button"
+            controls.button(Rect(90, 450, 150, 32), "add", on_click), identifier="add_friend_button"
         )
         content = (
             add
@@ -101,6 +103,7 @@ class Contacts(_Windows):
         }
         for top, option in ((310, "all"), (345, "chats_only")):
             choose = controls.button(Rect(60, top, 18, 18), "", partial(setter("privacy"), option))
+            choose = replace(choose, on_click=None) if option in self._state.faults.dead_controls else choose
             parts[option] = [choose, controls.label(Rect(90, top, 260, 20), words[option])]
         for top, name in ((400, "hide_my_posts"), (440, "hide_their_posts")) * (request.privacy == "all"):
             is_on = getattr(request, name)

@@ -138,7 +138,7 @@ def _shaped(make: Callable[[], Plan], call: Call, on_failure: Json, on_success: 
             )
         # `sent: false` would invite a second send.
         doubt = {} if done["outcome"] == "confirmed" else {"warning": done["note"]}
-        kept = {name: done[name] for name in ("lost_draft",) if name in done}
+        kept = {name: done[name] for name in ("lost_draft", "warnings") if name in done}
         return Result(on_success | doubt | kept, outcome=done["outcome"])
 
     return replace(plan, perform=perform)

@@ -76,6 +76,18 @@ def fit(upper: Page, lower: Page, jump: float = 0) -> Fit | None:
     return next((each for each in chain(by_jump, by_position) if each.points > _SLACK), shortest)
 
 
+def added(before: Page, now: Page) -> tuple[Row, ...]:
+    """The rows below the last one of `before`."""
+    if not before.rows:
+        return now.rows
+    if moved := fit(before, now):
+        return now.rows[len(before.rows) - moved.rows :]
+    # No fit. That is new rows only if they have pushed all the old ones out of view.
+    if any(row.content == old.content for row in now.rows for old in before.rows):
+        return ()
+    return tuple(row for row in now.rows if len(now.rows) == 1 or row.position > before.rows[-1].position)
+
+
 def safe_step(page: Page) -> float:
     """The longest scroll upwards after which only one fit can be the right one."""
     rows, steps = page.rows, [page.height]

@@ -9,7 +9,7 @@ from macwright.toolsets.desktop.geometry import Rect
 from macwright.toolsets.desktop.seeing.pictures import Shot
 from macwright.toolsets.wechat.parsing.messages import PICTURES, Entry
 from macwright.toolsets.wechat.parsing.pages import Row
-from macwright.toolsets.wechat.parsing.pixels import picture_in, sender_of
+from macwright.toolsets.wechat.parsing.pixels import Sender, picture_in, sender_of
 from macwright.toolsets.wechat.reading.scrolling import Scroller
 from macwright.toolsets.wechat.session import Session
 
@@ -43,6 +43,11 @@ class Inspector:
         unnamed = [(row, entry) for row, entry in rows if entry.sender == "OTHER" and not entry.sender_name]
         if self._wants_names and unnamed:
             self._read_names(pane, unnamed)
+
+    def senders(self, rows: Sequence[Row]) -> list[Sender]:
+        """Of some of the present page's rows."""
+        pane = self._capture()
+        return [sender_of(pane, self._messages.rect(row)) if pane else "UNKNOWN" for row in rows]
 
     def _capture(self) -> Shot | None:
         if not self._can_see:

@@ -1,11 +1,12 @@
 """Opening a chat from the sidebar, and knowing afterwards that it is still the open one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz import process
 
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
+from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.wechat.panes import Pane, exact_value
 from macwright.toolsets.wechat.parsing.chats import Chat, plain_name, shortens, without_count
 from macwright.toolsets.wechat.parsing.messages import parse_entry
@@ -44,10 +45,17 @@ class OpenChat:
     has_look_alikes: bool
     """Other chats have the same header, so only its messages tell it from them."""
 
-    def look(self) -> Pane | None:
-        """The main window, if it still shows this chat."""
-        pane = self.session.look(self.messages.window)
-        return pane if self.is_shown_in(pane) else None
+    def through(self, session: Session) -> "OpenChat":
+        return replace(self, session=session, messages=self.messages.through(session))
+
+    def input_in(self, pane: Pane) -> Node | None:
+        """All chats share one field, so it is this chat's only under this chat's header."""
+        return pane.identified("input") if self.is_shown_in(pane) else None
+
+    def input_text(self) -> str | None:
+        """None if another chat is open now, or this one has no field."""
+        field = self.input_in(self.session.look(self.messages.window))
+        return exact_value(field) if field else None
 
     def is_shown_in(self, pane: Pane) -> bool:
         is_named = pane.header is not None and pane.header.fits(self.chat.name)

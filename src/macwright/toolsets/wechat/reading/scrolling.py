@@ -1,5 +1,6 @@
 """Scrolling a list whose rows exist only near the viewport."""
 
+import copy
 from typing import Literal
 
 from macwright.core.errors import ToolError
@@ -46,6 +47,12 @@ class Scroller:
         self._has_placeholders = False
         """Without them, a row at the top of the viewport may have others above it."""
         self.refresh()
+
+    def through(self, session: Session) -> "Scroller":
+        """The same list, under another session's time limit."""
+        other = copy.copy(self)
+        other._session = session
+        return other
 
     def refresh(self) -> None:
         self.page = self._settled(self.read())

@@ -34,7 +34,7 @@ def add_contact(session: Session, request: Request, guard: Guard) -> Json:
     if session.pane(_is_ours):
         raise _stop("add_contacts_window", "A window for adding a contact is already open.", "busy")
     try:
-        form = _open_form(session, _open_profile(session, main, request.wechat_id))
+        form = _open_form(session, _open_profile(session, main, request.wechat_id), guard)
         _fill(session, form, request)
         form = session.look(form.window)
         if not (button := form.labelled("controls.ok", "button")):
@@ -43,11 +43,13 @@ def add_contact(session: Session, request: Request, guard: Guard) -> Json:
         guard.note()
         session.call.may_have_acted = True
         session.click(form, button)
-        is_sent = session.until(lambda: not session.desktop.current(form.window.id), WINDOW_SECONDS)
+        has_closed = session.until(lambda: not session.desktop.current(form.window.id), WINDOW_SECONDS)
+        # It also closes if WeChat quits.
+        is_sent = has_closed and session.desktop.current(main.window.id)
     finally:
         _tidy(session.afterwards(), main)
     return {"outcome": "confirmed" if is_sent else "unconfirmed", "wechat_id": request.wechat_id} | sparse(
-        note=None if is_sent else "WeChat left the request's window open. Do not send it again unasked."
+        note=None if is_sent else "WeChat left the request open, or quit. Do not send it again unasked."
     )
 
 
@@ -81,20 +83,22 @@ def _open_profile(session: Session, main: Pane, wechat_id: str) -> Pane:
     return profile
 
 
-def _open_form(session: Session, profile: Pane) -> Pane:
+def _open_form(session: Session, profile: Pane, guard: Guard) -> Pane:
     def is_form(pane: Pane) -> object:
         return pane.is_titled("contacts.request_window") and pane.labelled("controls.ok", "button")
 
     if button := _add_button(profile):
         session.click(profile, button)
-    form = session.until(lambda: session.pane(is_form), WINDOW_SECONDS)
+    # An account that asks for no approval is added by that click alone. So even a cancelled call must see.
+    uncancelled = session.afterwards()
+    form = uncancelled.until(lambda: uncancelled.pane(is_form), WINDOW_SECONDS)
     if form is None:
-        # An account that asks for no approval is added by that click alone.
         session.call.may_have_acted = True
+        guard.note()
         raise ToolError(
             "unconfirmed",
             "No request form opened.",
-            "The contact may have been added.",
+            "The contact may have been added, without the privacy that was asked for.",
             stage="send_friend_request_window",
         )
     return form
@@ -110,6 +114,10 @@ def _fill(session: Session, form: Pane, request: Request) -> None:
             raise _stop("send_friend_request_window", f"The request has no field for the {name}.")
         if text is not None:
             session.write(form, find, text)
+    if request.privacy == "chats_only" and not session.look(form.window).labelled("contacts.hide_my_posts"):
+        # WeChat may remember it from last time. Only a change from the other option shows that it took.
+        with suppress(ToolError):
+            _choose_privacy(session, session.look(form.window), "all")
     if request.privacy:
         _choose_privacy(session, session.look(form.window), request.privacy)
     if request.privacy != "chats_only":
@@ -125,12 +133,15 @@ def _choose_privacy(session: Session, form: Pane, privacy: Privacy) -> None:
         beside = [(at[0], node) for at, node in placed if at[0] < x and abs(at[1] - y) <= _SAME_LINE_POINTS]
         return max(beside, key=lambda each: each[0])[1] if beside else None
 
+    def has_boxes(pane: Pane) -> bool:
+        return bool(pane.labelled("contacts.hide_my_posts", "check_box"))
+
     def is_chosen() -> bool:
         pane = session.look(form.window)
-        button, has_boxes = option(pane), bool(pane.labelled("contacts.hide_my_posts", "check_box"))
+        if (button := option(pane)) and {"checked", "selected"} & set(button.states):
+            return True
         # The buttons may tell no state. The boxes for posts show only while posts are shared.
-        is_marked = button is not None and bool({"checked", "selected"} & set(button.states))
-        return is_marked or has_boxes == (privacy == "all")
+        return has_boxes(pane) if privacy == "all" else has_boxes(form) and not has_boxes(pane)
 
     if button := option(form):
         session.click(form, button)

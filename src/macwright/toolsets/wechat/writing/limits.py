@@ -2,8 +2,11 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.state import State
 
@@ -50,6 +53,13 @@ class Guard:
         self.rate.state.remember(self.what, True, _REPEAT_MINUTES * 60)
         self.rate.count()
 
-    def withdraw(self) -> None:
-        """It turned out not to be sent. It still counts towards the rate."""
-        self.rate.state.forget(self.what)
+    @contextmanager
+    def attempt(self, call: Call) -> Iterator[None]:
+        """Noted first, in case the process dies. If surely not sent, it counts only towards the rate."""
+        was_sent_before = self.rate.state.recall(self.what)
+        self.note()
+        try:
+            yield
+        finally:
+            if not (call.may_have_acted or was_sent_before):
+                self.rate.state.forget(self.what)

@@ -1,6 +1,8 @@
 """Posting text to Moments. Each step has the name of its `stage`, which an error carries."""
 
-from macwright.core.errors import Code, ToolError
+import re
+
+from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.toolsets.desktop.acting.hands import ask, bring_forward
 from macwright.toolsets.desktop.driver.accessibility import Node, node_of
@@ -10,6 +12,7 @@ from macwright.toolsets.wechat.session import WINDOW_SECONDS, Session, centre_of
 from macwright.toolsets.wechat.writing.limits import Guard
 
 _LONG_PRESS_SECONDS = 1.4
+_PREVIEW_SECONDS = 86400
 
 
 def compose(session: Session, text: str) -> Pane:
@@ -17,8 +20,12 @@ def compose(session: Session, text: str) -> Pane:
     main = session.main()
     editor = session.pane(_is_editor) or _open_editor(session, _open_moments(session, main))
     field = _text_area(editor)
-    if field and exact_value(field) not in ("", text):
-        raise _stop("text_area", "The editor already holds other text.", "busy")
+    state, held = session.wechat.state, exact_value(field) if field else ""
+    # An earlier preview of ours may be replaced. Anything else is the user's own writing.
+    if held not in ("", text) and not state.recall(("wechat_previewed", held)):
+        cause = "The editor holds text of the user's own. Nothing was posted."
+        raise ToolError("busy", cause, "Ask them to post or cancel it.", stage="text_area")
+    state.remember(("wechat_previewed", text), True, _PREVIEW_SECONDS)
     try:
         session.write(editor, _text_area, text)
     except ToolError as error:
@@ -28,10 +35,13 @@ def compose(session: Session, text: str) -> Pane:
 
 
 def publish(session: Session, text: str, guard: Guard) -> Json:
+    # A row has its author and its time as well. "ok" must not be found in a friend's "look".
+    whole = re.compile(rf"(?<!\w){re.escape(' '.join(text.split()))}(?!\w)")
+
     def copies_in_feed() -> int:
         moments = session.pane(lambda pane: pane.identified("feed"))
         feed = moments and moments.identified("feed")
-        return sum(" ".join(text.split()) in node.name for node in descendants(feed)) if feed else 0
+        return sum(bool(whole.search(node.name)) for node in descendants(feed)) if feed else 0
 
     window = compose(session, text).window
     earlier = copies_in_feed()
@@ -44,7 +54,9 @@ def publish(session: Session, text: str, guard: Guard) -> Json:
     guard.note()
     session.call.may_have_acted = True
     session.click(editor, button)
-    is_posted = session.until(lambda: copies_in_feed() > earlier, 2 * WINDOW_SECONDS)
+    is_posted = session.until(
+        lambda: copies_in_feed() > earlier and not session.pane(_is_editor), 2 * WINDOW_SECONDS
+    )
     note = "It has not appeared in the feed. It may still: look before posting again."
     return {
         "outcome": "confirmed" if is_posted else "unconfirmed",
@@ -105,5 +117,5 @@ def _text_area(pane: Pane) -> Node | None:
     return next(pane.all("text_area"), None)
 
 
-def _stop(stage: str, cause: str, code: Code = "send_failed") -> ToolError:
-    return ToolError(code, f"{cause} Nothing was posted.", "Look at WeChat's window.", stage=stage)
+def _stop(stage: str, cause: str) -> ToolError:
+    return ToolError("send_failed", f"{cause} Nothing was posted.", "Look at WeChat's window.", stage=stage)

@@ -1,14 +1,13 @@
 """Sending a message: into the right chat, once, and with the user's own draft kept."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.desktop.driver.accessibility import Node
-from macwright.toolsets.wechat.panes import Pane, exact_value
-from macwright.toolsets.wechat.parsing.pages import Page, Row, fit
+from macwright.toolsets.wechat.panes import exact_value
+from macwright.toolsets.wechat.parsing.pages import Page, Row, added
+from macwright.toolsets.wechat.reading.inspecting import Inspector
 from macwright.toolsets.wechat.reading.opening import OpenChat, Wanted, open_chat
 from macwright.toolsets.wechat.reading.scrolling import Scroller
 from macwright.toolsets.wechat.session import Session
@@ -21,25 +20,22 @@ _EMBEDDED = "\ufffc"
 
 def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
     chat = open_chat(session, wanted)
-    pane = chat.look()
-    field = pane and pane.identified("input")
-    if not (pane and field):
+    draft = chat.input_text()
+    if draft is None:
         cause = f"{chat.chat.name} shows no field to write in. Nothing was sent."
         raise ToolError("send_failed", cause, "The user may have left that group. Look at the window.")
-    draft = exact_value(field)
     if _EMBEDDED in draft:
         cause = (
             "The user's draft there has a picture or a file, which could not be put back. Nothing was sent."
         )
         raise ToolError("busy", cause, "Ask the user to send or remove it.")
     try:
-        session.write(pane, _input_of(chat), text)
-        guard.note()
-        is_sent = _submit(chat, text)
+        with guard.attempt(session.call):
+            _write(chat, text)
+            before = _submit(chat, text)
+        is_sent = chat.input_text() == "" and _await_bubble(chat, before, text)
     except ToolError as error:
-        if not session.call.may_have_acted:
-            guard.withdraw()
-        error.details |= _put_back(chat, wanted, text, draft)
+        error.details |= _put_back(chat, wanted, text, draft) | sparse(warnings=session.mishaps)
         raise
     note = "No bubble has appeared for it. It may still go out: read the chat instead of sending again."
     return {
@@ -47,66 +43,91 @@ def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
         "chat_name": chat.chat.name,
         **sparse(is_group=chat.is_group, note=None if is_sent else note),
         **_put_back(chat, wanted, text, draft),
+        **sparse(warnings=session.mishaps),
     }
 
 
-def _input_of(chat: OpenChat) -> Callable[[Pane], Node | None]:
-    """All chats share one field, so it is this chat's only under this chat's header."""
-    return lambda pane: pane.identified("input") if chat.is_shown_in(pane) else None
+def _write(chat: OpenChat, text: str) -> None:
+    session, window = chat.session, chat.messages.window
+    try:
+        session.write(session.look(window), chat.input_in, text)
+    except ToolError:
+        # If another chat opened in that very instant, the text went there, one key away from being sent.
+        pane = session.look(window)
+        field = pane.identified("input")
+        if text and pane.header and field and exact_value(field) == text and not chat.is_shown_in(pane):
+            session.mishaps.append(
+                f"{pane.header.title} opened just as the text was written, which replaced any draft there."
+            )
+            session.write(
+                pane, lambda now: now.identified("input") if now.header == pane.header else None, ""
+            )
+        raise
 
 
-def _submit(chat: OpenChat, text: str) -> bool:
-    session, window, find = chat.session, chat.messages.window, _input_of(chat)
-
-    def content() -> str | None:
-        field = find(session.look(window))
-        return exact_value(field) if field else None
-
-    def press_if_safe(chord: str) -> Page:
-        chat.await_rows()
-        session.focus(window, find)
-        before, pane = chat.messages.read(), session.look(window)
-        field = find(pane)
-        checks: dict[str, Callable[[], object]] = {
-            "another chat is open": lambda: field is not None,
-            "the field does not hold exactly the message": lambda: field and exact_value(field) == text,
-            "the field has lost the focus": lambda: field and "focused" in field.states,
-            "another window is in front": lambda: (
-                pane.root.handle.active and session.system.has_keyboard(window)
-            ),
-            # Last, since this one look covers both another window and another chat.
-            "the keyboard is in another field": lambda: session.system.focused_text() in (text, None),
-        }
-        if problem := next((problem for problem, holds in checks.items() if not holds()), None):
-            cause = f"Just before sending, {problem}. Nothing was sent."
-            raise ToolError("send_failed", cause, "Try again when the user is not using WeChat.")
-        session.call.check()
-        session.call.may_have_acted = True
-        session.press(chord)
-        session.until(lambda: content() != text, _PROOF_SECONDS)
-        return before
-
-    before = press_if_safe("enter")
+def _submit(chat: OpenChat, text: str) -> Page:
+    """Gives the chat's rows as they were just before."""
+    before = _press_if_safe(chat, text, "enter")
     # Where the user has made Command-Return the key that sends, Return has only added a line.
-    if (now := content()) and now != text and now.replace("\n", "") == text.replace("\n", ""):
-        session.call.may_have_acted = False
-        session.write(session.look(window), find, text)
-        before = press_if_safe("cmd+enter")
-
-    def has_bubble() -> bool:
-        added = _added(before, chat.messages.read())
-        bubbles = (row for row in added if row.identifier in session.labels["identifiers.message"])
-        return any(row.text.split() == text.split() for row in bubbles)
-
-    return content() == "" and session.until(has_bubble, _PROOF_SECONDS)
+    if (now := chat.input_text()) and now != text and now.replace("\n", "") == text.replace("\n", ""):
+        chat.session.call.may_have_acted = False
+        _write(chat, text)
+        before = _press_if_safe(chat, text, "cmd+enter")
+    return before
 
 
-def _added(before: Page, now: Page) -> tuple[Row, ...]:
-    if not before.rows:
-        return now.rows
-    if (moved := fit(before, now)) and moved.points > 0:
-        return now.rows[len(before.rows) - moved.rows :]
-    return tuple(row for row in now.rows if row.position > before.rows[-1].position)
+def _press_if_safe(chat: OpenChat, text: str, chord: str) -> Page:
+    session = chat.session
+    chat.await_rows()
+    session.focus(chat.messages.window, chat.input_in)
+    before, uncancelled = chat.messages.read(), session.afterwards()
+    if danger := _danger(chat, text):
+        cause = f"Just before sending, {danger}. Nothing was sent."
+        raise ToolError("send_failed", cause, "Try again when the user is not using WeChat.")
+    session.call.check()
+    session.call.may_have_acted = True
+    session.press(chord)
+    # Even if cancelled: a draft that was put back before the key landed would be sent in its place.
+    watched = chat.through(uncancelled)
+    uncancelled.until(lambda: watched.input_text() != text, _PROOF_SECONDS)
+    return before
+
+
+def _danger(chat: OpenChat, text: str) -> str | None:
+    system, window = chat.session.system, chat.messages.window
+    pane = chat.session.look(window)
+    if (field := chat.input_in(pane)) is None:
+        return "another chat is open"
+    if exact_value(field) != text:
+        return "the field does not hold exactly the message"
+    if "focused" not in field.states:
+        return "the field has lost the focus"
+    if not (pane.root.handle.active and system.has_keyboard(window)):
+        return "another window is in front"
+    # Last, since this one look covers both another window and another chat.
+    return None if system.focused_text() in (text, None) else "the keyboard is in another field"
+
+
+def _await_bubble(chat: OpenChat, before: Page, text: str) -> bool:
+    """A new one with that text, in this chat, and not from the other side: they may say "ok" too."""
+    session, messages = chat.session, chat.messages
+    inspector, judged = Inspector(session, messages, names=False, pictures=False), [before]
+
+    def candidates(page: Page) -> list[Row]:
+        bubbles = (
+            row for row in added(before, page) if row.identifier in session.labels["identifiers.message"]
+        )
+        return [row for row in bubbles if row.text.split() == text.split()]
+
+    def has_come() -> bool:
+        if (now := messages.read()) == judged[-1] or not candidates(now):
+            return False
+        messages.refresh()
+        judged.append(messages.page)
+        senders = inspector.senders(candidates(messages.page))
+        return any(sender != "OTHER" for sender in senders) and chat.input_text() is not None
+
+    return session.until(has_come, _PROOF_SECONDS)
 
 
 def _put_back(chat: OpenChat, wanted: Wanted, text: str, draft: str) -> Json:
@@ -114,20 +135,18 @@ def _put_back(chat: OpenChat, wanted: Wanted, text: str, draft: str) -> Json:
     session, was_submitted = chat.session.afterwards(), chat.session.call.may_have_acted
     for _ in range(_ATTEMPTS):
         with suppress(ToolError):
-            pane = session.main()
-            chat = replace(chat, session=session, messages=Scroller(session, pane, "messages"))
+            chat = replace(chat, session=session, messages=Scroller(session, session.main(), "messages"))
             chat.await_rows()
-            if not chat.is_shown_in(pane := session.look(pane.window)):
+            if (now := chat.input_text()) is None:
                 if was_submitted and not draft:
                     return {}
                 # Its preview may have changed, to the message or to a draft of it.
                 chat = open_chat(session, replace(wanted, just_written=text))
-                pane = session.look(pane.window)
-            field = pane.identified("input")
+                now = chat.input_text()
             # Anything else is the user's own typing.
-            if field and exact_value(field).strip() in ("", text, draft.strip()):
-                session.write(pane, _input_of(chat), draft)
+            if now is not None and now.strip() in ("", text, draft.strip()):
+                _write(chat, draft)
                 return sparse(draft_kept=bool(draft))
-    return sparse(
-        lost_draft=draft, warning=not was_submitted and "The message may be left in the chat's field."
-    )
+    if not was_submitted:
+        session.mishaps.append("The message may be left in the chat's field.")
+    return sparse(lost_draft=draft)
