@@ -141,7 +141,28 @@ def test_text_that_lands_in_another_chat_is_taken_out_and_owned_up_to(use):
     world.once(lambda event: event == "set_value", lambda: world.state.choose(bob))
     error = use(world).error("wechat_send", **TO_ANN)
     assert (world.sent, ann.draft, bob.draft) == ([], "half a thought", "")
-    assert error["warnings"] == ["Bob opened just as the text was written, which replaced any draft there."]
+    assert error["warnings"] == [
+        "Bob opened just as the text was written, which replaced its draft (in the sidebar, 'private')."
+    ]
+
+
+@pytest.mark.parametrize("thief", ["chat", "window"])
+def test_a_return_that_no_check_could_keep_from_going_astray_is_owned_up_to(use, thief):
+    world, ann, bob = friends()
+    world.once(
+        lambda event: event == "key",
+        partial(world.state.choose if thief == "chat" else world.app.detach, bob),
+    )
+    result = use(world).call("wechat_send", **TO_ANN)
+    assert (result["outcome"], ann.draft) == ("unconfirmed", "half a thought")
+    assert "took the keyboard" in result["warnings"][0]
+
+
+def test_nothing_is_written_while_the_user_types(use):
+    world = World([ann := chat("Ann", "hi")])
+    world.app.mischief.append(lambda _: setattr(ann, "draft", ann.draft + "a"))
+    assert use(world).error("wechat_send", **TO_ANN)["code"] == "busy"
+    assert (set(ann.draft), world.desktop.counts["set_value"]) == ({"a"}, 0)
 
 
 def test_a_failed_repeat_does_not_forget_the_first_send(use):

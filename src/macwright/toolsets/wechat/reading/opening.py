@@ -42,6 +42,8 @@ class OpenChat:
     messages: Scroller
     newest: Page
     """Its last screenful, as it was on opening."""
+    others: list[Chat]
+    """The rest of the sidebar."""
     has_look_alikes: bool
     """Other chats have the same header, so only its messages tell it from them."""
 
@@ -197,7 +199,7 @@ def _identified(
     if look_alikes and (not may_be(chat) or any(map(may_be, look_alikes))):
         return None
     is_group = header.title != chat.name and without_count(header.title) == chat.name
-    return OpenChat(session, chat, is_group, messages, messages.page, bool(look_alikes))
+    return OpenChat(session, chat, is_group, messages, messages.page, others, bool(look_alikes))
 
 
 def _ends_as(session: Session, chat: Chat, page: Page) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.wechat.panes import exact_value
+from macwright.toolsets.wechat.panes import Header, exact_value
 from macwright.toolsets.wechat.parsing.pages import Page, Row, added
 from macwright.toolsets.wechat.reading.inspecting import Inspector
 from macwright.toolsets.wechat.reading.opening import OpenChat, Wanted, open_chat
@@ -20,15 +20,7 @@ _EMBEDDED = "\ufffc"
 
 def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
     chat = open_chat(session, wanted)
-    draft = chat.input_text()
-    if draft is None:
-        cause = f"{chat.chat.name} shows no field to write in. Nothing was sent."
-        raise ToolError("send_failed", cause, "The user may have left that group. Look at the window.")
-    if _EMBEDDED in draft:
-        cause = (
-            "The user's draft there has a picture or a file, which could not be put back. Nothing was sent."
-        )
-        raise ToolError("busy", cause, "Ask the user to send or remove it.")
+    draft = _draft_of(chat)
     try:
         with guard.attempt(session.call):
             _write(chat, text)
@@ -47,6 +39,21 @@ def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
     }
 
 
+def _draft_of(chat: OpenChat) -> str:
+    # Twice, since a look is not instant: it can pair this chat's header with the next one's field.
+    draft = chat.input_text()
+    if chat.input_text() != draft:
+        cause = "The user is typing in WeChat, or has opened another chat. Nothing was sent."
+        raise ToolError("busy", cause, "Try again when they have finished.")
+    if draft is None:
+        cause = f"{chat.chat.name} is no longer open, or has no field to write in. Nothing was sent."
+        raise ToolError("send_failed", cause, "The user may have left that group. Look at the window.")
+    if _EMBEDDED in draft:
+        cause = "The user's draft has a picture or a file, which could not be put back. Nothing was sent."
+        raise ToolError("busy", cause, "Ask the user to send or remove it.")
+    return draft
+
+
 def _write(chat: OpenChat, text: str) -> None:
     session, window = chat.session, chat.messages.window
     try:
@@ -56,13 +63,17 @@ def _write(chat: OpenChat, text: str) -> None:
         pane = session.look(window)
         field = pane.identified("input")
         if text and pane.header and field and exact_value(field) == text and not chat.is_shown_in(pane):
-            session.mishaps.append(
-                f"{pane.header.title} opened just as the text was written, which replaced any draft there."
-            )
+            session.mishaps.append(_overwritten(chat, pane.header))
             session.write(
                 pane, lambda now: now.identified("input") if now.header == pane.header else None, ""
             )
         raise
+
+
+def _overwritten(chat: OpenChat, header: Header) -> str:
+    draft = next((each.draft for each in chat.others if header.fits(each.name) and each.draft), None)
+    lost = f"its draft (in the sidebar, {draft!r})" if draft else "any draft there"
+    return f"{header.title} opened just as the text was written, which replaced {lost}."
 
 
 def _submit(chat: OpenChat, text: str) -> Page:
@@ -90,6 +101,12 @@ def _press_if_safe(chat: OpenChat, text: str, chord: str) -> Page:
     # Even if cancelled: a draft that was put back before the key landed would be sent in its place.
     watched = chat.through(uncancelled)
     uncancelled.until(lambda: watched.input_text() != text, _PROOF_SECONDS)
+    now = watched.input_text()
+    if now is None or (now == text and not session.system.has_keyboard(chat.messages.window)):
+        session.mishaps.append(
+            "Another chat or window took the keyboard at about the moment of Return. If the key went there, "
+            "it sent whatever that held: tell the user."
+        )
     return before
 
 
