@@ -160,7 +160,7 @@ def test_a_return_that_no_check_could_keep_from_going_astray_is_owned_up_to(use,
 
 def test_nothing_is_written_while_the_user_types(use):
     world = World([ann := chat("Ann", "hi")])
-    world.app.mischief.append(lambda _: setattr(ann, "draft", ann.draft + "a"))
+    world.app.mischief.append(lambda _: setattr(ann, "draft", ann.draft + "a" * (world.state.open is ann)))
     assert use(world).error("wechat_send", **TO_ANN)["code"] == "busy"
     assert (set(ann.draft), world.desktop.counts["set_value"]) == ({"a"}, 0)
 
@@ -182,9 +182,9 @@ def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
 
 
 def test_two_chats_with_one_name(use):
-    chats = [chat("Li Wei", "the contract"), chat("Li Wei", "badminton?", minutes_ago=99, draft="")]
+    chats = [chat("Li Wei", "the contract"), chat("Li Wei", *"abcdefghij", "badminton?", minutes_ago=99)]
     agent, message = (
-        use(world := World(chats)),
+        use(world := World(chats, Look(has_placeholders=False))),
         {"chat_name": "Li Wei", "reply_message": "yes", "confirm": True},
     )
     assert agent.error("wechat_send", **message)["code"] == "ambiguous"

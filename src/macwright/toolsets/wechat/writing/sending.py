@@ -25,7 +25,7 @@ def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
         with guard.attempt(session.call):
             _write(chat, text)
             before = _submit(chat, text)
-        is_sent = chat.input_text() == "" and _await_bubble(chat, before, text)
+        is_sent = _await_bubble(_by_header(chat), before, text)
     except ToolError as error:
         error.details |= _put_back(chat, wanted, text, draft) | sparse(warnings=session.mishaps)
         raise
@@ -99,7 +99,7 @@ def _press_if_safe(chat: OpenChat, text: str, chord: str) -> Page:
     session.call.may_have_acted = True
     session.press(chord)
     # Even if cancelled: a draft that was put back before the key landed would be sent in its place.
-    watched = chat.through(uncancelled)
+    watched = _by_header(chat.through(uncancelled))
     uncancelled.until(lambda: watched.input_text() != text, _PROOF_SECONDS)
     now = watched.input_text()
     if now is None or (now == text and not session.system.has_keyboard(chat.messages.window)):
@@ -108,6 +108,11 @@ def _press_if_safe(chat: OpenChat, text: str, chord: str) -> Page:
             "it sent whatever that held: tell the user."
         )
     return before
+
+
+def _by_header(chat: OpenChat) -> OpenChat:
+    """For watching only. The new bubble moves the rows by which a chat is told from a look-alike."""
+    return replace(chat, has_look_alikes=False)
 
 
 def _danger(chat: OpenChat, text: str) -> str | None:
@@ -144,7 +149,7 @@ def _await_bubble(chat: OpenChat, before: Page, text: str) -> bool:
         senders = inspector.senders(candidates(messages.page))
         return any(sender != "OTHER" for sender in senders) and chat.input_text() is not None
 
-    return session.until(has_come, _PROOF_SECONDS)
+    return chat.input_text() == "" and session.until(has_come, _PROOF_SECONDS)
 
 
 def _put_back(chat: OpenChat, wanted: Wanted, text: str, draft: str) -> Json:
