@@ -25,6 +25,15 @@ class WatchedClock(SimulatedClock):
         self.last_call = call
         super().sleep(seconds, call)
 
+    def until(self, condition, seconds, call):
+        """Looks less often once a wait is long. Those mostly run out, and looking is what tests spend on."""
+        deadline = self.now() + seconds
+        value = super().until(condition, min(seconds, 1.5), call)
+        while not value and self.now() < deadline:
+            self.sleep(min(0.5, deadline - self.now() + 0.001), call)
+            value = condition()
+        return value
+
 
 class World:
     def __init__(self, chats, look=None, faults=None, scale=1):
