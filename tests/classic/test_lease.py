@@ -147,6 +147,7 @@ def stall_and_overtake(share, stall, cleanup):
     eventually(
         lambda: click.done() or (share / ".macwright/wanted").exists() or commands_in(share) != [command]
     )
+    assert commands_in(share) == [command]
     first_call.cancel()
     assert click.exception(20).code in ("busy", "cancelled")
     assert (list((share / "inbox").iterdir()), ping.done()) == ([command], False)

@@ -27,6 +27,12 @@ def test_a_mac_that_is_slower_than_expected_loses_no_text_and_no_line_break(agen
     assert document(quadra).text == text.replace("\n", "\r")
 
 
+def test_line_breaks_are_not_pressed_into_a_full_queue_and_reported_as_typed(host, quadra):
+    quadra.machine.events_per_second = 1e-6
+    error = host(timeout=0.3).error(TYPE, text="x" * 193 + "\n" * 70)
+    assert (error["code"], error["characters_queued"]) == ("busy", 192)
+
+
 def test_an_opening_line_break_that_a_full_queue_may_have_dropped_is_not_counted(agent, quadra):
     quadra.machine.events_per_second = 1e-6
     agent.call(TYPE, text="x" * 256)
