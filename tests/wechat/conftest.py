@@ -11,6 +11,7 @@ def use(home):
     """Gives a client that is connected to a server on this world."""
 
     def use(world, person=None, **settings):
+        world.clock.is_thrifty = True
         app = world.serve(home, **settings)
         cleanup.callback(app.registry.close)
         return cleanup.enter_context(connected(make_server(app), elicitation_callback=person))

@@ -21,12 +21,16 @@ PHRASES = [
 
 
 class WatchedClock(SimulatedClock):
+    is_thrifty = False
+    """Looks less often once a wait is long, which saves tests time. Trials count every look, so not them."""
+
     def sleep(self, seconds, call):
         self.last_call = call
         super().sleep(seconds, call)
 
     def until(self, condition, seconds, call):
-        """Looks less often once a wait is long. Those mostly run out, and looking is what tests spend on."""
+        if not self.is_thrifty:
+            return super().until(condition, seconds, call)
         deadline = self.now() + seconds
         value = super().until(condition, min(seconds, 1.5), call)
         while not value and self.now() < deadline:
