@@ -22,6 +22,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(if $(DESKTOP_PEER),$(BIN)/python -m benchmarks.desktop --peer "$(DESKTOP_PEER)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
+	$(BIN)/python -m benchmarks.loop
 	$(BIN)/python -m benchmarks.wechat
 	$(BIN)/python -m benchmarks.classic
 	$(BIN)/python -m benchmarks.fuzz
@@ -34,7 +35,7 @@ snapshots: $(READY)
 	UPDATE_SNAPSHOTS=1 $(BIN)/pytest -q -k "match and snapshot"
 
 constraints: $(READY)
-	.tools/bin/uv pip compile pyproject.toml --extra ocr --group dev --universal --python-version 3.11 --upgrade \
+	.tools/bin/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 .venv/.ready-to-test: $(READY) scripts/setup-tests.sh

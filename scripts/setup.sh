@@ -24,4 +24,4 @@ if [ ! -x .venv/bin/python ]; then
     .tools/bin/uv venv --quiet --clear --python "$wanted" .venv
 fi
 .tools/bin/uv pip install --quiet --compile-bytecode --python .venv/bin/python \
-    --constraints constraints.txt --editable ".[ocr]" --group dev
+    --constraints constraints.txt --editable ".[agent,ocr]" --group dev

@@ -5,17 +5,20 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from macwright.asking import ask_person
+from macwright.core.call import Call, Progress
 from macwright.core.clock import Clock
 from macwright.core.doctor import Installation, doctor
 from macwright.core.errors import ToolError, suggest
 from macwright.core.journal import Journal
-from macwright.core.policy import Policy
+from macwright.core.policy import Answer, ApprovalNeeded, Policy
 from macwright.core.registry import Registry
+from macwright.core.results import Result
 from macwright.core.settings import Folders, Settings, load_settings
 from macwright.core.toolset import Finding, Toolset
 from macwright.macos.programs import Programs, SystemPrograms
@@ -133,6 +136,32 @@ class App:
         self.registry = Registry([*toolsets, *own], Policy(settings), journal, folders.state / "locks")
         general = [] if settings.compat else [_INSTRUCTIONS]
         self.instructions = "\n\n".join([*general, *(toolset.instructions for toolset in toolsets)])
+
+    def run(
+        self,
+        tool: str,
+        arguments: Mapping[str, Any],
+        *,
+        approve: Callable[[str], bool | None] | None = None,
+        progress: Callable[[], AbstractContextManager[Progress | None]] = nullcontext,
+    ) -> Result:
+        """Make one call and wait for it, for a door that has no client to ask through."""
+
+        def submit(answer: Answer | None) -> Result:
+            with progress() as on_progress:
+                call = Call(on_progress)
+                try:
+                    return self.registry.submit(tool, arguments, call, answer).result()
+                finally:
+                    call.cancel()
+
+        try:
+            return submit(None)
+        except ApprovalNeeded as needed:
+            return submit(Answer(needed.digest, (approve or self.ask)(needed.question)))
+
+    def ask(self, question: str) -> bool | None:
+        return ask_person(question, self.surroundings.programs, Call(), may_use_terminal=True)
 
 
 @contextmanager

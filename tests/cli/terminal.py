@@ -33,11 +33,11 @@ class Terminal:
 
 
 @contextmanager
-def on_terminal(*arguments):
+def on_terminal(*arguments, environment=os.environ):
     ours, theirs = pty.openpty()
     process = subprocess.Popen(
         [MACWRIGHT, *map(str, arguments)],
-        env={**os.environ, "TERM": "xterm-256color"},
+        env={**environment, "TERM": "xterm-256color"},
         start_new_session=True,
         preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),

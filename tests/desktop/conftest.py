@@ -1,16 +1,14 @@
-import json
+import base64
+import io
 import shutil
-import threading
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from mcp import StdioServerParameters
+from PIL import Image
 
 from tests.agent import connected
-from tests.desktop.session import desktop_session
+from tests.desktop.session import desktop_session, serve_pages
 from tests.support import MACWRIGHT, eventually, give_up
 
 
@@ -48,22 +46,8 @@ def agent(server):
 
 @pytest.fixture
 def site():
-    """Serves this folder, and keeps what its pages post."""
-
-    class Handler(SimpleHTTPRequestHandler):
-        def do_POST(self):
-            server.log.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(204)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=Path(__file__).parent)) as server:
-        server.log, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield server
-        server.shutdown()
+    with serve_pages() as site:
+        yield site
 
 
 def appears(agent, text, **where):
@@ -72,3 +56,7 @@ def appears(agent, text, **where):
 
 def outline(agent, **arguments):
     return agent.call("desktop_observe", **arguments)["outline"]
+
+
+def picture(result):
+    return Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).convert("RGB")

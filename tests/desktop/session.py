@@ -1,10 +1,14 @@
 """A real Linux desktop: Xvfb, a window manager, D-Bus and AT-SPI, with nothing shared with the user's own."""
 
+import json
 import os
 import signal
 import subprocess
 import tempfile
+import threading
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from tests.support import eventually
@@ -72,3 +76,23 @@ def desktop_session():
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True))
         yield Session(Path(folder), cleanup)
+
+
+@contextmanager
+def serve_pages():
+    """Serves this folder, and keeps what its pages post."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_POST(self):
+            server.log.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=Path(__file__).parent)) as server:
+        server.log, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield server
+        server.shutdown()

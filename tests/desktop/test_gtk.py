@@ -1,7 +1,5 @@
 """Real GTK apps, through MCP."""
 
-import base64
-import io
 import json
 import signal
 import subprocess
@@ -9,7 +7,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from tests.desktop.conftest import appears, outline, serving
+from tests.desktop.conftest import appears, outline, picture, serving
 from tests.support import MACWRIGHT, eventually
 
 LONG_TEXT = ('Café 北京 🏳️‍🌈 👍🏽\n\ttab "quoted" ' * 20)[:500]
@@ -31,10 +29,6 @@ def editor(session, agent):
 
 def display(agent):
     return next(line for line in outline(agent, app="galculator").splitlines() if "text_area" in line)
-
-
-def picture(result):
-    return Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).convert("RGB")
 
 
 def test_a_calculation(calculator, agent):

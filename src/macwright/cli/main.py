@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from macwright import __version__
-from macwright.cli import calls, classic, messages, recipes, reports, serve
+from macwright.cli import agent, calls, classic, messages, recipes, reports, serve
+from macwright.core.version import __version__
 
 
 class _Commands(click.Group):
@@ -40,6 +40,9 @@ for command in (
     serve.demo,
     calls.tools,
     calls.call,
+    agent.do,
+    agent.replay,
+    agent.trace,
     reports.doctor,
     reports.journal,
     messages.messages,

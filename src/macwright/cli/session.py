@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from macwright.app import App, open_app
-from macwright.asking import ask_person
-from macwright.core.call import Call, Progress
-from macwright.core.policy import Answer, ApprovalNeeded
+from macwright.core.call import Progress
 from macwright.core.results import Json, Result
 
 if TYPE_CHECKING:
@@ -21,24 +19,10 @@ class Session:
     app: App
 
     def run(self, name: str, arguments: Mapping[str, Any]) -> Result:
-        try:
-            return self._submit(name, arguments, None)
-        except ApprovalNeeded as needed:
-            approved = ask_person(
-                needed.question, self.app.surroundings.programs, Call(), may_use_terminal=True
-            )
-            return self._submit(name, arguments, Answer(needed.digest, approved))
+        return self.app.run(name, arguments, progress=progress_bar)
 
     def data(self, name: str, /, **arguments: Any) -> Json:
         return cast(Json, self.run(name, arguments).data)
-
-    def _submit(self, name: str, arguments: Mapping[str, Any], answer: Answer | None) -> Result:
-        with progress_bar() as progress:
-            call = Call(progress)
-            try:
-                return self.app.registry.submit(name, arguments, call, answer).result()
-            finally:
-                call.cancel()
 
 
 @contextmanager

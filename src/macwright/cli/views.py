@@ -13,16 +13,17 @@ from macwright.core.text import printable
 from macwright.core.tool import Tool
 
 _COLOURS = {
-    **dict.fromkeys(("ok", "ready", "confirmed", "read", "alive"), "green"),
-    **dict.fromkeys(("note", "unconfirmed", "act", "stale"), "yellow"),
+    **dict.fromkeys(("ok", "ready", "confirmed", "read", "alive", "done"), "green"),
+    **dict.fromkeys(("note", "unconfirmed", "act", "stale", "interrupted"), "yellow"),
+    **dict.fromkeys(("gave_up", "not_approved", "stuck", "limit", "different"), "red"),
     **dict.fromkeys(("problem", "not_ready", "failed", "outward", "unreachable"), "red"),
 }
 _MARKS = {"ok": "✓", "note": "•", "problem": "✗"}
 
 
-def console() -> Console:
+def console(*, stderr: bool = False) -> Console:
     """Never takes text for markup. In a pipe, lines stay whole for grep."""
-    plain = Console(markup=False, highlight=False, emoji=False)
+    plain = Console(markup=False, highlight=False, emoji=False, stderr=stderr)
     if not plain.is_terminal:
         plain.width = 100_000
     return plain

@@ -56,11 +56,12 @@ def _require_whole_characters(given: Mapping[str, Any]) -> None:
 def describe_problems(error: ValidationError) -> str:
     problems = []
     for problem in error.errors(include_url=False)[:5]:
-        name = problem["loc"][0]
-        if problem["type"] == "missing":
+        name, reason = next(iter(problem["loc"]), None), problem["msg"].removeprefix("Value error, ")
+        if name is None:
+            problems.append(f"{reason[0].upper()}{reason[1:]}.")
+        elif problem["type"] == "missing":
             problems.append(f"`{name}` is required.")
         else:
-            reason = problem["msg"].removeprefix("Value error, ")
             problems.append(f"`{name}` is {problem['input']!r:.80}: {reason[0].lower()}{reason[1:]}.")
     return " ".join(problems)
 

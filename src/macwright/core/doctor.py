@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from macwright import __version__
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.core.settings import Folders, Settings
 from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Finding, Toolset
+from macwright.core.version import __version__
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,9 @@ class Settings(BaseModel):
 
     fleet: _Path | None = None
 
+    agent_model: str | None = None
+    agent_base_url: str | None = Field(default=None, repr=False)
+
 
 @dataclass(frozen=True)
 class Folders:

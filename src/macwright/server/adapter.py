@@ -9,12 +9,12 @@ from typing import Any
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 
-from macwright import __version__
 from macwright.app import App
 from macwright.core.call import Call, Progress
 from macwright.core.errors import ToolError
 from macwright.core.policy import Answer, ApprovalNeeded
 from macwright.core.results import Result, compact
+from macwright.core.version import __version__
 from macwright.server.approval import Approvals
 from macwright.server.resources import Resources
 

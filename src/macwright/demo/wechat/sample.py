@@ -1,5 +1,6 @@
 """The invented chats of `--demo`."""
 
+import time
 from datetime import UTC, datetime, timedelta
 
 from macwright.core.clock import Clock
@@ -44,4 +45,5 @@ def sample_desktop() -> StandInDesktop:
     ]
     app = StandInWeChat(chats, clock)
     app.state.choose(chats[1])
+    time.sleep(app.state.look.delay)  # Its messages appear that much later.
     return StandInDesktop(app, clock)

@@ -1,8 +1,10 @@
 """A view of a window as a tool's result."""
 
 from itertools import takewhile
+from typing import cast
 
 from macwright.core.call import Call
+from macwright.core.errors import ToolError
 from macwright.core.pictures import encode_picture
 from macwright.core.results import Json, Result, sparse
 from macwright.toolsets.desktop.acting.targets import Target
@@ -41,6 +43,18 @@ def observation(
         "changes" if changes else "outline": "\n".join(lines),
         **sparse(gone=gone, left_out=view.left_out, note=" ".join(view.notes)),
     }
+
+
+def illustrated(desktop: Desktop, target: Target, seen: Json, call: Call) -> Result:
+    """An outline is of use without its picture, so a failed capture is only a note."""
+    try:
+        shot = screenshot(desktop, target, 20, 1, refs=False, call=call)
+    except ToolError as error:
+        call.check()
+        shot = Result({"note": f"There is no picture. {error}"})
+    facts = cast(Json, shot.data)
+    note = f"{seen.get('note', '')} {facts.get('note', '')}".strip()
+    return Result(seen | sparse(shows=facts.get("shows"), note=note), shot.picture)
 
 
 def screenshot(

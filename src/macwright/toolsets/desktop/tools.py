@@ -60,11 +60,13 @@ def desktop_observe(
     changes: Annotated[bool, Field(description="Only what changed since the last look.")] = False,
     positions: Annotated[bool, Field(description="Add @x,y,width,height.")] = False,
     ocr: Annotated[bool | None, Field(description="By default, only where accessibility fails.")] = None,
+    picture: Annotated[bool, Field(description="Add a screenshot.")] = False,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Json:
+) -> Result:
     """Outline what a window shows, a line each: ref, role, "name", ="value", states."""
     target = find_target(desktop, Wanted(ref, app=app, window=window, ocr=ocr), call, required=False)
-    return presenting.observation(desktop, target, text, only_changes=changes, positions=positions)
+    seen = presenting.observation(desktop, target, text, only_changes=changes, positions=positions)
+    return presenting.illustrated(desktop, target, seen, call) if picture else Result(seen)
 
 
 @_looks("Picture a window")

@@ -1,0 +1,1 @@
+"""The loop behind `macwright do`. A model decides; seeing, acting and checking are plain tool calls."""

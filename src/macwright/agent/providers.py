@@ -1,0 +1,79 @@
+"""From PROVIDER:NAME to a pydantic-ai model. Each SDK is imported only if it is the one in use."""
+
+import os
+from typing import TYPE_CHECKING, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from macwright.core.errors import ToolError, suggest
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+_KEY_VARIABLES = {
+    "anthropic": ("ANTHROPIC_API_KEY",),
+    "openai": ("OPENAI_API_KEY",),
+    "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+    "ollama": ("OLLAMA_API_KEY",),
+}
+_OLLAMA_URL = "http://localhost:11434/v1"
+_NO_KEY = "none"
+
+
+class Connection(NamedTuple):
+    model: "Model"
+    output_mode: Literal["auto", "native"] = "auto"
+
+
+def connect(wanted: str, base_url: str | None) -> Connection:
+    provider, _, name = (part.strip() for part in wanted.partition(":"))
+    provider = {"google": "gemini"}.get(provider.lower(), provider.lower())
+    if provider not in _KEY_VARIABLES or not name:
+        cause = f"The model `{wanted}` is not written as PROVIDER:NAME."
+        raise ToolError("invalid_argument", cause, suggest(provider, _KEY_VARIABLES))
+    base_url = base_url or (_OLLAMA_URL if provider == "ollama" else None)
+    if base_url and not _is_web_address(base_url):
+        raise ToolError(
+            "invalid_argument", "The base URL is no web address.", f"Write it like {_OLLAMA_URL}."
+        )
+    variables = _KEY_VARIABLES[provider]
+    key = next(filter(None, (os.environ.get(variable, "").strip() for variable in variables)), None)
+    if not (key or base_url):
+        raise ToolError("invalid_settings", f"There is no API key for {provider}.", f"Set {variables[0]}.")
+    try:
+        return _build(provider, name, base_url, key or _NO_KEY)
+    except ImportError as error:
+        cause = f"`macwright do` needs the `agent` extra, and {error.name or 'part of it'} is not installed."
+        raise ToolError("toolset_unavailable", cause, "Install macwright as `macwright[agent]`.") from None
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _build(provider: str, name: str, base_url: str | None, key: str) -> Connection:
+    """The SDKs' own retries are off, so that every provider is retried alike and within the time limit."""
+    if provider == "anthropic":
+        from pydantic_ai.models.anthropic import AnthropicModel
+        from pydantic_ai.providers.anthropic import AnthropicProvider
+
+        anthropic = AnthropicProvider(api_key=key, base_url=base_url)
+        anthropic.client.max_retries = 0
+        return Connection(AnthropicModel(name, provider=anthropic))
+    if provider == "gemini":
+        from pydantic_ai.models.google import GoogleModel
+        from pydantic_ai.providers.google import GoogleProvider
+
+        return Connection(GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=base_url)))
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    openai = OpenAIProvider(api_key=key, base_url=base_url)
+    openai.client.max_retries = 0
+    if base_url:
+        # Local servers hold any model to a JSON schema, and only some models to a tool call.
+        return Connection(OpenAIChatModel(name, provider=openai), "native")
+    return Connection(OpenAIResponsesModel(name, provider=openai))

@@ -1,0 +1,142 @@
+"""What a run leaves behind: a private folder with trace.json and a picture for each step."""
+
+import json
+import re
+import secrets
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from macwright.agent.decision import Decision
+from macwright.agent.ending import Status
+from macwright.agent.places import Place
+from macwright.core.arguments import describe_problems
+from macwright.core.errors import ToolError
+from macwright.core.files import write_private
+from macwright.core.results import Json, Picture
+from macwright.core.text import decode_saved_text
+from macwright.core.times import show_time
+
+FORMAT_VERSION = 1
+_FILE = "trace.json"
+_MAX_BYTES = 100_000_000
+_OUR_OWN_WORDS = ("id", "started", "status", "outcome", "action", "role", "ref", "picture", "replay_of")
+"""No secret gets into these, and a password such as "click" must not spoil them."""
+_LIST_THEM = "`macwright trace list` shows the traces that there are."
+
+Outcome = Literal["confirmed", "unconfirmed", "failed", "held"]
+"""`held` was not tried."""
+
+
+class Step(BaseModel):
+    id: str
+    window: Json = {}
+    saw: str = ""
+    """The text that the model was given. In a replay, the outline."""
+    picture: str | None = Field(default=None, pattern=r"^\d+\.(png|jpeg)$")
+    shows: tuple[float, float, float, float] | None = None
+    picture_was_sent: bool = False
+    decision: Decision | None = None
+    place: Place | None = None
+    point: tuple[float, float] | None = None
+    outcome: Outcome = "held"
+    result: Json = {}
+    tokens: int = 0
+    model_seconds: float = 0
+    seconds: float = 0
+
+    @property
+    def number(self) -> str:
+        return self.id.rpartition("/")[2]
+
+    def summary(self) -> str:
+        return self.decision.summary() if self.decision else "no decision"
+
+
+class Trace(BaseModel):
+    version: int = FORMAT_VERSION
+    id: str = Field(default_factory=lambda: f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
+    started: str = Field(default_factory=lambda: show_time(datetime.now(UTC)))
+    task: str
+    model: str | None = None
+    replay_of: str | None = None
+    demo: bool = False
+    apps: list[str] = []
+    status: Status = "running"
+    """Still `running` if the process was killed."""
+    message: str = ""
+    steps: list[Step] = []
+
+    @property
+    def tokens(self) -> int:
+        return sum(step.tokens for step in self.steps)
+
+
+class Traces:
+    def __init__(self, state_folder: Path) -> None:
+        self.folder = state_folder / "traces"
+
+    def save(self, trace: Trace, hide: Callable[[str], str]) -> None:
+        """Whole each time, since a password may be learnt after the steps that mention it."""
+        content = json.dumps(without_secrets(trace, hide), indent=1)
+        write_private(self.folder / trace.id / f"{_FILE}.new", content.encode()).replace(
+            self.folder / trace.id / _FILE
+        )
+
+    def save_picture(self, trace: Trace, step: Step, picture: Picture) -> None:
+        step.picture = f"{step.number}.{picture.mime_type.partition('/')[2]}"
+        write_private(self.folder / trace.id / step.picture, picture.data)
+
+    def newest_first(self) -> Iterator[Path]:
+        files = self.folder.glob(f"*/{_FILE}")
+        return (file.parent for file in sorted(files, key=_age, reverse=True))
+
+    def locate(self, given: str) -> Path:
+        """The folder for an id, a step's id, the end of an id, `last`, or a path."""
+        if (path := Path(given).expanduser()).name == _FILE and path.is_file():
+            return path.parent
+        if (path / _FILE).is_file():
+            return path
+        folders, wanted = list(self.newest_first()), re.sub(r"/\d+$", "", given.strip().lower())
+        found = folders[:1] if wanted == "last" else [each for each in folders if each.name.endswith(wanted)]
+        if len(found) != 1 or not wanted:
+            cause = f"{len(found)} traces match {given!r}." if found else f"There is no trace {given!r}."
+            raise ToolError("ambiguous" if found else "not_found", cause, _LIST_THEM)
+        return found[0]
+
+
+def load_trace(folder: Path) -> Trace:
+    path = folder / _FILE
+    if path.stat().st_size > _MAX_BYTES:
+        raise ToolError("too_large", f"{path} is over 100 MB.", "Check that it is the right file.")
+    try:
+        content = json.loads(decode_saved_text(path.read_bytes()))
+        if (version := content["version"]) != FORMAT_VERSION:
+            cause = f"{path} has format version {version!r}, and this macwright reads {FORMAT_VERSION}."
+            raise ToolError("unsupported", cause, "Update macwright.")
+        return Trace.model_validate(content)
+    except ValidationError as error:
+        problem = describe_problems(error)
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        problem = f"{error!r}."
+    raise ToolError("file_error", f"{path} is not a whole trace: {problem}", "Undo any edit, or run it anew.")
+
+
+def _age(file: Path) -> tuple[str, float]:
+    """An id tells only the second."""
+    return file.parent.name.rpartition("-")[0], file.stat().st_mtime
+
+
+def without_secrets(record: Trace | Step, hide: Callable[[str], str]) -> Any:
+    return _hidden(record.model_dump(mode="json", exclude_none=True), hide)
+
+
+def _hidden(value: Any, hide: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: item if key in _OUR_OWN_WORDS else _hidden(item, hide) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_hidden(item, hide) for item in value]
+    return hide(value) if isinstance(value, str) else value

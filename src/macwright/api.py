@@ -1,0 +1,81 @@
+"""The public Python functions. docs/python.md describes them."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from macwright.agent.runs import Attendant, carry_out, own_traces, repeat
+from macwright.agent.trace import Trace
+from macwright.app import open_app
+from macwright.core.errors import ToolError
+
+__all__ = ["Run", "ToolError", "call", "do", "replay"]
+
+Approve = Callable[[str], bool]
+Password = Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Run:
+    """How a run or a replay ended."""
+
+    id: str
+    status: str
+    message: str
+    steps: int
+    tokens: int
+    trace: Path
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "done"
+
+
+def call(
+    tool: str,
+    arguments: Mapping[str, Any] | None = None,
+    *,
+    approve: Approve | None = None,
+    demo: bool = False,
+) -> Any:
+    """Call one tool, and return its result. A picture's bytes are under `picture`."""
+    with open_app({}, demo=demo) as app:
+        result = app.run(tool, arguments or {}, approve=approve)
+    if result.picture and isinstance(result.data, dict):
+        return {**result.data, "picture": result.picture.data}
+    return result.data
+
+
+def do(
+    task: str,
+    *,
+    model: str | None = None,
+    base_url: str | None = None,
+    apps: Sequence[str] = (),
+    approve: Approve | None = None,
+    password: Password | None = None,
+    demo: bool = False,
+    **options: Any,
+) -> Run:
+    """Have a model carry out a task. `options` are those of `macwright do`, such as `max_steps`."""
+    flags = {"agent_model": model, "agent_base_url": base_url, "demo": demo}
+    named = [apps] if isinstance(apps, str) else apps
+    return _ended(carry_out(task, named, flags, options, Attendant(approve, password)))
+
+
+def replay(
+    trace: str | os.PathLike[str],
+    *,
+    patience: float = 10,
+    approve: Approve | None = None,
+    password: Password | None = None,
+) -> Run:
+    """Repeat a run without a model, waiting up to `patience` seconds for each element."""
+    return _ended(repeat(os.fspath(trace), patience, Attendant(approve, password)))
+
+
+def _ended(trace: Trace) -> Run:
+    folder = own_traces().folder / trace.id
+    return Run(trace.id, trace.status, trace.message, len(trace.steps), trace.tokens, folder)
