@@ -51,9 +51,17 @@ def test_the_person_is_asked_and_a_preview_touches_nothing(use):
     assert (person.questions, world.desktop.counts) == (["Send this on WeChat to Ann?\n\nok"], {})
 
 
+def test_a_chat_whose_header_only_reads_like_the_name_gets_nothing(use):
+    target, other = chat("Bob(2)", "hi", members=5), chat("Bob", "hello", members=2, draft="ok")
+    world = World([target, other], Look(has_name_label=False))
+    world.when_written(target, "ok", lambda: world.state.choose(other))
+    assert use(world).error("wechat_send", **TO_ANN | {"chat_name": "Bob(2)"})["code"] == "send_failed"
+    assert (world.sent, target.draft, other.draft) == ([], "", "ok")
+
+
 def test_recipients_bind_it(use):
     world, _, _ = friends()
-    agent = use(world, recipients="wechat:Ann, Bob")
+    agent = use(world, recipients="WeChat:Ann, Bob, wechat:bob")
     assert agent.error("wechat_send", **TO_ANN | {"chat_name": "Bob"})["code"] == "denied"
     assert agent.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
 

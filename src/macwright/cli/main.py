@@ -1,5 +1,6 @@
 """The `macwright` command. Modules here import anything heavy only once a command runs."""
 
+import io
 import signal
 import sys
 from typing import Any
@@ -58,4 +59,6 @@ def main() -> None:
         # Unwinding cancels running calls, finishes their journal entries and removes private copies.
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For a locale that lacks a character.
     macwright(prog_name="macwright")

@@ -105,5 +105,8 @@ def require_unchanged(plan: Plan, digest: str) -> None:
 
 
 def _comparable(recipient: str) -> str:
+    service, _, name = recipient.strip().partition(":")
+    if service.casefold() == "wechat":  # Ann and ann can be two people there.
+        return f"wechat:{name.strip()}"
     recipient = recipient.strip().casefold()
     return re.sub(r"[^\d+]", "", recipient) if _PHONE.fullmatch(recipient) else recipient

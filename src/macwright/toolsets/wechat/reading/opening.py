@@ -7,7 +7,7 @@ from rapidfuzz import process
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.toolsets.desktop.driver.accessibility import Node
-from macwright.toolsets.wechat.panes import Pane, exact_value
+from macwright.toolsets.wechat.panes import Header, Pane, exact_value
 from macwright.toolsets.wechat.parsing.chats import Chat, plain_name, shortens, without_count
 from macwright.toolsets.wechat.parsing.messages import parse_entry
 from macwright.toolsets.wechat.parsing.pages import Page, fit
@@ -38,6 +38,8 @@ class Wanted:
 class OpenChat:
     session: Session
     chat: Chat
+    header: Header
+    """As it was on opening. Fitting the name is not enough: a group Bob of two fits `Bob(2)`."""
     is_group: bool
     messages: Scroller
     newest: Page
@@ -60,8 +62,7 @@ class OpenChat:
         return exact_value(field) if field else None
 
     def is_shown_in(self, pane: Pane) -> bool:
-        is_named = pane.header is not None and pane.header.fits(self.chat.name)
-        return is_named and (not self.has_look_alikes or self._has_same_messages())
+        return pane.header == self.header and (not self.has_look_alikes or self._has_same_messages())
 
     def await_rows(self) -> None:
         """If a look-alike has just been opened, its rows are the only sign of that, and they come late."""
@@ -199,7 +200,7 @@ def _identified(
     if look_alikes and (not may_be(chat) or any(map(may_be, look_alikes))):
         return None
     is_group = header.title != chat.name and without_count(header.title) == chat.name
-    return OpenChat(session, chat, is_group, messages, messages.page, others, bool(look_alikes))
+    return OpenChat(session, chat, header, is_group, messages, messages.page, others, bool(look_alikes))
 
 
 def _ends_as(session: Session, chat: Chat, page: Page) -> bool:
