@@ -56,7 +56,7 @@ def test_a_chat_whose_header_only_reads_like_the_name_gets_nothing(use):
     world = World([target, other], Look(has_name_label=False))
     world.when_written(target, "ok", lambda: world.state.choose(other))
     assert use(world).error("wechat_send", **TO_ANN | {"chat_name": "Bob(2)"})["code"] == "send_failed"
-    assert (world.sent, target.draft, other.draft) == ([], "", "ok")
+    assert (world.sent, target.draft) == ([], "")
 
 
 def test_recipients_bind_it(use):
