@@ -18,7 +18,7 @@ def numbered(count):
     return chat("Ann", *(f"number {at}" for at in range(count)))
 
 
-@pytest.mark.parametrize("seed", [1031, 1044, 1055])
+@pytest.mark.parametrize("seed", [191, 1031, 1055])
 def test_seeded_conversations_with_faults(seed, home):
     tally = trial(seed, home)
     assert ([fault for fault in FAULTS if tally[fault]], tally["unknown"]) == ([], 0)

@@ -32,10 +32,16 @@ class Chat:
         found = _SPEAKER.match(self.preview)
         return found[1] if found and self.draft is None else None
 
+    @property
+    def readings(self) -> set[str]:
+        """Of the preview. A message that begins "[3]" cannot be told from a count of unread ones."""
+        return {self.preview, f"[{self.unread}] {self.preview}" if self.unread else self.preview}
+
     def previews(self, text: str, *, is_media: bool) -> bool:
         """Whether this row's preview can stand for that message."""
-        readings = {self.preview, _SPEAKER.sub("", self.preview, 1)}
-        return any((is_media and said.startswith("[")) or shortens(said, text) for said in readings)
+        said = {self.preview, _SPEAKER.sub("", self.preview, 1)}
+        is_tag = is_media and any(each.startswith("[") for each in said)
+        return is_tag or any(shortens(each, text) for each in said | self.readings)
 
 
 def shortens(preview: str, text: str) -> bool:

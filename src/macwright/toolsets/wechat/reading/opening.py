@@ -31,9 +31,7 @@ class Wanted:
 
     def picks(self, chat: Chat) -> bool:
         shows_it = shortens(chat.draft or chat.preview, self.just_written)
-        # A message that begins "[3]" cannot be told from a count of unread ones.
-        readings = chat.preview, f"[{chat.unread}] {chat.preview}"
-        return shows_it or self.preview is None or self.preview.strip() in readings
+        return shows_it or self.preview is None or self.preview.strip() in chat.readings
 
 
 @dataclass(frozen=True)
