@@ -1,13 +1,14 @@
 #!/bin/sh
-# What only the tests need: a real Linux desktop, and the PyObjC wheels whose metadata they read.
+# What only the tests need: a real Linux desktop, a 68k compiler, an HFS reader,
+# and the PyObjC wheels whose metadata they read.
 set -eu
 packages="at-spi2-core chromium dbus dbus-x11 fonts-dejavu-core fonts-wqy-microhei galculator mousepad openbox
-    xclip xvfb zenity"
+    xclip xvfb zenity gcc gcc-m68k-linux-gnu hfsutils"
 
 # Only Debian: Ubuntu's chromium is a snap, which cannot use a private display and bus.
 # shellcheck disable=SC2086
 if grep -qs '^ID=debian' /etc/os-release && ! dpkg -s $packages >/dev/null 2>&1; then
-    echo "Installing a desktop for the tests to run on:" $packages
+    echo "Installing what the tests need:" $packages
     sudo=$([ "$(id -u)" = 0 ] || echo sudo)
     $sudo apt-get update -qq
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages libgl1 >/dev/null

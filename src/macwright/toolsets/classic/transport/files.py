@@ -18,7 +18,11 @@ def make_folder(path: Path) -> bool:
 
 def write(path: Path, content: bytes) -> None:
     path.write_bytes(content)
-    _open_as_parent(path, 0o666)
+    share_as_parent(path)
+
+
+def share_as_parent(file: Path) -> None:
+    _open_as_parent(file, 0o666)
 
 
 def read(path: Path, limit: int) -> bytes | None:
