@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -13,6 +14,7 @@ from macwright.core.errors import ToolError
 from macwright.demo.classic import wire
 from macwright.demo.classic.commands import CAPABILITIES, Commands
 from macwright.demo.classic.machine import File, Window, sample_machine
+from macwright.toolsets.classic.agent.installing import application
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.heartbeat import Capability, parse_heartbeat
 from macwright.toolsets.classic.protocol.messages import parse_message, parse_reply
@@ -26,7 +28,7 @@ names = texts.map(lambda text: text[:31]).filter(bool)
 
 
 def reply(machine, command, **fields):
-    body = Commands(machine, quirks=True).run(wire.Request({"CMD": command, **fields}, b""))
+    body = Commands(machine, Path("unused"), quirks=True).run(wire.Request({"CMD": command, **fields}, b""))
     return wire.message(f"SEQ 7\r{body}", NOON)
 
 
@@ -144,5 +146,6 @@ def test_only_ascii_letters_have_a_case_in_a_key():
     assert message.number("TICKS") == 2
 
 
-def test_the_host_and_the_simulated_mac_name_the_same_capabilities():
-    assert set(CAPABILITIES.split(",")) == set(Capability)
+def test_the_host_and_the_two_capable_agents_name_the_same_capabilities():
+    ours = re.search(rb"CAPS ([\w,]+)", application().resources)[1].decode()
+    assert {*CAPABILITIES.split(","), *ours.split(",")} == set(Capability)

@@ -15,7 +15,12 @@ def test_from_an_empty_folder_to_a_simulated_mac_that_answers(run, home, monkeyp
     folder = home / "Power Mac"
     assert "classic init" in run("classic", "status", status=1).stderr
     assert "`power-mac` is now in" in run("classic", "init", folder, "--arch", "PPC").stdout
-    assert sorted(path.name for path in folder.iterdir()) == ["assets", "inbox", "outbox"]
+    assert sorted(path.name for path in folder.glob("[!.]*")) == [
+        "assets",
+        "inbox",
+        "macwright Agent",
+        "outbox",
+    ]
     assert "power-mac  unknown" in run("classic", "status", status=1).stdout
     with on_terminal("classic", "simulate", folder, "--partial-writes", "--clock-skew", 3600) as mac:
         mac.expect("is answering")

@@ -1,9 +1,12 @@
 """The tools, against a simulated Mac with the AgentBridge application's faults and against one without."""
 
+import re
+
 import pytest
 
+from macwright.demo.classic.agent import make_share
 from macwright.demo.classic.machine import File, MenuItem, Process, Window
-from tests.classic.by_hand import answered
+from tests.classic.by_hand import answer, answered, next_command
 from tests.support import eventually
 
 
@@ -212,3 +215,48 @@ def test_policy_turns_off_every_tool_that_acts(agent, connect, fleet, restrictio
     acting = {name for name, tool in agent.tools().items() if not tool.annotations.read_only_hint}
     left = connect(toolsets="classic", fleet=fleet(), **restriction).tools()
     assert (len(acting), agent.tools().keys() - left.keys()) == (11, acting)
+
+
+EXTRAS = {f"classic_mac_{name}" for name in ("screenshot", "open_document", "send_file", "fetch_file")}
+
+
+def test_the_extra_tools_are_offered_only_for_an_agent_that_announces_them(
+    connect, fleet, host, home, switch_on, requests
+):
+    switch_on()
+    assert EXTRAS.isdisjoint(host().tools())
+    assert host(capabilities=["screenshot"]).tools().keys() & EXTRAS == {"classic_mac_screenshot"}
+    switch_on(make_share(home / "G3"), quirks=False)
+    g3 = {"id": "g3", "shared_folder": "G3"}
+    both = host(g3)
+    assert both.tools().keys() >= EXTRAS
+    error = both.error("classic_mac_screenshot", target="quadra")
+    assert (error["code"], "macwright Agent" in error["remedy"], requests) == ("unsupported", True, [])
+    assert connect(toolsets="classic", fleet=fleet(g3), read_only=True).tools().keys() & EXTRAS == {
+        "classic_mac_screenshot"
+    }
+    assert EXTRAS.isdisjoint(connect(compat="classic-mac", fleet=fleet(g3)).tools())
+
+
+@pytest.mark.parametrize(
+    ("facts", "content", "words"),
+    [
+        ("W 8|H 2|DEPTH 1|ROWBYTES 2", None, "not in assets"),
+        ("W 8|H 2|DEPTH 1|ROWBYTES 2", bytes(6) + b"\xfe\0", "does not have the size"),
+        ("W 8|H 2|DEPTH 1|ROWBYTES 2", bytes(6) + b"\x81\0", "does not have the size"),
+        ("W 8|H 2|DEPTH 24|ROWBYTES 24", b"", "no screen is"),
+        ("W 30000|H 30000|DEPTH 8|ROWBYTES 30000", b"", "no screen is"),
+    ],
+)
+def test_a_screenshot_that_does_not_add_up_is_an_error(host, share, facts, content, words):
+    call = host(capabilities=["screenshot"]).start("classic_mac_screenshot", {})
+    command = next_command(share)
+    if content is not None:
+        (share / "assets" / re.search(r"FILENAME (\S+)", command.read_text())[1]).write_bytes(content)
+    answer(command, f"{facts}|STATUS ok|".replace("|", "\r"))
+    assert words in call.result(20).structured_content["cause"]
+
+
+def test_pages_that_do_not_follow_on_are_an_error(agent, share):
+    body = "FILEENTRY 1|a|TEXT|ttxt|1|0\rNEXT 1\rCOUNT 1\rSTATUS ok\r"
+    assert "goes on from number 1" in answered(agent, share, "list_folder", body, path="HD:")["cause"]

@@ -31,24 +31,45 @@ def classic() -> None:
 @click.option("--alias", metavar="NAME", help="Another name for it.")
 @click.option("--arch", metavar="68k|ppc")
 @click.option("--os-version", metavar="VERSION")
+@click.option("--no-agent", is_flag=True, help="Leave out macwright Agent, to use another.")
+@click.option("--replace-agent", is_flag=True, help="Replace a macwright Agent that is not this version's.")
 @options.fleet
 @options.as_json
-def init(folder: Path, fleet: str | None, as_json: bool, **details: str | None) -> None:
-    """Prepare a Mac's shared FOLDER, and add it to the fleet."""
+def init(
+    folder: Path, no_agent: bool, replace_agent: bool, fleet: str | None, as_json: bool, **details: str | None
+) -> None:
+    """Prepare a Mac's shared FOLDER, put the agent in it, and add it to the fleet."""
     from macwright.cli.classic_views import show_enrolment
     from macwright.cli.output import show_json
     from macwright.core.files import user_path
     from macwright.core.settings import Folders, load_settings
+    from macwright.toolsets.classic.agent.installing import install
     from macwright.toolsets.classic.enrolling import enrol
     from macwright.toolsets.classic.service import fleet_path
 
+    if no_agent and replace_agent:
+        raise click.UsageError("Give --no-agent or --replace-agent, not both.")
     folders = Folders.find(os.environ)
     settings = load_settings({"fleet": fleet, "compat": ""}, os.environ, folders.config_file)
     enrolled = enrol(user_path(str(folder), Path.home()), fleet_path(settings, folders), details)
+    if not no_agent:
+        enrolled["agent"] = install(Path(enrolled["shared_folder"]), replace=replace_agent)
     if as_json:
         show_json(enrolled)
     else:
         show_enrolment(enrolled, is_default_fleet=not fleet)
+
+
+@classic.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it is there.")
+def agent(file: Path, overwrite: bool) -> None:
+    """Save the agent as MacBinary (FILE.bin), or as a floppy disk image (FILE.dsk or FILE.img)."""
+    from macwright.core.files import user_path
+    from macwright.toolsets.classic.agent.installing import export
+
+    export(path := user_path(str(file), Path.home()), overwrite=overwrite)
+    click.echo(path)
 
 
 @classic.command()

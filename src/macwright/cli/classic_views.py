@@ -12,6 +12,14 @@ from macwright.core.text import one_line
 if TYPE_CHECKING:
     from macwright.demo.classic.wire import Request
 
+_OPEN_THE_AGENT = "Share {} with the Mac, and open macwright Agent from there. That agent is experimental."
+_NEXT_STEPS = {
+    None: "Share {} with the Mac, and start its agent from there.",
+    "installed": _OPEN_THE_AGENT,
+    "current": _OPEN_THE_AGENT,
+    "kept": "{} has another macwright Agent, which was kept. To replace it, give --replace-agent.",
+}
+
 
 def show_targets(result: Json) -> None:
     table = Table.grid(padding=(0, 2))
@@ -36,7 +44,7 @@ def show_enrolment(enrolled: Json, *, is_default_fleet: bool) -> None:
     config = "" if is_default_fleet else f" --config {fleet}"
     lines = (
         f"`{enrolled['id']}` is {'now' if enrolled['added'] else 'already'} in {enrolled['fleet']}.",
-        f"Share {enrolled['shared_folder']} with the Mac, and start its agent from there.",
+        _NEXT_STEPS[enrolled.get("agent")].format(enrolled["shared_folder"]),
         "",
         f"To try it without a Mac: macwright classic simulate {folder}",
         f"To check it:             macwright classic status{config}",

@@ -26,14 +26,15 @@ class Registry:
         self._policy = policy
         self._journal = journal
         self._lock_folder = lock_folder
-        self._tools = {tool.name: (toolset, tool) for toolset in toolsets for tool in toolset.tools}
+        self._tools = {tool.name: (toolset, tool) for toolset in toolsets for tool in toolset.all_tools()}
         self._workers: dict[tuple[str, str, str], ThreadPoolExecutor] = {}
         self._is_closed = False
         self._running: set[Call] = set()
         self._running_lock = threading.Lock()
 
     def tools(self) -> list[Tool]:
-        return [tool for _, tool in self._tools.values() if self._policy.refusal(tool) is None]
+        listed = (tool for toolset in self.toolsets for tool in toolset.listed_tools())
+        return [tool for tool in listed if self._policy.refusal(tool) is None]
 
     def find(self, name: str) -> Tool:
         if name not in self._tools:

@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from macwright.core.call import Call
+from macwright.core.errors import ToolError
 from macwright.core.tool import Tool
 
 Service = TypeVar("Service")
@@ -31,6 +33,15 @@ class Resource:
     arguments: Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class Extras(Generic[Service]):
+    """Tools that are listed only while the service can serve them. They can be called even when not."""
+
+    tools: Sequence[Tool]
+    available: Callable[[Service], Sequence[Tool]]
+    """Must be quick, because every listing waits for it."""
+
+
 @dataclass
 class Toolset(Generic[Service]):
     name: str
@@ -44,6 +55,7 @@ class Toolset(Generic[Service]):
     subject: Callable[[Service, Mapping[str, Any]], str] | None = None
     """What a call with these arguments works on, such as one Mac. Each subject has workers of its own."""
     resources: Callable[[Service], Iterable[Resource]] | None = None
+    extras: Extras[Service] | None = None
     _service: Service | None = field(default=None, init=False)
     _starting: threading.Lock = field(default_factory=threading.Lock, init=False)
 
@@ -52,6 +64,15 @@ class Toolset(Generic[Service]):
             if self._service is None:
                 self._service = self.start()
             return self._service
+
+    def all_tools(self) -> list[Tool]:
+        return [*self.tools, *(self.extras.tools if self.extras else ())]
+
+    def listed_tools(self) -> list[Tool]:
+        # A service that cannot start says why when it is called.
+        with suppress(ToolError, OSError):
+            return [*self.tools, *(self.extras.available(self.service()) if self.extras else ())]
+        return list(self.tools)
 
     def close(self) -> None:
         with self._starting:

@@ -50,7 +50,7 @@ class SimulatedMac:
         self.faults = faults or Faults()
         self.injected: Counter[str] = Counter()
         self._quirks = quirks
-        self._commands = Commands(self.machine, quirks=quirks)
+        self._commands = Commands(self.machine, folder / "assets", quirks=quirks)
         self._poll_seconds = poll_seconds
         self._beat_seconds = beat_seconds
         self._on_command = on_command

@@ -7,27 +7,26 @@ every capability and does as it is asked.
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
+from macwright.demo.classic import assets
 from macwright.demo.classic.machine import File, Folder, Machine, MenuItem, Process, Window
-from macwright.demo.classic.wire import Request, line, rows
+from macwright.demo.classic.wire import RefusalError, Request, line, rows
 
 Item = TypeVar("Item")
 CAPABILITIES = (
     "modifiers,menu_select,buttons,function_keys,event_params,"
-    "exact_text,launch_by_creator,other_apps,whole_lists"
+    "exact_text,launch_by_creator,other_apps,whole_lists,screenshot,open_document,file_transfer"
 )
 FREE_KB = 212
 _TYPING_KEYS = {"return": "\r", "enter": "\r", "tab": "\t", "space": " ", "delete": "\b"}
 _OTHER_KEYS = ("fwd_delete", "escape", "left", "right", "up", "down", "home", "end", "pageup", "pagedown")
 
 
-class RefusalError(Exception):
-    """Its arguments are the ERRCODE and the ERRMSG."""
-
-
 class Commands:
-    def __init__(self, machine: Machine, *, quirks: bool) -> None:
+    def __init__(self, machine: Machine, assets_folder: Path, *, quirks: bool) -> None:
+        self._assets_folder = assets_folder
         self._machine = machine
         self._quirks = quirks
         self._launched_at = time.monotonic()
@@ -39,6 +38,8 @@ class Commands:
     def run(self, request: Request) -> str:
         """The reply's lines from its data to its status."""
         try:
+            if not self._quirks and (extra := assets.COMMANDS.get(request.name)):
+                return f"{extra(self._machine, request, self._assets_folder)}STATUS ok\r"
             if not (handler := getattr(self, f"_do_{request.name}", None)):
                 raise RefusalError(100, request.name)
             return f"{handler(request)}STATUS ok\r"
@@ -169,7 +170,19 @@ class Commands:
         return line("RESULT", "clipboard_set") + line("LENGTH", len(self._machine.clipboard))
 
     def _do_launch_app(self, request: Request) -> str:
-        machine, creator, path = self._machine, request.get("CREATOR"), request.get("PATH")
+        return self._launch(request.get("CREATOR"), request.get("PATH"))
+
+    def _do_open_document(self, request: Request) -> str:
+        if self._quirks:
+            raise RefusalError(100, request.name)
+        if not isinstance(file := self._machine.find(path := request.get("PATH")), File):
+            raise RefusalError(400, path)
+        launched = self._launch(request.get("CREATOR") or file.creator, "")
+        self._machine.open(self._machine.front, path.rpartition(":")[2])
+        return launched
+
+    def _launch(self, creator: str, path: str) -> str:
+        machine = self._machine
         if creator and (process := machine.running(creator)):
             machine.activate(process)
             return line("RESULT", "already_running")
@@ -199,7 +212,7 @@ class Commands:
         elif event == "odoc" and not self._quirks:
             if not isinstance(self._machine.find(request.get("PARAMS")), File):
                 raise RefusalError(400, request.get("PARAMS"))
-            process.windows.insert(0, Window(request.get("PARAMS").rpartition(":")[2]))
+            self._machine.open(process, request.get("PARAMS").rpartition(":")[2])
         elif event != "oapp":
             raise RefusalError(200, "Unsupported event")
         return line("RESULT", f"{event}_sent")

@@ -38,6 +38,8 @@ class File:
     type: str = "TEXT"
     creator: str = "ttxt"
     size: int = 0
+    macbinary: bytes = b""
+    """All of it, if a host sent it. Otherwise its data fork is zeros."""
 
 
 Folder = dict[str, "File | Folder"]
@@ -90,6 +92,9 @@ class Machine:
             0, Process(name, creator, pid, windows=[Window("untitled")], menus=editor_menus())
         )
         return self.front
+
+    def open(self, process: Process, title: str) -> None:
+        process.windows.insert(0, Window(title))
 
     def activate(self, process: Process) -> None:
         self.processes.sort(key=lambda one: one is not process)

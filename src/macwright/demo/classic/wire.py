@@ -10,6 +10,10 @@ _VALUE_BYTES = 959
 _LAST_COUNTS = ("CMD", "SEQ", "TEXT")
 
 
+class RefusalError(Exception):
+    """Its arguments are the ERRCODE and the ERRMSG."""
+
+
 @dataclass(frozen=True)
 class Request:
     fields: dict[str, str]

@@ -1,6 +1,7 @@
 """The tools of classic-mac-mcp 1.0.2: the same names and arguments, and results in prose."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
@@ -124,14 +125,15 @@ _WORDING: dict[str, Callable[[Json], str]] = {
 
 def _in_prose(original: Tool) -> Tool:
     word = _WORDING[original.name.removeprefix("classic_mac_")]
+    signature = inspect.signature(original.function)
+    uncut = {"max_chars": sys.maxsize} if "max_chars" in signature.parameters else {}
 
     @wraps(original.function)
     def function(*context: Any, **arguments: Any) -> Result:
-        facts = cast(Json, original.function(*context, **arguments))
+        facts = cast(Json, original.function(*context, **arguments, **uncut))
         text = "\n".join(filter(None, (word(facts), facts.get("truncated_note"), facts.get("note"))))
         return Result({"content": [text]}, outcome=facts.get("outcome"), blocks=(text,), blocks_only=True)
 
-    signature = inspect.signature(original.function)
     kept = [parameter for name, parameter in signature.parameters.items() if name != "max_chars"]
     vars(function)["__signature__"] = signature.replace(parameters=kept)
     return replace(original, function=function, compat=True)

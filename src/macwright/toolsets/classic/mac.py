@@ -1,7 +1,9 @@
 """One Mac of the fleet: reaching it, and knowing what its agent can do."""
 
+import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -22,6 +24,7 @@ class Mac:
         self.entry = entry
         self._mailbox = Mailbox(Path(entry.shared_folder))
         self._courier = Courier(self._mailbox.folder, entry.timeout)
+        self._glance: Future[Heartbeat | None] | None = None
 
     @contextmanager
     def turn(self, call: Call) -> Iterator[Turn]:
@@ -54,6 +57,22 @@ class Mac:
             call.sleep(0.02)
         return beat
 
+    def glance(self) -> Future[Heartbeat | None]:
+        """The heartbeat, for a caller that must neither wait for a dead mount nor hold up any call."""
+
+        def read(glance: Future[Heartbeat | None]) -> None:
+            until = time.monotonic() + REWRITE_SECONDS
+            beat = None
+            with suppress(OSError):
+                while not (beat := self._mailbox.heartbeat()) and time.monotonic() < until:
+                    time.sleep(0.02)
+            glance.set_result(beat)
+
+        if not self._glance or self._glance.done():
+            self._glance = Future()
+            threading.Thread(target=read, args=[self._glance], name="classic-glance", daemon=True).start()
+        return self._glance
+
     def can(self, capability: Capability, call: Call) -> bool:
         if capability in self.entry.capabilities:
             return True
@@ -62,16 +81,7 @@ class Mac:
 
     def require(self, capability: Capability, call: Call, *, fault: str, instead: str) -> None:
         """Refuse what the AgentBridge application would get wrong and then report as a success."""
-        if capability in self.entry.capabilities:
-            return
-        if not (beat := self.heartbeat(call)):
-            # No word of overriding: with the wrong agent, that does the harm that this is here to prevent.
-            cause = (
-                f"`{self.entry.id}` has no heartbeat, so it is not known whether its agent has "
-                f"`{capability}`. Nothing was sent."
-            )
-            raise ToolError("offline", cause, "Start the agent on the Mac, from the shared folder.")
-        if capability not in beat.capabilities:
+        if self._lacks(capability, call):
             raise ToolError(
                 "unsupported",
                 f"The agent on `{self.entry.id}` does not announce `{capability}`, and the AgentBridge "
@@ -80,8 +90,29 @@ class Mac:
                 f'["{capability}"] to its fleet entry.',
             )
 
+    def require_extra(self, capability: Capability, call: Call) -> None:
+        """Refuse what only our own agent is known to do."""
+        if self._lacks(capability, call):
+            raise ToolError(
+                "unsupported",
+                f"The agent on `{self.entry.id}` does not announce `{capability}`. Nothing was sent.",
+                "The user can run macwright Agent there, which `macwright classic init FOLDER` provides.",
+            )
+
     def close(self) -> None:
         self._courier.close()
+
+    def _lacks(self, capability: Capability, call: Call) -> bool:
+        if capability in self.entry.capabilities:
+            return False
+        if not (beat := self.heartbeat(call)):
+            # No word of overriding: with the wrong agent, that does the harm that this is here to prevent.
+            cause = (
+                f"`{self.entry.id}` has no heartbeat, so it is not known whether its agent has "
+                f"`{capability}`. Nothing was sent."
+            )
+            raise ToolError("offline", cause, "Start the agent on the Mac, from the shared folder.")
+        return capability not in beat.capabilities
 
     def _hold(self, call: Call) -> Hold:
         return Hold(self._mailbox, self._courier, call, self.entry.lock_timeout)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from concurrent.futures import wait
 from pathlib import Path
 
 from macwright.core.errors import ToolError, suggest
@@ -9,6 +10,8 @@ from macwright.core.settings import Folders, Settings
 from macwright.core.state import State
 from macwright.toolsets.classic.fleet_file import Entry
 from macwright.toolsets.classic.mac import Mac
+
+_GLANCE_SECONDS = 1.0
 
 
 def fleet_path(settings: Settings, folders: Folders) -> Path:
@@ -36,6 +39,12 @@ class Fleet:
                 if _folded(name) == _folded(wanted):
                     return mac
         raise ToolError("not_found", f"The fleet has no Mac `{wanted}`.", suggest(wanted, ids))
+
+    def capabilities(self) -> set[str]:
+        """Those of any Mac. One that is off still has its last heartbeat; one on a dead mount has none."""
+        glances = wait([mac.glance() for mac in self.macs], _GLANCE_SECONDS).done
+        announced = [beat.capabilities for glance in glances if (beat := glance.result())]
+        return set().union(*announced, *(mac.entry.capabilities for mac in self.macs))
 
     def close(self) -> None:
         for mac in self.macs:

@@ -24,15 +24,15 @@ Pixel = Annotated[int, Field(ge=0, le=32_767)]
 _MAX_TEXT = 100_000
 
 # Each wait has its own limit, from the fleet entry. This one only has to leave room for them.
-_TIMEOUT = 3 * MAX_TIMEOUT_SECONDS
-_watches = partial(tool, effect=Effect.READ, untrusted=True, lane="watching", timeout=_TIMEOUT)
-_looks = partial(tool, effect=Effect.READ, untrusted=True, timeout=_TIMEOUT)
+TIMEOUT = 3 * MAX_TIMEOUT_SECONDS
+_watches = partial(tool, effect=Effect.READ, untrusted=True, lane="watching", timeout=TIMEOUT)
+_looks = partial(tool, effect=Effect.READ, untrusted=True, timeout=TIMEOUT)
 _acts = partial(
     tool,
     effect=Effect.ACT,
     free_form=True,
     loggable=("target", "name", "app", "event", "creator"),
-    timeout=_TIMEOUT,
+    timeout=TIMEOUT,
 )
 
 
@@ -124,7 +124,7 @@ def classic_mac_mouse_drag(
     return controls.drag(fleet.find(target), x1, y1, x2, y2, call)
 
 
-@_acts("Type", timeout=typist.MAX_SECONDS + _TIMEOUT)
+@_acts("Type", timeout=typist.MAX_SECONDS + TIMEOUT)
 def classic_mac_type_text(
     fleet: Fleet,
     call: Call,
@@ -221,7 +221,7 @@ def classic_mac_list_folder(
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Json:
     """List a folder. Sizes are of data forks. Some agents list their default volume, whichever is named."""
-    return looking.folder(fleet.find(target), path, call)
+    return looking.folder(fleet.find(target), path, max_chars, call)
 
 
 TOOLS: tuple[Tool, ...] = (

@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from macwright.core.call import Call
 from macwright.core.settings import Folders, Settings
-from macwright.core.toolset import Finding, Toolset
+from macwright.core.toolset import Extras, Finding, Toolset
+from macwright.toolsets.classic.extra_tools import EXTRA_TOOLS, announced_tools
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.classic.operations.liveness import survey
 from macwright.toolsets.classic.resources import heartbeats
@@ -10,6 +11,7 @@ from macwright.toolsets.classic.service import Fleet, fleet_path
 
 
 def make_toolset(settings: Settings, folders: Folders) -> Toolset[Fleet]:
+    extras = None if settings.compat else Extras(EXTRA_TOOLS, announced_tools)
     if settings.compat:
         from macwright.toolsets.classic.compat import INSTRUCTIONS, TOOLS
     else:
@@ -25,6 +27,7 @@ def make_toolset(settings: Settings, folders: Folders) -> Toolset[Fleet]:
         workers=1,
         subject=lambda fleet, arguments: fleet.find(arguments.get("target")).entry.id,
         resources=heartbeats,
+        extras=extras,
     )
 
 

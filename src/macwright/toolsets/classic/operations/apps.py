@@ -11,7 +11,7 @@ from macwright.toolsets.classic.operations import liveness, looking
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.failures import APP_NOT_FOUND
 from macwright.toolsets.classic.protocol.heartbeat import Capability
-from macwright.toolsets.classic.protocol.text import to_mac
+from macwright.toolsets.classic.protocol.text import to_code, to_mac
 
 _QUITTING_SECONDS = 3.0
 
@@ -19,7 +19,9 @@ _QUITTING_SECONDS = 3.0
 def launch(mac: Mac, path: str | None, creator: str | None, call: Call) -> Json:
     if not (path or creator):
         raise ToolError("invalid_argument", "There is nothing to launch.", "Give a `path` or a `creator`.")
-    command = action("launch_app", path=path or None, creator=_creator_code(creator) if creator else None)
+    command = action(
+        "launch_app", path=path or None, creator=to_code(creator, "creator") if creator else None
+    )
     try:
         reply = mac.send(command, call)
     except ToolError as error:
@@ -34,6 +36,16 @@ def launch(mac: Mac, path: str | None, creator: str | None, call: Call) -> Json:
     result = reply.values.get("RESULT")
     outcome = "confirmed" if result in ("launched", "already_running") else "unconfirmed"
     return sparse(outcome=outcome, result=result, pid=reply.number("PID"))
+
+
+def open_document(mac: Mac, path: str, creator: str | None, call: Call) -> Json:
+    command = action("open_document", path=path, creator=to_code(creator, "creator") if creator else None)
+    mac.require_extra(Capability.OPEN_DOCUMENT, call)
+    reply = mac.send(command, call)
+    note = "Its application was asked to open it, and does not say whether it did."
+    return sparse(
+        outcome="unconfirmed", result=reply.values.get("RESULT"), pid=reply.number("PID"), note=note
+    )
 
 
 def activate(mac: Mac, name: str, call: Call) -> Json:
@@ -81,11 +93,3 @@ def _observed(has_happened: Callable[[], bool], doubt: str, call: Call) -> Json:
 
 def _is_named(found: str, wanted: str) -> bool:
     return found.casefold() == to_mac(wanted, "name").casefold()
-
-
-def _creator_code(given: str) -> str:
-    code = to_mac(given, "creator")
-    if len(code) > 4:
-        cause = f"A creator is a code of four characters, and {given!r} is not."
-        raise ToolError("invalid_argument", cause, "Give one such as `ttxt`, or a `path` instead.")
-    return code.ljust(4)

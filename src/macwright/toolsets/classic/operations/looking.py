@@ -5,7 +5,7 @@ import time
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, count_fitting, sparse
 from macwright.toolsets.classic.mac import Mac
 from macwright.toolsets.classic.protocol.commands import query
 from macwright.toolsets.classic.protocol.failures import unreadable
@@ -18,6 +18,7 @@ _APPLE_MENU = "\x14"
 _OWN_PROCESS_ONLY = (
     "This agent may see only its own windows and menus, so this does not tell what other applications show."
 )
+_FRONT_PROCESS_ONLY = "This agent sees only the front application's windows. A screenshot shows the others."
 
 
 def ping(mac: Mac, call: Call) -> Json:
@@ -41,7 +42,8 @@ def about(mac: Mac, call: Call) -> Json:
 
 def windows(mac: Mac, call: Call) -> Json:
     rows = _rows(mac.send(query("list_windows"), call), "WINDOW")
-    return {"windows": [_window(row) for row in rows], **_cut(mac, "WINDOW", rows, call), **_scope(mac, call)}
+    scope = _scope(mac, call, front_only=_FRONT_PROCESS_ONLY)
+    return {"windows": [_window(row) for row in rows], **_cut(mac, "WINDOW", rows, call), **scope}
 
 
 def front_window(mac: Mac, call: Call) -> Json:
@@ -94,7 +96,7 @@ def volumes(mac: Mac, call: Call) -> Json:
     return {"volumes": [volume(row) for row in _rows(mac.send(query("get_volumes"), call), "VOLUME")]}
 
 
-def folder(mac: Mac, path: str, call: Call) -> Json:
+def folder(mac: Mac, path: str, max_chars: int, call: Call) -> Json:
     def entry(row: Row) -> Json:
         if row["folder"] == "1":
             return {"name": row["name"], "folder": True}
@@ -105,8 +107,21 @@ def folder(mac: Mac, path: str, call: Call) -> Json:
             "bytes": int(row["bytes"]),
         }
 
-    rows = _rows(mac.send(query("list_folder", path=path), call), "FILEENTRY")
-    return {"path": path, "entries": [entry(row) for row in rows], **_cut(mac, "FILEENTRY", rows, call)}
+    command = query("list_folder", path=path)
+    entries: list[Json] = []
+    with mac.turn(call) as turn:
+        while True:
+            rows = _rows(reply := turn.send(command), "FILEENTRY")
+            entries += map(entry, rows)
+            if (start := reply.number("NEXT")) is None or count_fitting(entries, max_chars) < len(entries):
+                break
+            if not rows or start != len(entries) + 1:
+                raise unreadable(f"after {len(entries)} entries, it goes on from number {start}")
+            command = query("list_folder", path=path, start=start)
+    if (fitting := count_fitting(entries, max_chars)) < len(entries):
+        note = f"These are the first {fitting}. Raise `max_chars` for more."
+        return {"path": path, "entries": entries[:fitting], "truncated": True, "truncated_note": note}
+    return {"path": path, "entries": entries, **_cut(mac, "FILEENTRY", rows, call)}
 
 
 def _rows(reply: Message, key: str) -> list[Row]:
@@ -137,5 +152,7 @@ def _cut(mac: Mac, key: str, rows: list[Row], call: Call) -> Json:
     return {"truncated": True, "truncated_note": note}
 
 
-def _scope(mac: Mac, call: Call) -> Json:
-    return {} if mac.can(Capability.OTHER_APPS, call) else {"note": _OWN_PROCESS_ONLY}
+def _scope(mac: Mac, call: Call, *, front_only: str | None = None) -> Json:
+    if mac.can(Capability.OTHER_APPS, call):
+        return {}
+    return sparse(note=front_only if mac.can(Capability.FRONT_APP, call) else _OWN_PROCESS_ONLY)

@@ -1,5 +1,6 @@
 """Typing text of any length into an agent whose queue holds 256 characters and drains slowly."""
 
+import math
 import re
 import time
 from bisect import bisect_right
@@ -48,6 +49,8 @@ class _Typist:
             mac.require(Capability.EXACT_TEXT, call, fault=fault, instead="Type fewer at a time.")
         self._is_exact = "\r" in text and mac.can(Capability.EXACT_TEXT, call)
         self._entry = mac.entry
+        # An agent that paces itself replies once the keys have been taken, so nothing is left to wait for.
+        self._rate = math.inf if mac.can(Capability.PACED_TYPING, call) else mac.entry.typing_rate
         self._text = text
         self._call = call
         self._has_fallen_behind = False
@@ -57,7 +60,7 @@ class _Typist:
         """Those, and the ones that it may have."""
 
     def type(self, turn: Turn) -> None:
-        rate = self._entry.typing_rate
+        rate = self._rate
         for piece in (_EXACT_PIECE if self._is_exact else _PIECE).findall(self._text):
             self._queue(turn, piece)
             self._call.progress(self.sent, len(self._text), "Typing")
@@ -69,7 +72,7 @@ class _Typist:
 
     def _queue(self, turn: Turn, piece: str) -> None:
         """A piece that does not fit is refused whole, so offering it again cannot type it twice."""
-        rate, until = self._entry.typing_rate, None
+        rate, until = self._rate, None
         while True:
             turn.expect_typing((_QUEUE_CHARACTERS if self._has_fallen_behind else len(piece)) / rate)
             try:

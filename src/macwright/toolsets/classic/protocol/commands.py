@@ -47,7 +47,7 @@ def _build(name: str, acts: bool, values: dict[str, str | int | None], text: str
 
 
 def _line(key: str, given: str) -> str:
-    value, limit = to_mac(given, key), MAX_PATH_BYTES if key == "path" else MAX_VALUE_BYTES
+    value, limit = to_mac(given, key), MAX_PATH_BYTES if key in ("path", "dest") else MAX_VALUE_BYTES
     if "\r" in value:
         cause = f"The {key} has a line break, which the Mac would read as the start of another instruction."
         raise ToolError(

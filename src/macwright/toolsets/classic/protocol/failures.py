@@ -7,14 +7,18 @@ from macwright.toolsets.classic.protocol.messages import Message
 
 BAD_PARAMETERS = 200
 APP_NOT_FOUND = 300
-_REFUSALS = (100, 200, 300, 301, 302, 400, 401, 404)
+_REFUSALS = (100, 200, 300, 301, 302, 303, 304, 400, 401, 403, 404)
 
 _PATHS = "Paths use colons, as in `Macintosh HD:Applications:SimpleText`; classic_mac_list_folder shows them."
 _LOOK = "Look at the Mac's screen, and restart its agent if this goes on."
-_PARAMETER_REMEDIES = {
-    "get_menu_items": "Give a title as classic_mac_list_menus shows it.",
-    "menu_select": "Give an enabled item as classic_mac_get_menu_items shows it.",
-    "send_appleevent": "This agent may know only the events `oapp` and `quit`.",
+_OWN_REMEDIES: dict[tuple[str, int | None], str] = {
+    ("open_document", APP_NOT_FOUND): "Launch its application by `path` first, or give another `creator`.",
+    ("get_menu_items", BAD_PARAMETERS): "Give a title as classic_mac_list_menus shows it.",
+    ("menu_select", BAD_PARAMETERS): "Give an enabled item as classic_mac_get_menu_items shows it.",
+    (
+        "send_appleevent",
+        BAD_PARAMETERS,
+    ): "See `mac_message`. Some agents know only the events `oapp` and `quit`.",
 }
 _MEANINGS: dict[int | None, tuple[Code, str, str]] = {
     100: ("unsupported", "its agent does not know this command", "Use an agent that does."),
@@ -22,9 +26,12 @@ _MEANINGS: dict[int | None, tuple[Code, str, str]] = {
     300: ("not_found", "the application was not found", f"Give its whole `path`. {_PATHS}"),
     301: ("app_not_running", "that application is not running", "See classic_mac_list_processes."),
     302: ("mac_error", "the Apple Event was not delivered", "Check that the application takes Apple Events."),
+    303: ("invalid_argument", "its agent is in front", "Bring an application forward first."),
+    304: ("not_found", "there is no such menu or item to choose", "See classic_mac_get_menu_items."),
     400: ("not_found", "there is no such file or folder", _PATHS),
     401: ("permission_denied", "access was denied", "Unlock the file or its volume on that Mac."),
     402: ("mac_error", "the disk is full", "Make room on it."),
+    403: ("file_error", "that name is taken", "Give another, or `overwrite` to replace a file."),
     404: ("not_found", "it was not found", "Check the name."),
     500: ("mac_error", "a Toolbox call failed", _LOOK),
     501: ("mac_error", "it is out of memory", "Quit an application on that Mac."),
@@ -45,8 +52,7 @@ def is_refusal(reply: Message) -> bool:
 def explain(reply: Message, command: str) -> ToolError:
     number = reply.number("ERRCODE")
     code, meaning, remedy = _MEANINGS.get(number, ("mac_error", "the protocol gives this no meaning", _LOOK))
-    if number == BAD_PARAMETERS:
-        remedy = _PARAMETER_REMEDIES.get(command, remedy)
+    remedy = _OWN_REMEDIES.get((command, number), remedy)
     said = one_line(reply.values.get("ERRMSG", ""), 300)
     details = sparse(mac_code=number, mac_message=said, untrusted=said and UNTRUSTED_NOTICE)
     which = "an unnumbered error" if number is None else f"error {number}"

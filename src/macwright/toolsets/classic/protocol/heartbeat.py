@@ -11,7 +11,7 @@ REWRITE_SECONDS = 0.3
 
 
 class Capability(StrEnum):
-    """Things that the AgentBridge application gets wrong, so that an agent must say if it does them."""
+    """What the AgentBridge application gets wrong or lacks, so that an agent must say if it does it."""
 
     MODIFIERS = "modifiers"
     MENU_SELECT = "menu_select"
@@ -22,6 +22,11 @@ class Capability(StrEnum):
     LAUNCH_BY_CREATOR = "launch_by_creator"
     OTHER_APPS = "other_apps"
     WHOLE_LISTS = "whole_lists"
+    FRONT_APP = "front_app"
+    PACED_TYPING = "paced_typing"
+    SCREENSHOT = "screenshot"
+    OPEN_DOCUMENT = "open_document"
+    FILE_TRANSFER = "file_transfer"
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ class Heartbeat:
     timestamp: str | None
     capabilities: frozenset[str]
     """Words that this host does not know are kept, and have no effect."""
+    busy_with: int | None
+    """The number of the command that it is running, if it tells."""
     modified: float
     """By whichever clock the file system uses. Only ever passed on."""
 
@@ -55,5 +62,6 @@ def parse_heartbeat(content: bytes, modified: float) -> Heartbeat | None:
         free_kb=message.number("FREEMEM"),
         timestamp=values.get("TS"),
         capabilities=frozenset(re.findall(r"\w+", values.get("CAPS", "").lower())),
+        busy_with=message.number("BUSY"),
         modified=modified,
     )

@@ -23,6 +23,15 @@ def to_mac(text: str, what: str) -> str:
     return composed
 
 
+def to_code(given: str, what: str) -> str:
+    """A type or a creator."""
+    code = to_mac(given, what)
+    if len(code) > 4:
+        cause = f"A {what} is a code of four characters, and {given!r} is not."
+        raise ToolError("invalid_argument", cause, "Give one as classic_mac_list_folder shows them.")
+    return code.ljust(4)
+
+
 def from_mac(text: str) -> str:
     return re.sub("\r\n?", "\n", text)
 

@@ -34,6 +34,7 @@ class Mailbox:
         """Shared by the hosts. The dot hides it from an emulated Mac."""
         self.counter = self.hosts_folder / "sequence"
         self.typing_note = self.hosts_folder / "typing"
+        self.assets = folder / "assets"
         self._inbox = folder / "inbox"
         self._outbox = folder / "outbox"
 

@@ -1,6 +1,7 @@
 """One call's turn with a Mac: exchanging commands for replies while it holds the lock."""
 
 import time
+from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import partial
 
@@ -10,6 +11,7 @@ from macwright.toolsets.classic.protocol import failures
 from macwright.toolsets.classic.protocol.commands import Command
 from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Heartbeat
 from macwright.toolsets.classic.protocol.messages import Message, parse_reply
+from macwright.toolsets.classic.transport.assets import Asset, new_asset
 from macwright.toolsets.classic.transport.hold import Hold, taken_over
 from macwright.toolsets.classic.transport.mailbox import Fate, Mailbox
 
@@ -28,6 +30,7 @@ class Turn:
         self._call = call
         self._timeout = timeout
         self._noted_seconds: float | None = None
+        self._busy_pulse: str | None = None
         self.is_in_doubt = False
         """The last command was posted, and neither done nor refused as far as is known."""
 
@@ -47,6 +50,9 @@ class Turn:
             self.is_in_doubt, self._call.may_have_acted = False, had_acted
             error.details |= {"outcome": "failed"} if command.acts else {}
         raise error
+
+    def asset(self) -> AbstractContextManager[Asset]:
+        return new_asset(self._mailbox.assets, self._hold)
 
     def pause(self, seconds: float) -> None:
         self._hold.pause(seconds)
@@ -102,7 +108,7 @@ class Turn:
 
     def _await_reply(self, sequence: int) -> Message | None:
         run, began = self._hold.run, time.monotonic()
-        changed_at = began
+        changed_at, until = began, began + self._timeout
         previous: bytes | None = None
         while True:
             # Asked before reading, because the Mac deletes the command only after it has written everything.
@@ -113,9 +119,22 @@ class Turn:
             reply = parse_reply(content or b"", sequence)
             if reply and (not reply.may_be_cut or is_finished or now - changed_at > _SETTLING_SECONDS):
                 return reply
-            if now - began > self._timeout:
-                return None
+            if now > until:
+                if not self._is_still_running(sequence):
+                    return None
+                until = now + self._timeout
             self.pause(min(max((now - began) / 4, _FASTEST_POLL), _SLOWEST_POLL))
+
+    def _is_still_running(self, sequence: int) -> bool:
+        """A large file may take minutes. The agent gets them, while new heartbeats say that it is at it."""
+        beat = self._hold.run(self._mailbox.heartbeat)
+        if not beat and not self._hold.run(partial(self._mailbox.is_posted, sequence)):
+            self.pause(REWRITE_SECONDS)
+            beat = self._hold.run(self._mailbox.heartbeat)
+        if not beat or beat.busy_with != sequence or beat.pulse == self._busy_pulse:
+            return False
+        self._busy_pulse = beat.pulse
+        return True
 
     def _give_up(self, sequence: int, before: Heartbeat | None) -> Message:
         fate = self._hold.tidy(partial(self._mailbox.withdraw, sequence))

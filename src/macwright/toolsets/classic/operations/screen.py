@@ -1,0 +1,22 @@
+"""Screenshots."""
+
+from macwright.core.call import Call
+from macwright.core.pictures import DEFAULT_EDGE, encode_picture
+from macwright.core.results import Json, Result
+from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.protocol import screens
+from macwright.toolsets.classic.protocol.commands import query
+from macwright.toolsets.classic.protocol.heartbeat import Capability
+
+
+def screenshot(mac: Mac, x: int, y: int, width: int | None, height: int | None, call: Call) -> Result:
+    mac.require_extra(Capability.SCREENSHOT, call)
+    with mac.turn(call) as turn, turn.asset() as asset:
+        reply = turn.send(query("screenshot_region", x=x, y=y, w=width, h=height, filename=asset.name))
+        content = asset.read(2 * screens.MAX_BYTES)
+    image = screens.decode_screen(reply, content)
+    facts: Json = {"shows": [x, y, *image.size], "depth": reply.number("DEPTH")}
+    picture = encode_picture(image, max(image.size), lossless=True)
+    if picture.mime_type != "image/png" or max(image.size) > DEFAULT_EDGE:
+        facts["note"] = "This much may be scaled down on its way. For exact pixels, ask for a smaller region."
+    return Result(facts, picture)
