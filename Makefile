@@ -25,6 +25,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.loop
 	$(BIN)/python -m benchmarks.wechat
 	$(BIN)/python -m benchmarks.classic
+	$(BIN)/python -m benchmarks.classic_agent
 	$(BIN)/python -m benchmarks.fuzz
 
 format: $(READY)
