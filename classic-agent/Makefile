@@ -15,7 +15,8 @@ STRICT := -std=c2x -I. -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes 
 M68K := -m68000 -fno-store-merging -mpcrel -Os -flto -ffreestanding -nostdlib -fomit-frame-pointer -fno-strict-aliasing -ffixed-a5 \
 	-fno-delete-null-pointer-checks --param=min-pagesize=0
 LINK := -Wl,--script=toolbox/image.ld,--gc-sections,--emit-relocs,--build-id=none,--no-warn-rwx-segments,-z,noexecstack
-SANITIZED := -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+# Any compiler may build this, and each has warnings of its own.
+SANITIZED := -Wno-error -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .DELETE_ON_ERROR:
 

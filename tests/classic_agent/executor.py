@@ -24,7 +24,7 @@ def make_jail(program, jail):
 
 
 @contextmanager
-def running(jail, application, *, depth=8):
+def running(jail, application, *, depth=8, disk_image=None):
     as_root = [] if os.geteuid() == 0 else [shutil.which("unshare"), "--map-root-user"]
     options = ["--headless", "--nobrowser", "--nodrivesearch", "--size=640x480", f"--bpp={depth}"]
     command = [
@@ -35,7 +35,8 @@ def running(jail, application, *, depth=8):
         *options,
         f"/{application.relative_to(jail)}",
     ]
-    with subprocess.Popen(command, env={"HOME": "/home"}, stdin=subprocess.DEVNULL) as process:
+    disks = {"MacVolumes": f"/{disk_image.relative_to(jail)}"} if disk_image else {}
+    with subprocess.Popen(command, env={"HOME": "/home", **disks}, stdin=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:

@@ -26,7 +26,7 @@ SOUND_COMMANDS = (
     *("list_folder|PATH HD|START 2", "delete_file|PATH HD:Work:Note"),
     *("get_menu_items|MENU #-32768", "get_menu_items|MENU Font"),
     *("menu_select|MENU File|ITEM Save", "menu_select|MENU File|ITEM Undo"),
-    *("click|X 199|Y 99|CLICKS 3|BUTTON 1", "mouse_move|X 0|Y 0", "mouse_drag|X1 199|Y1 0|X2 0|Y2 99"),
+    *("click|X 255|Y 99|CLICKS 3|BUTTON 1", "mouse_move|X 0|Y 0", "mouse_drag|X1 255|Y1 0|X2 0|Y2 99"),
     *("screenshot_region|FILENAME out", "screenshot_region|X 3|Y 5|W 33|H 95|FILENAME out"),
     *("stage_file|FILENAME in|DEST HD:Work:", "stage_file|FILENAME in|DEST HD:Work:Note|OVERWRITE 1"),
     "retrieve_file|PATH HD:Work:Note|FILENAME out|MAXKB 1",

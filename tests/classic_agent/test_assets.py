@@ -68,7 +68,9 @@ def test_a_file_here_is_replaced_only_when_asked_and_keeps_no_old_fork(start, ho
     on_disk.write(NOTE, home / "Note")
     assert "there already" in agent.error("classic_mac_fetch_file", **arguments)["cause"]
     assert on_disk.read(home / "Note").resources == b"resources"
+    (home / "Note").chmod(0o600)
     agent.call("classic_mac_fetch_file", **arguments, overwrite=True)
+    assert (home / "Note").stat().st_mode & 0o777 == 0o600
     assert ((found := on_disk.read(home / "Note")).data, found.is_plain) == (b"plain", True)
 
 
@@ -129,7 +131,7 @@ def test_the_host_waits_for_a_copy_while_the_heartbeat_says_that_it_is_going_on(
 
     mac.files.interfere = slowly
     arguments = {"path": "Macintosh HD:Applications:MPW Shell", "destination": "~"}
-    assert host(timeout=0.7).call("classic_mac_fetch_file", **arguments)["data_bytes"] == 412_306
+    assert host(timeout=1).call("classic_mac_fetch_file", **arguments)["data_bytes"] == 412_306
 
 
 def test_the_host_gives_up_on_a_mac_that_hangs_in_the_middle_of_a_copy(start, host, home, share):

@@ -157,3 +157,18 @@ def test_launching_a_copy_that_was_sent_as_macbinary(run, agent, home, jail, sha
     (share / "inbox/C00001.msg").write_text(f"SEQ 1\rCMD launch_app\rPATH {WORK}{NAME}\r---\r")
     eventually((other / "heartbeat").exists)
     assert ask(other, "ping")["RESULT"] == "pong"
+
+
+def test_on_the_disk_image_it_copies_files_launches_and_finds_a_share(run, start, host, home, jail, share):
+    run("classic", "agent", jail / "agent.dsk")
+    start(disk_image=jail / "agent.dsk")
+    agent, other = host(), make_share(jail / "AgentBridge")
+    (home / "big.bin").write_bytes(packed := macbinary.encode(megabyte_file()))
+    agent.call("classic_mac_send_file", source="~/big.bin", path=f"{NAME}:")
+    agent.call("classic_mac_fetch_file", path=f"{NAME}:Big", destination="~/back.bin", pack=True)
+    assert (home / "back.bin").read_bytes() == packed
+    assert agent.error("classic_mac_send_file", source="~/big.bin", path=f"{NAME}:Another")["mac_code"] == 402
+
+    (share / "inbox/C00001.msg").write_text(f"SEQ 1\rCMD launch_app\rPATH {NAME}:{NAME}\r---\r")
+    eventually((other / "heartbeat").exists)
+    assert ask(other, f"list_folder|PATH {NAME}:")["COUNT"] == "3"  # With Big, and the Finder's Desktop.

@@ -5,7 +5,7 @@
 
 #include "stand_in.h"
 
-enum { WIDTH = 200, HEIGHT = 100, AGENT = 1, EDITOR = 2 };
+enum { WIDTH = 256, HEIGHT = 100, AGENT = 1, EDITOR = 2 };
 
 static uint32_t front = EDITOR;
 static TimerStep *timer;

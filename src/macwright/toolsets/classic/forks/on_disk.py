@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -15,11 +16,12 @@ _MAC_EPOCH = datetime.fromisoformat("1904-01-01")
 
 
 def apple_double(path: Path) -> Path:
-    """Where macOS keeps the rest on a foreign disk, as do Samba and Netatalk 3."""
+    """Where macOS keeps the rest on a foreign disk."""
     return path.with_name(f"._{path.name}")
 
 
 def netatalk_double(path: Path) -> Path:
+    """Netatalk 2's own place, which Netatalk 3 converts."""
     return path.parent / ".AppleDouble" / path.name
 
 
@@ -74,6 +76,8 @@ def _draft_of(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".macwright-{secrets.token_hex(4)}")
     try:
         yield draft
+        with suppress(OSError):  # What was private stays so.
+            shutil.copymode(path, draft)
         draft.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
