@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test bench format snapshots constraints
+.PHONY: demo test bench bundle format snapshots constraints
 
 demo: $(READY)
 	$(BIN)/macwright demo
@@ -26,7 +26,12 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.wechat
 	$(BIN)/python -m benchmarks.classic
 	$(BIN)/python -m benchmarks.classic_agent
+	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.fuzz
+	sh scripts/check-install.sh
+
+bundle: $(READY)
+	$(BIN)/python bundle/build.py dist/macwright.mcpb
 
 format: $(READY)
 	$(BIN)/ruff format .
@@ -39,7 +44,7 @@ constraints: $(READY)
 	.tools/bin/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
-.venv/.ready-to-test: $(READY) scripts/setup-tests.sh
+.venv/.ready-to-test: $(READY) scripts/setup-tests.sh tests/outside/package.json
 	sh scripts/setup-tests.sh
 	touch $@
 

@@ -1,4 +1,4 @@
-"""Feeds mutated blobs to the decoders. Any exception but DecodeError, or any slow input, is a finding."""
+"""Feeds mutated input to the parsers. Any unexpected exception, or any slow input, is a finding."""
 
 import argparse
 import random
@@ -13,10 +13,15 @@ from pathlib import Path
 from benchmarks.report import Report, duration
 from macwright.core.results import compact
 from macwright.demo.archives import Url, attributed_body, binary_plist, keyed_archive, poll_payload
+from macwright.toolsets.classic.protocol.heartbeat import parse_heartbeat
+from macwright.toolsets.classic.protocol.messages import parse_message
 from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll, decode_vote
 from macwright.toolsets.messages.decode.body import decode_body
 from macwright.toolsets.messages.decode.edits import decode_revisions
 from macwright.toolsets.messages.decode.errors import DecodeError
+from macwright.toolsets.scripts.recipes.lexing import tokens
+from macwright.toolsets.scripts.recipes.placeholders import Substitution
+from macwright.toolsets.scripts.recipes.recipe import Language
 
 SLOWEST_SECONDS = 1.0
 
@@ -32,13 +37,40 @@ _POLL = {
 }
 _LINK = {"richLinkMetadata": {"title": "é😀", "URL": Url("a://b"), "specialization": {"artist": "c"}}}
 _EDITS = {"otr": {"0": {}}, "rp": [0], "ec": {"0": [{"d": 1.5, "t": _BODY}]}}
-# Each decoder, a seed of our own, and where real samples for it are.
-TARGETS: dict[str, tuple[Callable[[bytes], object], bytes, str]] = {
+_REPLY = (
+    b"BRIDGE 0.1\rSEQ 00007\rSTATUS ok\rWINDOW 0|App|A|b|1,2,3,4|front\rMENUBAR 0|File\r"
+    b"MENUITEM 1|Save|1|Cmd-S\rFILEENTRY 0|Icon\r|icon|MACS|0|0\rCOUNT 1\r"
+    b"TITLE a\rBOUNDS 1,2,3,4\rRESULT text\rTEXT a\r+b\rLENGTH 3\r---\r"
+)
+_HEARTBEAT = b"BRIDGE 0.1\rUPTIME 12\rTICKS 7\rFRONTAPP Finder\rFREEMEM 9\rCAPS modifiers,x\r---\r"
+_SCRIPT = (
+    b'set a to --MCP_INPUT:a -- "\n(* (* " *) *) f("--MCP_ARG_1", "x ${inputData.a} \\" y", |b"|) # c\n'
+    b"/* ' */ g('$${arguments[0]}', `${h(`${inputData.a}`)}`, /[\"/]/.test(a / 2)) // `\n"
+)
+_HOSTILE = "\"'`\\ ${x} */ *) |\n\r\u2028 --MCP_INPUT:a"
+
+
+def fill(language: Language, blob: bytes) -> None:
+    """Whatever the script, a value must not change what is code in it."""
+
+    def code(value: str) -> list[str]:
+        filled = Substitution(language, {"a": value}, [value]).apply(blob.decode(errors="replace"))
+        return [token.text for token in tokens(filled, language) if token.kind == "code"]
+
+    assert code(_HOSTILE) == code("plain")
+
+
+# Each parser, a seed of our own, and where real samples for it are.
+TARGETS: dict[str, tuple[Callable[[bytes], object], bytes, str | None]] = {
     "Body": (decode_body, _BODY, "typedstream/*"),
     "Edits": (decode_revisions, binary_plist(_EDITS), "edited_message/*"),
     "Card": (partial(decode_card, LINK_BUNDLE), keyed_archive(_LINK), "*/*.plist"),
     "Poll": (decode_poll, poll_payload(_POLL), "app_message/*"),
     "Vote": (decode_vote, poll_payload(_POLL), "app_message/*"),
+    "Reply": (parse_message, _REPLY, None),
+    "Heartbeat": (partial(parse_heartbeat, modified=0), _HEARTBEAT, None),
+    "AppleScript": (partial(fill, "applescript"), _SCRIPT, None),
+    "JavaScript": (partial(fill, "javascript"), _SCRIPT, None),
 }
 
 
@@ -71,15 +103,17 @@ def fuzz(
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=15, help="for each decoder")
+    parser.add_argument("--seconds", type=float, default=15, help="for each parser")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--samples", type=Path, help="a folder of real blobs; see docs/verification.md")
+    parser.add_argument("--only", nargs="+", choices=TARGETS)
     options = parser.parse_args()
-    report = Report("Decoder", "Inputs", "Slowest")
+    report = Report("Parser", "Inputs", "Slowest")
     for name, (decode, own, pattern) in TARGETS.items():
-        real = (
-            [path.read_bytes() for path in sorted(options.samples.glob(pattern))] if options.samples else []
-        )
+        if options.only and name not in options.only:
+            continue
+        samples = sorted(options.samples.glob(pattern)) if options.samples and pattern else []
+        real = [path.read_bytes() for path in samples]
         count, slowest = fuzz(decode, [own] * max(1, len(real)) + real, options.seconds, options.seed)
         report.row(name, f"{count:,}", duration(slowest), target="< 1 s", met=slowest < SLOWEST_SECONDS)
     return 0 if report.all_met else 1

@@ -14,6 +14,11 @@ if grep -qs '^ID=debian' /etc/os-release && ! dpkg -s $packages >/dev/null 2>&1;
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages libgl1 >/dev/null
 fi
 
+# Without Node.js 20, the tests with other people's MCP clients skip.
+if node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
+    (cd tests/outside && npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts)
+fi
+
 rm -rf .tools/pyobjc
 grep '^pyobjc-framework' constraints.txt | cut -d' ' -f1 | xargs .tools/bin/python -m pip download --quiet \
     --disable-pip-version-check --no-deps --python-version 3.12 --platform macosx_11_0_universal2 \

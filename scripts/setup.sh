@@ -1,6 +1,7 @@
 #!/bin/sh
 # Builds .venv on a machine that has only git, make and some Python 3.
-# uv does the installing, because it also fetches a newer Python where the system's is too old, as on macOS.
+# uv does the installing, because it also fetches a Python where the system's is too old, as on macOS,
+# or too new for every dependency to have wheels.
 set -eu
 python=${PYTHON:-python3}
 
@@ -20,7 +21,7 @@ if [ ! -x .tools/bin/uv ]; then
 fi
 
 if [ ! -x .venv/bin/python ]; then
-    wanted=$("$python" -c 'import sys; print(sys.executable if sys.version_info >= (3, 11) else ">=3.11")')
+    wanted=$("$python" -c 'import sys; print(sys.executable if (3, 11) <= sys.version_info < (3, 15) else ">=3.11,<3.15")')
     .tools/bin/uv venv --quiet --clear --python "$wanted" .venv
 fi
 .tools/bin/uv pip install --quiet --compile-bytecode --python .venv/bin/python \

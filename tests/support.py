@@ -1,8 +1,10 @@
 """Small things that many tests need."""
 
 import os
+import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -56,3 +58,15 @@ def assert_matches_snapshot(path, content):
 def without_privilege():
     """A prefix for a command, so that file permissions bind it even when the tests run as root."""
     return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+
+
+@contextmanager
+def serving(transport):
+    command = [MACWRIGHT, "serve", "--demo", "--transport", transport, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as server:
+        try:
+            url = server.stderr.readline().removeprefix("Serving MCP at ").strip()
+            yield url, server
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.stderr.read()

@@ -14,12 +14,16 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 15
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - run: make test
       - run: make demo
+      - name: Try the edges that only a Mac has
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: .venv/bin/macwright selftest --output "$GITHUB_STEP_SUMMARY"

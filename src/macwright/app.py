@@ -21,6 +21,7 @@ from macwright.core.registry import Registry
 from macwright.core.results import Result
 from macwright.core.settings import Folders, Settings, load_settings
 from macwright.core.toolset import Finding, Toolset
+from macwright.macos import permissions, probes
 from macwright.macos.programs import Programs, SystemPrograms
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ class Surroundings:
     screen: "System | None" = None
     """None for this computer's own."""
     clock: Clock = field(default_factory=Clock)
+    is_granted: Callable[[permissions.Permission], bool | None] = probes.is_granted
 
     def system(self) -> "System":
         from macwright.toolsets.desktop.toolset import own_system
@@ -129,7 +131,10 @@ class App:
         self.surroundings = surroundings
         settings, folders = surroundings.settings, surroundings.folders
         toolsets, absent = _load_toolsets(surroundings)
-        installation = Installation(settings, folders, toolsets, absent)
+        names = [toolset.name for toolset in toolsets]
+        installation = Installation(
+            settings, folders, toolsets, absent, lambda: permissions.report(names, surroundings.is_granted)
+        )
         # A compat profile serves that tool's names and no others.
         own = [] if settings.compat else [Toolset("doctor", [doctor], lambda: installation)]
         journal = Journal(folders.state, record_text=settings.journal_text)

@@ -10,7 +10,10 @@ from unittest.mock import MagicMock
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SOURCES = sorted(ROOT.glob("src/macwright/toolsets/desktop/driver/mac*.py"))
+SOURCES = [
+    *sorted(ROOT.glob("src/macwright/toolsets/desktop/driver/mac*.py")),
+    ROOT / "src/macwright/macos/probes.py",
+]
 FRAMEWORKS = ("AppKit", "ApplicationServices", "Quartz", "Vision")
 
 

@@ -5,7 +5,7 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,21 +15,9 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
 
 from tests.agent import Person, connected
-from tests.support import MACWRIGHT, texts
+from tests.support import MACWRIGHT, serving, texts
 
 HELLO = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-
-
-@contextmanager
-def serving(transport):
-    command = [MACWRIGHT, "serve", "--demo", "--transport", transport, "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as server:
-        try:
-            url = server.stderr.readline().removeprefix("Serving MCP at ").strip()
-            yield url, server
-        finally:
-            server.terminate()
-        assert "Traceback" not in server.stderr.read()
 
 
 @asynccontextmanager

@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from macwright.cli import options
+from macwright.cli import completing, options
 
 _MAX_ARGUMENT_BYTES = 4_000_000
 _PICTURES_KEPT = 50
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=completing.tools)
 @options.as_json
 @options.selection
 def tools(name: str | None, as_json: bool, **flags: Any) -> None:
@@ -32,7 +32,7 @@ def tools(name: str | None, as_json: bool, **flags: Any) -> None:
 
 
 @click.command()
-@click.argument("tool")
+@click.argument("tool", shell_complete=completing.tools)
 @click.argument("arguments", metavar="[JSON]", required=False)
 @options.selection
 def call(tool: str, arguments: str | None, **flags: Any) -> None:

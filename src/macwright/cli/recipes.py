@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from macwright.cli import options
+from macwright.cli import completing, options
 
 if TYPE_CHECKING:
     from macwright.cli.session import Session
@@ -36,7 +36,12 @@ def _show(as_json: bool, arguments: dict[str, Any]) -> None:
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, metavar="RECIPE [NAME=VALUE]... | FILE [ARGUMENT]...")
+@click.argument(
+    "words",
+    nargs=-1,
+    metavar="RECIPE [NAME=VALUE]... | FILE [ARGUMENT]...",
+    shell_complete=completing.recipes,
+)
 @click.option(
     "-e", "script_content", metavar="SOURCE", help="Run this source instead. `-` reads it from stdin."
 )
@@ -104,7 +109,7 @@ def search(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
 
 
 @recipes.command()
-@click.argument("kb_script_id", metavar="ID")
+@click.argument("kb_script_id", metavar="ID", shell_complete=completing.recipes)
 @_shared
 def show(as_json: bool, **arguments: Any) -> None:
     """Print a recipe's inputs, notes and whole script."""

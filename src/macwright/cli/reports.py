@@ -1,27 +1,55 @@
 """`doctor` and `journal`."""
 
 import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
 
 from macwright.cli import options
 
+PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
+
 
 @click.command()
 @options.as_json
 @options.source
 @options.fleet
-def doctor(as_json: bool, **flags: Any) -> None:
-    """Check what is ready, and say how to mend what is not."""
+@click.option("--open", "pane", type=click.Choice(PANES, case_sensitive=False), help="Open a settings pane.")
+def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
+    """Check what is ready, and say how to mend what is not. It makes macOS ask for nothing."""
     from macwright.cli.output import show_json
     from macwright.cli.session import open_session
     from macwright.cli.views import show_doctor
+    from macwright.macos.permissions import PERMISSIONS, open_pane
 
     with open_session({**flags, "compat": ""}) as session:
-        report = session.data("doctor")
+        if pane:
+            permission = next(each for each in PERMISSIONS if each.slug == pane)
+            open_pane(permission, session.app.surroundings.programs)
+            return
+        report = session.data("doctor") | {"clients": _registered_clients()}
     (show_json if as_json else show_doctor)(report)
     click.get_current_context().exit(0 if report["ok"] else 1)
+
+
+def _registered_clients() -> list[dict[str, str]]:
+    from macwright.clients.catalogue import known_clients
+    from macwright.clients.registering import registered
+    from macwright.core.errors import ToolError
+
+    found = []
+    for name, client in known_clients(Path.home(), os.environ).items():
+        with suppress(ToolError, OSError):  # Another program's file is not ours to judge.
+            if entry := registered(client):
+                is_gone = "command" in entry and not shutil.which(str(entry["command"]))
+                remedy = (
+                    {"remedy": f"Its command is gone. Run `macwright install {name}`."} if is_gone else {}
+                )
+                found.append({"name": client.title, "host_app": client.host_app or "its terminal", **remedy})
+    return found
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """How tools, the doctor's report and the journal look on a terminal."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -13,7 +13,7 @@ from macwright.core.text import printable
 from macwright.core.tool import Tool
 
 _COLOURS = {
-    **dict.fromkeys(("ok", "ready", "confirmed", "read", "alive", "done"), "green"),
+    **dict.fromkeys(("ok", "ready", "confirmed", "read", "alive", "done", "passed"), "green"),
     **dict.fromkeys(("note", "unconfirmed", "act", "stale", "interrupted"), "yellow"),
     **dict.fromkeys(("gave_up", "not_approved", "stuck", "limit", "different"), "red"),
     **dict.fromkeys(("problem", "not_ready", "failed", "outward", "unreachable"), "red"),
@@ -63,17 +63,49 @@ def show_doctor(report: Json) -> None:
     out.print(literal(f"Policy: {rules}"))
     for toolset in report["toolsets"]:
         out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), status(toolset["status"])))
-        table = Table.grid(padding=(0, 1))
-        table.add_column(no_wrap=True)
-        table.add_column(no_wrap=True)
-        table.add_column(overflow="fold")
-        for finding in toolset["findings"]:
-            detail = literal(finding["detail"])
-            if "remedy" in finding:
-                detail.append(literal(f"\n{finding['remedy']}", "cyan"))
-            mark = literal(f"  {_MARKS[finding['status']]}", _COLOURS[finding["status"]])
-            table.add_row(mark, literal(finding["subject"], "dim"), detail)
-        show_table(table)
+        _show_findings(toolset["findings"])
+    _show_permissions(report)
+
+
+def _show_permissions(report: Json) -> None:
+    out, statuses = console(), {"granted": "ok", "missing": "problem", "unknown": "note"}
+    if any(each["status"] != "unknown" for each in report["permissions"]):
+        out.print(literal(f"\nPermissions of {report['measured_for']}", "bold"))
+        _show_findings(
+            each | {"subject": each["name"], "status": statuses[each["status"]], "detail": each["needed_for"]}
+            for each in report["permissions"]
+        )
+    if report["clients"]:
+        out.print(
+            literal("\nClients, each with its own permissions. Ask one to call `doctor` for those.", "bold")
+        )
+        _show_findings(
+            each
+            | {"subject": each["name"], "detail": f"Grant them to {each['host_app']}."}
+            | {"status": "problem" if "remedy" in each else "note"}
+            for each in report["clients"]
+        )
+
+
+def _show_findings(findings: Iterable[Json]) -> None:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(no_wrap=True)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for finding in findings:
+        detail = literal(finding["detail"])
+        if "remedy" in finding:
+            detail.append(literal(f"\n{finding['remedy']}", "cyan"))
+        mark = literal(f"  {_MARKS[finding['status']]}", _COLOURS[finding["status"]])
+        table.add_row(mark, literal(finding["subject"], "dim"), detail)
+    show_table(table)
+
+
+def show_check(name: str, result: str, detail: str) -> None:
+    line = Text.assemble(
+        status(result), " " * (9 - len(result)), literal(name), literal(f"  {detail}", "dim")
+    )
+    console(stderr=True).print(line)
 
 
 def show_journal(entries: Sequence[Json], path: Path) -> None:

@@ -1,7 +1,7 @@
 """The `doctor` tool, which is always on."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -21,11 +21,12 @@ class Installation:
     toolsets: Sequence[Toolset[Any]]
     absent: dict[str, Finding]
     """Why each of the other toolsets is not running."""
+    permissions: Callable[[], Json]
 
 
 @tool("Check macwright", Effect.READ)
 def doctor(installation: Installation, call: Call) -> Json:
-    """Report which toolsets are ready, what each one lacks, and how to mend it. Changes nothing."""
+    """Report which toolsets are ready, which permissions this host app has, and how to mend the rest."""
     settings, folders = installation.settings, installation.folders
     reports = [_report(toolset.name, _examine(toolset, call), on=True) for toolset in installation.toolsets]
     reports += [_report(name, [why], on=False) for name, why in installation.absent.items()]
@@ -41,6 +42,7 @@ def doctor(installation: Installation, call: Call) -> Json:
             "outward": settings.outward,
             "recipients": None if settings.recipients is None else list(settings.recipients),
         },
+        **installation.permissions(),
         "toolsets": reports,
     }
 

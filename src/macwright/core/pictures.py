@@ -1,7 +1,9 @@
 """Turning a picture file into one that a model can be shown."""
 
 import io
+import sys
 import warnings
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,10 +23,10 @@ _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 
 def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
     """The file's first frame, upright, scaled down and without its metadata. None if it is no picture."""
-    import pi_heif
     from PIL import Image, ImageOps, UnidentifiedImageError
 
-    pi_heif.register_heif_opener()
+    # The same library. The smaller build, which only decodes, has no wheels from Python 3.15 on.
+    import_module("pi_heif" if sys.version_info < (3, 15) else "pillow_heif").register_heif_opener()
     too_large = ToolError(
         "too_large", f"The picture has over {MAX_PIXELS:,} pixels.", f"Open {path} in Preview instead."
     )

@@ -1,11 +1,17 @@
-"""Errors for macOS privacy permissions, which belong to the app that started us, not to macwright."""
+"""macOS privacy permissions, which belong to the app that started us, not to macwright."""
 
 import os
 import sys
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import NamedTuple
 
+from macwright.core.call import Call
 from macwright.core.errors import ToolError
+from macwright.core.results import Json
+from macwright.macos.programs import Programs, require
 
+_PANES = "x-apple.systempreferences:com.apple.preference.security"
 _HOST_APPS = {
     "com.anthropic.claudefordesktop": "Claude",
     "com.apple.Terminal": "Terminal",
@@ -16,6 +22,47 @@ _HOST_APPS = {
 }
 
 
+class Permission(NamedTuple):
+    name: str
+    anchor: str
+    toolsets: tuple[str, ...]
+    purpose: str
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower().replace(" ", "-")
+
+    def remedy(self, host: str) -> str:
+        return (
+            f"Open System Settings > Privacy & Security > {self.name}, turn it on for {host}, "
+            "then quit and reopen that app."
+        )
+
+
+FULL_DISK_ACCESS = Permission(
+    "Full Disk Access", "Privacy_AllFiles", ("messages",), "Reading Messages and Contacts"
+)
+ACCESSIBILITY = Permission(
+    "Accessibility",
+    "Privacy_Accessibility",
+    ("desktop", "wechat", "scripts"),
+    "Using windows, menus and keys",
+)
+SCREEN_RECORDING = Permission(
+    "Screen Recording",
+    "Privacy_ScreenCapture",
+    ("desktop", "wechat", "scripts"),
+    "Pictures, OCR, window titles, and who spoke in WeChat",
+)
+AUTOMATION = Permission(
+    "Automation",
+    "Privacy_Automation",
+    ("scripts", "messages"),
+    "Scripts, and sending a message. macOS asks for each app on first use",
+)
+PERMISSIONS = (FULL_DISK_ACCESS, ACCESSIBILITY, SCREEN_RECORDING, AUTOMATION)
+
+
 def host_app() -> str:
     if "SSH_CONNECTION" in os.environ:
         return "Remote Login (sshd-keygen-wrapper)"
@@ -24,42 +71,47 @@ def host_app() -> str:
     return _HOST_APPS.get(bundle, bundle) or "the app that started macwright (your MCP client or terminal)"
 
 
+def needed_by(toolsets: Collection[str]) -> list[Permission]:
+    return [each for each in PERMISSIONS if any(name in toolsets for name in each.toolsets)]
+
+
+def report(toolsets: Collection[str], is_granted: Callable[[Permission], bool | None]) -> Json:
+    """For `doctor`."""
+    host, listed = host_app(), []
+    for permission in needed_by(toolsets):
+        status = {True: "granted", False: "missing", None: "unknown"}[is_granted(permission)]
+        remedy = f"{permission.remedy(host)} `macwright doctor --open {permission.slug}` opens that pane."
+        facts = {"name": permission.name, "status": status, "needed_for": permission.purpose}
+        listed.append(facts | ({"remedy": remedy} if status == "missing" else {}))
+    return {"measured_for": host, "permissions": listed}
+
+
+def open_pane(permission: Permission, programs: Programs) -> None:
+    require(programs, "open", "Opening System Settings")
+    if programs.run("open", [f"{_PANES}?{permission.anchor}"], Call(), timeout=20).status != 0:
+        raise ToolError("unsupported", "System Settings did not open.", permission.remedy(host_app()))
+
+
 def full_disk_access_denied(path: Path) -> ToolError:
-    host = host_app()
-    remedy = (
-        f"Open System Settings > Privacy & Security > Full Disk Access, turn it on for {host}, "
-        "then quit and reopen that app."
-    )
+    remedy = FULL_DISK_ACCESS.remedy(host_app())
     if sys.platform != "darwin":
         remedy = f"Give your user read permission on it. On a Mac: {remedy}"
-    return ToolError(
-        "permission_denied",
-        f"The system refused access to {path}. On a Mac, reading Messages needs Full Disk Access.",
-        remedy,
-        permission="Full Disk Access",
-    )
+    cause = f"The system refused access to {path}. On a Mac, reading Messages needs Full Disk Access."
+    return ToolError("permission_denied", cause, remedy, permission=FULL_DISK_ACCESS.name)
 
 
 def accessibility_denied() -> ToolError:
-    host = host_app()
-    return ToolError(
-        "permission_denied",
-        f"macOS does not let {host} press keys or use other apps' windows and menus.",
-        f"Open System Settings > Privacy & Security > Accessibility, turn it on for {host}, "
-        "then quit and reopen that app.",
-        permission="Accessibility",
-    )
+    return _denied(ACCESSIBILITY, "press keys or use other apps' windows and menus")
 
 
 def screen_recording_denied() -> ToolError:
+    return _denied(SCREEN_RECORDING, "capture the screen")
+
+
+def _denied(permission: Permission, deed: str) -> ToolError:
     host = host_app()
-    return ToolError(
-        "permission_denied",
-        f"macOS does not let {host} capture the screen.",
-        f"Open System Settings > Privacy & Security > Screen Recording, turn it on for {host}, "
-        "then quit and reopen that app.",
-        permission="Screen Recording",
-    )
+    cause = f"macOS does not let {host} {deed}."
+    return ToolError("permission_denied", cause, permission.remedy(host), permission=permission.name)
 
 
 def automation_denied(app: str) -> ToolError:

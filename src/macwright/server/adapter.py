@@ -47,7 +47,9 @@ def make_server(app: App) -> Server[Any]:
             facts = error.as_result()
             return types.CallToolResult(content=[_text(facts)], structured_content=facts, is_error=True)
 
-    has_resources = any(toolset.resources for toolset in app.registry.toolsets)
+    async def list_prompts(_context: Context, _params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[])  # Some clients ask whatever a server has announced.
+
     resources = Resources(app.registry)
     return Server(
         "macwright",
@@ -55,8 +57,9 @@ def make_server(app: App) -> Server[Any]:
         instructions=app.instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_resources=resources.list if has_resources else None,
-        on_read_resource=resources.read if has_resources else None,
+        on_list_resources=resources.list,
+        on_read_resource=resources.read,
+        on_list_prompts=list_prompts,
     )
 
 

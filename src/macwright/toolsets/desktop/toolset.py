@@ -2,7 +2,6 @@ import sys
 from collections.abc import Callable, Iterator
 
 from macwright.core.call import Call
-from macwright.core.errors import ToolError
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Finding, Toolset
 from macwright.macos.programs import Programs
@@ -30,13 +29,8 @@ def own_system(settings: Settings, programs: Programs) -> System:
 
 
 def _diagnose(desktop: Desktop, call: Call) -> Iterator[Finding]:
+    """It takes no picture, which can make macOS ask."""
     windows = [window for window in desktop.system.windows() if not desktop.is_masked(window)]
     yield Finding("windows", "ok", f"{len(windows)} are open.")
     if refusal := desktop.system.accessibility_refusal():
         yield Finding("accessibility", "problem", refusal.cause, refusal.remedy)
-    try:
-        for window in windows[:1]:
-            desktop.system.capture(window, call)
-            yield Finding("pictures", "ok", "A window can be captured.")
-    except ToolError as error:
-        yield Finding("pictures", "note", error.cause, error.remedy)

@@ -11,7 +11,7 @@ from macwright.macos.programs import Programs
 from macwright.toolsets.scripts.recipes.assembling import whole_script
 from macwright.toolsets.scripts.recipes.catalogue import Problem
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
-from macwright.toolsets.scripts.recipes.recipe import Recipe
+from macwright.toolsets.scripts.recipes.recipe import Language, Recipe
 from macwright.toolsets.scripts.running.failures import explain
 from macwright.toolsets.scripts.running.script import Script
 from macwright.toolsets.scripts.service import Scripts
@@ -23,7 +23,7 @@ def validate(scripts: Scripts, call: Call) -> Json:
     can_compile = programs.has("osacompile")
     for done, recipe in enumerate(recipes if can_compile else ()):
         call.progress(done, len(recipes), "Compiling recipes")
-        if failure := _compile(programs, recipe, call):
+        if failure := compile_source(programs, _without_placeholders(recipe), recipe.language, call):
             problems.append(Problem(recipe.path, failure))
     return {
         "ok": not any(problem.is_skipped for problem in problems),
@@ -42,15 +42,19 @@ def validate(scripts: Scripts, call: Call) -> Json:
     }
 
 
-def _compile(programs: Programs, recipe: Recipe, call: Call) -> str | None:
-    source = Substitution(recipe.language, {}, ()).apply(whole_script(recipe))
-    language = "JavaScript" if recipe.language == "javascript" else "AppleScript"
+def _without_placeholders(recipe: Recipe) -> str:
+    return Substitution(recipe.language, {}, ()).apply(whole_script(recipe))
+
+
+def compile_source(programs: Programs, source: str, language: Language, call: Call) -> str | None:
+    """Why it does not compile, if it does not."""
+    name = "JavaScript" if language == "javascript" else "AppleScript"
     with tempfile.TemporaryDirectory() as folder:
-        arguments = ["-l", language, "-o", str(Path(folder, "compiled.scpt"))]
+        arguments = ["-l", name, "-o", str(Path(folder, "compiled.scpt"))]
         ended = programs.run("osacompile", arguments, call, stdin=source, timeout=20)
     if ended.status is None:
         return "It did not compile in time. macOS may be asking where an app that it names is."
-    return explain(ended, Script(recipe.language, source.replace("\0", ""))).cause if ended.status else None
+    return explain(ended, Script(language, source.replace("\0", ""))).cause if ended.status else None
 
 
 def diagnose(scripts: Scripts, call: Call) -> Iterator[Finding]:

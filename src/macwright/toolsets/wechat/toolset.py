@@ -43,7 +43,7 @@ def make_toolset(
 
 
 def _diagnose(wechat: WeChat, call: Call) -> Iterator[Finding]:
-    """Without bringing it forward."""
+    """Without bringing it forward, or taking a picture, which can make macOS ask."""
     session = Session(wechat, call)
     try:
         panes = [session.look(window) for window in session.windows()]
@@ -55,7 +55,3 @@ def _diagnose(wechat: WeChat, call: Call) -> Iterator[Finding]:
         yield Finding("window", "note" if is_passing else "problem", error.cause, error.remedy)
         return
     yield Finding("window", "ok", "Its list of chats can be read.")
-    try:
-        session.system.capture(main.window, call)
-    except ToolError as error:
-        yield Finding("senders", "note", f"They will be UNKNOWN. {error.cause}", error.remedy)

@@ -1,0 +1,144 @@
+"""`install`, `selftest` and `completion`."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from macwright.cli import options
+
+if TYPE_CHECKING:
+    from macwright.clients.catalogue import Client
+    from macwright.macos.programs import Programs
+
+CLIENTS = ("claude-desktop", "claude-code", "cursor", "vscode", "codex", "gemini")
+_PATH_OPTIONS = {"local_kb_path": "--local-kb-path", "fleet": "--config", "messages_db": "--db"}
+
+
+@click.command()
+@click.argument("name", metavar="CLIENT", type=click.Choice(CLIENTS, case_sensitive=False))
+@click.option("--print", "only_print", is_flag=True, help="Show the entry, and change nothing.")
+@click.option("--remove", is_flag=True, help="Take the entry out.")
+@click.option("--file", type=click.Path(dir_okay=False), help="Another file than the user's own.")
+@options.selection
+def install(name: str, only_print: bool, remove: bool, file: str | None, **flags: Any) -> None:
+    """Register the server with claude-desktop, claude-code, cursor, vscode, codex or gemini.
+
+    The rest of the client's file is kept, and backed up first. Options for `serve` are passed on; without
+    any, those of an earlier entry stay.
+    """
+    from dataclasses import replace
+
+    from macwright.app import open_app
+    from macwright.clients import editing, registering
+    from macwright.clients.catalogue import known_clients
+
+    if only_print and remove:
+        raise click.UsageError("Give either --print or --remove.")
+    client = known_clients(Path.home(), os.environ)[name]
+    client = replace(client, file=Path(file).expanduser().absolute()) if file else client
+    if remove:
+        change = registering.unregister(client)
+        click.echo(f"{'Removed from' if change.was_made else 'It was not in'} {client.file}.")
+    else:
+        with open_app(flags, demo=flags["demo"]) as app:  # So that a wrong option fails here, in plain sight.
+            toolsets, programs = [each.name for each in app.registry.toolsets], app.surroundings.programs
+        earlier = None if only_print else registering.registered(client)
+        entry = registering.new_entry(client, _serve_options(flags), earlier)
+        if only_print:
+            click.echo(f"For {client.file}:", err=True)
+            click.echo(editing.with_entry("", client, entry), nl=False)
+            return
+        change = registering.register(client, entry)
+        click.echo(f"{'Registered' if change.was_made else 'Already registered'} in {client.file}:")
+        click.echo(f"  {shlex.join([entry['command'], *map(str, entry['args'])])}")
+    if change.backup:
+        click.echo(f"The file as it was is in {change.backup}.")
+    if not remove:
+        _guide(client, [] if flags["demo"] else toolsets, programs)
+
+
+def _serve_options(flags: dict[str, Any]) -> list[str]:
+    given = [f"--{name.replace('_', '-')}" for name in ("read_only", "demo") if flags[name]]
+    for name in (name for name in ("toolsets", "compat") if flags[name] is not None):
+        given += [f"--{name}", flags[name]]
+    for name in (name for name in _PATH_OPTIONS if flags[name]):
+        given += [_PATH_OPTIONS[name], str(Path(flags[name]).expanduser().absolute())]
+    return given
+
+
+def _guide(client: "Client", toolsets: list[str], programs: "Programs") -> None:
+    from macwright.macos import permissions
+
+    needed, host = (
+        permissions.needed_by(toolsets),
+        client.host_app or f"the terminal that runs {client.title}",
+    )
+    if needed:
+        click.echo(f"\nOn a Mac, {host} needs these, in System Settings > Privacy & Security:")
+    for permission in needed:
+        click.echo(f"  {permission.name:18}{permission.purpose}.")
+    panes = [each for each in needed if each != permissions.AUTOMATION]
+    if panes and programs.has("open") and sys.stdin.isatty():
+        click.echo("\nIf macOS offers to quit and reopen the app, choose Later.")
+        for permission in panes:
+            if click.confirm(f"Open the {permission.name} pane?", default=True):
+                permissions.open_pane(permission, programs)
+    elif panes:
+        click.echo(f"`macwright doctor --open {panes[0].slug}` opens a pane.")
+    if variables := sorted(name for name in os.environ if name.startswith("MACWRIGHT_")):
+        click.echo(f"\n{client.title} may not see {', '.join(variables)}. Prefer config.toml.")
+    click.echo(
+        f"\nThen quit and reopen {host if needed else client.title}, once, and ask it to call `doctor`."
+    )
+
+
+@click.command()
+@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Where to write the report.")
+@options.as_json
+def selftest(output: str | None, as_json: bool) -> None:
+    """Try what only a Mac can run, sending nothing and changing nothing of yours.
+
+    It opens a small window and types into it, so keep your hands off for a minute. The report holds no
+    names, texts or paths, and is safe to paste into a bug.
+    """
+    from macwright.cli.output import show_json
+    from macwright.cli.views import show_check
+    from macwright.core.files import write_private
+    from macwright.core.settings import Folders
+    from macwright.selftest import report, running
+
+    outcomes = []
+    for outcome in running.run_checks():
+        outcomes.append(outcome)
+        show_check(outcome.name, outcome.status, outcome.detail)
+    page = report.as_markdown(outcomes)
+    if output:
+        (path := Path(output).expanduser()).write_text(page, encoding="utf-8")
+    else:
+        path = write_private(Folders.find(os.environ).cache / "selftest.md", page.encode())
+    has_failed = any(each.status == "failed" for each in outcomes)
+    if as_json:
+        show_json(
+            {"ok": not has_failed, "checks": [each._asdict() for each in outcomes], "report": str(path)}
+        )
+    else:
+        click.echo(f"\n{report.tally(outcomes)}. The report is in {path}")
+    click.get_current_context().exit(int(has_failed))
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(("zsh", "bash", "fish"), case_sensitive=False))
+def completion(shell: str) -> None:
+    """Print the script that completes commands, tools and recipes.
+
+    In ~/.zshrc, after compinit:  eval "$(macwright completion zsh)"
+    """
+    from click.shell_completion import get_completion_class
+
+    completer, root = get_completion_class(shell), click.get_current_context().find_root().command
+    assert completer
+    click.echo(completer(root, {}, "macwright", "_MACWRIGHT_COMPLETE").source())

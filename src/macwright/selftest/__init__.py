@@ -1,0 +1,1 @@
+"""`macwright selftest`: the edges that only a Mac can run, tried on the one at hand."""

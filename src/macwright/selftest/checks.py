@@ -1,0 +1,37 @@
+"""What a check is. It returns a few words that are safe to publish, or raises."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, cast
+
+from macwright.app import App
+from macwright.core.results import Json
+
+
+class Check(NamedTuple):
+    name: str
+    run: Callable[[], str]
+    is_private: bool = False
+    """It reads the user's own things, so of an error only the code is reported."""
+
+
+class Outcome(NamedTuple):
+    name: str
+    status: Literal["passed", "failed", "skipped"]
+    detail: str
+
+
+class Skipped(Exception):  # noqa: N818 - not a failure
+    pass
+
+
+class MismatchError(Exception):
+    """Its words are safe to publish."""
+
+
+def expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise MismatchError(otherwise)
+
+
+def call(app: App, tool: str, /, **arguments: Any) -> Json:
+    return cast(Json, app.run(tool, arguments).data)

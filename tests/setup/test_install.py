@@ -1,0 +1,173 @@
+import json
+import os
+import tomllib
+
+import json5
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import StdioServerParameters
+
+from macwright.cli import reports, setup
+from macwright.cli.main import macwright
+from macwright.clients import jsonc
+from macwright.clients.catalogue import known_clients
+from macwright.macos.permissions import PERMISSIONS
+from tests.agent import connected
+from tests.support import MACWRIGHT
+
+JSON = """// Mine
+{
+\t"theme": "é // not a comment", /* dark */
+\t"mcpServers": { // my servers
+\t\t"other": {"command": "x", "env": {"KEY": "secret"},},
+\t},
+}
+"""
+TOML = """# Mine
+model = "é"  # the best
+
+[mcp_servers.other]
+command = "x"
+
+# Keep this
+[profiles.quick]
+model = "y"
+"""
+
+
+@pytest.fixture(autouse=True)
+def usual_folders(monkeypatch):
+    for name in ("XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+def install(*arguments, status=0, **options):
+    ended = CliRunner().invoke(
+        macwright, ["install", *map(str, arguments)], catch_exceptions=False, **options
+    )
+    assert ended.exit_code == status, ended.output
+    return ended
+
+
+def entry(client):
+    text = client.file.read_text(encoding="utf-8-sig")
+    return (tomllib.loads if client.is_toml else json5.loads)(text)[client.section].get("macwright")
+
+
+@pytest.mark.parametrize("name", setup.CLIENTS)
+def test_each_client_gets_an_absolute_command_once(home, name):
+    client = known_clients(home, os.environ)[name]
+    printed = install(name, "--print").stdout
+    assert not client.file.exists()
+    assert "quit and reopen" in install(name).output
+    assert client.file.read_text() == printed
+    assert (entry(client)["command"], entry(client)["args"]) == (MACWRIGHT, ["serve"])
+    assert "Already registered" in install(name).output
+    assert list(client.file.parent.glob("*.bak")) == []
+    assert "Removed" in install(name, "--remove").output
+    assert "macwright" not in client.file.read_text()
+    assert "was not in" in install(name, "--remove").output
+
+
+def test_the_entry_starts_with_a_minimal_path(home):
+    install("cursor", "--demo", "--read-only")
+    written = entry(known_clients(home, {})["cursor"])
+    with connected(StdioServerParameters(**written, env={"PATH": "/nowhere", "HOME": str(home)})) as agent:
+        assert {"messages_search", "messages_send"} & agent.tools().keys() == {"messages_search"}
+
+
+@pytest.mark.parametrize(("name", "text"), [("gemini", JSON), ("codex", TOML)])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\n")])
+def test_the_rest_of_the_file_is_kept_to_the_byte(tmp_path, name, text, encoding, newline):
+    before, real, link = text.replace("\n", newline).encode(encoding), tmp_path / "real", tmp_path / "link"
+    real.write_bytes(before)
+    real.chmod(0o640)
+    link.symlink_to(real)
+    install(name, "--file", link)
+    after = real.read_bytes().decode(encoding)
+    assert [line for line in text.splitlines() if line not in after] == []
+    assert after.count("\n") == after.count(newline)
+    (backup,) = tmp_path.glob("*.bak")
+    assert (backup.read_bytes(), backup.stat().st_mode & 0o777) == (before, 0o600)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
+    install(name, "--file", link, "--remove")
+    assert real.read_bytes().decode(encoding).split() == text.split()
+
+
+def test_an_update_keeps_the_users_additions_and_earlier_options(home):
+    client = known_clients(home, {})["cursor"]
+    client.file.parent.mkdir()
+    old = {"command": "/gone/macwright", "args": ["serve", "--read-only"], "env": {"A": "b"}}
+    client.file.write_text(json.dumps({"mcpServers": {"macwright": old}}))
+    assert "Its command is gone" in CliRunner().invoke(macwright, ["doctor", "--demo"]).output
+    install("cursor")
+    assert entry(client) == old | {"command": MACWRIGHT}
+    install("cursor", "--db", "chat.db")
+    assert entry(client)["args"] == ["serve", "--db", os.path.abspath("chat.db")]  # noqa: PTH100
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("cursor", b'{"mcpServers": {'),
+        ("cursor", b"[]"),
+        ("cursor", b'{"mcpServers": []}'),
+        ("cursor", b'{"mcpServers": {}, "mcpServers": {}}'),
+        ("cursor", b'{"caf\xe9": 1}'),
+        pytest.param("cursor", b"[" * 100_000, id="deep"),
+        ("codex", b"model = "),
+        ("codex", b"mcp_servers = 1"),
+    ],
+)
+def test_a_file_that_cannot_be_understood_is_left_alone(tmp_path, name, content):
+    (path := tmp_path / "config").write_bytes(content)
+    assert "left alone" in install(name, "--file", path, status=1).output
+    assert (path.read_bytes(), list(tmp_path.glob("*.bak"))) == (content, [])
+
+
+def test_a_wrong_option_is_refused_before_anything_is_written(home):
+    assert "Did you mean `messages`" in install("cursor", "--toolsets", "mesages", status=1).output
+    assert not (home / ".cursor").exists()
+
+
+def test_it_names_the_permissions_that_these_toolsets_need_and_for_whom():
+    told = install("vscode", "--toolsets", "messages").output
+    assert "Visual Studio Code needs" in told
+    assert [each.name for each in PERMISSIONS if each.name in told] == ["Full Disk Access", "Automation"]
+    assert "the terminal that runs Codex needs" in install("codex").output
+
+
+def test_the_choices_of_the_command_line_are_the_known_ones(home):
+    assert tuple(known_clients(home, {})) == setup.CLIENTS
+    assert tuple(each.slug for each in PERMISSIONS) == reports.PANES
+
+
+_TEXTS = st.text('ab/*,"\\}é', max_size=4)
+_VALUES = st.recursive(
+    st.none() | _TEXTS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_TEXTS, inner, max_size=2),
+    max_leaves=4,
+)
+_GAPS = st.sampled_from(["", " ", "\n  ", ' // ,"}\n', "/* } */"])
+
+
+@st.composite
+def objects(draw):
+    members = draw(st.dictionaries(_TEXTS, _VALUES, max_size=3))
+    parts = [
+        draw(_GAPS).join(["", json.dumps(key), ":", json.dumps(value), ""]) for key, value in members.items()
+    ]
+    trailing = "," * (bool(members) and draw(st.booleans()))
+    return members, "{" + ",".join(parts) + trailing + draw(_GAPS) + "}"
+
+
+@given(objects(), _TEXTS, _VALUES)
+def test_an_edit_changes_one_member_as_another_parser_reads_it(given_object, key, value):
+    members, text = given_object
+    assert json5.loads(jsonc.with_value(text, [key], value)) == members | {key: value}
+    for each in members:
+        assert json5.loads(jsonc.without(text, [each])) == {
+            name: members[name] for name in members if name != each
+        }
