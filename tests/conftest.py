@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import time
@@ -12,6 +13,7 @@ from macwright.core.settings import Folders, Settings
 from macwright.demo.chats import ChatWriter
 from macwright.demo.mac import StandInMac
 from macwright.server.adapter import make_server
+from macwright.toolsets.classic.protocol.heartbeat import Capability
 from tests.agent import connected
 from tests.support import MACWRIGHT
 
@@ -69,6 +71,14 @@ def connect(home, folders, mac):
 
     with ExitStack() as cleanup:
         yield connect
+
+
+@pytest.fixture
+def capable_fleet(home):
+    """A fleet file for which every Classic tool is listed."""
+    mac = {"id": "mac", "shared_folder": "Mac", "capabilities": list(Capability)}
+    (home / "capable.json").write_text(json.dumps({"fleet": [mac]}))
+    return home / "capable.json"
 
 
 @pytest.fixture

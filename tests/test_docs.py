@@ -26,8 +26,8 @@ def reference_page(tools):
     return "\n".join(lines) + "\n"
 
 
-def test_the_tool_reference_matches_its_snapshot(connect):
-    tools = connect(toolsets=ALL_TOOLSETS).tools()
+def test_the_tool_reference_matches_its_snapshot(connect, capable_fleet):
+    tools = connect(toolsets=ALL_TOOLSETS, fleet=capable_fleet).tools()
     assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools.values()))
 
 

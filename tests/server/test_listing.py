@@ -9,8 +9,8 @@ SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 
 @pytest.mark.parametrize("compat", [None, "apple-messages", "macos-automator", "wechat-mcp", "classic-mac"])
-def test_the_tools_match_their_snapshot(connect, compat):
-    tools = connect(compat=compat, toolsets=ALL_TOOLSETS).tools().values()
+def test_the_tools_match_their_snapshot(connect, capable_fleet, compat):
+    tools = connect(compat=compat, toolsets=ALL_TOOLSETS, fleet=capable_fleet).tools().values()
     lines = (tool.model_dump_json(by_alias=True, exclude_none=True) + "\n" for tool in tools)
     assert_matches_snapshot(SNAPSHOTS / f"{compat or 'tools'}.jsonl", "".join(lines))
 
@@ -20,8 +20,8 @@ def test_the_whole_list_is_small(connect):
     assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 32_000
 
 
-def test_schemas_are_flat_and_names_are_short(connect):
-    for name, tool in connect(toolsets=ALL_TOOLSETS).tools().items():
+def test_schemas_are_flat_and_names_are_short(connect, capable_fleet):
+    for name, tool in connect(toolsets=ALL_TOOLSETS, fleet=capable_fleet).tools().items():
         assert len(name) <= 40
         assert tool.description
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "oneOf", "allOf"))

@@ -26,11 +26,13 @@ def make_server(app: App) -> Server[Any]:
     approvals = Approvals(app.surroundings)
 
     @cache
-    def listing() -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[types.Tool(**tool.describe()) for tool in app.registry.tools()])
+    def described(name: str) -> types.Tool:
+        return types.Tool(**app.registry.find(name).describe())
 
     async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
-        return listing()
+        # Afresh and off the loop, because what some toolsets offer depends on files that may be slow.
+        tools = await asyncio.to_thread(app.registry.tools)
+        return types.ListToolsResult(tools=[described(tool.name) for tool in tools])
 
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
