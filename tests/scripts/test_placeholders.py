@@ -143,3 +143,18 @@ def test_in_jxa_text_stays_text_inside_any_string(text):
 )
 def test_a_script_without_placeholders_is_unchanged_however_broken(script, language):
     assert fill(script, language) == script
+
+
+@pytest.mark.parametrize(
+    ("language", "script"),
+    [
+        ("javascript", 'x = "never closed ${inputData.key}'),
+        ("javascript", "x = 'never closed ${inputData.key}"),
+        ("javascript", "x = /never closed ${inputData.key}"),
+        ("applescript", 'set x to "never\nclosed ${inputData.key}'),
+        ("applescript", "set |never closed ${inputData.key}"),
+        ("applescript", "get «never closed ${inputData.key}"),
+    ],
+)
+def test_a_value_cannot_close_a_quote_that_a_broken_script_left_open(language, script):
+    assert fill(script, language, key="/|»; attack() //") == script

@@ -13,7 +13,8 @@ Kind = Literal["code", "placeholder", "string", "template", "inert"]
 
 class Token(NamedTuple):
     kind: Kind
-    """`inert` is a comment, a regular expression or a quoted identifier."""
+    """`inert` is a comment, a regular expression or a quoted identifier. So is whatever follows a quote that is
+    never closed: a value put there could close it, and the rest of the value would be code."""
     text: str
 
 
@@ -21,17 +22,17 @@ _PLACEHOLDER = re.compile(rf"{EXPRESSION}|'{MARKER}'")
 _BARE_MARKER = re.compile(MARKER)
 _APPLESCRIPT = re.compile(
     r"""(?P<string>"(?:[^"\\]|\\.)*+")
-      | (?P<inert>(?:--|\#)[^\n]* | \|(?:[^|\\\n]|\\.)*+\| | «[^»\n]*»)
+      | (?P<inert>(?:--|\#)[^\n]* | \|(?:[^|\\\n]|\\.)*+\| | «[^»\n]*» | [|«][^\n]* | ".*)
       | (?P<code>\w+|\s+|.)""",
     re.VERBOSE | re.DOTALL,
 )
 _JAVASCRIPT = re.compile(
     r"""(?P<string>"(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+')
-      | (?P<inert>//[^\n]* | /\*.*?(?:\*/|\Z))
+      | (?P<inert>//[^\n]* | /\*.*?(?:\*/|\Z) | ["'](?:[^\\\n]|\\.)*+)
       | (?P<code>\w+|\s+|\+\+|--|.)""",
     re.VERBOSE | re.DOTALL,
 )
-_REGEX = re.compile(r"/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/")
+_REGEX = re.compile(r"/(?![/*])(?:(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/|[^\n]*)")
 _TEMPLATE = re.compile(rf"[`}}](?:[^`\\$]|\\.|{EXPRESSION}|\$(?!\{{))*+(?:`|\$\{{)?", re.DOTALL)
 _BEFORE_A_VALUE = {*"(,=:[!&|?{};+-*%<>~^", "", "return", "typeof", "case", "else", "in", "of", "${"}
 _BLOCK_EDGE = re.compile(r"\(\*|\*\)")
