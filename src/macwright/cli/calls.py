@@ -1,5 +1,6 @@
 """`tools` and `call`."""
 
+import os
 import sys
 from typing import Any
 
@@ -8,7 +9,6 @@ import click
 from macwright.cli import completing, options
 
 _MAX_ARGUMENT_BYTES = 4_000_000
-_PICTURES_KEPT = 50
 
 
 @click.command()
@@ -43,20 +43,22 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
     """
     from macwright.cli.output import show_json
     from macwright.cli.session import open_session
+    from macwright.core.pictures import keep_picture
+    from macwright.core.settings import Folders
 
     click.get_current_context().meta["json"] = True
     given = read_arguments(arguments)
     with open_session(flags) as session:
         result = session.run(tool, given)
     if result.picture and isinstance(result.data, dict):
-        show_json({**result.data, "picture": _save(result.picture.data, result.picture.mime_type)})
+        path = keep_picture(result.picture, Folders.find(os.environ).cache / "pictures")
+        show_json({**result.data, "picture": str(path)})
     else:
         show_json(result.data)
 
 
 def read_arguments(given: str | None) -> dict[str, Any]:
     import json
-    import os
 
     from macwright.core.errors import ToolError
     from macwright.core.text import decode_saved_text
@@ -79,17 +81,3 @@ def _read_stdin(*, wait: bool) -> bytes:
     if sys.stdin is None or (sys.stdin.isatty() and not wait):
         return b""
     return sys.stdin.buffer.read(_MAX_ARGUMENT_BYTES + 1)
-
-
-def _save(picture: bytes, mime_type: str) -> str:
-    import os
-    import time
-
-    from macwright.core.files import write_private
-    from macwright.core.settings import Folders
-
-    folder = Folders.find(os.environ).cache / "pictures"
-    path = write_private(folder / f"{time.time_ns()}.{mime_type.partition('/')[2]}", picture)
-    for old in sorted(folder.iterdir())[:-_PICTURES_KEPT]:
-        old.unlink(missing_ok=True)
-    return str(path)

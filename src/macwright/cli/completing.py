@@ -10,7 +10,7 @@ def tools(context: click.Context, _parameter: click.Parameter, start: str) -> li
     from macwright.app import open_app
     from macwright.core.errors import ToolError
 
-    with suppress(ToolError, OSError), open_app(context.params, demo=_is_demo(context)) as app:
+    with suppress(ToolError, OSError), open_app(context.params, demo=bool(context.params.get("demo"))) as app:
         return [tool.name for tool in app.registry.tools() if tool.name.startswith(start)]
     return []
 
@@ -25,7 +25,3 @@ def recipes(context: click.Context, _parameter: click.Parameter, start: str) -> 
         found = session.data("get_scripting_tips", limit=100_000, max_chars=UNCUT)["recipes"]
         return [recipe["id"] for recipe in found if recipe["id"].startswith(start)]
     return []
-
-
-def _is_demo(context: click.Context) -> bool:
-    return bool(context.params.get("demo"))

@@ -1,6 +1,7 @@
 """Files that hold private text: 0600, in 0700 folders."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -29,6 +30,15 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         os.close(open_private(path, os.O_CREAT | os.O_WRONLY))
     return path
+
+
+def keep_newest(folder: Path, count: int) -> None:
+    dated = []
+    for path in folder.glob("*"):
+        with suppress(FileNotFoundError):  # Another process may be at it too.
+            dated.append((path.stat().st_mtime_ns, path))
+    for _, path in sorted(dated)[:-count]:
+        path.unlink(missing_ok=True)
 
 
 def write_private(path: Path, content: bytes) -> Path:

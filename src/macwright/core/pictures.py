@@ -2,12 +2,14 @@
 
 import io
 import sys
+import time
 import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macwright.core.errors import ToolError
+from macwright.core.files import keep_newest, write_private
 from macwright.core.results import Picture
 
 if TYPE_CHECKING:
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 120_000_000
 DEFAULT_EDGE = 1568
+_PICTURES_KEPT = 50
 # Base64 adds a third, and the whole result must stay under 1 MB.
 _MAX_BYTES = 700_000
 # Files come from strangers, and Pillow hands some other formats to outside programs.
@@ -46,6 +49,13 @@ def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
         raise ToolError("file_error", cause, "Open it in Messages, which may download it again.") from None
 
     return encode_picture(image, max_edge, lossless=lossless)
+
+
+def keep_picture(picture: Picture, folder: Path) -> Path:
+    """Privately, among the last fifty."""
+    path = write_private(folder / f"{time.time_ns()}{picture.suffix}", picture.data)
+    keep_newest(folder, _PICTURES_KEPT)
+    return path
 
 
 def encode_picture(image: "Image.Image", max_edge: int, *, lossless: bool) -> Picture:

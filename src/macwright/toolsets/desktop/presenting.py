@@ -5,13 +5,11 @@ from typing import cast
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
-from macwright.core.pictures import encode_picture
+from macwright.core.pictures import DEFAULT_EDGE, encode_picture
 from macwright.core.results import Json, Result, sparse
 from macwright.toolsets.desktop.acting.targets import Target
 from macwright.toolsets.desktop.seeing.outline import CONTROLS
 from macwright.toolsets.desktop.service import Desktop
-
-_MAX_EDGE = 1568
 
 
 def observation(
@@ -65,7 +63,7 @@ def screenshot(
     if view.passwords:  # They may have scrolled since the tree was read.
         shot = shot.masked(desktop.observer.observe(view.window, call, ocr=False).passwords)
     shot = shot.cropped(target.frame.padded(margin))
-    shot = shot.scaled(min(zoom * shot.shows.width / shot.image.width, _MAX_EDGE / max(shot.image.size)))
+    shot = shot.scaled(min(zoom * shot.shows.width / shot.image.width, DEFAULT_EDGE / max(shot.image.size)))
     if refs:
         labelled = (item for item in view.items if item.node.role in (*CONTROLS, "ocr", "table_cell"))
         shot = shot.labelled(
@@ -76,4 +74,4 @@ def screenshot(
     notes = ["Grey parts are covered by other windows."] if covered else []
     notes += ["Where the tree was not read, passwords are not masked."] if view.blind or view.left_out else []
     facts = sparse(window=desktop.describe(view.window), shows=shot.shows.rounded(), note=" ".join(notes))
-    return Result(facts, encode_picture(shot.image, _MAX_EDGE, lossless=True))
+    return Result(facts, encode_picture(shot.image, DEFAULT_EDGE, lossless=True))

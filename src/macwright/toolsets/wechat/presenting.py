@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from PIL.Image import Image
 
-from macwright.core.files import write_private
+from macwright.core.files import keep_newest, write_private
 from macwright.core.results import Json, sparse
 from macwright.toolsets.wechat.parsing.chats import Chat
 from macwright.toolsets.wechat.parsing.messages import Entry
@@ -55,10 +55,7 @@ def describe_entries(wechat: WeChat, entries: Sequence[Entry]) -> list[Json]:
         )
         for entry in entries
     ]
-    for old in sorted(wechat.picture_folder.glob("*.png"), key=lambda path: path.stat().st_mtime)[
-        :-_PICTURES_KEPT
-    ]:
-        old.unlink(missing_ok=True)
+    keep_newest(wechat.picture_folder, _PICTURES_KEPT)
     return described
 
 

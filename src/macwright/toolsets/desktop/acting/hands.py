@@ -1,6 +1,5 @@
 """The two ways to act: ask an element, or send real input to a window that is sure to get it."""
 
-import time
 from dataclasses import replace
 
 import xa11y
@@ -8,8 +7,7 @@ import xa11y
 from macwright.core.call import Call
 from macwright.core.clock import Clock
 from macwright.core.errors import ToolError
-from macwright.core.files import write_private
-from macwright.core.pictures import encode_picture
+from macwright.core.pictures import encode_picture, keep_picture
 from macwright.toolsets.desktop.acting.outcome import await_stillness
 from macwright.toolsets.desktop.acting.targets import Target, in_the_way
 from macwright.toolsets.desktop.driver.accessibility import Node, started
@@ -20,7 +18,6 @@ from macwright.toolsets.desktop.service import Desktop
 
 _ANSWER_SECONDS = 1.0
 _RAISE_SECONDS = 2.0
-_PICTURES_KEPT = 50
 _AX_UNSUPPORTED = ("-25205", "-25206", "-25208")
 
 until = Clock().until
@@ -107,8 +104,4 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
 def _save_click(desktop: Desktop, target: Target, point: Point, call: Call) -> None:
     shot, _ = desktop.observer.picture(target.view.window, target.view.passwords, call)
     picture = encode_picture(shot.marked(point).image, max(shot.image.size), lossless=True)
-    write_private(
-        desktop.debug_folder / f"{time.time_ns()}.{picture.mime_type.partition('/')[2]}", picture.data
-    )
-    for old in sorted(desktop.debug_folder.iterdir())[:-_PICTURES_KEPT]:
-        old.unlink(missing_ok=True)
+    keep_picture(picture, desktop.debug_folder)

@@ -13,7 +13,7 @@ Kind = Literal["code", "placeholder", "string", "template", "inert"]
 
 class Token(NamedTuple):
     kind: Kind
-    """`inert` is a comment, a regular expression or a quoted identifier. So is whatever follows a quote that is
+    """`inert` is a comment, a regular expression or a quoted identifier. So is what follows a quote that is
     never closed: a value put there could close it, and the rest of the value would be code."""
     text: str
 
