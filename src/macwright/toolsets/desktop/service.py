@@ -94,4 +94,5 @@ def _matching(windows: list[Window], wanted: str, names: list[str], number: str)
         [(each, name.casefold()) for each, name in zip(windows, names, strict=True)],
     )
     exact = [each for each, name in named if wanted in (name, str(getattr(each, number)))]
-    return exact or [each for each, name in named if wanted in name]
+    # The id of a window that has closed must not pass for part of some title.
+    return exact or [each for each, name in named if wanted in name and not wanted.isdecimal()]

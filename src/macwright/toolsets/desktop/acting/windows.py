@@ -26,7 +26,9 @@ def launch(desktop: Desktop, app: str, call: Call) -> Json:
         named = (
             each
             for each in system.windows()
-            if each.pid == pid or name in each.app.casefold() or each.app.casefold() in name.split()
+            if each.pid == pid
+            or each.app.casefold() in (name, *name.split())
+            or (name in each.app.casefold() and each.id not in before)
         )
         return next((each for each in named if each.id not in before or system.has_keyboard(each)), None)
 
