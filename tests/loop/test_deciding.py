@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 import macwright
+from macwright.agent.trace import load_trace
 from tests.loop.conftest import KEY, outcomes, steps
 from tests.loop.scripted import HANG, TOKENS, Refusal, decide
 
@@ -43,24 +44,34 @@ def test_each_provider_gets_the_schema_the_key_and_a_picture(do, model, monkeypa
 
 
 @pytest.mark.parametrize(
-    ("answer", "told"),
+    "bad",
     [
-        ('{"action": "click", "ref', "not a JSON object"),
-        ("I would rather write a poem.", "not a JSON object"),
-        (decide("click", normalized_x=1.4, normalized_y=0.5), "`normalized_x` is 1.4"),
-        (decide("click", normalized_x=0.4), "needs both"),
-        (decide("click"), "needs a `ref` or a point"),
-        (decide("explode"), "`action` is 'explode'"),
-        (decide("click", ref="e999"), "not in the outline"),
-        (decide("key", text="Command+Space"), "beyond the app"),
-        (decide("type", on="Search", text="[password]"), "only into a password field"),
+        {
+            '{"action": "click", "ref': "not a JSON object",
+            "I would rather write a poem.": "not a JSON object",
+            decide("click", normalized_x=1.4, normalized_y=0.5): "`normalized_x` is 1.4",
+            decide("click", normalized_x=0.4): "needs both",
+        },
+        {
+            decide("click"): "needs a `ref` or a point",
+            decide("explode"): "`action` is 'explode'",
+            decide("click", ref="e999"): "not in the outline",
+            decide("type", on="Search", text="[password 1]@example.com"): "stand-in for a secret",
+        },
+        {
+            decide("key", text="Command+Space"): "beyond the app",
+            decide("click", text="Apple > Shut Down…"): "beyond the app",
+            decide("type", on="Search", text="[password]"): "only into a password field",
+            decide("type", on="contract", target="password", text="[password]"): "only into a password field",
+        },
     ],
 )
-def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, person, answer, told):
-    run = do(answer, GIVE_UP)
-    assert told in model.asked[1].text
-    assert (outcomes(run), person.questions) == (["failed", "held"], [])
-    assert model.asked[0].screen.splitlines()[2:-1] == model.asked[1].screen.splitlines()[2:-1]
+def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, person, bad):
+    run = do(*bad, GIVE_UP)
+    assert (outcomes(run), person.questions) == (["failed"] * len(bad) + ["held"], [])
+    for told, asked in zip(bad.values(), model.asked[1:], strict=True):
+        assert told in asked.text.rpartition("Result: ")[2]
+        assert asked.screen.splitlines()[2:-1] == model.asked[0].screen.splitlines()[2:-1]
 
 
 def test_an_answer_in_a_code_fence_is_read(do):
@@ -68,23 +79,23 @@ def test_an_answer_in_a_code_fence_is_read(do):
 
 
 def test_answers_that_stay_bad_end_the_run(do):
-    run = do(*["no"] * 9)
+    run = do(*["no"] * 9, apps=[])
     assert (run.status, run.steps) == ("stuck", 5)
 
 
 def test_a_refusal_ends_the_run(do):
-    run = do(Refusal("I cannot help with that."))
+    run = do(Refusal("I cannot help with that."), apps=[])
     assert (run.status, run.message) == ("gave_up", "The model refused. I cannot help with that.")
 
 
 def test_passing_errors_are_retried_but_not_for_ever(do, model):
     assert do(429, 500, 503, DONE).ok
-    run = do(*[500] * 9)
+    run = do(*[500] * 9, apps=[])
     assert (run.status, len(model.asked)) == ("failed", 4)
 
 
 def test_a_refused_key_is_not_retried_nor_repeated(do, model):
-    run = do(401, DONE)
+    run = do(401, DONE, apps=[])
     assert (run.status, len(model.asked)) == ("failed", 1)
     assert "Bearer [API key]" in run.message
     assert "Check the API key" in run.message
@@ -162,7 +173,7 @@ def test_the_prompt_does_not_grow_with_the_run(do, model):
 
 
 def test_done_needs_its_proof_on_the_screen(do, model):
-    run = do(decide("done", target="Paid in full"), decide("done", target="08:2"), DONE)
+    run = do(decide("done", target="Paid in full"), decide("done", target="[]"), DONE)
     assert (run.status, outcomes(run)) == ("done", ["failed", "failed", "confirmed"])
     assert "neither on the screen" in model.asked[1].text
     assert do(decide("done"), decide("done")).status == "unconfirmed"
@@ -193,6 +204,35 @@ def test_a_recipe_that_fits_the_task_is_offered_and_runs_unasked(do, model, pers
     assert "system_set_volume(level" in model.asked[0].text
     assert do(turn, GIVE_UP, task="Read my chats").steps == 2
     assert "level: 30" in person.questions[0]
+
+
+def test_once_apps_are_named_another_apps_recipe_is_asked_about(do, model, person):
+    person.says_yes, search = False, decide("recipe", target="mail_search", text='{"text": "code"}')
+    assert do(search, GIVE_UP, task="Search for Badminton").status == "not_approved"
+    assert "mail_search(" in model.asked[0].text
+
+
+def test_ctrl_c_at_a_question_is_recorded_as_nothing_done(do, folders):
+    def interrupt(_question):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        do(decide("recipe", target="mail_send_email_direct", text=MAIL), apps=[], approve=interrupt)
+    trace = load_trace(next((folders.state / "traces").iterdir()))
+    assert (trace.status, trace.steps[0].outcome) == ("interrupted", "held")
+
+
+def test_a_run_is_on_disk_before_its_first_action(do, folders):
+    run = do(
+        lambda _asked: decide("give_up", text=str(len(list(folders.state.glob("traces/*/*.json"))))), apps=[]
+    )
+    assert run.message == "1"
+
+
+def test_a_key_pasted_with_curly_quotes_is_refused(do, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", f"“{KEY}”")
+    with pytest.raises(macwright.ToolError, match="to the key alone"):
+        do()
 
 
 def test_an_outward_recipe_needs_a_yes_each_time_even_if_the_setting_allows(do, person, monkeypatch):

@@ -9,6 +9,7 @@ import macwright
 from macwright.agent import places
 from macwright.agent.secrets import Secrets
 from macwright.agent.sight import Aim, Sight, parse_outline
+from macwright.core.files import write_private
 from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.desktop.seeing.outline import Item
 from tests.loop.scripted import decide
@@ -45,6 +46,7 @@ def test_a_trace_of_format_1_opens_and_replays(run, tmp_path):
         ('"version": 1', '"version": 2', "Update macwright"),
         ('"1.png"', '"../../secret.png"', "not a whole trace"),
         ('"task"', '"tusk"', "`task` is required"),
+        ('"frame"', '"fame"', "not a whole trace"),
     ],
 )
 def test_a_trace_that_cannot_be_trusted_is_refused(tmp_path, old, new, told):
@@ -55,10 +57,25 @@ def test_a_trace_that_cannot_be_trusted_is_refused(tmp_path, old, new, told):
 
 def test_a_replay_stops_before_acting_where_an_element_is_missing(tmp_path):
     edited = (VERSION_1 / "trace.json").read_text().replace('"name": "Search"', '"name": "Find"')
-    (tmp_path / "trace.json").write_bytes(edited.replace("\n", "\r\n").encode("utf-8-sig"))
-    run = macwright.replay(tmp_path, patience=0)
+    (tmp_path / "copy.json").write_bytes(edited.replace("\n", "\r\n").encode("utf-8-sig"))
+    run = macwright.replay(tmp_path / "copy.json", patience=0)
     assert (run.status, run.steps) == ("different", 0)
     assert "text_area “Find”" in run.message
+
+
+def test_a_path_that_leads_nowhere_is_no_trace():
+    with pytest.raises(macwright.ToolError, match="There is no trace"):
+        macwright.replay("~no-such-user/trace.json")
+
+
+def test_replaying_a_replay_repeats_the_run_itself(folders):
+    original = json.loads((VERSION_1 / "trace.json").read_text())
+    del original["steps"][0]
+    original["steps"][0]["decision"]["target"] = "Squash"
+    again = original | {"id": "20270101-000000-aaaa", "replay_of": original["id"], "steps": []}
+    for trace in (original, again):
+        write_private(folders.state / "traces" / trace["id"] / "trace.json", json.dumps(trace).encode())
+    assert "“Squash” is not on the screen" in macwright.replay("last", patience=0).message
 
 
 def rows(*names, left=0):
@@ -84,6 +101,32 @@ def test_a_rows_button_goes_by_its_row(before, now, ref):
     seen = rows(*before)
     found = places.find(places.describe(Aim(seen.elements[-1]), seen), rows(*now, left=200))
     assert (found and found.element.ref) == ref
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_found"),
+    [
+        pytest.param(
+            'e1 "Bob" @0,0,80,20\ne2 button "Delete" @90,0,50,20',
+            'e1 "Bob" @0,0,80,20\ne3 "Ann" @0,30,80,20\ne2 button "Delete" @90,30,50,20',
+            False,
+            id="the only button has gone to another row",
+        ),
+        pytest.param(
+            'e1 list @0,0,80,99\n e3 "Ann: Hi" @0,0,80,20\ne2 button "Send" @90,0,50,20',
+            'e1 list @0,0,80,99\n e3 "Bob: Yes" @0,0,80,20\ne2 button "Send" @90,0,50,20',
+            True,
+            id="a sidebar has changed",
+        ),
+        ('e1 "10:30"', 'e1 "11:00"', False),
+        ('e1 button "Book 10:30"', 'e1 button "Book 11:00"', False),
+        ('e1 "Ann: Hi 10:30"', 'e1 "Ann: Hi 11:00"', True),
+    ],
+)
+def test_what_makes_a_place_another_one(before, now, is_found):
+    seen = Sight({}, parse_outline(before))
+    place = places.describe(Aim(seen.elements[-1]), seen)
+    assert bool(places.find(place, Sight({}, parse_outline(now)))) == is_found
 
 
 @given(st.text(max_size=40), st.text(min_size=1, max_size=40), st.sampled_from([(), ("focused", "checked")]))

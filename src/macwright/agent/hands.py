@@ -3,10 +3,10 @@
 import time
 
 from macwright.agent.decision import Decision
-from macwright.agent.desk import Desk
+from macwright.agent.desk import Desk, address
 from macwright.agent.person import Person
 from macwright.agent.recipes import Recipes
-from macwright.agent.secrets import ASK_FOR_IT, Secrets, is_token
+from macwright.agent.secrets import ASK_FOR_IT, Secrets, has_token, is_token
 from macwright.agent.sight import Aim, Element, Sight
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
@@ -20,9 +20,34 @@ _SYNONYMS = {
     "opt": "alt",
     "esc": "escape",
 }
+_EDITING = {
+    "enter",
+    "return",
+    "tab",
+    "escape",
+    "backspace",
+    "delete",
+    "home",
+    "end",
+    "left",
+    "right",
+    "up",
+    "down",
+}
 _BEYOND_THE_APP = [
     set(chord.split("+"))
-    for chord in ("cmd+tab", "alt+tab", "cmd+space", "cmd+shift+q", "ctrl+cmd+q", "cmd+alt+escape", "ctrl+f2")
+    for chords in (
+        ("cmd+tab", "alt+tab", "cmd+space", "ctrl+up", "ctrl+down"),  # To another app.
+        (
+            "ctrl+f2",
+            "ctrl+f3",
+            "ctrl+f4",
+            "ctrl+f8",
+        ),  # To the Apple menu, the Dock, any window, the status menus.
+        ("cmd+shift+q", "ctrl+cmd+q", "cmd+alt+escape", "ctrl+alt+delete", "ctrl+alt+backspace"),
+        ("cmd+shift+3", "cmd+shift+4", "cmd+shift+5"),  # Pictures of the whole screen.
+    )
+    for chord in chords
 ]
 
 
@@ -48,9 +73,13 @@ class Hands:
 
     def without_password(self, decision: Decision, sight: Sight, aim: Aim) -> Decision:
         """What is meant for a password field is swapped for a token before it is recorded."""
-        if decision.action != "type" or is_token(decision.text) or not _is_for_password(decision, sight, aim):
+        if decision.action == "key" and _spells_a_password(decision.text, sight):
+            return decision.model_copy(update={"text": ASK_FOR_IT})  # It will be refused.
+        if decision.action != "type" or not _is_for_password(decision, sight, aim):
             return decision
-        token = self._secrets.keep(decision.text) if decision.text else ASK_FOR_IT
+        if is_token(token := decision.text.strip()):
+            return decision.model_copy(update={"text": token})
+        token = self._secrets.keep(decision.text) if token else ASK_FOR_IT
         return decision.model_copy(update={"text": token})
 
     def perform(self, decision: Decision, sight: Sight, aim: Aim) -> Json:
@@ -61,28 +90,37 @@ class Hands:
         if not sight.window:
             raise ToolError("not_found", "No approved app has a window.", "Use `open_app`.")
         tool, arguments = self._call_for(decision, sight, aim)
-        if aim.point and sight.window["frame"] not in (each["frame"] for each in self._desk.windows()):
+        now = sight.window if aim.element else self._desk.current(sight.window)  # A ref is checked anyway.
+        if now is None:
+            raise ToolError("not_found", "The window has closed. Nothing was done.", "Look again.")
+        if aim.point and now["frame"] != sight.window["frame"]:
             raise ToolError(
                 "stale_ref", "The window moved since the picture. Nothing was done.", "Try again."
             )
-        where: Json = {"ref": aim.element.ref} if aim.element else {"window": str(sight.window["id"])}
+        where: Json = {"ref": aim.element.ref} if aim.element else address(sight.window)
         where |= {"point": list(aim.point)} if aim.point else {}
-        return {"outcome": "confirmed", **self._desk.data(tool, **where, **arguments)}
+        result = self._desk.data(tool, **where, **arguments)
+        return {"outcome": "confirmed", **self._desk.without_strangers(result)}
 
     def _call_for(self, decision: Decision, sight: Sight, aim: Aim) -> tuple[str, Json]:
         text = decision.text
         match decision.action:
             case "click" if decision.menu_path:
+                _check_menu(decision.menu_path)
                 return "desktop_menu", {"path": decision.menu_path}
             case "click" | "double_click":
                 return "desktop_click", {"count": 1 if decision.action == "click" else 2}
             case "type":
                 field = _field(sight, aim)
                 is_one_line = field is not None and field.role in ("field", "password", "spin_button")
-                text = self._password(decision, sight, aim) if is_token(text) else text
+                if is_token(text):
+                    text = self._password(decision, sight, aim)
+                elif has_token(text):
+                    cause = "The text holds the stand-in for a secret, which would be typed as it is."
+                    raise ToolError("denied", cause, "Leave it out.")
                 return "desktop_type", {"text": text, "replace": is_one_line and aim != Aim()}
             case "key":
-                self._check_keys(text, sight)
+                _check_keys(text, sight)
                 return "desktop_key", {"keys": text}
             case "scroll":
                 return "desktop_scroll", {"direction": text.strip() or "down"}
@@ -104,13 +142,31 @@ class Hands:
         self._secrets.keep(password)
         return password
 
-    def _check_keys(self, keys: str, sight: Sight) -> None:
-        chords = [{_SYNONYMS.get(key, key) for key in chord.split("+")} for chord in keys.lower().split()]
-        if any(chord >= beyond for chord in chords for beyond in _BEYOND_THE_APP):
-            raise ToolError("denied", "That shortcut reaches beyond the app.", "Use `open_app`.")
-        focused = sight.focused()
-        if focused and focused.role == "password" and any(len(chord) == 1 for chord in keys.split()):
-            raise ToolError("denied", "The focus is in a password field.", "Use `type`.")
+
+def _chords(keys: str) -> list[set[str]]:
+    """In one spelling, of the several that `desktop_key` takes."""
+    written = keys.lower().replace("_", "").split()
+    return [{_SYNONYMS.get(key, key.removeprefix("arrow")) for key in chord.split("+")} for chord in written]
+
+
+def _check_keys(keys: str, sight: Sight) -> None:
+    if any(chord >= beyond for chord in _chords(keys) for beyond in _BEYOND_THE_APP):
+        raise ToolError("denied", "That shortcut reaches beyond the app.", "Use `open_app`.")
+    if _spells_a_password(keys, sight):
+        raise ToolError("denied", "The focus is in a password field.", "Use `type`.")
+
+
+def _spells_a_password(keys: str, sight: Sight) -> bool:
+    focused = sight.focused()
+    plain_keys = (chord - {"shift", "alt"} for chord in _chords(keys) if not chord & {"cmd", "ctrl"})
+    return focused is not None and focused.role == "password" and any(key - _EDITING for key in plain_keys)
+
+
+def _check_menu(path: list[str]) -> None:
+    """A Mac puts these two into every app's menu bar."""
+    names = [name.casefold().rstrip(".…") for name in path]
+    if names[0] == "apple" or names[1:2] == ["services"]:
+        raise ToolError("denied", "That menu reaches beyond the app.", "Use `open_app`.")
 
 
 def _field(sight: Sight, aim: Aim) -> Element | None:
@@ -122,7 +178,6 @@ def _is_for_password(decision: Decision, sight: Sight, aim: Aim) -> bool:
     if field and field.role and field.role not in ("page", "group", "image"):
         return field.role == "password"
     # A label leads to its field, and pixels do not say what kind that is, so the words have to.
-    words = f"{decision.target} {field.name if field else ''}".casefold()
-    return (bool(sight.why_poor) or aim.element is not None) and any(
-        word in words for word in ("password", "passphrase", "passcode")
-    )
+    label = field.name if field and (sight.why_poor or aim.element) else ""
+    words = f"{label} {decision.target if sight.why_poor else ''}".casefold()
+    return any(word in words for word in ("password", "passphrase", "passcode"))

@@ -12,10 +12,9 @@ from macwright.agent.hands import aim_of
 from macwright.agent.model import Model
 from macwright.agent.options import Options
 from macwright.agent.session import Session
-from macwright.agent.sight import Sight, is_quoted_from, timeless, without_refs
+from macwright.agent.sight import Sight, timeless, without_refs
 from macwright.agent.trace import Step
 from macwright.core.errors import ToolError
-from macwright.core.results import compact
 from macwright.toolsets.desktop.geometry import Point
 
 _MOST_REPEATS, _MOST_WAITS, _MOST_FRUITLESS = 2, 5, 5
@@ -38,6 +37,7 @@ class Loop:
         self._tried = Counter[tuple[str, ...]]()
 
     def run(self) -> None:
+        self._session.desk.prepare()
         while True:
             self._check_limits()
             began, again, self._second_look = time.monotonic(), self._second_look, None
@@ -132,8 +132,7 @@ class Loop:
     def _finish(self, step: Step, decision: Decision, again: SecondLook | None) -> None:
         """The model has had seconds to think, so the screen is looked at afresh."""
         answer, proof = decision.text or decision.reasoning, decision.target
-        results = [each.result for each in self._trace.steps if "recipe" in each.result]
-        if self._session.desk.look().has_text(proof) or is_quoted_from(proof, compact(results[-1:])):
+        if self._trace.last_recipe_says(proof) or self._session.desk.look().has_text(proof):
             step.outcome = "confirmed"
             raise Ending("done", answer)
         if proof.strip():

@@ -2,9 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from macwright.agent.ending import Ending
 from macwright.core.text import printable
+
+_Answer = TypeVar("_Answer")
+
+
+class InterruptedQuestion(KeyboardInterrupt):
+    """Ctrl-C came instead of an answer, so what was asked about is known not to have happened."""
 
 
 @dataclass(frozen=True)
@@ -16,13 +23,20 @@ class Person:
 
     def require_yes(self, question: str) -> bool:
         """A no ends the run, or the model would look for another way to the same end."""
-        answer = self.approve(printable(question))
+        answer = _ask(self.approve, question)
         if not answer:
             why = "Nobody could be asked" if answer is None else "You said no to"
             raise Ending("not_approved", f"{why}: {question.splitlines()[0]}")
         return True
 
     def require_password(self, question: str) -> str:
-        if answer := self.password(printable(question)):
+        if answer := _ask(self.password, question):
             return answer
         raise Ending("not_approved", "A password is needed, and none was given on the terminal.")
+
+
+def _ask(ask: Callable[[str], _Answer], question: str) -> _Answer:
+    try:
+        return ask(printable(question))
+    except KeyboardInterrupt:
+        raise InterruptedQuestion from None

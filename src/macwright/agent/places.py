@@ -11,6 +11,8 @@ from macwright.toolsets.desktop.geometry import Point, Rect
 _LEAST_LIKENESS = 85
 _SURFACES = ("page", "group", "image", "table", "list", "dialog", "text_area", "slider")
 """Where a click lands within one of these matters."""
+_CHOICES = ("button", "radio_button", "check_box", "switch", "item")
+"""In the name of one of these a time is what is chosen, as in "Book 10:30", and not when something came."""
 _NAMED_BY_VALUE = ("slider", "combo_box")
 
 
@@ -58,10 +60,10 @@ def find(place: Place, sight: Sight) -> Aim | None:
     found = _namesakes(place, sight)
     if place.has_namesakes or len(found) > 1:
         found = _in_context(place, found, sight)
-    elif place.beside and not any(_is_like(place.beside, each.name, place) for each in sight.elements):
-        return None  # Only this button is left, but its row is another.
+    elif found and place.beside and not _is_in_its_row(place, found[0], sight):
+        return None
     index, count = place.twin
-    if len(found) != count:
+    if not 0 <= index < count == len(found):
         return None
     element = found[index]
     if place.offset is None:
@@ -69,6 +71,19 @@ def find(place: Place, sight: Sight) -> Aim | None:
     if element.frame is None:
         return None
     return Aim(point=(element.frame.x + place.offset[0], element.frame.y + place.offset[1]))
+
+
+def _is_in_its_row(place: Place, element: Element, sight: Sight) -> bool:
+    """There is only one such button, but it may be another row's. Its label may also just have wrapped."""
+    labels = [each for each in sight.elements if _is_like(place.beside, each.name, place)]
+    neighbour = _neighbour(element, sight)
+    if neighbour is None or neighbour in labels:
+        return bool(labels)
+    return bool(labels) and not any(_column(each) == _column(neighbour) for each in labels)
+
+
+def _column(element: Element) -> tuple[str, int, float | None]:
+    return element.role, element.depth, element.frame.x if element.frame else None
 
 
 def _anchor(point: Point, sight: Sight) -> Element | None:
@@ -91,7 +106,10 @@ def _distance(point: Point, frame: Rect) -> float:
 def _namesakes(place: Place, sight: Sight) -> list[Element]:
     same_role = [each for each in sight.elements if each.role == place.role]
     exact = [each for each in same_role if _name(each) == place.name]
-    return exact or [each for each in same_role if _is_like(place.name, _name(each), place)]
+    is_choice = place.role in _CHOICES
+    return exact or [
+        each for each in same_role if _is_like(place.name, _name(each), place, ignores_times=not is_choice)
+    ]
 
 
 def _in_context(place: Place, elements: list[Element], sight: Sight) -> list[Element]:
@@ -100,9 +118,11 @@ def _in_context(place: Place, elements: list[Element], sight: Sight) -> list[Ele
     return [each for each in elements if _is_like(place.after, _after(each, sight), place)]
 
 
-def _is_like(recorded: str, now: str, place: Place) -> bool:
+def _is_like(recorded: str, now: str, place: Place, *, ignores_times: bool = True) -> bool:
     """OCR reads the same words a little differently from place to place. Digits must still agree."""
-    recorded, now = plain(timeless(recorded)), plain(timeless(now))
+    if ignores_times and any(map(str.isalnum, timeless(recorded))):  # Else the time is all that names it.
+        recorded, now = timeless(recorded), timeless(now)
+    recorded, now = plain(recorded), plain(now)
     has_same_digits = list(filter(str.isdigit, recorded)) == list(filter(str.isdigit, now))
     return recorded == now or (
         place.from_pixels and has_same_digits and fuzz.ratio(recorded, now) >= _LEAST_LIKENESS
@@ -114,18 +134,27 @@ def _name(element: Element) -> str:
 
 
 def _beside(element: Element, sight: Sight) -> str:
+    neighbour = _neighbour(element, sight)
+    return neighbour.name if neighbour else ""
+
+
+def _neighbour(element: Element, sight: Sight) -> Element | None:
+    """The nearest text to its left. What a sidebar's list has on that line is chance."""
     if (own := element.frame) is None:
-        return ""
+        return None
+    lists = (each.frame for each in sight.elements if each.role in ("list", "table") and each.frame)
+    sidebars = [frame for frame in lists if frame.x + frame.width <= own.x]
     texts = [
-        (frame.x, each.name)
+        (frame.x, each)
         for each in sight.elements
         if each.role in ("", "cell")
         and (frame := each.frame)
         and frame.centre[0] < own.x
         and frame.y <= own.centre[1] < frame.y + frame.height
         and timeless(each.name).strip()
+        and not any(sidebar.holds(frame.centre) for sidebar in sidebars)
     ]
-    return max(texts, default=(0, ""))[1]
+    return max(texts, key=lambda pair: pair[0])[1] if texts else None
 
 
 def _after(element: Element, sight: Sight) -> str:

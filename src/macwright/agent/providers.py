@@ -39,6 +39,9 @@ def connect(wanted: str, base_url: str | None) -> Connection:
     key = next(filter(None, (os.environ.get(variable, "").strip() for variable in variables)), None)
     if not (key or base_url):
         raise ToolError("invalid_settings", f"There is no API key for {provider}.", f"Set {variables[0]}.")
+    if key and not (key.isascii() and key.isprintable()):
+        cause = f"The API key for {provider} has a line break, a curly quote or the like in it."
+        raise ToolError("invalid_settings", cause, f"Set {variables[0]} to the key alone.")
     try:
         return _build(provider, name, base_url, key or _NO_KEY)
     except ImportError as error:

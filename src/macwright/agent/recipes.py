@@ -19,16 +19,21 @@ class Recipes:
 
     def run(self, wanted: str, inputs: str) -> Json:
         """If `wanted` is no recipe's id, search for it instead."""
-        recipe = next((each for each in self.offered if each["id"] == wanted), None)
-        if (found := recipe or self._find(wanted)) is None:
+        offered = next((each for each in self.offered if each["id"] == wanted), None)
+        if (found := offered or self._find(wanted)) is None:
             return {"found": [describe(each) for each in self._search(wanted)]}
         given = _parse(inputs)
         # The call path asks about an outward one itself, with its whole preview.
-        if found["effect"] != "outward" and (recipe is None or found.get("free_form")):
+        if found["effect"] != "outward" and not self._needs_no_leave(found):
             lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in given.items()]
             self._person.require_yes("\n".join([f"Run the recipe “{found['title']}”?", *lines]))
         result = self._desk.data("execute_script", kb_script_id=found["id"], input_data=given, confirm=True)
         return {"outcome": "confirmed", **result}  # One that only reads has no outcome.
+
+    def _needs_no_leave(self, recipe: Json) -> bool:
+        """Once the person has chosen apps, only those apps' recipes, whose ids begin with the app's name."""
+        is_within = not self._desk.apps or self._desk.is_approved(recipe["id"].partition("_")[0])
+        return is_within and recipe in self.offered and not recipe.get("free_form")
 
     def _find(self, wanted: str) -> Json | None:
         try:

@@ -1,13 +1,14 @@
 """Repeating a trace without a model."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from macwright.agent import effects, places
 from macwright.agent.decision import Decision
+from macwright.agent.desk import address
 from macwright.agent.ending import Ending
 from macwright.agent.session import Session
-from macwright.agent.sight import Aim, Sight, timeless
+from macwright.agent.sight import Aim, Sight
 from macwright.agent.trace import Step, Trace
 from macwright.core.results import Json
 
@@ -19,6 +20,8 @@ class Replay:
     def __init__(self, session: Session, original: Trace, patience: float) -> None:
         self._session, self._original, self._patience = session, original, patience
         self._desk = session.desk
+        self._unseen: list[str] = []
+        """The steps whose effect was not seen again, and that no proof has vouched for since."""
 
     def run(self) -> None:
         original = self._original
@@ -27,11 +30,16 @@ class Replay:
             for step in original.steps
             if step.decision and step.outcome in ("confirmed", "unconfirmed")
         ]
+        self._desk.prepare()
         for recorded, decision in acted:
             if decision.action == "done":
                 self._check_proof(recorded, decision)
             else:
                 self._repeat(recorded, decision)
+        if original.status == "done" and self._unseen:
+            raise Ending(
+                "unconfirmed", f"Step {self._unseen[0]} was repeated, but not seen to have its effect."
+            )
         if original.status == "done":
             raise Ending("done", "Every step had the same effect as before.")
         ended = original.status.replace("_", " ")
@@ -46,8 +54,10 @@ class Replay:
             self._session.act(step, self._session.note(step, decision, sight, aim), sight, aim)
         if step.outcome == "failed" or "code" in step.result:
             raise _different(recorded, step.result["cause"])
-        if needs_window:
+        if needs_window and recorded.result.get("changed"):
             self._await_effect(recorded, step)
+        elif (recorded.outcome, step.outcome) == ("confirmed", "unconfirmed"):
+            self._bear_doubt(recorded, decision)
 
     def _await_place(self, recorded: Step) -> tuple[Sight, Aim]:
         place, window = recorded.place, None
@@ -59,31 +69,40 @@ class Replay:
                 aim = places.find(place, sight) if place else _bare_aim(recorded, sight)
                 if place and aim and aim.element and ("checked" in aim.element.states) != place.checked:
                     raise _different(recorded, f"The {place} is {'un' * place.checked}checked already.")
-                if aim:
+                if aim and _has_same_focus(recorded, sight):
                     return sight, aim
         if window is None:
             was = recorded.window
-            raise _different(recorded, f"{was.get('app')} has no window like “{was.get('title')}”.")
+            raise _different(
+                recorded, f"{was.get('app')} has not exactly one window like “{was.get('title')}”."
+            )
+        if recorded.focus:
+            raise _different(recorded, f"The focus is not in the {recorded.focus}.")
         raise _different(recorded, f"There is not exactly one {place or 'such point'}.")
 
     def _await_effect(self, recorded: Step, step: Step) -> None:
-        problem = None
-        if recorded.result.get("changed"):
-            for _ in self._looks():
-                window = self._window_with(lambda each: each["id"] == step.window["id"])
-                if not (problem := effects.difference(recorded, self._desk.look(window)) if window else None):
-                    break
-        elif (recorded.outcome, step.outcome) == ("confirmed", "unconfirmed") and "closed" in recorded.result:
-            problem = "The window did not close."
-        if problem:
-            raise _different(recorded, problem)
+        for is_last_look in self._looks():
+            window = self._desk.current(step.window)
+            if not (problem := window and effects.difference(recorded, self._desk.look(window))):
+                return
+            if is_last_look:
+                raise _different(recorded, problem)
+
+    def _bear_doubt(self, recorded: Step, decision: Decision) -> None:
+        """A step was seen to work then, and not now. Mostly, the next step or the proof will tell."""
+        if decision.action == "recipe":
+            raise _different(recorded, "The recipe was not confirmed this time. It may still have run.")
+        if any(each.get("id") == recorded.window.get("id") for each in recorded.result.get("closed", ())):
+            raise _different(recorded, "The window did not close.")
+        self._unseen.append(recorded.number)
 
     def _check_proof(self, recorded: Step, decision: Decision) -> None:
         """Only proof that was on the screen: a recipe that reads gives another result each day."""
-        if recorded.outcome != "confirmed" or any("recipe" in step.result for step in self._original.steps):
+        if recorded.outcome != "confirmed" or self._original.last_recipe_says(decision.target):
             return
         for _ in self._looks():
-            if self._desk.look().has_text(timeless(decision.target)):
+            if self._desk.look().has_text(decision.target, at_any_time=True):
+                self._unseen.clear()
                 return
         raise _different(recorded, f"“{decision.target}” is not on the screen.")
 
@@ -97,21 +116,26 @@ class Replay:
 
     def _window_of(self, recorded: Step) -> Json | None:
         app, title = recorded.window.get("app"), recorded.window.get("title", "")
-        return self._window_with(lambda each: (each["app"], each["title"]) == (app, title)) or (
-            self._window_with(
-                lambda each: each["app"] == app and effects.shape(each["title"]) == effects.shape(title)
-            )
-        )
-
-    def _window_with(self, fits: Callable[[Json], bool]) -> Json | None:
-        return next(filter(fits, self._desk.windows()), None)
+        own = [each for each in self._desk.windows() if each["app"] == app]
+        if same := [each for each in own if each["title"] == title]:
+            return same[0]
+        alike = [each for each in own if effects.shape(each["title"]) == effects.shape(title)]
+        return alike[0] if len(alike) == 1 else None
 
     def _make_room(self, window: Json, recorded: Step) -> None:
         """A smaller window may hide the place. Scrolling for it could turn a control under the pointer."""
         size = [max(sides) for sides in zip(window["frame"][2:], recorded.window["frame"][2:], strict=True)]
         if size != window["frame"][2:]:
-            self._desk.data("desktop_window", action="resize", window=str(window["id"]), to=size)
+            self._desk.data("desktop_window", action="resize", **address(window), to=size)
             self._desk.settle(window)
+
+
+def _has_same_focus(recorded: Step, sight: Sight) -> bool:
+    """It matters only to text that was typed without an aim."""
+    if recorded.focus is None:
+        return True
+    focused = sight.focused_field()
+    return focused is not None and places.find(recorded.focus, sight) == Aim(focused)
 
 
 def _bare_aim(recorded: Step, sight: Sight) -> Aim | None:

@@ -62,7 +62,7 @@ def carry_out(
         _session(trace, attendant, may_read_pixels=options.sight != "tree") as session,
         open_model(connection) as model,
     ):
-        session.conduct(Loop(session, model, options).run)
+        Loop(session, model, options).run()
     return trace
 
 
@@ -70,9 +70,11 @@ def repeat(wanted: str, patience: float, attendant: Attendant) -> Trace:
     if not 0 <= patience <= 3600:
         raise ToolError("invalid_argument", f"The patience is {patience}.", "Give 0 to 3600 seconds.")
     original = load_trace(own_traces().locate(wanted))
+    if original.replay_of:  # A replay's own trace may have stopped short, and has no proof to check.
+        original = load_trace(own_traces().locate(original.replay_of))
     trace = Trace(task=original.task, replay_of=original.id, demo=original.demo, apps=original.apps)
     with _session(trace, attendant) as session:
-        session.conduct(Replay(session, original, patience).run)
+        Replay(session, original, patience).run()
     return trace
 
 
@@ -83,9 +85,13 @@ def _session(trace: Trace, attendant: Attendant, *, may_read_pixels: bool = True
     # `allow` is for clients that ask by themselves, unlike this one. No password may reach the journal.
     flags = {"outward": "ask" if outward == "allow" else None, "journal_text": False, "compat": ""}
     with open_app(flags, demo=trace.demo) as app:
-        attendant.on_start(trace)
         person = attendant.person(app)
-        yield Session(app, trace, own_traces(), person, attendant.on_step, may_read_pixels=may_read_pixels)
+        session = Session(
+            app, trace, own_traces(), person, attendant.on_step, may_read_pixels=may_read_pixels
+        )
+        with session.conducted():
+            attendant.on_start(trace)
+            yield session
 
 
 def _options(given: Mapping[str, Any]) -> Options:

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
+from typing import Any
 
 ASK_FOR_IT = "[password]"
 """What a model types when only the person knows the password."""
 _KEY_VARIABLE = re.compile(r"API_KEY|_TOKEN$|SECRET")
 _LEAST_KEY_CHARS, _LEAST_TELLING_CHARS = 8, 6
+_A_KEY = "[API key]"
 _TOKEN = re.compile(r"\[password(?: \d+)?\]")
 
 
@@ -27,13 +29,15 @@ class Secrets:
     def reveal(self, token: str) -> str | None:
         return next((password for password, its in self._passwords.items() if its == token), None)
 
-    def shows_a_key(self, text: str) -> bool:
-        return any(key in text for key in self._keys)
+    def is_shown_in(self, text: str) -> bool:
+        return self.hide(text) != text
 
     def hide(self, text: str) -> str:
-        tokens = {**self._passwords, **dict.fromkeys(self._keys, "[API key]")}
+        tokens = {**self._passwords, **dict.fromkeys(self._keys, _A_KEY)}
         # An outline quotes its texts as JSON.
         tokens |= {json.dumps(secret, ensure_ascii=False)[1:-1]: token for secret, token in tokens.items()}
+        if "…" in text:  # It also cuts long ones short, perhaps in the middle of a secret.
+            tokens |= {end: token for secret, token in tokens.items() for end in _ends(secret) if end in text}
         patterns = [_pattern(secret) for secret in sorted(tokens, key=len, reverse=True)]
         return re.sub(
             "|".join([_TOKEN.pattern, *patterns]), lambda found: tokens.get(found[0], found[0]), text
@@ -42,6 +46,27 @@ class Secrets:
 
 def is_token(text: str) -> bool:
     return bool(_TOKEN.fullmatch(text))
+
+
+def has_token(text: str) -> bool:
+    return bool(_TOKEN.search(text)) or _A_KEY in text
+
+
+def hide_within(value: Any, hide: Callable[[str], str], keep: Container[str] = ()) -> Any:
+    """In every text of some JSON, except under the names to `keep`. A tool's `result` gets no exception."""
+    if isinstance(value, dict):
+        return {
+            name: item if name in keep else hide_within(item, hide, () if name == "result" else keep)
+            for name, item in value.items()
+        }
+    if isinstance(value, list):
+        return [hide_within(item, hide, keep) for item in value]
+    return hide(value) if isinstance(value, str) else value
+
+
+def _ends(secret: str) -> list[str]:
+    lengths = range(_LEAST_KEY_CHARS, len(secret))
+    return [end for length in lengths for end in (f"{secret[:length]}…", f"…{secret[-length:]}")]
 
 
 def _pattern(secret: str) -> str:

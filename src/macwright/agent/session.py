@@ -11,9 +11,9 @@ from macwright.agent.decision import Decision
 from macwright.agent.desk import Desk
 from macwright.agent.ending import Ending
 from macwright.agent.hands import Hands
-from macwright.agent.person import Person
+from macwright.agent.person import InterruptedQuestion, Person
 from macwright.agent.recipes import Recipes
-from macwright.agent.secrets import Secrets
+from macwright.agent.secrets import Secrets, hide_within
 from macwright.agent.sight import Aim, Sight
 from macwright.agent.trace import Step, Trace, Traces, without_secrets
 from macwright.app import App
@@ -38,7 +38,7 @@ class Session:
         self.trace, self.person = trace, person
         self.secrets = Secrets(os.environ)
         call = partial(app.run, approve=person.require_yes)
-        self.desk = Desk(call, person, may_read_pixels=may_read_pixels)
+        self.desk = Desk(call, person, trace.apps, may_read_pixels=may_read_pixels)
 
     @cached_property
     def recipes(self) -> Recipes:
@@ -50,12 +50,13 @@ class Session:
     def hands(self) -> Hands:
         return Hands(self.desk, self.recipes, self.person, self.secrets)
 
-    def conduct(self, steps: Callable[[], None]) -> None:
-        """`steps` goes on until it raises an `Ending`."""
+    @contextmanager
+    def conducted(self) -> Iterator[None]:
+        """The steps within go on until they raise an `Ending`."""
         ending = Ending("failed", "macwright hit a fault. Please report it.")
         try:
-            self.desk.admit(self.trace.apps)
-            steps()
+            self._save()  # So that a run which is killed is listed, and its pictures can be found.
+            yield
         except Ending as reached:
             ending = reached
         except ToolError as error:
@@ -72,7 +73,7 @@ class Session:
         """Records a step however it ends. An error that the next step might get round is its result."""
         step = Step(id=f"{self.trace.id}/{len(self.trace.steps) + 1}", window=sight.window, shows=sight.shows)
         self.trace.steps.append(step)
-        if sight.picture and not self.secrets.shows_a_key(sight.outline):
+        if sight.picture and not self.secrets.is_shown_in(sight.outline):
             self._traces.save_picture(self.trace, step, sight.picture)
         try:
             yield step
@@ -82,6 +83,8 @@ class Session:
             if error.code in _HOPELESS:
                 raise
         finally:
+            # Before a prompt quotes it again, or cuts it short, and no secret can be recognised any more.
+            step.result = hide_within(step.result, self.secrets.hide)
             step.seconds = round(time.monotonic() - began, 3)
             self._on_step(Step.model_validate(without_secrets(step, self.secrets.hide)))
 
@@ -89,6 +92,8 @@ class Session:
         """The decision as it may be kept."""
         step.decision = self.hands.without_password(decision, sight, aim)
         step.place, step.point = places.describe(aim, sight), aim.spot
+        if decision.action == "type" and aim == Aim():
+            step.focus = places.describe(Aim(sight.focused_field()), sight)
         return step.decision
 
     def act(self, step: Step, decision: Decision, sight: Sight, aim: Aim) -> None:
@@ -97,12 +102,12 @@ class Session:
         self._save()
         try:
             result = self.hands.perform(decision, sight, aim)
-        except Ending:
+        except (Ending, InterruptedQuestion):
             step.outcome = "held"
             raise
         step.outcome = result.pop("outcome", "held")
         step.result = {name: value for name, value in result.items() if name != "untrusted"}
 
     def _save(self) -> None:
-        self.trace.apps = self.desk.apps
+        self.trace.apps = list(self.desk.apps)
         self._traces.save(self.trace, self.secrets.hide)

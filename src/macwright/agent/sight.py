@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ _LINE = re.compile(
     rf"(?: =(?P<value>{_QUOTED}))?(?P<states>(?: \w+)*)(?: \(.*\))?)(?: @(?P<frame>[-\d,]+))?"
 )
 _CLOCK = re.compile(r"\d{1,2}\s?[:：]\s?\d\d(\s?[:：]\s?\d\d)?")
+_NUMBER_BEFORE, _NUMBER_AFTER = r"(?<!\d[.,:])(?<!(?<!\w)[-−])", r"(?![.,:]\d)"
 
 
 class Element(NamedTuple):
@@ -71,9 +73,19 @@ class Sight:
     def focused(self) -> Element | None:
         return next((each for each in reversed(self.elements) if "focused" in each.states), None)
 
-    def has_text(self, text: str) -> bool:
+    def focused_field(self) -> Element | None:
+        focused = self.focused()
+        return (
+            focused if focused and focused.role in ("field", "password", "text_area", "combo_box") else None
+        )
+
+    def has_text(self, quote: str, *, at_any_time: bool = False) -> bool:
         texts = [self.window.get("title", ""), *(f"{each.name} {each.value}" for each in self.elements)]
-        return is_quoted_from(text, " ".join(texts)) or is_quoted_from(text, without_refs(self.outline))
+        # A line may be quoted with its role and states, but those alone are not on the screen.
+        sources = [" ".join(texts)] + [without_refs(self.outline)] * ('"' in quote.strip().strip('"'))
+        if at_any_time:
+            quote, *sources = (_CLOCK.sub("0:00", each) for each in (quote, *sources))
+        return any(is_quoted_from(quote, source) for source in sources)
 
 
 def parse_outline(outline: str) -> list[Element]:
@@ -94,10 +106,13 @@ def parse_outline(outline: str) -> list[Element]:
 
 
 def is_quoted_from(quote: str, text: str) -> bool:
-    """In whole words, so that 84 is not found in 184."""
+    """In whole words and numbers, so that 84 is not found in 184, 1.84 or -84. Punctuation is no quote."""
     wanted = plain(without_refs(quote).strip().strip("\"'“”"))
-    edges = [r"(?<![a-z0-9])" * wanted[:1].isalnum(), r"(?![a-z0-9])" * wanted[-1:].isalnum()]
-    return bool(wanted and re.search(re.escape(wanted).join(edges), plain(text)))
+    if all(unicodedata.category(character)[0] in "PZ" for character in wanted):
+        return False
+    before = r"(?<![a-z0-9])" * wanted[0].isalnum() + _NUMBER_BEFORE * wanted[0].isdigit()
+    after = r"(?![a-z0-9])" * wanted[-1].isalnum() + _NUMBER_AFTER * wanted[-1].isdigit()
+    return bool(re.search(before + re.escape(wanted) + after, plain(text)))
 
 
 def without_refs(outline: str) -> str:

@@ -6,17 +6,19 @@ import secrets
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, StrictFloat, ValidationError, model_validator
 
 from macwright.agent.decision import Decision
 from macwright.agent.ending import Status
 from macwright.agent.places import Place
+from macwright.agent.secrets import hide_within
+from macwright.agent.sight import is_quoted_from
 from macwright.core.arguments import describe_problems
 from macwright.core.errors import ToolError
-from macwright.core.files import write_private
-from macwright.core.results import Json, Picture
+from macwright.core.files import user_path, write_private
+from macwright.core.results import Json, Picture, compact
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
 
@@ -31,6 +33,14 @@ Outcome = Literal["confirmed", "unconfirmed", "failed", "held"]
 """`held` was not tried."""
 
 
+class _Window(BaseModel):
+    """What a replay relies on."""
+
+    app: str
+    title: str = ""
+    frame: tuple[StrictFloat, StrictFloat, StrictFloat, StrictFloat]
+
+
 class Step(BaseModel):
     id: str
     window: Json = {}
@@ -42,11 +52,19 @@ class Step(BaseModel):
     decision: Decision | None = None
     place: Place | None = None
     point: tuple[float, float] | None = None
+    focus: Place | None = None
+    """The field that text without an aim went into."""
     outcome: Outcome = "held"
     result: Json = {}
     tokens: int = 0
     model_seconds: float = 0
     seconds: float = 0
+
+    @model_validator(mode="after")
+    def _has_a_whole_window(self) -> Self:
+        if self.window:
+            _Window.model_validate(self.window)
+        return self
 
     @property
     def number(self) -> str:
@@ -69,6 +87,15 @@ class Trace(BaseModel):
     """Still `running` if the process was killed."""
     message: str = ""
     steps: list[Step] = []
+
+    def last_recipe_says(self, quote: str) -> bool:
+        """Only what it returned counts, and not if it failed or was unconfirmed."""
+        ran = [step for step in self.steps if step.decision and step.decision.action == "recipe"]
+        last = next((step for step in reversed(ran) if step.outcome != "held"), None)
+        if last is None or last.outcome != "confirmed":
+            return False
+        facts = [last.result[name] for name in ("result", "output") if name in last.result]
+        return any(is_quoted_from(quote, text) for text in (compact(facts), *_texts(facts)))
 
     @property
     def tokens(self) -> int:
@@ -95,21 +122,22 @@ class Traces:
         return (file.parent for file in sorted(files, key=_age, reverse=True))
 
     def locate(self, given: str) -> Path:
-        """The folder for an id, a step's id, the end of an id, `last`, or a path."""
-        if (path := Path(given).expanduser()).name == _FILE and path.is_file():
-            return path.parent
-        if (path / _FILE).is_file():
+        """The file for an id, a step's id, the end of an id, `last`, or a path."""
+        path = user_path(given, Path.home())
+        if path.is_file():
             return path
+        if (path / _FILE).is_file():
+            return path / _FILE
         folders, wanted = list(self.newest_first()), re.sub(r"/\d+$", "", given.strip().lower())
         found = folders[:1] if wanted == "last" else [each for each in folders if each.name.endswith(wanted)]
         if len(found) != 1 or not wanted:
             cause = f"{len(found)} traces match {given!r}." if found else f"There is no trace {given!r}."
             raise ToolError("ambiguous" if found else "not_found", cause, _LIST_THEM)
-        return found[0]
+        return found[0] / _FILE
 
 
-def load_trace(folder: Path) -> Trace:
-    path = folder / _FILE
+def load_trace(file_or_folder: Path) -> Trace:
+    path = file_or_folder / _FILE if file_or_folder.is_dir() else file_or_folder
     if path.stat().st_size > _MAX_BYTES:
         raise ToolError("too_large", f"{path} is over 100 MB.", "Check that it is the right file.")
     try:
@@ -120,8 +148,10 @@ def load_trace(folder: Path) -> Trace:
         return Trace.model_validate(content)
     except ValidationError as error:
         problem = describe_problems(error)
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        problem = f"{error!r}."
+    except (TypeError, KeyError):
+        problem = "It has no `version`."
+    except (ValueError, RecursionError) as error:
+        problem = f"{error}."
     raise ToolError("file_error", f"{path} is not a whole trace: {problem}", "Undo any edit, or run it anew.")
 
 
@@ -130,13 +160,13 @@ def _age(file: Path) -> tuple[str, float]:
     return file.parent.name.rpartition("-")[0], file.stat().st_mtime
 
 
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        return [
+            text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)
+        ]
+    return [value] if isinstance(value, str) else []
+
+
 def without_secrets(record: Trace | Step, hide: Callable[[str], str]) -> Any:
-    return _hidden(record.model_dump(mode="json", exclude_none=True), hide)
-
-
-def _hidden(value: Any, hide: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {key: item if key in _OUR_OWN_WORDS else _hidden(item, hide) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_hidden(item, hide) for item in value]
-    return hide(value) if isinstance(value, str) else value
+    return hide_within(record.model_dump(mode="json", exclude_none=True), hide, _OUR_OWN_WORDS)

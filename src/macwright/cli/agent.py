@@ -109,11 +109,11 @@ def open_trace(trace: str, output: str | None) -> None:
     from macwright.agent.page import render
     from macwright.agent.runs import own_traces
     from macwright.agent.trace import load_trace
-    from macwright.core.files import open_private
+    from macwright.core.files import open_private, user_path
 
-    folder = own_traces().locate(trace)
-    page = render(load_trace(folder), folder)
-    path = Path(output).expanduser() if output else folder / "trace.html"
+    found = own_traces().locate(trace)
+    page = render(load_trace(found), found.parent)
+    path = user_path(output, Path.home()) if output else found.with_name("trace.html")
     with open(path, "x" if output else "w", encoding="utf-8", errors="replace", opener=open_private) as file:
         file.write(page)
     click.echo(os.fspath(path))

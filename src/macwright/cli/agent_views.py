@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import click
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -29,6 +30,7 @@ class LiveView:
         warning = (
             f"A click can send or delete, and is not asked about. Input goes only to {apps}. Ctrl-C stops."
         )
+        warning += "" if trace.apps else " Recipes that fit the task run unasked, unless they send or delete."
         self._out.print(literal(warning, "yellow"))
 
     def step(self, step: Step) -> None:
@@ -39,7 +41,7 @@ class LiveView:
         told = result.get("cause") or changed or (compact(result["result"]) if "result" in result else "")
         for line, style in ((step.decision.reasoning if step.decision else "", "dim"), (told, "")):
             if line:
-                self._out.print(literal(f"    {one_line(line, 200)}", style))
+                self._out.print(Padding.indent(literal(one_line(line, 200), style), 4))
 
     def end(self) -> None:
         if (trace := self._trace) is None:
