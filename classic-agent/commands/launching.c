@@ -5,6 +5,7 @@
 #include "commands/front.h"
 
 #define FINDER_CREATOR CODE('M', 'A', 'C', 'S')
+#define UNKNOWN_CREATOR CODE('?', '?', '?', '?')
 
 static bool is_application(const Entry *entry) {
     /* The other two are control panels and desk accessories that are applications, from Mac OS 8. */
@@ -96,5 +97,7 @@ void do_open_document(const Request *request, Reply *reply) {
         creator = code_argument(request, reply, "CREATOR");
     else if (is_application(&entry))
         reply_fail(reply, BAD_PARAMETERS, "%p is an application. Launch it instead", document.name);
+    else if (creator == 0 || creator == UNKNOWN_CREATOR) /* Applications go without one too. */
+        reply_fail(reply, APPLICATION_NOT_FOUND, "%p has no creator of its own", document.name);
     if (!reply->has_failed && !start_by_creator(creator, &open, reply)) fail_for_creator(creator, reply);
 }

@@ -50,6 +50,7 @@ static void list_items(void *context) {
 
 static void find_item(void *context) {
     Search *search = context;
+    if (mac_menu_bar_height() == 0) reply_fail(search->reply, CANNOT_CHOOSE, "The menu bar is hidden");
     int16_t menu = find_menu(search);
     for (search->item_number = 1; menu && mac_menu_item(menu, search->item_number, &search->item);
          search->item_number++)
@@ -73,10 +74,9 @@ static bool look_for(Search *search) {
 void do_menu_select(const Request *request, Reply *reply) {
     Search search = {.reply = reply, .menu_title = name_argument(request, reply, "MENU")};
     search.item_name = name_argument(request, reply, "ITEM");
-    if (!look_for(&search)) return;
-    /* Many applications bring their menus up to date only when one is pulled down. */
-    if (!search.item_number || !search.item.is_enabled)
-        if (!gesture_choose(&search.menu, 0, reply) || !look_for(&search)) return;
+    /* Many applications bring their menus up to date only when one is pulled down. Until then, the item's
+     * number may be that of another. */
+    if (!look_for(&search) || !gesture_choose(&search.menu, 0, reply) || !look_for(&search)) return;
 
     if (!search.item_number)
         reply_fail(reply, CANNOT_CHOOSE, "That menu has no item called %t", search.item_name);

@@ -57,6 +57,13 @@ static OSErr write_macbinary(OpenFork asset, uint8_t *buffer, const void *contex
     return error ? error : write_padding(asset, file->entry.resource_size);
 }
 
+/* Other applications have their turns during a copy, and one may save the file. */
+static bool is_unchanged(const File *file) {
+    Entry now;
+    return !mac_look_up(&file->place, &now) && now.modified == file->entry.modified &&
+           now.data_size == file->entry.data_size && now.resource_size == file->entry.resource_size;
+}
+
 void do_retrieve_file(const Request *request, Reply *reply) {
     File file;
     Place asset = asset_argument(request, reply);
@@ -65,8 +72,13 @@ void do_retrieve_file(const Request *request, Reply *reply) {
     uint32_t size_kb = file.entry.data_size / 1024 + file.entry.resource_size / 1024;
     if (size_kb > (uint32_t)most_kb)
         reply_fail(reply, BAD_PARAMETERS, "The file has %d KB, and the limit is %d", size_kb, most_kb);
-    else if (write_asset(&asset, write_macbinary, CHUNK_SIZE, &file, reply))
+    if (reply->has_failed || !write_asset(&asset, write_macbinary, CHUNK_SIZE, &file, reply)) return;
+    if (is_unchanged(&file)) {
         describe(reply, "retrieved", &file);
+    } else {
+        mac_delete(&asset);
+        reply_fail(reply, ACCESS_DENIED, "%p changed while it was being copied", file.place.name);
+    }
 }
 
 static OSErr read_forks(OpenFork asset, const File *file, uint8_t *buffer) {

@@ -26,6 +26,8 @@ int32_t uptime_seconds(void) { return (int32_t)((mac_ticks() - started_at) / TIC
 void heartbeat_if_due(void) {
     if (!has_passed(next_beat)) return;
     next_beat = deadline_in(BEAT_TICKS);
+    /* Once the share is unmounted, its volume's number may go to the next disk. */
+    if (!share_refresh()) return;
 
     char buffer[384];
     Writer writer = {buffer, sizeof buffer, 0, false};
@@ -43,7 +45,6 @@ void heartbeat_if_due(void) {
     /* If this fails there is nobody to tell, and the next beat tries again. */
     Text content = written(&writer);
     share_publish(share.home, text_of("heartbeat"), &content, 1);
-    share_refresh();
 }
 
 bool wait_before(Deadline deadline) {

@@ -34,7 +34,7 @@ bool share_find(void) {
     return candidates == 1;
 }
 
-void share_refresh(void) { adopt(share.home); }
+bool share_refresh(void) { return adopt(share.home); }
 
 static OSErr write_parts(const Place *place, const Text *parts, int count) {
     OpenFork fork;
@@ -47,7 +47,7 @@ static OSErr write_parts(const Place *place, const Text *parts, int count) {
 }
 
 OSErr share_publish(Folder folder, Text name, const Text *parts, int count) {
-    Place draft = place_in(folder, text_of("draft.tmp")), final = place_in(folder, name);
+    Place draft = place_in(folder, text_of("macwright.tmp")), final = place_in(folder, name);
     OSErr error = mac_create(&draft);
     if (error == dupFNErr && !mac_delete(&draft)) error = mac_create(&draft);
     if (!error) error = write_parts(&draft, parts, count);

@@ -10,7 +10,8 @@ typedef struct {
 extern Share share;
 
 bool share_find(void);
-void share_refresh(void); /* A host may have made the inner folders anew, and so changed their ids. */
+/* A host may have made the inner folders anew, and so changed their ids. False if they are not all there. */
+bool share_refresh(void);
 
 /* Writes under another name and renames, so that no host ever sees half of it. */
 OSErr share_publish(Folder folder, Text name, const Text *parts, int count);

@@ -7,11 +7,13 @@ from tests.classic_agent.emulator.events import (
     COMMAND,
     CONTROL,
     KEY_DOWN,
+    MENU_BAR_HEIGHT_ADDRESS,
     MOUSE_DOWN,
     MOUSE_UP,
     OPTION,
     SHIFT,
 )
+from tests.classic_agent.emulator.files import write_side
 from tests.classic_agent.emulator.mac import fields_of
 
 BUTTON_UP = 0x80
@@ -125,6 +127,40 @@ def test_what_cannot_be_chosen_is_an_error(quadra, machine, menu, item, words):
     machine.front.menus["Style"] = [MenuItem("Size", "\x1b")]
     reply = quadra.ask(f"menu_select|MENU {menu}|ITEM {item}")
     assert (reply["ERRCODE"], words in reply["ERRMSG"], quadra.events.chosen) == ("304", True, [])
+
+
+@pytest.mark.parametrize(
+    ("updated", "status", "chosen"),
+    [
+        ([MenuItem("Close All"), MenuItem("Notes")], "ok", ["Notes"]),
+        ([MenuItem("Close All")], "error", []),
+        ([MenuItem("Notes", enabled=False)], "error", []),
+    ],
+)
+def test_a_menu_that_changes_as_it_opens_has_no_other_item_chosen(quadra, machine, updated, status, chosen):
+    machine.front.menus["Window"] = [MenuItem("Notes")]
+    quadra.events.on_pull_down = lambda: machine.front.menus.update(Window=updated)
+    assert (quadra.ask("menu_select|MENU Window|ITEM Notes")["STATUS"], quadra.events.chosen) == (
+        status,
+        chosen,
+    )
+
+
+def test_nothing_is_clicked_where_a_hidden_menu_bar_would_be(quadra):
+    quadra.cpu.put(MENU_BAR_HEIGHT_ADDRESS, "h", 0)
+    assert (quadra.ask("menu_select|MENU Edit|ITEM Copy")["ERRCODE"], quadra.events.taken) == ("304", [])
+
+
+@pytest.mark.parametrize("creator", ["????", "\0\0\0\0"], ids=["unknown", "zeros"])
+def test_a_document_without_a_creator_goes_to_no_application_that_also_lacks_one(
+    quadra, machine, home, creator
+):
+    machine.launch("Home-made", creator)
+    (path := home / "disks/Floppy/Stray").touch()
+    write_side(path, ".finf", b"TEXT" + creator.encode())
+    reply = quadra.ask("open_document|PATH Floppy:Stray")
+    assert (reply.get("ERRMSG"), quadra.processes.delivered) == ("Stray has no creator of its own", [])
+    assert quadra.ask("open_document|PATH Floppy:Stray|CREATOR ttxt")["STATUS"] == "ok"
 
 
 def test_a_menu_with_an_icon_for_a_title_goes_by_its_id(quadra, machine):

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from macwright.demo.classic.agent import make_share
-from macwright.demo.classic.machine import File
+from macwright.demo.classic.machine import File, Window
 from macwright.toolsets.classic.agent.installing import NAME, install
-from tests.classic_agent.emulator.files import ACCESS_DENIED, BUSY, DISK_FULL
+from tests.classic_agent.emulator.files import ACCESS_DENIED, BUSY, DISK_FULL, Disk
 from tests.classic_agent.emulator.mac import STACK_BYTES, fields_of
 from tests.classic_agent.fuzzing import SOURCE
 
@@ -35,7 +35,7 @@ def test_it_beats_every_two_seconds_by_rename(quadra, share):
         "SimpleText",
         "19951123T193326",
     )
-    assert written == {"draft.tmp"}
+    assert written == {"macwright.tmp"}
 
 
 def test_it_goes_on_when_the_tick_count_wraps(launch, share):
@@ -79,12 +79,12 @@ def test_a_partial_command_waits_and_holds_up_no_other(quadra, share, machine):
 
 def test_a_reply_appears_whole_and_replaces_a_longer_one(quadra, share):
     (share / "outbox/R00001.msg").write_bytes(b"stale " * 1000)
-    (share / "outbox/draft.tmp").write_bytes(b"from a crash " * 1000)
+    (share / "outbox/macwright.tmp").write_bytes(b"from a crash " * 1000)
     opened = set()
     quadra.files.interfere = lambda operation, path: opened.add(path.name) if operation == "write" else None
     reply = quadra.post("ping")
     quadra.until(lambda: reply.read_bytes().startswith(b"BRIDGE"))
-    assert (fields_of(reply)["RESULT"], opened) == ("pong", {"draft.tmp"})
+    assert (fields_of(reply)["RESULT"], opened) == ("pong", {"macwright.tmp"})
 
 
 def test_a_command_that_comes_back_does_not_run_again(quadra, share, machine):
@@ -169,6 +169,16 @@ def test_keys_ignore_case_and_lines_may_end_in_any_way(quadra, share, machine):
     assert machine.clipboard == "\r+a"
 
 
+def test_a_disk_that_takes_the_number_of_an_unmounted_share_is_not_written_on(quadra, home):
+    (other := home / "Other").mkdir()
+    (other / "heartbeat").write_text("mine")
+    shared, quadra.files.disks[-1] = quadra.files.disks[-1], Disk("Other", other)
+    quadra.take_turns(20)
+    assert [path.read_text() for path in other.iterdir()] == ["mine"]
+    quadra.files.disks[-1] = shared
+    assert quadra.ask("ping")["STATUS"] == "ok"
+
+
 def test_it_survives_a_host_making_its_folders_anew(quadra, share):
     shutil.rmtree(share / "inbox")
     quadra.take_turns(20)
@@ -192,6 +202,12 @@ def test_without_exactly_one_share_it_says_so_and_quits(launch, home, count):
     mac = launch(floppy, shares=[make_share(home / f"Share {number}") for number in range(count)])
     mac.until(lambda: mac.has_quit)
     assert ("which folder" in mac.interface.alerts[0], list(home.rglob("heartbeat"))) == (True, [])
+
+
+def test_quitting_by_a_short_creator_is_not_confirmed_while_it_asks_to_save(quadra, host, machine):
+    machine.launch("MPW Shell", "MPS ").windows.append(Window("Unsaved", text="changed"))
+    with quadra.running():
+        assert host(timeout=0.5).call("classic_mac_quit_app", name="MPS")["outcome"] == "unconfirmed"
 
 
 def test_before_system_7_it_beeps_and_quits(launch, machine):

@@ -8,7 +8,7 @@ from tests.classic_agent.emulator.processor import pascal, register
 
 MOUSE_DOWN, MOUSE_UP, KEY_DOWN = 1, 2, 3
 COMMAND, SHIFT, OPTION, CONTROL = 0x100, 0x200, 0x800, 0x1000
-TICKS, BUTTON_TICKS, BUTTON_STATE = 0x16A, 0x16E, 0x172
+TICKS, BUTTON_TICKS, BUTTON_STATE, MENU_BAR_HEIGHT_ADDRESS = 0x16A, 0x16E, 0x172, 0xBAA
 _QUEUE_HEAD, _TIME, _DOUBLE_TIME, _MOUSE_TEMP, _CURSOR_NEW, _MENU_DISABLE = (
     0x14C,
     0x20C,
@@ -48,7 +48,7 @@ class Events:
         cpu.put(BUTTON_STATE, "B", 0x80)
         cpu.put(_CURSOR_NEW + 1, "B", 0xFF)
         cpu.put(_DOUBLE_TIME, "I", 32)
-        cpu.put(0xBAA, "h", MENU_BAR_HEIGHT)
+        cpu.put(MENU_BAR_HEIGHT_ADDRESS, "h", MENU_BAR_HEIGHT)
 
     @property
     def is_button_down(self):

@@ -11,6 +11,7 @@ class Heap:
         self.blocks = {}
         """Each one's size, by its address."""
         self.most_used = 0
+        self._unlocked = set()
 
     def allocate(self, content):
         """Its address, or 0 if there is no room."""
@@ -28,7 +29,13 @@ class Heap:
         self._cpu.write(address, b"\xee" * self.blocks.pop(address))
 
     def handle_to(self, content):
-        return self.allocate(self.allocate(content).to_bytes(4))
+        self._unlocked.add(handle := self.allocate(self.allocate(content).to_bytes(4)))
+        return handle
+
+    def shuffle(self):
+        """Move every block that is not locked, as any call that allocates may."""
+        for handle in self._unlocked:
+            self.refill(handle, self.content(handle))
 
     def content(self, handle):
         address = self._cpu.get(handle, "I")
@@ -60,10 +67,11 @@ class Heap:
     def dispose_handle(self, handle, _d0=0):
         self.free(self._cpu.get(handle, "I"))
         self.free(handle)
+        self._unlocked.discard(handle)
 
     @register(0xA029)
     def h_lock(self, handle, _d0):
-        assert handle in self.blocks
+        self._unlocked.remove(handle)
 
     @register(0xA01C)
     def free_mem(self, _a0, _d0):

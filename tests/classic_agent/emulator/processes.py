@@ -29,6 +29,7 @@ class Processes:
 
     def switch(self):
         """The front application changes only between turns, and never from under a modal dialog."""
+        self._heap.shuffle()
         if self._coming_forward and not self.has_modal_dialog:
             if self._coming_forward is self._machine.agent is not self._machine.front:
                 self.for_agent.append((SYSTEM_EVENT, RESUME, 0))
@@ -73,6 +74,7 @@ class Processes:
     def launch_application(self, block, _d0):
         kind, length, flags, spec = self._cpu.get(block + 6, "2sI2xHI")
         assert (kind, length, flags) == (b"LC", 32, 0x4800), "without launchContinue, the agent would quit"
+        self._heap.shuffle()
         path = self._files.path_in_spec(spec)
         if error := self._files.interfere("launch", path):
             return error
@@ -124,6 +126,7 @@ class Processes:
     @pascal(0xA816, "IiIIi", "h", selector=0x0A08)
     def ae_put_ptr(self, items, index, kind, data, size):
         assert (index, _code(kind)) == (0, "alis")
+        self._heap.shuffle()
         self._change(items, [*self._value(items), self._cpu.read(data, size)[6:].decode("mac_roman")])
 
     @pascal(0xA816, "IIIhiI", "h", selector=0x0B14)

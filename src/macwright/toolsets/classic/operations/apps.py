@@ -63,7 +63,7 @@ def quit_app(mac: Mac, name: str, call: Call) -> Json:
         until = time.monotonic() + min(_QUITTING_SECONDS, mac.entry.timeout)
         while time.monotonic() < until:
             listed = looking.processes(mac, call)
-            if not any(_is_named(one["name"], name) or one["creator"] == name for one in listed["processes"]):
+            if not any(_goes_by(one, name) for one in listed["processes"]):
                 return "truncated" not in listed
             call.sleep(0.25)
         return False
@@ -89,6 +89,11 @@ def _observed(has_happened: Callable[[], bool], doubt: str, call: Call) -> Json:
     except ToolError:
         call.check()  # Otherwise only the look failed, not the action.
     return {"outcome": "unconfirmed", "note": doubt}
+
+
+def _goes_by(process: Json, name: str) -> bool:
+    """An agent also takes a creator for a name, and pads it with spaces."""
+    return _is_named(process["name"], name) or process["creator"].ljust(4) == to_mac(name, "name").ljust(4)
 
 
 def _is_named(found: str, wanted: str) -> bool:
