@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from macwright.demo.classic.agent import make_share
+from macwright.toolsets.classic.transport import files
 from macwright.toolsets.classic.transport.lease import Lease
 from tests.classic.by_hand import (
     answer,
@@ -182,10 +183,8 @@ def test_every_leftover_is_cleared_before_a_command_is_sent(agent, share):
 
 
 def test_a_command_has_its_name_only_once_it_is_whole(agent, share, quadra, monkeypatch):
-    real, written = Path.write_bytes, []
-    monkeypatch.setattr(
-        Path, "write_bytes", lambda path, content: written.append(path) or real(path, content)
-    )
+    real, written = files.write, []
+    monkeypatch.setattr(files, "write", lambda path, content: written.append(path) or real(path, content))
     agent.call("classic_mac_ping")
     assert [path.suffix for path in written if path.parent.name == "inbox"] == [".tmp"]
 

@@ -1,14 +1,20 @@
 """Screenshots and files between the real host and the 68k agent, where something is unusual or goes wrong."""
 
+import itertools
 import os
 import threading
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
+from macwright.core.errors import ToolError
 from macwright.toolsets.classic.forks import appledouble, macbinary, native, on_disk
 from macwright.toolsets.classic.forks.mac_file import MacFile
-from tests.classic_agent.emulator.files import DISK_FULL, IO_ERROR, read_side
+from macwright.toolsets.classic.protocol.messages import Message
+from macwright.toolsets.classic.protocol.screens import decode_screen
+from macwright.toolsets.classic.transport.assets import Asset
+from tests.classic_agent.emulator.files import DISK_FULL, IO_ERROR, read_side, write_side
 from tests.classic_agent.emulator.mac import fields_of
 from tests.classic_agent.test_protocol import DOCUMENTS, picture_in
 from tests.support import eventually
@@ -97,6 +103,25 @@ def test_the_agent_stages_no_damaged_asset(quadra, share, home, damage):
     assert contents(home / "disks/Floppy") == {}
 
 
+@pytest.mark.parametrize(
+    ("side", "change"),
+    [(".", b"more"), (".rsrc", b"more"), (".finf", bytes(28) + b"date")],
+    ids=["data", "resources", "date"],
+)
+def test_a_file_that_is_saved_while_it_is_fetched_is_not_passed_off_as_whole(
+    quadra, share, documents, side, change
+):
+    def save(operation, path):
+        if (operation, path.name) == ("read", "Read Me"):
+            (documents / side).mkdir(exist_ok=True)
+            with (documents / side / "Read Me").open("ab") as file:
+                file.write(change)
+
+    quadra.files.interfere = save
+    reply = quadra.ask(f"retrieve_file|PATH {DOCUMENTS}Read Me|FILENAME copy")
+    assert ("changed" in reply.get("ERRMSG", ""), contents(share / "assets")) == (True, {})
+
+
 def test_the_agent_waits_a_little_for_an_asset_that_a_cached_listing_hides(quadra, share):
     assert quadra.ask("stage_file|FILENAME note|DEST Floppy:")["ERRCODE"] == "400"
     reply = quadra.post("stage_file|FILENAME note|DEST Floppy:")
@@ -150,6 +175,45 @@ def test_the_host_gives_up_on_a_mac_that_hangs_in_the_middle_of_a_copy(start, ho
     assert (error["code"], (home / "MPW Shell").exists()) == ("timeout", False)
 
 
+@pytest.mark.parametrize("side", ["._Note", ".AppleDouble/Note", ".rsrc/Note", ".finf/Note"])
+def test_a_fork_here_without_its_data_is_not_removed_unasked(host, home, side):
+    (home / side).parent.mkdir(exist_ok=True)
+    (home / side).write_text("mine")
+    agent = host(capabilities=["file_transfer"], timeout=0.1)
+    error = agent.error("classic_mac_fetch_file", path="Floppy:Note", destination="~")
+    assert error["cause"] == f"{home / side} is there already."
+
+
+def test_an_appledouble_file_with_no_fork_does_not_hide_an_emulators(home):
+    (path := home / "Note").touch()
+    on_disk.apple_double(path).write_bytes(appledouble.encode(MacFile("Note")))
+    write_side(path, ".rsrc", b"resources")
+    assert on_disk.read(path).resources == b"resources"
+
+
+@pytest.mark.parametrize("errands_before", [0, 1])
+def test_a_link_in_place_of_an_asset_leads_the_host_nowhere(home, share, errands_before):
+    def run(errand):
+        if next(errands) == errands_before:
+            path.unlink(missing_ok=True)
+            path.symlink_to(private)
+        return errand()
+
+    (private := home / "private").write_text("mine")
+    path, errands = share / "assets/swapped", itertools.count()
+    asset = Asset(path, SimpleNamespace(run=run, renew=lambda: None))
+    for use in (lambda: asset.write(b"theirs"), lambda: asset.read(100)):
+        with pytest.raises(OSError, match="symbolic link"):
+            use()
+    assert private.read_text() == "mine"
+
+
+def test_a_small_file_cannot_claim_a_screen_that_would_fill_the_memory():
+    reply = Message({"W": "32768", "H": "1024", "DEPTH": "1", "ROWBYTES": "4096"})
+    with pytest.raises(ToolError, match="no screen is"):
+        decode_screen(reply, bytes(6) + b"\x81\0" * 32_768)
+
+
 def test_a_dead_hosts_asset_is_cleared_and_nobody_elses(start, host, share):
     start(screen=(64, 64))
     for name in ("macwright-0123456789ab.tmp", "macwright-notes.tmp"):
@@ -187,4 +251,7 @@ def test_bad_files_here_are_explained_and_nothing_is_sent(host, home, share):
     for name, words in {"nowhere/x": "no folder", "nowhere/": "no folder", "pipe": "not a file"}.items():
         arguments = {"path": "Floppy:x", "destination": f"~/{name}", "overwrite": True}
         assert words in agent.error("classic_mac_fetch_file", **arguments)["cause"]
+    for path in ("Floppy:x:", "Floppy"):
+        arguments = {"path": path, "destination": "~", "pack": True}
+        assert "not a file's" in agent.error("classic_mac_fetch_file", **arguments)["cause"]
     assert not (share / ".macwright").exists()

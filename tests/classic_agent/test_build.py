@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import struct
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import sys
 import pytest
 from macresources import parse_file
 
-from macwright.toolsets.classic.agent.installing import NAME, application
+from macwright.toolsets.classic.agent.installing import NAME, application, install
 from macwright.toolsets.classic.forks import macbinary, native, on_disk
 from tests.classic_agent import fuzzing
 from tests.support import give_up
@@ -90,6 +91,14 @@ def test_init_leaves_every_form_whole_and_as_open_as_the_share(run, home):
         assert (share / form).stat().st_mode & 0o777 == 0o666
         (share / form).unlink()
     assert not on_disk.read(share / NAME).resources
+
+
+def test_init_puts_back_a_form_that_is_lost_and_leaves_the_others(share):
+    lost, kept = on_disk.emulator_finder_info(share / NAME), on_disk.emulator_resources(share / NAME)
+    shutil.rmtree(lost.parent)
+    inode = kept.stat().st_ino
+    assert install(share, replace=False) == "current"
+    assert (lost.read_bytes()[:8], kept.stat().st_ino) == (b"APPLmwAg", inode)
 
 
 def test_init_keeps_another_file_of_that_name_unless_told(run, home):

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from importlib.resources import files as package_files
+from itertools import filterfalse
 from pathlib import Path
 from typing import Literal
 
@@ -22,15 +23,15 @@ def application() -> MacFile:
 def install(folder: Path, *, replace: bool) -> Literal["installed", "current", "kept"]:
     """In every form at once, because there is no telling what will serve the folder."""
     file, path = application(), folder / NAME
+    side_files = _side_files(file, path)
     if os.path.lexists(path) and not replace:
-        return "current" if _holds(path, file) else "kept"
-    side_files = {
-        on_disk.emulator_resources(path): file.resources,
-        on_disk.emulator_finder_info(path): file.finder_info,
-        on_disk.netatalk_double(path): appledouble.encode(file),
-    }
-    if not native.IS_AVAILABLE:
-        side_files[on_disk.apple_double(path)] = appledouble.encode(file)
+        if not _holds(path, file):
+            return "kept"
+        for lost in filterfalse(os.path.lexists, side_files):
+            files.make_folder(lost.parent)
+            on_disk.write_side(lost, side_files[lost])
+            files.share_as_parent(lost)
+        return "current"
     for side in side_files:
         files.make_folder(side.parent)
     on_disk.write_with(file, path, side_files)
@@ -50,6 +51,17 @@ def export(path: Path, *, overwrite: bool) -> None:
     if os.path.lexists(path) and not overwrite:
         raise ToolError("file_error", f"{path} is there already.", "Give another name, or `--overwrite`.")
     on_disk.write_with(MacFile(path.name, encode(application())), path, {})
+
+
+def _side_files(file: MacFile, path: Path) -> dict[Path, bytes]:
+    side_files = {
+        on_disk.emulator_resources(path): file.resources,
+        on_disk.emulator_finder_info(path): file.finder_info,
+        on_disk.netatalk_double(path): appledouble.encode(file),
+    }
+    if not native.IS_AVAILABLE:
+        side_files[on_disk.apple_double(path)] = appledouble.encode(file)
+    return side_files
 
 
 def _holds(path: Path, file: MacFile) -> bool:

@@ -34,6 +34,10 @@ def emulator_finder_info(path: Path) -> Path:
     return path.parent / ".finf" / path.name
 
 
+def side_files_of(path: Path) -> list[Path]:
+    return [apple_double(path), netatalk_double(path), emulator_resources(path), emulator_finder_info(path)]
+
+
 def read(path: Path) -> MacFile:
     """Raises ValueError if a file that holds the rest of it is damaged."""
     modified = _to_mac_time(path.stat().st_mtime)
@@ -42,9 +46,11 @@ def read(path: Path) -> MacFile:
         return file
     for double in filter(os.path.isfile, (apple_double(path), netatalk_double(path))):
         try:
-            return appledouble.decode_onto(file, double.read_bytes())
+            file = appledouble.decode_onto(file, double.read_bytes())
         except ValueError as problem:
             raise ValueError(f"its resource fork is in {double}, and {problem}") from None
+        if not file.is_plain:  # macOS also leaves one that holds only extended attributes.
+            return file
     file = replace(file, resources=_read_if_there(emulator_resources(path)))
     return file.with_finder_info(_read_if_there(emulator_finder_info(path)))
 
@@ -53,8 +59,8 @@ def write(file: MacFile, path: Path) -> None:
     """Replaces the file that is there, and whatever of its other fork `read` would find."""
     needs_double = not (file.is_plain or native.IS_AVAILABLE)
     write_with(file, path, {apple_double(path): appledouble.encode(file)} if needs_double else {})
-    stale = [netatalk_double(path), emulator_resources(path), emulator_finder_info(path)]
-    for side in stale if needs_double or native.IS_AVAILABLE else [*stale, apple_double(path)]:
+    double, *stale = side_files_of(path)
+    for side in stale if needs_double or native.IS_AVAILABLE else [*stale, double]:
         with suppress(FileNotFoundError, NotADirectoryError):
             side.unlink()
 
@@ -67,8 +73,12 @@ def write_with(file: MacFile, path: Path, side_files: Mapping[Path, bytes]) -> N
         if file.modified:
             os.utime(draft, (_from_mac_time(file.modified),) * 2)
         for side, content in side_files.items():
-            with _draft_of(side) as side_draft:
-                side_draft.write_bytes(content)
+            write_side(side, content)
+
+
+def write_side(side: Path, content: bytes) -> None:
+    with _draft_of(side) as draft:
+        draft.write_bytes(content)
 
 
 @contextmanager

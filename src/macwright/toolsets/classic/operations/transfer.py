@@ -52,10 +52,14 @@ def send(
 
 
 def fetch(mac: Mac, path: str, destination: str, call: Call, *, pack: bool, overwrite: bool) -> Json:
+    folder, _, name = path.rpartition(":")
+    if not (folder and name):
+        cause = f"{path!r} is a volume's or a folder's path, not a file's."
+        raise ToolError("invalid_argument", cause, "Give one such as `Macintosh HD:Documents:Read Me`.")
     local = _local_path(destination)
     if local.is_dir() or destination.endswith("/"):
         # A slash is an ordinary character on a Mac, and macOS also stores it as a colon.
-        local /= path.rpartition(":")[2].replace("/", ":") + (".bin" if pack else "")
+        local /= name.replace("/", ":") + (".bin" if pack else "")
     _require_room(local, overwrite)
 
     mac.require_extra(Capability.FILE_TRANSFER, call)
@@ -112,7 +116,7 @@ def _require_room(local: Path, overwrite: bool) -> None:
         raise ToolError("not_found", f"There is no folder {local.parent}.", "Make it, or choose another.")
     if os.path.lexists(local) and not local.is_file():
         raise ToolError("invalid_argument", f"{local} is there, and is not a file.", "Give a file's name.")
-    for taken in filter(os.path.lexists, () if overwrite else (local, on_disk.apple_double(local))):
+    for taken in filter(os.path.lexists, () if overwrite else (local, *on_disk.side_files_of(local))):
         raise ToolError("file_error", f"{taken} is there already.", _OVERWRITE)
 
 

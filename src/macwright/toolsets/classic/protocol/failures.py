@@ -13,6 +13,8 @@ _PATHS = "Paths use colons, as in `Macintosh HD:Applications:SimpleText`; classi
 _LOOK = "Look at the Mac's screen, and restart its agent if this goes on."
 _OWN_REMEDIES: dict[tuple[str, int | None], str] = {
     ("open_document", APP_NOT_FOUND): "Launch its application by `path` first, or give another `creator`.",
+    ("retrieve_file", 401): "If an application has the file open, close it there and try again.",
+    ("stage_file", 403): "Give another, or `overwrite` to replace a file. End a folder's `path` in a colon.",
     ("get_menu_items", BAD_PARAMETERS): "Give a title as classic_mac_list_menus shows it.",
     ("menu_select", BAD_PARAMETERS): "Give an enabled item as classic_mac_get_menu_items shows it.",
     (

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 MAX_BYTES = 64 * 2**20
+_MAX_PIXELS = MAX_BYTES // 4
 _PIXEL_FORMATS = {1: "P;1", 2: "P;2", 4: "P;4", 8: "P", 16: "BGR;15", 32: "XRGB"}
 """Pillow's names for them, by depth."""
 
@@ -40,7 +41,7 @@ def decode_screen(reply: Message, content: bytes) -> "Image.Image":
 def _layout(reply: Message) -> _Layout:
     width, height, depth, row_bytes = (reply.number(key) or 0 for key in ("W", "H", "DEPTH", "ROWBYTES"))
     has_room = 0 < width * depth <= 8 * row_bytes and 0 < height * row_bytes <= MAX_BYTES
-    if depth not in _PIXEL_FORMATS or not has_room or row_bytes % 2:
+    if depth not in _PIXEL_FORMATS or not has_room or width * height > _MAX_PIXELS or row_bytes % 2:
         raise unreadable(f"no screen is {width} by {height} at depth {depth}, in rows of {row_bytes} bytes")
     return _Layout(width, height, depth, row_bytes)
 

@@ -41,11 +41,11 @@ class Asset:
         return bytes(content)
 
     def _append(self, piece: bytes) -> None:
-        with self._path.open("ab") as file:
+        with open(self._path, "ab", opener=files.refusing_links) as file:
             file.write(piece)
 
     def _piece(self, start: int) -> bytes:
-        with self._path.open("rb") as file:
+        with open(self._path, "rb", opener=files.refusing_links) as file:
             file.seek(start)
             return file.read(_PIECE_BYTES)
 

@@ -1,6 +1,7 @@
 """Files in a shared folder, which other accounts must be able to use and other programs litter."""
 
 import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,9 +17,16 @@ def make_folder(path: Path) -> bool:
     return True
 
 
+def refusing_links(path: str | Path, flags: int) -> int:
+    """An `opener` for `open`. Others can write to the share, and could point a name at one of our files."""
+    return os.open(path, flags | os.O_NOFOLLOW, 0o666)
+
+
 def write(path: Path, content: bytes) -> None:
-    path.write_bytes(content)
-    share_as_parent(path)
+    with open(path, "wb", opener=refusing_links) as file:
+        file.write(content)
+        with suppress(OSError):
+            os.fchmod(file.fileno(), path.parent.stat().st_mode & 0o666)
 
 
 def share_as_parent(file: Path) -> None:
