@@ -97,6 +97,6 @@ def test_each_heartbeat_is_a_resource(connect, fleet, share, mode, compat):
         read("classic-mac://other/heartbeat")
 
 
-def test_resources_are_announced_only_with_a_fleet(agent, connect):
-    assert agent.client.server_capabilities.resources
-    assert not connect().client.server_capabilities.resources
+def test_without_a_fleet_there_are_no_resources(connect):
+    agent = connect()
+    assert agent.run(agent.client.list_resources).resources == []
