@@ -74,6 +74,11 @@ def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, pers
         assert asked.screen.splitlines()[2:-1] == model.asked[0].screen.splitlines()[2:-1]
 
 
+def test_a_decision_with_an_unknown_ref_is_traced_without_its_text(do):
+    [step, _] = steps(do(decide("type", ref="e999", text="hunter2", reasoning="Type hunter2."), GIVE_UP))
+    assert (step["decision"]["ref"], "hunter2" in json.dumps(step)) == ("e999", False)
+
+
 def test_an_answer_in_a_code_fence_is_read(do):
     assert do(lambda asked: f"Sure!\n```json\n{json.dumps(DONE(asked))}\n```").ok
 

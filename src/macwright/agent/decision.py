@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from macwright.core.arguments import AnyCase
 
@@ -12,6 +12,8 @@ Action = Literal[
     "click", "double_click", "type", "key", "scroll", "wait", "open_app", "recipe", "done", "give_up"
 ]
 _Share = Annotated[float, Field(ge=0, le=1)]
+# A server that enforces the schema keeps a small model from giving an element's name as its ref.
+_Ref = Annotated[str, WithJsonSchema({"type": "string", "pattern": "^[et][0-9]+$"})]
 _BlankIsNone = BeforeValidator(lambda value: value or None)
 _NoneIsBlank = BeforeValidator(lambda value: "" if value is None else value)
 _AGREEING_SHARE = 0.05
@@ -24,7 +26,7 @@ class Decision(BaseModel):
     reasoning: Annotated[str, Field(description="In a sentence or two.")]
     action: Annotated[Action, AnyCase]
     target: Annotated[str, _NoneIsBlank] = ""
-    ref: Annotated[str | None, AnyCase, _BlankIsNone] = None
+    ref: Annotated[_Ref | None, AnyCase, _BlankIsNone] = None
     normalized_x: _Share | None = None
     normalized_y: _Share | None = None
     box: Annotated[

@@ -86,6 +86,8 @@ class Loop:
         if decision.action == "give_up":
             step.decision = decision
             raise Ending("gave_up", decision.text or decision.reasoning)
+        # Without its text, until it is known not to be aimed at a password field.
+        step.decision = decision.model_copy(update={"text": "", "reasoning": ""})
         aim = aim_of(decision, sight)
         decision = self._session.note(step, decision, sight, aim)
         if (decision.needs_picture or decision.point) and not step.picture_was_sent:
