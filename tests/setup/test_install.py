@@ -11,7 +11,7 @@ from mcp import StdioServerParameters
 
 from macwright.cli import reports, setup
 from macwright.cli.main import macwright
-from macwright.clients import jsonc
+from macwright.clients import jsonc, toml
 from macwright.clients.catalogue import known_clients
 from macwright.macos.permissions import PERMISSIONS
 from tests.agent import connected
@@ -93,7 +93,72 @@ def test_the_rest_of_the_file_is_kept_to_the_byte(tmp_path, name, text, encoding
     assert (backup.read_bytes(), backup.stat().st_mode & 0o777) == (before, 0o600)
     assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
     install(name, "--file", link, "--remove")
-    assert real.read_bytes().decode(encoding).split() == text.split()
+    assert real.read_bytes().decode(encoding) == text.replace("\n", newline)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'mcp_servers.other.command = "x"\nmodel = "y"\n[a]\nb = 1\n',
+        '[mcp_servers]\nother.command = "x"\n# About b\n[b]\n',
+        "[[k]]\na = nan\n[m]\n[[k]]\na = 1979-05-27\n",
+        'p = """a\nb"""\r\nq = [\r\n  # c\r\n  [true]\r\n]\r\n',
+        "p = '''\n[mcp_servers.macwright]\n'''\n'a]#=' = 1\n",
+    ],
+)
+def test_odd_toml_gains_only_a_table_at_its_end(tmp_path, text):
+    (path := tmp_path / "config").write_bytes(text.encode())
+    install("codex", "--file", path)
+    after = path.read_bytes().decode()
+    assert after.startswith(text)
+    assert tomllib.loads(after)["mcp_servers"]["macwright"].keys() == {
+        "command",
+        "args",
+        "startup_timeout_sec",
+    }
+    install("codex", "--file", path, "--remove")
+    assert path.read_bytes().decode() == text
+
+
+@pytest.mark.parametrize(
+    ("before", "ours", "after"),
+    [
+        ("", '[mcp_servers.macwright]\ncommand = "x" # Moved\n', '# Kept\n["quoted"]\nx = 1\n'),
+        ("", '[ mcp_servers . "macwright" ]\n', "# Kept, with no line break"),
+        ("a = [\n# Kept\n[true]\n]\n", '[mcp_servers.macwright.env]\nA = "b"\n', "[z]\n"),
+        ("[mcp_servers]\n", 'macwright.command = "x"\n', 'other.command = "y"\n'),
+        ("", 'mcp_servers.macwright = {command = "x"}\n', "model = 1\n"),
+        ("mcp_servers = {", 'macwright = {command = "x"}', "} # Kept\n"),
+    ],
+)
+def test_an_entry_in_odd_toml_is_updated_and_removed_alone(tmp_path, before, ours, after):
+    (path := tmp_path / "config").write_text(before + ours + after)
+    install("codex", "--file", path)
+    assert tomllib.loads(path.read_text())["mcp_servers"]["macwright"]["command"] == MACWRIGHT
+    assert ("Moved" in path.read_text()) == ("Moved" in ours)
+    install("codex", "--file", path, "--remove")
+    assert path.read_text() == before + after
+
+
+def test_an_edit_that_would_change_another_setting_is_not_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(toml, "without", lambda _text, _path: "")
+    (path := tmp_path / "config").write_text(text := "model = 1\n[mcp_servers.macwright]\n")
+    assert "would change more" in install("codex", "--file", path, "--remove", status=1).output
+    assert path.read_text() == text
+
+
+def test_a_file_of_only_comments_takes_an_entry(tmp_path):
+    (path := tmp_path / "config").write_text("// Mine")
+    install("vscode", "--file", path)
+    assert path.read_text().startswith("// Mine\n{")
+    assert "macwright" in json5.loads(path.read_text())["servers"]
+
+
+def test_a_tilde_that_names_nobody_is_part_of_the_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MACWRIGHT_HOME", "~no-such-user")
+    install("cursor", "--file", "~mcp.json", "--db", "~chat.db")
+    assert str(tmp_path / "~chat.db") in (tmp_path / "~mcp.json").read_text()
 
 
 def test_an_update_keeps_the_users_additions_and_earlier_options(home):
@@ -105,7 +170,7 @@ def test_an_update_keeps_the_users_additions_and_earlier_options(home):
     install("cursor")
     assert entry(client) == old | {"command": MACWRIGHT}
     install("cursor", "--db", "chat.db")
-    assert entry(client)["args"] == ["serve", "--db", os.path.abspath("chat.db")]  # noqa: PTH100
+    assert entry(client)["args"] == ["serve", "--read-only", "--db", os.path.abspath("chat.db")]  # noqa: PTH100
 
 
 @pytest.mark.parametrize(
@@ -117,11 +182,16 @@ def test_an_update_keeps_the_users_additions_and_earlier_options(home):
         ("cursor", b'{"mcpServers": {}, "mcpServers": {}}'),
         ("cursor", b'{"caf\xe9": 1}'),
         pytest.param("cursor", b"[" * 100_000, id="deep"),
+        (
+            "cursor",
+            b'{"mcpServers": {"macwright": {"command": "ssh", "args": ["mac", "macwright", "serve"]}}}',
+        ),
+        ("codex", b'[mcp_servers.macwright]\nurl = "http://127.0.0.1:8765/mcp"'),
         ("codex", b"model = "),
         ("codex", b"mcp_servers = 1"),
     ],
 )
-def test_a_file_that_cannot_be_understood_is_left_alone(tmp_path, name, content):
+def test_a_file_that_cannot_be_understood_or_names_a_remote_mac_is_left_alone(tmp_path, name, content):
     (path := tmp_path / "config").write_bytes(content)
     assert "left alone" in install(name, "--file", path, status=1).output
     assert (path.read_bytes(), list(tmp_path.glob("*.bak"))) == (content, [])
@@ -133,7 +203,8 @@ def test_a_wrong_option_is_refused_before_anything_is_written(home):
 
 
 def test_it_names_the_permissions_that_these_toolsets_need_and_for_whom():
-    told = install("vscode", "--toolsets", "messages").output
+    install("vscode", "--toolsets", "messages")
+    told = install("vscode").output
     assert "Visual Studio Code needs" in told
     assert [each.name for each in PERMISSIONS if each.name in told] == ["Full Disk Access", "Automation"]
     assert "the terminal that runs Codex needs" in install("codex").output

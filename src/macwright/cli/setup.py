@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from macwright.cli import options
+from macwright.cli.serve import serve
+from macwright.core.files import typed_path, write_private
 
 if TYPE_CHECKING:
     from macwright.clients.catalogue import Client
@@ -28,7 +30,7 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     """Register the server with claude-desktop, claude-code, cursor, vscode, codex or gemini.
 
     The rest of the client's file is kept, and backed up first. Options for `serve` are passed on; without
-    any, those of an earlier entry stay.
+    any, those of an earlier entry stay. Only --remove undoes --read-only.
     """
     from dataclasses import replace
 
@@ -39,15 +41,17 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     if only_print and remove:
         raise click.UsageError("Give either --print or --remove.")
     client = known_clients(Path.home(), os.environ)[name]
-    client = replace(client, file=Path(file).expanduser().absolute()) if file else client
+    client = replace(client, file=typed_path(file)) if file else client
     if remove:
         change = registering.unregister(client)
         click.echo(f"{'Removed from' if change.was_made else 'It was not in'} {client.file}.")
     else:
-        with open_app(flags, demo=flags["demo"]) as app:  # So that a wrong option fails here, in plain sight.
-            toolsets, programs = [each.name for each in app.registry.toolsets], app.surroundings.programs
         earlier = None if only_print else registering.registered(client)
         entry = registering.new_entry(client, _serve_options(flags), earlier)
+        # As the client will start it, so that a wrong option fails here, in plain sight.
+        flags = serve.make_context("serve", list(map(str, entry["args"][1:])), resilient_parsing=True).params
+        with open_app(flags, demo=flags["demo"]) as app:
+            toolsets, programs = [each.name for each in app.registry.toolsets], app.surroundings.programs
         if only_print:
             click.echo(f"For {client.file}:", err=True)
             click.echo(editing.with_entry("", client, entry), nl=False)
@@ -66,7 +70,7 @@ def _serve_options(flags: dict[str, Any]) -> list[str]:
     for name in (name for name in ("toolsets", "compat") if flags[name] is not None):
         given += [f"--{name}", flags[name]]
     for name in (name for name in _PATH_OPTIONS if flags[name]):
-        given += [_PATH_OPTIONS[name], str(Path(flags[name]).expanduser().absolute())]
+        given += [_PATH_OPTIONS[name], str(typed_path(flags[name]))]
     return given
 
 
@@ -107,7 +111,6 @@ def selftest(output: str | None, as_json: bool) -> None:
     """
     from macwright.cli.output import show_json
     from macwright.cli.views import show_check
-    from macwright.core.files import write_private
     from macwright.core.settings import Folders
     from macwright.selftest import report, running
 
@@ -117,7 +120,7 @@ def selftest(output: str | None, as_json: bool) -> None:
         show_check(outcome.name, outcome.status, outcome.detail)
     page = report.as_markdown(outcomes)
     if output:
-        (path := Path(output).expanduser()).write_text(page, encoding="utf-8")
+        (path := typed_path(output)).write_text(page, encoding="utf-8")
     else:
         path = write_private(Folders.find(os.environ).cache / "selftest.md", page.encode())
     has_failed = any(each.status == "failed" for each in outcomes)

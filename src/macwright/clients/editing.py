@@ -1,22 +1,17 @@
 """Adding our entry to a client's configuration, or taking it out. Bad text raises ValueError."""
 
-import re
-from collections.abc import Mapping, MutableMapping
+import json
+from collections.abc import Mapping
 from typing import Any
 
-import tomlkit
-
-from macwright.clients import jsonc
+from macwright.clients import jsonc, toml
 from macwright.clients.catalogue import Client
 
 NAME = "macwright"
-_COMMENTS_ABOVE_A_TABLE = re.compile(
-    r"(?m)^(?:[ \t]*#.*\n\s*?)+(?=[ \t]*\[\[?[A-Za-z].*\][ \t\r]*(?:#.*)?$|\Z)"
-)
 
 
 def entry_in(text: str, client: Client) -> Mapping[str, Any] | None:
-    found = tomlkit.parse(text).unwrap() if client.is_toml else jsonc.parse(_or_empty(text))
+    found = _parse(text, client)
     for key in (client.section, NAME):
         if not isinstance(found, dict):
             raise ValueError(f"`{key}` has no object to be in")
@@ -29,41 +24,33 @@ def entry_in(text: str, client: Client) -> Mapping[str, Any] | None:
 
 def with_entry(text: str, client: Client, entry: Mapping[str, Any]) -> str:
     """Key by key, so that what the user added to an earlier entry stays."""
-    earlier = entry_in(text, client)
-    if client.is_toml:
-        document = tomlkit.parse(text)
-        section = document.setdefault(client.section, tomlkit.table(is_super_table=True))
-        if earlier is None:
-            section[NAME] = dict(entry)
-        else:
-            section[NAME].update({key: value for key, value in entry.items() if earlier.get(key) != value})
-        written = tomlkit.dumps(document)
-        return written.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in text else written
+    with_value, earlier = toml.with_value if client.is_toml else jsonc.with_value, entry_in(text, client)
     if earlier is None:
-        return jsonc.with_value(_or_empty(text), [client.section, NAME], entry)
-    for key, value in entry.items():
-        text = jsonc.with_value(text, [client.section, NAME, key], value)
-    return text
+        edited = with_value(text, [client.section, NAME], dict(entry))
+    else:
+        edited = text
+        for key, value in entry.items():
+            edited = with_value(edited, [client.section, NAME, key], value)
+    return _checked(text, edited, client, {**(earlier or {}), **entry})
 
 
 def without_entry(text: str, client: Client) -> str:
     if entry_in(text, client) is None:
         return text
-    if not client.is_toml:
-        return jsonc.without(text, [client.section, NAME])
-    # To tomlkit, the comments above the next table are the end of ours. A table of their own keeps them.
-    document = tomlkit.parse(
-        _COMMENTS_ABOVE_A_TABLE.sub(lambda found: _keeper(found.start()) + found[0], text)
-    )
-    section = document[client.section]
-    assert isinstance(section, MutableMapping)
-    del section[NAME]
-    return re.sub(r"\[macwright-keeps-\d+\]\n", "", tomlkit.dumps(document))
+    without = toml.without if client.is_toml else jsonc.without
+    return _checked(text, without(text, [client.section, NAME]), client, None)
 
 
-def _keeper(number: int) -> str:
-    return f"[macwright-keeps-{number}]\n"
+def _checked(text: str, edited: str, client: Client, entry: Mapping[str, Any] | None) -> str:
+    def meaning(text: str, entry: Mapping[str, Any] | None) -> str:
+        whole = _parse(text, client)
+        whole[client.section] = {**(whole.get(client.section) or {}), NAME: entry}
+        return json.dumps(whole, sort_keys=True, default=repr)  # As text, in which NaN equals itself.
+
+    if meaning(edited, entry_in(edited, client)) != meaning(text, entry):
+        raise ValueError("changing this one server would change more")
+    return edited
 
 
-def _or_empty(text: str) -> str:
-    return text if text.strip() else "{}\n"
+def _parse(text: str, client: Client) -> Any:
+    return toml.parse(text) if client.is_toml else jsonc.parse(text)

@@ -26,11 +26,12 @@ class _Member(NamedTuple):
 
 def parse(text: str) -> Any:
     """Raises ValueError, as the others here do, if it is not such JSON."""
-    return json.loads(_plain(text))
+    return json.loads(_plain(_with_object(text)))
 
 
 def with_value(text: str, path: Sequence[str], value: Any) -> str:
     """Objects on the way are made as needed. A new member goes first, which needs no other line changed."""
+    text = _with_object(text)
     plain = _plain(text)
     json.loads(plain)
     opening = _skip(plain, 0)
@@ -72,6 +73,13 @@ def without(text: str, path: Sequence[str]) -> str:
     comma = bare.index(",", members[index - 1].end) if index else None
     before = text[:start] if comma is None else text[:comma] + text[comma + 1 : start]
     return before + text[member.end :]
+
+
+def _with_object(text: str) -> str:
+    """Clients take a file that is empty, or has only comments, for an empty object."""
+    if _plain(text).strip():
+        return text
+    return text + ("{}\n" if not text or text.endswith("\n") else "\n{}\n")
 
 
 def _plain(text: str) -> str:

@@ -19,6 +19,7 @@ from macwright.core.errors import ToolError
 from macwright.core.files import open_private
 
 _MAX_BYTES = 50_000_000
+_ADDRESS_KEYS = {"url", "httpUrl"}
 _MARKED = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
@@ -48,26 +49,25 @@ def registered(client: Client) -> Mapping[str, Any] | None:
 
 
 def new_entry(client: Client, options: Sequence[str], earlier: Mapping[str, Any] | None) -> dict[str, Any]:
-    """Without new options the earlier ones stay, so that an update cannot drop `--read-only`."""
+    """Without new options the earlier ones stay. `--read-only` stays in any case."""
     earlier = earlier or {}
+    if earlier.keys() & _ADDRESS_KEYS or Path(str(earlier.get("command"))).name == "ssh":
+        cause = f"The `{editing.NAME}` in {client.file} is a remote server, so it was left alone."
+        raise ToolError("invalid_settings", cause, "Rename that entry, or take it out with `--remove`.")
     arguments = earlier.get("args")
     kept = (
         arguments[arguments.index("serve") + 1 :]
         if isinstance(arguments, list) and "serve" in arguments
         else []
     )
+    if options and "--read-only" in kept and "--read-only" not in options:
+        options = ["--read-only", *options]
     extras = {key: value for key, value in client.extras.items() if key not in earlier}
     return {**extras, "command": str(own_command()), "args": ["serve", *(options or kept)]}
 
 
 def register(client: Client, entry: Mapping[str, Any]) -> Change:
-    def edit(text: str) -> str:
-        edited = editing.with_entry(text, client, entry)
-        if not entry.items() <= (editing.entry_in(edited, client) or {}).items():
-            raise ValueError("its layout cannot take another server")
-        return edited
-
-    return _rewrite(client, edit)
+    return _rewrite(client, lambda text: editing.with_entry(text, client, entry))
 
 
 def unregister(client: Client) -> Change:
@@ -79,7 +79,6 @@ def _rewrite(client: Client, edit: Callable[[str], str]) -> Change:
     text, encoding = _read(path)
     try:
         edited = edit(text)
-        editing.entry_in(edited, client)
     except (ValueError, TOMLKitError, RecursionError) as error:
         raise _unreadable(client, error) from None
     if edited == text:

@@ -9,6 +9,11 @@ def user_path(given: str, home: Path) -> Path:
     return (home / given[2:] if given == "~" or given.startswith("~/") else Path(given)).absolute()
 
 
+def typed_path(given: str) -> Path:
+    """As a shell would take it: a `~name` that is nobody's stays as it is."""
+    return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 - pathlib's raises for that
+
+
 def private_folder(path: Path) -> Path:
     if not path.parent.exists():
         private_folder(path.parent)

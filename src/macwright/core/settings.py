@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from macwright.core.arguments import AnyCase, describe_problems
 from macwright.core.errors import ToolError, suggest
+from macwright.core.files import typed_path
 from macwright.core.text import decode_saved_text
 
 _MAX_CONFIG_BYTES = 1_000_000
@@ -103,7 +104,7 @@ class Folders:
     @classmethod
     def find(cls, environment: Mapping[str, str]) -> "Folders":
         if home := environment.get("MACWRIGHT_HOME"):
-            return cls.under(Path(home).expanduser().absolute())
+            return cls.under(typed_path(home))
         dirs = platformdirs.PlatformDirs("macwright")
         return cls(dirs.user_config_path, dirs.user_cache_path, dirs.user_state_path)
 
