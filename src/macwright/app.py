@@ -48,7 +48,7 @@ class Surroundings:
     screen: "System | None" = None
     """None for this computer's own."""
     clock: Clock = field(default_factory=Clock)
-    is_granted: Callable[[permissions.Permission], bool | None] = probes.is_granted
+    is_granted: permissions.Probe = probes.is_granted
 
     def system(self) -> "System":
         from macwright.toolsets.desktop.toolset import own_system
@@ -73,7 +73,7 @@ def _scripts(given: Surroundings) -> Toolset[Any]:
 def _messages(given: Surroundings) -> Toolset[Any]:
     from macwright.toolsets.messages.toolset import make_toolset
 
-    return make_toolset(given.settings, given.folders, given.programs, given.home)
+    return make_toolset(given.settings, given.folders, given.programs, given.home, given.is_granted)
 
 
 def _desktop(given: Surroundings) -> Toolset[Any]:
@@ -206,7 +206,7 @@ def _demo_surroundings(
         "toolsets": flags.get("toolsets") or "scripts, messages, desktop, wechat, classic",
     }
     settings = load_settings({**flags, **chosen}, environment, folders.config_file)
-    return Surroundings(settings, folders, mac, home, sample_desktop())
+    return Surroundings(settings, folders, mac, home, sample_desktop(), is_granted=lambda _permission: None)
 
 
 def _load_toolsets(surroundings: Surroundings) -> tuple[list[Toolset[Any]], dict[str, Finding]]:

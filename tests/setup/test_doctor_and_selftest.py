@@ -1,11 +1,22 @@
 import json
+import os
 import subprocess
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
-from macwright.app import App, Surroundings
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from macwright.app import App, Surroundings, open_app
+from macwright.cli.main import macwright
+from macwright.core.errors import ToolError
 from macwright.core.settings import Settings
-from macwright.macos import permissions
+from macwright.macos import permissions, probes
+from macwright.selftest import window
+from macwright.toolsets.desktop.driver.system import Window
+from macwright.toolsets.desktop.geometry import Rect
 from tests.desktop.conftest import session  # noqa: F401 - a fixture
 from tests.scripts.conftest import Osascript
 from tests.support import ANN, MACWRIGHT
@@ -26,12 +37,28 @@ def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac
     assert "turn it on for Claude" in listed["Accessibility"]["remedy"]
 
 
-def test_a_pane_opens_on_request(mac, run):
-    permissions.open_pane(permissions.SCREEN_RECORDING, mac)
+def test_doctor_looks_at_contacts_only_where_macos_would_not_ask(folders, mac, home):
+    def names(has_access):
+        settings = Settings(toolsets="messages", messages_db=mac.chats.path)
+        app = App(Surroundings(settings, folders, mac, home, is_granted=lambda _permission: has_access))
+        with closing(app.registry):
+            findings = app.run("doctor", {}).data["toolsets"][0]["findings"]
+        return next(each["detail"] for each in findings if each["subject"] == "names")
+
+    assert (names(False)[:10], names(True)[:8]) == ("Not looked", "No cards")
+
+
+def test_the_demo_measures_no_real_permission():
+    with open_app({}, demo=True) as app:
+        assert app.surroundings.is_granted is not probes.is_granted
+
+
+def test_a_pane_opens_on_request(mac, monkeypatch):
+    monkeypatch.setattr("macwright.app.SystemPrograms", lambda _osascript: mac)
+    assert CliRunner().invoke(macwright, ["doctor", "--open", "screen-recording"]).exit_code == 0
     assert mac.runs == [
         ["open", "x-apple.systempreferences:com.apple.preference.security?Privacy_ScreenCapture"]
     ]
-    assert run("doctor", "--demo", "--open", "accessibility").stdout == ""
 
 
 def selftest(environment):
@@ -54,6 +81,7 @@ def test_selftest_drives_a_real_window_and_tells_nothing_private(session, chats,
         "OSASCRIPT": osascript.path,
         "DESKTOP_QUERY_MS": 600,
         "HOME": home / "own",
+        "TOOLSETS": "scripts, messages, desktop",
     }
     settings = {f"MACWRIGHT_{name}": str(value) for name, value in variables.items()}
     checks, report = selftest({**session.environment, **settings, "HOME": str(home)})
@@ -72,7 +100,37 @@ def test_selftest_drives_a_real_window_and_tells_nothing_private(session, chats,
 def test_selftest_notices_a_message_that_does_not_decode(chats, home):
     message = chats.say(chats.chat(ANN), "Hushhush", ANN)
     chats.update(message, attributedBody=b"\x04\x0bstreamtyped\xff", text=None)
-    checks, _ = selftest(
-        {"MACWRIGHT_HOME": str(home), "MACWRIGHT_MESSAGES_DB": str(chats.path), "PATH": "/nowhere"}
-    )
+    osascript = Osascript(home)
+    variables = {"MESSAGES_DB": chats.path, "OSASCRIPT": osascript.path, "TOOLSETS": "messages"}
+    checks, _ = selftest({**os.environ, **{f"MACWRIGHT_{name}": str(variables[name]) for name in variables}})
     assert list(checks["The latest messages decode"].values())[1:] == ["failed", "1 of 1 do not."]
+    assert "scripts toolset is off" in checks["A recipe runs"]["detail"]
+    assert not (home / "runs").exists()  # Though there are no cards, Messages was not asked for names.
+
+
+def test_selftest_finds_that_it_cannot_write_its_report_before_it_begins(home):
+    ended = CliRunner().invoke(macwright, ["selftest", "-o", str(home / "nowhere/report.md")])
+    assert (ended.exit_code, ended.output.startswith("Error: Could not use")) == (1, True)
+
+
+def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac, home, monkeypatch):
+    def windows():
+        if is_gone:
+            return [Window(7, 1, "Pages", "Invoice 412", frame)]
+        started = [each for each in psutil.Process().children() if each.name() == "sleep"]
+        return [Window(412, each.pid, "osascript", "", frame) for each in started]
+
+    is_gone, frame = False, Rect(0, 0, 400, 200)
+    screen = Mock(windows=windows, accessibility_refusal=lambda: None)
+    monkeypatch.setattr(window, "_command", lambda: ["sleep", "60"])
+    app = App(Surroundings(Settings(toolsets="desktop"), folders, mac, home, screen))
+    with closing(app.registry):
+        for check in window.checks(app):
+            if not is_gone:
+                check.run()
+                is_gone = True
+            elif check.name.startswith(("Keys", "It is moved", "A click")):
+                with pytest.raises(ToolError) as raised:
+                    check.run()
+                assert raised.value.code == "not_found"
+    assert screen.mock_calls == []

@@ -166,11 +166,21 @@ def test_an_update_keeps_the_users_additions_and_earlier_options(home):
     client.file.parent.mkdir()
     old = {"command": "/gone/macwright", "args": ["serve", "--read-only"], "env": {"A": "b"}}
     client.file.write_text(json.dumps({"mcpServers": {"macwright": old}}))
-    assert "Its command is gone" in CliRunner().invoke(macwright, ["doctor", "--demo"]).output
+    assert "Its command is gone" in CliRunner().invoke(macwright, ["doctor"]).output
     install("cursor")
     assert entry(client) == old | {"command": MACWRIGHT}
     install("cursor", "--db", "chat.db")
     assert entry(client)["args"] == ["serve", "--read-only", "--db", os.path.abspath("chat.db")]  # noqa: PTH100
+
+
+def test_doctor_does_not_call_a_command_gone_that_the_client_fills_in(home):
+    (home / ".cursor").mkdir()
+    (home / ".cursor/mcp.json").write_text(
+        '{"mcpServers": {"macwright": {"command": "${userHome}/macwright"}}}'
+    )
+    report = json.loads(CliRunner().invoke(macwright, ["doctor", "--json"]).stdout)
+    assert report["clients"] == [{"name": "Cursor", "host_app": "Cursor"}]
+    assert json.loads(CliRunner().invoke(macwright, ["doctor", "--json", "--demo"]).stdout)["clients"] == []
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
             permission = next(each for each in PERMISSIONS if each.slug == pane)
             open_pane(permission, session.app.surroundings.programs)
             return
-        report = session.data("doctor") | {"clients": _registered_clients()}
+        report = session.data("doctor") | {"clients": [] if flags["demo"] else _registered_clients()}
     (show_json if as_json else show_doctor)(report)
     click.get_current_context().exit(0 if report["ok"] else 1)
 
@@ -44,7 +44,10 @@ def _registered_clients() -> list[dict[str, str]]:
     for name, client in known_clients(Path.home(), os.environ).items():
         with suppress(ToolError, OSError):  # Another program's file is not ours to judge.
             if entry := registered(client):
-                is_gone = "command" in entry and not shutil.which(str(entry["command"]))
+                command = str(entry.get("command", ""))
+                is_gone = (
+                    command and "$" not in command and not shutil.which(command)
+                )  # Clients fill in `${…}`.
                 remedy = (
                     {"remedy": f"Its command is gone. Run `macwright install {name}`."} if is_gone else {}
                 )

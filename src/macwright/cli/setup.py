@@ -114,6 +114,8 @@ def selftest(output: str | None, as_json: bool) -> None:
     from macwright.core.settings import Folders
     from macwright.selftest import report, running
 
+    if output:
+        typed_path(output).touch()  # Better to fail now than after the checks.
     outcomes = []
     for outcome in running.run_checks():
         outcomes.append(outcome)

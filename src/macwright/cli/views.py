@@ -81,7 +81,7 @@ def _show_permissions(report: Json) -> None:
         )
         _show_findings(
             each
-            | {"subject": each["name"], "detail": f"Grant them to {each['host_app']}."}
+            | {"subject": each["name"], "detail": f"Grant permissions to {each['host_app']}."}
             | {"status": "problem" if "remedy" in each else "note"}
             for each in report["clients"]
         )

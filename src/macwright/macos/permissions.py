@@ -39,6 +39,9 @@ class Permission(NamedTuple):
         )
 
 
+Probe = Callable[[Permission], bool | None]
+"""Whether it is granted. None where that cannot be told."""
+
 FULL_DISK_ACCESS = Permission(
     "Full Disk Access", "Privacy_AllFiles", ("messages",), "Reading Messages and Contacts"
 )
@@ -75,7 +78,7 @@ def needed_by(toolsets: Collection[str]) -> list[Permission]:
     return [each for each in PERMISSIONS if any(name in toolsets for name in each.toolsets)]
 
 
-def report(toolsets: Collection[str], is_granted: Callable[[Permission], bool | None]) -> Json:
+def report(toolsets: Collection[str], is_granted: Probe) -> Json:
     """For `doctor`."""
     host, listed = host_app(), []
     for permission in needed_by(toolsets):

@@ -33,5 +33,10 @@ def expect(condition: object, otherwise: str) -> None:
         raise MismatchError(otherwise)
 
 
+def require_toolset(app: App, name: str) -> None:
+    if not any(each.name == name for each in app.registry.toolsets):
+        raise Skipped(f"The {name} toolset is off. `macwright doctor` says why.")
+
+
 def call(app: App, tool: str, /, **arguments: Any) -> Json:
     return cast(Json, app.run(tool, arguments).data)

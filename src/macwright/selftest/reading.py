@@ -5,7 +5,7 @@ from functools import partial
 
 from macwright.app import App
 from macwright.core.results import UNCUT, Json
-from macwright.selftest.checks import Check, Skipped, call, expect
+from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
 
 _SAMPLE = 200
 
@@ -19,10 +19,9 @@ def checks(app: App) -> Iterator[Check]:
 
 
 def _findings(app: App, toolset: str) -> dict[str, Json]:
+    require_toolset(app, toolset)
     report = next(each for each in call(app, "doctor")["toolsets"] if each["name"] == toolset)
     findings = {each["subject"]: each for each in report["findings"]}
-    if report["status"] == "off":
-        raise Skipped("That toolset is off here.")
     if lacking := findings.keys() & {"permission_denied", "database_missing"}:
         raise Skipped(f"See `macwright doctor`: {lacking.pop()}.")
     return findings
@@ -61,8 +60,8 @@ def _search(app: App) -> str:
 
 def _contacts(app: App) -> str:
     names = _findings(app, "messages").get("names")
-    if names is None or names["detail"].startswith("No cards"):
-        raise Skipped("There are no cards.")
+    if names is None or names["detail"].startswith(("No cards", "Not looked")):
+        raise Skipped("There are no cards, or it needs Full Disk Access.")
     expect(names["status"] == "ok", "Some of its databases could not be read.")
     return ""
 

@@ -2,10 +2,11 @@
 
 import os
 import re
+import shutil
 import tempfile
 import traceback
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +20,14 @@ from macwright.macos.programs import SystemPrograms
 from macwright.selftest import reading, scripting, window
 from macwright.selftest.checks import Check, MismatchError, Outcome, Skipped
 
-_SETTINGS_KEPT = {"osascript", "messages_db", "address_book", "desktop_query_ms", "desktop_click_ms"}
+_SETTINGS_KEPT = {
+    "toolsets",
+    "osascript",
+    "messages_db",
+    "address_book",
+    "desktop_query_ms",
+    "desktop_click_ms",
+}
 
 
 def run_checks() -> Iterator[Outcome]:
@@ -28,10 +36,16 @@ def run_checks() -> Iterator[Outcome]:
     with tempfile.TemporaryDirectory(prefix="macwright-selftest-") as scratch:
         (no_recipes := Path(scratch, "recipes")).mkdir()
         settings = Settings(**kept, outward="deny", allow_free_form=True, local_kb_path=no_recipes)
-        folders = replace(Folders.under(Path(scratch)), config=own_folders.config)  # For wechat.toml.
-        app = App(Surroundings(settings, folders, SystemPrograms(settings.osascript), Path.home()))
-        with closing(app.registry):
-            yield from map(_outcome, (*scripting.checks(app), *reading.checks(app)))
+        with suppress(FileNotFoundError):
+            shutil.copy(own_folders.config / "wechat.toml", scratch)
+        given = Surroundings(
+            settings, Folders.under(Path(scratch)), SystemPrograms(settings.osascript), Path.home()
+        )
+        # Where Contacts has no cards, a read would ask Messages for names, and macOS the user for Automation.
+        reader = App(replace(given, programs=SystemPrograms(Path(scratch, "no-osascript"))))
+        app = App(given)
+        with closing(app.registry), closing(reader.registry):
+            yield from map(_outcome, (*scripting.checks(app), *reading.checks(reader)))
             with locked(lock_file(own_folders.state / "locks", DESKTOP_LOCK), Call()):
                 yield from map(_outcome, window.checks(app))
 

@@ -10,7 +10,7 @@ from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.macos import dialog
 from macwright.macos.programs import Program
-from macwright.selftest.checks import Check, MismatchError, Skipped, call, expect
+from macwright.selftest.checks import Check, MismatchError, Skipped, call, expect, require_toolset
 from macwright.toolsets.messages.library import messages_app
 from macwright.toolsets.scripts import validating
 from macwright.toolsets.scripts.service import Scripts
@@ -36,8 +36,9 @@ def checks(app: App) -> Iterator[Check]:
 
 
 def _require(app: App, program: Program) -> None:
+    require_toolset(app, "scripts")
     if not app.surroundings.programs.has(program):
-        raise Skipped(f"There is no {program}.")
+        raise Skipped(f"There is no `{program}` program.")
 
 
 def _echo(app: App, language: str) -> str:
@@ -82,6 +83,7 @@ def _compile_own(app: App) -> str:
 
 
 def _read_dictionary(app: App) -> str:
+    require_toolset(app, "scripts")
     if sys.platform != "darwin":
         raise Skipped("This is not a Mac.")
     classes = call(app, "get_app_dictionary", app="Finder")["classes"]

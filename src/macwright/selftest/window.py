@@ -10,12 +10,14 @@ from macwright.app import App
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.selftest.checks import Check, Skipped, call, expect
+from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
 
 _WORDS = "Quick brown foxes"
 _TYPED, _PASTED = "Hello 42", " é北京👍"
-_DIALOG = f"""text returned of (display dialog "{_WORDS}" with title "macwright selftest" default answer "" ¬
-    buttons {{"Cancel", "OK"}} default button "OK" giving up after 300)"""
+_DIALOG = (
+    f'text returned of (display dialog "{_WORDS}" with title "macwright selftest" default answer "" '
+    'buttons {"Cancel", "OK"} default button "OK" giving up after 300)'
+)
 _OPENING_SECONDS = 20
 
 
@@ -45,10 +47,10 @@ class _Scratch:
         self._process: subprocess.Popen[bytes] | None = None
         self._window: Json | None = None
         self._entered = ""
+        """The last text that was seen to arrive, so that one fault fails one check."""
 
     def open(self) -> str:
-        if not any(each.name == "desktop" for each in self._app.registry.toolsets):
-            raise Skipped("There is no desktop.")
+        require_toolset(self._app, "desktop")
         quiet = subprocess.DEVNULL
         process = subprocess.Popen(_command(), stdin=quiet, stdout=subprocess.PIPE, stderr=quiet)
         self._process = self._cleanup.enter_context(process)
@@ -67,7 +69,9 @@ class _Scratch:
         self._require_input()
         self._call("desktop_wait", text=_WORDS)
         outline = self._call("desktop_observe", ocr=False)["outline"]
-        expect(all(part in outline for part in (_WORDS, "field", 'button "OK"')), f"It has only {outline!r}.")
+        # Not quoted: the dialog takes the keyboard, so its field may hold what the user was typing elsewhere.
+        lacking = [part for part in (_WORDS, "field", 'button "OK"') if part not in outline]
+        expect(not lacking, f"It lacks: {', '.join(lacking)}.")
         return ""
 
     def read_pixels(self) -> str:
@@ -92,7 +96,7 @@ class _Scratch:
     def press_keys(self) -> str:
         self._call("desktop_type", text="wrong")
         self._call("desktop_key", keys="cmd+a backspace")
-        self._enter(_TYPED)
+        expect(f'="{_TYPED}"' in self._enter(_TYPED), "Select-all and Backspace did not empty the field.")
         return ""
 
     def paste(self) -> str:
@@ -109,30 +113,34 @@ class _Scratch:
         self._call("desktop_click", text="OK", role="button", pointer=True)
         assert self._process
         output, _ = self._process.communicate(timeout=10)
-        expect(
-            output.decode().removesuffix("\n") == self._entered, "The dialog held other text than was typed."
-        )
+        expect(self._process.returncode == 0, "The dialog was cancelled.")
+        held = output.decode().removesuffix("\n")
+        expect(held.endswith(self._entered), "The dialog held other text than was typed.")
         return ""
 
-    def _enter(self, text: str) -> None:
+    def _enter(self, text: str) -> str:
+        """Returns the outline, which after a failed paste may hold the user's own clipboard."""
+        self._entered = ""
         self._call("desktop_type", text=text)
-        self._entered += text
-        # Not quoted: after a failed paste the field may hold the user's own clipboard.
-        expect(
-            f'="{self._entered}"' in self._call("desktop_observe")["outline"], "The field holds other text."
-        )
+        outline: str = self._call("desktop_observe")["outline"]
+        expect(f'{text}"' in outline, "The text did not arrive.")
+        self._entered = text
+        return outline
+
+    def _address(self) -> Json:
+        """With the process too: once the dialog has gone, its id alone would match digits in a title."""
+        if self._window is None or self._process is None or self._process.poll() is not None:
+            raise Skipped("There is no scratch window.")
+        return {"app": str(self._process.pid), "window": str(self._window["id"])}
 
     def _require_input(self) -> None:
-        if self._window is None:
-            raise Skipped("There is no scratch window.")
+        self._address()
         if refusal := self._app.surroundings.system().accessibility_refusal():
             raise refusal
 
     def _call(self, tool: str, /, **arguments: Any) -> Json:
-        if self._window is None:
-            raise Skipped("There is no scratch window.")
         try:
-            return call(self._app, tool, window=str(self._window["id"]), **arguments)
+            return call(self._app, tool, **self._address(), **arguments)
         except ToolError as error:
             # Its cause could name another window that was in the way.
             raise ToolError(error.code, f"From {tool}.", "", **error.details) from None

@@ -1,13 +1,17 @@
+from functools import partial
 from pathlib import Path
 
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Toolset
+from macwright.macos.permissions import Probe
 from macwright.macos.programs import Programs
 from macwright.toolsets.messages.library.diagnosis import diagnose
 from macwright.toolsets.messages.library.service import Library
 
 
-def make_toolset(settings: Settings, folders: Folders, programs: Programs, home: Path) -> Toolset[Library]:
+def make_toolset(
+    settings: Settings, folders: Folders, programs: Programs, home: Path, is_granted: Probe
+) -> Toolset[Library]:
     if settings.compat:
         from macwright.toolsets.messages.compat import INSTRUCTIONS, TOOLS
     else:
@@ -17,7 +21,7 @@ def make_toolset(settings: Settings, folders: Folders, programs: Programs, home:
         TOOLS,
         start=lambda: Library(settings, folders, programs, home),
         stop=Library.close,
-        diagnose=diagnose,
+        diagnose=partial(diagnose, is_granted),
         instructions=INSTRUCTIONS,
         workers=8,
     )

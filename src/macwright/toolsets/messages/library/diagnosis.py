@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from macwright.core.call import Call
 from macwright.core.toolset import Finding
+from macwright.macos.permissions import FULL_DISK_ACCESS, Probe
 from macwright.toolsets.messages.library.service import Library
 from macwright.toolsets.messages.people.address_book import read_address_book
 from macwright.toolsets.messages.store.database import Reader
 
 
-def diagnose(library: Library, call: Call) -> Iterator[Finding]:
+def diagnose(is_granted: Probe, library: Library, call: Call) -> Iterator[Finding]:
     with library.read(call) as db:
         yield from _database(db)
-        yield _names(library, db)
+        yield _names(library, db, is_granted)
         shelf = library.index(db).shelf
         size = f"{shelf.size() / 1e6:.1f} MB" if shelf.size() else "Built by the first search"
         yield Finding("search index", "ok", f"{size}, in {shelf.folder}. It is safe to delete.")
@@ -35,8 +36,11 @@ def _database(db: Reader) -> Iterator[Finding]:
         yield Finding("schema lacks", "note", ", ".join(lacking))
 
 
-def _names(library: Library, db: Reader) -> Finding:
-    source = db.pool.source
+def _names(library: Library, db: Reader, is_granted: Probe) -> Finding:
+    source, remedy = db.pool.source, "Give the host app Full Disk Access, or set `address_book`."
+    # A copied database can be read without that permission, and a look at Contacts would then make macOS ask.
+    if not (library.settings.address_book or source.backup) and is_granted(FULL_DISK_ACCESS) is False:
+        return Finding("names", "note", "Not looked at, since macOS may ask for access to Contacts.", remedy)
     location = library.settings.address_book or source.address_book
     book = read_address_book(location, frozen=source.backup is not None)
     if book.cards and not book.problems:
@@ -46,7 +50,7 @@ def _names(library: Library, db: Reader) -> Finding:
         "names",
         "note",
         found or f"No cards in {location}. Names come from Messages if it is running, or else are handles.",
-        "Give the host app Full Disk Access, or set `address_book`.",
+        remedy,
     )
 
 
