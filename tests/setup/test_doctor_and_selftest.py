@@ -116,7 +116,7 @@ def test_selftest_finds_that_it_cannot_write_its_report_before_it_begins(home):
 def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac, home, monkeypatch):
     def windows():
         if is_gone:
-            return [Window(7, 1, "Pages", "Invoice 412", frame)]
+            return [Window(7, 1, "Pages", "412", frame)]
         started = [each for each in psutil.Process().children() if each.name() == "sleep"]
         return [Window(412, each.pid, "osascript", "", frame) for each in started]
 

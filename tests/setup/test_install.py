@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mcp import StdioServerParameters
 
-from macwright.cli import reports, setup
+from macwright.cli import reports
+from macwright.cli.install import CLIENTS
 from macwright.cli.main import macwright
 from macwright.clients import jsonc, toml
 from macwright.clients.catalogue import known_clients
@@ -56,7 +57,7 @@ def entry(client):
     return (tomllib.loads if client.is_toml else json5.loads)(text)[client.section].get("macwright")
 
 
-@pytest.mark.parametrize("name", setup.CLIENTS)
+@pytest.mark.parametrize("name", CLIENTS)
 def test_each_client_gets_an_absolute_command_once(home, name):
     client = known_clients(home, os.environ)[name]
     printed = install(name, "--print").stdout
@@ -159,6 +160,8 @@ def test_a_tilde_that_names_nobody_is_part_of_the_name(tmp_path, monkeypatch):
     monkeypatch.setenv("MACWRIGHT_HOME", "~no-such-user")
     install("cursor", "--file", "~mcp.json", "--db", "~chat.db")
     assert str(tmp_path / "~chat.db") in (tmp_path / "~mcp.json").read_text()
+    CliRunner().invoke(macwright, ["messages", "export", "Maya", "--demo", "-o", "~chat.md"])
+    assert (tmp_path / "~chat.md").exists()
 
 
 def test_an_update_keeps_the_users_additions_and_earlier_options(home):
@@ -221,7 +224,7 @@ def test_it_names_the_permissions_that_these_toolsets_need_and_for_whom():
 
 
 def test_the_choices_of_the_command_line_are_the_known_ones(home):
-    assert tuple(known_clients(home, {})) == setup.CLIENTS
+    assert tuple(known_clients(home, {})) == CLIENTS
     assert tuple(each.slug for each in PERMISSIONS) == reports.PANES
 
 

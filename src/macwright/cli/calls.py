@@ -18,8 +18,8 @@ _MAX_ARGUMENT_BYTES = 4_000_000
 def tools(name: str | None, as_json: bool, **flags: Any) -> None:
     """List the tools, or print one tool's schema."""
     from macwright.cli.output import show_json
+    from macwright.cli.report_views import show_tools
     from macwright.cli.session import open_session
-    from macwright.cli.views import show_tools
 
     with open_session(flags) as session:
         registry = session.app.registry

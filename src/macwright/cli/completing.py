@@ -1,9 +1,23 @@
-"""What the shell offers for an argument."""
+"""`completion`, and what the shell offers for an argument."""
 
 from contextlib import suppress
 from typing import Any
 
 import click
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(("zsh", "bash", "fish"), case_sensitive=False))
+def completion(shell: str) -> None:
+    """Print the script that completes commands, tools and recipes.
+
+    In ~/.zshrc, after compinit:  eval "$(macwright completion zsh)"
+    """
+    from click.shell_completion import get_completion_class
+
+    completer, root = get_completion_class(shell), click.get_current_context().find_root().command
+    assert completer
+    click.echo(completer(root, {}, "macwright", "_MACWRIGHT_COMPLETE").source())
 
 
 def tools(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
@@ -16,9 +30,9 @@ def tools(context: click.Context, _parameter: click.Parameter, start: str) -> li
 
 
 def recipes(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    from macwright.cli.options import UNCUT
     from macwright.cli.session import open_session
     from macwright.core.errors import ToolError
+    from macwright.core.results import UNCUT
 
     flags: dict[str, Any] = {**context.params, "toolsets": "scripts", "compat": ""}
     with suppress(ToolError, OSError), open_session(flags) as session:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from macwright.cli import agent, calls, classic, messages, recipes, reports, serve, setup
+from macwright.cli import agent, calls, classic, completing, install, messages, recipes, reports, serve
 from macwright.core.version import __version__
 
 
@@ -44,9 +44,9 @@ for command in (
     agent.do,
     agent.replay,
     agent.trace,
-    setup.install,
-    setup.selftest,
-    setup.completion,
+    install.install,
+    reports.selftest,
+    completing.completion,
     reports.doctor,
     reports.journal,
     messages.messages,

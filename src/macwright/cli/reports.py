@@ -1,4 +1,4 @@
-"""`doctor` and `journal`."""
+"""`doctor`, `selftest` and `journal`."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from macwright.cli import options
+from macwright.core.files import typed_path, write_private
 
 PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
 
@@ -21,8 +22,8 @@ PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
 def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
     """Check what is ready, and say how to mend what is not. It makes macOS ask for nothing."""
     from macwright.cli.output import show_json
+    from macwright.cli.report_views import show_doctor
     from macwright.cli.session import open_session
-    from macwright.cli.views import show_doctor
     from macwright.macos.permissions import PERMISSIONS, open_pane
 
     with open_session({**flags, "compat": ""}) as session:
@@ -56,6 +57,41 @@ def _registered_clients() -> list[dict[str, str]]:
 
 
 @click.command()
+@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Where to write the report.")
+@options.as_json
+def selftest(output: str | None, as_json: bool) -> None:
+    """Try what only a Mac can run, sending nothing and changing nothing of yours.
+
+    It opens a small window and types into it, so keep your hands off for a minute. The report holds no
+    names, texts or paths, and is safe to paste into a bug.
+    """
+    from macwright.cli.output import show_json
+    from macwright.cli.report_views import show_check
+    from macwright.core.settings import Folders
+    from macwright.selftest import report, running
+
+    if output:
+        typed_path(output).touch()  # Better to fail now than after the checks.
+    outcomes = []
+    for outcome in running.run_checks():
+        outcomes.append(outcome)
+        show_check(outcome.name, outcome.status, outcome.detail)
+    page = report.as_markdown(outcomes)
+    if output:
+        (path := typed_path(output)).write_text(page, encoding="utf-8")
+    else:
+        path = write_private(Folders.find(os.environ).cache / "selftest.md", page.encode())
+    has_failed = any(each.status == "failed" for each in outcomes)
+    if as_json:
+        show_json(
+            {"ok": not has_failed, "checks": [each._asdict() for each in outcomes], "report": str(path)}
+        )
+    else:
+        click.echo(f"\n{report.tally(outcomes)}. The report is in {path}")
+    click.get_current_context().exit(int(has_failed))
+
+
+@click.command()
 @click.option("-n", "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True, help="How many.")
 @options.as_json
 def journal(limit: int, as_json: bool) -> None:
@@ -63,7 +99,7 @@ def journal(limit: int, as_json: bool) -> None:
     from collections import deque
 
     from macwright.cli.output import show_json
-    from macwright.cli.views import show_journal
+    from macwright.cli.report_views import show_journal
     from macwright.core.journal import Journal
     from macwright.core.settings import Folders
 

@@ -23,5 +23,10 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
+def squeezed(name: str) -> str:
+    """For comparing names whatever their case and spaces."""
+    return "".join(name.casefold().split())
+
+
 def _unify_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -128,7 +128,7 @@ class _Scratch:
         return outline
 
     def _address(self) -> Json:
-        """With the process too: once the dialog has gone, its id alone would match digits in a title."""
+        """With the process too, since an id alone also matches a window that has it for a title."""
         if self._window is None or self._process is None or self._process.poll() is not None:
             raise Skipped("There is no scratch window.")
         return {"app": str(self._process.pid), "window": str(self._window["id"])}

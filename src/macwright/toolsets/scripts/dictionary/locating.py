@@ -10,6 +10,7 @@ from typing import Any
 
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path
+from macwright.core.text import squeezed
 from macwright.macos.terminology import convert_terminology
 from macwright.toolsets.scripts.dictionary.sdef import read_sdef
 from macwright.toolsets.scripts.dictionary.terms import Dictionary
@@ -55,8 +56,8 @@ def _installed(app: str, home: Path) -> Path:
     bundles = [
         bundle for folder in (home / "Applications", *_SYSTEM_FOLDERS) for bundle in _bundles(Path(folder))
     ]
-    by_name = {_comparable(bundle.stem): bundle for bundle in reversed(bundles)}
-    wanted = _comparable(app.lower().removesuffix(".app"))
+    by_name = {squeezed(bundle.stem): bundle for bundle in reversed(bundles)}
+    wanted = squeezed(app.lower().removesuffix(".app"))
     if wanted in by_name:
         return by_name[wanted]
     for bundle in bundles if "." in app else ():
@@ -78,10 +79,6 @@ def _bundles(folder: Path, depth: int = 2) -> Iterator[Path]:
                 yield entry
             elif depth > 1 and entry.is_dir():
                 yield from _bundles(entry, depth - 1)
-
-
-def _comparable(name: str) -> str:
-    return "".join(name.casefold().split())
 
 
 def _info(bundle: Path) -> dict[str, Any]:

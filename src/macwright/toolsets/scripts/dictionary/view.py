@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from macwright.core.results import Json, sparse
-from macwright.core.text import one_line
+from macwright.core.text import one_line, squeezed
 from macwright.toolsets.scripts.dictionary.terms import (
     Class,
     Command,
@@ -138,7 +138,7 @@ class _Match:
 
     def _names(self, name: str) -> bool:
         """In either spelling."""
-        return "".join(self._words) == "".join(name.casefold().split())
+        return "".join(self._words) == squeezed(name)
 
     def rank(self, term: Term, members: Iterable[Term] = ()) -> int:
         names = (term.name, *term.synonyms, *([term.plural] if isinstance(term, Class) else []))

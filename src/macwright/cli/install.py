@@ -1,4 +1,4 @@
-"""`install`, `selftest` and `completion`."""
+"""`install`."""
 
 import os
 import shlex
@@ -10,7 +10,7 @@ import click
 
 from macwright.cli import options
 from macwright.cli.serve import serve
-from macwright.core.files import typed_path, write_private
+from macwright.core.files import typed_path
 
 if TYPE_CHECKING:
     from macwright.clients.catalogue import Client
@@ -98,52 +98,3 @@ def _guide(client: "Client", toolsets: list[str], programs: "Programs") -> None:
     click.echo(
         f"\nThen quit and reopen {host if needed else client.title}, once, and ask it to call `doctor`."
     )
-
-
-@click.command()
-@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Where to write the report.")
-@options.as_json
-def selftest(output: str | None, as_json: bool) -> None:
-    """Try what only a Mac can run, sending nothing and changing nothing of yours.
-
-    It opens a small window and types into it, so keep your hands off for a minute. The report holds no
-    names, texts or paths, and is safe to paste into a bug.
-    """
-    from macwright.cli.output import show_json
-    from macwright.cli.views import show_check
-    from macwright.core.settings import Folders
-    from macwright.selftest import report, running
-
-    if output:
-        typed_path(output).touch()  # Better to fail now than after the checks.
-    outcomes = []
-    for outcome in running.run_checks():
-        outcomes.append(outcome)
-        show_check(outcome.name, outcome.status, outcome.detail)
-    page = report.as_markdown(outcomes)
-    if output:
-        (path := typed_path(output)).write_text(page, encoding="utf-8")
-    else:
-        path = write_private(Folders.find(os.environ).cache / "selftest.md", page.encode())
-    has_failed = any(each.status == "failed" for each in outcomes)
-    if as_json:
-        show_json(
-            {"ok": not has_failed, "checks": [each._asdict() for each in outcomes], "report": str(path)}
-        )
-    else:
-        click.echo(f"\n{report.tally(outcomes)}. The report is in {path}")
-    click.get_current_context().exit(int(has_failed))
-
-
-@click.command()
-@click.argument("shell", type=click.Choice(("zsh", "bash", "fish"), case_sensitive=False))
-def completion(shell: str) -> None:
-    """Print the script that completes commands, tools and recipes.
-
-    In ~/.zshrc, after compinit:  eval "$(macwright completion zsh)"
-    """
-    from click.shell_completion import get_completion_class
-
-    completer, root = get_completion_class(shell), click.get_current_context().find_root().command
-    assert completer
-    click.echo(completer(root, {}, "macwright", "_MACWRIGHT_COMPLETE").source())
