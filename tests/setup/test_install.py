@@ -1,6 +1,7 @@
 import json
 import os
 import tomllib
+from unittest.mock import Mock
 
 import json5
 import pytest
@@ -221,6 +222,13 @@ def test_it_names_the_permissions_that_these_toolsets_need_and_for_whom():
     assert "Visual Studio Code needs" in told
     assert [each.name for each in PERMISSIONS if each.name in told] == ["Full Disk Access", "Automation"]
     assert "the terminal that runs Codex needs" in install("codex").output
+
+
+def test_on_a_terminal_it_opens_the_panes_that_are_agreed_to(mac, monkeypatch):
+    monkeypatch.setattr("macwright.app.SystemPrograms", lambda _osascript: mac)
+    monkeypatch.setattr("macwright.cli.install.sys", Mock(**{"stdin.isatty.return_value": True}))
+    install("cursor", input="y\nn\n\n")
+    assert [url.partition("?")[2] for _, url in mac.runs] == ["Privacy_AllFiles", "Privacy_ScreenCapture"]
 
 
 def test_the_choices_of_the_command_line_are_the_known_ones(home):
