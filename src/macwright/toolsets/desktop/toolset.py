@@ -31,6 +31,6 @@ def own_system(settings: Settings, programs: Programs) -> System:
 def _diagnose(desktop: Desktop, call: Call) -> Iterator[Finding]:
     """It takes no picture, which can make macOS ask."""
     windows = [window for window in desktop.system.windows() if not desktop.is_masked(window)]
-    yield Finding("windows", "ok", f"{len(windows)} are open.")
+    yield Finding("windows", "ok", f"{len(windows)} open.")
     if refusal := desktop.system.accessibility_refusal():
         yield Finding("accessibility", "problem", refusal.cause, refusal.remedy)
