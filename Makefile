@@ -2,17 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test bench bundle format snapshots constraints
+.PHONY: demo test lint bench bundle format snapshots constraints
 
 demo: $(READY)
 	$(BIN)/macwright demo
 
-test: $(READY) .venv/.ready-to-test
+test: lint .venv/.ready-to-test
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
+
+lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 # The variables name other projects to measure against; see docs/benchmarks.md.
 bench: $(READY) .venv/.ready-to-test

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import time
 from contextlib import ExitStack, closing
@@ -21,6 +22,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Files that use real apps are the slowest, so they go first and leave no worker idle at the end."""
+    slow = {item.path for item in items if "session" in item.fixturenames}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.desktop.conftest import appears, outline
 from tests.desktop.test_gtk import LONG_TEXT, picture
-from tests.support import eventually
+from tests.support import eventually, needs_ocr
 
 
 @pytest.fixture
@@ -38,6 +38,7 @@ def test_a_form(form, agent, site):
     ]
 
 
+@needs_ocr
 def test_the_same_form_with_accessibility_off(session, agent, site):
     with session.chromium(f"{site.url}/form.html", accessible=False):
         appears(agent, "Reserve", window="Booking")

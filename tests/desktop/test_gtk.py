@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.desktop.conftest import appears, outline, picture, serving
-from tests.support import MACWRIGHT, eventually
+from tests.support import MACWRIGHT, eventually, needs_ocr
 
 LONG_TEXT = ('Café 北京 🏳️‍🌈 👍🏽\n\ttab "quoted" ' * 20)[:500]
 
@@ -93,6 +93,7 @@ def test_a_repeat_gives_only_what_changed(calculator, agent):
     assert outline(agent, ref=ref).split()[:2] == [ref, "text_area"]
 
 
+@needs_ocr
 def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, editor, agent):
     agent.call("desktop_window", action="focus", app="galculator")
     calculator.send_signal(signal.SIGSTOP)
@@ -109,6 +110,7 @@ def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, edit
     assert '="0"' in display(agent)
 
 
+@needs_ocr
 def test_a_list_of_10000_rows(session, agent):
     rows = [f"Invoice {number}" for number in range(1000, 11_000)]
     with session.running(

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.desktop.conftest import appears, outline
-from tests.support import eventually
+from tests.support import eventually, needs_ocr
 
 
 @pytest.fixture
@@ -28,6 +28,7 @@ def test_fields_of_every_kind(page, agent, site):
     assert ("hunter2" in str(results), "Hoehe!" in outline(agent), site.log) == (False, True, ["80"])
 
 
+@needs_ocr
 def test_only_what_can_be_seen_is_clicked(page, agent, site):
     assert "row three" not in outline(agent)
     assert agent.error("desktop_click", text="text three")["code"] == "busy"
@@ -36,6 +37,7 @@ def test_only_what_can_be_seen_is_clicked(page, agent, site):
     assert site.log == ["pointer", "canvas"]
 
 
+@needs_ocr
 def test_text_is_not_typed_at_words_in_pixels_that_lead_to_no_field(session, agent, site):
     with session.chromium(f"{site.url}/traps.html", accessible=False):
         appears(agent, "Not a label", window="Traps")

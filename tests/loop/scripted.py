@@ -26,10 +26,9 @@ class Asked:
         self.text = next(text for text in texts if text.startswith("Task: "))
         self.screen = self.text.rpartition("The screen now:")[2]
         encoded = (text.removeprefix("data:image/png;base64,") for text in texts)
-        pictures = (text for text in encoded if text.startswith("iVBOR"))
-        self.picture = next(
-            (Image.open(io.BytesIO(base64.urlsafe_b64decode(each))) for each in pictures), None
-        )
+        # Gemini's alphabet is the URL-safe one.
+        pictures = (text.replace("-", "+").replace("_", "/") for text in encoded if text.startswith("iVBOR"))
+        self.picture = next((Image.open(io.BytesIO(base64.b64decode(each))) for each in pictures), None)
 
     def ref(self, words):
         """Of the first line of the outline that has them."""

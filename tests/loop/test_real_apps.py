@@ -12,7 +12,7 @@ from tests.cli.terminal import on_terminal
 from tests.desktop.conftest import appears, outline, picture
 from tests.loop.conftest import KEY
 from tests.loop.scripted import HANG, decide
-from tests.support import MACWRIGHT, eventually
+from tests.support import MACWRIGHT, eventually, needs_ocr
 
 PASSWORD = 'c0rrect "horse"'
 
@@ -109,6 +109,7 @@ def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, age
         assert not any(secret in text for secret in (b"horse", b"hunter2", KEY.encode()))
 
 
+@needs_ocr
 def test_without_a_tree_it_is_shown_pictures_and_a_point_is_found_again(
     macwright, model, agent, session, site
 ):

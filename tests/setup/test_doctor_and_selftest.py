@@ -19,7 +19,7 @@ from macwright.toolsets.desktop.driver.system import Window
 from macwright.toolsets.desktop.geometry import Rect
 from tests.desktop.conftest import session  # noqa: F401 - a fixture
 from tests.scripts.conftest import Osascript
-from tests.support import ANN, MACWRIGHT
+from tests.support import ANN, MACWRIGHT, needs_ocr
 
 
 def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac, home, monkeypatch):
@@ -70,6 +70,7 @@ def selftest(environment):
     return {each["name"]: each for each in result["checks"]}, Path(result["report"]).read_text()
 
 
+@needs_ocr
 def test_selftest_drives_a_real_window_and_tells_nothing_private(session, chats, home):  # noqa: F811
     chats.say(chats.chat(ANN), "Hushhush words", ANN)
     before, osascript = chats.path.read_bytes(), Osascript(home)

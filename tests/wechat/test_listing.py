@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from macwright.demo.wechat.content import Faults, Look
+from tests.support import needs_ocr
 from tests.wechat.world import World, chat
 
 
@@ -127,6 +128,7 @@ def test_four_ways_not_to_work_are_four_errors(use, spoil, code, hint):
     assert agent.call("doctor")["toolsets"][0]["findings"][0]["detail"] == error["cause"]
 
 
+@needs_ocr
 def test_the_desktop_tools_read_an_empty_tree_by_ocr(use):
     agent = use(World([chat("Margaret", "hello")], faults=Faults(has_empty_tree=True)), toolsets="desktop")
     seen = agent.call("desktop_observe", app="WeChat")

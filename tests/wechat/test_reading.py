@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from macwright.demo.wechat.content import ME, Chat, Faults, Look, Message
+from tests.support import needs_ocr
 from tests.wechat.trials import FAULTS, trial
 from tests.wechat.world import World, chat, conversation
 
@@ -187,6 +188,7 @@ def test_without_screen_recording_it_degrades_and_says_so(use):
     assert "Screen Recording" in result["warnings"][0]
 
 
+@needs_ocr
 def test_names_in_a_group_are_read_and_held_against_the_preview(use):
     team = chat("Team", "hello", ">hi", "bye", members=3)
     team.messages[0].speaker, team.messages[2].speaker = "Margaret", "Jonas"
