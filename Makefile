@@ -46,7 +46,15 @@ constraints: $(READY)
 	.tools/bin/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
-.venv/.ready-to-test: $(READY) scripts/setup-tests.sh tests/outside/package.json
+# The tests read the metadata in PyObjC's wheels.
+.venv/.ready-to-test: $(READY) .installed-for-tests
+	rm -rf .tools/pyobjc
+	grep '^pyobjc-framework' constraints.txt | cut -d' ' -f1 | xargs .tools/bin/python -m pip download --quiet \
+		--disable-pip-version-check --no-deps --python-version 3.12 --platform macosx_11_0_universal2 \
+		--only-binary=:all: --dest .tools/pyobjc
+	touch $@
+
+.installed-for-tests: scripts/setup-tests.sh tests/outside/package.json
 	sh scripts/setup-tests.sh
 	touch $@
 

@@ -1,6 +1,5 @@
 #!/bin/sh
-# What only the tests need: a real Linux desktop, a 68k compiler, an HFS reader,
-# and the PyObjC wheels whose metadata they read.
+# What only the tests need: a real Linux desktop, a 68k compiler, an HFS reader, and other people's MCP clients.
 set -eu
 packages="at-spi2-core chromium dbus dbus-x11 fonts-dejavu-core fonts-wqy-microhei galculator mousepad openbox
     xclip xvfb zenity gcc gcc-m68k-linux-gnu hfsutils"
@@ -18,8 +17,3 @@ fi
 if node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
     (cd tests/outside && npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts)
 fi
-
-rm -rf .tools/pyobjc
-grep '^pyobjc-framework' constraints.txt | cut -d' ' -f1 | xargs .tools/bin/python -m pip download --quiet \
-    --disable-pip-version-check --no-deps --python-version 3.12 --platform macosx_11_0_universal2 \
-    --only-binary=:all: --dest .tools/pyobjc
