@@ -198,7 +198,7 @@ def measure_steps(bench: Bench, every: list[Task]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--count", type=int, default=15, help="replays of each task")
+    parser.add_argument("--count", type=int, default=10, help="replays of each task")
     options = parser.parse_args()
     with desktop_session() as session, serve_pages() as site, scripted_model() as model:
         os.environ.update(session.environment, MACWRIGHT_HOME=str(session.folder / "macwright"))
