@@ -54,6 +54,14 @@ def appears(agent, text, **where):
     return agent.call("desktop_wait", text=text, timeout=50, **where)["found"][0].split()[0]
 
 
+@contextmanager
+def accessible_page(session, agent, url, text, window):
+    with session.chromium(url):
+        appears(agent, text, window=window)
+        eventually(lambda: agent.call("desktop_observe")["channel"] == "accessibility")
+        yield
+
+
 def outline(agent, **arguments):
     return agent.call("desktop_observe", **arguments)["outline"]
 

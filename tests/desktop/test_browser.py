@@ -4,16 +4,14 @@ import json
 
 import pytest
 
-from tests.desktop.conftest import appears, outline
-from tests.desktop.test_gtk import LONG_TEXT, picture
+from tests.desktop.conftest import accessible_page, appears, outline, picture
+from tests.desktop.test_gtk import LONG_TEXT
 from tests.support import eventually, needs_ocr
 
 
 @pytest.fixture
 def form(session, agent, site):
-    with session.chromium(f"{site.url}/form.html"):
-        appears(agent, "Reserve", window="Booking")
-        eventually(lambda: agent.call("desktop_observe")["channel"] == "accessibility")
+    with accessible_page(session, agent, f"{site.url}/form.html", "Reserve", window="Booking"):
         yield
 
 

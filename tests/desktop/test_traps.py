@@ -2,15 +2,13 @@
 
 import pytest
 
-from tests.desktop.conftest import appears, outline
-from tests.support import eventually, needs_ocr
+from tests.desktop.conftest import accessible_page, appears, outline
+from tests.support import needs_ocr
 
 
 @pytest.fixture
 def page(session, agent, site):
-    with session.chromium(f"{site.url}/traps.html"):
-        appears(agent, "Under", window="Traps")
-        eventually(lambda: agent.call("desktop_observe")["channel"] == "accessibility")
+    with accessible_page(session, agent, f"{site.url}/traps.html", "Under", window="Traps"):
         yield
 
 

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import ValidationError
-
 from macwright.agent.options import Options
 from macwright.agent.person import Person
 from macwright.agent.providers import connect
@@ -16,7 +14,7 @@ from macwright.agent.session import Session
 from macwright.agent.trace import Step, Trace, Traces, load_trace
 from macwright.app import App, open_app
 from macwright.asking import ask_password
-from macwright.core.arguments import describe_problems
+from macwright.core.arguments import validated
 from macwright.core.errors import ToolError
 from macwright.core.settings import Folders, load_settings
 
@@ -44,7 +42,7 @@ def own_traces() -> Traces:
 def carry_out(
     task: str, apps: Sequence[str], flags: Mapping[str, Any], given: Mapping[str, Any], attendant: Attendant
 ) -> Trace:
-    options = _options(given)
+    options = validated(Options, given)
     if not 0 < len(task.strip()) <= _MAX_TASK_CHARS or not all(app.strip() for app in apps):
         cause = f"The task or an app's name is blank, or the task is over {_MAX_TASK_CHARS:,} characters."
         raise ToolError("invalid_argument", cause, "Say in a few sentences what should be done.")
@@ -92,10 +90,3 @@ def _session(trace: Trace, attendant: Attendant, *, may_read_pixels: bool = True
         with session.conducted():
             attendant.on_start(trace)
             yield session
-
-
-def _options(given: Mapping[str, Any]) -> Options:
-    try:
-        return Options(**{name: value for name, value in given.items() if value is not None})
-    except ValidationError as error:
-        raise ToolError("invalid_argument", describe_problems(error), "Correct it and try again.") from None

@@ -114,7 +114,7 @@ class Traces:
         )
 
     def save_picture(self, trace: Trace, step: Step, picture: Picture) -> None:
-        step.picture = f"{step.number}.{picture.mime_type.partition('/')[2]}"
+        step.picture = f"{step.number}{picture.suffix}"
         write_private(self.folder / trace.id / step.picture, picture.data)
 
     def newest_first(self) -> Iterator[Path]:

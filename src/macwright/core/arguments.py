@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
 
 from macwright.core.errors import ToolError, suggest
 
+Model = TypeVar("Model", bound=BaseModel)
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _CONFIG = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -35,14 +36,16 @@ class Arguments:
             if name not in known:
                 cause = f"{self._tool_name} has no argument `{name[:100]}`."
                 raise ToolError("invalid_argument", cause, suggest(name, known))
-        try:
-            # Some clients fill in every argument, with null for the ones that they mean to leave out.
-            valid = self._model(**{name: value for name, value in given.items() if value is not None})
-            return {name: getattr(valid, name) for name in known}
-        except ValidationError as error:
-            raise ToolError(
-                "invalid_argument", describe_problems(error), "Correct it and try again."
-            ) from None
+        valid = validated(self._model, given)
+        return {name: getattr(valid, name) for name in known}
+
+
+def validated(model: type[Model], given: Mapping[str, Any]) -> Model:
+    try:
+        # Some callers fill in every argument, with null for the ones that they mean to leave out.
+        return model(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        raise ToolError("invalid_argument", describe_problems(error), "Correct it and try again.") from None
 
 
 def _require_whole_characters(given: Mapping[str, Any]) -> None:

@@ -9,9 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from macwright.core.arguments import describe_problems
+from macwright.core.arguments import validated
 from macwright.core.errors import ToolError
 from macwright.core.files import private_folder
 from macwright.core.results import Json, sparse
@@ -23,10 +21,7 @@ from macwright.toolsets.classic.transport.mailbox import FOLDERS
 def enrol(given_folder: Path, fleet_file: Path, details: Json) -> Json:
     """Safe to repeat: a folder that the fleet already has keeps its entry."""
     folder, details = os.path.normpath(given_folder.absolute()), sparse(**details)
-    try:
-        Entry(**{"id": "any", **details, "shared_folder": folder})
-    except ValidationError as error:
-        raise ToolError("invalid_argument", describe_problems(error), "Correct it and try again.") from None
+    validated(Entry, {"id": "any", **details, "shared_folder": folder})
     with _alone_in(_real(fleet_file).parent):
         return _enrol(folder, fleet_file, details)
 
