@@ -58,7 +58,13 @@ def test_nothing_is_confirmed_by_a_clock_a_caret_a_hover_or_a_focus_ring(form, a
     x, y, width, height = frame_of(agent, "Guest name")
     again = agent.call("desktop_click", point=[x + width / 2, y + height / 2])
     inert = [agent.call("desktop_click", text="Inert", count=count) for count in (1, 2)]
-    assert [result["outcome"] for result in (again, *inert)] == ["unconfirmed"] * 3
+    assert [result["outcome"] for result in (again, *inert)] == ["unconfirmed"] * 3, (again, inert)
+
+
+def test_a_focus_ring_that_moves_is_a_change_only_for_a_click_into_a_field(form, agent):
+    frames = (frame_of(agent, text) for text in ("Any wishes", "Inert"))
+    field, inert = [agent.call("desktop_click", point=[x + 9, y + 9]) for x, y, _, _ in frames]
+    assert (field["outcome"], inert["outcome"]) == ("confirmed", "unconfirmed"), (field, inert)
 
 
 def test_neither_an_ambiguous_target_nor_a_stale_ref_is_clicked(form, agent, site):

@@ -73,6 +73,34 @@ def test_what_is_off_screen_costs_nothing_and_a_hung_part_spares_the_rest():
     assert [each.region for each in judge(root, items, WINDOW)] == [Rect(100, 0, 700, 600)]
 
 
+def walked_while_replaced(moment, times):
+    """A list whose row is dropped at that moment. The next row reuses its identity."""
+    dropped, rows = set(), []
+
+    def children_of(node):
+        if node.role == "window":
+            return [Node("list", frame=SMALL), Node("button", "OK", frame=SMALL)]
+        if node.role == "list":
+            rows.append(row := Node("list_item", frame=SMALL, identity="row"))
+            if len(rows) <= times:
+                dropped.add(row)
+                row.frame, row.visible = (None, False) if moment == "as it is read" else (SMALL, True)
+            return [row]
+        return [Node("link", "Open", frame=SMALL)] if node in rows and node not in dropped else []
+
+    root = Node("window", frame=WINDOW)
+    Walk(Limits(500, 40, 1), children_of, (), dropped.__contains__).fill(root, WINDOW, Call())
+    return root
+
+
+@pytest.mark.parametrize("moment", ["as it is read", "just after"])
+def test_what_is_replaced_during_a_walk_is_read_again_or_owned_up_to(moment):
+    lines = [item.line() for item in outline(walked_while_replaced(moment, times=3))]
+    assert lines == ["list", "list_item", 'link "Open"', 'button "OK"']
+    root = walked_while_replaced(moment, times=99)
+    assert judge(root, outline(root), WINDOW) == [(SMALL, "a list was not read: kept changing")]
+
+
 @pytest.mark.parametrize(
     ("children", "frame", "why"),
     [

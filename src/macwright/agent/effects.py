@@ -4,8 +4,9 @@ import re
 
 from rapidfuzz import fuzz
 
-from macwright.agent.sight import Element, Sight, parse_outline, plain, timeless
+from macwright.agent.sight import Element, Sight, parse_outline, plain
 from macwright.agent.trace import Step
+from macwright.toolsets.desktop.clocks import timeless
 
 _LEAST_LIKENESS = 85
 _HOLD_VALUES = (

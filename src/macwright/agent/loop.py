@@ -12,9 +12,10 @@ from macwright.agent.hands import aim_of
 from macwright.agent.model import Model
 from macwright.agent.options import Options
 from macwright.agent.session import Session
-from macwright.agent.sight import Sight, timeless, without_refs
+from macwright.agent.sight import Sight, without_refs
 from macwright.agent.trace import Step
 from macwright.core.errors import ToolError
+from macwright.toolsets.desktop.clocks import timeless
 from macwright.toolsets.desktop.geometry import Point
 
 _MOST_REPEATS, _MOST_WAITS, _MOST_FRUITLESS = 2, 5, 5

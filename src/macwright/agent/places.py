@@ -5,7 +5,8 @@ import math
 from pydantic import BaseModel
 from rapidfuzz import fuzz
 
-from macwright.agent.sight import Aim, Element, Sight, plain, timeless
+from macwright.agent.sight import Aim, Element, Sight, plain
+from macwright.toolsets.desktop.clocks import timeless
 from macwright.toolsets.desktop.geometry import Point, Rect
 
 _LEAST_LIKENESS = 85

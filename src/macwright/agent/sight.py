@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from macwright.core.results import Json, Picture
+from macwright.toolsets.desktop.clocks import CLOCK
 from macwright.toolsets.desktop.geometry import Point, Rect
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -14,7 +15,6 @@ _LINE = re.compile(
     rf"(?P<line>(?P<indent> *)(?P<ref>[et]\d+)(?: (?P<role>\w+))?(?: (?P<name>{_QUOTED}))?"
     rf"(?: =(?P<value>{_QUOTED}))?(?P<states>(?: \w+)*)(?: \(.*\))?)(?: @(?P<frame>[-\d,]+))?"
 )
-_CLOCK = re.compile(r"\d{1,2}\s?[:：]\s?\d\d(\s?[:：]\s?\d\d)?")
 _NUMBER_BEFORE, _NUMBER_AFTER = r"(?<!\d[.,:])(?<!(?<!\w)[-−])", r"(?![.,:]\d)"
 
 
@@ -84,7 +84,7 @@ class Sight:
         # A line may be quoted with its role and states, but those alone are not on the screen.
         sources = [" ".join(texts)] + [without_refs(self.outline)] * ('"' in quote.strip().strip('"'))
         if at_any_time:
-            quote, *sources = (_CLOCK.sub("0:00", each) for each in (quote, *sources))
+            quote, *sources = (CLOCK.sub("0:00", each) for each in (quote, *sources))
         return any(is_quoted_from(quote, source) for source in sources)
 
 
@@ -121,7 +121,3 @@ def without_refs(outline: str) -> str:
 
 def plain(text: str) -> str:
     return " ".join(text.casefold().split())
-
-
-def timeless(text: str) -> str:
-    return _CLOCK.sub("", text)

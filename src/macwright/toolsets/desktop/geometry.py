@@ -49,6 +49,13 @@ class Rect(NamedTuple):
     def padded(self, margin: float) -> "Rect":
         return Rect(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
+    def rim(self, reach: float) -> list["Rect"]:
+        """A strip along each side."""
+        left, top, right, bottom = self.edges
+        sides = [Rect(left, y, self.width, 0) for y in (top, bottom)]
+        sides += [Rect(x, top, 0, self.height) for x in (left, right)]
+        return [side.padded(reach) for side in sides]
+
     def rounded(self) -> list[int]:
         return [round(number) for number in self]
 

@@ -34,7 +34,9 @@ def click(
         call.may_have_acted = False
     point = target.point
     target = ready_for_input(desktop, target, call, point)
-    watch = Watch(desktop, target, call, focus_counts=node is not None and node.role in EDITABLE)
+    fields = (item.node for item in target.view.items if item.node.role in EDITABLE)
+    is_on_field = any(field.frame and field.frame.holds(point) for field in fields)
+    watch = Watch(desktop, target, call, focus_counts=is_on_field)
     call.may_have_acted = True
     desktop.input.click(point, button, count, held)
     return watch.report("pointer")

@@ -7,12 +7,13 @@ from contextlib import suppress
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.desktop.acting.changes import CLOCK, Comparison
+from macwright.toolsets.desktop.acting.changes import Comparison, Look
 from macwright.toolsets.desktop.acting.targets import Target
+from macwright.toolsets.desktop.clocks import timeless
 from macwright.toolsets.desktop.driver.system import Window
 from macwright.toolsets.desktop.seeing.observing import View
-from macwright.toolsets.desktop.seeing.outline import Item
 from macwright.toolsets.desktop.seeing.pictures import Shot
+from macwright.toolsets.desktop.seeing.walking import TOO_SLOW
 from macwright.toolsets.desktop.service import Desktop
 
 Proof = Callable[[View], bool | None]
@@ -50,9 +51,9 @@ class Watch:
 
     def __init__(self, desktop: Desktop, target: Target, call: Call, *, focus_counts: bool = False) -> None:
         self._desktop, self._target, self._call = desktop, target, call
-        self._comparison = Comparison(target.view, focus_counts=focus_counts)
+        before = Look(target.view, glance(desktop, target.view.window, call))
+        self._comparison = Comparison(before, focus_counts=focus_counts)
         self._windows = {each.id: each for each in desktop.system.windows()}
-        self._shot = glance(desktop, target.view.window, call)
         self._clipboard = self._clipboard_now()
 
     def report(
@@ -62,18 +63,19 @@ class Watch:
         desktop, before, began = self._desktop, self._target.view, time.monotonic()
         while True:
             await_stillness(desktop, before.window.id, self._call, QUIET_SECONDS, SETTLE_SECONDS)
-            window = desktop.current(before.window.id)
-            after = window and desktop.observer.observe(window, self._call)
-            proven = is_proven(after) if after else None
+            after = self._look()
+            proven = is_proven(after.view) if after else None
             if after and not proven and self._comparison.is_only_numbers(after):
                 self._call.sleep(_TICK_SECONDS)
-                self._comparison.learn(after, after := desktop.observer.observe(after.window, self._call))
+                if later := self._look():
+                    self._comparison.learn(after, later)
+                after = later
             changes = self._changes(after)
             is_confirmed = self._is_own(changes) if proven is None else proven
             if is_confirmed or time.monotonic() - began > patience:
                 break
         if after:
-            desktop.memory.note_outline(before.window.id, after.items)
+            desktop.memory.note_outline(before.window.id, after.view.items)
         for opened in changes.get("opened", ()):
             desktop.memory.note_opened(opened["id"])
         item, note = self._target.item, "It may have had no effect, or a later one. Look before trying again."
@@ -86,6 +88,19 @@ class Watch:
         )
         return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **facts}
 
+    def _look(self, *, may_repeat: bool = True) -> Look | None:
+        """None once the window has closed."""
+        desktop, call = self._desktop, self._call
+        window = desktop.current(self._target.view.window.id)
+        if window is None:
+            return None
+        first = glance(desktop, window, call)
+        view, last = desktop.observer.observe(window, call), glance(desktop, window, call)
+        # A walk takes time, so a change that came during it is only half in it.
+        if may_repeat and first and last and not view.blind and last.differs_from(first):
+            return self._look(may_repeat=False)
+        return Look(view, last)
+
     def _is_own(self, changes: Json) -> bool:
         """A window that some other app opened behind ours is worth telling, but is no proof."""
         system, app = self._desktop.system, self._target.view.window.app
@@ -94,7 +109,7 @@ class Watch:
         is_ours = any(each.get("app") == app or each["id"] in front for each in windows)
         return is_ours or bool(changes.keys() - {"opened", "closed"})
 
-    def _changes(self, after: View | None) -> Json:
+    def _changes(self, after: Look | None) -> Json:
         before, desktop = self._target.view, self._desktop
         windows = {each.id: each for each in desktop.system.windows()}
         pids = {each.pid for each in self._windows.values()}
@@ -109,54 +124,28 @@ class Watch:
         )
         if after is None:
             return changes | sparse(app_ended=not desktop.system.is_running(before.window.pid))
-        changes |= sparse(
-            title=after.window.title
-            if _timeless(after.window.title) != _timeless(before.window.title)
-            else None
-        )
+        if timeless(title := after.view.window.title) != timeless(before.window.title):
+            changes |= sparse(title=title)
         # An app that has stopped answering looks as if everything had gone.
-        if [each.why for each in after.blind] == [each.why for each in before.blind] or not after.left_out:
-            changes |= self._outline_changes(before, after)
+        if TOO_SLOW in before.left_out or TOO_SLOW not in after.view.left_out:
+            changes |= self._outline_changes(after)
         return changes or sparse(pixels_changed=self._pixels_changed(after))
 
-    def _outline_changes(self, before: View, after: View) -> Json:
-        changed, gone = self._comparison.differences(after)
-        shot = glance(self._desktop, after.window, self._call) if before.blind or after.blind else None
-        changed_lines, gone_lines = (
-            [item.line() for item in items if not self._was_misread(item, shot)] for items in (changed, gone)
-        )
-        more = sum(max(0, len(lines) - _LINES_SHOWN) for lines in (changed_lines, gone_lines))
-        return sparse(
-            changed=changed_lines[:_LINES_SHOWN], gone=gone_lines[:_LINES_SHOWN], more_changes=more or None
-        )
+    def _outline_changes(self, after: Look) -> Json:
+        changed, gone = ([item.line() for item in items] for items in self._comparison.differences(after))
+        more = sum(max(0, len(lines) - _LINES_SHOWN) for lines in (changed, gone))
+        return sparse(changed=changed[:_LINES_SHOWN], gone=gone[:_LINES_SHOWN], more_changes=more or None)
 
-    def _was_misread(self, item: Item, now: Shot | None) -> bool:
-        """OCR can read the same pixels differently when something elsewhere has changed."""
-        frame = item.node.frame
-        if item.node.role != "ocr" or not (frame and now and self._shot):
-            return False
-        return not now.cropped(frame).differs_from(self._shot.cropped(frame))
-
-    def _pixels_changed(self, after: View) -> bool:
+    def _pixels_changed(self, after: Look) -> bool:
         """Only where the tree is blind. Elsewhere it would have told, and pixels add only hover and focus."""
-        target, now = self._target, glance(self._desktop, after.window, self._call)
+        target, blind = self._target, after.view.blind
         is_told = target.item is not None and target.item.node.role not in ("ocr", "image", "group")
-        is_told &= not any(each.region.holds(target.point) for each in after.blind)
-        if is_told or not (self._shot and now) or not (target.item or target.given_point or after.blind):
+        is_told &= not any(each.region.holds(target.point) for each in blind)
+        if is_told or not (target.item or target.given_point or blind):
             return False
-        near = target.frame.padded(_NEAR_POINTS)
-        clocks = [
-            item.node.frame.padded(4)
-            for item in after.items
-            if item.node.frame and (CLOCK.search(item.label) or self._comparison.is_restless(item))
-        ]
-        return now.masked(clocks).cropped(near).differs_from(self._shot.masked(clocks).cropped(near))
+        return self._comparison.pixels_differ(after, target.frame.padded(_NEAR_POINTS))
 
     def _clipboard_now(self) -> str | None:
         with suppress(ToolError):
             return self._desktop.system.clipboard_text()
         return None
-
-
-def _timeless(text: str) -> str:
-    return CLOCK.sub("", text)

@@ -90,6 +90,14 @@ def children_of(node: Node) -> list[Node]:
     return children
 
 
+def has_gone(node: Node) -> bool:
+    """xa11y raises nothing for an element that its app has dropped. It just has no frame and no kin."""
+    try:
+        return node.handle.parent() is None
+    except xa11y.XA11yError:
+        return True
+
+
 def window_node(system: System, window: Window) -> Node | None:
     """The app's own element for a window. The two share no id, so they are paired by place and title."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.desktop.geometry import Rect
 from macwright.toolsets.desktop.seeing.outline import CONTROLS, Item
-from macwright.toolsets.desktop.seeing.walking import TOO_LONG, TOO_SLOW, descendants
+from macwright.toolsets.desktop.seeing.walking import KEPT_CHANGING, TOO_LONG, TOO_SLOW, descendants
 
 _CHROME = ("menu_item", "title_bar_button")
 _MAY_HIDE_CONTENT = ("group", "image", "unknown", "web_area", "table", "list")
@@ -34,7 +34,7 @@ def judge(root: Node, items: list[Item], window: Rect) -> list[Blindness]:
     blind = [
         Blindness(node.frame, f"a {node.role} was not read: {node.unread}")
         for node in nodes
-        if node.frame and node.unread in (TOO_SLOW, TOO_LONG)
+        if node.frame and node.unread in (TOO_SLOW, TOO_LONG, KEPT_CHANGING)
     ]
     shown = [item.node for item in items if item.node.frame and not item.node.children]
     for node in nodes:

@@ -9,6 +9,7 @@ from macwright.core.errors import ToolError
 from macwright.toolsets.desktop.driver.accessibility import (
     Node,
     children_of,
+    has_gone,
     open_menus,
     started,
     window_node,
@@ -125,7 +126,7 @@ class Observer:
                 has_menus = node is root and self._system.has_keyboard(window)
                 return self._children_of(node) + (open_menus(self._system, window.pid) if has_menus else [])
 
-            Walk(self._limits, children, known_slow).fill(root, window.frame, call)
+            Walk(self._limits, children, known_slow, has_gone).fill(root, window.frame, call)
         # Only a long list is slow for good. Anything else was a busy moment.
         slow = [
             slow_key(node)

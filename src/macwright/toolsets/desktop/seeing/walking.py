@@ -6,17 +6,21 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from macwright.core.call import Call
 from macwright.toolsets.desktop.driver.accessibility import Node, started
 from macwright.toolsets.desktop.geometry import Rect
 
 TOO_MANY, TOO_DEEP, TOO_LONG, TOO_SLOW = "too many nodes", "too deep", "too many rows", "timed out"
+KEPT_CHANGING = "kept changing"
 GRACE = 5
 """A query that is late no longer holds the walk up, but its answer counts for this many times as long."""
 _AT_ONCE = 4
 _QUERIES_WORTH = 40
 """How long a whole walk may take."""
+_REREADS = 3
+_HOLDERS = ("group", "list", "list_item", "table", "table_row", "table_cell", "tree_item", "web_area")
 _OPENS = ("menu", "menu_item", "combo_box")
 _LEAVES = (
     "separator",
@@ -37,30 +41,51 @@ class Limits:
     seconds: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Visit:
     node: Node
     clip: Rect | None
-    depth: int
+    above: tuple["_Visit", ...] = ()
+    """From its parent up to the root."""
+
+
+class _Answer(NamedTuple):
+    children: list[Node]
+    torn: _Visit | None
+    """The nearest element that still lives, if the app replaced a part of it while that was being read."""
 
 
 class Walk:
     """Breadth first, so that one long list cannot use up the budget of everything after it."""
 
     def __init__(
-        self, limits: Limits, children_of: Callable[[Node], list[Node]], known_slow: Collection[str]
+        self,
+        limits: Limits,
+        children_of: Callable[[Node], list[Node]],
+        known_slow: Collection[str],
+        has_gone: Callable[[Node], bool] = lambda _node: False,
     ) -> None:
         self._limits = limits
         self._children_of = children_of
         self._known_slow = known_slow
+        self._has_gone = has_gone
         self._has_hung = False
         self._waiting: deque[_Visit] = deque()
         self._seen: set[object] = set()
+        self._torn: set[_Visit] = set()
 
     def fill(self, root: Node, clip: Rect, call: Call) -> None:
-        self._waiting.append(_Visit(root, clip, 0))
         deadline = time.monotonic() + _QUERIES_WORTH * self._limits.seconds
-        asked: dict[Future[list[Node]], tuple[_Visit, float]] = {}
+        self._read([_Visit(root, clip)], deadline, call)
+        for _ in range(_REREADS):
+            if self._torn and not self._has_hung:
+                self._read(self._forget_torn(), deadline, call)
+        for visit in self._torn:
+            visit.node.unread = visit.node.unread or KEPT_CHANGING
+
+    def _read(self, visits: list[_Visit], deadline: float, call: Call) -> None:
+        self._waiting.extend(visits)
+        asked: dict[Future[_Answer], tuple[_Visit, float]] = {}
         while self._waiting or asked:
             call.check()
             now = time.monotonic()
@@ -70,26 +95,45 @@ class Walk:
                 visit = self._waiting.popleft()
                 visit.node.unread = self._reason_to_stop(visit)
                 if not visit.node.unread:
-                    asked[started(partial(self._children_of, visit.node))] = visit, now
+                    asked[started(partial(self._ask, visit))] = visit, now
                 continue
             done, _ = wait(asked, self._limits.seconds / 4, "FIRST_COMPLETED")
             for future in [each for each in asked if each in done]:
-                self._take(asked.pop(future)[0], future.result())
+                children, torn = future.result()
+                self._take(asked.pop(future)[0], children)
+                self._torn.update([torn] if torn else [])
             if late := [future for future in asked if ages[future] > GRACE * self._limits.seconds]:
                 for future in late:
                     asked.pop(future)[0].node.unread = TOO_SLOW
                 self._has_hung |= len(late) >= _AT_ONCE
 
+    def _ask(self, visit: _Visit) -> _Answer:
+        children = self._children_of(visit.node)
+        if children:
+            is_torn = any(child.frame is None and self._has_gone(child) for child in children)
+        else:
+            is_torn = _seldom_is_empty(visit) and self._has_gone(visit.node)
+        if not is_torn:
+            return _Answer(children, None)
+        living = (each for each in (visit, *visit.above) if not (each.above and self._has_gone(each.node)))
+        return _Answer(children, next(living))
+
+    def _forget_torn(self) -> list[_Visit]:
+        outermost = [visit for visit in self._torn if self._torn.isdisjoint(visit.above)]
+        self._torn.clear()
+        for visit in outermost:
+            self._seen -= {
+                node.identity or node for child in visit.node.children for node in descendants(child)
+            }
+            visit.node.children = []
+        return outermost
+
     def _reason_to_stop(self, visit: _Visit) -> str:
         if self._has_hung or slow_key(visit.node) in self._known_slow:
             return TOO_SLOW
-        return (
-            TOO_MANY
-            if len(self._seen) >= self._limits.nodes
-            else TOO_DEEP
-            if visit.depth >= self._limits.depth
-            else ""
-        )
+        if len(self._seen) >= self._limits.nodes:
+            return TOO_MANY
+        return TOO_DEEP if len(visit.above) >= self._limits.depth else ""
 
     def _take(self, visit: _Visit, children: list[Node]) -> None:
         parent = visit.node
@@ -111,7 +155,13 @@ class Walk:
             parent.children.append(child)
             is_closed = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
             if not is_closed and child.role not in _LEAVES:
-                self._waiting.append(_Visit(child, clip, visit.depth + 1))
+                self._waiting.append(_Visit(child, clip, (visit, *visit.above)))
+
+
+def _seldom_is_empty(visit: _Visit) -> bool:
+    """A native table's cells lie straight under it, by the hundred, and hold nothing."""
+    is_native_cell = visit.node.role == "table_cell" and visit.above[0].node.role == "table"
+    return bool(visit.above) and visit.node.role in _HOLDERS and not is_native_cell
 
 
 def slow_key(node: Node) -> str:
