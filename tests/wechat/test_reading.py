@@ -19,7 +19,7 @@ def numbered(count):
     return chat("Ann", *(f"number {at}" for at in range(count)))
 
 
-@pytest.mark.parametrize("seed", [191, 1031, 1055])
+@pytest.mark.parametrize("seed", [191, 1031, 1055, 3000])
 def test_seeded_conversations_with_faults(seed, home):
     tally = trial(seed, home)
     assert ([fault for fault in FAULTS if tally[fault]], tally["unknown"]) == ([], 0)

@@ -137,14 +137,17 @@ def _try_to_open(session: Session, sidebar: Sidebar, chat: Chat, others: list[Ch
     chat = sidebar.chat_of(row) or chat
     session.desktop.input.click(point)
     pane = _await_header(session, before, chat)
-    if pane is None:
-        return None
-    messages = Scroller(session, pane, "messages")
-    if pane.header != before.header:
-        _await_own_rows(session, messages, chat, rows_before)
-    messages.go_to_end(DOWN)
-    now = session.look(window)
-    return _identified(session, now, chat, others, messages) if now.header == pane.header else None
+    while pane:
+        messages = Scroller(session, pane, "messages")
+        if pane.header != before.header:
+            _await_own_rows(session, messages, chat, rows_before)
+        messages.go_to_end(DOWN)
+        if (now := session.look(window)).header == pane.header:
+            return _identified(session, now, chat, others, messages)
+        # A look-alike was still showing. To start over would fail, since an open chat shows no draft.
+        has_come_late = pane.header == before.header and now.header and now.header.fits(chat.name)
+        pane = now if has_come_late and now.identified("messages") else None
+    return None
 
 
 def _await_header(session: Session, before: Pane, chat: Chat) -> Pane | None:
