@@ -1,5 +1,6 @@
 import base64
 import io
+import json
 import shutil
 from contextlib import contextmanager
 
@@ -64,6 +65,10 @@ def accessible_page(session, agent, url, text, window):
 
 def outline(agent, **arguments):
     return agent.call("desktop_observe", **arguments)["outline"]
+
+
+def frame_of(agent, text):
+    return json.loads(f"[{outline(agent, text=text, positions=True).splitlines()[-1].rpartition('@')[2]}]")
 
 
 def picture(result):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.desktop.conftest import accessible_page, appears, outline, picture
+from tests.desktop.conftest import accessible_page, appears, frame_of, outline, picture
 from tests.desktop.test_gtk import LONG_TEXT
 from tests.support import eventually, needs_ocr
 
@@ -13,10 +13,6 @@ from tests.support import eventually, needs_ocr
 def form(session, agent, site):
     with accessible_page(session, agent, f"{site.url}/form.html", "Reserve", window="Booking"):
         yield
-
-
-def frame_of(agent, text):
-    return json.loads(f"[{outline(agent, text=text, positions=True).splitlines()[-1].rpartition('@')[2]}]")
 
 
 def test_a_form(form, agent, site):
@@ -96,6 +92,14 @@ def test_a_covered_button_is_pressed_without_taking_the_front(form, agent, sessi
         assert agent.call("desktop_click", text="Reserve", window="Booking")["method"] == "accessibility"
         assert agent.call("desktop_list_apps")["apps"][0]["app"] == "Galculator"
     assert len(site.log) == 1
+
+
+def test_a_page_that_is_wholly_covered_says_that_it_may_be_stale(form, agent, session):
+    assert "note" not in agent.call("desktop_observe")
+    with session.running("zenity", "--text-info", "--width=1270", "--height=770"):
+        appears(agent, "Cancel", app="zenity")
+        pressed = agent.call("desktop_click", text="Inert", window="Booking")
+        assert "wholly covered" in pressed.get("note", ""), pressed
 
 
 def test_text_is_not_typed_where_no_field_takes_the_focus(form, agent):

@@ -1,9 +1,14 @@
 """Which differences between two looks at a window count as an action's doing."""
 
+import time
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
-from macwright.toolsets.desktop.acting.changes import Comparison, Look
+from macwright.toolsets.desktop.acting.changes import Comparison
+from macwright.toolsets.desktop.acting.looks import Look
 from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.desktop.driver.system import Window
 from macwright.toolsets.desktop.geometry import Rect
@@ -26,29 +31,53 @@ def button(name="Stop", frame=HERE, *states):
     return Node("button", name, frame=frame, states=states)
 
 
-def text(words):
-    return Node("static_text", words, frame=HERE)
+def column(*texts, role="table_cell"):
+    """A text's ref follows its words, as on a Mac."""
+    rows = {text: Rect(10, 10 + 20 * row, 50, 20) for row, text in enumerate(texts)}
+    return look(**{text: Node(role, text, frame=frame) for text, frame in rows.items()})
 
 
-def refs_that_differ(before, after, later=None):
-    comparison = Comparison(before, focus_counts=False)
-    if later and comparison.is_only_numbers(after):
-        comparison.learn(after, after := later)
-    return [item.ref for items in comparison.differences(after) for item in items]
+def compared(before, after, later=None):
+    seen = Comparison(before, after, focus_counts=False)
+    return seen.extended_to(later) if later and seen.is_only_numbers else seen
+
+
+def refs_that_differ(*looks):
+    seen = compared(*looks)
+    return [item.ref for item in (*seen.changed, *seen.gone)]
 
 
 @pytest.mark.parametrize(
     ("after", "refs"),
     [
         (look(e2=button()), []),
+        (look(e2=button("Stop", THERE)), []),
+        (look(e1=button("Stop", HERE, "focused")), []),
         (look(e2=button("Start")), ["e2", "e1"]),
         (look(e2=button("Stop", HERE, "disabled")), ["e2", "e1"]),
-        (look(e2=button("Stop", THERE)), ["e2", "e1"]),
         (look(e1=button(), e2=button()), ["e2"]),
     ],
 )
-def test_a_control_that_is_rebuilt_alike_in_its_place_has_not_changed(after, refs):
+def test_a_control_that_is_rebuilt_alike_has_not_changed(after, refs):
     assert refs_that_differ(look(e1=button()), after) == refs
+
+
+def test_sorting_is_a_change():
+    seen = compared(column("Cy", "Ann", "Bob"), column("Ann", "Bob", "Cy"))
+    assert ([item.label for item in seen.changed], seen.gone, seen.is_reordered) == (["Cy"], [], True)
+
+
+def test_scrolling_tells_only_of_the_rows_that_came_and_went():
+    before, after = column("Row 1", "Row 2", "Row 3"), column("Row 2", "Row 3", "Row 4")
+    assert refs_that_differ(before, after, after) == ["Row 4", "Row 1"]
+
+
+@given(*[st.lists(st.sampled_from(["Ann", "Bob", "1", "2", "Row 1", "Row 2"]), unique=True)] * 2)
+def test_no_change_of_text_is_lost_and_none_is_made_up(before, after):
+    seen = compared(column(*before), column(*after), column(*after))
+    assert bool(seen.changed or seen.gone) == (before != after)
+    assert set(after) - set(before) <= {item.label for item in seen.changed}
+    assert set(before) - set(after) == {item.label for item in seen.gone}
 
 
 def test_what_one_look_left_out_has_changed_only_if_its_pixels_have():
@@ -58,17 +87,48 @@ def test_what_one_look_left_out_has_changed_only_if_its_pixels_have():
     assert refs_that_differ(look(e1=UNREAD), look(e2=button("Stop", THERE))) == ["e2"]
 
 
-def test_a_state_counts_beside_an_unread_part_even_if_no_pixel_shows_it():
-    before, after = (look(e1=UNREAD, e2=button("Stop", HERE, *states)) for states in ((), ("checked",)))
-    assert refs_that_differ(before, after) == ["e2"]
+def test_where_a_walk_stopped_is_no_change():
+    rows = (Node("table_row", frame=frame, unread="too many nodes") for frame in (HERE, THERE))
+    assert refs_that_differ(look(e1=next(rows), e2=button()), look([THERE], e2=button(), e3=next(rows))) == []
 
 
-@pytest.mark.parametrize("kind", [text, button])
-def test_a_number_counts_unless_it_was_there_and_goes_on_changing(kind):
-    def showing(number):
-        return look([HERE], **{f"e{number}": kind(f"Wait {number} s")})
+@pytest.mark.parametrize("now", [{"e2": button("Stop", HERE, "checked")}, {"e3": button("Start")}])
+def test_what_both_looks_reached_counts_even_if_no_pixel_shows_it(now):
+    assert refs_that_differ(look(e1=UNREAD, e2=button()), look(e1=UNREAD, **now))[0] in now
 
-    assert refs_that_differ(showing(9), showing(8), showing(7)) == []
-    assert refs_that_differ(look(e1=UNREAD), showing(8), showing(7)) == []
-    assert refs_that_differ(showing(9), showing(8), showing(8)) == ["e8", "e9"]
-    assert refs_that_differ(look(), showing(8), showing(7)) == ["e8"]
+
+@pytest.mark.parametrize("role", ["static_text", "table_cell", "button"])
+@pytest.mark.parametrize(
+    ("looks", "changed", "ticking"),
+    [
+        (["9 s", "8 s", "7 s"], [], ["7 s"]),
+        (["9 s", "8 s", "8 s"], ["8 s"], []),
+        (["Idle", "8 s", "7 s"], ["8 s"], []),
+        (["6|7", "7|8", "8|9"], [], ["8", "9"]),
+        (["1|900", "2|901", "2|903"], ["2"], ["903"]),
+        (["14:43:19", "14:43:20", "14:43:21"], [], ["14:43:21"]),
+        (["Saved 14:43:19", "Saved 14:43:20", "Saved 14:43:20"], ["Saved 14:43:20"], []),
+        (["10:15:01 OK", "10:15:01 OK|10:15:42 OK", "10:15:01 OK|10:15:42 OK"], ["10:15:42 OK"], []),
+    ],
+)
+def test_a_number_counts_unless_it_was_there_and_goes_on_changing(role, looks, changed, ticking):
+    seen = compared(*(column(*texts.split("|"), role=role) for texts in looks))
+    assert [item.label for item in seen.changed] == changed
+    assert [pair.new.label for pair in seen.ticking] == ticking
+
+
+def test_a_counter_that_one_look_missed_and_a_progress_bar_tick_too():
+    def counter(number):
+        return look([HERE], **{f"e{number}": button(f"Wait {number}")})
+
+    assert refs_that_differ(look(e1=UNREAD), counter(8), counter(7)) == []
+    assert refs_that_differ(counter(9), look(e1=UNREAD), look([HERE.padded(-5)], e1=UNREAD)) == []
+    assert refs_that_differ(*(look(e1=Node("progress_bar", "Upload", done, HERE)) for done in "123")) == []
+
+
+def test_a_next_minute_is_a_clock_only_if_it_is_the_present_one():
+    def counts(minutes_ahead):
+        moments = (time.time() + 60 * (minutes_ahead + step) for step in (-1, 0))
+        return bool(compared(*(column(time.strftime("%H:%M", time.localtime(at))) for at in moments)).changed)
+
+    assert (counts(0), counts(20)) == (False, True)

@@ -3,11 +3,14 @@
 import json
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from PIL import Image
 
-from tests.desktop.conftest import appears, outline, picture, serving
+from macwright.core.call import Call
+from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
+from tests.desktop.conftest import appears, frame_of, outline, picture, serving
 from tests.support import MACWRIGHT, eventually, needs_ocr
 
 LONG_TEXT = ('Café 北京 🏳️‍🌈 👍🏽\n\ttab "quoted" ' * 20)[:500]
@@ -86,11 +89,39 @@ def test_a_ref_follows_a_window_that_moved_and_works_from_another_process(calcul
     assert "off the screen" in agent.error("desktop_click", point=[1300, 400])["cause"]
 
 
-def test_a_repeat_gives_only_what_changed(calculator, agent):
+def test_a_repeat_gives_only_what_changed(calculator, agent, session):
     outline(agent, app="galculator")
     assert agent.call("desktop_observe", app="galculator", changes=True)["changes"] == ""
     ref = display(agent).split()[0]
     assert outline(agent, ref=ref).split()[:2] == [ref, "text_area"]
+    with serving(session, home=session.folder / "someone else") as other:
+        other.call("desktop_key", keys="4", app="galculator")
+    assert agent.call("desktop_wait", app="galculator")["met"]
+    assert agent.call("desktop_observe", app="galculator", changes=True)["changes"].startswith(
+        f'{ref} text_area ="4"'
+    )
+
+
+def test_refs_are_drawn_at_their_controls(calculator, agent):
+    x, y, _, _ = agent.call("desktop_observe")["window"]["frame"]
+    left, top, _, height = frame_of(agent, "sqrt")
+    plain, marked = (picture(agent.raw("desktop_screenshot", refs=refs)) for refs in (False, True))
+    edge = (left - x, top - y + height // 2)
+    assert marked.getpixel(edge) == (214, 0, 110) != plain.getpixel(edge)
+
+
+def test_the_desktop_is_not_used_while_another_process_has_it(calculator, agent, session):
+    with ThreadPoolExecutor() as pool:
+        with locked(lock_file(session.folder / "macwright/state/locks", DESKTOP_LOCK), Call()):
+            pressed = pool.submit(agent.call, "desktop_key", keys="3", app="galculator")
+            assert not wait([pressed], timeout=2.5).done
+        assert '="3"' in pressed.result()["changed"][0]
+
+
+def test_sorting_a_list_is_a_change(session, agent):
+    with session.running("zenity", "--list", "--height=300", "--column=Name", "Cy", "Ann", "Bob"):
+        appears(agent, "Bob", app="zenity")
+        assert agent.call("desktop_click", text="Name")["reordered"]
 
 
 @needs_ocr

@@ -24,3 +24,5 @@ def test_rebuilding_and_counting_confirm_nothing_and_hide_nothing(page, agent):
     inert, queued = (agent.call("desktop_click", text=text) for text in ("Inert", "Queue"))
     assert (inert["outcome"], queued["outcome"]) == ("unconfirmed", "confirmed"), (inert, queued)
     assert "Backup" in str(queued["changed"])
+    lamp = agent.call("desktop_click", text="Lamp")
+    assert (lamp["outcome"], "animation" in lamp["note"]) == ("unconfirmed", True)

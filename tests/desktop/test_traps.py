@@ -16,6 +16,16 @@ def test_outcomes_beside_a_counter_that_ticks(page, agent):
     inert, later, another = (agent.call("desktop_click", text=text) for text in ("Inert", "Later", "Another"))
     assert [each["outcome"] for each in (inert, later, another)] == ["unconfirmed", "confirmed", "confirmed"]
     assert ("09:45" in str(later["changed"]), "Apple" in str(another["changed"])) == (True, True)
+    many = agent.call("desktop_click", text="Many")
+    assert (len(many["changed"]), many["more_changes"] in (5, 6)) == (40, True)  # The counter may be one.
+
+
+def test_a_control_that_only_changes_its_colour_and_a_click_that_is_held(page, agent, site):
+    focused, again = (agent.call("desktop_click", text="Seat") for _ in range(2))
+    assert (focused["outcome"], "only the focus" in focused["note"]) == ("unconfirmed", True)
+    assert (again["outcome"], again["pixels_changed"]) == ("confirmed", True)
+    agent.call("desktop_click", text="Hold", pointer=True)
+    assert site.log[0] >= 75
 
 
 def test_fields_of_every_kind(page, agent, site):

@@ -83,6 +83,9 @@ class Element:
     def children(self) -> list["Element"]:
         return self.desktop.children_at(self.path)
 
+    def parent(self) -> "Element | None":
+        return self.desktop.parent_of(self.path)
+
     def __getattr__(self, action: str) -> Callable[..., None]:
         if action.startswith("_"):
             raise AttributeError(action)
@@ -123,6 +126,16 @@ class StandInDesktop:
                 found = [(child.path_under(path), child) for child in self._widget(path).children]
             self.counts["nodes"] += len(found)
             return [self._element(*each) for each in found]
+
+    def parent_of(self, path: str) -> Element | None:
+        """None for an element that has gone, as with xa11y."""
+        with self._asked("parent"):
+            top = path.partition("/")[0]
+            root = self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top))
+            for at, widget in root.walk(top) if root else ():
+                if any(child.path_under(at) == path for child in widget.children):
+                    return self._element(at, widget)
+            return None
 
     def perform(self, path: str, action: str, *arguments: Any) -> None:
         with self._asked(action):

@@ -14,7 +14,7 @@ from macwright.core.tool import Effect, Tool, tool
 from macwright.toolsets.desktop import presenting
 from macwright.toolsets.desktop.acting import keyboard, menus, mouse, windows
 from macwright.toolsets.desktop.acting.hands import until
-from macwright.toolsets.desktop.acting.outcome import await_stillness
+from macwright.toolsets.desktop.acting.looks import await_stillness
 from macwright.toolsets.desktop.acting.targets import Wanted, find_target
 from macwright.toolsets.desktop.driver.system import Button
 from macwright.toolsets.desktop.service import Desktop

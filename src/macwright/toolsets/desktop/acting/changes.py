@@ -1,128 +1,127 @@
-"""How a window differs after an action, leaving out what changes by itself or was only read differently."""
+"""How a window differs between two looks, leaving out what was only rebuilt or read differently."""
 
-from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
-from macwright.toolsets.desktop.acting.ticking import Tickers, may_tick, shape
+from macwright.toolsets.desktop.acting.looks import Look
+from macwright.toolsets.desktop.acting.pairing import Pair, kind, paired, wording
+from macwright.toolsets.desktop.acting.ticking import has_seconds, is_clock, is_renumbered, may_tick
 from macwright.toolsets.desktop.clocks import CLOCK
 from macwright.toolsets.desktop.geometry import Rect
-from macwright.toolsets.desktop.seeing.observing import View
-from macwright.toolsets.desktop.seeing.outline import Item
-from macwright.toolsets.desktop.seeing.pictures import Shot
-from macwright.toolsets.desktop.seeing.walking import descendants
+from macwright.toolsets.desktop.seeing.outline import CONTROLS, Item
 
-_TEXT_ROLES = ("static_text", "ocr", "group", "progress_bar")
 _RIM_POINTS = 4
 
 
-@dataclass(frozen=True)
-class Look:
-    view: View
-    shot: Shot | None
-
-    @cached_property
-    def refs(self) -> set[str]:
-        return {item.ref for item in self.view.items}
+class Comparison:
+    def __init__(
+        self, before: Look, after: Look, *, focus_counts: bool, drift: "Comparison | None" = None
+    ) -> None:
+        """`drift` is what changed in the time up to `after` with nothing being done."""
+        self.before, self.after = before, after
+        self._focus_counts = focus_counts
+        found = list(filter(self._differs, paired(_content(before), _content(after))))
+        self.ticking: list[Pair] = self._ticking_among(found, drift)
+        self.differences: list[Pair] = [pair for pair in found if pair not in self.ticking]
 
     @property
-    def focused(self) -> set[Rect]:
-        nodes = (item.node for item in self.view.items)
-        return {node.frame for node in nodes if node.frame and "focused" in node.states}
+    def is_only_numbers(self) -> bool:
+        """As a clock or a counter would change it."""
+        return bool(self.differences) and all(map(self._may_be_ticking, self.differences))
 
-    def may_have_missed(self, item: Item) -> bool:
-        """Which parts of a big or busy window get read differs from one look to the next."""
-        frame = item.node.frame
-        return item.ref not in self.refs and any(frame and gap.holds(frame.centre) for gap in self._gaps)
+    def extended_to(self, later: Look) -> "Comparison":
+        """Nothing was done since `after`, so the numbers that went on changing do that by themselves."""
+        drift = Comparison(self.after, later, focus_counts=False)
+        return Comparison(self.before, later, focus_counts=self._focus_counts, drift=drift)
+
+    def carries_on(self, earlier: Pair) -> bool:
+        """Whether what changed up to our `after` was still changing in our time."""
+        if earlier.new is None:
+            return self._is_repainted(earlier.items[0])
+        return any(pair.new is earlier.new for pair in (*self.differences, *self.ticking))
+
+    @property
+    def changed(self) -> list[Item]:
+        """A row that scrolled into the place of its like is not new."""
+        known = {(item.ref, self._appearance(item)) for item in self.before.view.items}
+        moved = [pair.new for pair in self.differences if pair.new and pair.has_moved]
+        items = [pair.new for pair in self.differences if pair.new]
+        return [
+            item for item in items if item in moved or (item.ref, self._appearance(item)) not in known
+        ] or items
+
+    @property
+    def gone(self) -> list[Item]:
+        staying = {item.ref for item in self.after.view.items}
+        return [pair.old for pair in self.differences if pair.old and pair.old.ref not in staying]
+
+    @property
+    def is_reordered(self) -> bool:
+        return bool(self.differences) and all(pair.has_moved for pair in self.differences)
 
     @cached_property
-    def _gaps(self) -> list[Rect]:
-        unread = [node.frame or self.view.window.frame for node in descendants(self.view.root) if node.unread]
-        return unread + [each.region for each in self.view.blind]
+    def refocused(self) -> set[Rect]:
+        return self.before.focused ^ self.after.focused
 
-
-class Comparison:
-    def __init__(self, before: Look, *, focus_counts: bool) -> None:
-        self._before = before
-        self._focus_counts = focus_counts
-        self._tickers = Tickers(before.view.items)
-
-    def differences(self, after: Look) -> tuple[list[Item], list[Item]]:
-        """What is new or different, and what is gone. A second copy of a text is new."""
-        gone = [item for item in self._surplus(self._before, after) if item.ref not in after.refs]
-        return self._surplus(after, self._before), gone
-
-    def is_only_numbers(self, after: Look) -> bool:
-        """As a clock or a counter would change it. Only a later look tells whether the action did."""
-        new, old = self._surplus(after, self._before), self._surplus(self._before, after)
-        is_restated = bool({item.label for item in new} & {item.label for item in old})
-        return bool(self._suspects(after)) and all(map(may_tick, new + old)) and not is_restated
-
-    def learn(self, after: Look, later: Look) -> None:
-        """Nothing was done between these two."""
-        self._tickers.learn(self._suspects(after), self._surplus(later, after), later.view.items)
-
-    def pixels_differ(self, after: Look, near: Rect) -> bool:
-        before = self._before
-        if not (before.shot and after.shot):
-            return False
-        ignored = [
-            item.node.frame.padded(_RIM_POINTS)
-            for item in (*before.view.items, *after.view.items)
-            if item.node.frame and (CLOCK.search(item.label) or item in self._tickers)
+    def pixels_differ(self, within: Rect, moving: Iterable[Rect] = ()) -> bool:
+        """Clocks, focus rings and what is `moving` aside."""
+        items = [
+            item for look in (self.before, self.after) for item in look.view.items if CLOCK.search(item.label)
         ]
-        ignored += [side for frame in before.focused ^ after.focused for side in frame.rim(_RIM_POINTS)]
-        return (
-            after.shot.masked(ignored).cropped(near).differs_from(before.shot.masked(ignored).cropped(near))
+        items += [item for pair in self.ticking for item in pair.items]
+        ignored = [*moving, *(item.node.frame.padded(_RIM_POINTS) for item in items if item.node.frame)]
+        ignored += [side for frame in self.refocused for side in frame.rim(_RIM_POINTS)]
+        before, after = (
+            look.shot and look.shot.masked(ignored).cropped(within) for look in (self.before, self.after)
         )
+        return bool(before and after and after.differs_from(before))
 
-    def _suspects(self, after: Look) -> list[Item]:
-        """A counter that the action brought up is its doing, so it must have been there, seen or not."""
-        before = self._before
-        shapes = {shape(item) for item in before.view.items}
-        new = [
-            item
-            for item in self._surplus(after, before)
-            if shape(item) in shapes or before.may_have_missed(item)
-        ]
-        return list(filter(may_tick, [*new, *filter(after.may_have_missed, self._surplus(before, after))]))
-
-    def _surplus(self, look: Look, other: Look) -> list[Item]:
-        known, surplus = Counter(map(self._gist, other.view.items)), []
-        for item in look.view.items:
-            known[gist := self._gist(item)] -= 1
-            surplus += [item] if gist and known[gist] < 0 else []
-        replaced = [item for item in other.view.items if item.ref not in look.refs]
+    def _ticking_among(self, found: list[Pair], drift: "Comparison | None") -> list[Pair]:
+        numbers = list(filter(self._may_be_ticking, found))
+        if numbers != found:
+            return [pair for pair in numbers if is_clock(pair) or (drift and drift.carries_on(pair))]
+        if self.after.view.may_be_stale:  # It catches up in jumps, so watching would tell nothing.
+            return numbers
+        # As the only evidence, seconds are watched: "Saved 14:43:20" looks like a clock too.
         return [
-            item
-            for item in surplus
-            if not _is_only_read_differently(item, look, other)
-            and not (item in self._tickers and other.may_have_missed(item))
-            and (item.ref in other.refs or not any(self._is_rebuilt(item, each) for each in replaced))
+            pair
+            for pair in numbers
+            if (is_clock(pair) and not has_seconds(pair)) or (drift and drift.carries_on(pair))
         ]
 
-    def _is_rebuilt(self, item: Item, former: Item) -> bool:
-        """Pages replace an element by its like. That gives it a new ref, and changes nothing to see."""
-        frame, former_frame = item.node.frame, former.node.frame
-        is_in_place = bool(frame and former_frame and former_frame.holds(frame.centre))
-        return is_in_place and self._appearance(item) == self._appearance(former)
-
-    def _gist(self, item: Item) -> Hashable:
-        if item.node.role not in _TEXT_ROLES:
-            return item.ref, self._appearance(item)
-        return "" if item in self._tickers else "".join(f"{item.node.name}{item.node.value}".split())
+    def _differs(self, pair: Pair) -> bool:
+        old, new = pair.old, pair.new
+        if old and new and self._appearance(old) == self._appearance(new) and not pair.has_moved:
+            return False
+        # OCR can read the same pixels in two ways, and a walk can miss a part. Then the pixels decide.
+        if self._may_be_missed(pair) or any(item.node.role == "ocr" for item in pair.items):
+            return any(map(self._is_repainted, pair.items))
+        return True
 
     def _appearance(self, item: Item) -> Hashable:
         node = item.node
-        states = tuple(state for state in node.states if state != "focused" or self._focus_counts)
-        text = shape(item) if item in self._tickers else (node.name, node.value)
-        return node.role, text, node.hidden_length, states
+        states = () if kind(item) == "text" else node.states
+        counted = tuple(state for state in states if state != "focused" or self._focus_counts)
+        return wording(item), node.hidden_length, counted
+
+    def _may_be_missed(self, pair: Pair) -> bool:
+        old, new = pair.old, pair.new
+        # Twins from two rows, each reached by only one of the walks, look like one that moved.
+        if old and new and (old.ref == new.ref or not pair.has_moved):
+            return False
+        return (not old or self.after.may_have_missed(old)) and (not new or self.before.may_have_missed(new))
+
+    def _may_be_ticking(self, pair: Pair) -> bool:
+        """A counter that the action brought up is its doing, so it must have been there, seen or not."""
+        return is_renumbered(pair) or (self._may_be_missed(pair) and may_tick(pair.items[0]))
+
+    def _is_repainted(self, item: Item) -> bool:
+        before, after, frame = self.before.shot, self.after.shot, item.node.frame
+        return bool(before and after and frame and after.cropped(frame).differs_from(before.cropped(frame)))
 
 
-def _is_only_read_differently(item: Item, look: Look, other: Look) -> bool:
-    """OCR can read the same pixels in two ways, and a walk can miss a part. Then the pixels decide."""
-    frame = item.node.frame
-    if not (frame and (item.node.role == "ocr" or other.may_have_missed(item))):
-        return False
-    return not (look.shot and other.shot and look.shot.cropped(frame).differs_from(other.shot.cropped(frame)))
+def _content(look: Look) -> list[Item]:
+    """Without the lines that only say where a walk stopped."""
+    return [
+        item for item in look.view.items if not item.node.unread or item.label or item.node.role in CONTROLS
+    ]

@@ -8,7 +8,7 @@ from macwright.core.call import Call
 from macwright.core.clock import Clock
 from macwright.core.errors import ToolError
 from macwright.core.pictures import encode_picture, keep_picture
-from macwright.toolsets.desktop.acting.outcome import await_stillness
+from macwright.toolsets.desktop.acting.looks import await_stillness
 from macwright.toolsets.desktop.acting.targets import Target, in_the_way
 from macwright.toolsets.desktop.driver.accessibility import Node, started
 from macwright.toolsets.desktop.driver.system import System, Window

@@ -9,7 +9,8 @@ from macwright.core.errors import ToolError
 from macwright.core.results import Json
 from macwright.toolsets.desktop.acting.fields import Field
 from macwright.toolsets.desktop.acting.hands import ask, bring_forward, ready_for_input, until
-from macwright.toolsets.desktop.acting.outcome import Watch, await_stillness, glance
+from macwright.toolsets.desktop.acting.looks import await_stillness, glance
+from macwright.toolsets.desktop.acting.outcome import Watch
 from macwright.toolsets.desktop.acting.targets import Target, labelled_field, require_enabled
 from macwright.toolsets.desktop.driver.accessibility import Node
 from macwright.toolsets.desktop.driver.system import System

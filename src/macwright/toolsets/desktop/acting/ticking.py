@@ -1,42 +1,39 @@
 """Telling clocks, counters and countdowns from what an action changed."""
 
-import re
-from collections.abc import Iterable
+import time
 
-from macwright.toolsets.desktop.clocks import CLOCK
+from macwright.toolsets.desktop.acting.pairing import Pair, shape, wording
+from macwright.toolsets.desktop.clocks import CLOCK, timeless
 from macwright.toolsets.desktop.seeing.outline import EDITABLE, Item
 
-_NUMBER = re.compile(r"\d+")
-_SET_BY_HAND = (*EDITABLE, "slider", "combo_box")
-
-
-class Tickers:
-    """The texts that change by themselves, each known by its shape."""
-
-    def __init__(self, before: list[Item]) -> None:
-        self._before = before
-        # A time with seconds is taken for one at sight.
-        self._shapes = {shape(item) for item in before if (found := CLOCK.search(item.label)) and found[3]}
-
-    def __contains__(self, item: Item) -> bool:
-        return may_tick(item) and shape(item) in self._shapes
-
-    def learn(self, suspects: Iterable[Item], moved_on: Iterable[Item], later: Iterable[Item]) -> None:
-        """`moved_on` is what changed in a `later` look, with nothing done in between."""
-        self._shapes |= set(map(shape, suspects)) & set(map(shape, moved_on))
-        # A clock without seconds would take too long to watch.
-        next_minutes = {(shape(item), minute + 1) for item in self._before if (minute := _minute(item)) >= 0}
-        self._shapes |= {shape(item) for item in later if (shape(item), _minute(item)) in next_minutes}
+WATCH_SECONDS = 1.2
+"""Long enough to see the next tick of anything that ticks each second."""
+_CLOCK_LAG_SECONDS = 10
 
 
 def may_tick(item: Item) -> bool:
-    return item.node.role not in _SET_BY_HAND and bool(_NUMBER.search(item.label))
+    return item.node.role not in (*EDITABLE, "combo_box") and any(map(str.isdecimal, wording(item)))
 
 
-def shape(item: Item) -> str:
-    return _NUMBER.sub("#", "".join(item.label.split()))
+def is_renumbered(pair: Pair) -> bool:
+    """Only a later look tells whether the action did that."""
+    old, new = pair.old, pair.new
+    if not (old and new and may_tick(old) and may_tick(new)) or wording(old) == wording(new):
+        return False
+    is_read_from_pixels = "ocr" in (old.node.role, new.node.role)  # OCR may take a 0 for an O.
+    return old.node.states == new.node.states and (is_read_from_pixels or shape(old) == shape(new))
 
 
-def _minute(item: Item) -> int:
-    found = CLOCK.search(item.label)
-    return 60 * int(found[1]) + int(found[2]) if found else -1
+def is_clock(pair: Pair) -> bool:
+    """It moved on to the present minute, or within it. The hour may be another zone's."""
+    if not is_renumbered(pair):
+        return False
+    old, new = (CLOCK.search(item.label) for item in pair.items)
+    if not (old and new) or timeless(old.string) != timeless(new.string):
+        return False
+    minutes = {time.localtime(time.time() - lag).tm_min for lag in (0, _CLOCK_LAG_SECONDS)}
+    return int(new[2]) in minutes and (int(new[2]) - int(old[2])) % 60 <= 1
+
+
+def has_seconds(pair: Pair) -> bool:
+    return any((found := CLOCK.search(item.label)) and found[3] for item in pair.items)

@@ -33,7 +33,7 @@ def judge(root: Node, items: list[Item], window: Rect) -> list[Blindness]:
         ]
     blind = [
         Blindness(node.frame, f"a {node.role} was not read: {node.unread}")
-        for node in nodes
+        for node in (root, *nodes)
         if node.frame and node.unread in (TOO_SLOW, TOO_LONG, KEPT_CHANGING)
     ]
     shown = [item.node for item in items if item.node.frame and not item.node.children]

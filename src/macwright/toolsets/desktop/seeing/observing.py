@@ -32,6 +32,7 @@ from macwright.toolsets.desktop.seeing.walking import (
 )
 
 _WAKING_SECONDS = 3
+_SPOTS = (0, 0.25, 0.5, 0.75, 0.999)
 
 
 @dataclass
@@ -41,6 +42,7 @@ class View:
     items: list[Item]
     blind: list[Blindness]
     notes: list[str] = field(default_factory=list)
+    may_be_stale: bool = False
 
     @property
     def channel(self) -> str:
@@ -136,7 +138,18 @@ class Observer:
         if set(slow) - set(known_slow):
             self._memory.note_slow(window.id, slow)
         items = outline(root)
-        return View(window, root, items, judge(root, items, window.frame))
+        view = View(window, root, items, judge(root, items, window.frame))
+        if any(item.node.role == "web_area" for item in items) and self._is_hidden(window):
+            view.may_be_stale = True
+            view.notes.append(
+                "A page that is wholly covered may stop updating. desktop_window can bring it forward."
+            )
+        return view
+
+    def _is_hidden(self, window: Window) -> bool:
+        covers = self._system.covering(window)
+        spots = (window.frame.at(across, down) for across in _SPOTS for down in _SPOTS)
+        return all(any(cover.holds(spot) for cover in covers) for spot in spots)
 
     def _add_text(self, view: View, call: Call) -> None:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
@@ -9,6 +10,7 @@ from macwright.toolsets.desktop.geometry import Mapping, Point, Rect
 
 _VISIBLE_STEP = 24
 _CARET_POINTS = 3
+_PATCH_PIXELS, _PATCH_MARGIN = 8, 8
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,18 @@ class Shot:
         """By more than a blinking caret. No share of the area is asked for: a tick is tiny."""
         if self.image.size != other.image.size:
             return True
-        changed = (
-            ImageChops.difference(self.image, other.image)
-            .convert("L")
-            .point(lambda step: 255 * (step > _VISIBLE_STEP))
-        )
-        columns, _ = changed.getprojection()
+        columns, _ = self._changed(other).getprojection()
         return sum(columns) * self.shows.width / self.image.width > least_points
+
+    def patches_unlike(self, other: "Shot") -> list[Rect]:
+        """Squares that cover every difference, with room to spare."""
+        if self.image.size != other.image.size:
+            return []
+        changed, step = self._changed(other), _PATCH_PIXELS
+        corners = product(range(0, changed.width, step), range(0, changed.height, step))
+        boxes = ((x, y, x + step, y + step) for x, y in corners)
+        return [self.mapping.rect(box).padded(_PATCH_MARGIN) for box in boxes if changed.crop(box).getbbox()]
+
+    def _changed(self, other: "Shot") -> Image.Image:
+        steps = ImageChops.difference(self.image, other.image).convert("L")
+        return steps.point(lambda step: 255 * (step > _VISIBLE_STEP))

@@ -78,7 +78,12 @@ class Walk:
         deadline = time.monotonic() + _QUERIES_WORTH * self._limits.seconds
         self._read([_Visit(root, clip)], deadline, call)
         for _ in range(_REREADS):
-            if self._torn and not self._has_hung:
+            # A part is forgotten before it is read again, so that must have time to finish.
+            if (
+                self._torn
+                and not self._has_hung
+                and time.monotonic() < deadline - GRACE * self._limits.seconds
+            ):
                 self._read(self._forget_torn(), deadline, call)
         for visit in self._torn:
             visit.node.unread = visit.node.unread or KEPT_CHANGING
