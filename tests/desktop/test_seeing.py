@@ -84,7 +84,8 @@ def walked_while_replaced(moment, times):
             rows.append(row := Node("list_item", frame=SMALL, identity="row"))
             if len(rows) <= times:
                 dropped.add(row)
-                row.frame, row.visible = (None, False) if moment == "as it is read" else (SMALL, True)
+                if moment == "as it is read":
+                    row.frame, row.visible, row.states = None, False, ("disabled",)
             return [row]
         return [Node("link", "Open", frame=SMALL)] if node in rows and node not in dropped else []
 

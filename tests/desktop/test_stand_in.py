@@ -1,11 +1,14 @@
-"""What a Linux desktop cannot be made to do: refuse a permission, or fail in the middle of a click."""
+"""What a Linux desktop cannot be made to do: refuse a permission, or fail or move at an exact moment."""
 
 from contextlib import closing
 
 import pytest
 
+from macwright.demo.widgets import Widget
 from macwright.server.adapter import make_server
+from macwright.toolsets.desktop.geometry import Rect
 from tests.agent import connected
+from tests.desktop.conftest import picture
 from tests.support import needs_ocr
 from tests.wechat.world import World, chat
 
@@ -56,3 +59,19 @@ def test_a_modifier_is_released_when_its_click_fails(world, agent, monkeypatch):
 def test_quitting_by_a_key_tells_that_the_app_ended(world, agent):
     world.once(lambda event: event == "key", lambda: world.desktop.quit(0))
     assert agent.call("desktop_key", keys="cmd+q")["app_ended"]
+
+
+@pytest.mark.parametrize("name_afterwards", ["Password", "Rebuilt"])
+def test_a_password_that_moves_before_the_capture_is_masked_where_it_went(
+    world, agent, monkeypatch, name_afterwards
+):
+    field = Widget("text_field", Rect(10, 10, 80, 20), "Password", subrole="AXSecureTextField")
+    window = Widget("window", Rect(0, 0, 200, 200), "Log in", children=[field])
+    monkeypatch.setattr(world.app, "windows", lambda: {1: window})
+
+    def scroll():
+        field.frame, field.title = Rect(10, 110, 80, 20), name_afterwards
+
+    world.once(lambda event: event == "capture", scroll)
+    image = picture(agent.raw("desktop_screenshot"))
+    assert [image.getpixel((50, y)) for y in (70, 120)] == [(0, 0, 0), (128, 128, 128)]

@@ -61,7 +61,7 @@ def screenshot(
     view = target.view
     shot, covered = desktop.observer.picture(view.window, view.passwords, call)
     if view.passwords:  # They may have scrolled since the tree was read.
-        shot = shot.masked(desktop.observer.observe(view.window, call, ocr=False).passwords)
+        shot = shot.masked(desktop.observer.passwords_now(view, call))
     shot = shot.cropped(target.frame.padded(margin))
     shot = shot.scaled(min(zoom * shot.shows.width / shot.image.width, DEFAULT_EDGE / max(shot.image.size)))
     if refs:

@@ -3,14 +3,11 @@
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 
-from macwright.toolsets.desktop.acting.looks import Look
+from macwright.toolsets.desktop.acting.looks import RIM_POINTS, Look
 from macwright.toolsets.desktop.acting.pairing import Pair, kind, paired, wording
 from macwright.toolsets.desktop.acting.ticking import has_seconds, is_clock, is_renumbered, may_tick
-from macwright.toolsets.desktop.clocks import CLOCK
 from macwright.toolsets.desktop.geometry import Rect
 from macwright.toolsets.desktop.seeing.outline import CONTROLS, Item
-
-_RIM_POINTS = 4
 
 
 class Comparison:
@@ -65,12 +62,10 @@ class Comparison:
 
     def pixels_differ(self, within: Rect, moving: Iterable[Rect] = ()) -> bool:
         """Clocks, focus rings and what is `moving` aside."""
-        items = [
-            item for look in (self.before, self.after) for item in look.view.items if CLOCK.search(item.label)
-        ]
-        items += [item for pair in self.ticking for item in pair.items]
-        ignored = [*moving, *(item.node.frame.padded(_RIM_POINTS) for item in items if item.node.frame)]
-        ignored += [side for frame in self.refocused for side in frame.rim(_RIM_POINTS)]
+        ticking = (item.node.frame for pair in self.ticking for item in pair.items)
+        ignored = [*moving, *self.before.clocks, *self.after.clocks]
+        ignored += [frame.padded(RIM_POINTS) for frame in ticking if frame]
+        ignored += [side for frame in self.refocused for side in frame.rim(RIM_POINTS)]
         before, after = (
             look.shot and look.shot.masked(ignored).cropped(within) for look in (self.before, self.after)
         )

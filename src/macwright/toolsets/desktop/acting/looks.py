@@ -6,6 +6,7 @@ from functools import cached_property
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
+from macwright.toolsets.desktop.clocks import CLOCK
 from macwright.toolsets.desktop.driver.system import Window
 from macwright.toolsets.desktop.geometry import Rect
 from macwright.toolsets.desktop.seeing.observing import View
@@ -13,6 +14,9 @@ from macwright.toolsets.desktop.seeing.outline import Item
 from macwright.toolsets.desktop.seeing.pictures import Shot
 from macwright.toolsets.desktop.seeing.walking import descendants
 from macwright.toolsets.desktop.service import Desktop
+
+RIM_POINTS = 4
+"""How far an element paints beyond its frame."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,11 @@ class Look:
     def focused(self) -> set[Rect]:
         nodes = (item.node for item in self.view.items)
         return {node.frame for node in nodes if node.frame and "focused" in node.states}
+
+    @property
+    def clocks(self) -> list[Rect]:
+        frames = (item.node.frame for item in self.view.items if CLOCK.search(item.label))
+        return [frame.padded(RIM_POINTS) for frame in frames if frame]
 
     def may_have_missed(self, item: Item) -> bool:
         """Which parts of a big or busy window get read differs from one look to the next."""
@@ -45,10 +54,10 @@ def look_at(desktop: Desktop, window_id: int, call: Call) -> Look | None:
         if view.blind:  # OCR is slow, and tells of the moment at which it began.
             return Look(view, first)
         # A change that came during a walk is only half in it.
-        last = glance(desktop, window, call)
-        if not (first and last and last.differs_from(first)):
+        look = Look(view, last := glance(desktop, window, call))
+        if not (first and last and last.masked(look.clocks).differs_from(first.masked(look.clocks))):
             break
-    return Look(view, last)
+    return look
 
 
 def glance(desktop: Desktop, window: Window, call: Call) -> Shot | None:

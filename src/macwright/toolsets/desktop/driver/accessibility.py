@@ -98,6 +98,21 @@ def has_gone(node: Node) -> bool:
         return True
 
 
+def refreshed(node: Node) -> Node | None:
+    """The element as it is now, found through its parent. None if it has gone, or has a twin there."""
+    try:
+        parent = node.handle.parent()
+    except xa11y.XA11yError:
+        return None
+    siblings = children_of(Node("group", handle=parent)) if parent else []
+    found = [
+        each
+        for each in siblings
+        if (each.identity, each.role, each.name) == (node.identity, node.role, node.name)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 def window_node(system: System, window: Window) -> Node | None:
     """The app's own element for a window. The two share no id, so they are paired by place and title."""
 

@@ -2,7 +2,9 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from macwright.core.call import Call
 from macwright.core.errors import ToolError
@@ -11,6 +13,7 @@ from macwright.toolsets.desktop.driver.accessibility import (
     children_of,
     has_gone,
     open_menus,
+    refreshed,
     started,
     window_node,
 )
@@ -93,6 +96,15 @@ class Observer:
         """With what covers it, and its password fields, painted out."""
         image, covered = self._system.capture(window, call)
         return Shot(image, window.frame).masked([*covered, *passwords]), covered
+
+    def passwords_now(self, view: View, call: Call) -> list[Rect]:
+        """Asking for just those fields spares a walk, unless one of them is no longer there."""
+        asked = [started(partial(refreshed, node)) for node in descendants(view.root) if node.is_password]
+        with suppress(TimeoutError):
+            nodes = [query.result(self._limits.seconds) for query in asked]
+            if len(frames := [node.frame for node in nodes if node and node.frame]) == len(asked):
+                return frames
+        return self.observe(view.window, call, ocr=False).passwords
 
     def root_of(self, window: Window) -> Node:
         """A node without a handle if the app has none, or does not answer."""

@@ -115,7 +115,7 @@ class Walk:
     def _ask(self, visit: _Visit) -> _Answer:
         children = self._children_of(visit.node)
         if children:
-            is_torn = any(child.frame is None and self._has_gone(child) for child in children)
+            is_torn = any(_looks_dropped(child) and self._has_gone(child) for child in children)
         else:
             is_torn = _seldom_is_empty(visit) and self._has_gone(visit.node)
         if not is_torn:
@@ -161,6 +161,11 @@ class Walk:
             is_closed = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
             if not is_closed and child.role not in _LEAVES:
                 self._waiting.append(_Visit(child, clip, (visit, *visit.above)))
+
+
+def _looks_dropped(node: Node) -> bool:
+    """It lost its frame, and all of its states or none. One that is only hidden stays enabled."""
+    return node.frame is None and (node.visible or "disabled" in node.states or node.role == "unknown")
 
 
 def _seldom_is_empty(visit: _Visit) -> bool:
