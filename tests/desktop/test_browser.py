@@ -55,9 +55,7 @@ def test_nothing_is_confirmed_by_a_clock_a_caret_a_hover_or_a_focus_ring(form, a
     again = agent.call("desktop_click", point=[x + width / 2, y + height / 2])
     inert = [agent.call("desktop_click", text="Inert", count=count) for count in (1, 2)]
     assert [result["outcome"] for result in (again, *inert)] == ["unconfirmed"] * 3, (again, inert)
-
-
-def test_a_focus_ring_that_moves_is_a_change_only_for_a_click_into_a_field(form, agent):
+    # By point, a ring that moves counts only for a click into a field.
     frames = (frame_of(agent, text) for text in ("Any wishes", "Inert"))
     field, inert = [agent.call("desktop_click", point=[x + 9, y + 9]) for x, y, _, _ in frames]
     assert (field["outcome"], inert["outcome"]) == ("confirmed", "unconfirmed"), (field, inert)
@@ -85,16 +83,15 @@ def test_a_password_is_masked_and_a_picture_says_what_it_shows(form, agent):
     ]
 
 
-def test_a_covered_button_is_pressed_without_taking_the_front(form, agent, session, site):
+def test_a_covered_button_is_pressed_without_taking_the_front_and_a_hidden_page_may_be_stale(
+    form, agent, session, site
+):
     with session.running("galculator"):
         appears(agent, "sqrt", app="galculator")
         agent.call("desktop_window", action="move", app="galculator", to=[45, 200])
         assert agent.call("desktop_click", text="Reserve", window="Booking")["method"] == "accessibility"
         assert agent.call("desktop_list_apps")["apps"][0]["app"] == "Galculator"
     assert len(site.log) == 1
-
-
-def test_a_page_that_is_wholly_covered_says_that_it_may_be_stale(form, agent, session):
     assert "note" not in agent.call("desktop_observe")
     with session.running("zenity", "--text-info", "--width=1270", "--height=770"):
         appears(agent, "Cancel", app="zenity")
