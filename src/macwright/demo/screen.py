@@ -130,9 +130,7 @@ class StandInDesktop:
     def parent_of(self, path: str) -> Element | None:
         """None for an element that has gone, as with xa11y."""
         with self._asked("parent"):
-            top = path.partition("/")[0]
-            root = self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top))
-            for at, widget in root.walk(top) if root else ():
+            for at, widget in self._tree_around(path):
                 if any(child.path_under(at) == path for child in widget.children):
                     return self._element(at, widget)
             return None
@@ -147,11 +145,14 @@ class StandInDesktop:
             return widget.actions[action](*arguments)
 
     def _widget(self, path: str) -> Widget:
-        top = path.partition("/")[0]
-        root = self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top))
-        if root is None or (found := next((each for at, each in root.walk(top) if at == path), None)) is None:
+        if (found := next((each for at, each in self._tree_around(path) if at == path), None)) is None:
             raise xa11y.PlatformError("-25202")
         return found
+
+    def _tree_around(self, path: str) -> Iterator[tuple[str, Widget]]:
+        top = path.partition("/")[0]
+        if root := self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top)):
+            yield from root.walk(top)
 
     def _element(self, path: str, widget: Widget) -> Element:
         raw = {"ax_subrole": widget.subrole, "AXTitle": widget.title or None, "AXValue": widget.value}

@@ -73,15 +73,15 @@ class Comparison:
 
     def _ticking_among(self, found: list[Pair], drift: "Comparison | None") -> list[Pair]:
         numbers = list(filter(self._may_be_ticking, found))
-        if numbers != found:
-            return [pair for pair in numbers if is_clock(pair) or (drift and drift.carries_on(pair))]
-        if self.after.view.may_be_stale:  # It catches up in jumps, so watching would tell nothing.
-            return numbers
+        is_all_evidence = numbers == found
+        if is_all_evidence and self.after.view.may_be_stale:
+            return numbers  # It catches up in jumps, so watching would tell nothing.
         # As the only evidence, seconds are watched: "Saved 14:43:20" looks like a clock too.
         return [
             pair
             for pair in numbers
-            if (is_clock(pair) and not has_seconds(pair)) or (drift and drift.carries_on(pair))
+            if (is_clock(pair) and not (is_all_evidence and has_seconds(pair)))
+            or (drift and drift.carries_on(pair))
         ]
 
     def _differs(self, pair: Pair) -> bool:
