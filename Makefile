@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test lint bench bundle format snapshots constraints
+.PHONY: demo test test-quick lint bench bundle format snapshots constraints
 
 demo: $(READY)
 	$(BIN)/macwright demo
 
 test: lint .venv/.ready-to-test
-	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
+	$(PYTEST) --durations 15
+
+test-quick: lint .venv/.ready-to-test
+	$(PYTEST) --quiet -m "not real_app and not explores_recipes"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -26,9 +26,13 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects by marker.
 def pytest_collection_modifyitems(items):
-    """Files that use real apps are the slowest, so they go first and leave no worker idle at the end."""
-    slow = {item.path for item in items if "session" in item.fixturenames}
+    """Mark the tests that use the Linux desktop, and start the slowest files first, so no worker idles."""
+    for item in items:
+        if "session" in item.fixturenames:
+            item.add_marker(pytest.mark.real_app)
+    slow = {item.path for item in items if item.get_closest_marker("real_app")}
     items.sort(key=lambda item: item.path not in slow)
 
 

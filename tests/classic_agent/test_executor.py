@@ -17,6 +17,7 @@ from tests.classic_agent.emulator.mac import fields_of
 from tests.classic_agent.test_protocol import megabyte_file, picture_in
 from tests.support import eventually
 
+pytestmark = pytest.mark.real_app
 WORK = f"{executor.VOLUME}:work:"
 
 

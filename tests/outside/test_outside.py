@@ -15,6 +15,7 @@ from mcp import StdioServerParameters
 from tests.agent import connected
 from tests.support import MACWRIGHT, give_up, serving, texts
 
+pytestmark = pytest.mark.real_app
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
 MODULES = HERE / "node_modules"
 # The suite's other scenarios need tools of its own, or optional features.

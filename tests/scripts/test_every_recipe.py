@@ -24,11 +24,13 @@ def explored(tmp_path_factory):
     return explored
 
 
+@pytest.mark.explores_recipes
 @pytest.mark.parametrize("recipe", JXA, ids=lambda recipe: recipe.id)
 def test_it_keeps_to_the_dictionaries_and_to_its_declarations(recipe, explored):
     assert explored(recipe).problems == set()
 
 
+@pytest.mark.explores_recipes
 def test_between_them_they_take_every_branch_of_the_helpers(explored, jxa):
     helpers = "\n".join(path.read_text(encoding="utf-8") for path in HELPERS.glob("*.js"))
     odd_answers = """function main() {
