@@ -7,6 +7,8 @@ from functools import partial
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, types
 
+from tests.result_fields import fields, pinned
+
 
 class Agent:
     def __init__(self, portal, client):
@@ -26,7 +28,10 @@ class Agent:
     def call(self, tool, /, **arguments):
         result = self.raw(tool, **arguments)
         assert not result.is_error, result.content
-        return result.structured_content or json.loads(result.content[0].text)
+        data = result.structured_content or json.loads(result.content[0].text)
+        if "result" not in data:  # The SDK's wrapper around a list.
+            assert set(fields(data, f"{tool} ")) <= pinned()
+        return data
 
     def error(self, tool, /, **arguments):
         result = self.raw(tool, **arguments)
