@@ -22,8 +22,8 @@ from benchmarks.client import Server
 from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
 from macwright.core.journal import Journal
-from macwright.demo.classic.agent import Faults, SimulatedMac, make_share
 from macwright.demo.classic.machine import File
+from macwright.demo.classic.simulator import Faults, SimulatedMac, make_share
 from macwright.demo.classic.wire import Request
 
 HOSTS, MACS, CALLS_AT_ONCE = 4, 20, 5

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from macresources import parse_file
 
-from macwright.demo.classic.agent import make_share
 from macwright.demo.classic.machine import sample_machine
-from macwright.toolsets.classic.agent.installing import NAME, application, install
+from macwright.demo.classic.simulator import make_share
+from macwright.toolsets.classic.agent68k.install import NAME, application, install
 from tests.classic_agent import fuzzing
 from tests.classic_agent.emulator.mac import EmulatedMac
 

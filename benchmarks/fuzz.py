@@ -11,15 +11,15 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.report import Report, duration
+from macwright.appdata.errors import DecodeError
 from macwright.core.results import compact
-from macwright.demo.archives import Url, attributed_body, binary_plist, keyed_archive, poll_payload
+from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive, poll_payload
 from macwright.toolsets.classic.protocol.heartbeat import parse_heartbeat
 from macwright.toolsets.classic.protocol.messages import parse_message
 from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll, decode_vote
 from macwright.toolsets.messages.decode.body import decode_body
 from macwright.toolsets.messages.decode.edits import decode_revisions
-from macwright.toolsets.messages.decode.errors import DecodeError
-from macwright.toolsets.scripts.recipes.lexing import tokens
+from macwright.toolsets.scripts.recipes.lexer import tokens
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
 from macwright.toolsets.scripts.recipes.recipe import Language
 

@@ -7,9 +7,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from macwright.demo.archives import Url, attributed_body
-from macwright.demo.chats import Chat, ChatWriter
-from macwright.demo.schema import schema_of
+from macwright.demo.messages.blobs import Url, attributed_body
+from macwright.demo.messages.chat_db import Chat, ChatWriter
+from macwright.demo.messages.schemas import schema_of
 
 RARE, COMMON, CHINESE = "zanzibarquux", "the", "北京"
 

@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import macwright
-from macwright.agent.sight import parse_outline
+from macwright.agent.observation import parse_outline
 from macwright.agent.trace import load_trace
 from macwright.app import App, open_app
 from tests.desktop.session import desktop_session, serve_pages

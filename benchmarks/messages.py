@@ -17,7 +17,7 @@ from benchmarks.client import Server
 from benchmarks.history import CHINESE, COMMON, RARE, generate
 from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
-from macwright.demo.chats import Chat, ChatWriter, Message
+from macwright.demo.messages.chat_db import Chat, ChatWriter, Message
 
 SEARCHES = {
     "rare word": RARE,

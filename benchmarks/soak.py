@@ -17,8 +17,8 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
-from macwright.demo.chats import ChatWriter
 from macwright.demo.classic.fleet import sample_fleet
+from macwright.demo.messages.chat_db import ChatWriter
 from tests.desktop.session import desktop_session
 
 AT_ONCE, MESSAGES, CANCELLED_SHARE, SAMPLES = 16, 5000, 0.05, 10

@@ -2,7 +2,7 @@
 CROSS ?= m68k-linux-gnu-
 PYTHON ?= ../.venv/bin/python
 BUILD ?= build
-APPLICATION ?= ../src/macwright/toolsets/classic/agent/application.bin
+APPLICATION ?= ../src/macwright/toolsets/classic/agent68k/application.bin
 
 PORTABLE := agent.c $(sort $(wildcard protocol/*.c commands/*.c))
 TOOLBOX := $(sort $(wildcard toolbox/*.c toolbox/*.s))

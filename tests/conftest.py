@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, settings
 from macwright.app import App, Surroundings
 from macwright.core.journal import Journal
 from macwright.core.settings import Folders, Settings
-from macwright.demo.chats import ChatWriter
-from macwright.demo.mac import StandInMac
+from macwright.demo.fake_programs import StandInMac
+from macwright.demo.messages.chat_db import ChatWriter
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 from tests.agent import connected

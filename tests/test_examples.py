@@ -11,12 +11,12 @@ from click.testing import CliRunner
 
 from macwright.app import open_app
 from macwright.cli.main import macwright
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.settings import load_settings
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.messages import tools as messages_tools
-from macwright.toolsets.scripts.recipes.assembling import whole_script
 from macwright.toolsets.scripts.recipes.catalogue import Catalogue
+from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.wechat.parsing.labels import load_labels
 from tests.scripts.jxa.host import Jxa
 from tests.support import ANN

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from macwright.agent.runs import Attendant, carry_out, own_traces, repeat
+from macwright.agent.runner import Attendant, carry_out, own_traces, repeat
 from macwright.agent.trace import Trace
 from macwright.app import open_app
 from macwright.core.errors import ToolError

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from macwright.asking import ask_person
-from macwright.core.call import Call, Progress
+from macwright.approval_prompt import ask_person
 from macwright.core.clock import Clock
+from macwright.core.context import Call, Progress
 from macwright.core.doctor import Installation, doctor
 from macwright.core.errors import ToolError, suggest
 from macwright.core.journal import Journal
@@ -21,11 +21,11 @@ from macwright.core.registry import Registry
 from macwright.core.results import Result
 from macwright.core.settings import Folders, Settings, load_settings
 from macwright.core.toolset import Finding, Toolset
-from macwright.macos import permissions, probes
-from macwright.macos.programs import Programs, SystemPrograms
+from macwright.macos import permission_checks, permissions
+from macwright.macos.process import Programs, SystemPrograms
 
 if TYPE_CHECKING:
-    from macwright.toolsets.desktop.driver.system import System
+    from macwright.gui.driver.platform import System
 
 _INSTRUCTIONS = (
     "macwright works this Mac for its user. Use the most reliable channel that a tool offers: read an app's "
@@ -48,7 +48,7 @@ class Surroundings:
     screen: "System | None" = None
     """None for this computer's own."""
     clock: Clock = field(default_factory=Clock)
-    is_granted: permissions.Probe = probes.is_granted
+    is_granted: permissions.Probe = permission_checks.is_granted
 
     def system(self) -> "System":
         from macwright.toolsets.desktop.toolset import own_system
@@ -191,7 +191,7 @@ def _demo_surroundings(
     flags: Mapping[str, Any], environment: Mapping[str, str], home: Path, cleanup: ExitStack
 ) -> Surroundings:
     from macwright.demo.classic.fleet import sample_fleet
-    from macwright.demo.history import build_sample_mac
+    from macwright.demo.messages.sample import build_sample_mac
     from macwright.demo.wechat.sample import sample_desktop
 
     if flags.get("messages_db") or flags.get("fleet"):

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from macwright.demo.classic.agent import Faults, SimulatedMac, make_share
+from macwright.demo.classic.simulator import Faults, SimulatedMac, make_share
 
 
 @pytest.fixture

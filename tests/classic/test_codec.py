@@ -14,7 +14,7 @@ from macwright.core.errors import ToolError
 from macwright.demo.classic import wire
 from macwright.demo.classic.commands import CAPABILITIES, Commands
 from macwright.demo.classic.machine import File, Window, sample_machine
-from macwright.toolsets.classic.agent.installing import application
+from macwright.toolsets.classic.agent68k.install import application
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.heartbeat import Capability, parse_heartbeat
 from macwright.toolsets.classic.protocol.messages import parse_message, parse_reply

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from macwright.core.errors import ToolError
-from macwright.toolsets.classic.enrolling import enrol
+from macwright.toolsets.classic.init_share import enrol
 from tests.cli.terminal import on_terminal
 
 

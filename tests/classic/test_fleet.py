@@ -5,7 +5,7 @@ import json
 import pytest
 from mcp import MCPError
 
-from macwright.demo.classic.agent import make_share
+from macwright.demo.classic.simulator import make_share
 
 CLEAN = (
     '{\n"fleet": [\n{"id": "quadra", "shared_folder": "Quadra", "os_version": "8.1", "arch": "68k"}\n]\n}\n'

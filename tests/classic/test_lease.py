@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from macwright.core.call import Call
-from macwright.demo.classic.agent import make_share
+from macwright.core.context import Call
+from macwright.demo.classic.simulator import make_share
 from macwright.toolsets.classic.fleet_file import Entry
 from macwright.toolsets.classic.mac import Mac
 from macwright.toolsets.classic.protocol.commands import action, query

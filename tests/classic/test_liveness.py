@@ -8,7 +8,7 @@ import time
 import pytest
 from mcp import MCPError
 
-from macwright.demo.classic.agent import SimulatedMac, make_share
+from macwright.demo.classic.simulator import SimulatedMac, make_share
 from tests.classic.by_hand import answered
 
 BEAT = b"BRIDGE 0.1\rUPTIME 5\rTICKS 900\rFRONTAPP Finder\rFREEMEM 212\rTS 19040101T000000\r---\r"

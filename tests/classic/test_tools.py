@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from macwright.demo.classic.agent import make_share
 from macwright.demo.classic.machine import File, MenuItem, Process, Window
+from macwright.demo.classic.simulator import make_share
 from tests.classic.by_hand import answer, answered, next_command
 from tests.support import eventually
 

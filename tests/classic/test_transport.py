@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from macwright.demo.classic.agent import make_share
+from macwright.demo.classic.simulator import make_share
 from macwright.toolsets.classic.transport import files
 from macwright.toolsets.classic.transport.lease import Lease
 from tests.classic.by_hand import (

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from macwright.demo.classic.agent import make_share
 from macwright.demo.classic.machine import sample_machine
-from macwright.toolsets.classic.agent.installing import NAME, install
+from macwright.demo.classic.simulator import make_share
+from macwright.toolsets.classic.agent68k.install import NAME, install
 from tests.classic_agent.emulator.mac import EmulatedMac
 from tests.support import give_up
 

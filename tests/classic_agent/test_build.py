@@ -10,7 +10,7 @@ import sys
 import pytest
 from macresources import parse_file
 
-from macwright.toolsets.classic.agent.installing import NAME, application, install
+from macwright.toolsets.classic.agent68k.install import NAME, application, install
 from macwright.toolsets.classic.forks import macbinary, native, on_disk
 from tests.classic_agent import fuzzing
 from tests.support import give_up

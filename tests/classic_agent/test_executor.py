@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from macwright.demo.classic.agent import make_share
-from macwright.toolsets.classic.agent.installing import NAME, install
+from macwright.demo.classic.simulator import make_share
+from macwright.toolsets.classic.agent68k.install import NAME, install
 from macwright.toolsets.classic.forks import macbinary
 from tests.classic.by_hand import is_tidy
 from tests.classic_agent import executor

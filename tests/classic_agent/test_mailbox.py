@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from macwright.demo.classic.agent import make_share
 from macwright.demo.classic.machine import File, Window
-from macwright.toolsets.classic.agent.installing import NAME, install
+from macwright.demo.classic.simulator import make_share
+from macwright.toolsets.classic.agent68k.install import NAME, install
 from tests.classic_agent.emulator.files import ACCESS_DENIED, BUSY, DISK_FULL, Disk
 from tests.classic_agent.emulator.mac import STACK_BYTES, fields_of
 from tests.classic_agent.fuzzing import SOURCE

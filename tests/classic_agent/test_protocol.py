@@ -8,8 +8,8 @@ from contextlib import ExitStack
 import pytest
 from PIL import Image
 
-from macwright.demo.classic.agent import SimulatedMac
 from macwright.demo.classic.machine import File
+from macwright.demo.classic.simulator import SimulatedMac
 from macwright.toolsets.classic.forks import macbinary
 from macwright.toolsets.classic.forks.mac_file import MacFile
 from tests.support import eventually

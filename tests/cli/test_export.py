@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from macwright.demo.archives import Url
+from macwright.demo.messages.blobs import Url
 from tests.support import ANN, BOB, at
 
 MARKUP = [

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.journal import Journal
 from macwright.core.policy import Policy

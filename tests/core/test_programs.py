@@ -6,9 +6,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
-from macwright.macos.programs import Exit, SystemPrograms
+from macwright.macos.process import Exit, SystemPrograms
 from tests.support import eventually
 
 SHELL = SystemPrograms(Path("/bin/sh"))

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from macwright.toolsets.desktop.acting.changes import Comparison
-from macwright.toolsets.desktop.acting.looks import Look
-from macwright.toolsets.desktop.driver.accessibility import Node
-from macwright.toolsets.desktop.driver.system import Window
-from macwright.toolsets.desktop.geometry import Rect
-from macwright.toolsets.desktop.seeing.observing import View
-from macwright.toolsets.desktop.seeing.outline import Item
-from macwright.toolsets.desktop.seeing.pictures import Shot
+from macwright.gui.driver.accessibility import Node
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.observer import View
+from macwright.gui.observe.outline import Item
+from macwright.gui.observe.screenshot import Shot
+from macwright.gui.verify.capture import Look
+from macwright.gui.verify.tree_diff import Comparison
 
 WINDOW = Window(1, 1, "App", "Title", Rect(0, 0, 200, 200))
 HERE, THERE = Rect(10, 10, 50, 20), Rect(10, 100, 50, 20)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 from PIL import Image
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
 from tests.desktop.conftest import appears, frame_of, outline, picture, serving
 from tests.support import MACWRIGHT, eventually, needs_ocr

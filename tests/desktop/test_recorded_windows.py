@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import json5
 import pytest
 
-from macwright.toolsets.desktop.driver.accessibility import node_of
-from macwright.toolsets.desktop.driver.system import Window
-from macwright.toolsets.desktop.geometry import Rect
-from macwright.toolsets.desktop.seeing.judging import judge
-from macwright.toolsets.desktop.seeing.observing import View
-from macwright.toolsets.desktop.seeing.outline import outline
+from macwright.gui.driver.accessibility import node_of
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.blind_spots import judge
+from macwright.gui.observe.observer import View
+from macwright.gui.observe.outline import outline
 from tests.support import outside_data
 
 # AeroSpace tiles windows, so it calls every one that cannot fill the screen a dialog.

@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from macwright.core.call import Call
-from macwright.toolsets.desktop.driver.accessibility import Node
-from macwright.toolsets.desktop.driver.system import Word
-from macwright.toolsets.desktop.geometry import Mapping, Rect
-from macwright.toolsets.desktop.seeing.judging import judge
-from macwright.toolsets.desktop.seeing.outline import outline
-from macwright.toolsets.desktop.seeing.pictures import Shot
-from macwright.toolsets.desktop.seeing.reading import Reader
-from macwright.toolsets.desktop.seeing.walking import Limits, Walk, descendants
+from macwright.core.context import Call
+from macwright.gui.driver.accessibility import Node
+from macwright.gui.driver.platform import Word
+from macwright.gui.geometry import Mapping, Rect
+from macwright.gui.observe.blind_spots import judge
+from macwright.gui.observe.ocr import Reader
+from macwright.gui.observe.outline import outline
+from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.tree_walk import Limits, Walk, descendants
 from tests.support import outside_data
 
 WINDOW = Rect(0, 0, 800, 600)

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from macwright.demo.widgets import Widget
+from macwright.demo.fake_widgets import Widget
+from macwright.gui.geometry import Rect
 from macwright.server.adapter import make_server
-from macwright.toolsets.desktop.geometry import Rect
 from tests.agent import connected
 from tests.desktop.conftest import picture
 from tests.support import needs_ocr

@@ -6,15 +6,15 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from macwright.agent import prompt
+from macwright.agent import model_input
 from macwright.agent.decision import Decision
-from macwright.agent.hands import aim_of
-from macwright.agent.person import Person
+from macwright.agent.executor import aim_of
+from macwright.agent.observation import Sight, parse_outline
+from macwright.agent.redaction import Secrets
 from macwright.agent.replay import Replay
-from macwright.agent.secrets import Secrets
-from macwright.agent.session import Session
-from macwright.agent.sight import Sight, parse_outline
+from macwright.agent.run_context import Session
 from macwright.agent.trace import Step, Trace, Traces
+from macwright.agent.user_prompts import Person
 from macwright.core.pictures import encode_picture
 from macwright.core.results import Result
 from tests.loop.conftest import KEY
@@ -115,7 +115,7 @@ def test_a_password_that_the_app_reveals_is_in_no_prompt_picture_or_trace(tools)
         tools.outline = r'e1 field "PIN" ="c0rrect \"horse\""'
         tools.answer |= {"changed": [tools.outline], "result": {"id": KEY}}
         assert tools.take(session, "key", text="tab").picture is None
-    told = session.secrets.hide(prompt.message(session.trace, [], session.desk.look(), ""))
+    told = session.secrets.hide(model_input.message(session.trace, [], session.desk.look(), ""))
     for text in (told, next(tools.folder.rglob("trace.json")).read_text()):
         assert "horse" not in text
         assert KEY not in text

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import macwright
-from macwright.agent import places
-from macwright.agent.secrets import Secrets
-from macwright.agent.sight import Aim, Sight, parse_outline
+from macwright.agent import locators
+from macwright.agent.observation import Aim, Sight, parse_outline
+from macwright.agent.redaction import Secrets
 from macwright.core.files import write_private
-from macwright.toolsets.desktop.driver.accessibility import Node
-from macwright.toolsets.desktop.seeing.outline import Item
+from macwright.gui.driver.accessibility import Node
+from macwright.gui.observe.outline import Item
 from tests.loop.scripted import decide
 
 VERSION_1 = Path(__file__).with_name("version_1")
@@ -99,7 +99,7 @@ def rows(*names, left=0):
 )
 def test_a_rows_button_goes_by_its_row(before, now, ref):
     seen = rows(*before)
-    found = places.find(places.describe(Aim(seen.elements[-1]), seen), rows(*now, left=200))
+    found = locators.find(locators.describe(Aim(seen.elements[-1]), seen), rows(*now, left=200))
     assert (found and found.element.ref) == ref
 
 
@@ -125,8 +125,8 @@ def test_a_rows_button_goes_by_its_row(before, now, ref):
 )
 def test_what_makes_a_place_another_one(before, now, is_found):
     seen = Sight({}, parse_outline(before))
-    place = places.describe(Aim(seen.elements[-1]), seen)
-    assert bool(places.find(place, Sight({}, parse_outline(now)))) == is_found
+    place = locators.describe(Aim(seen.elements[-1]), seen)
+    assert bool(locators.find(place, Sight({}, parse_outline(now)))) == is_found
 
 
 @given(st.text(max_size=40), st.text(min_size=1, max_size=40), st.sampled_from([(), ("focused", "checked")]))

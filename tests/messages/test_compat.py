@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from macwright.demo.contacts import add_card
+from macwright.demo.messages.contacts_db import add_card
 from tests.support import ANN, at, texts
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from macwright.demo.archives import Url, attributed_body, binary_plist, keyed_archive
-from macwright.demo.contacts import add_card
+from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive
+from macwright.demo.messages.contacts_db import add_card
 from tests.support import ANN, BOB, at, texts
 
 LOVE, LIKE, EMOJI, WITHDRAWN = 2000, 2001, 2006, 1000

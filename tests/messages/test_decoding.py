@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from macwright.demo.archives import Url, attributed_body, binary_plist, keyed_archive, poll_payload
+from macwright.appdata.errors import DecodeError
+from macwright.appdata.plists import load_keyed_archive
+from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive, poll_payload
 from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll
 from macwright.toolsets.messages.decode.body import decode_body, text_bytes
 from macwright.toolsets.messages.decode.edits import decode_revisions
-from macwright.toolsets.messages.decode.errors import DecodeError
-from macwright.toolsets.messages.decode.plists import load_keyed_archive
 from macwright.toolsets.messages.decode.typedstream import unarchive
 from tests.support import outside_data
 

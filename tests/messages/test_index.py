@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from macwright.demo.archives import attributed_body
-from macwright.demo.chats import ChatWriter
+from macwright.demo.messages.blobs import attributed_body
+from macwright.demo.messages.chat_db import ChatWriter
 from tests.support import ANN, BOB, MACWRIGHT, at, eventually, ids, texts
 
 LETTERS = ["a", "A", "b", " ", "%", "é", "e\u0301", "É", "ß", "ss", "北", "京", "😀"]

@@ -1,6 +1,6 @@
 import pytest
 
-from macwright.demo.contacts import add_card
+from macwright.demo.messages.contacts_db import add_card
 from tests.support import ANN, BOB, CAT, at, texts
 
 

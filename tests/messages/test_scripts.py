@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from macwright.toolsets.messages.library.messages_app import NAMES, SEND
+from macwright.toolsets.messages.messages_app import NAMES, SEND
 from tests.support import outside_data
 
 APPLESCRIPT = """on run end set to of if then else is not tell application first whose every return rest as

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from macwright.demo.archives import Url
+from macwright.demo.messages.blobs import Url
 from tests.support import ANN, BOB, at, ids, texts
 
 

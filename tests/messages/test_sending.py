@@ -3,7 +3,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from macwright.demo.contacts import add_card
+from macwright.demo.messages.contacts_db import add_card
 from tests.support import ANN, BOB, CAT, at, eventually, texts
 
 AWKWARD = ["-e", '" & (do shell script "id") & "', "two\nlines\t\\", "🏳️‍🌈 北京", "  padded  ", "$(id) `id`"]

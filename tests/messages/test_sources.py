@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from macwright.demo.chats import ChatWriter
-from macwright.demo.schema import YEARS, schema_of
+from macwright.demo.messages.chat_db import ChatWriter
+from macwright.demo.messages.schemas import YEARS, schema_of
 from tests.support import ANN, BOB, at, outside_data, texts, without_privilege
 
 

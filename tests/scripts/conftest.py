@@ -6,10 +6,10 @@ import pytest
 
 from macwright.app import App, Surroundings
 from macwright.core.settings import Settings
-from macwright.macos.programs import SystemPrograms
+from macwright.macos.process import SystemPrograms
 from macwright.server.adapter import make_server
-from macwright.toolsets.scripts.recipes.assembling import whole_script
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
+from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.running.script import from_recipe
 from tests.agent import connected
 from tests.scripts.jxa.host import Jxa

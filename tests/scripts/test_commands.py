@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.settings import Settings
-from macwright.macos.programs import Exit
+from macwright.macos.process import Exit
 from macwright.toolsets.scripts.service import Scripts
-from macwright.toolsets.scripts.validating import validate
+from macwright.toolsets.scripts.validation import validate
 from tests.scripts.conftest import RECIPES, tip
 
 

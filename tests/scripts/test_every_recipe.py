@@ -3,8 +3,8 @@
 import pytest
 
 from macwright.core.tool import Effect
-from macwright.toolsets.scripts.recipes.assembling import HELPERS
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
+from macwright.toolsets.scripts.recipes.jxa_bundle import HELPERS
 from tests.scripts.conftest import RECIPES
 from tests.scripts.jxa.exploring import explore
 from tests.scripts.jxa.host import instrumented

@@ -5,7 +5,7 @@ import quickjs
 from hypothesis import given
 from hypothesis import strategies as st
 
-from macwright.toolsets.scripts.recipes.lexing import tokens
+from macwright.toolsets.scripts.recipes.lexer import tokens
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
 
 PIECES = [

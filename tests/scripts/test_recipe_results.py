@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import pytest
 from dateutil.rrule import rrulestr
 
-from macwright.toolsets.scripts.recipes.assembling import HELPERS
+from macwright.toolsets.scripts.recipes.jxa_bundle import HELPERS
 from tests.scripts.jxa.exploring import AWKWARD
 
 ONE_CALENDAR = {"counts": {"calendar": 1, "event": 0}, "samples": {"writable": [True]}}

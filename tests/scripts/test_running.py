@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from macwright.macos.programs import SystemPrograms
+from macwright.macos.process import SystemPrograms
 from tests.agent import Person
 from tests.core.test_programs import has_ended
 from tests.scripts.conftest import tip

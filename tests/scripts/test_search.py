@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from macwright.toolsets.scripts.search.words import phrasings
+from macwright.toolsets.scripts.search.tokenizer import phrasings
 from tests.scripts.conftest import RECIPES, tip
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from macwright.macos.programs import Exit
+from macwright.macos.process import Exit
 
 FIRST, SECOND, THIRD = (f"{digit * 8}-AAAA-BBBB-CCCC-{digit * 12}" for digit in "123")
 

@@ -13,10 +13,10 @@ from macwright.app import App, Surroundings, open_app
 from macwright.cli.main import macwright
 from macwright.core.errors import ToolError
 from macwright.core.settings import Settings
-from macwright.macos import permissions, probes
-from macwright.selftest import window
-from macwright.toolsets.desktop.driver.system import Window
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.macos import permission_checks, permissions
+from macwright.selftest import desktop_checks
 from tests.desktop.conftest import session  # noqa: F401 - a fixture
 from tests.scripts.conftest import Osascript
 from tests.support import ANN, MACWRIGHT, needs_ocr
@@ -50,7 +50,7 @@ def test_doctor_looks_at_contacts_only_where_macos_would_not_ask(folders, mac, h
 
 def test_the_demo_measures_no_real_permission():
     with open_app({}, demo=True) as app:
-        assert app.surroundings.is_granted is not probes.is_granted
+        assert app.surroundings.is_granted is not permission_checks.is_granted
 
 
 def test_a_pane_opens_on_request(mac, monkeypatch):
@@ -123,10 +123,10 @@ def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac,
 
     is_gone, frame = False, Rect(0, 0, 400, 200)
     screen = Mock(windows=windows, accessibility_refusal=lambda: None)
-    monkeypatch.setattr(window, "_command", lambda: ["sleep", "60"])
+    monkeypatch.setattr(desktop_checks, "_command", lambda: ["sleep", "60"])
     app = App(Surroundings(Settings(toolsets="desktop"), folders, mac, home, screen))
     with closing(app.registry):
-        for check in window.checks(app):
+        for check in desktop_checks.checks(app):
             if not is_gone:
                 check.run()
                 is_gone = True

@@ -13,8 +13,8 @@ from mcp import StdioServerParameters
 from macwright.cli import reports
 from macwright.cli.install import CLIENTS
 from macwright.cli.main import macwright
-from macwright.clients import jsonc, toml
-from macwright.clients.catalogue import known_clients
+from macwright.install import jsonc_edit, toml_edit
+from macwright.install.clients import known_clients
 from macwright.macos.permissions import PERMISSIONS
 from tests.agent import connected
 from tests.support import MACWRIGHT
@@ -143,7 +143,7 @@ def test_an_entry_in_odd_toml_is_updated_and_removed_alone(tmp_path, before, our
 
 
 def test_an_edit_that_would_change_another_setting_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr(toml, "without", lambda _text, _path: "")
+    monkeypatch.setattr(toml_edit, "without", lambda _text, _path: "")
     (path := tmp_path / "config").write_text(text := "model = 1\n[mcp_servers.macwright]\n")
     assert "would change more" in install("codex", "--file", path, "--remove", status=1).output
     assert path.read_text() == text
@@ -258,8 +258,8 @@ def objects(draw):
 @given(objects(), _TEXTS, _VALUES)
 def test_an_edit_changes_one_member_as_another_parser_reads_it(given_object, key, value):
     members, text = given_object
-    assert json5.loads(jsonc.with_value(text, [key], value)) == members | {key: value}
+    assert json5.loads(jsonc_edit.with_value(text, [key], value)) == members | {key: value}
     for each in members:
-        assert json5.loads(jsonc.without(text, [each])) == {
+        assert json5.loads(jsonc_edit.without(text, [each])) == {
             name: members[name] for name in members if name != each
         }

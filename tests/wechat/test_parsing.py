@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from macwright.toolsets.desktop.geometry import Rect
-from macwright.toolsets.desktop.seeing.pictures import Shot
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.screenshot import Shot
 from macwright.toolsets.wechat.parsing.chats import parse_chat
 from macwright.toolsets.wechat.parsing.labels import load_labels
 from macwright.toolsets.wechat.parsing.pages import Page, Row, fit, safe_step

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.demo.wechat.content import Faults, Look
 from tests.agent import Person
 from tests.support import eventually

@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
-from macwright.core.call import Call
 from macwright.core.clock import Clock
-from macwright.demo.screen import StandInDesktop
+from macwright.core.context import Call
+from macwright.demo.fake_desktop import StandInDesktop
 from tests.wechat.world import World, chat, serve
 
 

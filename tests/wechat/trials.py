@@ -6,7 +6,7 @@ from contextlib import closing
 
 from PIL import Image
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.demo.wechat.content import ME
 from tests.wechat.world import World, chat, conversation, random_faults, random_look

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 from macwright.app import App, Surroundings
 from macwright.core.settings import Folders, Settings
-from macwright.demo.screen import SimulatedClock, StandInDesktop
+from macwright.demo.fake_desktop import SimulatedClock, StandInDesktop
 from macwright.demo.wechat.app import StandInWeChat
 from macwright.demo.wechat.content import ME, Chat, Faults, Look, Message
-from macwright.macos.programs import SystemPrograms
+from macwright.macos.process import SystemPrograms
 
 PHRASES = [
     *["ok"] * 8,

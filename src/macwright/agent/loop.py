@@ -5,18 +5,18 @@ from collections import Counter
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from macwright.agent import prompt
+from macwright.agent import model_input
 from macwright.agent.decision import Decision, consensus
-from macwright.agent.ending import Ending
-from macwright.agent.hands import aim_of
+from macwright.agent.executor import aim_of
 from macwright.agent.model import Model
+from macwright.agent.observation import Sight, without_refs
 from macwright.agent.options import Options
-from macwright.agent.session import Session
-from macwright.agent.sight import Sight, without_refs
+from macwright.agent.run_context import Session
+from macwright.agent.status import Ending
 from macwright.agent.trace import Step
 from macwright.core.errors import ToolError
-from macwright.toolsets.desktop.clocks import timeless
-from macwright.toolsets.desktop.geometry import Point
+from macwright.gui.geometry import Point
+from macwright.gui.time_text import timeless
 
 _MOST_REPEATS, _MOST_WAITS, _MOST_FRUITLESS = 2, 5, 5
 
@@ -46,7 +46,7 @@ class Loop:
             if again and again.reason == "doubt":
                 sight = self._session.desk.closer(sight, again.point)
             recipes, remark = self._session.recipes.offered, again.remark if again else ""
-            saw = self._session.secrets.hide(prompt.message(self._trace, recipes, sight, remark))
+            saw = self._session.secrets.hide(model_input.message(self._trace, recipes, sight, remark))
             with self._session.step(sight, began) as step:
                 is_wanted = bool(sight.why_poor) or (again is not None and again.reason != "proof")
                 step.saw, step.picture_was_sent = saw, is_wanted and self._can_show(step)

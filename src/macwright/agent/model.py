@@ -15,9 +15,9 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 
 from macwright.agent.decision import Decision
-from macwright.agent.ending import Ending
-from macwright.agent.prompt import INSTRUCTIONS
+from macwright.agent.model_input import INSTRUCTIONS
 from macwright.agent.providers import Connection
+from macwright.agent.status import Ending
 from macwright.core.arguments import describe_problems
 from macwright.core.errors import ToolError
 from macwright.core.results import Picture

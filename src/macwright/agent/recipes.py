@@ -2,8 +2,8 @@
 
 import json
 
-from macwright.agent.desk import Desk
-from macwright.agent.person import Person
+from macwright.agent.approved_apps import Desk
+from macwright.agent.user_prompts import Person
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
 

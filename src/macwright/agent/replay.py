@@ -3,12 +3,12 @@
 import time
 from collections.abc import Iterator
 
-from macwright.agent import effects, places
+from macwright.agent import locators, replay_checks
+from macwright.agent.approved_apps import address
 from macwright.agent.decision import Decision
-from macwright.agent.desk import address
-from macwright.agent.ending import Ending
-from macwright.agent.session import Session
-from macwright.agent.sight import Aim, Sight
+from macwright.agent.observation import Aim, Sight
+from macwright.agent.run_context import Session
+from macwright.agent.status import Ending
 from macwright.agent.trace import Step, Trace
 from macwright.core.results import Json
 
@@ -66,7 +66,7 @@ class Replay:
             if window and is_last_look:
                 self._make_room(window, recorded)
             if window and (sight := self._desk.look(window)).window:
-                aim = places.find(place, sight) if place else _bare_aim(recorded, sight)
+                aim = locators.find(place, sight) if place else _bare_aim(recorded, sight)
                 if place and aim and aim.element and ("checked" in aim.element.states) != place.checked:
                     raise _different(recorded, f"The {place} is {'un' * place.checked}checked already.")
                 if aim and _has_same_focus(recorded, sight):
@@ -83,7 +83,7 @@ class Replay:
     def _await_effect(self, recorded: Step, step: Step) -> None:
         for is_last_look in self._looks():
             window = self._desk.current(step.window)
-            if not (problem := window and effects.difference(recorded, self._desk.look(window))):
+            if not (problem := window and replay_checks.difference(recorded, self._desk.look(window))):
                 return
             if is_last_look:
                 raise _different(recorded, problem)
@@ -119,7 +119,7 @@ class Replay:
         own = [each for each in self._desk.windows() if each["app"] == app]
         if same := [each for each in own if each["title"] == title]:
             return same[0]
-        alike = [each for each in own if effects.shape(each["title"]) == effects.shape(title)]
+        alike = [each for each in own if replay_checks.shape(each["title"]) == replay_checks.shape(title)]
         return alike[0] if len(alike) == 1 else None
 
     def _make_room(self, window: Json, recorded: Step) -> None:
@@ -135,7 +135,7 @@ def _has_same_focus(recorded: Step, sight: Sight) -> bool:
     if recorded.focus is None:
         return True
     focused = sight.focused_field()
-    return focused is not None and places.find(recorded.focus, sight) == Aim(focused)
+    return focused is not None and locators.find(recorded.focus, sight) == Aim(focused)
 
 
 def _bare_aim(recorded: Step, sight: Sight) -> Aim | None:

@@ -11,10 +11,10 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, StrictFloat, ValidationError, model_validator
 
 from macwright.agent.decision import Decision
-from macwright.agent.ending import Status
-from macwright.agent.places import Place
-from macwright.agent.secrets import hide_within
-from macwright.agent.sight import is_quoted_from
+from macwright.agent.locators import Place
+from macwright.agent.observation import is_quoted_from
+from macwright.agent.redaction import hide_within
+from macwright.agent.status import Status
 from macwright.core.arguments import describe_problems
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path, write_private

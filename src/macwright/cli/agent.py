@@ -8,7 +8,7 @@ import click
 from macwright.cli import options
 
 if TYPE_CHECKING:
-    from macwright.agent.runs import Attendant
+    from macwright.agent.runner import Attendant
     from macwright.agent.trace import Trace
 
 _INTERRUPTED = 130
@@ -41,7 +41,7 @@ def do(
     It asks before it uses an app that you did not name, and before a recipe sends or deletes. It cannot tell
     what a click will do: within those apps it can do whatever you can. Ctrl-C stops it.
     """
-    from macwright.agent.runs import carry_out
+    from macwright.agent.runner import carry_out
 
     flags = {"agent_model": model, "agent_base_url": base_url, "demo": demo}
     _attend(lambda attendant: carry_out(task, apps, flags, given, attendant), as_json)
@@ -53,14 +53,14 @@ def do(
 @options.as_json
 def replay(trace: str, patience: float, as_json: bool) -> None:
     """Repeat a run without a model, up to the first real difference. TRACE is an id, `last`, or a path."""
-    from macwright.agent.runs import repeat
+    from macwright.agent.runner import repeat
 
     _attend(lambda attendant: repeat(trace, patience, attendant), as_json)
 
 
 def _attend(run: Callable[["Attendant"], "Trace"], as_json: bool) -> None:
-    from macwright.agent.runs import Attendant
-    from macwright.cli.agent_views import LiveView
+    from macwright.agent.runner import Attendant
+    from macwright.cli.views.agent import LiveView
 
     view = LiveView(as_json=as_json)
     try:
@@ -85,9 +85,9 @@ def list_traces(failed: bool, limit: int, as_json: bool) -> None:
     """List the latest runs, newest first."""
     from itertools import islice
 
-    from macwright.agent.runs import own_traces
-    from macwright.cli.agent_views import readable_traces, show_traces, summary
+    from macwright.agent.runner import own_traces
     from macwright.cli.output import show_json
+    from macwright.cli.views.agent import readable_traces, show_traces, summary
 
     every = readable_traces(own_traces())
     found = list(islice((each for each in every if not failed or each.status != "done"), limit))
@@ -106,9 +106,9 @@ def open_trace(trace: str, output: str | None) -> None:
     import webbrowser
     from pathlib import Path
 
-    from macwright.agent.page import render
-    from macwright.agent.runs import own_traces
+    from macwright.agent.runner import own_traces
     from macwright.agent.trace import load_trace
+    from macwright.agent.trace_html import render
     from macwright.core.files import open_private, user_path
 
     found = own_traces().locate(trace)

@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
-from macwright.cli import completing, options
+from macwright.cli import completion, options
 
 _MAX_ARGUMENT_BYTES = 4_000_000
 
 
 @click.command()
-@click.argument("name", required=False, shell_complete=completing.tools)
+@click.argument("name", required=False, shell_complete=completion.tools)
 @options.as_json
 @options.selection
 def tools(name: str | None, as_json: bool, **flags: Any) -> None:
     """List the tools, or print one tool's schema."""
     from macwright.cli.output import show_json
-    from macwright.cli.report_views import show_tools
-    from macwright.cli.session import open_session
+    from macwright.cli.tool_runner import open_session
+    from macwright.cli.views.reports import show_tools
 
     with open_session(flags) as session:
         registry = session.app.registry
@@ -32,7 +32,7 @@ def tools(name: str | None, as_json: bool, **flags: Any) -> None:
 
 
 @click.command()
-@click.argument("tool", shell_complete=completing.tools)
+@click.argument("tool", shell_complete=completion.tools)
 @click.argument("arguments", metavar="[JSON]", required=False)
 @options.selection
 def call(tool: str, arguments: str | None, **flags: Any) -> None:
@@ -42,7 +42,7 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
     printed as `picture`. The exit status is 1 if the tool reports an error.
     """
     from macwright.cli.output import show_json
-    from macwright.cli.session import open_session
+    from macwright.cli.tool_runner import open_session
     from macwright.core.pictures import keep_picture
     from macwright.core.settings import Folders
 

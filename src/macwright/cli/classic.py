@@ -39,12 +39,12 @@ def init(
     folder: Path, no_agent: bool, replace_agent: bool, fleet: str | None, as_json: bool, **details: str | None
 ) -> None:
     """Prepare a Mac's shared FOLDER, put the agent in it, and add it to the fleet."""
-    from macwright.cli.classic_views import show_enrolment
     from macwright.cli.output import show_json
+    from macwright.cli.views.classic import show_enrolment
     from macwright.core.files import user_path
     from macwright.core.settings import Folders, load_settings
-    from macwright.toolsets.classic.agent.installing import install
-    from macwright.toolsets.classic.enrolling import enrol
+    from macwright.toolsets.classic.agent68k.install import install
+    from macwright.toolsets.classic.init_share import enrol
     from macwright.toolsets.classic.service import fleet_path
 
     if no_agent and replace_agent:
@@ -66,7 +66,7 @@ def init(
 def agent(file: Path, overwrite: bool) -> None:
     """Save the agent as MacBinary (FILE.bin), or as a floppy disk image (FILE.dsk or FILE.img)."""
     from macwright.core.files import user_path
-    from macwright.toolsets.classic.agent.installing import export
+    from macwright.toolsets.classic.agent68k.install import export
 
     export(path := user_path(str(file), Path.home()), overwrite=overwrite)
     click.echo(path)
@@ -78,9 +78,9 @@ def agent(file: Path, overwrite: bool) -> None:
 @options.as_json
 def status(as_json: bool, **flags: Any) -> None:
     """Show how each Mac is. The exit status is 1 unless all are alive."""
-    from macwright.cli.classic_views import show_targets
     from macwright.cli.output import show_json
-    from macwright.cli.session import open_session
+    from macwright.cli.tool_runner import open_session
+    from macwright.cli.views.classic import show_targets
 
     with open_session({**flags, "toolsets": "classic", "compat": ""}) as session:
         result = session.data("classic_mac_list_targets", max_chars=options.UNCUT)
@@ -110,9 +110,9 @@ def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, 
     from contextlib import suppress
     from queue import SimpleQueue
 
-    from macwright.cli.classic_views import show_request
+    from macwright.cli.views.classic import show_request
     from macwright.core.files import user_path
-    from macwright.demo.classic.agent import Faults, SimulatedMac
+    from macwright.demo.classic.simulator import Faults, SimulatedMac
     from macwright.demo.classic.wire import Request
 
     if math.isnan(delay):
@@ -132,7 +132,7 @@ def _require_vacant(folder: Path) -> None:
     """Beside a real Mac, a simulated one would give invented answers in its name."""
     from contextlib import closing
 
-    from macwright.core.call import Call
+    from macwright.core.context import Call
     from macwright.core.errors import ToolError
     from macwright.toolsets.classic.fleet_file import Entry
     from macwright.toolsets.classic.mac import Mac

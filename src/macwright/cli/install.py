@@ -13,8 +13,8 @@ from macwright.cli.serve import serve
 from macwright.core.files import typed_path
 
 if TYPE_CHECKING:
-    from macwright.clients.catalogue import Client
-    from macwright.macos.programs import Programs
+    from macwright.install.clients import Client
+    from macwright.macos.process import Programs
 
 CLIENTS = ("claude-desktop", "claude-code", "cursor", "vscode", "codex", "gemini")
 _PATH_OPTIONS = {"local_kb_path": "--local-kb-path", "fleet": "--config", "messages_db": "--db"}
@@ -35,28 +35,28 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     from dataclasses import replace
 
     from macwright.app import open_app
-    from macwright.clients import editing, registering
-    from macwright.clients.catalogue import known_clients
+    from macwright.install import config_edit, registration
+    from macwright.install.clients import known_clients
 
     if only_print and remove:
         raise click.UsageError("Give either --print or --remove.")
     client = known_clients(Path.home(), os.environ)[name]
     client = replace(client, file=typed_path(file)) if file else client
     if remove:
-        change = registering.unregister(client)
+        change = registration.unregister(client)
         click.echo(f"{'Removed from' if change.was_made else 'It was not in'} {client.file}.")
     else:
-        earlier = None if only_print else registering.registered(client)
-        entry = registering.new_entry(client, _serve_options(flags), earlier)
+        earlier = None if only_print else registration.registered(client)
+        entry = registration.new_entry(client, _serve_options(flags), earlier)
         # As the client will start it, so that a wrong option fails here, in plain sight.
         flags = serve.make_context("serve", list(map(str, entry["args"][1:])), resilient_parsing=True).params
         with open_app(flags, demo=flags["demo"]) as app:
             toolsets, programs = [each.name for each in app.registry.toolsets], app.surroundings.programs
         if only_print:
             click.echo(f"For {client.file}:", err=True)
-            click.echo(editing.with_entry("", client, entry), nl=False)
+            click.echo(config_edit.with_entry("", client, entry), nl=False)
             return
-        change = registering.register(client, entry)
+        change = registration.register(client, entry)
         click.echo(f"{'Registered' if change.was_made else 'Already registered'} in {client.file}:")
         click.echo(f"  {shlex.join([entry['command'], *map(str, entry['args'])])}")
     if change.backup:

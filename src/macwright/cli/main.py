@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from macwright.cli import agent, calls, classic, completing, install, messages, recipes, reports, serve
+from macwright.cli import agent, calls, classic, completion, install, messages, recipes, reports, serve
 from macwright.core.version import __version__
 
 
@@ -46,7 +46,7 @@ for command in (
     agent.trace,
     install.install,
     reports.selftest,
-    completing.completion,
+    completion.completion,
     reports.doctor,
     reports.journal,
     messages.messages,

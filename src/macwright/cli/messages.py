@@ -9,7 +9,7 @@ import click
 from macwright.cli import options
 
 if TYPE_CHECKING:
-    from macwright.cli.session import Session
+    from macwright.cli.tool_runner import Session
 
 _shared = options.combine(options.as_json, options.source)
 _dates = options.combine(
@@ -28,7 +28,7 @@ def _limit(default: int) -> Callable[[options.Command], options.Command]:
 @contextmanager
 def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
     """Takes the options that choose a source out of `arguments`, which leaves the tool's own."""
-    from macwright.cli.session import open_session
+    from macwright.cli.tool_runner import open_session
 
     source = {name: arguments.pop(name) for name in ("messages_db", "demo")}
     arguments["max_chars"] = options.UNCUT
@@ -37,8 +37,8 @@ def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
 
 
 def _show(tool: str, as_json: bool, arguments: dict[str, Any]) -> None:
-    from macwright.cli.message_views import show_result
     from macwright.cli.output import show_json
+    from macwright.cli.views.messages import show_result
 
     with _session(arguments) as session:
         result = session.data(tool, **arguments)
@@ -114,7 +114,7 @@ def search(as_json: bool, **arguments: Any) -> None:
 @_shared
 def export(output: str | None, format_name: str | None, force: bool, as_json: bool, **arguments: Any) -> None:
     """Write a conversation, or all of them, as JSON Lines, Markdown or one HTML page."""
-    from macwright.cli.exporting import export_messages
+    from macwright.cli.messages_export import export_messages
     from macwright.cli.output import show_json
 
     with _session(arguments) as session:
@@ -131,8 +131,8 @@ def export(output: str | None, format_name: str | None, force: bool, as_json: bo
 @_shared
 def watch(as_json: bool, **arguments: Any) -> None:
     """Print messages as they arrive, until Ctrl-C. With --json, one to a line."""
-    from macwright.cli.message_views import show_messages
     from macwright.cli.output import show_json
+    from macwright.cli.views.messages import show_messages
 
     with _session(arguments) as session:
         result = session.data("messages_wait", **arguments, timeout=0)

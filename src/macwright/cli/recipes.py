@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from macwright.cli import completing, options
+from macwright.cli import completion, options
 
 if TYPE_CHECKING:
-    from macwright.cli.session import Session
+    from macwright.cli.tool_runner import Session
 
 _SCRIPT_SUFFIXES = (".applescript", ".scpt", ".js")
 _shared = options.combine(options.as_json, options.library, options.demo)
@@ -19,7 +19,7 @@ _shared = options.combine(options.as_json, options.library, options.demo)
 @contextmanager
 def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
     """Takes the options that choose a library out of `arguments`, which leaves the tool's own."""
-    from macwright.cli.session import open_session
+    from macwright.cli.tool_runner import open_session
 
     source = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
     with open_session({**source, "toolsets": "scripts", "compat": ""}) as session:
@@ -28,7 +28,7 @@ def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
 
 def _show(as_json: bool, arguments: dict[str, Any]) -> None:
     from macwright.cli.output import show_json
-    from macwright.cli.recipe_views import show_tips
+    from macwright.cli.views.recipes import show_tips
 
     with _session(arguments) as session:
         result = session.data("get_scripting_tips", **arguments, max_chars=options.UNCUT)
@@ -40,7 +40,7 @@ def _show(as_json: bool, arguments: dict[str, Any]) -> None:
     "words",
     nargs=-1,
     metavar="RECIPE [NAME=VALUE]... | FILE [ARGUMENT]...",
-    shell_complete=completing.recipes,
+    shell_complete=completion.recipes,
 )
 @click.option(
     "-e", "script_content", metavar="SOURCE", help="Run this source instead. `-` reads it from stdin."
@@ -63,7 +63,7 @@ def run(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
 
     from macwright.cli.calls import read_arguments
     from macwright.cli.output import show_json
-    from macwright.cli.recipe_views import show_run
+    from macwright.cli.views.recipes import show_run
     from macwright.core.text import decode_saved_text
 
     if arguments["script_content"] == "-":
@@ -109,7 +109,7 @@ def search(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
 
 
 @recipes.command()
-@click.argument("kb_script_id", metavar="ID", shell_complete=completing.recipes)
+@click.argument("kb_script_id", metavar="ID", shell_complete=completion.recipes)
 @_shared
 def show(as_json: bool, **arguments: Any) -> None:
     """Print a recipe's inputs, notes and whole script."""
@@ -121,14 +121,14 @@ def show(as_json: bool, **arguments: Any) -> None:
 def validate(as_json: bool, **arguments: Any) -> None:
     """Check every recipe's file. On a Mac, also compile its script."""
     from macwright.cli.output import show_json
-    from macwright.cli.recipe_views import show_validation
-    from macwright.cli.session import progress_bar
-    from macwright.core.call import Call
-    from macwright.toolsets.scripts import validating
+    from macwright.cli.tool_runner import progress_bar
+    from macwright.cli.views.recipes import show_validation
+    from macwright.core.context import Call
+    from macwright.toolsets.scripts import validation
     from macwright.toolsets.scripts.service import Scripts
 
     with _session(arguments) as session, progress_bar() as progress:
         given = session.app.surroundings
-        report = validating.validate(Scripts(given.settings, given.programs, given.home), Call(progress))
+        report = validation.validate(Scripts(given.settings, given.programs, given.home), Call(progress))
     show_json(report) if as_json else show_validation(report)
     click.get_current_context().exit(0 if report["ok"] else 1)

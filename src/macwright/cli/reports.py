@@ -22,8 +22,8 @@ PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
 def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
     """Check what is ready, and say how to mend what is not. It makes macOS ask for nothing."""
     from macwright.cli.output import show_json
-    from macwright.cli.report_views import show_doctor
-    from macwright.cli.session import open_session
+    from macwright.cli.tool_runner import open_session
+    from macwright.cli.views.reports import show_doctor
     from macwright.macos.permissions import PERMISSIONS, open_pane
 
     with open_session({**flags, "compat": ""}) as session:
@@ -37,9 +37,9 @@ def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
 
 
 def _registered_clients() -> list[dict[str, str]]:
-    from macwright.clients.catalogue import known_clients
-    from macwright.clients.registering import registered
     from macwright.core.errors import ToolError
+    from macwright.install.clients import known_clients
+    from macwright.install.registration import registered
 
     found = []
     for name, client in known_clients(Path.home(), os.environ).items():
@@ -66,14 +66,14 @@ def selftest(output: str | None, as_json: bool) -> None:
     names, texts or paths, and is safe to paste into a bug.
     """
     from macwright.cli.output import show_json
-    from macwright.cli.report_views import show_check
+    from macwright.cli.views.reports import show_check
     from macwright.core.settings import Folders
-    from macwright.selftest import report, running
+    from macwright.selftest import report, runner
 
     if output:
         typed_path(output).touch()  # Better to fail now than after the checks.
     outcomes = []
-    for outcome in running.run_checks():
+    for outcome in runner.run_checks():
         outcomes.append(outcome)
         show_check(outcome.name, outcome.status, outcome.detail)
     page = report.as_markdown(outcomes)
@@ -99,7 +99,7 @@ def journal(limit: int, as_json: bool) -> None:
     from collections import deque
 
     from macwright.cli.output import show_json
-    from macwright.cli.report_views import show_journal
+    from macwright.cli.views.reports import show_journal
     from macwright.core.journal import Journal
     from macwright.core.settings import Folders
 

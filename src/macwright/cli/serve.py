@@ -35,7 +35,7 @@ def serve(**flags: Any) -> None:
 @click.command()
 def demo() -> None:
     """Take a tour on sample data, through a real MCP client."""
-    from macwright.cli.tour_view import TourView
+    from macwright.cli.views.tour import TourView
     from macwright.demo.tour import take_tour
 
     take_tour(TourView())

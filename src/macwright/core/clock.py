@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.03

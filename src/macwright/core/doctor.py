@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.core.settings import Folders, Settings

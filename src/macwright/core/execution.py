@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError, file_error
 from macwright.core.journal import Entry, Journal, Outcome
 from macwright.core.policy import Answer, ApprovalNeeded, Policy, require_unchanged

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.files import open_private
 from macwright.core.locks import locked
 from macwright.core.results import Json, compact

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.files import private_folder
 
 if TYPE_CHECKING:

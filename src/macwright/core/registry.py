@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError, suggest
 from macwright.core.execution import Execution
 from macwright.core.journal import Journal

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from macwright.core.scratch import Scratch
+from macwright.core.disposable_db import Scratch
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS secret (only INTEGER PRIMARY KEY CHECK (only = 1), value BLOB NOT NULL);

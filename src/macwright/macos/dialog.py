@@ -1,8 +1,8 @@
 """Asking the person at the Mac a yes-or-no question."""
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.macos.osascript import USER_CANCELLED, run_applescript
-from macwright.macos.programs import Programs
+from macwright.macos.process import Programs
 
 _PATIENCE_SECONDS = 110
 # A dialog does not scroll, and nobody should approve text that they cannot see.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from macwright.core.call import Call
-from macwright.macos.programs import Programs
+from macwright.core.context import Call
+from macwright.macos.process import Programs
 
 NOT_AUTHORISED = -1743
 NO_SUCH_OBJECT = -1728

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.macos.programs import Programs, require
+from macwright.macos.process import Programs, require
 
 _PANES = "x-apple.systempreferences:com.apple.preference.security"
 _HOST_APPS = {

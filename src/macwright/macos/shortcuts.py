@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError, suggest
-from macwright.macos.programs import Programs, require
+from macwright.macos.process import Programs, require
 
 # A name may hold parentheses too, so only the identifier at the end is relied on.
 _LINE = re.compile(r"(.*) \(([0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})\)")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from macwright.core.version import __version__
+from macwright.macos.permission_checks import is_granted
 from macwright.macos.permissions import PERMISSIONS, host_app
-from macwright.macos.probes import is_granted
 from macwright.selftest.checks import Outcome
 
 

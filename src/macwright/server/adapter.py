@@ -10,12 +10,12 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from macwright.app import App
-from macwright.core.call import Call, Progress
+from macwright.core.context import Call, Progress
 from macwright.core.errors import ToolError
 from macwright.core.policy import Answer, ApprovalNeeded
 from macwright.core.results import Result, compact
 from macwright.core.version import __version__
-from macwright.server.approval import Approvals
+from macwright.server.elicitation import Approvals
 from macwright.server.resources import Resources
 
 _SECONDS_BETWEEN_PROGRESS = 0.1

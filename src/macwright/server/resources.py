@@ -4,7 +4,7 @@ import asyncio
 
 from mcp import MCPError, types
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.registry import Registry
 

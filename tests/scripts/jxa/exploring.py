@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from macwright.core.errors import ToolError
 from macwright.core.tool import Effect
-from macwright.toolsets.scripts.recipes.assembling import whole_script
+from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.running.script import from_recipe
 from tests.scripts.jxa.host import Jxa, instrumented
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from macwright.demo.classic.agent import SimulatedMac, make_share
 from macwright.demo.classic.machine import sample_machine
+from macwright.demo.classic.simulator import SimulatedMac, make_share
 
 _TYPING_RATE = 200
 _MACS = (

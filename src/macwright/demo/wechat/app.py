@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from macwright.core.clock import Clock
+from macwright.demo.fake_widgets import Box, Widget
 from macwright.demo.wechat import main_window
 from macwright.demo.wechat.content import Chat, Faults, Look
 from macwright.demo.wechat.controls import Controls
 from macwright.demo.wechat.side_windows import Contacts, Moments
 from macwright.demo.wechat.state import State
-from macwright.demo.widgets import Box, Widget
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.geometry import Rect
 
 
 class StandInWeChat:

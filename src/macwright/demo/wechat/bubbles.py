@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 
+from macwright.demo.fake_widgets import Box, Colour, Text, Widget
 from macwright.demo.wechat.content import ME, Message, Theme
 from macwright.demo.wechat.words import Words
-from macwright.demo.widgets import Box, Colour, Text, Widget
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.geometry import Rect
 
 _EDGE, _AVATAR, _INDENT, _LINE, _NAME = 20, 36, 68, 22, 20
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from macwright.demo.widgets import Colour
+from macwright.demo.fake_widgets import Colour
 
 Media = Literal["image", "sticker", "voice", "file"]
 ME = "me"

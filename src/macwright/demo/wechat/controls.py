@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from macwright.demo.fake_widgets import Box, Text, Widget
 from macwright.demo.wechat.state import State
-from macwright.demo.widgets import Box, Text, Widget
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.geometry import Rect
 
 _LIGHTS = {"AXCloseButton": (255, 95, 87), "AXMinimizeButton": (254, 188, 46), "AXZoomButton": (40, 200, 64)}
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from macwright.core.text import one_line
+from macwright.demo.fake_widgets import Box, Text, Widget
 from macwright.demo.wechat.bubbles import avatar_colour, place
 from macwright.demo.wechat.content import Chat
 from macwright.demo.wechat.state import CHAT_ROW, State
-from macwright.demo.widgets import Box, Text, Widget
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.geometry import Rect
 
 _NOWHERE = Rect(0, 0, 0, 0)
 

@@ -4,7 +4,7 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from macwright.core.clock import Clock
-from macwright.demo.screen import StandInDesktop
+from macwright.demo.fake_desktop import StandInDesktop
 from macwright.demo.wechat.app import StandInWeChat
 from macwright.demo.wechat.content import ME, Chat, Message
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from macwright.demo.fake_widgets import Widget
 from macwright.demo.wechat.controls import Controls
-from macwright.demo.widgets import Widget
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.geometry import Rect
 
 
 @dataclass

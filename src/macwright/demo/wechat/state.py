@@ -10,7 +10,7 @@ from macwright.core.clock import Clock
 from macwright.demo.wechat.bubbles import Line, lay_out
 from macwright.demo.wechat.content import DARK, LIGHT, ME, Chat, Faults, Look, Message
 from macwright.demo.wechat.words import Words
-from macwright.toolsets.desktop.geometry import Rect
+from macwright.gui.geometry import Rect
 
 CHAT_ROW = 68
 _WHEEL_STEP = 298

@@ -7,16 +7,16 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.toolsets.classic.fleet_file import Entry
 from macwright.toolsets.classic.protocol.commands import Command
 from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Capability, Heartbeat
 from macwright.toolsets.classic.protocol.messages import Message
-from macwright.toolsets.classic.transport.courier import Courier
-from macwright.toolsets.classic.transport.hold import Hold
+from macwright.toolsets.classic.transport.exchange import Turn
+from macwright.toolsets.classic.transport.io_thread import Courier
+from macwright.toolsets.classic.transport.lock import Hold
 from macwright.toolsets.classic.transport.mailbox import Mailbox
-from macwright.toolsets.classic.transport.turn import Turn
 
 
 class Mac:

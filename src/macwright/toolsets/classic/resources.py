@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.results import Result, compact
 from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Resource

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars
 from macwright.core.tool import Effect, Tool, tool
 from macwright.toolsets.classic.fleet_file import MAX_TIMEOUT_SECONDS
-from macwright.toolsets.classic.operations import apps, clipboard, controls, liveness, looking, typist
+from macwright.toolsets.classic.operations import apps, clipboard, controls, liveness, queries, type_text
 from macwright.toolsets.classic.service import Fleet
 
 INSTRUCTIONS = (
@@ -51,43 +51,43 @@ def classic_mac_heartbeat(fleet: Fleet, call: Call, target: Target = None) -> Js
 @_looks("Ping a Mac", untrusted=False)
 def classic_mac_ping(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """Check that a Mac answers commands."""
-    return looking.ping(fleet.find(target), call)
+    return queries.ping(fleet.find(target), call)
 
 
 @_looks("Describe a Mac")
 def classic_mac_get_about(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """Get a Mac's system version, Gestalt machine number and memory."""
-    return looking.about(fleet.find(target), call)
+    return queries.about(fleet.find(target), call)
 
 
 @_looks("List windows")
 def classic_mac_list_windows(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """List windows, front to back, with the bounds of their content."""
-    return looking.windows(fleet.find(target), call)
+    return queries.windows(fleet.find(target), call)
 
 
 @_looks("Get the front window")
 def classic_mac_get_front_window(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """Get the front window's title and bounds."""
-    return looking.front_window(fleet.find(target), call)
+    return queries.front_window(fleet.find(target), call)
 
 
 @_looks("List processes")
 def classic_mac_list_processes(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """List the running applications, with their creator codes."""
-    return looking.processes(fleet.find(target), call)
+    return queries.processes(fleet.find(target), call)
 
 
 @_looks("List menus")
 def classic_mac_list_menus(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """List the titles in the menu bar."""
-    return looking.menus(fleet.find(target), call)
+    return queries.menus(fleet.find(target), call)
 
 
 @_looks("List a menu's items")
 def classic_mac_get_menu_items(fleet: Fleet, call: Call, menu: Name, target: Target = None) -> Json:
     """List the items of the menu with this title."""
-    return looking.menu_items(fleet.find(target), menu, call)
+    return queries.menu_items(fleet.find(target), menu, call)
 
 
 @_acts("Choose a menu item")
@@ -124,7 +124,7 @@ def classic_mac_mouse_drag(
     return controls.drag(fleet.find(target), x1, y1, x2, y2, call)
 
 
-@_acts("Type", timeout=typist.MAX_SECONDS + TIMEOUT)
+@_acts("Type", timeout=type_text.MAX_SECONDS + TIMEOUT)
 def classic_mac_type_text(
     fleet: Fleet,
     call: Call,
@@ -132,7 +132,7 @@ def classic_mac_type_text(
     target: Target = None,
 ) -> Json:
     """Type into the front application, at about 10 characters a second. A line break presses Return."""
-    return typist.type_text(fleet.find(target), text, call)
+    return type_text.type_text(fleet.find(target), text, call)
 
 
 @_acts("Press a key")
@@ -209,7 +209,7 @@ def classic_mac_send_appleevent(
 @_looks("List volumes")
 def classic_mac_get_volumes(fleet: Fleet, call: Call, target: Target = None) -> Json:
     """List the mounted volumes, with their sizes."""
-    return looking.volumes(fleet.find(target), call)
+    return queries.volumes(fleet.find(target), call)
 
 
 @_looks("List a folder")
@@ -221,7 +221,7 @@ def classic_mac_list_folder(
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Json:
     """List a folder. Sizes are of data forks. Some agents list their default volume, whichever is named."""
-    return looking.folder(fleet.find(target), path, max_chars, call)
+    return queries.folder(fleet.find(target), path, max_chars, call)
 
 
 TOOLS: tuple[Tool, ...] = (

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Extras, Finding, Toolset
-from macwright.toolsets.classic.extra_tools import EXTRA_TOOLS, announced_tools
+from macwright.toolsets.classic.conditional_tools import EXTRA_TOOLS, announced_tools
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.classic.operations.liveness import survey
 from macwright.toolsets.classic.resources import heartbeats

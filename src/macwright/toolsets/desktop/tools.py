@@ -6,18 +6,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.locks import DESKTOP_LOCK, locked
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, sparse
 from macwright.core.tool import Effect, Tool, tool
-from macwright.toolsets.desktop import presenting
-from macwright.toolsets.desktop.acting import keyboard, menus, mouse, windows
-from macwright.toolsets.desktop.acting.hands import until
-from macwright.toolsets.desktop.acting.looks import await_stillness
-from macwright.toolsets.desktop.acting.targets import Wanted, find_target
-from macwright.toolsets.desktop.driver.system import Button
-from macwright.toolsets.desktop.service import Desktop
+from macwright.gui.actions import keyboard, menus, mouse, windows
+from macwright.gui.actions.actionability import until
+from macwright.gui.desktop import Desktop
+from macwright.gui.driver.platform import Button
+from macwright.gui.targets import Wanted, find_target
+from macwright.gui.verify.capture import await_stillness
+from macwright.toolsets.desktop import results
 
 INSTRUCTIONS = (
     "Desktop: desktop_observe gives refs to act on. A target is a `ref`, or some text, or a `point` "
@@ -65,8 +65,8 @@ def desktop_observe(
 ) -> Result:
     """Outline what a window shows, a line each: ref, role, "name", ="value", states."""
     target = find_target(desktop, Wanted(ref, app=app, window=window, ocr=ocr), call, required=False)
-    seen = presenting.observation(desktop, target, text, only_changes=changes, positions=positions)
-    return presenting.illustrated(desktop, target, seen, call) if picture else Result(seen)
+    seen = results.observation(desktop, target, text, only_changes=changes, positions=positions)
+    return results.illustrated(desktop, target, seen, call) if picture else Result(seen)
 
 
 @_looks("Picture a window")
@@ -83,7 +83,7 @@ def desktop_screenshot(
     """Picture one window. `shows` is the screen rectangle [x, y, width, height] that the image spans."""
     wanted = Wanted(ref, point=point, app=app, window=window, ocr=None if refs or ref else False)
     target = find_target(desktop, wanted, call, required=False)
-    return presenting.screenshot(desktop, target, 120 if point else 20, zoom, refs=refs, call=call)
+    return results.screenshot(desktop, target, 120 if point else 20, zoom, refs=refs, call=call)
 
 
 @_acts("Click")

@@ -1,13 +1,13 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Finding, Toolset
-from macwright.macos.programs import Programs
-from macwright.toolsets.desktop.driver.system import System
-from macwright.toolsets.desktop.seeing.walking import GRACE
-from macwright.toolsets.desktop.service import Desktop
+from macwright.gui.desktop import Desktop
+from macwright.gui.driver.platform import System
+from macwright.gui.observe.tree_walk import GRACE
+from macwright.macos.process import Programs
 from macwright.toolsets.desktop.tools import INSTRUCTIONS, TOOLS
 
 
@@ -20,10 +20,10 @@ def make_toolset(settings: Settings, folders: Folders, system: Callable[[], Syst
 
 def own_system(settings: Settings, programs: Programs) -> System:
     if sys.platform == "darwin":
-        from macwright.toolsets.desktop.driver.mac import Mac
+        from macwright.gui.driver.mac import Mac
 
         return Mac(programs, GRACE * settings.desktop_query_ms / 1000)
-    from macwright.toolsets.desktop.driver.x11 import X11
+    from macwright.gui.driver.x11 import X11
 
     return X11()
 

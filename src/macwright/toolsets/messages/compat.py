@@ -13,24 +13,24 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, Result
 from macwright.core.text import one_line
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import Id
 from macwright.toolsets.messages.decode.body import PLACEHOLDER
-from macwright.toolsets.messages.index.scanning import Query
+from macwright.toolsets.messages.index.query import Query
 from macwright.toolsets.messages.index.searchable import Trait, fold
-from macwright.toolsets.messages.library.content import is_unsent
-from macwright.toolsets.messages.library.reading import message_row
-from macwright.toolsets.messages.library.searching import matching_rows, refresh_index
-from macwright.toolsets.messages.library.service import History, Library
 from macwright.toolsets.messages.people.lookup import conversation_with_id
-from macwright.toolsets.messages.sending.drafting import open_draft
+from macwright.toolsets.messages.queries.read_chat import message_row
+from macwright.toolsets.messages.queries.search import matching_rows, refresh_index
+from macwright.toolsets.messages.results.content import is_unsent
+from macwright.toolsets.messages.sending.draft import open_draft
 from macwright.toolsets.messages.sending.outgoing import Text
-from macwright.toolsets.messages.sending.routing import route_of_chat
+from macwright.toolsets.messages.sending.route import route_of_chat
 from macwright.toolsets.messages.sending.send import Send
+from macwright.toolsets.messages.service import History, Library
 from macwright.toolsets.messages.store import dates
 from macwright.toolsets.messages.store.attachments import attachments_of, find_attachment
 from macwright.toolsets.messages.store.chats import ChatRow, last_activity, row_counts

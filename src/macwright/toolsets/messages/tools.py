@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.pictures import DEFAULT_EDGE
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
@@ -20,15 +20,15 @@ from macwright.toolsets.messages.arguments import (
     Limit,
     Name,
 )
-from macwright.toolsets.messages.library import chats, reading, searching
-from macwright.toolsets.messages.library.files import show_attachment
-from macwright.toolsets.messages.library.messages_app import Service
-from macwright.toolsets.messages.library.service import Library
-from macwright.toolsets.messages.library.waiting import Watch
-from macwright.toolsets.messages.sending.drafting import open_draft
+from macwright.toolsets.messages.messages_app import Service
+from macwright.toolsets.messages.queries import list_chats, read_chat, search
+from macwright.toolsets.messages.queries.attachment import show_attachment
+from macwright.toolsets.messages.queries.wait import Watch
+from macwright.toolsets.messages.sending.draft import open_draft
 from macwright.toolsets.messages.sending.outgoing import File, Text
-from macwright.toolsets.messages.sending.routing import find_route
+from macwright.toolsets.messages.sending.route import find_route
 from macwright.toolsets.messages.sending.send import Send
+from macwright.toolsets.messages.service import Library
 from macwright.toolsets.messages.store.dates import between
 
 INSTRUCTIONS = (
@@ -42,7 +42,7 @@ _MAX_WAIT_SECONDS = 600
 def messages_stats(library: Library, call: Call) -> Json:
     """Count the history's messages, chats, attachments and unread messages, and give its span of dates."""
     with library.history(call) as history:
-        return chats.stats(history)
+        return list_chats.stats(history)
 
 
 @tool("List chats", Effect.READ, untrusted=True)
@@ -64,10 +64,10 @@ def messages_list_chats(
     have a message between them.
     """
     with library.history(call) as history:
-        wanted = chats.choose_chats(
+        wanted = list_chats.choose_chats(
             history, query, between(after, before), unread_only=unread, include_deleted=include_deleted
         )
-        return chats.list_chats(history, wanted, offset, limit, max_chars)
+        return list_chats.list_chats(history, wanted, offset, limit, max_chars)
 
 
 @tool("Read a chat", Effect.READ, untrusted=True)
@@ -92,13 +92,13 @@ def messages_read_chat(
     result has a cursor in `older` or `newer`. `chat_id` 0 reads the messages that belong to no chat.
     """
     with library.history(call) as history:
-        named = reading.UNFILED if (chat, chat_id) == (None, 0) else history.conversation(chat, chat_id)
+        named = read_chat.UNFILED if (chat, chat_id) == (None, 0) else history.conversation(chat, chat_id)
         if cursor:
-            return reading.continue_reading(history, cursor, named, limit, max_chars)
-        conversation = named or reading.conversation_holding(
+            return read_chat.continue_reading(history, cursor, named, limit, max_chars)
+        conversation = named or read_chat.conversation_holding(
             history, before_id if around_id is None else around_id
         )
-        reader = reading.ChatReader(history, conversation, include_deleted)
+        reader = read_chat.ChatReader(history, conversation, include_deleted)
         window = reader.window(between(after, before), from_oldest=from_oldest, before_id=before_id)
         if around_id is not None:
             return reader.around(window, around_id, limit, max_chars)
@@ -118,7 +118,7 @@ def messages_search(
     from_me: bool | None = None,
     after: After = None,
     before: Before = None,
-    has: Annotated[searching.Content | None, AnyCase] = None,
+    has: Annotated[search.Content | None, AnyCase] = None,
     include_deleted: IncludeDeleted = False,
     cursor: Annotated[str | None, Field(description="From the last page, with the same filters.")] = None,
     limit: Limit = 30,
@@ -135,9 +135,9 @@ def messages_search(
         raise ToolError("invalid_argument", "There is nothing to search for.", remedy)
     with library.history(call) as history:
         conversation, dates = history.conversation(chat, chat_id), between(after, before)
-        wanted = searching.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
+        wanted = search.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
         index = library.index(history.db)
-        found = searching.search(history, index, wanted, limit, max_chars, include_deleted=include_deleted)
+        found = search.search(history, index, wanted, limit, max_chars, include_deleted=include_deleted)
     if "'" in query or '"' in query:
         found["note"] = "Apple's keyboards curl quotes. Search with ’ “ ” as well."
     return found
@@ -153,7 +153,9 @@ def messages_get(
 ) -> Json:
     """Get one message in full, with when it was delivered and read, and the whole reply thread it is in."""
     with library.history(call) as history:
-        return reading.get_message(history, message_id, include_deleted=include_deleted, max_chars=max_chars)
+        return read_chat.get_message(
+            history, message_id, include_deleted=include_deleted, max_chars=max_chars
+        )
 
 
 @tool("Get an attachment", Effect.READ, untrusted=True)
@@ -177,7 +179,7 @@ def messages_refresh_index(
 ) -> Json:
     """Build the search index ahead of time, or report on it. Never required: each search keeps it current."""
     with library.read(call) as db:
-        return searching.refresh_index(library.index(db), db, rebuild=rebuild)
+        return search.refresh_index(library.index(db), db, rebuild=rebuild)
 
 
 @tool("Wait for messages", Effect.READ, untrusted=True, lane="waiting", timeout=_MAX_WAIT_SECONDS + 30)

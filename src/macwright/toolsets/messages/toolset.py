@@ -4,9 +4,9 @@ from pathlib import Path
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Toolset
 from macwright.macos.permissions import Probe
-from macwright.macos.programs import Programs
-from macwright.toolsets.messages.library.diagnosis import diagnose
-from macwright.toolsets.messages.library.service import Library
+from macwright.macos.process import Programs
+from macwright.toolsets.messages.doctor import diagnose
+from macwright.toolsets.messages.service import Library
 
 
 def make_toolset(

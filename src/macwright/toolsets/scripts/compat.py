@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Result, sparse
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.scripts import arguments as given
-from macwright.toolsets.scripts import describing
+from macwright.toolsets.scripts import results
 from macwright.toolsets.scripts.running.runner import Finished, Run
 from macwright.toolsets.scripts.service import Scripts
 
@@ -83,18 +83,16 @@ def get_scripting_tips(
 ) -> Result:
     """Search the knowledge base of scripts, best first. Each comes whole, with the id that runs it."""
     shelf = scripts.shelf(fresh=refresh_database)
-    problems = {"not_loaded": describing.problems(shelf.catalogue)}
+    problems = {"not_loaded": results.problems(shelf.catalogue)}
     if list_categories:
-        return _text(
-            describing.as_markdown({"categories": describing.categories(shelf.catalogue), **problems})
-        )
+        return _text(results.as_markdown({"categories": results.categories(shelf.catalogue), **problems}))
     try:
         found = shelf.search(search_term or "", category)
     except ToolError as error:
         return _text(f"No tips found. {error}")
-    shown = describing.fitting([describing.in_full(recipe) for recipe in found[:limit]], _MAX_TIPS_CHARS)
+    shown = results.fitting([results.in_full(recipe) for recipe in found[:limit]], _MAX_TIPS_CHARS)
     note = f"Showing {len(shown)} of {len(found)} tips." if found else "No tips found. Try `list_categories`."
-    return _text(describing.as_markdown({"recipes": shown, "note": note, **problems}))
+    return _text(results.as_markdown({"recipes": shown, "note": note, **problems}))
 
 
 def _text(*blocks: str, outcome: str | None = None) -> Result:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from macwright.core.errors import ToolError
 from macwright.core.settings import Settings
-from macwright.macos.programs import Programs
+from macwright.macos.process import Programs
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
-from macwright.toolsets.scripts.search.index import SearchIndex
+from macwright.toolsets.scripts.search.ranking import SearchIndex
 
 _SECONDS_BETWEEN_LOOKS = 2
 

@@ -4,10 +4,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.macos.programs import Programs
+from macwright.macos.process import Programs
 from macwright.macos.shortcuts import find_shortcut
 
 

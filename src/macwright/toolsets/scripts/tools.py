@@ -6,16 +6,16 @@ from typing import Annotated
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, sparse
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.macos.shortcuts import installed_shortcuts
 from macwright.toolsets.scripts import arguments as given
-from macwright.toolsets.scripts import describing, shortcuts
-from macwright.toolsets.scripts.dictionary.locating import find_dictionary
-from macwright.toolsets.scripts.dictionary.view import View
+from macwright.toolsets.scripts import results, shortcuts
+from macwright.toolsets.scripts.dictionary.locate import find_dictionary
+from macwright.toolsets.scripts.dictionary.render import View
 from macwright.toolsets.scripts.recipes.recipe import Language
 from macwright.toolsets.scripts.running.runner import Finished, Run
 from macwright.toolsets.scripts.service import Scripts, Shelf
@@ -51,21 +51,21 @@ def get_scripting_tips(
     result: Json
     if list_categories or not (search_term or category or kb_script_id or limit):
         handlers = sorted({name for name, _ in shelf.catalogue.handlers})
-        result = {"categories": describing.categories(shelf.catalogue), **sparse(shared_handlers=handlers)}
+        result = {"categories": results.categories(shelf.catalogue), **sparse(shared_handlers=handlers)}
     elif kb_script_id:
         result = _one(shelf, kb_script_id, max_chars)
     else:
         found = shelf.search(search_term or "", category)
-        describe = describing.in_full if include_scripts else describing.brief
-        shown = describing.fitting([describe(recipe) for recipe in found[: limit or 10]], max_chars)
+        describe = results.in_full if include_scripts else results.brief
+        shown = results.fitting([describe(recipe) for recipe in found[: limit or 10]], max_chars)
         note = "Run one with execute_script. Pass its id here for its notes and script."
         result = {"recipes": shown, "total": len(found), **sparse(truncated=len(shown) < len(found))}
         note = (
             f"{len(found) - len(shown)} more with a higher `limit`. {note}" if "truncated" in result else note
         )
         result["note"] = note if found else "No recipe matches. Try other words, or get_app_dictionary."
-    result |= sparse(not_loaded=describing.problems(shelf.catalogue))
-    return Result(result, blocks=(describing.as_markdown(result),))
+    result |= sparse(not_loaded=results.problems(shelf.catalogue))
+    return Result(result, blocks=(results.as_markdown(result),))
 
 
 def _one(shelf: Shelf, wanted: str, max_chars: int) -> Json:
@@ -75,8 +75,8 @@ def _one(shelf: Shelf, wanted: str, max_chars: int) -> Json:
         if name == wanted and not shelf.catalogue.find(wanted)
     ]
     if handlers:
-        return {"handlers": describing.fitting(handlers, max_chars)}
-    return {"recipes": describing.fitting([describing.in_full(shelf.recipe(wanted))], max_chars)}
+        return {"handlers": results.fitting(handlers, max_chars)}
+    return {"recipes": results.fitting([results.in_full(shelf.recipe(wanted))], max_chars)}
 
 
 @tool(

@@ -2,9 +2,9 @@ from pathlib import Path
 
 from macwright.core.settings import Settings
 from macwright.core.toolset import Toolset
-from macwright.macos.programs import Programs
+from macwright.macos.process import Programs
 from macwright.toolsets.scripts.service import Scripts
-from macwright.toolsets.scripts.validating import diagnose
+from macwright.toolsets.scripts.validation import diagnose
 
 
 def make_toolset(settings: Settings, programs: Programs, home: Path) -> Toolset[Scripts]:

@@ -7,14 +7,14 @@ from functools import partial
 from typing import Annotated, Any
 
 from macwright.core.arguments import AnyCase
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, Result
 from macwright.core.tool import Effect, Plan, Tool
-from macwright.toolsets.wechat.presenting import describe_chats, describe_entries
 from macwright.toolsets.wechat.reading.history import read_history
-from macwright.toolsets.wechat.reading.opening import Wanted, open_chat
+from macwright.toolsets.wechat.reading.open_chat import Wanted, open_chat
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
+from macwright.toolsets.wechat.results import describe_chats, describe_entries
 from macwright.toolsets.wechat.service import WeChat
 from macwright.toolsets.wechat.session import Session
 from macwright.toolsets.wechat.tools import ChatName, LastN, Line, WeChatId, wechat_tool

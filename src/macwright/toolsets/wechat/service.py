@@ -5,7 +5,7 @@ from pathlib import Path
 from macwright.core.clock import Clock
 from macwright.core.settings import Folders
 from macwright.core.state import State
-from macwright.toolsets.desktop.service import Desktop
+from macwright.gui.desktop import Desktop
 from macwright.toolsets.wechat.parsing.labels import load_labels
 
 _KNOWN_SECONDS = 90 * 86400

@@ -5,16 +5,16 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
-from macwright.toolsets.desktop.acting.hands import ask, bring_forward, owns_point
-from macwright.toolsets.desktop.acting.keyboard import on_clipboard
-from macwright.toolsets.desktop.driver.accessibility import Node, children_of, started
-from macwright.toolsets.desktop.driver.system import Window
-from macwright.toolsets.desktop.geometry import Point
-from macwright.toolsets.desktop.seeing.walking import Limits, Walk
-from macwright.toolsets.wechat.panes import Pane, exact_value, identifier
+from macwright.gui.actions.actionability import ask, bring_forward, owns_point
+from macwright.gui.actions.keyboard import on_clipboard
+from macwright.gui.driver.accessibility import Node, children_of, started
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Point
+from macwright.gui.observe.tree_walk import Limits, Walk
 from macwright.toolsets.wechat.service import WeChat
+from macwright.toolsets.wechat.window_tree import Pane, exact_value, identifier
 
 T = TypeVar("T")
 WINDOW_SECONDS = 5

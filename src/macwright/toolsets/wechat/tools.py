@@ -6,16 +6,16 @@ from typing import Annotated
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.locks import DESKTOP_LOCK
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, count_fitting, sparse
 from macwright.core.times import Time
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.wechat.parsing.cursors import Cursor
-from macwright.toolsets.wechat.presenting import describe_chats, describe_entries
 from macwright.toolsets.wechat.reading.history import read_history
-from macwright.toolsets.wechat.reading.opening import Wanted, open_chat
+from macwright.toolsets.wechat.reading.open_chat import Wanted, open_chat
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
+from macwright.toolsets.wechat.results import describe_chats, describe_entries
 from macwright.toolsets.wechat.service import WeChat
 from macwright.toolsets.wechat.session import Session
 from macwright.toolsets.wechat.writing import plans

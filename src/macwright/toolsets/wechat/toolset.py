@@ -2,13 +2,13 @@ import logging
 from collections.abc import Callable, Iterator
 from logging.handlers import RotatingFileHandler
 
-from macwright.core.call import Call
 from macwright.core.clock import Clock
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Finding, Toolset
-from macwright.toolsets.desktop.driver.system import System
-from macwright.toolsets.desktop.service import Desktop
+from macwright.gui.desktop import Desktop
+from macwright.gui.driver.platform import System
 from macwright.toolsets.wechat import compat, tools
 from macwright.toolsets.wechat.service import WeChat
 from macwright.toolsets.wechat.session import Session

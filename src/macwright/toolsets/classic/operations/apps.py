@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.toolsets.classic.mac import Mac
-from macwright.toolsets.classic.operations import liveness, looking
+from macwright.toolsets.classic.operations import liveness, queries
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.failures import APP_NOT_FOUND
 from macwright.toolsets.classic.protocol.heartbeat import Capability
@@ -62,7 +62,7 @@ def quit_app(mac: Mac, name: str, call: Call) -> Json:
     def has_quit() -> bool:
         until = time.monotonic() + min(_QUITTING_SECONDS, mac.entry.timeout)
         while time.monotonic() < until:
-            listed = looking.processes(mac, call)
+            listed = queries.processes(mac, call)
             if not any(_goes_by(one, name) for one in listed["processes"]):
                 return "truncated" not in listed
             call.sleep(0.25)

@@ -1,6 +1,6 @@
 """The clipboard's text."""
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.results import Json
 from macwright.toolsets.classic.mac import Mac
 from macwright.toolsets.classic.protocol.commands import MAX_VALUE_BYTES, action, query

@@ -2,7 +2,7 @@
 
 import re
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError, suggest
 from macwright.core.results import Json, sparse
 from macwright.toolsets.classic.mac import Mac

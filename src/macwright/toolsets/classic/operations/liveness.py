@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError, file_error
 from macwright.core.results import Json, sparse
 from macwright.core.state import State

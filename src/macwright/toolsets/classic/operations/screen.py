@@ -1,6 +1,6 @@
 """Screenshots."""
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.pictures import DEFAULT_EDGE, encode_picture
 from macwright.core.results import Json, Result
 from macwright.toolsets.classic.mac import Mac

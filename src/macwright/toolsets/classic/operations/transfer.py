@@ -5,7 +5,7 @@ import stat
 from dataclasses import replace
 from pathlib import Path
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path
 from macwright.core.results import Json, sparse

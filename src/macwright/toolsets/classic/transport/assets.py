@@ -10,7 +10,7 @@ from pathlib import Path
 from macwright.core.errors import ToolError
 from macwright.toolsets.classic.protocol.failures import unreadable
 from macwright.toolsets.classic.transport import files
-from macwright.toolsets.classic.transport.hold import Hold
+from macwright.toolsets.classic.transport.lock import Hold
 
 _OUR_NAMES = r"macwright-[0-9a-f]{12}\.tmp"
 # Each piece is an errand of its own, so that a slow share is taken neither for a dead one nor for our death.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from macwright.toolsets.messages.decode.errors import DecodeError
-from macwright.toolsets.messages.decode.plists import dig, dig_list, dig_text, load_keyed_archive
+from macwright.appdata.errors import DecodeError
+from macwright.appdata.plists import dig, dig_list, dig_text, load_keyed_archive
 
 LINK_BUNDLE = "com.apple.messages.URLBalloonProvider"
 POLL_BUNDLE = "com.apple.messages.Polls"

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from macwright.toolsets.messages.decode.errors import DecodeError
+from macwright.appdata.errors import DecodeError
 from macwright.toolsets.messages.decode.foundation import AttributedString
 from macwright.toolsets.messages.decode.typedstream import unarchive
 

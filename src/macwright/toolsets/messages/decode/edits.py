@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from macwright.appdata.plists import dig, dig_list, load_plist
 from macwright.toolsets.messages.decode.body import decode_body
-from macwright.toolsets.messages.decode.plists import dig, dig_list, load_plist
 
 
 @dataclass(frozen=True)

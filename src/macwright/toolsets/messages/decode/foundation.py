@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-from macwright.toolsets.messages.decode.errors import DecodeError
+from macwright.appdata.errors import DecodeError
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import re
 import struct
 from typing import Any, Literal
 
-from macwright.toolsets.messages.decode.errors import DecodeError
+from macwright.appdata.errors import DecodeError
 from macwright.toolsets.messages.decode.foundation import to_python
 
 MAX_DEPTH = 64

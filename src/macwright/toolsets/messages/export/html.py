@@ -7,7 +7,7 @@ from importlib.resources import files
 from itertools import pairwise
 
 from macwright.core.results import Json, Picture
-from macwright.toolsets.messages.export import wording
+from macwright.toolsets.messages.export import labels
 
 PictureLoader = Callable[[int], Picture | None]
 
@@ -32,24 +32,24 @@ class Html:
 
     def chat(self, chat: Json) -> str:
         self._day = ""
-        return f"<header><h1>{escape(chat['name'])}</h1><p>{escape(wording.members(chat))}</p></header>\n"
+        return f"<header><h1>{escape(chat['name'])}</h1><p>{escape(labels.members(chat))}</p></header>\n"
 
     def message(self, message: Json) -> str:
-        day, time = wording.day_of(message), wording.time_of(message)
+        day, time = labels.day_of(message), labels.time_of(message)
         heading, self._day = ("" if day == self._day else f"<h2>{day}</h2>\n"), day
         if "event" in message:
             return f'{heading}<p class="event">{time} · {escape(message["event"]["text"])}</p>\n'
         about = " · ".join(
-            [f"<bdi>{escape(message['sender'])}</bdi>", time, *map(escape, wording.flags(message))]
+            [f"<bdi>{escape(message['sender'])}</bdi>", time, *map(escape, labels.flags(message))]
         )
         parts = [
             f'<p class="note">{about}</p>',
-            _lines("note", wording.context_lines(message)),
+            _lines("note", labels.context_lines(message)),
             *map(self._attachment, message.get("attachments", ())),
             f'<p class="bubble" dir="auto">{_styled(message)}</p>' if "text" in message else "",
-            _lines("card", wording.card_lines(message), titled="transcript" not in message),
-            _lines("tapbacks", wording.tapbacks(message)),
-            _lines("note", wording.history_lines(message)),
+            _lines("card", labels.card_lines(message), titled="transcript" not in message),
+            _lines("tapbacks", labels.tapbacks(message)),
+            _lines("note", labels.history_lines(message)),
         ]
         side = (
             "theirs"
@@ -64,7 +64,7 @@ class Html:
         return "</main>\n"
 
     def _attachment(self, attachment: Json) -> str:
-        label = wording.attachment_line(attachment)
+        label = labels.attachment_line(attachment)
         may_be_picture = attachment.get("mime_type", "image/").startswith("image/")
         if may_be_picture and (picture := self._load_picture(attachment["id"])):
             data = base64.b64encode(picture.data).decode()

@@ -4,7 +4,7 @@ import re
 
 from macwright.core.results import Json
 from macwright.core.text import one_line, printable
-from macwright.toolsets.messages.export.wording import day_of, details, flags, members, time_of
+from macwright.toolsets.messages.export.labels import day_of, details, flags, members, time_of
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)|^[-+=]|(?<=\d)[.)](?=\s|$)")
 

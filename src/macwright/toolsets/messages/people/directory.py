@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from macwright.toolsets.messages.people.address_book import Card
-from macwright.toolsets.messages.people.addresses import KnownAddresses, normalise
-from macwright.toolsets.messages.people.names import comparable
+from macwright.appdata.contacts.address_book import Card
+from macwright.appdata.contacts.addresses import KnownAddresses, normalise
+from macwright.appdata.contacts.names import comparable
 from macwright.toolsets.messages.store.chats import ChatRow, Roster
 
 Item = TypeVar("Item", bound=Hashable)

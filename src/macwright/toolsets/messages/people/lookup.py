@@ -4,11 +4,11 @@ import difflib
 from collections.abc import Sequence
 from typing import TypeVar
 
+from macwright.appdata.contacts.addresses import dialable, is_complete, is_number, normalise
+from macwright.appdata.contacts.names import comparable, resembles
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.messages.people.addresses import dialable, is_complete, is_number, normalise
 from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
-from macwright.toolsets.messages.people.names import comparable, resembles
 
 Found = TypeVar("Found", bound=Person | Conversation)
 _CANDIDATES_SHOWN = 20

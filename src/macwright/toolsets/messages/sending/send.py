@@ -7,18 +7,18 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from macwright.core.call import Call
+from macwright.appdata.contacts.addresses import is_complete
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.core.text import one_line, printable
 from macwright.macos.osascript import INVALID_INDEX, NO_SUCH_OBJECT, NOT_AUTHORISED, NOT_RUNNING, Reply
 from macwright.macos.permissions import automation_denied
-from macwright.toolsets.messages.library.service import Library
-from macwright.toolsets.messages.people.addresses import is_complete
-from macwright.toolsets.messages.sending.confirming import Evidence, await_evidence
+from macwright.toolsets.messages.sending.duplicates import Outcome, Repeats
 from macwright.toolsets.messages.sending.outgoing import File, Text
-from macwright.toolsets.messages.sending.repeats import Outcome, Repeats
-from macwright.toolsets.messages.sending.routing import Route
+from macwright.toolsets.messages.sending.route import Route
+from macwright.toolsets.messages.sending.verify import Evidence, await_evidence
+from macwright.toolsets.messages.service import Library
 from macwright.toolsets.messages.store.dates import from_datetime
 from macwright.toolsets.messages.store.messages import last_id
 from macwright.toolsets.messages.store.source import Source

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from macwright.appdata.errors import DecodeError
+from macwright.appdata.plists import dig_text, load_plist
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
 from macwright.toolsets.messages.decode.body import Body
-from macwright.toolsets.messages.decode.errors import DecodeError
-from macwright.toolsets.messages.decode.plists import dig_text, load_plist
 from macwright.toolsets.messages.store.database import Reader
 
 _TRANSCRIPT_KEY = "audio-transcription"

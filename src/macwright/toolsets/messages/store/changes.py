@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from macwright.appdata.sqlite.snapshot import file_state, wal_of
 from macwright.toolsets.messages.store.database import Pool
-from macwright.toolsets.messages.store.opening import file_state, wal_of
 
 _LOG_HEADER, _FRAME_HEADER = 32, 24
 _MAX_BYTES_PARSED = 32_000_000

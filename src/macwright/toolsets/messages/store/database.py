@@ -9,10 +9,10 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from macwright.core.call import Call
+from macwright.appdata.sqlite.snapshot import FileState, Snapshot, connect, file_state, wal_of
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
-from macwright.toolsets.messages.store.opening import FileState, Snapshot, connect, file_state, wal_of
 from macwright.toolsets.messages.store.schema import Schema
 from macwright.toolsets.messages.store.source import Source, missing_database, not_a_database
 

@@ -5,10 +5,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from macwright.appdata.errors import DecodeError
+from macwright.appdata.plists import load_plist
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
-from macwright.toolsets.messages.decode.errors import DecodeError
-from macwright.toolsets.messages.decode.plists import load_plist
 
 _MESSAGES = Path("Library/Messages")
 _OWN_FOLDERS = ("Attachments", "StickerCache")

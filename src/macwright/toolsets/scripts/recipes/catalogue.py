@@ -9,7 +9,7 @@ from pathlib import Path
 
 from macwright.core.errors import ToolError, suggest
 from macwright.core.tool import Effect
-from macwright.toolsets.scripts.recipes.parsing import (
+from macwright.toolsets.scripts.recipes.parser import (
     BadFileError,
     parse_recipe,
     read_text,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from macwright.core.text import one_line
-from macwright.toolsets.scripts.recipes.lexing import EXPRESSION, MARKER, Token, tokens
+from macwright.toolsets.scripts.recipes.lexer import EXPRESSION, MARKER, Token, tokens
 from macwright.toolsets.scripts.recipes.literals import inside_string, literal
 from macwright.toolsets.scripts.recipes.recipe import Language
 

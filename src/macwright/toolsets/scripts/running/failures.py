@@ -8,7 +8,7 @@ from macwright.core.results import Json, sparse
 from macwright.core.text import one_line
 from macwright.macos.osascript import NOT_AUTHORISED, error_number
 from macwright.macos.permissions import accessibility_denied, automation_denied, host_app
-from macwright.macos.programs import Exit
+from macwright.macos.process import Exit
 from macwright.toolsets.scripts.running.script import Script
 
 

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import Code, ToolError
 from macwright.core.locks import DESKTOP_LOCK
 from macwright.core.results import Returned, sparse
 from macwright.core.text import printable
 from macwright.core.tool import Effect, Plan
-from macwright.macos.programs import KEPT_BYTES, Exit, Programs, require
+from macwright.macos.process import KEPT_BYTES, Exit, Programs, require
 from macwright.toolsets.scripts.running.failures import explain, surely_did_nothing, timed_out
 from macwright.toolsets.scripts.running.script import Script
 

@@ -12,7 +12,7 @@ from macwright.core.files import user_path
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
 from macwright.core.tool import Effect
-from macwright.toolsets.scripts.recipes.assembling import whole_script
+from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.recipes.parameters import check_inputs
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
 from macwright.toolsets.scripts.recipes.recipe import Language, Recipe

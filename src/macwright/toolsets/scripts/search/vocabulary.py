@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from macwright.toolsets.scripts.search.words import request_words, stem, synonyms
+from macwright.toolsets.scripts.search.tokenizer import request_words, stem, synonyms
 
 SYNONYM, TYPO = 0.5, 0.8
 _MAX_WORDS = 64

@@ -5,8 +5,8 @@ from typing import Literal
 
 from PIL import Image, ImageChops, ImageStat
 
-from macwright.toolsets.desktop.geometry import Rect
-from macwright.toolsets.desktop.seeing.pictures import Shot
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.screenshot import Shot
 
 Sender = Literal["ME", "OTHER", "UNKNOWN"]
 

@@ -8,9 +8,9 @@ from macwright.core.errors import ToolError
 from macwright.toolsets.wechat.parsing.chats import shortens
 from macwright.toolsets.wechat.parsing.messages import Entry, parse_entry
 from macwright.toolsets.wechat.parsing.pages import Fit, Row, fit, safe_step
-from macwright.toolsets.wechat.reading.inspecting import Inspector
-from macwright.toolsets.wechat.reading.opening import OpenChat
-from macwright.toolsets.wechat.reading.scrolling import DOWN, UP
+from macwright.toolsets.wechat.reading.open_chat import OpenChat
+from macwright.toolsets.wechat.reading.scroller import DOWN, UP
+from macwright.toolsets.wechat.reading.senders import Inspector
 
 Stop = Literal["last_n", "since", "top", "stalled"]
 _PILL_POINTS = 90

@@ -3,7 +3,7 @@
 from macwright.core.errors import ToolError
 from macwright.toolsets.wechat.parsing.chats import Chat, parse_chat
 from macwright.toolsets.wechat.parsing.pages import Row
-from macwright.toolsets.wechat.reading.scrolling import DOWN, UP, Scroller
+from macwright.toolsets.wechat.reading.scroller import DOWN, UP, Scroller
 from macwright.toolsets.wechat.session import Session
 
 MAX_CHATS = 3000

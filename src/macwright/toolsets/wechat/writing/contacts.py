@@ -7,11 +7,11 @@ from typing import Literal
 
 from macwright.core.errors import Code, ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.desktop.acting.hands import ask
-from macwright.toolsets.desktop.driver.accessibility import Node
-from macwright.toolsets.wechat.panes import Pane
+from macwright.gui.actions.actionability import ask
+from macwright.gui.driver.accessibility import Node
 from macwright.toolsets.wechat.session import WINDOW_SECONDS, Session, centre_of
-from macwright.toolsets.wechat.writing.limits import Guard
+from macwright.toolsets.wechat.window_tree import Pane
+from macwright.toolsets.wechat.writing.rate_limits import Guard
 
 Privacy = Literal["all", "chats_only"]
 _SAME_LINE_POINTS = 6

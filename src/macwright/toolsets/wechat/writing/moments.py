@@ -4,12 +4,12 @@ import re
 
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
-from macwright.toolsets.desktop.acting.hands import ask, bring_forward
-from macwright.toolsets.desktop.driver.accessibility import Node, node_of
-from macwright.toolsets.desktop.seeing.walking import descendants
-from macwright.toolsets.wechat.panes import Pane, exact_value
+from macwright.gui.actions.actionability import ask, bring_forward
+from macwright.gui.driver.accessibility import Node, node_of
+from macwright.gui.observe.tree_walk import descendants
 from macwright.toolsets.wechat.session import WINDOW_SECONDS, Session, centre_of
-from macwright.toolsets.wechat.writing.limits import Guard
+from macwright.toolsets.wechat.window_tree import Pane, exact_value
+from macwright.toolsets.wechat.writing.rate_limits import Guard
 
 _LONG_PRESS_SECONDS = 1.4
 _PREVIEW_SECONDS = 86400

@@ -2,19 +2,19 @@
 
 from dataclasses import asdict
 
-from macwright.core.call import Call
+from macwright.core.context import Call
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, sparse
 from macwright.core.text import one_line, printable
 from macwright.core.tool import Effect, Plan
 from macwright.toolsets.wechat.parsing.chats import plain_name
-from macwright.toolsets.wechat.reading.opening import Wanted
+from macwright.toolsets.wechat.reading.open_chat import Wanted
 from macwright.toolsets.wechat.service import WeChat
 from macwright.toolsets.wechat.session import Session
 from macwright.toolsets.wechat.writing import moments
 from macwright.toolsets.wechat.writing.contacts import Request, add_contact
-from macwright.toolsets.wechat.writing.limits import Guard, Rate
-from macwright.toolsets.wechat.writing.sending import send
+from macwright.toolsets.wechat.writing.rate_limits import Guard, Rate
+from macwright.toolsets.wechat.writing.send import send
 
 MAX_CHARS = 10_000
 

@@ -1,0 +1,1 @@
+"""The data channel: reading the files that apps store, without changing them."""

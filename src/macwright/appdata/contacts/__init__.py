@@ -1,0 +1,1 @@
+"""The user's contacts, and comparing names, phone numbers and email addresses."""

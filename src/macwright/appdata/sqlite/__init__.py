@@ -1,0 +1,1 @@
+"""Read-only access to another app's SQLite database."""

@@ -1,0 +1,41 @@
+"""`completion`, and what the shell offers for an argument."""
+
+from contextlib import suppress
+from typing import Any
+
+import click
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(("zsh", "bash", "fish"), case_sensitive=False))
+def completion(shell: str) -> None:
+    """Print the script that completes commands, tools and recipes.
+
+    In ~/.zshrc, after compinit:  eval "$(macwright completion zsh)"
+    """
+    from click.shell_completion import get_completion_class
+
+    completer, root = get_completion_class(shell), click.get_current_context().find_root().command
+    assert completer
+    click.echo(completer(root, {}, "macwright", "_MACWRIGHT_COMPLETE").source())
+
+
+def tools(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    from macwright.app import open_app
+    from macwright.core.errors import ToolError
+
+    with suppress(ToolError, OSError), open_app(context.params, demo=bool(context.params.get("demo"))) as app:
+        return [tool.name for tool in app.registry.tools() if tool.name.startswith(start)]
+    return []
+
+
+def recipes(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    from macwright.cli.tool_runner import open_session
+    from macwright.core.errors import ToolError
+    from macwright.core.results import UNCUT
+
+    flags: dict[str, Any] = {**context.params, "toolsets": "scripts", "compat": ""}
+    with suppress(ToolError, OSError), open_session(flags) as session:
+        found = session.data("get_scripting_tips", limit=100_000, max_chars=UNCUT)["recipes"]
+        return [recipe["id"] for recipe in found if recipe["id"].startswith(start)]
+    return []

@@ -1,0 +1,103 @@
+"""What a stand-in app is made of: widgets that are at once its accessibility tree and its pixels."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from macwright.gui.geometry import Point, Rect
+
+Colour = tuple[int, int, int]
+_FONTS_WITH_CHINESE = ("Hiragino Sans GB.ttc", "wqy-microhei.ttc", "NotoSansCJK-Regular.ttc")
+
+
+class Box(NamedTuple):
+    rect: Rect
+    colour: Colour
+    radius: float = 0
+
+
+class Text(NamedTuple):
+    corner: Point
+    text: str
+    colour: Colour
+    size: int = 14
+
+
+@dataclass
+class Widget:
+    role: str
+    frame: Rect
+    title: str = ""
+    identifier: str = ""
+    value: str | None = None
+    children: list["Widget"] = field(default_factory=list)
+    paint: list[Box | Text] = field(default_factory=list)
+    overlay: list[Box | Text] = field(default_factory=list)
+    """Drawn over its children, and absent from the tree."""
+    subrole: str | None = None
+    focused: bool = False
+    checked: bool | None = None
+    on_click: Callable[[], None] | None = None
+    on_long_press: Callable[[], None] | None = None
+    on_swipe: Callable[[int], None] | None = None
+    actions: dict[str, Callable[..., None]] = field(default_factory=dict)
+    """By the name of xa11y's method."""
+
+    def walk(self, path: str = "") -> Iterator[tuple[str, "Widget"]]:
+        yield path, self
+        for child in self.children:
+            yield from child.walk(child.path_under(path))
+
+    def path_under(self, parent: str) -> str:
+        return f"{parent}/{self.identifier or (self.role, self.title)}"
+
+    def under(self, point: Point) -> list["Widget"]:
+        """Innermost first."""
+        inner = [each for child in self.children for each in child.under(point)]
+        return [*inner, self] if self.frame.holds(point) else []
+
+    def render(self, scale: int) -> Image.Image:
+        image = Image.new("RGB", (round(self.frame.width * scale), round(self.frame.height * scale)))
+        self._draw(image, self.frame[:2], scale)
+        return image
+
+    def _draw(self, image: Image.Image, origin: Point, scale: int) -> None:
+        _draw_shapes(image, self.paint, origin, scale)
+        if self.on_swipe:  # Its rows are cut at its edges.
+            left, top, right, bottom = _box(self.frame, origin, scale)
+            inside = image.crop((left, top, right, bottom))
+            for child in self.children:
+                child._draw(inside, self.frame[:2], scale)
+            image.paste(inside, (left, top))
+        else:
+            for child in self.children:
+                child._draw(image, origin, scale)
+        _draw_shapes(image, self.overlay, origin, scale)
+
+
+def _box(rect: Rect, origin: Point, scale: int) -> tuple[int, int, int, int]:
+    left, top, right, bottom = (round((edge - origin[at % 2]) * scale) for at, edge in enumerate(rect.edges))
+    return left, top, right, bottom
+
+
+def _draw_shapes(image: Image.Image, shapes: list[Box | Text], origin: Point, scale: int) -> None:
+    draw = ImageDraw.Draw(image)
+    for shape in shapes:
+        if isinstance(shape, Box):
+            left, top, right, bottom = _box(shape.rect, origin, scale)
+            draw.rounded_rectangle((left, top, right - 1, bottom - 1), shape.radius * scale, shape.colour)
+        else:
+            corner = _box(Rect(*shape.corner, 0, 0), origin, scale)[:2]
+            draw.text(corner, shape.text, shape.colour, _font(shape.size * scale))
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in _FONTS_WITH_CHINESE:
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)

@@ -1,0 +1,1 @@
+"""Writing sample Messages and Contacts databases."""

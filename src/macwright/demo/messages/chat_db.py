@@ -1,0 +1,176 @@
+"""Writes a chat.db the way Messages does: in WAL mode, with bodies archived and `text` left NULL."""
+
+import mimetypes
+import sqlite3
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from macwright.demo.messages.blobs import Run, attributed_body, binary_plist, poll_payload
+from macwright.demo.messages.schemas import schema_of
+from macwright.toolsets.messages.store.dates import NANOSECONDS, from_datetime
+
+_POLLS = "com.apple.messages.MSMessageExtensionBalloonPlugin:0000000000:com.apple.messages.Polls"
+
+
+@dataclass(frozen=True)
+class Chat:
+    id: int
+    guid: str
+    service: str
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Message:
+    id: int
+    guid: str
+    chat: Chat | None
+    text: str
+    date: int
+
+
+class ChatWriter:
+    def __init__(self, path: Path, schema: str | None = None) -> None:
+        is_new = not path.exists()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.path = path
+        self.db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
+        if is_new:
+            self.db.executescript(f"BEGIN; {schema or schema_of()}; COMMIT")
+        self._columns: dict[str, set[str]] = {}
+
+    def close(self) -> None:
+        self.db.close()
+
+    def insert(self, table: str, **values: Any) -> int:
+        """Leaves out the columns that this schema lacks."""
+        values = {name: value for name, value in values.items() if self._has(table, name)}
+        sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+        return self.db.execute(sql, list(values.values())).lastrowid or 0
+
+    def update(self, message: Message, **values: Any) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in values)
+        self.db.execute(f"UPDATE message SET {assignments} WHERE ROWID = ?", [*values.values(), message.id])
+
+    def handle(self, address: str, service: str = "iMessage", **columns: Any) -> int:
+        known = self.db.execute(
+            "SELECT ROWID FROM handle WHERE id = ? AND service = ?", (address, service)
+        ).fetchone()
+        return int(known[0]) if known else self.insert("handle", id=address, service=service, **columns)
+
+    def chat(self, *members: str, service: str = "iMessage", name: str = "", identifier: str = "") -> Chat:
+        is_group = len(members) > 1
+        identifier = identifier or (f"chat{uuid.uuid4().int % 10**18}" if is_group else members[0])
+        guid = f"{service};{'+' if is_group else '-'};{identifier}"
+        columns = {"chat_identifier": identifier, "service_name": service, "display_name": name}
+        chat_id = self.insert("chat", guid=guid, style=43 if is_group else 45, **columns)
+        for member in members:
+            self.insert("chat_handle_join", chat_id=chat_id, handle_id=self.handle(member, service))
+        return Chat(chat_id, guid, service, members)
+
+    def say(
+        self,
+        chat: Chat | None,
+        content: str | Sequence[Run] | None,
+        by: str | None = None,
+        at: datetime | None = None,
+        **columns: Any,
+    ) -> Message:
+        """`by` is a member's address or "me". By default it is the first member."""
+        date = from_datetime(at or datetime.now(UTC))
+        if not self._has("message", "associated_message_guid"):
+            date //= NANOSECONDS
+        service, members = (chat.service, chat.members) if chat else ("iMessage", ())
+        is_mine = by == "me"
+        # In a direct chat, an outgoing row carries the other person's handle.
+        party = next(iter(members), None) if by is None or (is_mine and len(members) == 1) else by
+        row = {
+            "guid": str(uuid.uuid4()).upper(),
+            "attributedBody": None if content is None else attributed_body(content),
+            "handle_id": self.handle(party, service) if party and party != "me" else 0,
+            "service": service,
+            "date": date,
+            **dict.fromkeys(("is_from_me", "is_sent"), is_mine),
+            **dict.fromkeys(("is_read", "is_delivered"), True),
+            **columns,
+        }
+        text = content if isinstance(content, str) else "".join(text for text, _ in content or ())
+        message = Message(self.insert("message", **row), row["guid"], chat, text, row["date"])
+        if chat:
+            self.file(message, chat)
+        return message
+
+    def file(self, message: Message, chat: Chat) -> None:
+        self.insert("chat_message_join", chat_id=chat.id, message_id=message.id, message_date=message.date)
+
+    def react(
+        self, to: Message, kind: int, by: str | None = None, at: datetime | None = None, **more: Any
+    ) -> Message:
+        columns = {"associated_message_guid": f"p:0/{to.guid}", "associated_message_type": kind, **more}
+        return self.say(to.chat, f"Reacted to “{to.text}”", by, at, **columns)
+
+    def poll(self, chat: Chat, options: Sequence[str], by: str | None = None, **more: Any) -> Message:
+        item = {"orderedPollOptions": [{"optionIdentifier": text, "text": text} for text in options]}
+        return self.say(chat, "\ufffd", by, balloon_bundle_id=_POLLS, payload_data=poll_payload(item), **more)
+
+    def vote(self, poll: Message, options: Sequence[str], by: str, at: datetime | None = None) -> Message:
+        votes = [{"participantHandle": by, "voteOptionIdentifier": option} for option in options]
+        columns = {"balloon_bundle_id": _POLLS, "payload_data": poll_payload({"votes": votes})}
+        return self.react(poll, 4000, by, at, associated_message_guid=poll.guid, **columns)
+
+    def attach(self, message: Message, name: str, content: bytes | None, **columns: Any) -> int:
+        """With no content, the file is only in iCloud."""
+        guid = str(uuid.uuid4()).upper()
+        relative = Path("Attachments", guid[:2].lower(), guid, name)
+        if content is not None:
+            (self.path.parent / relative).parent.mkdir(parents=True)
+            (self.path.parent / relative).write_bytes(content)
+        row = {
+            **dict.fromkeys(("guid", "original_guid"), guid),
+            "filename": f"~/Library/Messages/{relative}",
+            "transfer_name": name,
+            "mime_type": mimetypes.guess_type(name)[0],
+            "total_bytes": len(content or b""),
+        }
+        attachment_id = self.insert("attachment", **row | columns)
+        self.insert("message_attachment_join", message_id=message.id, attachment_id=attachment_id)
+        self.update(message, cache_has_attachments=1)
+        return attachment_id
+
+    def edit(self, message: Message, text: str) -> None:
+        edited = message.date + 60 * NANOSECONDS
+        versions = [(message.date, message.text), (edited, text)]
+        history = [{"d": date / NANOSECONDS, "t": attributed_body(said)} for date, said in versions]
+        summary = {
+            "otr": {"0": {"lo": 0, "le": len(message.text)}},
+            "ec": {"0": history},
+            "ep": [0],
+            "ust": True,
+        }
+        columns = {"date_edited": edited, "message_summary_info": binary_plist(summary)}
+        self.update(message, text=None, attributedBody=attributed_body(text), **columns)
+
+    def unsend(self, message: Message) -> None:
+        """As macOS 26 does it, leaving `date_retracted` at 0."""
+        summary = {"otr": {"0": {"lo": 0, "le": len(message.text)}}, "rp": [0], "ust": True}
+        columns = {"date_edited": message.date + NANOSECONDS, "message_summary_info": binary_plist(summary)}
+        self.update(message, text=None, attributedBody=None, **columns)
+
+    def delete(self, message: Message) -> None:
+        """Move it to Recently Deleted."""
+        self.db.execute(
+            """INSERT INTO chat_recoverable_message_join (chat_id, message_id, delete_date)
+               SELECT chat_id, message_id, ? FROM chat_message_join WHERE message_id = ?""",
+            (from_datetime(datetime.now(UTC)), message.id),
+        )
+        self.db.execute("DELETE FROM chat_message_join WHERE message_id = ?", [message.id])
+
+    def _has(self, table: str, column: str) -> bool:
+        if table not in self._columns:
+            self._columns[table] = {row[1] for row in self.db.execute(f"PRAGMA table_info({table})")}
+        return column in self._columns[table]

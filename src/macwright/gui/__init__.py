@@ -1,0 +1,1 @@
+"""The accessibility and pixel channel: observing windows, acting on them, and verifying the result."""

@@ -1,0 +1,98 @@
+"""What the desktop tools share, and choosing the window that a call means."""
+
+from functools import cached_property
+
+from macwright.core.errors import ToolError
+from macwright.core.locks import DESKTOP_LOCK, lock_file
+from macwright.core.results import Json, sparse
+from macwright.core.settings import Folders, Settings
+from macwright.core.state import State
+from macwright.gui.driver.input import Input
+from macwright.gui.driver.platform import System, Window
+from macwright.gui.observe.observer import Observer
+from macwright.gui.observe.ref_store import Memory
+from macwright.gui.observe.tree_walk import Limits
+
+MASKED = "(masked)"
+
+
+class Desktop:
+    def __init__(self, system: System, settings: Settings, folders: Folders) -> None:
+        self.system = system
+        self.settings = settings
+        self.debug_folder = folders.cache / "clicks"
+        self.lock_file = lock_file(folders.state / "locks", DESKTOP_LOCK)
+        self.memory = Memory(State(folders.state / "state.db"))
+        limits = Limits(
+            settings.desktop_max_nodes, settings.desktop_max_depth, settings.desktop_query_ms / 1000
+        )
+        self.observer = Observer(system, self.memory, limits)
+
+    @cached_property
+    def input(self) -> Input:
+        return Input(self.system, self.settings.desktop_click_ms / 1000)
+
+    def is_masked(self, window: Window) -> bool:
+        return self.is_masked_app(window.app)
+
+    def is_masked_app(self, app: str) -> bool:
+        """Spaces aside, so that a bundle id counts too."""
+        squeezed = ("".join(each.casefold().split()) for each in (app, *self.settings.desktop_masked_apps))
+        given, *masked = squeezed
+        return any(name in given for name in masked)
+
+    def describe(self, window: Window) -> Json:
+        title = MASKED if self.is_masked(window) else window.title
+        return sparse(
+            id=window.id,
+            app=window.app,
+            title=title,
+            frame=window.frame.rounded(),
+            hidden=not window.on_screen,
+        )
+
+    def current(self, window_id: int) -> Window | None:
+        return next((each for each in self.system.windows() if each.id == window_id), None)
+
+    def choose(self, app: str | None, window: str | None) -> Window:
+        """The frontmost window that fits. Two apps that both fit are not guessed between."""
+        every = sorted(self.system.windows(), key=lambda each: not each.on_screen)
+        found = every if app is None else _matching(every, app, [each.app for each in every], "pid")
+        if window is not None:
+            titles = ["" if self.is_masked(each) else each.title for each in found]
+            found = _matching(found, window, titles, "id")
+        candidates = [self.describe(each) for each in found or every][:20]
+        if not found:
+            cause = (
+                f"No window matches {' '.join(repr(each) for each in (app, window) if each)}."
+                if every
+                else "No window is open."
+            )
+            remedy = "Choose one of the `candidates`, or launch the app with desktop_window."
+            raise ToolError("not_found", cause, remedy, candidates=candidates)
+        if (window and len(found) > 1) or (app and len({each.app for each in found}) > 1):
+            raise ToolError(
+                "ambiguous",
+                f"{len(found)} windows match.",
+                "Give one's id as `window`.",
+                candidates=candidates,
+            )
+        return self.unmasked(found[0])
+
+    def unmasked(self, window: Window) -> Window:
+        if self.is_masked(window):
+            cause = (
+                f"{window.app} is in the setting `desktop_masked_apps`, so it can be neither seen nor used."
+            )
+            raise ToolError("denied", cause, "Only the user can change that.")
+        return window
+
+
+def _matching(windows: list[Window], wanted: str, names: list[str], number: str) -> list[Window]:
+    wanted, named = (
+        wanted.casefold(),
+        [(each, name.casefold()) for each, name in zip(windows, names, strict=True)],
+    )
+    exact = [each for each, name in named if wanted in (name, str(getattr(each, number)))]
+    # The id of a window that has closed must not pass for part of some title.
+    return exact or [each for each, name in named if wanted in name and not wanted.isdecimal()]

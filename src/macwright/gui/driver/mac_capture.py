@@ -1,0 +1,79 @@
+"""Capturing and reading pixels on a Mac. They may be private, so they never touch the disk."""
+
+import io
+import platform
+import re
+from typing import Any
+
+import objc
+import Quartz
+import Vision
+import xa11y
+from PIL import Image
+
+from macwright.core.errors import ToolError
+from macwright.gui.driver.accessibility import started
+from macwright.gui.driver.platform import Window, Word
+from macwright.macos.permissions import screen_recording_denied
+
+_CAPTURE_SECONDS = 10
+
+
+def capture(window: Window) -> Image.Image:
+    if not Quartz.CGPreflightScreenCaptureAccess():
+        raise screen_recording_denied()
+    x, y, width, height = window.frame.rounded()
+    try:
+        # ScreenCaptureKit, which xa11y uses, has stills from macOS 14 on, and may never call back.
+        if platform.mac_ver()[0].startswith("13."):
+            return _by_window_list((x, y, width, height))
+        shot = started(lambda: xa11y.screenshot(region=(x, y, width, height))).result(_CAPTURE_SECONDS)
+        return Image.frombytes("RGBA", (shot.width, shot.height), shot.pixels).convert("RGB")
+    except (xa11y.XA11yError, TimeoutError, ValueError) as error:
+        cause = f"The window could not be captured: {error!r}."
+        raise ToolError("not_found", cause, "Move all of it onto one display.") from None
+
+
+def _by_window_list(region: tuple[int, int, int, int]) -> Image.Image:
+    with objc.autorelease_pool():
+        image = Quartz.CGWindowListCreateImage(
+            (region[:2], region[2:]),
+            Quartz.kCGWindowListOptionOnScreenOnly,
+            Quartz.kCGNullWindowID,
+            Quartz.kCGWindowImageDefault,
+        )
+        if image is None:
+            raise ValueError("no image")
+        pixels = bytes(Quartz.CGDataProviderCopyData(Quartz.CGImageGetDataProvider(image)))
+        size = Quartz.CGImageGetWidth(image), Quartz.CGImageGetHeight(image)
+        return Image.frombytes("RGB", size, pixels, "raw", "BGRX", Quartz.CGImageGetBytesPerRow(image))
+
+
+def read_words(image: Image.Image) -> list[list[Word]]:
+    encoded = io.BytesIO()
+    image.save(encoded, "PNG", compress_level=1)
+    with objc.autorelease_pool():
+        request = Vision.VNRecognizeTextRequest.alloc().init()
+        request.setRecognitionLevel_(Vision.VNRequestTextRecognitionLevelAccurate)
+        request.setAutomaticallyDetectsLanguage_(True)
+        handler = Vision.VNImageRequestHandler.alloc().initWithData_options_(encoded.getvalue(), None)
+        succeeded, failure = handler.performRequests_error_([request], None)
+        if not succeeded:
+            raise ToolError("unsupported", f"Vision could not read the picture: {failure}", "Try again.")
+        return [_words(line.topCandidates_(1)[0], image.size) for line in request.results()]
+
+
+def _words(candidate: Any, size: tuple[int, int]) -> list[Word]:
+    text, words = str(candidate.string()), []
+    for found in re.finditer(r"\S+", text):
+        units = [len(part.encode("utf-16-le")) // 2 for part in (text[: found.start()], found[0])]
+        observation, _ = candidate.boundingBoxForRange_error_(tuple(units), None)
+        if observation is not None:
+            (x, y), (width, height) = observation.boundingBox()  # Normalised, from the bottom left.
+            words.append(
+                Word(
+                    found[0],
+                    (x * size[0], (1 - y - height) * size[1], (x + width) * size[0], (1 - y) * size[1]),
+                )
+            )
+    return words

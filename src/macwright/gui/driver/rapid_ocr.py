@@ -1,0 +1,30 @@
+"""OCR for systems without Apple's Vision."""
+
+from functools import cache
+from typing import Any
+
+from PIL.Image import Image
+
+from macwright.core.errors import ToolError
+from macwright.gui.driver.platform import Word
+
+
+def read_words(image: Image) -> list[list[Word]]:
+    lines = []
+    for line in _engine()(image, return_word_box=True, use_cls=False).word_results or ():
+        words = [each for each in line if isinstance(each, tuple) and each[2]]
+        corners = [list(zip(*box, strict=True)) for _, _, box in words]
+        boxes = [(min(xs), min(ys), max(xs), max(ys)) for xs, ys in corners]
+        lines.append([Word(word[0], box) for word, box in zip(words, boxes, strict=True)])
+    return lines
+
+
+@cache
+def _engine() -> Any:
+    try:
+        from rapidocr import RapidOCR
+    except ImportError:
+        raise ToolError("unsupported", "OCR is not installed.", "Install macwright[ocr].") from None
+    return RapidOCR(
+        params={"Global.log_level": "critical", "Det.limit_type": "max", "Det.limit_side_len": 2000}
+    )

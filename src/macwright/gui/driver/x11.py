@@ -1,0 +1,189 @@
+"""Linux under X11, which is where the tests run."""
+
+import shutil
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from PIL import Image
+from Xlib import X, display, error, threaded  # noqa: F401 - importing it makes a display thread-safe
+from Xlib.protocol import event
+
+from macwright.core.context import Call
+from macwright.core.errors import ToolError
+from macwright.gui.driver import rapid_ocr
+from macwright.gui.driver.platform import Window, Word
+from macwright.gui.driver.xa11y_base import PortableSystem, SimulatedDevices
+from macwright.gui.geometry import Point, Rect
+
+_CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
+
+
+class X11(PortableSystem):
+    command_key = "Ctrl"
+    devices = SimulatedDevices()
+
+    def __init__(self) -> None:
+        try:
+            self._display = display.Display()
+        except (error.DisplayError, error.ConnectionClosedError, OSError) as failure:
+            cause = f"There is no desktop to use: {failure}."
+            raise ToolError(
+                "unsupported", cause, "Run it on a Mac, or set DISPLAY to an X11 display."
+            ) from None
+        self._root = self._display.screen().root
+
+    def windows(self) -> list[Window]:
+        found = []
+        for window_id in reversed(self._property(self._root, "_NET_CLIENT_LIST_STACKING") or ()):
+            with suppress(error.XError):  # It closed just now.
+                found.append(self._describe(self._display.create_resource_object("window", window_id)))
+        return found
+
+    def has_keyboard(self, window: Window) -> bool:
+        return window.id in (self._property(self._root, "_NET_ACTIVE_WINDOW") or ())
+
+    def focused_text(self) -> str | None:
+        return None
+
+    def activate(self, window: Window, call: Call) -> None:
+        from_a_pager = (32, [2, X.CurrentTime, 0, 0, 0])
+        kind = self._display.get_atom("_NET_ACTIVE_WINDOW")
+        message = event.ClientMessage(window=window.id, client_type=kind, data=from_a_pager)
+        self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self._display.flush()
+
+    def covering(self, window: Window) -> list[Rect]:
+        windows = [each for each in self.windows() if each.on_screen]
+        ids, above = [each.id for each in windows], []
+        for each in windows[: ids.index(window.id)] if window.id in ids else ():
+            with suppress(error.XError):
+                handle = self._display.create_resource_object("window", each.id)
+                left, right, top, bottom = self._property(handle, "_NET_FRAME_EXTENTS") or (0, 0, 0, 0)
+                x, y, width, height = each.frame
+                above.append(Rect(x - left, y - top, width + left + right, height + top + bottom))
+        return (
+            [rect for rect in above if rect.within(window.frame).area] if window.id in ids else [window.frame]
+        )
+
+    def shows(self, point: Point) -> bool:
+        screen = self._root.get_geometry()
+        return Rect(0, 0, screen.width, screen.height).holds(point)
+
+    def overlay_at(self, point: Point) -> int | None:
+        with suppress(error.XError):
+            top = self._root.translate_coords(self._root, round(point[0]), round(point[1])).child
+            if top and top.get_attributes().override_redirect:
+                return next(iter(self._property(top, "_NET_WM_PID") or ()), None)
+        return None
+
+    def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
+        screen, frame = self._root.get_geometry(), window.frame
+        x, y, width, height = frame.within(Rect(0, 0, screen.width, screen.height)).rounded()
+        image = Image.new("RGB", (round(frame.width), round(frame.height)), "gray")
+        if width and height:
+            pixels = self._root.get_image(x, y, width, height, X.ZPixmap, 0xFFFFFFFF).data
+            seen = Image.frombuffer("RGB", (width, height), pixels, "raw", "BGRX")
+            image.paste(seen, (round(x - frame.x), round(y - frame.y)))
+        return image, self.covering(window)
+
+    def read_words(self, image: Image.Image) -> list[list[Word]]:
+        return rapid_ocr.read_words(image)
+
+    def accessibility_refusal(self) -> ToolError | None:
+        return None
+
+    def child_count(self, identity: str) -> int | None:
+        from jeepney import DBusAddress, Properties, new_method_call
+        from jeepney.io.blocking import open_dbus_connection
+
+        owner, slash, path = identity.partition("/")
+        launcher = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
+        element = DBusAddress(slash + path, owner, "org.a11y.atspi.Accessible")
+        try:
+            with open_dbus_connection() as session:
+                (address,) = session.send_and_get_reply(
+                    new_method_call(launcher, "GetAddress"), timeout=1
+                ).body
+            with open_dbus_connection(address) as bus:
+                ((_, count),) = bus.send_and_get_reply(Properties(element).get("ChildCount"), timeout=1).body
+        except (OSError, KeyError, ValueError):
+            return None
+        return int(count)
+
+    def wake(self, pid: int) -> bool:
+        return False
+
+    def launch(self, app: str, call: Call) -> None:
+        if "/" in app or not (program := shutil.which(app) or shutil.which(app.lower())):
+            raise ToolError("not_found", f"There is no program {app!r}.", "Give the name of one on PATH.")
+        quiet = subprocess.DEVNULL
+        process = subprocess.Popen([program], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+        threading.Thread(target=process.wait, daemon=True).start()
+
+    def pid_of(self, bundle_id: str) -> int | None:
+        return None
+
+    def quit(self, pid: int) -> bool:
+        return False
+
+    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
+        levels = [level for _, level in self._display.keysym_to_keycodes(ord(character))]
+        return character.lower(), min(levels, default=0) == 1
+
+    def clipboard_is_secret(self) -> bool:
+        return b"x-kde-passwordManagerHint" in _xclip("-out", "-target", "TARGETS")
+
+    def clipboard_text(self) -> str:
+        return _xclip("-out").decode(errors="replace")
+
+    def set_clipboard_text(self, text: str, *, borrowed: bool = False) -> None:
+        _xclip("-in", content=text.encode())
+
+    def save_clipboard(self) -> Callable[[], None]:
+        offered = _xclip("-out", "-target", "TARGETS").decode(errors="replace").split()
+        kind = next((each for each in _CLIPBOARD_TYPES if each in offered), _CLIPBOARD_TYPES[-1])
+        content = _xclip("-out", "-target", kind)
+
+        def restore() -> None:
+            _xclip("-in", "-target", kind, content=content)
+
+        return restore
+
+    def _property(self, window: Any, name: str) -> Any:
+        found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)
+        return found.value if found else None
+
+    def _describe(self, window: Any) -> Window:
+        size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+        title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
+        return Window(
+            window.id,
+            next(iter(self._property(window, "_NET_WM_PID") or ()), 0),
+            (window.get_wm_class() or ("", "unknown"))[1],
+            title.decode(errors="replace") if isinstance(title, bytes) else str(title),
+            Rect(corner.x, corner.y, size.width, size.height),
+            window.get_attributes().map_state == X.IsViewable,
+        )
+
+
+def _xclip(*options: str, content: bytes | None = None) -> bytes:
+    """X11 has no clipboard, only an owner that must stay alive, which is what xclip leaves behind."""
+    if not shutil.which("xclip"):
+        raise ToolError("unsupported", "The clipboard needs the program xclip.", "Install it.")
+    output = subprocess.PIPE if content is None else subprocess.DEVNULL
+    try:
+        command = ["xclip", "-selection", "clipboard", *options]
+        ended = subprocess.run(
+            command,
+            input=content or b"",
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            timeout=2,
+            start_new_session=True,
+        )
+    except subprocess.TimeoutExpired:
+        raise ToolError("timeout", "The app that owns the clipboard does not answer.", "Try again.") from None
+    return ended.stdout or b""

@@ -1,0 +1,193 @@
+"""One view of a window, whichever channel it came by."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from macwright.core.context import Call
+from macwright.core.errors import ToolError
+from macwright.gui.driver.accessibility import (
+    Node,
+    children_of,
+    has_gone,
+    open_menus,
+    refreshed,
+    started,
+    window_node,
+)
+from macwright.gui.driver.platform import System, Window
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.blind_spots import Blindness, judge
+from macwright.gui.observe.ocr import Reader
+from macwright.gui.observe.outline import Item, outline
+from macwright.gui.observe.ref_store import Memory
+from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.tree_walk import (
+    GRACE,
+    TOO_LONG,
+    TOO_SLOW,
+    Limits,
+    Walk,
+    descendants,
+    slow_key,
+)
+
+_WAKING_SECONDS = 3
+_SPOTS = (0, 0.25, 0.5, 0.75, 0.999)
+
+
+@dataclass
+class View:
+    window: Window
+    root: Node
+    items: list[Item]
+    blind: list[Blindness]
+    notes: list[str] = field(default_factory=list)
+    may_be_stale: bool = False
+
+    @property
+    def channel(self) -> str:
+        roles = {item.node.role == "ocr" for item in self.items}
+        return "accessibility+ocr" if len(roles) == 2 else "ocr" if True in roles else "accessibility"
+
+    @property
+    def kind(self) -> str:
+        if self.root.role == "popup":
+            return "popup"
+        return "dialog" if self.root.role in ("dialog", "alert") or self.window.floats else "window"
+
+    @property
+    def passwords(self) -> list[Rect]:
+        return [node.frame for node in descendants(self.root) if node.is_password and node.frame]
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many elements' children were not read, by the reason."""
+        return dict(Counter(node.unread for node in descendants(self.root) if node.unread))
+
+
+class Observer:
+    def __init__(self, system: System, memory: Memory, limits: Limits) -> None:
+        self._system = system
+        self._memory = memory
+        self._limits = limits
+        self.reader = Reader(system.read_words)
+        self._woken: set[int] = set()
+
+    def observe(self, window: Window, call: Call, *, ocr: bool | None = None) -> View:
+        """With `ocr` None, pixels are read only where the tree is blind."""
+        view = self._by_tree(window, call)
+        if view.blind and window.pid not in self._woken:
+            self._woken.add(window.pid)
+            deadline = time.monotonic() + _WAKING_SECONDS * self._system.wake(window.pid)
+            while view.blind and time.monotonic() < deadline:
+                call.sleep(0.1)
+                view = self._by_tree(window, call)
+        if ocr:
+            view.blind = [Blindness(window.frame, "it was asked for")]
+        if view.blind and ocr is not False:
+            self._add_text(view, call)
+        self._memory.name(window.id, view.items, [each.id for each in self._system.windows()])
+        return view
+
+    def picture(self, window: Window, passwords: list[Rect], call: Call) -> tuple[Shot, list[Rect]]:
+        """With what covers it, and its password fields, painted out."""
+        image, covered = self._system.capture(window, call)
+        return Shot(image, window.frame).masked([*covered, *passwords]), covered
+
+    def passwords_now(self, view: View, call: Call) -> list[Rect]:
+        """Asking for just those fields spares a walk, unless one of them is no longer there."""
+        asked = [started(partial(refreshed, node)) for node in descendants(view.root) if node.is_password]
+        with suppress(TimeoutError):
+            nodes = [query.result(self._limits.seconds) for query in asked]
+            if len(frames := [node.frame for node in nodes if node and node.frame]) == len(asked):
+                return frames
+        return self.observe(view.window, call, ocr=False).passwords
+
+    def root_of(self, window: Window) -> Node:
+        """A node without a handle if the app has none, or does not answer."""
+        try:
+            query = started(lambda: window_node(self._system, window))
+            return query.result(GRACE * self._limits.seconds) or Node("window")
+        except TimeoutError:
+            return Node("window", unread=TOO_SLOW)
+
+    def _children_of(self, node: Node) -> list[Node]:
+        # Reading ten thousand rows, nearly all unseen, would keep the app busy for half a minute.
+        if (
+            node.role in ("table", "list")
+            and (self._system.child_count(node.identity) or 0) > self._limits.nodes
+        ):
+            node.unread = TOO_LONG
+            return []
+        return children_of(node)
+
+    def _by_tree(self, window: Window, call: Call) -> View:
+        if refusal := self._system.accessibility_refusal():
+            return View(
+                window,
+                Node("window"),
+                [],
+                [Blindness(window.frame, "no Accessibility permission")],
+                [refusal.remedy],
+            )
+        root, known_slow = self.root_of(window), self._memory.slow(window.id)
+        if root.handle:
+
+            def children(node: Node) -> list[Node]:
+                has_menus = node is root and self._system.has_keyboard(window)
+                return self._children_of(node) + (open_menus(self._system, window.pid) if has_menus else [])
+
+            Walk(self._limits, children, known_slow, has_gone).fill(root, window.frame, call)
+        # Only a long list is slow for good. Anything else was a busy moment.
+        slow = [
+            slow_key(node)
+            for node in descendants(root)
+            if node.unread == TOO_SLOW and node.role in ("table", "list")
+        ]
+        if set(slow) - set(known_slow):
+            self._memory.note_slow(window.id, slow)
+        items = outline(root)
+        view = View(window, root, items, judge(root, items, window.frame))
+        if any(item.node.role == "web_area" for item in items) and self._is_hidden(window):
+            view.may_be_stale = True
+            view.notes.append(
+                "A page that is wholly covered may stop updating. desktop_window can bring it forward."
+            )
+        return view
+
+    def _is_hidden(self, window: Window) -> bool:
+        covers = self._system.covering(window)
+        spots = (window.frame.at(across, down) for across in _SPOTS for down in _SPOTS)
+        return all(any(cover.holds(spot) for cover in covers) for spot in spots)
+
+    def _add_text(self, view: View, call: Call) -> None:
+        try:
+            shot, covered = self.picture(view.window, view.passwords, call)
+            found = [node for each in view.blind for node in self.reader.read(shot.cropped(each.region))]
+        except ToolError as error:
+            call.check()
+            if not view.items:
+                cause = f"Nothing can be seen: {view.blind[0].why}. {error.cause}"
+                raise ToolError(error.code, cause, " ".join([*view.notes, error.remedy])) from None
+            view.notes.append(f"The pixels could not be read. {error}")
+            return
+        if any(rect.within(each.region).area for rect in covered for each in view.blind):
+            view.notes.append("Other windows cover part of it. desktop_window can bring it forward.")
+        told = [
+            item.node
+            for item in view.items
+            if item.node.frame and not item.node.children and not item.node.unread
+        ]
+        for node in found:
+            if not any(
+                node.frame
+                and each.frame
+                and each.frame.holds(node.frame.centre)
+                and node.name in each.name + each.value
+                for each in told
+            ):
+                view.root.children.append(node)
+        view.items = outline(view.root)

@@ -1,0 +1,82 @@
+"""Waiting for a window to be still, and taking its tree and its pixels together."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+
+from macwright.core.context import Call
+from macwright.core.errors import ToolError
+from macwright.gui.desktop import Desktop
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.observer import View
+from macwright.gui.observe.outline import Item
+from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.time_text import CLOCK
+
+RIM_POINTS = 4
+"""How far an element paints beyond its frame."""
+
+
+@dataclass(frozen=True)
+class Look:
+    view: View
+    shot: Shot | None
+
+    @property
+    def focused(self) -> set[Rect]:
+        nodes = (item.node for item in self.view.items)
+        return {node.frame for node in nodes if node.frame and "focused" in node.states}
+
+    @property
+    def clocks(self) -> list[Rect]:
+        frames = (item.node.frame for item in self.view.items if CLOCK.search(item.label))
+        return [frame.padded(RIM_POINTS) for frame in frames if frame]
+
+    def may_have_missed(self, item: Item) -> bool:
+        """Which parts of a big or busy window get read differs from one look to the next."""
+        frame = item.node.frame
+        return any(frame and gap.holds(frame.centre) for gap in self._gaps)
+
+    @cached_property
+    def _gaps(self) -> list[Rect]:
+        unread = [node.frame or self.view.window.frame for node in descendants(self.view.root) if node.unread]
+        return unread + [each.region for each in self.view.blind]
+
+
+def look_at(desktop: Desktop, window_id: int, call: Call) -> Look | None:
+    """None once the window has closed."""
+    for _ in range(2):
+        if (window := desktop.current(window_id)) is None:
+            return None
+        first, view = glance(desktop, window, call), desktop.observer.observe(window, call)
+        if view.blind:  # OCR is slow, and tells of the moment at which it began.
+            return Look(view, first)
+        # A change that came during a walk is only half in it.
+        look = Look(view, last := glance(desktop, window, call))
+        if not (first and last and last.masked(look.clocks).differs_from(first.masked(look.clocks))):
+            break
+    return look
+
+
+def glance(desktop: Desktop, window: Window, call: Call) -> Shot | None:
+    """Pixels are only one kind of evidence, so doing without them is no error."""
+    try:
+        return desktop.observer.picture(window, [], call)[0]
+    except ToolError:
+        call.check()
+        return None
+
+
+def await_stillness(desktop: Desktop, window_id: int, call: Call, quiet: float, most: float) -> bool:
+    began = changed_at = time.monotonic()
+    last = None
+    while (window := desktop.current(window_id)) and time.monotonic() - changed_at < quiet:
+        if time.monotonic() - began > most:
+            return False
+        shot = glance(desktop, window, call)
+        if shot and (last is None or shot.differs_from(last)):
+            changed_at, last = time.monotonic(), shot
+        call.sleep(0.03)
+    return True

@@ -1,0 +1,111 @@
+"""The Messages app itself: its scripting interface, its URLs, and Shortcuts."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
+
+from macwright.core.context import Call
+from macwright.core.errors import ToolError
+from macwright.macos.osascript import Reply, run_applescript
+from macwright.macos.process import Programs, require
+from macwright.macos.shortcuts import find_shortcut
+
+Service = Literal["imessage", "sms", "rcs"]
+_SCRIPT_SECONDS = 50
+
+# Nothing is ever put into these sources: the text, path and recipient all arrive in argv.
+SEND = """
+on run argv
+    set {targetKind, theTarget, serviceName, contentKind, theContent} to rest of argv
+    if contentKind is "file" then set theContent to (POSIX file theContent) as alias
+    tell application "Messages"
+        if targetKind is "chat" then
+            set theRecipient to chat id theTarget
+        else
+            if serviceName is "sms" then
+                set theAccount to first account whose service type is SMS and enabled is true
+            else if serviceName is "rcs" then
+                set theAccount to first account whose service type is RCS and enabled is true
+            else
+                set theAccount to first account whose service type is iMessage and enabled is true
+            end if
+            set theRecipient to participant theTarget of theAccount
+        end if
+        send theContent to theRecipient
+    end tell
+end run
+"""
+
+NAMES = """
+on run argv
+    if application "Messages" is not running then return ""
+    tell application "Messages" to set {theHandles, theNames} to {handle, full name} of every participant
+    set theLines to {}
+    repeat with slot from 1 to count of theHandles
+        set theName to item slot of theNames
+        set theHandle to item slot of theHandles
+        if theName is not missing value then set end of theLines to theHandle & tab & theName
+    end repeat
+    set AppleScript's text item delimiters to linefeed
+    return theLines as text
+end run
+"""
+
+
+@dataclass(frozen=True)
+class MessagesApp:
+    programs: Programs
+
+    def require_sender(self, shortcut: str | None, call: Call) -> None:
+        require(self.programs, "shortcuts" if shortcut else "osascript", "Sending")
+        if shortcut:
+            find_shortcut(self.programs, shortcut, call)
+
+    def send_to_chat(self, guid: str, content: str | Path, call: Call) -> Reply:
+        return self._send(["chat", guid, ""], content, call)
+
+    def send_to_person(self, address: str, service: Service, content: str | Path, call: Call) -> Reply:
+        return self._send(["participant", address, service], content, call)
+
+    def send_by_shortcut(
+        self, name: str, recipients: tuple[str, ...], service: Service, text: str, call: Call
+    ) -> Reply:
+        with tempfile.TemporaryDirectory() as folder:
+            given = Path(folder, "message.json")
+            given.write_text(
+                json.dumps({"recipients": recipients, "service": service, "text": text}), encoding="utf-8"
+            )
+            arguments = ["run", "--input-path", str(given), "--", name]
+            ended = self.programs.run("shortcuts", arguments, call, timeout=_SCRIPT_SECONDS)
+        return Reply(ended.status == 0, ended.stderr.strip() or "the shortcut did not finish")
+
+    def names(self, call: Call) -> dict[str, str]:
+        """Each participant's name by handle, if Messages is running and we may ask it."""
+        if not self.programs.has("osascript"):
+            return {}
+        reply = run_applescript(self.programs, NAMES, "names", [], call, timeout=5)
+        pairs = (line.partition("\t") for line in reply.text.split("\n") if reply.ok)
+        return {handle: name for handle, _, name in pairs if name.strip() and name != handle}
+
+    def open_draft(self, addresses: Sequence[str], service: str, text: str, call: Call) -> str:
+        require(self.programs, "open", "Opening a draft")
+        whom = ",".join(quote(address, safe="+@") for address in addresses)
+        url = (
+            f"{service}:{whom}"
+            if len(addresses) == 1
+            else f"{service}:open?addresses={whom.replace('+', '%2B')}"
+        )
+        url += f"&body={quote(text, safe='')}" if text else ""
+        ended = self.programs.run("open", [url], call, timeout=_SCRIPT_SECONDS)
+        if ended.status != 0:
+            cause = f"The draft did not open: {ended.stderr.strip() or 'no answer'}."
+            raise ToolError("script_failed", cause, "Check that Messages opens and is signed in.")
+        return url
+
+    def _send(self, target: list[str], content: str | Path, call: Call) -> Reply:
+        inputs = [*target, "file" if isinstance(content, Path) else "text", str(content)]
+        return run_applescript(self.programs, SEND, "send", inputs, call, timeout=_SCRIPT_SECONDS)

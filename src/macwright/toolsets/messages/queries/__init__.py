@@ -1,0 +1,1 @@
+"""The tools that only read, one module for each."""

@@ -1,0 +1,1 @@
+"""Turning database rows into the messages that tools return."""

@@ -1,0 +1,30 @@
+"""Opening a draft for the user to send themselves."""
+
+from macwright.appdata.contacts.addresses import is_complete, is_number, normalise
+from macwright.core.context import Call
+from macwright.core.errors import ToolError
+from macwright.core.results import Json
+from macwright.toolsets.messages.sending.outgoing import check_text
+from macwright.toolsets.messages.sending.route import find_route
+from macwright.toolsets.messages.service import Library
+
+
+def open_draft(library: Library, call: Call, handle: str, body: str, service: str) -> Json:
+    check_text(body)
+    address = normalise(handle)
+    if not address:
+        raise ToolError("invalid_argument", "`handle` is blank.", "Give a name, number or email address.")
+    # A plain address needs no database, so drafts work without Full Disk Access.
+    addresses: tuple[str, ...] = (address,)
+    if not (is_complete(address) or is_number(address)):
+        with library.history(call) as history:
+            addresses = find_route(history, handle, None, None).recipients
+    return {
+        "opened": True,
+        "sent": False,
+        "handle": ",".join(addresses),
+        "service": service,
+        "body": body,
+        "url": library.app.open_draft(addresses, service, body, call),
+        "note": "Messages was asked to open this draft. Nothing is sent until the user presses Return.",
+    }

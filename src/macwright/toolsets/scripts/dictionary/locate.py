@@ -1,0 +1,88 @@
+"""From an app's name to its dictionary, without Xcode's `sdef` program."""
+
+import difflib
+import os
+import plistlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from macwright.core.errors import ToolError
+from macwright.core.files import user_path
+from macwright.core.text import squeezed
+from macwright.macos.legacy_sdef import convert_terminology
+from macwright.toolsets.scripts.dictionary.sdef import read_sdef
+from macwright.toolsets.scripts.dictionary.terms import Dictionary
+
+_SYSTEM_FOLDERS = (
+    "/Applications",
+    "/System/Applications",
+    "/System/Library/CoreServices",
+    "/System/Cryptexes/App/System/Applications",
+    "/System/Library/ScriptingAdditions",
+)
+_BUNDLES = (".app", ".osax")
+
+
+def find_dictionary(app: str, home: Path) -> tuple[Path, Dictionary]:
+    """`app` is a name, a bundle id, or the path of an app or an sdef file."""
+    path = _given_path(app, home) if "/" in app or app.endswith(".sdef") else _installed(app, home)
+    if path.is_file():
+        return path, read_sdef(path)
+    resources, info = path / "Contents/Resources", _info(path)
+    declared = Path(str(info.get("OSAScriptingDefinition", ""))).name
+    named = [resources / declared, resources / f"{declared}.sdef"] if declared else []
+    for file in filter(Path.is_file, (*named, *sorted(resources.glob("*.sdef")))):
+        return path, read_sdef(file)
+    is_scriptable = str(info.get("NSAppleScriptEnabled", "")).lower() in ("true", "yes", "1")
+    if (is_scriptable or declared) and (converted := convert_terminology(path)):
+        return path, read_sdef(path, converted)
+    raise ToolError(
+        "unsupported",
+        f"{path.stem} has no scripting dictionary that can be read here.",
+        "Drive it through System Events instead: see the guide `guide_ui_scripting`.",
+    )
+
+
+def _given_path(given: str, home: Path) -> Path:
+    path = user_path(given, home)
+    if not os.path.exists(path):  # noqa: PTH110 - it also answers for a name that is too long
+        raise ToolError("not_found", f"There is no {path}.", "Give an app's name, or a full path.")
+    return path
+
+
+def _installed(app: str, home: Path) -> Path:
+    bundles = [
+        bundle for folder in (home / "Applications", *_SYSTEM_FOLDERS) for bundle in _bundles(Path(folder))
+    ]
+    by_name = {squeezed(bundle.stem): bundle for bundle in reversed(bundles)}
+    wanted = squeezed(app.lower().removesuffix(".app"))
+    if wanted in by_name:
+        return by_name[wanted]
+    for bundle in bundles if "." in app else ():
+        if str(_info(bundle).get("CFBundleIdentifier", "")).lower() == app.lower():
+            return bundle
+    by_word = [bundle for bundle in by_name.values() if wanted in bundle.stem.lower().split()]
+    if len(by_word) == 1:  # Chrome, for Google Chrome.
+        return by_word[0]
+    similar = by_word or [by_name[name] for name in difflib.get_close_matches(wanted, by_name)]
+    remedy = f"Did you mean {' or '.join(bundle.stem for bundle in similar)}? " if similar else ""
+    remedy += "Give its name, its bundle id, or the path of the app or of an .sdef file."
+    raise ToolError("not_found", f"No app called {app!r} is installed here.", remedy)
+
+
+def _bundles(folder: Path, depth: int = 2) -> Iterator[Path]:
+    with suppress(OSError):
+        for entry in sorted(folder.iterdir()):
+            if entry.suffix in _BUNDLES:
+                yield entry
+            elif depth > 1 and entry.is_dir():
+                yield from _bundles(entry, depth - 1)
+
+
+def _info(bundle: Path) -> dict[str, Any]:
+    try:
+        return dict(plistlib.loads((bundle / "Contents/Info.plist").read_bytes()))
+    except Exception:  # plistlib lets out many kinds, and one odd app must not hide the others.
+        return {}
