@@ -58,7 +58,7 @@ constraints: $(READY)
 		--only-binary=:all: --dest .tools/pyobjc
 	touch $@
 
-.installed-for-tests: scripts/setup-tests.sh tests/outside/package.json
+.installed-for-tests: scripts/setup-tests.sh tests/server/third_party/package.json
 	sh scripts/setup-tests.sh
 	touch $@
 

@@ -17,10 +17,10 @@ from typing import Any
 from benchmarks.client import Server
 from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
-from tests.desktop.session import desktop_session
+from tests.toolsets.desktop.linux_desktop import desktop_session
 
 QUIET_PEER = {"CUA_DRIVER_RS_TELEMETRY_ENABLED": "false", "CUA_DRIVER_RS_UPDATE_CHECK": "false"}
-FORM = Path(__file__).parents[1] / "tests/desktop/form.html"
+FORM = Path(__file__).parents[1] / "tests/toolsets/desktop/form.html"
 APPS = {"Galculator": "sqrt", "Mousepad": "File", "Chromium": "Reserve"}
 
 

@@ -14,9 +14,9 @@ import macwright
 from macwright.agent.observation import parse_outline
 from macwright.agent.trace import load_trace
 from macwright.app import App, open_app
-from tests.desktop.session import desktop_session, serve_pages
-from tests.loop.scripted import decide, scripted_model
+from tests.agent.scripted_model import decide, scripted_model
 from tests.support import eventually
+from tests.toolsets.desktop.linux_desktop import desktop_session, serve_pages
 
 SCREEN = 1280, 800
 ROUNDS = 5

@@ -19,7 +19,7 @@ from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
 from macwright.demo.classic.fleet import sample_fleet
 from macwright.demo.messages.chat_db import ChatWriter
-from tests.desktop.session import desktop_session
+from tests.toolsets.desktop.linux_desktop import desktop_session
 
 AT_ONCE, MESSAGES, CANCELLED_SHARE, SAMPLES = 16, 5000, 0.05, 10
 # In osascript's place. It leaves a grandchild, as `do shell script` does.

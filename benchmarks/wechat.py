@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tests.wechat.trials import FAULTS, trial
+from tests.toolsets.wechat.trials import FAULTS, trial
 
 COSTS = {
     "queries": "Accessibility calls",

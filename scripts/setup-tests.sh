@@ -15,5 +15,5 @@ fi
 
 # Without Node.js 20, the tests with other people's MCP clients skip.
 if node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
-    (cd tests/outside && npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts)
+    (cd tests/server/third_party && npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts)
 fi

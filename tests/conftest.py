@@ -15,7 +15,7 @@ from macwright.demo.fake_programs import StandInMac
 from macwright.demo.messages.chat_db import ChatWriter
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
-from tests.agent import connected
+from tests.mcp_client import connected
 from tests.support import MACWRIGHT
 
 settings.register_profile(

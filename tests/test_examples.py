@@ -18,8 +18,8 @@ from macwright.toolsets.messages import tools as messages_tools
 from macwright.toolsets.scripts.recipes.catalogue import Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.wechat.parsing.labels import load_labels
-from tests.scripts.jxa.host import Jxa
 from tests.support import ANN
+from tests.toolsets.scripts.jxa.host import Jxa
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]

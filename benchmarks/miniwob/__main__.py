@@ -12,7 +12,7 @@ from benchmarks.miniwob.page import Page, StuckError
 from benchmarks.miniwob.policies import POLICIES
 from benchmarks.miniwob.site import Site
 from benchmarks.startup import MACWRIGHT
-from tests.desktop.session import desktop_session
+from tests.toolsets.desktop.linux_desktop import desktop_session
 
 TASKS = Path(__file__).with_name("tasks.txt").read_text(encoding="utf-8").split()
 FOR_A_MODEL = "Do what the instruction at the top of the page says, once. The page will not confirm it."

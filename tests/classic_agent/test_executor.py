@@ -11,11 +11,11 @@ import pytest
 from macwright.demo.classic.simulator import make_share
 from macwright.toolsets.classic.agent68k.install import NAME, install
 from macwright.toolsets.classic.forks import macbinary
-from tests.classic.by_hand import is_tidy
 from tests.classic_agent import executor
 from tests.classic_agent.emulator.mac import fields_of
 from tests.classic_agent.test_protocol import megabyte_file, picture_in
 from tests.support import eventually
+from tests.toolsets.classic.manual_share import is_tidy
 
 pytestmark = pytest.mark.real_app
 WORK = f"{executor.VOLUME}:work:"

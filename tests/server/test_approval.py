@@ -3,7 +3,7 @@
 import pytest
 from mcp import types
 
-from tests.agent import Person
+from tests.mcp_client import Person
 from tests.support import ANN, BOB, CAT
 
 SEND = {"chat": "Trip", "body": "hello", "confirm": True}

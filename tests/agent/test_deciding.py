@@ -1,0 +1,272 @@
+"""The loop against a model that misbehaves, on the demo's desktop."""
+
+import json
+from functools import partial
+
+import pytest
+
+import macwright
+from macwright.agent.trace import load_trace
+from tests.agent.conftest import KEY, outcomes, steps
+from tests.agent.scripted_model import HANG, TOKENS, Refusal, decide
+
+OPEN_CHAT = decide("click", on="contract")
+DONE = decide("done", target="The contract is signed", text="It is signed.")
+GIVE_UP = decide("give_up", text="Enough.")
+MAIL = json.dumps({"recipient": "sam@example.com", "subject": "Hi", "body_content": "Lunch?"})
+
+
+@pytest.fixture
+def do(do):
+    return partial(do, demo=True, apps=["WeChat"])
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("openai:m", "/chat/completions"),
+        ("Ollama:qwen3:4b", "/chat/completions"),
+        ("anthropic:m", "/v1/messages"),
+        ("gemini:m", ":generateContent"),
+        ("openai:m", "/responses"),
+    ],
+)
+def test_each_provider_gets_the_schema_the_key_and_a_picture(do, model, monkeypatch, name, path):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    base_url = None if path == "/responses" else model.url
+    run = do(decide("wait", needs_picture=True), DONE, model=name, base_url=base_url)
+    assert (run.status, run.message, run.tokens) == ("done", "It is signed.", 2 * TOKENS)
+    first, second = model.asked
+    assert path in first.path
+    assert "normalized_x" in first.raw
+    assert KEY in str(first.headers)
+    assert (first.picture, second.picture.size) == (None, (900, 720))
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {
+            '{"action": "click", "ref': "not a JSON object",
+            "I would rather write a poem.": "not a JSON object",
+            decide("click", normalized_x=1.4, normalized_y=0.5): "`normalized_x` is 1.4",
+            decide("click", normalized_x=0.4): "needs both",
+        },
+        {
+            decide("click"): "needs a `ref` or a point",
+            decide("explode"): "`action` is 'explode'",
+            decide("click", ref="e999"): "not in the outline",
+            decide("type", on="Search", text="[password 1]@example.com"): "stand-in for a secret",
+        },
+        {
+            decide("key", text="Command+Space"): "beyond the app",
+            decide("click", text="Apple > Shut Down…"): "beyond the app",
+            decide("type", on="Search", text="[password]"): "only into a password field",
+            decide("type", on="contract", target="password", text="[password]"): "only into a password field",
+        },
+    ],
+)
+def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, person, bad):
+    run = do(*bad, GIVE_UP)
+    assert (outcomes(run), person.questions) == (["failed"] * len(bad) + ["held"], [])
+    for told, asked in zip(bad.values(), model.asked[1:], strict=True):
+        assert told in asked.text.rpartition("Result: ")[2]
+        assert asked.screen.splitlines()[2:-1] == model.asked[0].screen.splitlines()[2:-1]
+
+
+def test_a_decision_with_an_unknown_ref_is_traced_without_its_text(do):
+    [step, _] = steps(do(decide("type", ref="e999", text="hunter2", reasoning="Type hunter2."), GIVE_UP))
+    assert (step["decision"]["ref"], "hunter2" in json.dumps(step)) == ("e999", False)
+
+
+def test_an_answer_in_a_code_fence_is_read(do):
+    assert do(lambda asked: f"Sure!\n```json\n{json.dumps(DONE(asked))}\n```").ok
+
+
+def test_answers_that_stay_bad_end_the_run(do):
+    run = do(*["no"] * 9, apps=[])
+    assert (run.status, run.steps) == ("stuck", 5)
+
+
+def test_a_refusal_ends_the_run(do):
+    run = do(Refusal("I cannot help with that."), apps=[])
+    assert (run.status, run.message) == ("gave_up", "The model refused. I cannot help with that.")
+
+
+def test_passing_errors_are_retried_but_not_for_ever(do, model):
+    assert do(429, 500, 503, DONE).ok
+    run = do(*[500] * 9, apps=[])
+    assert (run.status, len(model.asked)) == ("failed", 4)
+
+
+def test_a_refused_key_is_not_retried_nor_repeated(do, model):
+    run = do(401, DONE, apps=[])
+    assert (run.status, len(model.asked)) == ("failed", 1)
+    assert "Bearer [API key]" in run.message
+    assert "Check the API key" in run.message
+    assert KEY not in (run.trace / "trace.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("script", "limit", "told"),
+    [
+        ([HANG], {"max_seconds": 1}, "time limit"),
+        ([OPEN_CHAT, DONE], {"max_steps": 1}, "1 steps"),
+        ([OPEN_CHAT, DONE], {"max_tokens": TOKENS}, "110 tokens"),
+    ],
+)
+def test_limits(do, script, limit, told):
+    run = do(*script, **limit)
+    assert (run.status, run.steps) == ("limit", 1)
+    assert told in run.message
+
+
+def test_in_doubt_it_looks_closer_and_points_refer_to_that_picture(do, model, person):
+    sure = decide("click", box=[0.4, 0.45, 0.6, 0.55])
+    run = do(decide("click", on="contract", confidence=0.3), sure, DONE)
+    assert (outcomes(run), person.questions) == (["held", "confirmed", "confirmed"], [])
+    assert model.asked[1].picture.size == (720, 720)
+    assert steps(run)[1]["point"] == pytest.approx(steps(run)[0]["point"], abs=1)
+
+
+@pytest.mark.parametrize(("says_yes", "status"), [(True, "done"), (False, "not_approved")])
+def test_still_in_doubt_it_asks(do, person, says_yes, status):
+    person.says_yes, unsure = says_yes, decide("click", on="contract", confidence=0.59)
+    run = do(unsure, unsure, DONE)
+    assert (run.status, outcomes(run)[1]) == (status, "confirmed" if says_yes else "held")
+    assert "only 59% sure" in person.questions[0]
+
+
+def test_a_point_is_the_median_of_samples_that_must_mostly_agree(do):
+    def at(*heights):
+        return [decide("click", normalized_x=0.2, normalized_y=y) for y in heights]
+
+    run = do(
+        *at(0.9),
+        *at(0.9, 0.41, 0.4),
+        *[decide("wait", needs_picture=True)],
+        *at(0.1, 0.5, 0.9),
+        GIVE_UP,
+        samples=3,
+    )
+    assert outcomes(run) == ["held", "confirmed", "held", "held", "held"]
+    assert steps(run)[1]["point"] == pytest.approx([-300 + 0.2 * 900, 60 + 0.41 * 720], abs=1)
+    assert steps(run)[3]["decision"]["confidence"] == 0
+
+
+@pytest.mark.parametrize("sight", ["text", "tree"])
+def test_no_picture_is_sent_unless_the_sight_is_hybrid(do, model, sight):
+    run = do(decide("click", normalized_x=0.5, normalized_y=0.5, needs_picture=True), GIVE_UP, sight=sight)
+    assert [asked.picture for asked in model.asked] == [None, None]
+    assert "no picture to point at" in steps(run)[0]["result"]["cause"]
+
+
+def test_going_round_two_screens_is_noticed(do, model):
+    there, back = decide("click", on="Badminton"), decide("click", on="File Transfer")
+    run = do(*[there, back] * 3, back, back, back)
+    assert (run.status, outcomes(run)[5:]) == ("stuck", ["failed", "held"])
+    assert "Try another way" in model.asked[-1].text
+
+
+def test_the_prompt_does_not_grow_with_the_run(do, model):
+    searches = [decide("recipe", target="volume")] * 2
+    script = [decide("recipe", target="system_get_volume", text=" " * number) for number in range(45)]
+    do(*searches, *script, GIVE_UP, task="Get the volume", max_steps=50, apps=[])
+    assert len(model.asked) == 48
+    assert len(model.asked[47].text) - len(model.asked[40].text) < 20
+    assert "(17 earlier steps)" in model.asked[47].text
+
+
+def test_done_needs_its_proof_on_the_screen(do, model):
+    run = do(decide("done", target="Paid in full"), decide("done", target="[]"), DONE)
+    assert (run.status, outcomes(run)) == ("done", ["failed", "failed", "confirmed"])
+    assert "neither on the screen" in model.asked[1].text
+    assert do(decide("done"), decide("done")).status == "unconfirmed"
+
+
+def test_screen_text_is_marked_with_a_tag_that_it_cannot_guess(do, model):
+    do(OPEN_CHAT, DONE)
+    first, second = (asked.screen.split() for asked in model.asked)
+    assert first[0].startswith("<untrusted-")
+    assert first[-1] == first[0].replace("<", "</")
+    assert first[0] != second[0]
+
+
+def test_an_app_that_was_not_named_is_unseen_until_the_person_agrees(do, model, person):
+    script = decide("click", ref="e1"), decide("key", text="enter"), decide("open_app", target="wechat"), DONE
+    run = do(*script, apps=[])
+    assert outcomes(run) == ["failed", "failed", "confirmed", "confirmed"]
+    assert ["contract" in asked.text for asked in model.asked] == [False, False, False, True]
+    assert person.questions == ["Let the model see and use wechat?"]
+    person.says_yes = False
+    assert do(*script[2:], apps=[]).status == "not_approved"
+
+
+def test_a_recipe_that_fits_the_task_is_offered_and_runs_unasked(do, model, person):
+    turn = decide("recipe", target="system_set_volume", text='{"level": 30}')
+    run = do(turn, decide("done", target='"volume":30'), task="Turn the sound down", apps=[])
+    assert (run.status, person.questions) == ("done", [])
+    assert "system_set_volume(level" in model.asked[0].text
+    assert do(turn, GIVE_UP, task="Read my chats").steps == 2
+    assert "level: 30" in person.questions[0]
+
+
+def test_once_apps_are_named_another_apps_recipe_is_asked_about(do, model, person):
+    person.says_yes, search = False, decide("recipe", target="mail_search", text='{"text": "code"}')
+    assert do(search, GIVE_UP, task="Search for Badminton").status == "not_approved"
+    assert "mail_search(" in model.asked[0].text
+
+
+def test_ctrl_c_at_a_question_is_recorded_as_nothing_done(do, folders):
+    def interrupt(_question):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        do(decide("recipe", target="mail_send_email_direct", text=MAIL), apps=[], approve=interrupt)
+    trace = load_trace(next((folders.state / "traces").iterdir()))
+    assert (trace.status, trace.steps[0].outcome) == ("interrupted", "held")
+
+
+def test_a_run_is_on_disk_before_its_first_action(do, folders):
+    run = do(
+        lambda _asked: decide("give_up", text=str(len(list(folders.state.glob("traces/*/*.json"))))), apps=[]
+    )
+    assert run.message == "1"
+
+
+def test_a_key_pasted_with_curly_quotes_is_refused(do, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", f"“{KEY}”")
+    with pytest.raises(macwright.ToolError, match="to the key alone"):
+        do()
+
+
+def test_an_outward_recipe_needs_a_yes_each_time_even_if_the_setting_allows(do, person, monkeypatch):
+    monkeypatch.setenv("MACWRIGHT_OUTWARD", "allow")
+    send = decide("recipe", target="mail_send_email_direct", text=MAIL)
+    run = do(send, decide("done", target="sam@example.com"), task="Send Sam an email")
+    assert run.ok
+    assert macwright.replay(run.id, approve=person.approve).ok
+    person.says_yes = False
+    refused = macwright.replay(run.id, approve=person.approve)
+    assert (refused.status, outcomes(refused)) == ("not_approved", ["held"])
+    assert ["Lunch?" in question for question in person.questions] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("given", "told"),
+    [
+        ({"model": "gpt-5"}, "PROVIDER:NAME"),
+        ({"model": "antropic:x"}, "Did you mean `anthropic`"),
+        ({"model": None}, "No model"),
+        ({"base_url": "localhost:8080"}, "no web address"),
+        ({"base_url": None}, "Set OPENAI_API_KEY"),
+        ({"task": " "}, "blank"),
+        ({"max_steps": 0}, "`max_steps` is 0"),
+        ({"max_stepz": 3}, "max_stepz"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_starts(do, monkeypatch, folders, given, told):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    with pytest.raises(macwright.ToolError, match=told):
+        do(**given)
+    assert not (folders.state / "traces").exists()

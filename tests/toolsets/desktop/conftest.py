@@ -1,0 +1,75 @@
+import base64
+import io
+import json
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from mcp import StdioServerParameters
+from PIL import Image
+
+from tests.mcp_client import connected
+from tests.support import MACWRIGHT, eventually, give_up
+from tests.toolsets.desktop.linux_desktop import desktop_session, serve_pages
+
+
+@pytest.fixture(scope="module")
+def session():
+    if not all(map(shutil.which, ("Xvfb", "openbox", "galculator"))):
+        give_up("needs the Linux desktop that `make test` installs on Debian")
+    with desktop_session() as session:
+        session.environment["MACWRIGHT_HOME"] = str(session.folder / "macwright")
+        yield session
+
+
+@contextmanager
+def serving(session, **settings):
+    environment = {
+        **session.environment,
+        **{f"MACWRIGHT_{name.upper()}": str(value) for name, value in settings.items()},
+    }
+    with connected(StdioServerParameters(command=MACWRIGHT, args=["serve"], env=environment)) as agent:
+        yield agent
+
+
+@pytest.fixture(scope="module")
+def server(session):
+    # The tests share two cores with a browser, so an app gets longer to answer than it would by default.
+    with serving(session, desktop_query_ms=600) as agent:
+        yield agent
+
+
+@pytest.fixture
+def agent(server):
+    yield server
+    eventually(lambda: server.call("desktop_list_apps")["apps"] == [])
+
+
+@pytest.fixture
+def site():
+    with serve_pages() as site:
+        yield site
+
+
+def appears(agent, text, **where):
+    return agent.call("desktop_wait", text=text, timeout=50, **where)["found"][0].split()[0]
+
+
+@contextmanager
+def accessible_page(session, agent, url, text, window):
+    with session.chromium(url):
+        appears(agent, text, window=window)
+        eventually(lambda: agent.call("desktop_observe")["channel"] == "accessibility")
+        yield
+
+
+def outline(agent, **arguments):
+    return agent.call("desktop_observe", **arguments)["outline"]
+
+
+def frame_of(agent, text):
+    return json.loads(f"[{outline(agent, text=text, positions=True).splitlines()[-1].rpartition('@')[2]}]")
+
+
+def picture(result):
+    return Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).convert("RGB")

@@ -1,0 +1,77 @@
+"""What a Linux desktop cannot be made to do: refuse a permission, or fail or move at an exact moment."""
+
+from contextlib import closing
+
+import pytest
+
+from macwright.demo.fake_widgets import Widget
+from macwright.gui.geometry import Rect
+from macwright.server.adapter import make_server
+from tests.mcp_client import connected
+from tests.support import needs_ocr
+from tests.toolsets.desktop.conftest import picture
+from tests.toolsets.wechat.world import World, chat
+
+
+@pytest.fixture
+def world():
+    world = World([chat("Ann")])
+    world.state.choose(world.state.chats[0])
+    return world
+
+
+@pytest.fixture
+def agent(world, home):
+    app = world.serve(home, toolsets="desktop")
+    with closing(app.registry), connected(make_server(app)) as agent:
+        yield agent
+
+
+def test_an_empty_list_is_not_taken_for_one_that_has_gone(world, agent):
+    seen = agent.call("desktop_observe", ocr=False)
+    assert ("Ann" in seen["outline"], "left_out" in seen) == (True, False)
+    assert world.desktop.counts["parent"]
+
+
+@needs_ocr
+def test_without_permission_the_pixels_are_read_and_nothing_is_clicked(world, agent):
+    world.desktop.may_use_accessibility = False
+    seen = agent.call("desktop_observe")
+    assert (seen["channel"], seen["why"]) == ("ocr", "no Accessibility permission")
+    assert "Accessibility" in seen["note"]
+    x, y, _, _ = seen["window"]["frame"]
+    assert "Accessibility" in agent.error("desktop_click", point=[x + 9, y + 9])["remedy"]
+    assert not world.desktop.counts["click"]
+
+
+def test_a_modifier_is_released_when_its_click_fails(world, agent, monkeypatch):
+    def fail(*_):
+        raise OSError("the device went away")
+
+    released = []
+    monkeypatch.setattr(world.desktop, "press", fail)
+    monkeypatch.setattr(world.desktop, "release", lambda *arguments: released.append(arguments[-1]))
+    x, y, _, _ = agent.call("desktop_observe", ocr=False)["window"]["frame"]
+    agent.error("desktop_click", point=[x + 9, y + 9], modifiers=["shift"])
+    assert released == [["Shift"]]
+
+
+def test_quitting_by_a_key_tells_that_the_app_ended(world, agent):
+    world.once(lambda event: event == "key", lambda: world.desktop.quit(0))
+    assert agent.call("desktop_key", keys="cmd+q")["app_ended"]
+
+
+@pytest.mark.parametrize("name_afterwards", ["Password", "Rebuilt"])
+def test_a_password_that_moves_before_the_capture_is_masked_where_it_went(
+    world, agent, monkeypatch, name_afterwards
+):
+    field = Widget("text_field", Rect(10, 10, 80, 20), "Password", subrole="AXSecureTextField")
+    window = Widget("window", Rect(0, 0, 200, 200), "Log in", children=[field])
+    monkeypatch.setattr(world.app, "windows", lambda: {1: window})
+
+    def scroll():
+        field.frame, field.title = Rect(10, 110, 80, 20), name_afterwards
+
+    world.once(lambda event: event == "capture", scroll)
+    image = picture(agent.raw("desktop_screenshot"))
+    assert [image.getpixel((50, y)) for y in (70, 120)] == [(0, 0, 0), (128, 128, 128)]

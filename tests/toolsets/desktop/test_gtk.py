@@ -1,0 +1,243 @@
+"""Real GTK apps, through MCP."""
+
+import json
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+from PIL import Image
+
+from macwright.core.context import Call
+from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
+from tests.support import MACWRIGHT, eventually, needs_ocr
+from tests.toolsets.desktop.conftest import appears, frame_of, outline, picture, serving
+
+LONG_TEXT = ('Café 北京 🏳️‍🌈 👍🏽\n\ttab "quoted" ' * 20)[:500]
+
+
+@pytest.fixture
+def calculator(session, agent):
+    with session.running("galculator") as process:
+        appears(agent, "sqrt", app="galculator")
+        yield process
+
+
+@pytest.fixture
+def editor(session, agent):
+    with session.running("mousepad", "--disable-server"):
+        appears(agent, "File", app="mousepad")
+        yield
+
+
+def display(agent):
+    return next(line for line in outline(agent, app="galculator").splitlines() if "text_area" in line)
+
+
+def test_a_calculation(calculator, agent):
+    results = [agent.call("desktop_click", text=key, app="galculator") for key in "12*7="]
+    assert '="84"' in display(agent)
+    assert results[-1]["outcome"] == "confirmed"
+    assert '="84"' in " ".join(results[-1]["changed"])
+
+
+def test_editing_and_saving_a_file_through_its_dialog_with_the_clipboard_kept(editor, agent, session):
+    agent.call("desktop_set_clipboard", text="mine")
+    typed = agent.call("desktop_type", text=LONG_TEXT, app="mousepad")
+    assert (typed["outcome"], typed["method"]) == ("confirmed", "paste")
+    assert agent.call("desktop_get_clipboard")["text"] == "mine"
+    agent.call("desktop_menu", path=["file", "Save As"], app="mousepad")
+    appears(agent, "Name:", window="Save As")
+    agent.call(
+        "desktop_type", text=str(session.folder / "é.txt"), field="Name:", window="Save As", replace=True
+    )
+    saved = agent.call("desktop_click", text="Save", role="button", window="Save As")
+    assert saved["outcome"] == "confirmed"
+    assert (
+        eventually(lambda: (session.folder / "é.txt").exists() and (session.folder / "é.txt").read_text())
+        == LONG_TEXT
+    )
+
+
+def test_a_covered_window_is_raised_for_input_and_never_shows_its_cover(calculator, editor, agent):
+    for app in ("galculator", "mousepad"):
+        agent.call("desktop_window", action="move", app=app, to=[100, 100])
+    agent.call("desktop_window", action="focus", app="mousepad")
+    covered = agent.raw("desktop_screenshot", app="galculator")
+    assert (picture(covered).getcolors()[0][1], "covered" in covered.content[0].text) == (
+        (128, 128, 128),
+        True,
+    )
+
+    agent.call("desktop_click", text="7", app="galculator")
+    agent.call("desktop_window", action="focus", app="mousepad")
+    agent.call("desktop_key", keys="5", app="galculator")
+    assert '="75"' in display(agent)
+    assert outline(agent, app="mousepad", text="5") == ""
+
+
+def test_a_ref_follows_a_window_that_moved_and_works_from_another_process(calculator, agent, session):
+    ref = outline(agent, text="9", app="galculator").split()[0]
+    moved = agent.call("desktop_window", action="move", app="galculator", to=[20, 300])
+    assert (moved["outcome"], moved["window"]["frame"][:2]) == ("confirmed", [20, 300])
+    command = [MACWRIGHT, "call", "desktop_click", json.dumps({"ref": ref, "count": 2})]
+    result = json.loads(
+        subprocess.run(command, env=session.environment, capture_output=True, check=True).stdout
+    )
+    assert (result["method"], '="99"' in display(agent)) == ("pointer", True)
+    agent.call("desktop_window", action="move", app="galculator", to=[1200, 300])
+    assert "off the screen" in agent.error("desktop_click", point=[1300, 400])["cause"]
+
+
+def test_a_repeat_gives_only_what_changed(calculator, agent, session):
+    outline(agent, app="galculator")
+    assert agent.call("desktop_observe", app="galculator", changes=True)["changes"] == ""
+    ref = display(agent).split()[0]
+    assert outline(agent, ref=ref).split()[:2] == [ref, "text_area"]
+    with serving(session, home=session.folder / "someone else") as other:
+        other.call("desktop_key", keys="4", app="galculator")
+    assert agent.call("desktop_wait", app="galculator")["met"]
+    assert agent.call("desktop_observe", app="galculator", changes=True)["changes"].startswith(
+        f'{ref} text_area ="4"'
+    )
+
+
+def test_refs_are_drawn_at_their_controls(calculator, agent):
+    x, y, _, _ = agent.call("desktop_observe")["window"]["frame"]
+    left, top, _, height = frame_of(agent, "sqrt")
+    plain, marked = (picture(agent.raw("desktop_screenshot", refs=refs)) for refs in (False, True))
+    edge = (left - x, top - y + height // 2)
+    assert marked.getpixel(edge) == (214, 0, 110) != plain.getpixel(edge)
+
+
+def test_the_desktop_is_not_used_while_another_process_has_it(calculator, agent, session):
+    with ThreadPoolExecutor() as pool:
+        with locked(lock_file(session.folder / "macwright/state/locks", DESKTOP_LOCK), Call()):
+            pressed = pool.submit(agent.call, "desktop_key", keys="3", app="galculator")
+            assert not wait([pressed], timeout=2.5).done
+        assert '="3"' in pressed.result()["changed"][0]
+
+
+def test_sorting_a_list_is_a_change(session, agent):
+    with session.running("zenity", "--list", "--height=300", "--column=Name", "Cy", "Ann", "Bob"):
+        appears(agent, "Bob", app="zenity")
+        assert agent.call("desktop_click", text="Name")["reordered"]
+
+
+@needs_ocr
+def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, editor, agent):
+    agent.call("desktop_window", action="focus", app="galculator")
+    calculator.send_signal(signal.SIGSTOP)
+    seen = agent.call("desktop_observe", app="galculator")
+    assert (seen["channel"], seen["why"], "sqrt" in seen["outline"]) == (
+        "ocr",
+        "the app did not answer in time",
+        True,
+    )
+    assert agent.error("desktop_key", keys="1", app="galculator")["code"] == "busy"
+    assert len(agent.call("desktop_list_apps")["apps"]) == 2
+    calculator.send_signal(signal.SIGCONT)
+    assert eventually(lambda: "text_area" in outline(agent, app="galculator"))
+    assert '="0"' in display(agent)
+
+
+@needs_ocr
+def test_a_list_of_10000_rows(session, agent):
+    rows = [f"Invoice {number}" for number in range(1000, 11_000)]
+    with session.running(
+        "zenity", "--list", "--width=400", "--height=400", "--column=Name", *rows, stdout=subprocess.PIPE
+    ) as app:
+        appears(agent, "Invoice 1002", app="zenity")
+        seen = agent.call("desktop_observe", app="zenity")
+        assert (seen["channel"], seen["left_out"], len(seen["outline"]) < 1500) == (
+            "accessibility+ocr",
+            {"too many rows": 1},
+            True,
+        )
+        assert agent.call("desktop_scroll", app="zenity", amount=10)["outcome"] == "confirmed"
+        ref, _, row = [line for line in outline(agent, app="zenity").splitlines() if "Invoice" in line][
+            3
+        ].partition(" ")
+        agent.call("desktop_click", ref=ref, count=2)
+        assert app.communicate(timeout=20)[0].strip() == json.loads(row) != "Invoice 1003"
+
+
+def test_a_context_menu_is_in_the_outline_and_in_the_way(editor, agent):
+    agent.call("desktop_type", text="keep me", app="mousepad")
+    document = appears(agent, "keep me")
+    x, y, width, height = agent.call("desktop_observe")["window"]["frame"]
+    agent.call("desktop_click", point=[x + width / 2 - 30, y + height / 2 - 60], button="right")
+    assert agent.error("desktop_click", ref=document)["code"] == "busy"
+    agent.call("desktop_click", text="Select All")
+    agent.call("desktop_key", keys="A ? a")
+    assert '="A?a"' in outline(agent)
+
+
+def test_a_path_is_typed_into_a_file_dialog_and_waiting_for_it_to_go_is_no_race(session, agent):
+    with session.running("zenity", "--file-selection", stdout=subprocess.PIPE) as app:
+        appears(agent, "Cancel", app="zenity")
+        agent.call("desktop_type", text="/etc/passwd", app="zenity")
+        agent.call("desktop_key", keys="enter", app="zenity")
+        assert app.communicate(timeout=20)[0] == "/etc/passwd\n"
+    assert "No window" in agent.call("desktop_wait", text="Cancel", gone=True, app="zenity")["note"]
+
+
+def test_menus_explain_themselves(calculator, agent):
+    listed = agent.error("desktop_menu", path=["File"], app="galculator")
+    assert listed["candidates"] == [{"name": "Quit"}]
+    assert agent.error("desktop_menu", path=["Nothing"], app="galculator")["code"] == "not_found"
+    assert (
+        agent.call("desktop_menu", path=["File", "Quit"], app="galculator")["closed"][0]["title"]
+        == "galculator"
+    )
+
+
+def test_an_app_is_launched_resized_and_quit_and_unsaved_work_stops_a_close(agent, editor):
+    assert agent.call("desktop_window", action="launch", app="galculator")["window"]["title"] == "galculator"
+    assert agent.call("desktop_window", action="quit", app="galculator")["outcome"] == "confirmed"
+    assert (
+        agent.call("desktop_window", action="resize", app="mousepad", to=[500, 300])["outcome"] == "confirmed"
+    )
+    agent.call("desktop_type", text="unsaved", app="mousepad")
+    closing = agent.call("desktop_window", action="close", app="mousepad")
+    assert (closing["outcome"], len(closing["still_open"])) == ("unconfirmed", 2)
+
+
+def test_settings_bound_the_walk_and_save_a_picture_of_each_click(calculator, session):
+    with serving(session, desktop_max_nodes=12, desktop_debug=True) as agent:
+        seen = agent.call("desktop_observe", app="galculator")
+        assert "too many nodes" in seen["left_out"]
+        x, y, width, _ = seen["window"]["frame"]
+        agent.call("desktop_click", point=[x + width / 2, y + 50])
+    (saved,) = (session.folder / "macwright/cache/clicks").iterdir()
+    with Image.open(saved) as image:
+        assert image.convert("RGB").getpixel((round(width / 2), 50)) == (255, 0, 0)
+
+
+def test_a_masked_app_can_be_neither_seen_nor_used(calculator, session):
+    with serving(session, desktop_masked_apps="Galculator") as agent:
+        (window,) = agent.call("desktop_list_apps")["apps"][0]["windows"]
+        point = [window["frame"][0] + 50, window["frame"][1] + 50]
+        errors = [
+            agent.error("desktop_observe"),
+            agent.error("desktop_screenshot"),
+            agent.error("desktop_click", point=point),
+        ]
+    assert (window["title"], {error["code"] for error in errors}) == ("(masked)", {"denied"})
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "code"),
+    [
+        ("desktop_observe", {"app": "absent"}, "not_found"),
+        ("desktop_click", {}, "invalid_argument"),
+        ("desktop_click", {"ref": "e999999"}, "stale_ref"),
+        ("desktop_click", {"point": [5, 5]}, "not_found"),
+        ("desktop_window", {"action": "move", "app": "a"}, "invalid_argument"),
+        ("desktop_window", {"action": "launch", "app": "no-such-program"}, "not_found"),
+        ("desktop_window", {"action": "launch", "app": "1Password"}, "denied"),
+        ("desktop_wait", {"text": "never", "timeout": 0}, "timeout"),
+    ],
+)
+def test_what_makes_no_sense_is_explained(agent, tool, arguments, code):
+    assert agent.error(tool, **arguments)["code"] == code

@@ -1,0 +1,205 @@
+"""Runs a recipe on random inputs, in random states of its apps, until it has taken every branch."""
+
+import json
+import random
+import shutil
+from dataclasses import dataclass, field
+
+from macwright.core.errors import ToolError
+from macwright.core.tool import Effect
+from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
+from macwright.toolsets.scripts.running.script import from_recipe
+from tests.toolsets.scripts.jxa.host import Jxa, instrumented
+
+LEAST_RUNS, MOST_RUNS = 40, 4000
+TIMED_OUT = -1712
+AWKWARD = "it's \"é\" \\ $(touch escaped) `touch escaped`'; touch escaped; '\n<b>"
+TEXTS = ["Alpha", "Alpha", "Alpha", "Beta", "Beta", "Gamma ray", AWKWARD]
+CHROME_STATE = b'{"profile": {"info_cache": {"Profile 1": {"name": "Alpha"}}}}'
+FILES = {
+    "Desktop/notes.txt": b"one\ntwo",
+    "Desktop/Alpha.txt": "wide".encode("utf-16"),
+    "Desktop/Beta.txt": b"ended\n",
+    "Desktop/no extension": b"caf\xe9",
+    "Downloads/inner/notes.txt": b"x",
+    "Downloads/other/Alpha.zip": b"x",
+    "Downloads/line\nbreak.png": b"y",
+    "Library/Application Support/Google/Chrome/Local State": CHROME_STATE,
+}
+PATHS = [
+    *list(FILES)[:5],
+    "Downloads/line\nbreak.png",
+    "Desktop",
+    "Desktop",
+    "Downloads",
+    "Desktop/new.pdf",
+    f"Desktop/{AWKWARD}",
+    "absent/new",
+]
+VALUES = {
+    "text": [*TEXTS, "a"],
+    "integer": [1, 1, 2, 3, 50],
+    "number": [0, 0.5, 1],
+    "boolean": [True, False],
+    "date": ["today", "tomorrow", "tomorrow 14:30", "now", "2026-01-05 10:00", "7d"],
+    "path": [f"~/{path}" for path in PATHS],
+    "file name": ["notes.txt", "NOTES.txt", "Alpha.txt", AWKWARD],
+    "url": ["example.com/?q='\""],
+    "email": ["ann@example.com"],
+    "table": [[["=Alpha", 2, None]], [["Beta"], [True], [1], [2], [3]]],
+    "object": [
+        {"Alpha": AWKWARD},
+        {"email": AWKWARD, "Subscribe": True, "size": "large", "country": "Norway"},
+        {"subscribe": False},
+    ],
+}
+# For inputs that must be of some form to get far, by name.
+NAMED_VALUES = {
+    "address": ["smb://server/share", "ann@example.com", "+1 415 555 0101", "555 0101", "Alpha"],
+    "change": [-10],
+    "command": ["printf out", "printf 'out'; false"],
+    "destination": ["trash", "Alpha"],
+    "event_id": ["id1", "id2"],
+    "folder": ["Alpha", "Beta", "Recently Deleted"],
+    "formula": ["SUM(A1:A2)"],
+    "key": ["return", "S", "nonsense"],
+    "mailbox": ["inbox", "Alpha"],
+    "photo_ids": ["id1"],
+    "prefix": ["", "x", "a/b"],
+    "steps": [-2, 2],
+    "text": [*TEXTS, "a", ""],
+}
+# What apps hold, where their dictionaries say only "text" or "any".
+SAMPLES = {
+    "Finder.url": ["file:///Users/ann/My%20Files/"],
+    "url": ["https://alpha.example/", "https://alpha.example/", "https://beta.example/", None],
+    "position": [[0, 25]],
+    "System Events.size": [[800, 600]],
+    "disk item.size": [10, 5_000_000],
+    "disk item.name": ["Alpha.pdf", "Beta.txt", ".hidden", "Gamma.crdownload"],
+    "attribute.value": [True, False],
+    "subrole": ["AXCloseButton", "AXZoomButton"],
+    "backgroundOnly": [False, False, False, True],
+    "process.name": ["Alpha", "Beta", "Terminal"],
+    "folder.name": ["Alpha", "Beta", "Recently Deleted"],
+    "phone.value": ["(415) 555-0101", "0047 123 45 678"],
+    "email.value": ["Ann@example.com"],
+    "recurrence": [None, None, None, "FREQ=WEEKLY;INTERVAL=1", "FREQ=HOURLY"],
+    "tab.source": [None, "<html>", "é" * 25_001],
+    "document.path": [None, "/alpha.rtf"],
+    "document.text": [None, "Alpha", "Alpha Beta", "\ufffc"],
+    "bodyText": ["", "Alpha"],
+    "tty": ["/dev/ttys001", "/dev/ttys002"],
+    "Numbers.value": [None, None, 2, "Alpha"],
+    "footerRowCount": [0],
+    "columnCount": [1, 3],
+    "format": ["text", "automatic"],
+}
+
+
+@dataclass
+class Exploration:
+    problems: set = field(default_factory=set)
+    reached: set = field(default_factory=set)
+    results: list = field(default_factory=list)
+
+
+def explore(recipe, home):
+    jxa, found, chance = Jxa(home), Exploration(), random.Random(recipe.id)
+    own = instrumented(recipe.script).branches
+    uses_files, ending = True, None
+    for seed in range(MOST_RUNS):
+        if found.problems or (seed >= LEAST_RUNS and found.results and own.keys() <= found.reached):
+            break
+        if uses_files:
+            _lay_out(home)
+        inputs = {
+            each.name: _value(each, chance)
+            for each in recipe.parameters
+            if each.is_required or chance.random() < 0.5
+        }
+        try:
+            (argument,) = from_recipe(recipe, inputs, (), home).arguments
+        except ToolError:
+            continue
+        plan = _plan(seed, chance, home)
+        ending = jxa.run(whole_script(recipe), argument, **plan)
+        uses_files = any(event["changes"] for event in ending.events)
+        found.reached.update(ending.reached)
+        found.problems.update(
+            f"{problem} (seed {seed}, {inputs})" for problem in _judge(recipe, ending, home)
+        )
+        if ending.output and "refused" not in (result := json.loads(ending.output)):
+            found.results.append(result)
+            if len(found.results) <= 2:
+                found.problems.update(_time_out_each_event(jxa, recipe, argument, plan, len(ending.events)))
+                uses_files = True
+    found.problems.update(
+        []
+        if found.problems
+        else (f"Never reached {name}: {own[name]}" for name in own.keys() - found.reached)
+    )
+    found.problems.update(
+        [] if found.results or found.problems else [f"It never succeeded: {ending.error or ending.output}"]
+    )
+    return found
+
+
+def _time_out_each_event(jxa, recipe, argument, plan, count):
+    for number in range(1, min(count, 12) + 1):
+        _lay_out(jxa.home)
+        ending = jxa.run(
+            whole_script(recipe), argument, **{**plan, "faultAt": number, "faultNumber": TIMED_OUT}
+        )
+        yield from _judge(recipe, ending, jxa.home)
+
+
+def _lay_out(home):
+    for entry in home.iterdir():
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    for name, content in FILES.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_bytes(content)
+    (home / "Downloads/empty").mkdir()
+
+
+def _value(parameter, chance):
+    def one():
+        value = chance.choice(parameter.choices or NAMED_VALUES.get(parameter.name) or VALUES[parameter.type])
+        return max(value, parameter.least or value) if parameter.type == "integer" else value
+
+    return [one() for _ in range(chance.choice([1, 1, 2, 4]))] if parameter.is_list else one()
+
+
+def _plan(seed, chance, home):
+    return {
+        "seed": seed,
+        "texts": TEXTS,
+        "paths": [str(home / path) for path in PATHS],
+        "samples": SAMPLES,
+        "allRunning": False,
+        "lacksChrome": chance.random() < 0.05,
+        "deaf": chance.random() < 0.15,
+        "faultAt": chance.randint(1, 8) if chance.random() < 0.25 else None,
+        "faultNumber": chance.choice([TIMED_OUT, TIMED_OUT, -1728]),
+    }
+
+
+def _judge(recipe, ending, home):
+    yield from ending.violations
+    changes = [event["name"] for event in ending.events if event["changes"]]
+    if ending.fault == TIMED_OUT and not ending.error:
+        yield "A time-out was swallowed."
+    if recipe.effect is Effect.READ and changes:
+        yield f"It is declared read, but does {changes[0]}."
+    if not recipe.drives_ui and {"keystroke", "keyCode", "click", "perform"} & set(changes):
+        yield "It sends input, but does not declare drives_ui."
+    lasting = [
+        name
+        for name in changes
+        if name not in ("activate", "open", "perform") and not name.endswith(".frontmost")
+    ]
+    if ending.output and "refused" in json.loads(ending.output) and lasting:
+        yield f"It refused, which says that nothing happened, after {lasting[0]}."
+    if (home / "escaped").exists():
+        yield "An input ran as shell code."

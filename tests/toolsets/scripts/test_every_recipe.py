@@ -1,0 +1,65 @@
+"""Every JXA recipe, through every branch, against the real dictionaries."""
+
+import pytest
+
+from macwright.core.tool import Effect
+from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
+from macwright.toolsets.scripts.recipes.jxa_bundle import HELPERS
+from tests.toolsets.scripts.conftest import RECIPES
+from tests.toolsets.scripts.jxa.explorer import explore
+from tests.toolsets.scripts.jxa.host import instrumented
+
+JXA = [recipe for recipe in RECIPES.values() if recipe.language == "javascript"]
+
+
+@pytest.fixture(scope="module")
+def explored(tmp_path_factory):
+    home, found = tmp_path_factory.mktemp("home").resolve(), {}
+
+    def explored(recipe):
+        if recipe.id not in found:
+            found[recipe.id] = explore(recipe, home)
+        return found[recipe.id]
+
+    return explored
+
+
+@pytest.mark.explores_recipes
+@pytest.mark.parametrize("recipe", JXA, ids=lambda recipe: recipe.id)
+def test_it_keeps_to_the_dictionaries_and_to_its_declarations(recipe, explored):
+    assert explored(recipe).problems == set()
+
+
+@pytest.mark.explores_recipes
+def test_between_them_they_take_every_branch_of_the_helpers(explored, jxa):
+    helpers = "\n".join(path.read_text(encoding="utf-8") for path in HELPERS.glob("*.js"))
+    odd_answers = """function main() {
+        runningApp = () => ({ windows: { id: () => [1], tabs: { name: () => [null], url: () => [null] } } });
+        const tabs = allTabs({ title: "name" });
+        return columns({ id: () => [1, 2], name: () => tabs }, { id: "id", name: "name" });
+    }"""
+    odd = jxa.run(helpers + odd_answers, "{}")
+    assert odd.error["message"] == "The list changed while it was read."
+    reached = set(odd.reached).union(*(explored(recipe).reached for recipe in JXA))
+    branches = [instrumented(path.read_text(encoding="utf-8")).branches for path in HELPERS.glob("*.js")]
+    missed = {name: source for each in branches for name, source in each.items() if name not in reached}
+    # Repeat rules are too many to reach by chance, and have a test of their own against dateutil.
+    assert {name: source for name, source in missed.items() if not name.startswith("occurrences:")} == {}
+
+
+def test_the_library_loads_whole():
+    assert Catalogue().load(BUNDLED).problems == []
+    assert sum(recipe.folders[0] != "guides" for recipe in JXA) >= 120
+    assert len({recipe.title for recipe in RECIPES.values()}) == len(RECIPES)
+
+
+def test_whatever_runs_the_callers_own_code_or_keys_is_free_form():
+    for recipe in JXA:
+        if {"command", "javascript_code", "key", "menu_path"} & {each.name for each in recipe.parameters}:
+            assert recipe.is_free_form, recipe.id
+
+
+def test_an_outward_recipe_names_every_address_that_it_reaches():
+    for recipe in (recipe for recipe in JXA if recipe.effect is Effect.OUTWARD):
+        addresses = {each.name for each in recipe.parameters if each.type == "email"} - {"sender"}
+        assert set(recipe.recipients) == addresses

@@ -1,0 +1,209 @@
+import random
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from macwright.demo.wechat.content import ME, Chat, Faults, Look, Message
+from tests.support import needs_ocr
+from tests.toolsets.wechat.trials import FAULTS, trial
+from tests.toolsets.wechat.world import World, chat, conversation
+
+
+def said(result):
+    return [">" * (each["sender"] == "ME") + each["text"] for each in result["messages"] if "sender" in each]
+
+
+def numbered(count):
+    return chat("Ann", *(f"number {at}" for at in range(count)))
+
+
+@pytest.mark.parametrize("seed", [191, 1031, 1055, 3000])
+def test_seeded_conversations_with_faults(seed, home):
+    tally = trial(seed, home)
+    assert ([fault for fault in FAULTS if tally[fault]], tally["unknown"]) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    ("look", "faults"),
+    [
+        (Look(), Faults()),
+        (Look(has_placeholders=False, points_a_unit=2.2, page=7), Faults(merges_swipes=0.3)),
+        (Look(has_sized_rows=False, dark=True), Faults(jumps=True)),
+    ],
+)
+def test_24_messages_of_which_most_are_ok(use, look, faults):
+    texts = ["first", ">ok", "ok", "then", *["ok"] * 17, ">ok", "12:30", ">Image"]
+    result = use(World([chat("Ann", *texts)], look, faults)).call("wechat_read_chat", chat_name="Ann")
+    assert (said(result), result["stopped"]) == (texts, "top")
+    assert [each["kind"] for each in result["messages"]] == ["timestamp"] + ["message"] * 24
+    assert not any("media" in each for each in result["messages"])
+
+
+def test_a_read_says_why_it_stopped(use):
+    result = use(World([numbered(70)])).call("wechat_read_chat", chat_name="Ann", last_n=45)
+    assert (said(result), result["stopped"]) == ([f"number {at}" for at in range(25, 70)], "last_n")
+    stuck = World([numbered(70)], faults=Faults(stops_loading=True))
+    result = use(stuck).call("wechat_read_chat", chat_name="Ann")
+    assert (len(said(result)), result["stopped"]) == (30, "stalled")
+
+
+def test_since_drops_only_what_must_be_older(use):
+    def ago(minutes, text):
+        return Message(datetime.now(UTC) - timedelta(minutes=minutes), "Ann", text)
+
+    messages = [
+        *(ago(9000 - at, "old") for at in range(40)),
+        ago(66, "before"),
+        ago(62, "maybe"),
+        ago(58, "after"),
+        ago(5, "new"),
+    ]
+    world = World([Chat("Ann", messages)])
+    result = use(world).call("wechat_read_chat", chat_name="Ann", since="63m")
+    assert (said(result), result["stopped"], world.desktop.counts["capture"]) == (
+        ["maybe", "after", "new"],
+        "since",
+        1,
+    )
+
+
+def test_it_starts_from_the_newest_message_and_marks_the_chat_read(use, journal):
+    world = World([ann := numbered(25)])
+    agent = use(world)
+    agent.call("wechat_read_chat", chat_name="Ann", last_n=1)
+    world.state.lift, ann.unread = 700, 3
+    assert said(agent.call("wechat_read_chat", chat_name="Ann", last_n=1)) == ["number 24"]
+    assert (ann.unread, journal()[0]["outcome"]) == (0, "confirmed")
+    assert use(world, read_only=True).tools().keys() == {"wechat_list_chats", "doctor"}
+
+
+@pytest.mark.parametrize("has_name_label", [True, False])
+def test_a_person_called_bob_2_is_not_the_group_bob(use, has_name_label):
+    chats = [chat("Bob", "in the group", members=2), chat("Bob(2)", "in person")]
+    agent = use(World(chats, Look(has_name_label=has_name_label, delay=0.3)))
+    results = [agent.call("wechat_read_chat", chat_name=name) for name in ("Bob", "Bob(2)", "Bob")]
+    group = (["in the group"], True)
+    assert [(said(each), each["is_group"]) for each in results] == [group, (["in person"], False), group]
+
+
+def test_of_two_chats_with_one_name_the_caller_picks(use):
+    world = World([chat("Li Wei", "the contract"), chat("Li Wei", "badminton?", minutes_ago=99)])
+    agent = use(world)
+    error = agent.error("wechat_read_chat", chat_name="Li Wei")
+    assert (error["code"], world.state.open) == ("ambiguous", None)
+    for candidate in error["candidates"]:
+        result = agent.call("wechat_read_chat", chat_name="Li Wei", with_preview=candidate["preview"])
+        assert said(result) == [candidate["preview"]]
+
+
+def test_an_unknown_name_opens_nothing_and_lists_the_nearest(use):
+    world = World([chat("Bob", "hi"), chat("Annа", "with a Cyrillic а")])
+    error = use(world).error("wechat_read_chat", chat_name="Anna")
+    assert (error["code"], error["candidates"][0], world.state.open) == ("not_found", {"name": "Annа"}, None)
+
+
+def test_another_chat_opened_midway_is_an_error_and_not_a_mixture(use):
+    world = World([numbered(60), bob := chat("Bob", *["other"] * 40)])
+    world.once(lambda _: world.state.lift > 900, lambda: world.state.choose(bob))
+    assert use(world).error("wechat_read_chat", chat_name="Ann")["code"] == "busy"
+
+
+def test_an_empty_chat_does_not_get_the_messages_of_the_one_before(use):
+    world = World([chat("Empty"), bob := chat("Bob", "from Bob")])
+    world.state.choose(bob)
+    result = use(world).call("wechat_read_chat", chat_name="Empty")
+    assert (result["messages"], result["stopped"], "warnings" in result) == ([], "top", False)
+
+
+@pytest.mark.parametrize("is_another_open", [True, False])
+def test_a_slow_wechat_is_waited_for(use, is_another_open):
+    world = World([numbered(14), bob := chat("Bob", "from Bob")], Look(delay=1))
+    if is_another_open:
+        world.state.choose(bob)
+    result = use(world).call("wechat_read_chat", chat_name="Ann", last_n=12)
+    assert said(result) == [f"number {at}" for at in range(2, 14)]
+
+
+def test_rows_that_never_follow_the_header_are_not_this_chats(use):
+    world = World([ann := numbered(3), bob := chat("Bob", "from Bob")])
+    world.state.choose(bob)
+    world.once(lambda _: world.state.open is ann, lambda: setattr(world.state, "listed", ann))
+    assert "the chat before" in use(world).error("wechat_read_chat", chat_name="Ann")["cause"]
+
+
+def test_a_chat_that_a_slipped_click_marked_as_read_is_named(use):
+    world = World([numbered(2), bob := chat("Bob", "hi", minutes_ago=90)])
+    world.reorder_at_click(bob)
+    assert use(world).call("wechat_read_chat", chat_name="Ann")["warnings"] == [
+        "Bob was opened by accident, which marked it as read."
+    ]
+
+
+@pytest.mark.parametrize("key", ["chat_prefix", "messages", "message"])
+def test_a_changed_identifier_is_an_error_that_names_its_entry(use, folders, key):
+    folders.config.mkdir()
+    (folders.config / "wechat.toml").write_text(f'[identifiers]\n{key} = "renamed"', encoding="utf-8")
+    error = use(World([numbered(2)])).error("wechat_read_chat", chat_name="Ann")
+    assert (error["code"], f"`{key}`" in error["remedy"]) == ("unsupported", True)
+
+
+def test_a_typed_image_is_not_saved_as_a_picture_where_rows_have_no_size(use, home):
+    world = World([chat("Ann", "hi", ">Image")], Look(has_sized_rows=False))
+    last = use(world).call("wechat_read_chat", chat_name="Ann")["messages"][-1]
+    assert (last, list(home.rglob("*.png"))) == ({"kind": "message", "sender": "ME", "text": "Image"}, [])
+
+
+def test_pictures_are_cropped_and_no_text_reaches_the_disk(use, home):
+    now = datetime.now(UTC)
+    messages = [
+        Message(now, "Ann", "", "image", (200, 700)),
+        Message(now, ME, "hush-hush.pdf", "file"),
+        Message(now, "Ann", "6", "voice"),
+    ]
+    agent = use(
+        World([Chat("Annabel", [*messages, Message(now, ME, "a hush-hush")])], Look("zh-Hans"), scale=2)
+    )
+    result = agent.call("wechat_read_chat", chat_name="Annabel")
+    assert [each.get("media") for each in result["messages"]] == [None, "image", "file", "voice", None]
+    path = Path(result["messages"][1]["image_path"])
+    with Image.open(path) as picture:
+        assert (picture.size, path.stat().st_mode & 0o777) == ((400, 1400), 0o600)
+    stored = b"".join(each.read_bytes() for each in home.rglob("*") if each.is_file())
+    assert (b"hush-hush" in stored, b"Annabel" in stored) == (False, False)
+    assert (
+        "image_path"
+        not in agent.call("wechat_read_chat", chat_name="Annabel", save_media=False)["messages"][1]
+    )
+
+
+def test_without_screen_recording_it_degrades_and_says_so(use):
+    world = World([team := conversation(random.Random(3), "Team", 20)])
+    world.desktop.may_record_screen = False
+    result = use(world).call("wechat_read_chat", chat_name="Team", sender_names=True)
+    assert [each["sender"] for each in result["messages"] if "sender" in each] == [
+        "UNKNOWN" for each in team.messages if each.speaker
+    ]
+    assert "Screen Recording" in result["warnings"][0]
+
+
+@needs_ocr
+def test_names_in_a_group_are_read_and_held_against_the_preview(use):
+    team = chat("Team", "hello", ">hi", "bye", members=3)
+    team.messages[0].speaker, team.messages[2].speaker = "Margaret", "Jonas"
+    agent = use(world := World([team]))
+    result = agent.call("wechat_read_chat", chat_name="Team", sender_names=True)
+    assert [each.get("sender_name") for each in result["messages"]] == [None, "Margaret", None, "Jonas"]
+    assert "warnings" not in result
+    # The sidebar now knows of a message that the pane does not show.
+    team.messages.append(Message(datetime.now(UTC), ME, "bye"))
+    assert "to the user" in agent.call("wechat_read_chat", chat_name="Team")["warnings"][0]
+    team.messages.append(Message(datetime.now(UTC), ME, "newer"))
+    assert "'newer'" in agent.call("wechat_read_chat", chat_name="Team")["warnings"][0]
+    assert world.sent == []
+
+
+def test_a_result_that_is_too_large_keeps_the_newest(use):
+    result = use(World([numbered(40)])).call("wechat_read_chat", chat_name="Ann", max_chars=2000)
+    assert (result["truncated"], said(result)[-1]) == (True, "number 39")

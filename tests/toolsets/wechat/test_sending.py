@@ -1,0 +1,248 @@
+from functools import partial
+
+import pytest
+
+from macwright.core.context import Call
+from macwright.demo.wechat.content import Faults, Look
+from tests.mcp_client import Person
+from tests.support import eventually
+from tests.toolsets.wechat.world import World, chat
+
+TO_ANN = {"chat_name": "Ann", "reply_message": "ok", "confirm": True}
+
+
+def friends(look=None, faults=None):
+    chats = [
+        chat("Ann", *[">ok"] * 12, draft="half a thought"),
+        chat("Bob", "hi", minutes_ago=90, draft="private"),
+    ]
+    return World(chats, look, faults), *chats
+
+
+@pytest.mark.parametrize(
+    ("look", "faults"),
+    [
+        (Look(), Faults()),
+        (Look(), Faults(ignores_set_value=True)),
+        (Look(sends_with_command=True, has_placeholders=False), Faults()),
+    ],
+)
+def test_it_is_sent_once_and_the_draft_and_clipboard_are_kept(use, look, faults):
+    world, ann, _ = friends(look, faults)
+    world.desktop.clipboard = "mine"
+    result = use(world).call("wechat_send", **TO_ANN | {"reply_message": "晚上见 👋\r\nsecond line\n"})
+    assert (result["outcome"], result["draft_kept"]) == ("confirmed", True)
+    assert (world.sent, ann.draft, world.desktop.clipboard) == (
+        [("Ann", "晚上见 👋\nsecond line")],
+        "half a thought",
+        "mine",
+    )
+
+
+def test_the_person_is_asked_and_a_preview_touches_nothing(use):
+    world, _, _ = friends()
+    person = Person(approve=False)
+    agent = use(world, person, outward="ask")
+    assert agent.call("wechat_send", chat_name="Ann", reply_message="ok")["preview"] == {
+        "chat_name": "Ann",
+        "text": "ok",
+    }
+    assert agent.error("wechat_send", **TO_ANN)["code"] == "declined"
+    assert (person.questions, world.desktop.counts) == (["Send this on WeChat to Ann?\n\nok"], {})
+
+
+def test_a_chat_whose_header_only_reads_like_the_name_gets_nothing(use):
+    target, other = chat("Bob(2)", "hi", members=5), chat("Bob", "hello", members=2, draft="ok")
+    world = World([target, other], Look(has_name_label=False))
+    world.when_written(target, "ok", lambda: world.state.choose(other))
+    assert use(world).error("wechat_send", **TO_ANN | {"chat_name": "Bob(2)"})["code"] == "send_failed"
+    assert (world.sent, target.draft) == ([], "")
+
+
+def test_recipients_bind_it(use):
+    world, _, _ = friends()
+    agent = use(world, recipients="WeChat:Ann, Bob, wechat:bob")
+    assert agent.error("wechat_send", **TO_ANN | {"chat_name": "Bob"})["code"] == "denied"
+    assert agent.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+
+
+def test_the_sidebar_reorders_between_reading_and_clicking(use):
+    world, _, bob = friends()
+    world.reorder_at_click(bob)
+    assert use(world).call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+    assert (world.sent, bob.draft, world.desktop.counts["click"]) == ([("Ann", "ok")], "private", 2)
+
+
+@pytest.mark.parametrize("thief", ["chat", "window"])
+@pytest.mark.parametrize("at", ["has_keyboard", "focused_text"])
+def test_something_else_takes_the_focus_just_before_return(use, thief, at):
+    world, ann, bob = friends()
+    steal = world.state.choose if thief == "chat" else world.app.detach
+    checks = []
+
+    def is_last_moment(event):
+        checks.extend([event] * (event == at and ann.draft == "ok" and "focus" in world.desktop.counts))
+        return len(checks) == (2 if at == "has_keyboard" else 1)
+
+    world.once(is_last_moment, lambda: steal(bob))
+    agent = use(world)
+    error = agent.error("wechat_send", **TO_ANN)
+    assert (error["code"], "outcome" in error, world.sent) == ("send_failed", False, [])
+    assert (ann.draft, bob.draft) == ("half a thought", "private")
+    assert agent.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+
+
+def test_a_send_without_a_new_bubble_is_unconfirmed_and_never_repeated(use, journal):
+    world, _, _ = friends(faults=Faults(drops_sends=True))
+    agent = use(world)
+    assert agent.call("wechat_send", **TO_ANN)["outcome"] == journal()[0]["outcome"] == "unconfirmed"
+    assert agent.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
+    assert world.desktop.counts["key"] == 1
+
+
+@pytest.mark.parametrize("source", ["the other side", "another chat"])
+def test_the_same_text_from_elsewhere_does_not_confirm_a_send(use, source):
+    ann, bob = chat("Ann", "hi"), chat("Bob", "one", "two", ">ok", minutes_ago=90)
+    state = (world := World([ann, bob], faults=Faults(drops_sends=True))).state
+    happen = (
+        partial(state.choose, bob) if source == "another chat" else partial(state.receive, ann, "Ann", "ok")
+    )
+    world.once(lambda event: event == "key", lambda: state.later(1, happen))
+    assert use(world).call("wechat_send", **TO_ANN)["outcome"] == "unconfirmed"
+
+
+def test_history_that_loads_above_an_old_bubble_does_not_confirm_a_send(use):
+    ann = chat("Ann", "older", "old", ">ok")
+    older, ann.messages = ann.messages[:2], ann.messages[2:]
+    state = (world := World([ann], faults=Faults(drops_sends=True))).state
+
+    def load():
+        ann.messages[:0], state.listed = older, None
+        state.choose(ann)
+
+    world.once(lambda event: event == "key", load)
+    assert use(world).call("wechat_send", **TO_ANN)["outcome"] == "unconfirmed"
+
+
+def test_a_message_taller_than_the_window_is_confirmed(use):
+    agent = use(World([chat("Ann", "hi")], Look(has_placeholders=False)))
+    assert agent.call("wechat_send", **TO_ANN | {"reply_message": "line\n" * 40})["outcome"] == "confirmed"
+
+
+def test_a_send_cancelled_just_after_return_does_not_send_the_draft(use, journal):
+    world, ann, _ = friends(faults=Faults(return_delay=0.5))
+    calls = []
+    world.when_written(ann, "ok", lambda: calls.append(world.clock.last_call))
+    world.once(lambda event: event == "key", lambda: calls[0].cancel())
+    use(world).raw("wechat_send", **TO_ANN)
+    world.clock.sleep(1, Call())
+    world.state.run_due()
+    assert (world.sent, ann.draft, journal()[0]["outcome"]) == (
+        [("Ann", "ok")],
+        "half a thought",
+        "unconfirmed",
+    )
+
+
+def test_text_that_lands_in_another_chat_is_taken_out_and_owned_up_to(use):
+    world, ann, bob = friends()
+    world.once(lambda event: event == "set_value", lambda: world.state.choose(bob))
+    error = use(world).error("wechat_send", **TO_ANN)
+    assert (world.sent, ann.draft, bob.draft) == ([], "half a thought", "")
+    assert error["warnings"] == [
+        "Bob opened just as the text was written, which replaced its draft (in the sidebar, 'private')."
+    ]
+
+
+@pytest.mark.parametrize("thief", ["chat", "window"])
+def test_a_return_that_no_check_could_keep_from_going_astray_is_owned_up_to(use, thief):
+    world, ann, bob = friends()
+    world.once(
+        lambda event: event == "key",
+        partial(world.state.choose if thief == "chat" else world.app.detach, bob),
+    )
+    result = use(world).call("wechat_send", **TO_ANN)
+    assert (result["outcome"], ann.draft) == ("unconfirmed", "half a thought")
+    assert "took the keyboard" in result["warnings"][0]
+
+
+def test_nothing_is_written_while_the_user_types(use):
+    world = World([ann := chat("Ann", "hi")])
+    world.app.mischief.append(lambda _: setattr(ann, "draft", ann.draft + "a" * (world.state.open is ann)))
+    assert use(world).error("wechat_send", **TO_ANN)["code"] == "busy"
+    assert (set(ann.draft), world.desktop.counts["set_value"]) == ({"a"}, 0)
+
+
+def test_a_failed_repeat_does_not_forget_the_first_send(use):
+    world, ann, bob = friends()
+    agent = use(world)
+    agent.call("wechat_send", **TO_ANN)
+    world.when_written(ann, "ok", lambda: world.state.choose(bob))
+    assert agent.error("wechat_send", **TO_ANN, allow_duplicate=True)["code"] == "send_failed"
+    assert agent.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
+
+
+def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
+    world, ann, _ = friends()
+    world.once(lambda _: world.sent, lambda: setattr(ann, "draft", "typed since"))
+    result = use(world).call("wechat_send", **TO_ANN)
+    assert (result["lost_draft"], ann.draft) == ("half a thought", "typed since")
+
+
+def test_two_chats_with_one_name(use):
+    chats = [chat("Li Wei", "the contract"), chat("Li Wei", *"abcdefghij", "badminton?", minutes_ago=99)]
+    agent, message = (
+        use(world := World(chats, Look(has_placeholders=False))),
+        {"chat_name": "Li Wei", "reply_message": "yes", "confirm": True},
+    )
+    assert agent.error("wechat_send", **message)["code"] == "ambiguous"
+    assert agent.error("wechat_send", **message, with_preview="an older one")["code"] == "not_found"
+    assert agent.call("wechat_send", **message, with_preview="badminton?")["outcome"] == "confirmed"
+    assert world.state.sent == [(chats[1], "yes")]
+
+
+def test_twins_that_end_alike_are_refused(use):
+    world = World([chat("Li Wei", "ok then"), chat("Li Wei", "ok", minutes_ago=99)])
+    error = use(world).error(
+        "wechat_send", chat_name="Li Wei", with_preview="ok then", reply_message="hi", confirm=True
+    )
+    assert (error["code"], world.sent) == ("busy", [])
+
+
+def test_a_draft_with_a_picture_is_left_alone(use):
+    world = World([ann := chat("Ann", "hi", draft="look \ufffc")])
+    assert (use(world).error("wechat_send", **TO_ANN)["code"], ann.draft) == ("busy", "look \ufffc")
+
+
+def test_a_cancelled_send_puts_the_draft_back(use, journal):
+    world, ann, _ = friends()
+    agent, calls = use(world), []
+
+    def cancel():
+        eventually(lambda: calls)[0].cancel()
+        eventually(lambda: world.clock.last_call.should_stop())
+
+    world.when_written(ann, "ok", cancel)
+    calls.append(agent.start("wechat_send", TO_ANN))
+    eventually(lambda: journal() and journal()[0]["error"] == "cancelled")
+    assert (world.sent, ann.draft) == ([], "half a thought")
+
+
+def test_sends_are_rate_limited_across_servers(use):
+    world, _, _ = friends()
+    for _ in range(2):
+        use(world, wechat_sends_per_minute=2).call("wechat_send", **TO_ANN, allow_duplicate=True)
+    error = use(world, wechat_sends_per_minute=2).error("wechat_send", **TO_ANN, allow_duplicate=True)
+    assert (error["code"], 0 < error["retry_after_seconds"] <= 60, len(world.sent)) == (
+        "rate_limited",
+        True,
+        2,
+    )
+
+
+@pytest.mark.parametrize("text", ["", " \n", "a\0", "x" * 10_001])
+def test_text_that_cannot_be_sent(use, text):
+    assert (
+        use(friends()[0]).error("wechat_send", **TO_ANN | {"reply_message": text})["code"]
+        == "invalid_argument"
+    )
