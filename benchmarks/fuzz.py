@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.report import Report, duration
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import compact
+from macwright.core.results import compact_json
 from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive, poll_payload
 from macwright.toolsets.classic.protocol.heartbeat import parse_heartbeat
 from macwright.toolsets.classic.protocol.messages import parse_message
@@ -93,7 +93,9 @@ def fuzz(
         try:
             with suppress(DecodeError):
                 decoded = decode(blob)
-                compact(asdict(decoded) if is_dataclass(decoded) else decoded)  # It must reach a client, too.
+                compact_json(
+                    asdict(decoded) if is_dataclass(decoded) else decoded
+                )  # It must reach a client, too.
         except Exception as error:
             error.add_note(f"The input was {blob!r}")
             raise

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from macwright.demo.messages.blobs import Url, attributed_body
-from macwright.demo.messages.chat_db import Chat, ChatWriter
+from macwright.demo.messages.chat_db import ChatWriter, WrittenChat
 from macwright.demo.messages.schemas import schema_of
 
 RARE, COMMON, CHINESE = "zanzibarquux", "the", "北京"
@@ -69,7 +69,9 @@ def generate(path: Path, size: int) -> None:
     writer.close()
 
 
-def _conversation(chance: random.Random, chats: Sequence[Chat], size: int) -> Iterator[tuple[Chat, str]]:
+def _conversation(
+    chance: random.Random, chats: Sequence[WrittenChat], size: int
+) -> Iterator[tuple[WrittenChat, str]]:
     invented = (
         "".join(chance.choices("etaoinshrdlucmfwypvbg", k=chance.randint(2, 9))) for _ in range(40_000)
     )

@@ -17,7 +17,7 @@ from benchmarks.client import Server
 from benchmarks.history import CHINESE, COMMON, RARE, generate
 from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
-from macwright.demo.messages.chat_db import Chat, ChatWriter, Message
+from macwright.demo.messages.chat_db import ChatWriter, WrittenChat, WrittenMessage
 
 SEARCHES = {
     "rare word": RARE,
@@ -124,12 +124,12 @@ def _measure_changes(contender: Contender, server: Server, writer: ChatWriter, f
         figures.seconds[name] = statistics.median(times)
 
     def arrive(_number: int, word: str) -> None:
-        writer.say(Chat(1, "", "iMessage", ()), word, "me")
+        writer.say(WrittenChat(1, "", "iMessage", ()), word, "me")
 
     def edit(number: int, word: str) -> None:
         rowid = 100 + number
         (date,) = writer.db.execute("SELECT date FROM message WHERE ROWID = ?", [rowid]).fetchone()
-        writer.edit(Message(rowid, "", None, "before", date), word)
+        writer.edit(WrittenMessage(rowid, "", None, "before", date), word)
         writer.db.execute("UPDATE message SET associated_message_type = 0 WHERE ROWID = ?", [rowid])
 
     def arrive_and_checkpoint(number: int, word: str) -> None:

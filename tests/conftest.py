@@ -8,10 +8,10 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from macwright.app import App, Surroundings
+from macwright.app import App, Environment
 from macwright.core.journal import Journal
 from macwright.core.settings import Folders, Settings
-from macwright.demo.fake_programs import StandInMac
+from macwright.demo.fake_programs import FakeProcessRunner
 from macwright.demo.messages.chat_db import ChatWriter
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
@@ -69,7 +69,7 @@ def chats(home):
 
 @pytest.fixture
 def mac(chats):
-    return StandInMac(chats)
+    return FakeProcessRunner(chats)
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def connect(home, folders, mac):
 
     def connect(*, mode="auto", person=None, **chosen):
         usual = {"toolsets": "messages", "messages_confirm_seconds": 0.3}
-        app = App(Surroundings(Settings(**usual | chosen), folders, mac, home))
+        app = App(Environment(Settings(**usual | chosen), folders, mac, home))
         cleanup.callback(app.registry.close)
         return cleanup.enter_context(connected(make_server(app), mode=mode, elicitation_callback=person))
 
@@ -95,7 +95,7 @@ def capable_fleet(home):
 
 
 @pytest.fixture
-def agent(connect):
+def client(connect):
     return connect(outward="allow")
 
 

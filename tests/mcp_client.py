@@ -10,17 +10,17 @@ from mcp import Client, types
 from tests.result_fields import fields, pinned
 
 
-class Agent:
+class McpClient:
     def __init__(self, portal, client):
         self._portal = portal
-        self.client = client
+        self.sdk = client
 
     def tools(self):
-        return {tool.name: tool for tool in self._portal.call(self.client.list_tools).tools}
+        return {tool.name: tool for tool in self._portal.call(self.sdk.list_tools).tools}
 
     def start(self, tool, arguments, **options):
         """A future for the call's raw result. Cancelling it cancels the call."""
-        return self._portal.start_task_soon(partial(self.client.call_tool, tool, arguments, **options))
+        return self._portal.start_task_soon(partial(self.sdk.call_tool, tool, arguments, **options))
 
     def raw(self, tool, /, **arguments):
         return self.start(tool, arguments).result(timeout=60)
@@ -51,10 +51,10 @@ def connected(server, **options):
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(Client(server, **options)) as client,
     ):
-        yield Agent(portal, client)
+        yield McpClient(portal, client)
 
 
-class Person:
+class User:
     """Answers a client's questions, and remembers them."""
 
     def __init__(self, action="accept", approve=True, meanwhile=lambda: None):

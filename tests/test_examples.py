@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from macwright.app import open_app
 from macwright.cli.main import macwright
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.settings import load_settings
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.messages import tools as messages_tools
@@ -86,7 +86,7 @@ def test_the_files_that_are_shown_load(tmp_path):
 
 
 def test_the_tool_that_a_contributor_adds_can_be_called(connect, chats, monkeypatch):
-    names = dict(vars(messages_tools), Call=Call)
+    names = dict(vars(messages_tools), CallContext=CallContext)
     exec(blocks("python", [ROOT / "CONTRIBUTING.md"])[0], names)
     monkeypatch.setattr(messages_tools, "TOOLS", (*messages_tools.TOOLS, names["messages_count"]))
     chats.say(chats.chat(ANN), "one", ANN)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from macwright.agent.runner import Attendant, carry_out, own_traces, repeat
+from macwright.agent.runner import Attendant, own_traces, replay_trace, run_task
 from macwright.agent.trace import Trace
 from macwright.app import open_app
 from macwright.core.errors import ToolError
@@ -62,7 +62,7 @@ def do(
     """Have a model carry out a task. `options` are those of `macwright do`, such as `max_steps`."""
     flags = {"agent_model": model, "agent_base_url": base_url, "demo": demo}
     named = [apps] if isinstance(apps, str) else apps
-    return _ended(carry_out(task, named, flags, options, Attendant(approve, password)))
+    return _ended(run_task(task, named, flags, options, Attendant(approve, password)))
 
 
 def replay(
@@ -73,7 +73,7 @@ def replay(
     password: Password | None = None,
 ) -> Run:
     """Repeat a run without a model, waiting up to `patience` seconds for each element."""
-    return _ended(repeat(os.fspath(trace), patience, Attendant(approve, password)))
+    return _ended(replay_trace(os.fspath(trace), patience, Attendant(approve, password)))
 
 
 def _ended(trace: Trace) -> Run:

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from macwright.approval_prompt import ask_person
+from macwright.approval_prompt import prompt_for_approval
 from macwright.core.clock import Clock
-from macwright.core.context import Call, Progress
+from macwright.core.context import CallContext, Progress
 from macwright.core.doctor import Installation, doctor
 from macwright.core.errors import ToolError, suggest
 from macwright.core.journal import Journal
@@ -22,10 +22,10 @@ from macwright.core.results import Result
 from macwright.core.settings import Folders, Settings, load_settings
 from macwright.core.toolset import Finding, Toolset
 from macwright.macos import permission_checks, permissions
-from macwright.macos.process import Programs, SystemPrograms
+from macwright.macos.process import ProcessRunner, SystemProcessRunner
 
 if TYPE_CHECKING:
-    from macwright.gui.driver.platform import System
+    from macwright.gui.driver.platform import Platform
 
 _INSTRUCTIONS = (
     "macwright works this Mac for its user. Use the most reliable channel that a tool offers: read an app's "
@@ -38,64 +38,64 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class Environment:
     """All that a toolset is given. `--demo` and the tests swap these, and nothing else."""
 
     settings: Settings
     folders: Folders
-    programs: Programs
+    programs: ProcessRunner
     home: Path
-    screen: "System | None" = None
+    screen: "Platform | None" = None
     """None for this computer's own."""
     clock: Clock = field(default_factory=Clock)
-    is_granted: permissions.Probe = permission_checks.is_granted
+    is_granted: permissions.PermissionCheck = permission_checks.is_granted
 
-    def system(self) -> "System":
-        from macwright.toolsets.desktop.toolset import own_system
+    def platform(self) -> "Platform":
+        from macwright.toolsets.desktop.toolset import native_platform
 
-        return self.screen or own_system(self.settings, self.programs)
+        return self.screen or native_platform(self.settings, self.programs)
 
 
 @dataclass(frozen=True)
 class _Offer:
-    make: Callable[[Surroundings], Toolset[Any]]
-    is_default: Callable[[Surroundings], bool]
+    make: Callable[[Environment], Toolset[Any]]
+    is_default: Callable[[Environment], bool]
     why_off: str
     compat: str | None = None
 
 
-def _scripts(given: Surroundings) -> Toolset[Any]:
+def _scripts(given: Environment) -> Toolset[Any]:
     from macwright.toolsets.scripts.toolset import make_toolset
 
     return make_toolset(given.settings, given.programs, given.home)
 
 
-def _messages(given: Surroundings) -> Toolset[Any]:
+def _messages(given: Environment) -> Toolset[Any]:
     from macwright.toolsets.messages.toolset import make_toolset
 
     return make_toolset(given.settings, given.folders, given.programs, given.home, given.is_granted)
 
 
-def _desktop(given: Surroundings) -> Toolset[Any]:
+def _desktop(given: Environment) -> Toolset[Any]:
     from macwright.toolsets.desktop.toolset import make_toolset
 
-    return make_toolset(given.settings, given.folders, given.system)
+    return make_toolset(given.settings, given.folders, given.platform)
 
 
-def _wechat(given: Surroundings) -> Toolset[Any]:
+def _wechat(given: Environment) -> Toolset[Any]:
     from macwright.toolsets.wechat.toolset import make_toolset
 
-    return make_toolset(given.settings, given.folders, given.system, given.clock)
+    return make_toolset(given.settings, given.folders, given.platform, given.clock)
 
 
-def _has_wechat(given: Surroundings) -> bool:
+def _has_wechat(given: Environment) -> bool:
     folders = (Path("/Applications"), given.home / "Applications")
     return any(
         (folder / f"{name}.app").exists() for folder in folders for name in ("WeChat", "Weixin", "微信")
     )
 
 
-def _classic(given: Surroundings) -> Toolset[Any]:
+def _classic(given: Environment) -> Toolset[Any]:
     from macwright.toolsets.classic.toolset import make_toolset
 
     return make_toolset(given.settings, given.folders)
@@ -127,13 +127,13 @@ _OFFERS = {
 
 
 class App:
-    def __init__(self, surroundings: Surroundings) -> None:
-        self.surroundings = surroundings
-        settings, folders = surroundings.settings, surroundings.folders
-        toolsets, absent = _load_toolsets(surroundings)
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        settings, folders = environment.settings, environment.folders
+        toolsets, absent = _load_toolsets(environment)
         names = [toolset.name for toolset in toolsets]
         installation = Installation(
-            settings, folders, toolsets, absent, lambda: permissions.report(names, surroundings.is_granted)
+            settings, folders, toolsets, absent, lambda: permissions.report(names, environment.is_granted)
         )
         # A compat profile serves that tool's names and no others.
         own = [] if settings.compat else [Toolset("doctor", [doctor], lambda: installation)]
@@ -154,7 +154,7 @@ class App:
 
         def submit(answer: Answer | None) -> Result:
             with progress() as on_progress:
-                call = Call(on_progress)
+                call = CallContext(on_progress)
                 try:
                     return self.registry.submit(tool, arguments, call, answer).result()
                 finally:
@@ -166,7 +166,7 @@ class App:
             return submit(Answer(needed.digest, (approve or self.ask)(needed.question)))
 
     def ask(self, question: str) -> bool | None:
-        return ask_person(question, self.surroundings.programs, Call(), may_use_terminal=True)
+        return prompt_for_approval(question, self.environment.programs, CallContext(), may_use_terminal=True)
 
 
 @contextmanager
@@ -177,19 +177,19 @@ def open_app(flags: Mapping[str, Any], *, demo: bool = False) -> Iterator[App]:
             # Only the flags and the HTTP token carry over, so no setting can lead a demo to real data.
             kept = {name: value for name, value in os.environ.items() if name == "MACWRIGHT_TOKEN"}
             home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="macwright-demo-")))
-            surroundings = _demo_surroundings(flags, kept, home, cleanup)
+            environment = _demo_surroundings(flags, kept, home, cleanup)
         else:
             settings = load_settings(flags, os.environ, folders.config_file)
-            surroundings = Surroundings(settings, folders, SystemPrograms(settings.osascript), Path.home())
-        logging.getLogger("macwright").setLevel(surroundings.settings.log_level.upper())
-        app = App(surroundings)
+            environment = Environment(settings, folders, SystemProcessRunner(settings.osascript), Path.home())
+        logging.getLogger("macwright").setLevel(environment.settings.log_level.upper())
+        app = App(environment)
         cleanup.callback(app.registry.close)
         yield app
 
 
 def _demo_surroundings(
-    flags: Mapping[str, Any], environment: Mapping[str, str], home: Path, cleanup: ExitStack
-) -> Surroundings:
+    flags: Mapping[str, Any], variables: Mapping[str, str], home: Path, cleanup: ExitStack
+) -> Environment:
     from macwright.demo.classic.fleet import sample_fleet
     from macwright.demo.messages.sample import build_sample_mac
     from macwright.demo.wechat.sample import sample_desktop
@@ -205,28 +205,28 @@ def _demo_surroundings(
         "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
         "toolsets": flags.get("toolsets") or "scripts, messages, desktop, wechat, classic",
     }
-    settings = load_settings({**flags, **chosen}, environment, folders.config_file)
-    return Surroundings(settings, folders, mac, home, sample_desktop(), is_granted=lambda _permission: None)
+    settings = load_settings({**flags, **chosen}, variables, folders.config_file)
+    return Environment(settings, folders, mac, home, sample_desktop(), is_granted=lambda _permission: None)
 
 
-def _load_toolsets(surroundings: Surroundings) -> tuple[list[Toolset[Any]], dict[str, Finding]]:
-    settings, toolsets, absent = surroundings.settings, [], {}
-    chosen = _chosen(surroundings)
+def _load_toolsets(environment: Environment) -> tuple[list[Toolset[Any]], dict[str, Finding]]:
+    settings, toolsets, absent = environment.settings, [], {}
+    chosen = _chosen(environment)
     for name, offer in _OFFERS.items():
         if name not in chosen:
             why = offer.why_off if settings.toolsets is None else "The setting `toolsets` leaves it out."
             absent[name] = Finding("off", "note", why)
             continue
         try:
-            toolsets.append(offer.make(surroundings))
+            toolsets.append(offer.make(environment))
         except Exception as error:
             log.warning("The %s toolset could not be loaded: %r", name, error)
             absent[name] = Finding("start", "problem", repr(error), "Reinstall macwright.")
     return toolsets, absent
 
 
-def _chosen(surroundings: Surroundings) -> list[str]:
-    settings = surroundings.settings
+def _chosen(environment: Environment) -> list[str]:
+    settings = environment.settings
     if settings.compat:
         profiles = {offer.compat: name for name, offer in _OFFERS.items() if offer.compat}
         if settings.compat not in profiles:
@@ -234,7 +234,7 @@ def _chosen(surroundings: Surroundings) -> list[str]:
             raise ToolError("invalid_settings", cause, suggest(settings.compat, profiles))
         return [profiles[settings.compat]]
     if settings.toolsets is None:
-        return [name for name, offer in _OFFERS.items() if offer.is_default(surroundings)]
+        return [name for name, offer in _OFFERS.items() if offer.is_default(environment)]
     for name in settings.toolsets:
         if name not in _OFFERS:
             raise ToolError("invalid_settings", f"There is no toolset `{name}`.", suggest(name, _OFFERS))

@@ -5,20 +5,22 @@ import os
 import select
 import termios
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.macos.dialog import ask_in_dialog
-from macwright.macos.process import Programs
+from macwright.macos.process import ProcessRunner
 
 _PATIENCE_SECONDS = 300
 
 
-def ask_person(question: str, programs: Programs, call: Call, *, may_use_terminal: bool) -> bool | None:
+def prompt_for_approval(
+    question: str, programs: ProcessRunner, call: CallContext, *, may_use_terminal: bool
+) -> bool | None:
     """On the terminal, else in a Mac dialog. None if there is nobody to ask."""
     answer = _ask_on_terminal(question, call) if may_use_terminal else None
     return ask_in_dialog(programs, question, call) if answer is None else answer
 
 
-def ask_password(question: str) -> str | None:
+def prompt_for_password(question: str) -> str | None:
     """On the terminal, unseen. None if there is none."""
     if (terminal := _own_terminal()) is None:
         return None
@@ -41,7 +43,7 @@ def _own_terminal() -> int | None:
     return None
 
 
-def _ask_on_terminal(question: str, call: Call) -> bool | None:
+def _ask_on_terminal(question: str, call: CallContext) -> bool | None:
     if (terminal := _own_terminal()) is None:
         return None
     try:

@@ -4,7 +4,7 @@ import pytest
 
 import macwright
 from tests.agent.scripted_model import scripted_model
-from tests.toolsets.desktop.conftest import agent, server, session, site  # noqa: F401 - fixtures
+from tests.toolsets.desktop.conftest import client, server, session, site  # noqa: F401 - fixtures
 
 KEY = "sk-test-0123456789abcdef"
 

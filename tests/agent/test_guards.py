@@ -8,13 +8,13 @@ from PIL import Image
 
 from macwright.agent import model_input
 from macwright.agent.decision import Decision
-from macwright.agent.executor import aim_of
-from macwright.agent.observation import Sight, parse_outline
-from macwright.agent.redaction import Secrets
+from macwright.agent.executor import target_of
+from macwright.agent.observation import AgentObservation, parse_outline
+from macwright.agent.redaction import Redactor
 from macwright.agent.replay import Replay
-from macwright.agent.run_context import Session
+from macwright.agent.run_context import RunContext
 from macwright.agent.trace import Step, Trace, Traces
-from macwright.agent.user_prompts import Person
+from macwright.agent.user_prompts import UserPrompts
 from macwright.core.pictures import encode_picture
 from macwright.core.results import Result
 from tests.agent.conftest import KEY
@@ -44,8 +44,8 @@ class Tools:
         return Result(dict(self.answer))
 
     def session(self):
-        person = Person(lambda question: self.questions.append(question) or True, lambda _question: None)
-        return Session(
+        person = UserPrompts(lambda question: self.questions.append(question) or True, lambda _question: None)
+        return RunContext(
             self, Trace(task="Go", apps=["Notes"]), Traces(self.folder), person, lambda _step: None
         )
 
@@ -53,7 +53,7 @@ class Tools:
         decision, sight = Decision(reasoning="", action=action, confidence=1, **fields), session.desk.look()
         meanwhile()
         with session.step(sight, time.monotonic()) as step:
-            aim = aim_of(decision, sight)
+            aim = target_of(decision, sight)
             session.act(step, session.note(step, decision, sight, aim), sight, aim)
         return step
 
@@ -123,7 +123,7 @@ def test_a_password_that_the_app_reveals_is_in_no_prompt_picture_or_trace(tools)
 
 def test_a_key_that_an_outline_cuts_in_two_is_still_hidden():
     cut = f"a {KEY[:-2]}… [40 more] …{KEY[3:]} b"
-    assert Secrets({"OPENAI_API_KEY": KEY}).hide(cut) == "a [API key] [40 more] [API key] b"
+    assert Redactor({"OPENAI_API_KEY": KEY}).hide(cut) == "a [API key] [40 more] [API key] b"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_key_that_an_outline_cuts_in_two_is_still_hidden():
     ],
 )
 def test_what_counts_as_a_quote(shown, quote, is_proof):
-    assert Sight({}, parse_outline(f'e1 field ="{shown}"')).has_text(quote) == is_proof
+    assert AgentObservation({}, parse_outline(f'e1 field ="{shown}"')).has_text(quote) == is_proof
 
 
 @pytest.mark.parametrize(

@@ -56,12 +56,12 @@ def macwright(session, model):
     return Command(session, model)
 
 
-def rearrange(agent, app, corner, size):
-    agent.call("desktop_window", action="move", app=app, to=corner)
-    agent.call("desktop_window", action="resize", app=app, to=size)
+def rearrange(client, app, corner, size):
+    client.call("desktop_window", action="move", app=app, to=corner)
+    client.call("desktop_window", action="resize", app=app, to=size)
 
 
-def test_a_sum_in_an_app_that_it_launches_is_replayed_until_it_comes_out_differently(macwright, agent):
+def test_a_sum_in_an_app_that_it_launches_is_replayed_until_it_comes_out_differently(macwright, client):
     keys = [decide("click", on=f'switch "{key}"') for key in "2*7="]
     try:
         run = macwright.do("Twice seven?", "galculator", *keys, decide("done", target="14", text="It is 14."))
@@ -69,18 +69,18 @@ def test_a_sum_in_an_app_that_it_launches_is_replayed_until_it_comes_out_differe
         assert "A click can send or delete" in run["live"]
         assert '4. click switch "=" confirmed' in run["live"]
 
-        rearrange(agent, "galculator", [600, 300], [560, 420])
+        rearrange(client, "galculator", [600, 300], [560, 420])
         assert macwright("replay", run["id"])["status"] == "done"
 
-        agent.call("desktop_click", text="5", app="galculator")
+        client.call("desktop_click", text="5", app="galculator")
         again = macwright("replay", run["id"], "--patience", "0.5")
         assert (again["status"], again["steps"]) == ("different", 1)
         assert 'shows text_area ="52"' in again["message"]
     finally:
-        agent.call("desktop_window", action="quit", app="galculator")
+        client.call("desktop_window", action="quit", app="galculator")
 
 
-def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, agent, session, site):
+def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, client, session, site):
     model.script[:] = [
         decide("type", on="Guest name", text="Zoë <b>"),
         decide("type", on="password", text="[password]"),
@@ -92,9 +92,9 @@ def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, age
     posted = ["second twin", {"guest": "Zoë <b>", "secret": PASSWORD, "seating": "Indoors", "notes": ""}]
     for arguments in (["do", "Book a table", "--app", "chromium"], ["replay", "last"]):
         with session.chromium(f"{site.url}/form.html"):
-            appears(agent, "Reserve")
+            appears(client, "Reserve")
             if arguments[0] == "replay":
-                rearrange(agent, "chromium", [500, 100], [760, 300])  # Too low to show the buttons.
+                rearrange(client, "chromium", [500, 100], [760, 300])  # Too low to show the buttons.
                 arguments += ["--patience", "2"]
             with on_terminal(*arguments, environment=macwright.environment) as terminal:
                 terminal.expect("“Password” in")
@@ -103,7 +103,7 @@ def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, age
                 assert "horse" not in terminal.screen()
         assert site.log == posted
         site.log.clear()
-        eventually(lambda: agent.call("desktop_list_apps")["apps"] == [])
+        eventually(lambda: client.call("desktop_list_apps")["apps"] == [])
     stored = [file.read_bytes() for file in (session.folder / "macwright").rglob("*") if file.is_file()]
     for text in (*stored, *(asked.raw.encode() for asked in model.asked)):
         assert not any(secret in text for secret in (b"horse", b"hunter2", KEY.encode()))
@@ -111,12 +111,12 @@ def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, age
 
 @needs_ocr
 def test_without_a_tree_it_is_shown_pictures_and_a_point_is_found_again(
-    macwright, model, agent, session, site
+    macwright, model, client, session, site
 ):
     def beside_its_label(asked):
-        label = next(line for line in outline(agent, positions=True).splitlines() if "Guest name" in line)
+        label = next(line for line in outline(client, positions=True).splitlines() if "Guest name" in line)
         x, y, width, height = map(int, label.rpartition("@")[2].split(","))
-        left, top, across, down = agent.call("desktop_list_apps")["apps"][0]["windows"][0]["frame"]
+        left, top, across, down = client.call("desktop_list_apps")["apps"][0]["windows"][0]["frame"]
         point = {
             "normalized_x": (x + width + 60 - left) / across,
             "normalized_y": (y + height / 2 - top) / down,
@@ -125,36 +125,36 @@ def test_without_a_tree_it_is_shown_pictures_and_a_point_is_found_again(
 
     script = beside_its_label, decide("key", text="enter"), decide("done", target="Thank you")
     with session.chromium(f"{site.url}/sign_in.html", accessible=False, size="420,200"):
-        appears(agent, "Guest")
+        appears(client, "Guest")
         run = macwright.do("Book for Ann", "Chromium", *script)
     assert run["status"] == "done", run
     assert all(asked.picture for asked in model.asked)
     with session.chromium(f"{site.url}/sign_in.html", accessible=False, size="600,240"):
-        appears(agent, "Guest")
-        agent.call("desktop_window", action="move", app="chromium", to=[300, 60])
+        appears(client, "Guest")
+        client.call("desktop_window", action="move", app="chromium", to=[300, 60])
         assert macwright("replay", run["id"])["status"] == "done"
     assert site.log == ["Ann", "Ann"]
 
 
-def test_another_app_in_front_is_neither_seen_nor_typed_into(macwright, model, agent, session):
+def test_another_app_in_front_is_neither_seen_nor_typed_into(macwright, model, client, session):
     with session.running("galculator"):
-        appears(agent, "sqrt", app="galculator")
+        appears(client, "sqrt", app="galculator")
         with session.running("mousepad", "--disable-server"):
-            appears(agent, "File", app="mousepad")
-            agent.call("desktop_type", text="my diary", app="mousepad")
-            theirs = appears(agent, "my diary", app="mousepad")
+            appears(client, "File", app="mousepad")
+            client.call("desktop_type", text="my diary", app="mousepad")
+            theirs = appears(client, "my diary", app="mousepad")
             script = (
                 decide("type", ref=theirs, text="!"),
                 decide("key", text="4 2"),
                 decide("done", target="42"),
             )
             assert macwright.do("Enter 42", "galculator", *script)["status"] == "done"
-            assert '="my diary"' in outline(agent, app="mousepad")
+            assert '="my diary"' in outline(client, app="mousepad")
     assert not any("diary" in asked.raw for asked in model.asked)
 
 
 @pytest.mark.parametrize("during", ["thinking", "a click"])
-def test_ctrl_c_stops_it_with_nothing_held(macwright, model, agent, session, during):
+def test_ctrl_c_stops_it_with_nothing_held(macwright, model, client, session, during):
     display = Display(session.environment["DISPLAY"])
 
     def held():
@@ -162,7 +162,7 @@ def test_ctrl_c_stops_it_with_nothing_held(macwright, model, agent, session, dur
 
     model.script[:] = [HANG if during == "thinking" else decide("click", on="text_area"), HANG]
     with session.running("galculator"):
-        appears(agent, "sqrt", app="galculator")
+        appears(client, "sqrt", app="galculator")
         with macwright.start(
             "do", "Go", "--app", "galculator", "--json", MACWRIGHT_DESKTOP_CLICK_MS="1000"
         ) as run:
@@ -176,7 +176,7 @@ def test_ctrl_c_stops_it_with_nothing_held(macwright, model, agent, session, dur
     display.close()
 
 
-def test_the_page_of_a_trace_stands_alone_and_keeps_text_as_text(do, run, agent, session):
+def test_the_page_of_a_trace_stands_alone_and_keeps_text_as_text(do, run, client, session):
     task = "<img src=x onerror=\"document.title='ran'\">"
     ended = do(
         decide("click", on="contract"), decide("give_up", text="</p>No."), task=task, demo=True, apps="WeChat"
@@ -184,9 +184,9 @@ def test_the_page_of_a_trace_stands_alone_and_keeps_text_as_text(do, run, agent,
     page = session.folder / "page.html"
     run("trace", "open", f"{ended.id}/2", "-o", page)
     with session.chromium(page.as_uri(), size="1200,760"):
-        appears(agent, "1. click contract")
-        shown = outline(agent)
-        assert agent.call("desktop_list_apps")["apps"][0]["windows"][0]["title"] == task
+        appears(client, "1. click contract")
+        shown = outline(client)
+        assert client.call("desktop_list_apps")["apps"][0]["windows"][0]["title"] == task
         assert all(words in shown for words in ("</p>No.", "It is next.", 'image "WeChat"', f"{ended.id}/1"))
-        red = agent.raw("desktop_screenshot")
+        red = client.raw("desktop_screenshot")
     assert (224, 0, 77) in {colour for _, colour in picture(red).getcolors(10**6)}

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 import macwright
 from macwright.agent import locators
-from macwright.agent.observation import Aim, Sight, parse_outline
-from macwright.agent.redaction import Secrets
+from macwright.agent.observation import ActionTarget, AgentObservation, parse_outline
+from macwright.agent.redaction import Redactor
 from macwright.core.files import write_private
 from macwright.gui.driver.accessibility import Node
-from macwright.gui.observe.outline import Item
+from macwright.gui.observe.outline import OutlineItem
 from tests.agent.scripted_model import decide
 
 VERSION_1 = Path(__file__).with_name("version_1")
@@ -83,7 +83,7 @@ def rows(*names, left=0):
         f'e{at}1 "{name}" @{left},{at * 30},80,20\ne{at}2 button "Delete" @{left + 90},{at * 30},50,20'
         for at, name in enumerate(names, 1)
     )
-    return Sight({"frame": [0, 0, 500, 500]}, parse_outline("\n".join(lines)))
+    return AgentObservation({"frame": [0, 0, 500, 500]}, parse_outline("\n".join(lines)))
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def rows(*names, left=0):
 )
 def test_a_rows_button_goes_by_its_row(before, now, ref):
     seen = rows(*before)
-    found = locators.find(locators.describe(Aim(seen.elements[-1]), seen), rows(*now, left=200))
+    found = locators.find(locators.describe(ActionTarget(seen.elements[-1]), seen), rows(*now, left=200))
     assert (found and found.element.ref) == ref
 
 
@@ -124,21 +124,21 @@ def test_a_rows_button_goes_by_its_row(before, now, ref):
     ],
 )
 def test_what_makes_a_place_another_one(before, now, is_found):
-    seen = Sight({}, parse_outline(before))
-    place = locators.describe(Aim(seen.elements[-1]), seen)
-    assert bool(locators.find(place, Sight({}, parse_outline(now)))) == is_found
+    seen = AgentObservation({}, parse_outline(before))
+    place = locators.describe(ActionTarget(seen.elements[-1]), seen)
+    assert bool(locators.find(place, AgentObservation({}, parse_outline(now)))) == is_found
 
 
 @given(st.text(max_size=40), st.text(min_size=1, max_size=40), st.sampled_from([(), ("focused", "checked")]))
 def test_any_line_of_an_outline_is_read_back(name, value, states):
-    line = Item(Node("slider", name, value, states=states), 0, "", "e7").line()
+    line = OutlineItem(Node("slider", name, value, states=states), 0, "", "e7").line()
     [element] = parse_outline(f"  {line} @-1,2,3,4")
     expected = name, "" if value.strip() == name else value, states, 2, (-1, 2, 3, 4)
     assert (element.name, element.value, element.states, element.depth, element.frame) == expected
 
 
 def test_a_short_password_is_hidden_without_spoiling_other_words():
-    secrets = Secrets({})
+    secrets = Redactor({})
     assert [secrets.keep(each) for each in ("or", 'password "1"')] == ["[password 1]", "[password 2]"]
     text = 'Word or "password \\"1\\"" [password 1]'
     assert secrets.hide(text) == 'Word [password 1] "[password 2]" [password 1]'

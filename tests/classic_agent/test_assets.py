@@ -11,7 +11,7 @@ import pytest
 from macwright.core.errors import ToolError
 from macwright.toolsets.classic.forks import appledouble, macbinary, native, on_disk
 from macwright.toolsets.classic.forks.mac_file import MacFile
-from macwright.toolsets.classic.protocol.messages import Message
+from macwright.toolsets.classic.protocol.messages import WireMessage
 from macwright.toolsets.classic.protocol.screens import decode_screen
 from macwright.toolsets.classic.transport.assets import Asset
 from tests.classic_agent.emulator.files import DISK_FULL, IO_ERROR, read_side, write_side
@@ -44,38 +44,38 @@ def contents(folder):
 
 @pytest.mark.parametrize("depth", [None, 1, 2, 4, 8, 16, 32])
 def test_a_screenshot_has_every_pixel_right_at_any_depth(start, host, depth):
-    expected, agent = start(depth=depth, screen=(416, 90)).screen.picture(), host()
-    assert picture_in(agent.raw("classic_mac_screenshot")).convert("RGB").tobytes() == expected.tobytes()
-    region = picture_in(agent.raw("classic_mac_screenshot", x=3, y=7, width=37)).convert("RGB")
+    expected, client = start(depth=depth, screen=(416, 90)).screen.picture(), host()
+    assert picture_in(client.raw("classic_mac_screenshot")).convert("RGB").tobytes() == expected.tobytes()
+    region = picture_in(client.raw("classic_mac_screenshot", x=3, y=7, width=37)).convert("RGB")
     assert region.tobytes() == expected.crop((3, 7, 40, 90)).tobytes()
 
 
 def test_a_fetched_file_keeps_its_forks_here_and_goes_back_with_them(start, host, home, documents):
     start()
-    agent = host()
+    client = host()
     (home / "note.bin").write_bytes(macbinary.encode(NOTE))
-    agent.call("classic_mac_send_file", source="~/note.bin", path=DOCUMENTS)
-    fetched = agent.call("classic_mac_fetch_file", path=DOCUMENTS + "Note", destination="~")
+    client.call("classic_mac_send_file", source="~/note.bin", path=DOCUMENTS)
+    fetched = client.call("classic_mac_fetch_file", path=DOCUMENTS + "Note", destination="~")
     assert ((home / "Note").read_bytes(), "resource_file" in fetched) == (b"data", not native.IS_AVAILABLE)
     assert on_disk.read(home / "Note").modified == NOTE.modified
-    agent.call("classic_mac_send_file", source="~/Note", path=DOCUMENTS + "Again", creator="R*ch")
+    client.call("classic_mac_send_file", source="~/Note", path=DOCUMENTS + "Again", creator="R*ch")
     assert (read_side(documents / "Again", ".rsrc"), read_side(documents / "Again", ".finf")[:8]) == (
         b"resources",
         b"TEXTR*ch",
     )
-    agent.call("classic_mac_send_file", source="~/note.bin", path="Floppy", unpack=False)
+    client.call("classic_mac_send_file", source="~/note.bin", path="Floppy", unpack=False)
     assert (home / "disks/Floppy/note.bin").read_bytes() == macbinary.encode(NOTE)
 
 
 def test_a_file_here_is_replaced_only_when_asked_and_keeps_no_old_fork(start, host, home):
     start()
-    agent, arguments = host(), {"path": "Floppy:plain", "destination": "~/Note"}
+    client, arguments = host(), {"path": "Floppy:plain", "destination": "~/Note"}
     (home / "disks/Floppy/plain").write_bytes(b"plain")
     on_disk.write(NOTE, home / "Note")
-    assert "there already" in agent.error("classic_mac_fetch_file", **arguments)["cause"]
+    assert "there already" in client.error("classic_mac_fetch_file", **arguments)["cause"]
     assert on_disk.read(home / "Note").resources == b"resources"
     (home / "Note").chmod(0o600)
-    agent.call("classic_mac_fetch_file", **arguments, overwrite=True)
+    client.call("classic_mac_fetch_file", **arguments, overwrite=True)
     assert (home / "Note").stat().st_mode & 0o777 == 0o600
     assert ((found := on_disk.read(home / "Note")).data, found.is_plain) == (b"plain", True)
 
@@ -179,8 +179,8 @@ def test_the_host_gives_up_on_a_mac_that_hangs_in_the_middle_of_a_copy(start, ho
 def test_a_fork_here_without_its_data_is_not_removed_unasked(host, home, side):
     (home / side).parent.mkdir(exist_ok=True)
     (home / side).write_text("mine")
-    agent = host(capabilities=["file_transfer"], timeout=0.1)
-    error = agent.error("classic_mac_fetch_file", path="Floppy:Note", destination="~")
+    client = host(capabilities=["file_transfer"], timeout=0.1)
+    error = client.error("classic_mac_fetch_file", path="Floppy:Note", destination="~")
     assert error["cause"] == f"{home / side} is there already."
 
 
@@ -209,7 +209,7 @@ def test_a_link_in_place_of_an_asset_leads_the_host_nowhere(home, share, errands
 
 
 def test_a_small_file_cannot_claim_a_screen_that_would_fill_the_memory():
-    reply = Message({"W": "32768", "H": "1024", "DEPTH": "1", "ROWBYTES": "4096"})
+    reply = WireMessage({"W": "32768", "H": "1024", "DEPTH": "1", "ROWBYTES": "4096"})
     with pytest.raises(ToolError, match="no screen is"):
         decode_screen(reply, bytes(6) + b"\x81\0" * 32_768)
 
@@ -223,7 +223,7 @@ def test_a_dead_hosts_asset_is_cleared_and_nobody_elses(start, host, share):
 
 
 def test_bad_files_here_are_explained_and_nothing_is_sent(host, home, share):
-    agent = host(capabilities=["file_transfer"])
+    client = host(capabilities=["file_transfer"])
     os.mkfifo(home / "pipe")
     for name, content in {
         "cut.bin": macbinary.encode(NOTE)[:-125],
@@ -247,11 +247,11 @@ def test_bad_files_here_are_explained_and_nothing_is_sent(host, home, share):
         "huge": "268,435,456",
     }
     for name, words in sources.items():
-        assert words in agent.error("classic_mac_send_file", source=f"~/{name}", path="Floppy:")["cause"]
+        assert words in client.error("classic_mac_send_file", source=f"~/{name}", path="Floppy:")["cause"]
     for name, words in {"nowhere/x": "no folder", "nowhere/": "no folder", "pipe": "not a file"}.items():
         arguments = {"path": "Floppy:x", "destination": f"~/{name}", "overwrite": True}
-        assert words in agent.error("classic_mac_fetch_file", **arguments)["cause"]
+        assert words in client.error("classic_mac_fetch_file", **arguments)["cause"]
     for path in ("Floppy:x:", "Floppy"):
         arguments = {"path": path, "destination": "~", "pack": True}
-        assert "not a file's" in agent.error("classic_mac_fetch_file", **arguments)["cause"]
+        assert "not a file's" in client.error("classic_mac_fetch_file", **arguments)["cause"]
     assert not (share / ".macwright").exists()

@@ -46,7 +46,7 @@ def start(jail, share):
 
 
 @pytest.fixture
-def agent(start, host):
+def client(start, host):
     start()
     return host()
 
@@ -59,15 +59,15 @@ def ask(share, lines):
     return reply
 
 
-def test_ping_heartbeat_about_volumes_and_processes(agent, share):
-    assert agent.call("classic_mac_ping")["sequence"]
-    beat = agent.call("classic_mac_heartbeat")
+def test_ping_heartbeat_about_volumes_and_processes(client, share):
+    assert client.call("classic_mac_ping")["sequence"]
+    beat = client.call("classic_mac_heartbeat")
     assert (beat["state"], beat["front_app"], "screenshot" in beat["capabilities"]) == ("alive", NAME, True)
-    assert agent.call("classic_mac_get_about")["os_version"] == "7.0.0"
-    [volume] = agent.call("classic_mac_get_volumes")["volumes"]
+    assert client.call("classic_mac_get_about")["os_version"] == "7.0.0"
+    [volume] = client.call("classic_mac_get_volumes")["volumes"]
     assert (volume["name"], volume["total_kb"]) == (executor.VOLUME, 204_800)
-    assert [one["creator"] for one in agent.call("classic_mac_list_processes")["processes"]] == ["mwAg"]
-    assert agent.call("classic_mac_activate_app", name=NAME)["outcome"] == "confirmed"
+    assert [one["creator"] for one in client.call("classic_mac_list_processes")["processes"]] == ["mwAg"]
+    assert client.call("classic_mac_activate_app", name=NAME)["outcome"] == "confirmed"
     assert is_tidy(share)
 
 
@@ -79,23 +79,23 @@ def test_it_launches_from_either_form_alone(start, share, removed):
     assert ask(share, "ping")["RESULT"] == "pong"
 
 
-def test_a_folder_of_several_pages(jail, agent):
+def test_a_folder_of_several_pages(jail, client):
     names = [f"File {number:03d}" for number in range(300)]
     for name in names:
         (jail / "work" / name).write_text(name)
-    entries = agent.call("classic_mac_list_folder", path=WORK)["entries"]
+    entries = client.call("classic_mac_list_folder", path=WORK)["entries"]
     assert [(entry["name"], entry["bytes"]) for entry in entries] == [(name, 8) for name in names]
     for path in (WORK + "Nothing", "Zip:"):
-        assert agent.error("classic_mac_list_folder", path=path)["code"] == "not_found"
+        assert client.error("classic_mac_list_folder", path=path)["code"] == "not_found"
 
 
-def test_a_megabyte_with_a_resource_fork_makes_the_round_trip(agent, home, jail, share):
+def test_a_megabyte_with_a_resource_fork_makes_the_round_trip(client, home, jail, share):
     (home / "big.bin").write_bytes(macbinary.encode(file := megabyte_file()))
-    assert agent.call("classic_mac_send_file", source="~/big.bin", path=WORK)["outcome"] == "confirmed"
+    assert client.call("classic_mac_send_file", source="~/big.bin", path=WORK)["outcome"] == "confirmed"
     assert (jail / "work/Big").read_bytes() == file.data
-    assert agent.error("classic_mac_send_file", source="~/big.bin", path=WORK)["mac_code"] == 403
-    agent.call("classic_mac_send_file", source="~/big.bin", path=WORK, overwrite=True)
-    agent.call("classic_mac_fetch_file", path=WORK + "Big", destination="~/back.bin", pack=True)
+    assert client.error("classic_mac_send_file", source="~/big.bin", path=WORK)["mac_code"] == 403
+    client.call("classic_mac_send_file", source="~/big.bin", path=WORK, overwrite=True)
+    client.call("classic_mac_fetch_file", path=WORK + "Big", destination="~/back.bin", pack=True)
     # Executor keeps no creation date.
     assert macbinary.decode((home / "back.bin").read_bytes()) == replace(file, created=0)
     assert (ask(share, f"delete_file|PATH {WORK}Big")["RESULT"], list((jail / "work").iterdir())) == (
@@ -107,9 +107,9 @@ def test_a_megabyte_with_a_resource_fork_makes_the_round_trip(agent, home, jail,
 @pytest.mark.parametrize("depth", [1, 2, 4, 8, 16, 32])
 def test_a_screenshot_shows_the_menu_bar(start, host, depth):
     start(depth=depth)
-    agent = host()
-    whole = picture_in(agent.raw("classic_mac_screenshot")).convert("RGB")
-    part = picture_in(agent.raw("classic_mac_screenshot", x=37, y=3, width=35, height=14)).convert("RGB")
+    client = host()
+    whole = picture_in(client.raw("classic_mac_screenshot")).convert("RGB")
+    part = picture_in(client.raw("classic_mac_screenshot", x=37, y=3, width=35, height=14)).convert("RGB")
     white, black = (255, 255, 255), (0, 0, 0)
     assert [whole.size, whole.getpixel((300, 10)), whole.getpixel((300, 19))] == [(640, 480), white, black]
     # The title of the File menu.
@@ -117,11 +117,11 @@ def test_a_screenshot_shows_the_menu_bar(start, host, depth):
     assert part.tobytes() == whole.crop((37, 3, 72, 17)).tobytes()
 
 
-def test_looking_at_its_own_menus_and_lack_of_windows(agent, share):
-    assert [menu["title"] for menu in agent.call("classic_mac_list_menus")["menus"]] == ["\x14", "File"]
-    items = agent.call("classic_mac_get_menu_items", menu="File")["items"]
+def test_looking_at_its_own_menus_and_lack_of_windows(client, share):
+    assert [menu["title"] for menu in client.call("classic_mac_list_menus")["menus"]] == ["\x14", "File"]
+    items = client.call("classic_mac_get_menu_items", menu="File")["items"]
     assert items == [{"name": "Quit", "enabled": True, "shortcut": "Cmd-Q"}]
-    assert agent.call("classic_mac_list_windows")["windows"] == []
+    assert client.call("classic_mac_list_windows")["windows"] == []
     assert ask(share, "wait_for_idle")["RESULT"] == "idle"
 
 
@@ -136,11 +136,11 @@ def test_looking_at_its_own_menus_and_lack_of_windows(agent, share):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_input_is_real_enough_to_make_it_quit(start, host, tool, miss, hit):
-    process, agent = start(), host()
+    process, client = start(), host()
     if miss:
-        agent.call(f"classic_mac_{tool}", **miss)
-        agent.call("classic_mac_ping")
-    agent.call(f"classic_mac_{tool}", **hit)
+        client.call(f"classic_mac_{tool}", **miss)
+        client.call("classic_mac_ping")
+    client.call(f"classic_mac_{tool}", **hit)
     assert process.wait(20) == 0
 
 
@@ -150,10 +150,10 @@ def test_it_answers_and_then_quits(start, share, command):
     assert (ask(share, command)["STATUS"], process.wait(20)) == ("ok", 0)
 
 
-def test_launching_a_copy_that_was_sent_as_macbinary(run, agent, home, jail, share):
+def test_launching_a_copy_that_was_sent_as_macbinary(run, client, home, jail, share):
     run("classic", "agent", home / "agent.bin")
     other = make_share(jail / "work")
-    agent.call("classic_mac_send_file", source="~/agent.bin", path=WORK)
+    client.call("classic_mac_send_file", source="~/agent.bin", path=WORK)
     # Here, what is launched takes the launcher's place, and so no reply comes.
     (share / "inbox/C00001.msg").write_text(f"SEQ 1\rCMD launch_app\rPATH {WORK}{NAME}\r---\r")
     eventually((other / "heartbeat").exists)
@@ -163,12 +163,14 @@ def test_launching_a_copy_that_was_sent_as_macbinary(run, agent, home, jail, sha
 def test_on_the_disk_image_it_copies_files_launches_and_finds_a_share(run, start, host, home, jail, share):
     run("classic", "agent", jail / "agent.dsk")
     start(disk_image=jail / "agent.dsk")
-    agent, other = host(), make_share(jail / "AgentBridge")
+    client, other = host(), make_share(jail / "AgentBridge")
     (home / "big.bin").write_bytes(packed := macbinary.encode(megabyte_file()))
-    agent.call("classic_mac_send_file", source="~/big.bin", path=f"{NAME}:")
-    agent.call("classic_mac_fetch_file", path=f"{NAME}:Big", destination="~/back.bin", pack=True)
+    client.call("classic_mac_send_file", source="~/big.bin", path=f"{NAME}:")
+    client.call("classic_mac_fetch_file", path=f"{NAME}:Big", destination="~/back.bin", pack=True)
     assert (home / "back.bin").read_bytes() == packed
-    assert agent.error("classic_mac_send_file", source="~/big.bin", path=f"{NAME}:Another")["mac_code"] == 402
+    assert (
+        client.error("classic_mac_send_file", source="~/big.bin", path=f"{NAME}:Another")["mac_code"] == 402
+    )
 
     (share / "inbox/C00001.msg").write_text(f"SEQ 1\rCMD launch_app\rPATH {NAME}:{NAME}\r---\r")
     eventually((other / "heartbeat").exists)

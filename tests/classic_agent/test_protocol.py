@@ -33,7 +33,7 @@ def start(request, share, machine, launch, host):
 
 
 @pytest.fixture
-def agent(start):
+def client(start):
     return start()
 
 
@@ -48,29 +48,29 @@ def megabyte_file():
     return MacFile("Big", data, resources, b"ab\xa5 ", b"MPS ", 0x2440, 2_800_000_000, 3_000_000_001)
 
 
-def test_what_the_mac_is(agent):
-    assert agent.call("classic_mac_heartbeat")["state"] == "alive"
-    assert agent.call("classic_mac_ping")["sequence"]
-    about = agent.call("classic_mac_get_about")
+def test_what_the_mac_is(client):
+    assert client.call("classic_mac_heartbeat")["state"] == "alive"
+    assert client.call("classic_mac_ping")["sequence"]
+    about = client.call("classic_mac_get_about")
     assert (about["os_version"], about["machine"], about["ram_kb"]) == ("7.6.1", "35", 36_864)
-    assert agent.call("classic_mac_get_volumes")["volumes"][:2] == [
+    assert client.call("classic_mac_get_volumes")["volumes"][:2] == [
         {"name": "Macintosh HD", "free_kb": 301_440, "total_kb": 512_000},
         {"name": "Floppy", "free_kb": 612, "total_kb": 1_440},
     ]
     finder = {"name": "Finder", "creator": "MACS", "pid": 8194, "memory_kb": 916}
-    assert finder in agent.call("classic_mac_list_processes")["processes"]
+    assert finder in client.call("classic_mac_list_processes")["processes"]
 
 
-def test_the_front_applications_windows_and_menus(agent, machine):
+def test_the_front_applications_windows_and_menus(client, machine):
     machine.front.windows[0].title = "a|b\r1,2,3,4"
     front = {"title": "a|b\r1,2,3,4", "bounds": {"left": 20, "top": 60, "right": 500, "bottom": 340}}
-    assert agent.call("classic_mac_get_front_window")["window"] == front
-    listed = agent.call("classic_mac_list_windows")
+    assert client.call("classic_mac_get_front_window")["window"] == front
+    listed = client.call("classic_mac_list_windows")
     assert listed["windows"][0] == {**front, "app": "SimpleText", "front": True}
     assert len(listed["windows"]) == 2 or "only the front application's" in listed["note"]
-    menus = agent.call("classic_mac_list_menus")
+    menus = client.call("classic_mac_list_menus")
     assert ([menu["title"] for menu in menus["menus"]], "note" in menus) == (["\x14", "File", "Edit"], False)
-    assert agent.call("classic_mac_get_menu_items", menu="Edit")["items"][:2] == [
+    assert client.call("classic_mac_get_menu_items", menu="Edit")["items"][:2] == [
         {"name": "Undo", "enabled": False, "shortcut": "Cmd-Z"},
         {"name": "Copy", "enabled": True, "shortcut": "Cmd-C"},
     ]
@@ -79,65 +79,65 @@ def test_the_front_applications_windows_and_menus(agent, machine):
 def test_folders_are_whole_on_whichever_volume(start, machine):
     names = [f"File {number:03d}" for number in range(256)]
     machine.volumes[1].root = dict.fromkeys(names, File())
-    agent = start()
-    listed = agent.call("classic_mac_list_folder", path="Floppy")
+    client = start()
+    listed = client.call("classic_mac_list_folder", path="Floppy")
     assert ([entry["name"] for entry in listed["entries"]], "truncated" in listed) == (names, False)
-    some = agent.call("classic_mac_list_folder", path="Floppy:", max_chars=3000)
+    some = client.call("classic_mac_list_folder", path="Floppy:", max_chars=3000)
     assert (some["entries"], some["truncated"]) == (listed["entries"][: len(some["entries"])], True)
-    entries = agent.call("classic_mac_list_folder", path=DOCUMENTS.lower())["entries"]
+    entries = client.call("classic_mac_list_folder", path=DOCUMENTS.lower())["entries"]
     assert sorted(entries, key=lambda entry: entry["name"])[:2] == [
         {"name": "Icon\r", "type": "", "creator": "", "bytes": 0},
         {"name": "Q1|Q2 résumé", "type": "TEXT", "creator": "ttxt", "bytes": 9_120},
     ]
 
 
-def test_typing_keys_and_menus(agent, machine):
+def test_typing_keys_and_menus(client, machine):
     window, text, machine.clipboard = machine.front.windows[0], "\nCafé “au” lait\n+---\n" * 5, "!"
-    agent.call("classic_mac_type_text", text=text)
-    agent.call("classic_mac_key_press", key="a", modifiers="shift")
-    agent.call("classic_mac_menu_select", menu="Edit", item="Paste")
-    agent.call("classic_mac_key_press", key="s", modifiers="cmd")
+    client.call("classic_mac_type_text", text=text)
+    client.call("classic_mac_key_press", key="a", modifiers="shift")
+    client.call("classic_mac_menu_select", menu="Edit", item="Paste")
+    client.call("classic_mac_key_press", key="s", modifiers="cmd")
     eventually(lambda: window.saved_text == text.replace("\n", "\r") + "A!")
 
 
-def test_the_mouse(agent, machine):
-    agent.call("classic_mac_click", x=600, y=400)
-    agent.call("classic_mac_mouse_drag", x1=600, y1=400, x2=7, y2=38)
+def test_the_mouse(client, machine):
+    client.call("classic_mac_click", x=600, y=400)
+    client.call("classic_mac_mouse_drag", x1=600, y1=400, x2=7, y2=38)
     eventually(lambda: (machine.front.name, machine.pointer) == ("Finder", (7, 38)))
-    agent.call("classic_mac_mouse_move", x=3, y=4)
+    client.call("classic_mac_mouse_move", x=3, y=4)
     eventually(lambda: machine.pointer == (3, 4))
 
 
-def test_the_clipboard_is_whole_and_the_front_application_stays(agent, machine):
+def test_the_clipboard_is_whole_and_the_front_application_stays(client, machine):
     for text in ("\n\n" + "é" * 30_000 + "\n---\nLENGTH 1\nSTATUS ok\n---\n", ""):
-        assert agent.call("classic_mac_set_clipboard", text=text)["outcome"] == "confirmed"
-        assert (machine.clipboard, agent.call("classic_mac_get_clipboard")["text"]) == (
+        assert client.call("classic_mac_set_clipboard", text=text)["outcome"] == "confirmed"
+        assert (machine.clipboard, client.call("classic_mac_get_clipboard")["text"]) == (
             text.replace("\n", "\r"),
             text,
         )
     machine.clipboard = "0123456789" * 12_000
-    assert agent.call("classic_mac_get_clipboard", max_chars=200_000)["text"] == machine.clipboard
+    assert client.call("classic_mac_get_clipboard", max_chars=200_000)["text"] == machine.clipboard
     assert machine.front.name == "SimpleText"
 
 
-def test_applications_and_documents(agent, machine):
-    assert agent.call("classic_mac_launch_app", creator="MPS")["result"] == "launched"
-    assert agent.call("classic_mac_launch_app", creator="MPS")["result"] == "already_running"
-    assert agent.call("classic_mac_activate_app", name="finder")["outcome"] == "confirmed"
-    assert agent.call("classic_mac_quit_app", name="SimpleText")["outcome"] == "confirmed"
+def test_applications_and_documents(client, machine):
+    assert client.call("classic_mac_launch_app", creator="MPS")["result"] == "launched"
+    assert client.call("classic_mac_launch_app", creator="MPS")["result"] == "already_running"
+    assert client.call("classic_mac_activate_app", name="finder")["outcome"] == "confirmed"
+    assert client.call("classic_mac_quit_app", name="SimpleText")["outcome"] == "confirmed"
     for name, result in (("Read Me", "launched"), ("Q1|Q2 résumé", "already_running")):
-        assert agent.call("classic_mac_open_document", path=DOCUMENTS + name)["result"] == result
+        assert client.call("classic_mac_open_document", path=DOCUMENTS + name)["result"] == result
         assert (machine.front.name, machine.front.windows[0].title) == ("SimpleText", name)
-    agent.call("classic_mac_send_appleevent", app="MPS ", event="odoc", params=DOCUMENTS + "Read Me")
+    client.call("classic_mac_send_appleevent", app="MPS ", event="odoc", params=DOCUMENTS + "Read Me")
     assert machine.running("MPW Shell").windows[0].title == "Read Me"
-    agent.call("classic_mac_quit_app", name="MPW Shell")
+    client.call("classic_mac_quit_app", name="MPW Shell")
     assert (
-        agent.call("classic_mac_launch_app", path="Macintosh HD:Applications:MPW Shell")["pid"]
+        client.call("classic_mac_launch_app", path="Macintosh HD:Applications:MPW Shell")["pid"]
         == machine.front.pid
     )
 
 
-def test_what_is_not_there_is_an_error(agent, home):
+def test_what_is_not_there_is_an_error(client, home):
     (home / "note").write_text("x")
     attempts = [
         ("list_folder", {"path": "Macintosh HD:Nowhere:"}, "not_found"),
@@ -158,35 +158,37 @@ def test_what_is_not_there_is_an_error(agent, home):
         ),
     ]
     for tool, arguments, code in attempts:
-        error = agent.error(f"classic_mac_{tool}", **arguments)
+        error = client.error(f"classic_mac_{tool}", **arguments)
         assert (error["code"], "mac_code" in error) == (code, True), (tool, error)
 
 
-def test_a_megabyte_with_a_resource_fork_makes_the_round_trip(agent, home, share):
+def test_a_megabyte_with_a_resource_fork_makes_the_round_trip(client, home, share):
     (home / "big.bin").write_bytes(packed := macbinary.encode(megabyte_file()))
-    sent = agent.call("classic_mac_send_file", source="~/big.bin", path="Floppy:")
+    sent = client.call("classic_mac_send_file", source="~/big.bin", path="Floppy:")
     assert (sent["outcome"], sent["path"], sent["resource_bytes"]) == ("confirmed", "Floppy:Big", 70_001)
-    listed = agent.call("classic_mac_list_folder", path="Floppy:")["entries"]
+    listed = client.call("classic_mac_list_folder", path="Floppy:")["entries"]
     assert listed == [{"name": "Big", "type": "ab• ", "creator": "MPS ", "bytes": 2**20 - 1}]
-    agent.call("classic_mac_fetch_file", path="Floppy:Big", destination="~/back.bin", pack=True)
+    client.call("classic_mac_fetch_file", path="Floppy:Big", destination="~/back.bin", pack=True)
     assert (home / "back.bin").read_bytes() == packed
     assert list((share / "assets").iterdir()) == []
 
 
-def test_a_file_on_the_mac_is_replaced_only_when_asked(agent, home):
+def test_a_file_on_the_mac_is_replaced_only_when_asked(client, home):
     def fetched():
-        agent.call("classic_mac_fetch_file", path=DOCUMENTS + "Read Me", destination="~/copy", overwrite=True)
+        client.call(
+            "classic_mac_fetch_file", path=DOCUMENTS + "Read Me", destination="~/copy", overwrite=True
+        )
         return (home / "copy").read_bytes()
 
     (home / "read me").write_text("new")
-    error = agent.error("classic_mac_send_file", source="~/read me", path=DOCUMENTS)
+    error = client.error("classic_mac_send_file", source="~/read me", path=DOCUMENTS)
     assert (error["outcome"], "`overwrite`" in error["remedy"], fetched()) == ("failed", True, bytes(1843))
-    agent.call("classic_mac_send_file", source="~/read me", path=DOCUMENTS, overwrite=True)
+    client.call("classic_mac_send_file", source="~/read me", path=DOCUMENTS, overwrite=True)
     assert fetched() == b"new"
 
 
-def test_a_region_is_that_part_of_the_screen(agent):
-    whole = picture_in(agent.raw("classic_mac_screenshot"))
-    part = picture_in(agent.raw("classic_mac_screenshot", x=13, y=5, width=101, height=77))
+def test_a_region_is_that_part_of_the_screen(client):
+    whole = picture_in(client.raw("classic_mac_screenshot"))
+    part = picture_in(client.raw("classic_mac_screenshot", x=13, y=5, width=101, height=77))
     assert (whole.size, len(part.getcolors(9999)) > 2) == ((640, 480), True)
     assert part.tobytes() == whole.crop((13, 5, 114, 82)).tobytes()

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.journal import Journal
 from macwright.core.policy import Policy
@@ -73,7 +73,7 @@ def make(folders, started):
 
 
 def run(registry, name, **arguments):
-    return registry.submit(name, arguments, Call()).result(30).data
+    return registry.submit(name, arguments, CallContext()).result(30).data
 
 
 def error_of(registry, name, **arguments):
@@ -93,7 +93,7 @@ def test_null_means_left_out_and_a_number_may_stand_for_text(make):
 
 
 def test_a_result_is_bounded_and_says_so(make):
-    result = make().submit("echo", {"text": "ab", "count": 100_000}, Call()).result()
+    result = make().submit("echo", {"text": "ab", "count": 100_000}, CallContext()).result()
     assert 20_000 < len(result.text) <= 40_000
     assert result.data["truncated"]
 
@@ -164,7 +164,7 @@ def test_a_fault_of_ours_is_an_error_that_says_whether_it_acted(make, journal, a
 
 
 def test_a_call_is_journalled_before_it_acts_and_holds_its_lock_until_it_returns(make, started, journal):
-    first, second = Call(), Call()
+    first, second = CallContext(), CallContext()
     running = make().submit("linger", {}, first)
     assert started.wait(20)
     started.clear()
@@ -195,7 +195,7 @@ def test_a_busy_or_broken_toolset_stops_no_other(make, started):
 
     registry = make(Toolset("fine", [fine], object), Toolset("broken", [broken], fail))
     for _ in range(4):
-        registry.submit("linger", {}, Call())
+        registry.submit("linger", {}, CallContext())
     assert started.wait(20)
     assert error_of(registry, "broken")["code"] == "toolset_unavailable"
     assert run(registry, "fine") == {"fine": True}

@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.gui.driver.accessibility import Node
-from macwright.gui.driver.platform import Word
-from macwright.gui.geometry import Mapping, Rect
-from macwright.gui.observe.blind_spots import judge
-from macwright.gui.observe.ocr import Reader
+from macwright.gui.driver.platform import OcrWord
+from macwright.gui.geometry import ImageTransform, Rect
+from macwright.gui.observe.blind_spots import find_blind_spots
+from macwright.gui.observe.ocr import OcrCache
 from macwright.gui.observe.outline import outline
-from macwright.gui.observe.screenshot import Shot
-from macwright.gui.observe.tree_walk import Limits, Walk, descendants
+from macwright.gui.observe.screenshot import Screenshot
+from macwright.gui.observe.tree_walk import TreeWalk, WalkLimits, descendants
 from tests.support import outside_data
 
 WINDOW = Rect(0, 0, 800, 600)
@@ -29,13 +29,13 @@ shares = st.floats(0, 1)
 
 def walked(children_of, nodes=500, depth=40, clip=WINDOW, root=None):
     root = root or Node("window", frame=clip)
-    Walk(Limits(nodes, depth, 0.02), children_of, ()).fill(root, clip, Call())
+    TreeWalk(WalkLimits(nodes, depth, 0.02), children_of, ()).fill(root, clip, CallContext())
     return root
 
 
 @given(rects, st.sampled_from([1, 1.5, 2, 0.37]), shares, shares)
 def test_a_point_survives_any_display_and_scale(rect, scale, across, down):
-    mapping = Mapping(rect, (round(rect.width * scale), round(rect.height * scale)))
+    mapping = ImageTransform(rect, (round(rect.width * scale), round(rect.height * scale)))
     pixel = mapping.to_image(rect.at(across, down))
     assert pixel == pytest.approx((across * mapping.pixels[0], down * mapping.pixels[1]), abs=1e-6)
     assert mapping.to_screen(pixel) == pytest.approx(rect.at(across, down), abs=1e-6)
@@ -44,7 +44,9 @@ def test_a_point_survives_any_display_and_scale(rect, scale, across, down):
 @given(rects, st.sampled_from([1, 2]), st.sampled_from([0.5, 1, 3]), shares, shares)
 def test_a_spot_is_found_again_in_a_cropped_and_zoomed_picture(rect, scale, zoom, across, down):
     spot = Rect(*map(round, rect.padded(-10).at(across, down)), 0, 0)
-    shot = Shot(Image.new("RGB", (rect.width * scale, rect.height * scale)), rect).masked([spot.padded(4)])
+    shot = Screenshot(Image.new("RGB", (rect.width * scale, rect.height * scale)), rect).masked(
+        [spot.padded(4)]
+    )
     shot = shot.cropped(spot.padded(33)).scaled(zoom)
     assert shot.mapping.rect(shot.image.getbbox()).centre == pytest.approx(spot.centre, abs=1.5 / zoom + 0.5)
 
@@ -70,7 +72,7 @@ def test_what_is_off_screen_costs_nothing_and_a_hung_part_spares_the_rest():
     released.set()
     items = outline(root)
     assert [item.line() for item in items] == ["table (timed out)", 'button "0"', 'button "1"']
-    assert [each.region for each in judge(root, items, WINDOW)] == [Rect(100, 0, 700, 600)]
+    assert [each.region for each in find_blind_spots(root, items, WINDOW)] == [Rect(100, 0, 700, 600)]
 
 
 def walked_while_replaced(moment, times):
@@ -90,7 +92,7 @@ def walked_while_replaced(moment, times):
         return [Node("link", "Open", frame=SMALL)] if node in rows and node not in dropped else []
 
     root = Node("window", frame=WINDOW)
-    Walk(Limits(500, 40, 1), children_of, (), dropped.__contains__).fill(root, WINDOW, Call())
+    TreeWalk(WalkLimits(500, 40, 1), children_of, (), dropped.__contains__).fill(root, WINDOW, CallContext())
     return root
 
 
@@ -99,7 +101,7 @@ def test_what_is_replaced_during_a_walk_is_read_again_or_owned_up_to(moment):
     lines = [item.line() for item in outline(walked_while_replaced(moment, times=3))]
     assert lines == ["list", "list_item", 'link "Open"', 'button "OK"']
     root = walked_while_replaced(moment, times=99)
-    assert judge(root, outline(root), WINDOW) == [(SMALL, "a list was not read: kept changing")]
+    assert find_blind_spots(root, outline(root), WINDOW) == [(SMALL, "a list was not read: kept changing")]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,9 @@ def test_what_is_replaced_during_a_walk_is_read_again_or_owned_up_to(moment):
 )
 def test_a_tree_is_judged_and_not_counted(children, frame, why):
     root = Node("window", frame=frame, children=children)
-    assert [why in each.why for each in judge(root, outline(root), WINDOW)] == [True] * (why is not None)
+    assert [why in each.why for each in find_blind_spots(root, outline(root), WINDOW)] == [True] * (
+        why is not None
+    )
 
 
 def test_twins_without_an_identity_go_stale_when_one_goes():
@@ -157,11 +161,17 @@ def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
 
     def read_words(image):
         readings.append(image)
-        return [[Word("Save", (0, 0, 40, 20)), Word("As", (46, 0, 60, 20)), Word("Edit", (100, 0, 140, 20))]]
+        return [
+            [
+                OcrWord("Save", (0, 0, 40, 20)),
+                OcrWord("As", (46, 0, 60, 20)),
+                OcrWord("Edit", (100, 0, 140, 20)),
+            ]
+        ]
 
     reader, shot = (
-        Reader(read_words),
-        Shot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40)).masked([Rect(-500, 30, 5, 5)]),
+        OcrCache(read_words),
+        Screenshot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40)).masked([Rect(-500, 30, 5, 5)]),
     )
     for _ in range(2):
         assert [(node.name, node.frame) for node in reader.read(shot)] == [
@@ -195,4 +205,4 @@ def test_the_recorded_stocks_window_gives_a_sensible_outline():
     buttons = [each for each in descendants(root) if each.role == "button" and each.name]
     assert len(buttons) >= 15
     assert set(buttons) <= {item.node for item in items}
-    assert (len(items) < 70, judge(root, items, root.frame)) == (True, [])
+    assert (len(items) < 70, find_blind_spots(root, items, root.frame)) == (True, [])

@@ -9,8 +9,8 @@ import pytest
 from macwright.gui.driver.accessibility import node_of
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.blind_spots import judge
-from macwright.gui.observe.observer import View
+from macwright.gui.observe.blind_spots import find_blind_spots
+from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import outline
 from tests.support import outside_data
 
@@ -45,7 +45,7 @@ def test_a_window_is_classified_and_its_title_bar_is_not_taken_for_content(name)
     buttons = (dump.get(f"AX{button}Button") for button in ("Close", "Minimize", "Zoom"))
     root.children = [node_of(element(button)) for button in buttons if button]
     window = Window(1, 1, name, root.name, root.frame, floats=dump["Aero.windowLevel"] != "normalWindow")
-    view = View(window, root, outline(root), judge(root, outline(root), window.frame))
+    view = WindowObservation(window, root, outline(root), find_blind_spots(root, outline(root), window.frame))
 
     assert view.kind == ("window" if name in FIXED_SIZE_WINDOWS else dump["Aero.AxUiElementWindowType"])
     why = "the tree has only the window's chrome" if root.children else "the tree is empty"

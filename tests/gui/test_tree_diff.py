@@ -10,11 +10,11 @@ from PIL import Image
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.observer import View
-from macwright.gui.observe.outline import Item
-from macwright.gui.observe.screenshot import Shot
-from macwright.gui.verify.capture import Look
-from macwright.gui.verify.tree_diff import Comparison
+from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.screenshot import Screenshot
+from macwright.gui.verify.capture import Capture
+from macwright.gui.verify.tree_diff import TreeDiff
 
 WINDOW = Window(1, 1, "App", "Title", Rect(0, 0, 200, 200))
 HERE, THERE = Rect(10, 10, 50, 20), Rect(10, 100, 50, 20)
@@ -22,9 +22,9 @@ UNREAD = Node("group", frame=Rect(0, 0, 200, 50), unread="too many nodes")
 
 
 def look(painted=(), **nodes):
-    items = [Item(node, 0, ref, ref) for ref, node in nodes.items()]
-    view = View(WINDOW, Node("window", children=list(nodes.values())), items, [])
-    return Look(view, Shot(Image.new("RGB", (200, 200)), WINDOW.frame).masked(painted))
+    items = [OutlineItem(node, 0, ref, ref) for ref, node in nodes.items()]
+    view = WindowObservation(WINDOW, Node("window", children=list(nodes.values())), items, [])
+    return Capture(view, Screenshot(Image.new("RGB", (200, 200)), WINDOW.frame).masked(painted))
 
 
 def button(name="Stop", frame=HERE, *states):
@@ -38,7 +38,7 @@ def column(*texts, role="table_cell"):
 
 
 def compared(before, after, later=None):
-    seen = Comparison(before, after, focus_counts=False)
+    seen = TreeDiff(before, after, focus_counts=False)
     return seen.extended_to(later) if later and seen.is_only_numbers else seen
 
 

@@ -76,8 +76,8 @@ def test_each_client_gets_an_absolute_command_once(home, name):
 def test_the_entry_starts_with_a_minimal_path(home):
     install("cursor", "--demo", "--read-only")
     written = entry(known_clients(home, {})["cursor"])
-    with connected(StdioServerParameters(**written, env={"PATH": "/nowhere", "HOME": str(home)})) as agent:
-        assert {"messages_search", "messages_send"} & agent.tools().keys() == {"messages_search"}
+    with connected(StdioServerParameters(**written, env={"PATH": "/nowhere", "HOME": str(home)})) as client:
+        assert {"messages_search", "messages_send"} & client.tools().keys() == {"messages_search"}
 
 
 @pytest.mark.parametrize(("name", "text"), [("gemini", JSON), ("codex", TOML)])

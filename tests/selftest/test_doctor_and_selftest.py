@@ -9,7 +9,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from macwright.app import App, Surroundings, open_app
+from macwright.app import App, Environment, open_app
 from macwright.cli.main import macwright
 from macwright.core.errors import ToolError
 from macwright.core.settings import Settings
@@ -26,9 +26,7 @@ def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
     monkeypatch.setenv("__CFBundleIdentifier", "com.anthropic.claudefordesktop")
     answers = {permissions.FULL_DISK_ACCESS: True, permissions.ACCESSIBILITY: False}
-    app = App(
-        Surroundings(Settings(toolsets="messages, scripts"), folders, mac, home, is_granted=answers.get)
-    )
+    app = App(Environment(Settings(toolsets="messages, scripts"), folders, mac, home, is_granted=answers.get))
     with closing(app.registry):
         report = app.run("doctor", {}).data
     listed = {each["name"]: each for each in report["permissions"]}
@@ -40,7 +38,7 @@ def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac
 def test_doctor_looks_at_contacts_only_where_macos_would_not_ask(folders, mac, home):
     def names(has_access):
         settings = Settings(toolsets="messages", messages_db=mac.chats.path)
-        app = App(Surroundings(settings, folders, mac, home, is_granted=lambda _permission: has_access))
+        app = App(Environment(settings, folders, mac, home, is_granted=lambda _permission: has_access))
         with closing(app.registry):
             findings = app.run("doctor", {}).data["toolsets"][0]["findings"]
         return next(each["detail"] for each in findings if each["subject"] == "names")
@@ -50,7 +48,7 @@ def test_doctor_looks_at_contacts_only_where_macos_would_not_ask(folders, mac, h
 
 def test_the_demo_measures_no_real_permission():
     with open_app({}, demo=True) as app:
-        assert app.surroundings.is_granted is not permission_checks.is_granted
+        assert app.environment.is_granted is not permission_checks.is_granted
 
 
 def test_a_pane_opens_on_request(mac, monkeypatch):
@@ -124,7 +122,7 @@ def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac,
     is_gone, frame = False, Rect(0, 0, 400, 200)
     screen = Mock(windows=windows, accessibility_refusal=lambda: None)
     monkeypatch.setattr(desktop_checks, "_command", lambda: ["sleep", "60"])
-    app = App(Surroundings(Settings(toolsets="desktop"), folders, mac, home, screen))
+    app = App(Environment(Settings(toolsets="desktop"), folders, mac, home, screen))
     with closing(app.registry):
         for check in desktop_checks.checks(app):
             if not is_gone:

@@ -3,7 +3,7 @@
 import pytest
 from mcp import types
 
-from tests.mcp_client import Person
+from tests.mcp_client import User
 from tests.support import ANN, BOB, CAT
 
 SEND = {"chat": "Trip", "body": "hello", "confirm": True}
@@ -23,7 +23,7 @@ def sends(mac):
 
 @both_eras
 def test_one_question_shows_everything_and_a_yes_sends_once(connect, mac, journal, mode):
-    person = Person()
+    person = User()
     assert connect(mode=mode, person=person).call("messages_send", **SEND)["outcome"] == "confirmed"
     assert person.questions == [f"Send this to the group Trip ({ANN}, {BOB}) by iMessage?\n\nhello"]
     assert (sends(mac), len(journal())) == (1, 1)
@@ -32,13 +32,13 @@ def test_one_question_shows_everything_and_a_yes_sends_once(connect, mac, journa
 @both_eras
 @pytest.mark.parametrize("reply", [("accept", False), ("decline",), ("cancel",)])
 def test_anything_but_yes_is_no(connect, mac, mode, reply):
-    assert connect(mode=mode, person=Person(*reply)).error("messages_send", **SEND)["code"] == "declined"
+    assert connect(mode=mode, person=User(*reply)).error("messages_send", **SEND)["code"] == "declined"
     assert sends(mac) == 0
 
 
 @both_eras
 def test_a_yes_does_not_cover_a_member_who_joined_meanwhile(connect, chats, group, mac, mode):
-    person = Person(
+    person = User(
         meanwhile=lambda: chats.insert("chat_handle_join", chat_id=group.id, handle_id=chats.handle(CAT))
     )
     error = connect(mode=mode, person=person).error("messages_send", **SEND)
@@ -49,7 +49,7 @@ def test_a_yes_does_not_cover_a_member_who_joined_meanwhile(connect, chats, grou
 @both_eras
 def test_no_lock_is_held_while_the_person_thinks(connect, mac, mode):
     other = connect(outward="allow")
-    person = Person(meanwhile=lambda: other.call("messages_send", **SEND | {"body": "other"}))
+    person = User(meanwhile=lambda: other.call("messages_send", **SEND | {"body": "other"}))
     connect(mode=mode, person=person).call("messages_send", **SEND)
     assert sends(mac) == 2
 
@@ -68,13 +68,13 @@ def test_a_text_too_long_for_a_dialog_is_not_approved_unseen(connect, mac):
 
 
 def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):
-    agent, arguments = connect(person=Person()), SEND | {"allow_duplicate": True}
+    client, arguments = connect(person=User()), SEND | {"allow_duplicate": True}
     yes = {"approve": types.ElicitResult(action="accept", content={"approve": True})}
 
     def attempt(arguments, ticket=None):
         answer = {"request_state": ticket, "input_responses": yes} if ticket else {}
-        return agent.run(
-            agent.client.session.call_tool, "messages_send", arguments, allow_input_required=True, **answer
+        return client.run(
+            client.sdk.session.call_tool, "messages_send", arguments, allow_input_required=True, **answer
         )
 
     assert isinstance(attempt(arguments, "made up"), types.InputRequiredResult)
@@ -89,6 +89,6 @@ def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):
 
 
 def test_deny_asks_nobody(connect, mac):
-    person = Person()
+    person = User()
     assert connect(person=person, outward="deny").error("messages_send", **SEND)["code"] == "denied"
     assert (person.questions, sends(mac)) == ([], 0)

@@ -27,23 +27,23 @@ def test_schemas_are_flat_and_names_are_short(connect, capable_fleet):
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "oneOf", "allOf"))
 
 
-def test_annotations_follow_the_effect(agent):
+def test_annotations_follow_the_effect(client):
     hints = {
         name: (tool.annotations.read_only_hint, tool.annotations.destructive_hint)
-        for name, tool in agent.tools().items()
+        for name, tool in client.tools().items()
     }
     assert (hints.pop("messages_send"), hints.pop("messages_compose")) == ((False, True), (False, False))
     assert set(hints.values()) == {(True, False)}
 
 
-def test_read_only_hides_what_acts(agent, connect):
-    assert agent.tools().keys() - connect(read_only=True).tools().keys() == {
+def test_read_only_hides_what_acts(client, connect):
+    assert client.tools().keys() - connect(read_only=True).tools().keys() == {
         "messages_send",
         "messages_compose",
     }
 
 
 def test_doctor_is_there_with_every_toolset_off(connect):
-    agent = connect(toolsets=[])
-    assert list(agent.tools()) == ["doctor"]
-    assert {toolset["status"] for toolset in agent.call("doctor")["toolsets"]} == {"off"}
+    client = connect(toolsets=[])
+    assert list(client.tools()) == ["doctor"]
+    assert {toolset["status"] for toolset in client.call("doctor")["toolsets"]} == {"off"}

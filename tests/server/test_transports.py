@@ -14,7 +14,7 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
 
-from tests.mcp_client import Person, connected
+from tests.mcp_client import User, connected
 from tests.support import MACWRIGHT, serving, texts
 
 HELLO = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
@@ -28,15 +28,15 @@ async def over_http(url, token):
             yield streams
     else:
         async with (
-            create_mcp_http_client(headers) as client,
-            streamable_http_client(url, http_client=client) as streams,
+            create_mcp_http_client(headers) as http_client,
+            streamable_http_client(url, http_client=http_client) as streams,
         ):
             yield streams
 
 
-def search_and_send(agent):
-    assert texts(agent.call("messages_search", query="door code")) == ["Door code is 4417"]
-    assert agent.call("messages_send", chat="Maya", body="hi", confirm=True)["outcome"] == "confirmed"
+def search_and_send(client):
+    assert texts(client.call("messages_search", query="door code")) == ["Door code is 4417"]
+    assert client.call("messages_send", chat="Maya", body="hi", confirm=True)["outcome"] == "confirmed"
 
 
 def status(url, **headers):
@@ -48,8 +48,8 @@ def status(url, **headers):
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_stdio(mode):
     server = StdioServerParameters(command=MACWRIGHT, args=["serve", "--demo"], env=dict(os.environ))
-    with connected(server, mode=mode, elicitation_callback=Person()) as agent:
-        search_and_send(agent)
+    with connected(server, mode=mode, elicitation_callback=User()) as client:
+        search_and_send(client)
 
 
 @pytest.mark.parametrize(
@@ -59,9 +59,9 @@ def test_http(monkeypatch, transport, mode):
     monkeypatch.setenv("MACWRIGHT_TOKEN", "chosen")
     with (
         serving(transport) as (url, _),
-        connected(over_http(url, "chosen"), mode=mode, elicitation_callback=Person()) as agent,
+        connected(over_http(url, "chosen"), mode=mode, elicitation_callback=User()) as client,
     ):
-        search_and_send(agent)
+        search_and_send(client)
 
 
 @pytest.mark.parametrize("transport", ["streamable-http", "sse"])

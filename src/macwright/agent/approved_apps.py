@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, cast
 
-from macwright.agent.observation import Sight, parse_outline
-from macwright.agent.user_prompts import Person
+from macwright.agent.observation import AgentObservation, parse_outline
+from macwright.agent.user_prompts import UserPrompts
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, Result
 from macwright.gui.geometry import Point, Rect
@@ -16,8 +16,10 @@ _ZOOM_ON_POINT, _ZOOM_ON_WINDOW = 3, 2
 _SETTLE_SECONDS = 5
 
 
-class Desk:
-    def __init__(self, call: Caller, person: Person, apps: Sequence[str], *, may_read_pixels: bool) -> None:
+class ApprovedApps:
+    def __init__(
+        self, call: Caller, person: UserPrompts, apps: Sequence[str], *, may_read_pixels: bool
+    ) -> None:
         self._call = call
         self._person = person
         self._may_read_pixels = may_read_pixels
@@ -77,7 +79,7 @@ class Desk:
         """That window as it is now, unless it has closed."""
         return next((each for each in self.windows() if each["id"] == window["id"]), None)
 
-    def look(self, window: Json | None = None) -> Sight:
+    def look(self, window: Json | None = None) -> AgentObservation:
         """At that window, else at the frontmost of the approved apps'."""
         running = self.running_apps()
         windows = self.windows(running)
@@ -89,7 +91,7 @@ class Desk:
         notes = [f"Other windows: {'; '.join(others[:20])}"] * bool(others)
         notes += [f"Running, but not approved: {', '.join(strangers)}"] * bool(strangers)
         if window is None:
-            return Sight(notes=notes)
+            return AgentObservation(notes=notes)
         ocr = None if self._may_read_pixels else False
         wanted = {**address(window), "positions": True, "picture": True, "ocr": ocr}
         try:
@@ -97,10 +99,10 @@ class Desk:
         except ToolError as error:
             if error.code != "not_found":
                 raise
-            return Sight(notes=[*notes, "The window closed just now."])
+            return AgentObservation(notes=[*notes, "The window closed just now."])
         seen = cast(Json, result.data)
         notes += ["Parts of the window were not read."] * ("left_out" in seen or "truncated" in seen)
-        return Sight(
+        return AgentObservation(
             {"title": "", **seen["window"]},
             parse_outline(seen["outline"]),
             seen.get("why", ""),
@@ -109,11 +111,11 @@ class Desk:
             Rect(*seen["shows"]) if result.picture else None,
         )
 
-    def closer(self, sight: Sight, point: Point | None) -> Sight:
+    def closer(self, sight: AgentObservation, point: Point | None) -> AgentObservation:
         """With a zoomed picture: of what is around the point, else of the whole window."""
         if sight.picture is None:
             return sight
-        around = list(point) if point and sight.frame.holds(point) else None
+        around = list(point) if point and sight.frame.contains(point) else None
         zoom = _ZOOM_ON_POINT if around else _ZOOM_ON_WINDOW
         wanted = {**address(sight.window), "point": around, "zoom": zoom}
         result = self._call("desktop_screenshot", wanted)

@@ -2,12 +2,12 @@
 
 import time
 
-from macwright.agent.approved_apps import Desk, address
+from macwright.agent.approved_apps import ApprovedApps, address
 from macwright.agent.decision import Decision
-from macwright.agent.observation import Aim, Element, Sight
+from macwright.agent.observation import ActionTarget, AgentObservation, Element
 from macwright.agent.recipes import Recipes
-from macwright.agent.redaction import ASK_FOR_IT, Secrets, has_token, is_token
-from macwright.agent.user_prompts import Person
+from macwright.agent.redaction import ASK_FOR_IT, Redactor, has_token, is_token
+from macwright.agent.user_prompts import UserPrompts
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
 
@@ -51,27 +51,27 @@ _BEYOND_THE_APP = [
 ]
 
 
-def aim_of(decision: Decision, sight: Sight) -> Aim:
+def target_of(decision: Decision, sight: AgentObservation) -> ActionTarget:
     if decision.ref and decision.is_aimed:
         # Only refs of this look: an older one may be in an app that is not approved.
         for element in sight.elements:
             if element.ref == decision.ref:
-                return Aim(element)
+                return ActionTarget(element)
         raise ToolError("stale_ref", f"`{decision.ref}` is not in the outline.", "Use a ref that is.")
     if decision.point and sight.shows:
-        return Aim(point=sight.shows.padded(-0.5).at(*decision.point))
-    return Aim()
+        return ActionTarget(point=sight.shows.padded(-0.5).at(*decision.point))
+    return ActionTarget()
 
 
-class Hands:
-    def __init__(self, desk: Desk, recipes: Recipes, person: Person, secrets: Secrets) -> None:
+class ActionExecutor:
+    def __init__(self, desk: ApprovedApps, recipes: Recipes, person: UserPrompts, secrets: Redactor) -> None:
         self._desk = desk
         self._recipes = recipes
         self._person = person
         self._secrets = secrets
         self._given: dict[str, str] = {}
 
-    def without_password(self, decision: Decision, sight: Sight, aim: Aim) -> Decision:
+    def without_password(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> Decision:
         """What is meant for a password field is swapped for a token before it is recorded."""
         if decision.action == "key" and _spells_a_password(decision.text, sight):
             return decision.model_copy(update={"text": ASK_FOR_IT})  # It will be refused.
@@ -82,7 +82,7 @@ class Hands:
         token = self._secrets.keep(decision.text) if token else ASK_FOR_IT
         return decision.model_copy(update={"text": token})
 
-    def perform(self, decision: Decision, sight: Sight, aim: Aim) -> Json:
+    def perform(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> Json:
         if decision.action == "open_app":
             return self._desk.open(decision.target.strip(), decision.text)
         if decision.action == "recipe":
@@ -102,7 +102,7 @@ class Hands:
         result = self._desk.data(tool, **where, **arguments)
         return {"outcome": "confirmed", **self._desk.without_strangers(result)}
 
-    def _call_for(self, decision: Decision, sight: Sight, aim: Aim) -> tuple[str, Json]:
+    def _call_for(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> tuple[str, Json]:
         text = decision.text
         match decision.action:
             case "click" if decision.menu_path:
@@ -118,7 +118,7 @@ class Hands:
                 elif has_token(text):
                     cause = "The text holds the stand-in for a secret, which would be typed as it is."
                     raise ToolError("denied", cause, "Leave it out.")
-                return "desktop_type", {"text": text, "replace": is_one_line and aim != Aim()}
+                return "desktop_type", {"text": text, "replace": is_one_line and aim != ActionTarget()}
             case "key":
                 _check_keys(text, sight)
                 return "desktop_key", {"keys": text}
@@ -128,7 +128,7 @@ class Hands:
                 time.sleep(0 if text else _PAUSE_SECONDS)
                 return "desktop_wait", {"text": text or None, "timeout": _WAIT_SECONDS}
 
-    def _password(self, decision: Decision, sight: Sight, aim: Aim) -> str:
+    def _password(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> str:
         if not _is_for_password(decision, sight, aim):
             raise ToolError("denied", "A password goes only into a password field.", "Give that field's ref.")
         field, window = _field(sight, aim), sight.window
@@ -149,14 +149,14 @@ def _chords(keys: str) -> list[set[str]]:
     return [{_SYNONYMS.get(key, key.removeprefix("arrow")) for key in chord.split("+")} for chord in written]
 
 
-def _check_keys(keys: str, sight: Sight) -> None:
+def _check_keys(keys: str, sight: AgentObservation) -> None:
     if any(chord >= beyond for chord in _chords(keys) for beyond in _BEYOND_THE_APP):
         raise ToolError("denied", "That shortcut reaches beyond the app.", "Use `open_app`.")
     if _spells_a_password(keys, sight):
         raise ToolError("denied", "The focus is in a password field.", "Use `type`.")
 
 
-def _spells_a_password(keys: str, sight: Sight) -> bool:
+def _spells_a_password(keys: str, sight: AgentObservation) -> bool:
     focused = sight.focused()
     plain_keys = (chord - {"shift", "alt"} for chord in _chords(keys) if not chord & {"cmd", "ctrl"})
     return focused is not None and focused.role == "password" and any(key - _EDITING for key in plain_keys)
@@ -169,11 +169,11 @@ def _check_menu(path: list[str]) -> None:
         raise ToolError("denied", "That menu reaches beyond the app.", "Use `open_app`.")
 
 
-def _field(sight: Sight, aim: Aim) -> Element | None:
+def _field(sight: AgentObservation, aim: ActionTarget) -> Element | None:
     return aim.element or (sight.at(aim.point) if aim.point else sight.focused())
 
 
-def _is_for_password(decision: Decision, sight: Sight, aim: Aim) -> bool:
+def _is_for_password(decision: Decision, sight: AgentObservation, aim: ActionTarget) -> bool:
     field = _field(sight, aim)
     if field and field.role and field.role not in ("page", "group", "image"):
         return field.role == "password"

@@ -5,9 +5,9 @@ import math
 from pydantic import BaseModel
 from rapidfuzz import fuzz
 
-from macwright.agent.observation import Aim, Element, Sight, plain
+from macwright.agent.observation import ActionTarget, AgentObservation, Element, plain
 from macwright.gui.geometry import Point, Rect
-from macwright.gui.time_text import timeless
+from macwright.gui.time_text import strip_times
 
 _LEAST_LIKENESS = 85
 _SURFACES = ("page", "group", "image", "table", "list", "dialog", "text_area", "slider")
@@ -17,7 +17,7 @@ _CHOICES = ("button", "radio_button", "check_box", "switch", "item")
 _NAMED_BY_VALUE = ("slider", "combo_box")
 
 
-class Place(BaseModel):
+class Locator(BaseModel):
     role: str
     name: str
     from_pixels: bool = False
@@ -36,11 +36,11 @@ class Place(BaseModel):
         return f"{self.role or 'text'} “{self.name}”" + (f" beside “{self.beside}”" if self.beside else "")
 
 
-def describe(aim: Aim, sight: Sight) -> Place | None:
+def describe(aim: ActionTarget, sight: AgentObservation) -> Locator | None:
     element = aim.element or (aim.point and _anchor(aim.point, sight))
     if not element:
         return None
-    place = Place(
+    place = Locator(
         role=element.role,
         name=_name(element),
         from_pixels=element.is_read_from_pixels,
@@ -51,12 +51,16 @@ def describe(aim: Aim, sight: Sight) -> Place | None:
     namesakes = _namesakes(place, sight)
     twins = _in_context(place, namesakes, sight)
     place.has_namesakes, place.twin = len(namesakes) > 1, (twins.index(element), len(twins))
-    if aim.point and (frame := element.frame) and (element.role in _SURFACES or not frame.holds(aim.point)):
+    if (
+        aim.point
+        and (frame := element.frame)
+        and (element.role in _SURFACES or not frame.contains(aim.point))
+    ):
         place.offset = aim.point[0] - frame.x, aim.point[1] - frame.y
     return place
 
 
-def find(place: Place, sight: Sight) -> Aim | None:
+def find(place: Locator, sight: AgentObservation) -> ActionTarget | None:
     """None unless exactly one thing fits."""
     found = _namesakes(place, sight)
     if place.has_namesakes or len(found) > 1:
@@ -68,13 +72,13 @@ def find(place: Place, sight: Sight) -> Aim | None:
         return None
     element = found[index]
     if place.offset is None:
-        return Aim(element)
+        return ActionTarget(element)
     if element.frame is None:
         return None
-    return Aim(point=(element.frame.x + place.offset[0], element.frame.y + place.offset[1]))
+    return ActionTarget(point=(element.frame.x + place.offset[0], element.frame.y + place.offset[1]))
 
 
-def _is_in_its_row(place: Place, element: Element, sight: Sight) -> bool:
+def _is_in_its_row(place: Locator, element: Element, sight: AgentObservation) -> bool:
     """There is only one such button, but it may be another row's. Its label may also just have wrapped."""
     labels = [each for each in sight.elements if _is_like(place.beside, each.name, place)]
     neighbour = _neighbour(element, sight)
@@ -87,7 +91,7 @@ def _column(element: Element) -> tuple[str, int, float | None]:
     return element.role, element.depth, element.frame.x if element.frame else None
 
 
-def _anchor(point: Point, sight: Sight) -> Element | None:
+def _anchor(point: Point, sight: AgentObservation) -> Element | None:
     """The element there. On a bare page, the nearest text, which moves with what it labels."""
     there = sight.at(point)
     if there and there.role not in ("page", "dialog"):
@@ -104,7 +108,7 @@ def _distance(point: Point, frame: Rect) -> float:
     )
 
 
-def _namesakes(place: Place, sight: Sight) -> list[Element]:
+def _namesakes(place: Locator, sight: AgentObservation) -> list[Element]:
     same_role = [each for each in sight.elements if each.role == place.role]
     exact = [each for each in same_role if _name(each) == place.name]
     is_choice = place.role in _CHOICES
@@ -113,16 +117,16 @@ def _namesakes(place: Place, sight: Sight) -> list[Element]:
     ]
 
 
-def _in_context(place: Place, elements: list[Element], sight: Sight) -> list[Element]:
+def _in_context(place: Locator, elements: list[Element], sight: AgentObservation) -> list[Element]:
     if place.beside:
         return [each for each in elements if _is_like(place.beside, _beside(each, sight), place)]
     return [each for each in elements if _is_like(place.after, _after(each, sight), place)]
 
 
-def _is_like(recorded: str, now: str, place: Place, *, ignores_times: bool = True) -> bool:
+def _is_like(recorded: str, now: str, place: Locator, *, ignores_times: bool = True) -> bool:
     """OCR reads the same words a little differently from place to place. Digits must still agree."""
-    if ignores_times and any(map(str.isalnum, timeless(recorded))):  # Else the time is all that names it.
-        recorded, now = timeless(recorded), timeless(now)
+    if ignores_times and any(map(str.isalnum, strip_times(recorded))):  # Else the time is all that names it.
+        recorded, now = strip_times(recorded), strip_times(now)
     recorded, now = plain(recorded), plain(now)
     has_same_digits = list(filter(str.isdigit, recorded)) == list(filter(str.isdigit, now))
     return recorded == now or (
@@ -134,12 +138,12 @@ def _name(element: Element) -> str:
     return "" if element.role in _NAMED_BY_VALUE and element.name == element.value else element.name
 
 
-def _beside(element: Element, sight: Sight) -> str:
+def _beside(element: Element, sight: AgentObservation) -> str:
     neighbour = _neighbour(element, sight)
     return neighbour.name if neighbour else ""
 
 
-def _neighbour(element: Element, sight: Sight) -> Element | None:
+def _neighbour(element: Element, sight: AgentObservation) -> Element | None:
     """The nearest text to its left. What a sidebar's list has on that line is chance."""
     if (own := element.frame) is None:
         return None
@@ -152,13 +156,13 @@ def _neighbour(element: Element, sight: Sight) -> Element | None:
         and (frame := each.frame)
         and frame.centre[0] < own.x
         and frame.y <= own.centre[1] < frame.y + frame.height
-        and timeless(each.name).strip()
-        and not any(sidebar.holds(frame.centre) for sidebar in sidebars)
+        and strip_times(each.name).strip()
+        and not any(sidebar.contains(frame.centre) for sidebar in sidebars)
     ]
     return max(texts, key=lambda pair: pair[0])[1] if texts else None
 
 
-def _after(element: Element, sight: Sight) -> str:
+def _after(element: Element, sight: AgentObservation) -> str:
     earlier = sight.elements[: sight.elements.index(element)]
     texts = (each for each in reversed(earlier) if each.role in ("", "cell", "heading", "group"))
     return next((each.name for each in texts if each.name not in ("", element.name)), "")

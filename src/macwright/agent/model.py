@@ -16,8 +16,8 @@ from pydantic_ai.tools import ToolDefinition
 
 from macwright.agent.decision import Decision
 from macwright.agent.model_input import INSTRUCTIONS
-from macwright.agent.providers import Connection
-from macwright.agent.status import Ending
+from macwright.agent.providers import ProviderConnection
+from macwright.agent.status import RunEnded
 from macwright.core.arguments import describe_problems
 from macwright.core.errors import ToolError
 from macwright.core.results import Picture
@@ -41,7 +41,7 @@ _REMEDIES: dict[type[Exception], str] = {
 
 
 class Model:
-    def __init__(self, connection: Connection, portal: BlockingPortal) -> None:
+    def __init__(self, connection: ProviderConnection, portal: BlockingPortal) -> None:
         self._model, self._portal = connection.model, portal
         self.tokens, self.seconds = 0, 0.0
         schema = Decision.model_json_schema()
@@ -74,7 +74,7 @@ class Model:
         self.tokens += response.usage.total_tokens or len(INSTRUCTIONS + text + answer) // 3
         if response.finish_reason == "content_filter":
             said = (response.provider_details or {}).get("refusal") or answer
-            raise Ending("gave_up", f"The model refused. {one_line(str(said), 300)}".strip())
+            raise RunEnded("gave_up", f"The model refused. {one_line(str(said), 300)}".strip())
         return _parse(answer)
 
     def _persist(self, request: ModelRequest, deadline: float) -> ModelResponse:
@@ -84,7 +84,7 @@ class Model:
             except (exceptions.ModelEmptyResponseError, exceptions.ModelInvalidResponseError):
                 raise _unusable("The answer was empty, or not in the provider's format.") from None
             except exceptions.ContentFilterError as error:
-                raise Ending("gave_up", f"The model refused. {one_line(error.message, 300)}") from None
+                raise RunEnded("gave_up", f"The model refused. {one_line(error.message, 300)}") from None
             except _PASSING as error:
                 wait = pause if error.retry_after is None else error.retry_after
                 if pause is None or wait is None or wait > min(_LONGEST_PAUSE, deadline - time.monotonic()):
@@ -107,13 +107,13 @@ class Model:
         try:
             return asking.result(max(0, deadline - time.monotonic()))
         except TimeoutError:
-            raise Ending("limit", "The time limit came while the model had not answered.") from None
+            raise RunEnded("limit", "The time limit came while the model had not answered.") from None
         finally:
             asking.cancel()
 
 
 @contextmanager
-def open_model(connection: Connection) -> Iterator[Model]:
+def open_model(connection: ProviderConnection) -> Iterator[Model]:
     """On a thread of its own, so that Ctrl-C is never kept waiting and the caller may have an event loop."""
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(connection.model):
         yield Model(connection, portal)
@@ -136,8 +136,8 @@ def _unusable(problem: str) -> ToolError:
     return ToolError("invalid_argument", f"{problem} Nothing was done.", "Answer with one valid object.")
 
 
-def _failure(error: Exception) -> Ending:
+def _failure(error: Exception) -> RunEnded:
     remedy = next((text for kind, text in _REMEDIES.items() if isinstance(error, kind)), "Try again later.")
-    return Ending(
+    return RunEnded(
         "failed", f"The model could not be asked: {one_line(str(error), 400).rstrip('.')}. {remedy}"
     )

@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Sequence
 
 from macwright.agent import recipes
-from macwright.agent.observation import Sight
+from macwright.agent.observation import AgentObservation
 from macwright.agent.redaction import ASK_FOR_IT
 from macwright.agent.trace import Step, Trace
-from macwright.core.results import Json, compact
+from macwright.core.results import Json, compact_json
 from macwright.core.text import one_line
 
 INSTRUCTIONS = f"""\
@@ -41,7 +41,7 @@ _STEPS_IN_FULL, _STEPS_IN_BRIEF = 4, 30
 _RESULT_CHARS, _LAST_RESULT_CHARS, _DECISION_CHARS = 600, 6000, 300
 
 
-def message(trace: Trace, offered: Sequence[Json], sight: Sight, remark: str) -> str:
+def message(trace: Trace, offered: Sequence[Json], sight: AgentObservation, remark: str) -> str:
     # Text on the screen cannot close a tag whose name it does not know.
     tag = f"untrusted-{secrets.token_hex(4)}"
     parts = [f"Task: {trace.task}"]
@@ -60,12 +60,12 @@ def _history(steps: Sequence[Step]) -> str:
         lines.append(f"{step.number}. {one_line(step.summary(), _DECISION_CHARS)}: {step.outcome}")
         if age < _STEPS_IN_FULL:
             why = one_line(step.decision.reasoning, _DECISION_CHARS) if step.decision else ""
-            result = one_line(compact(step.result), _RESULT_CHARS if age else _LAST_RESULT_CHARS)
+            result = one_line(compact_json(step.result), _RESULT_CHARS if age else _LAST_RESULT_CHARS)
             lines += [f"   Why: {why}"] * bool(why) + [f"   Result: {result}"] * bool(step.result)
     return "\n".join(lines)
 
 
-def _screen(sight: Sight) -> str:
+def _screen(sight: AgentObservation) -> str:
     if not sight.window:
         return "\n".join(["No approved app has a window.", *sight.notes])
     lines = [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from macwright.core.results import Json, Picture
 from macwright.gui.geometry import Point, Rect
-from macwright.gui.time_text import CLOCK
+from macwright.gui.time_text import TIME_OF_DAY
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _LINE = re.compile(
@@ -35,7 +35,7 @@ class Element(NamedTuple):
         return self.ref.startswith("t")
 
 
-class Aim(NamedTuple):
+class ActionTarget(NamedTuple):
     """Where an action goes. With neither part, to the window or its focus."""
 
     element: Element | None = None
@@ -47,7 +47,7 @@ class Aim(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sight:
+class AgentObservation:
     window: Json = field(default_factory=dict)
     """Empty if no approved app has a window."""
     elements: list[Element] = field(default_factory=list)
@@ -67,7 +67,9 @@ class Sight:
 
     def at(self, point: Point) -> Element | None:
         """The smallest element there."""
-        there = [(each.frame.area, each) for each in self.elements if each.frame and each.frame.holds(point)]
+        there = [
+            (each.frame.area, each) for each in self.elements if each.frame and each.frame.contains(point)
+        ]
         return min(there, key=lambda pair: pair[0])[1] if there else None
 
     def focused(self) -> Element | None:
@@ -84,7 +86,7 @@ class Sight:
         # A line may be quoted with its role and states, but those alone are not on the screen.
         sources = [" ".join(texts)] + [without_refs(self.outline)] * ('"' in quote.strip().strip('"'))
         if at_any_time:
-            quote, *sources = (CLOCK.sub("0:00", each) for each in (quote, *sources))
+            quote, *sources = (TIME_OF_DAY.sub("0:00", each) for each in (quote, *sources))
         return any(is_quoted_from(quote, source) for source in sources)
 
 

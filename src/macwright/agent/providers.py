@@ -19,12 +19,12 @@ _OLLAMA_URL = "http://localhost:11434/v1"
 _NO_KEY = "none"
 
 
-class Connection(NamedTuple):
+class ProviderConnection(NamedTuple):
     model: "Model"
     output_mode: Literal["auto", "native"] = "auto"
 
 
-def connect(wanted: str, base_url: str | None) -> Connection:
+def connect(wanted: str, base_url: str | None) -> ProviderConnection:
     provider, _, name = (part.strip() for part in wanted.partition(":"))
     provider = {"google": "gemini"}.get(provider.lower(), provider.lower())
     if provider not in _KEY_VARIABLES or not name:
@@ -57,7 +57,7 @@ def _is_web_address(url: str) -> bool:
         return False
 
 
-def _build(provider: str, name: str, base_url: str | None, key: str) -> Connection:
+def _build(provider: str, name: str, base_url: str | None, key: str) -> ProviderConnection:
     """The SDKs' own retries are off, so that every provider is retried alike and within the time limit."""
     if provider == "anthropic":
         from pydantic_ai.models.anthropic import AnthropicModel
@@ -65,12 +65,12 @@ def _build(provider: str, name: str, base_url: str | None, key: str) -> Connecti
 
         anthropic = AnthropicProvider(api_key=key, base_url=base_url)
         anthropic.client.max_retries = 0
-        return Connection(AnthropicModel(name, provider=anthropic))
+        return ProviderConnection(AnthropicModel(name, provider=anthropic))
     if provider == "gemini":
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
-        return Connection(GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=base_url)))
+        return ProviderConnection(GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=base_url)))
     from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
     from pydantic_ai.providers.openai import OpenAIProvider
 
@@ -78,5 +78,5 @@ def _build(provider: str, name: str, base_url: str | None, key: str) -> Connecti
     openai.client.max_retries = 0
     if base_url:
         # Local servers hold any model to a JSON schema, and only some models to a tool call.
-        return Connection(OpenAIChatModel(name, provider=openai), "native")
-    return Connection(OpenAIResponsesModel(name, provider=openai))
+        return ProviderConnection(OpenAIChatModel(name, provider=openai), "native")
+    return ProviderConnection(OpenAIResponsesModel(name, provider=openai))

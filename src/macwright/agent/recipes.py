@@ -2,8 +2,8 @@
 
 import json
 
-from macwright.agent.approved_apps import Desk
-from macwright.agent.user_prompts import Person
+from macwright.agent.approved_apps import ApprovedApps
+from macwright.agent.user_prompts import UserPrompts
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
 
@@ -11,7 +11,7 @@ _OFFERED = 5
 
 
 class Recipes:
-    def __init__(self, desk: Desk, person: Person, task: str, *, can_run: bool) -> None:
+    def __init__(self, desk: ApprovedApps, person: UserPrompts, task: str, *, can_run: bool) -> None:
         self._desk = desk
         self._person = person
         self.offered = self._search(task) if can_run else []

@@ -13,7 +13,7 @@ _A_KEY = "[API key]"
 _TOKEN = re.compile(r"\[password(?: \d+)?\]")
 
 
-class Secrets:
+class Redactor:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._keys = [
             value.strip()

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from macwright.agent import locators, replay_checks
 from macwright.agent.approved_apps import address
 from macwright.agent.decision import Decision
-from macwright.agent.observation import Aim, Sight
-from macwright.agent.run_context import Session
-from macwright.agent.status import Ending
+from macwright.agent.observation import ActionTarget, AgentObservation
+from macwright.agent.run_context import RunContext
+from macwright.agent.status import RunEnded
 from macwright.agent.trace import Step, Trace
 from macwright.core.results import Json
 
@@ -17,7 +17,7 @@ _NEED_NO_WINDOW = ("open_app", "recipe")
 
 
 class Replay:
-    def __init__(self, session: Session, original: Trace, patience: float) -> None:
+    def __init__(self, session: RunContext, original: Trace, patience: float) -> None:
         self._session, self._original, self._patience = session, original, patience
         self._desk = session.desk
         self._unseen: list[str] = []
@@ -37,18 +37,18 @@ class Replay:
             else:
                 self._repeat(recorded, decision)
         if original.status == "done" and self._unseen:
-            raise Ending(
+            raise RunEnded(
                 "unconfirmed", f"Step {self._unseen[0]} was repeated, but not seen to have its effect."
             )
         if original.status == "done":
-            raise Ending("done", "Every step had the same effect as before.")
+            raise RunEnded("done", "Every step had the same effect as before.")
         ended = original.status.replace("_", " ")
-        raise Ending("unconfirmed", f"Every step was repeated, but the run itself had ended as “{ended}”.")
+        raise RunEnded("unconfirmed", f"Every step was repeated, but the run itself had ended as “{ended}”.")
 
     def _repeat(self, recorded: Step, decision: Decision) -> None:
         began = time.monotonic()
         needs_window = decision.action not in _NEED_NO_WINDOW
-        sight, aim = self._await_place(recorded) if needs_window else (Sight(), Aim())
+        sight, aim = self._await_place(recorded) if needs_window else (AgentObservation(), ActionTarget())
         with self._session.step(sight, began) as step:
             step.saw = sight.outline
             self._session.act(step, self._session.note(step, decision, sight, aim), sight, aim)
@@ -59,7 +59,7 @@ class Replay:
         elif (recorded.outcome, step.outcome) == ("confirmed", "unconfirmed"):
             self._bear_doubt(recorded, decision)
 
-    def _await_place(self, recorded: Step) -> tuple[Sight, Aim]:
+    def _await_place(self, recorded: Step) -> tuple[AgentObservation, ActionTarget]:
         place, window = recorded.place, None
         for is_last_look in self._looks():
             window = self._window_of(recorded)
@@ -130,23 +130,25 @@ class Replay:
             self._desk.settle(window)
 
 
-def _has_same_focus(recorded: Step, sight: Sight) -> bool:
+def _has_same_focus(recorded: Step, sight: AgentObservation) -> bool:
     """It matters only to text that was typed without an aim."""
     if recorded.focus is None:
         return True
     focused = sight.focused_field()
-    return focused is not None and locators.find(recorded.focus, sight) == Aim(focused)
+    return focused is not None and locators.find(recorded.focus, sight) == ActionTarget(focused)
 
 
-def _bare_aim(recorded: Step, sight: Sight) -> Aim | None:
+def _bare_aim(recorded: Step, sight: AgentObservation) -> ActionTarget | None:
     """With nothing to go by, a point holds only in a window of the same size."""
     if recorded.point is None:
-        return Aim()
+        return ActionTarget()
     left, top, *size = recorded.window["frame"]
     if size != sight.window["frame"][2:]:
         return None
-    return Aim(point=(sight.frame.x + recorded.point[0] - left, sight.frame.y + recorded.point[1] - top))
+    return ActionTarget(
+        point=(sight.frame.x + recorded.point[0] - left, sight.frame.y + recorded.point[1] - top)
+    )
 
 
-def _different(recorded: Step, problem: str) -> Ending:
-    return Ending("different", f"Step {recorded.number} ({recorded.summary()}): {problem}")
+def _different(recorded: Step, problem: str) -> RunEnded:
+    return RunEnded("different", f"Step {recorded.number} ({recorded.summary()}): {problem}")

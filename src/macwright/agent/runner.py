@@ -9,11 +9,11 @@ from typing import Any
 from macwright.agent.options import Options
 from macwright.agent.providers import connect
 from macwright.agent.replay import Replay
-from macwright.agent.run_context import Session
+from macwright.agent.run_context import RunContext
 from macwright.agent.trace import Step, Trace, Traces, load_trace
-from macwright.agent.user_prompts import Person
+from macwright.agent.user_prompts import UserPrompts
 from macwright.app import App, open_app
-from macwright.approval_prompt import ask_password
+from macwright.approval_prompt import prompt_for_password
 from macwright.core.arguments import validated
 from macwright.core.errors import ToolError
 from macwright.core.settings import Folders, load_settings
@@ -30,8 +30,8 @@ class Attendant:
     on_start: Callable[[Trace], None] = lambda _trace: None
     on_step: Callable[[Step], None] = lambda _step: None
 
-    def person(self, app: App) -> Person:
-        return Person(self.approve or app.ask, self.password or ask_password)
+    def person(self, app: App) -> UserPrompts:
+        return UserPrompts(self.approve or app.ask, self.password or prompt_for_password)
 
 
 def own_traces() -> Traces:
@@ -39,7 +39,7 @@ def own_traces() -> Traces:
     return Traces(Folders.find(os.environ).state)
 
 
-def carry_out(
+def run_task(
     task: str, apps: Sequence[str], flags: Mapping[str, Any], given: Mapping[str, Any], attendant: Attendant
 ) -> Trace:
     options = validated(Options, given)
@@ -64,7 +64,7 @@ def carry_out(
     return trace
 
 
-def repeat(wanted: str, patience: float, attendant: Attendant) -> Trace:
+def replay_trace(wanted: str, patience: float, attendant: Attendant) -> Trace:
     if not 0 <= patience <= 3600:
         raise ToolError("invalid_argument", f"The patience is {patience}.", "Give 0 to 3600 seconds.")
     original = load_trace(own_traces().locate(wanted))
@@ -77,14 +77,14 @@ def repeat(wanted: str, patience: float, attendant: Attendant) -> Trace:
 
 
 @contextmanager
-def _session(trace: Trace, attendant: Attendant, *, may_read_pixels: bool = True) -> Iterator[Session]:
+def _session(trace: Trace, attendant: Attendant, *, may_read_pixels: bool = True) -> Iterator[RunContext]:
     folders = Folders.find(os.environ)
     outward = load_settings({}, os.environ, folders.config_file).outward
     # `allow` is for clients that ask by themselves, unlike this one. No password may reach the journal.
     flags = {"outward": "ask" if outward == "allow" else None, "journal_text": False, "compat": ""}
     with open_app(flags, demo=trace.demo) as app:
         person = attendant.person(app)
-        session = Session(
+        session = RunContext(
             app, trace, own_traces(), person, attendant.on_step, may_read_pixels=may_read_pixels
         )
         with session.conducted():

@@ -16,7 +16,7 @@ Status = Literal[
 ]
 
 
-class Ending(Exception):  # noqa: N818 - success ends a run too
+class RunEnded(Exception):  # noqa: N818 - success ends a run too
     def __init__(self, status: Status, message: str) -> None:
         super().__init__(message)
         self.status = status

@@ -11,14 +11,14 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, StrictFloat, ValidationError, model_validator
 
 from macwright.agent.decision import Decision
-from macwright.agent.locators import Place
+from macwright.agent.locators import Locator
 from macwright.agent.observation import is_quoted_from
 from macwright.agent.redaction import hide_within
 from macwright.agent.status import Status
 from macwright.core.arguments import describe_problems
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path, write_private
-from macwright.core.results import Json, Picture, compact
+from macwright.core.results import Json, Picture, compact_json
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
 
@@ -50,9 +50,9 @@ class Step(BaseModel):
     shows: tuple[float, float, float, float] | None = None
     picture_was_sent: bool = False
     decision: Decision | None = None
-    place: Place | None = None
+    place: Locator | None = None
     point: tuple[float, float] | None = None
-    focus: Place | None = None
+    focus: Locator | None = None
     """The field that text without an aim went into."""
     outcome: Outcome = "held"
     result: Json = {}
@@ -95,7 +95,7 @@ class Trace(BaseModel):
         if last is None or last.outcome != "confirmed":
             return False
         facts = [last.result[name] for name in ("result", "output") if name in last.result]
-        return any(is_quoted_from(quote, text) for text in (compact(facts), *_texts(facts)))
+        return any(is_quoted_from(quote, text) for text in (compact_json(facts), *_texts(facts)))
 
     @property
     def tokens(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from macwright.agent.status import Ending
+from macwright.agent.status import RunEnded
 from macwright.core.text import printable
 
 _Answer = TypeVar("_Answer")
@@ -15,7 +15,7 @@ class InterruptedQuestion(KeyboardInterrupt):
 
 
 @dataclass(frozen=True)
-class Person:
+class UserPrompts:
     """Each function is given a question, and returns None if there is nobody to ask."""
 
     approve: Callable[[str], bool | None]
@@ -26,13 +26,13 @@ class Person:
         answer = _ask(self.approve, question)
         if not answer:
             why = "Nobody could be asked" if answer is None else "You said no to"
-            raise Ending("not_approved", f"{why}: {question.splitlines()[0]}")
+            raise RunEnded("not_approved", f"{why}: {question.splitlines()[0]}")
         return True
 
     def require_password(self, question: str) -> str:
         if answer := _ask(self.password, question):
             return answer
-        raise Ending("not_approved", "A password is needed, and none was given on the terminal.")
+        raise RunEnded("not_approved", "A password is needed, and none was given on the terminal.")
 
 
 def _ask(ask: Callable[[str], _Answer], question: str) -> _Answer:

@@ -41,10 +41,10 @@ def do(
     It asks before it uses an app that you did not name, and before a recipe sends or deletes. It cannot tell
     what a click will do: within those apps it can do whatever you can. Ctrl-C stops it.
     """
-    from macwright.agent.runner import carry_out
+    from macwright.agent.runner import run_task
 
     flags = {"agent_model": model, "agent_base_url": base_url, "demo": demo}
-    _attend(lambda attendant: carry_out(task, apps, flags, given, attendant), as_json)
+    _attend(lambda attendant: run_task(task, apps, flags, given, attendant), as_json)
 
 
 @click.command()
@@ -53,9 +53,9 @@ def do(
 @options.as_json
 def replay(trace: str, patience: float, as_json: bool) -> None:
     """Repeat a run without a model, up to the first real difference. TRACE is an id, `last`, or a path."""
-    from macwright.agent.runner import repeat
+    from macwright.agent.runner import replay_trace
 
-    _attend(lambda attendant: repeat(trace, patience, attendant), as_json)
+    _attend(lambda attendant: replay_trace(trace, patience, attendant), as_json)
 
 
 def _attend(run: Callable[["Attendant"], "Trace"], as_json: bool) -> None:

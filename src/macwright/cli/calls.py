@@ -18,10 +18,10 @@ _MAX_ARGUMENT_BYTES = 4_000_000
 def tools(name: str | None, as_json: bool, **flags: Any) -> None:
     """List the tools, or print one tool's schema."""
     from macwright.cli.output import show_json
-    from macwright.cli.tool_runner import open_session
+    from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.reports import show_tools
 
-    with open_session(flags) as session:
+    with open_runner(flags) as session:
         registry = session.app.registry
         if name:
             show_json(registry.find(name).describe())
@@ -42,16 +42,16 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
     printed as `picture`. The exit status is 1 if the tool reports an error.
     """
     from macwright.cli.output import show_json
-    from macwright.cli.tool_runner import open_session
-    from macwright.core.pictures import keep_picture
+    from macwright.cli.tool_runner import open_runner
+    from macwright.core.pictures import save_picture
     from macwright.core.settings import Folders
 
     click.get_current_context().meta["json"] = True
     given = read_arguments(arguments)
-    with open_session(flags) as session:
+    with open_runner(flags) as session:
         result = session.run(tool, given)
     if result.picture and isinstance(result.data, dict):
-        path = keep_picture(result.picture, Folders.find(os.environ).cache / "pictures")
+        path = save_picture(result.picture, Folders.find(os.environ).cache / "pictures")
         show_json({**result.data, "picture": str(path)})
     else:
         show_json(result.data)

@@ -44,14 +44,14 @@ def init(
     from macwright.core.files import user_path
     from macwright.core.settings import Folders, load_settings
     from macwright.toolsets.classic.agent68k.install import install
-    from macwright.toolsets.classic.init_share import enrol
+    from macwright.toolsets.classic.init_share import init_share
     from macwright.toolsets.classic.service import fleet_path
 
     if no_agent and replace_agent:
         raise click.UsageError("Give --no-agent or --replace-agent, not both.")
     folders = Folders.find(os.environ)
     settings = load_settings({"fleet": fleet, "compat": ""}, os.environ, folders.config_file)
-    enrolled = enrol(user_path(str(folder), Path.home()), fleet_path(settings, folders), details)
+    enrolled = init_share(user_path(str(folder), Path.home()), fleet_path(settings, folders), details)
     if not no_agent:
         enrolled["agent"] = install(Path(enrolled["shared_folder"]), replace=replace_agent)
     if as_json:
@@ -79,10 +79,10 @@ def agent(file: Path, overwrite: bool) -> None:
 def status(as_json: bool, **flags: Any) -> None:
     """Show how each Mac is. The exit status is 1 unless all are alive."""
     from macwright.cli.output import show_json
-    from macwright.cli.tool_runner import open_session
+    from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.classic import show_targets
 
-    with open_session({**flags, "toolsets": "classic", "compat": ""}) as session:
+    with open_runner({**flags, "toolsets": "classic", "compat": ""}) as session:
         result = session.data("classic_mac_list_targets", max_chars=options.UNCUT)
     (show_json if as_json else show_targets)(result)
     click.get_current_context().exit(0 if all(mac["state"] == "alive" for mac in result["targets"]) else 1)
@@ -132,13 +132,13 @@ def _require_vacant(folder: Path) -> None:
     """Beside a real Mac, a simulated one would give invented answers in its name."""
     from contextlib import closing
 
-    from macwright.core.context import Call
+    from macwright.core.context import CallContext
     from macwright.core.errors import ToolError
-    from macwright.toolsets.classic.fleet_file import Entry
-    from macwright.toolsets.classic.mac import Mac
+    from macwright.toolsets.classic.fleet_file import FleetEntry
+    from macwright.toolsets.classic.mac import ClassicMac
     from macwright.toolsets.classic.operations.liveness import next_beat
 
-    with closing(Mac(Entry(id="simulated", shared_folder=str(folder)))) as mac:
-        first = mac.heartbeat(Call())
-        if first and next_beat(mac, Call(), since=first.pulse):
+    with closing(ClassicMac(FleetEntry(id="simulated", shared_folder=str(folder)))) as mac:
+        first = mac.heartbeat(CallContext())
+        if first and next_beat(mac, CallContext(), since=first.pulse):
             raise ToolError("busy", f"A Mac is already answering in {folder}.", "Use another folder.")

@@ -13,8 +13,8 @@ from macwright.cli.serve import serve
 from macwright.core.files import typed_path
 
 if TYPE_CHECKING:
-    from macwright.install.clients import Client
-    from macwright.macos.process import Programs
+    from macwright.install.clients import McpClientConfig
+    from macwright.macos.process import ProcessRunner
 
 CLIENTS = ("claude-desktop", "claude-code", "cursor", "vscode", "codex", "gemini")
 _PATH_OPTIONS = {"local_kb_path": "--local-kb-path", "fleet": "--config", "messages_db": "--db"}
@@ -51,7 +51,7 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
         # As the client will start it, so that a wrong option fails here, in plain sight.
         flags = serve.make_context("serve", list(map(str, entry["args"][1:])), resilient_parsing=True).params
         with open_app(flags, demo=flags["demo"]) as app:
-            toolsets, programs = [each.name for each in app.registry.toolsets], app.surroundings.programs
+            toolsets, programs = [each.name for each in app.registry.toolsets], app.environment.programs
         if only_print:
             click.echo(f"For {client.file}:", err=True)
             click.echo(config_edit.with_entry("", client, entry), nl=False)
@@ -74,7 +74,7 @@ def _serve_options(flags: dict[str, Any]) -> list[str]:
     return given
 
 
-def _guide(client: "Client", toolsets: list[str], programs: "Programs") -> None:
+def _guide(client: "McpClientConfig", toolsets: list[str], programs: "ProcessRunner") -> None:
     from macwright.macos import permissions
 
     needed, host = (

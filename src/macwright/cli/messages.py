@@ -9,7 +9,7 @@ import click
 from macwright.cli import options
 
 if TYPE_CHECKING:
-    from macwright.cli.tool_runner import Session
+    from macwright.cli.tool_runner import ToolRunner
 
 _shared = options.combine(options.as_json, options.source)
 _dates = options.combine(
@@ -26,13 +26,13 @@ def _limit(default: int) -> Callable[[options.Command], options.Command]:
 
 
 @contextmanager
-def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
+def _session(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
     """Takes the options that choose a source out of `arguments`, which leaves the tool's own."""
-    from macwright.cli.tool_runner import open_session
+    from macwright.cli.tool_runner import open_runner
 
     source = {name: arguments.pop(name) for name in ("messages_db", "demo")}
     arguments["max_chars"] = options.UNCUT
-    with open_session({**source, "toolsets": "messages", "compat": ""}) as session:
+    with open_runner({**source, "toolsets": "messages", "compat": ""}) as session:
         yield session
 
 

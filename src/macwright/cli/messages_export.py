@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from macwright.cli.tool_runner import Session, progress_bar
+from macwright.cli.tool_runner import ToolRunner, progress_bar
 from macwright.core.errors import ToolError
 from macwright.core.files import typed_path
 from macwright.core.results import Json, Picture
@@ -24,7 +24,12 @@ _FORMAT_OF_SUFFIX = {
 
 
 def export_messages(
-    session: Session, arguments: dict[str, Any], output: str | None, format_name: str | None, *, replace: bool
+    session: ToolRunner,
+    arguments: dict[str, Any],
+    output: str | None,
+    format_name: str | None,
+    *,
+    replace: bool,
 ) -> int:
     def picture(attachment_id: int) -> Picture | None:
         try:
@@ -56,7 +61,7 @@ def export_messages(
     return count
 
 
-def _chats(session: Session, arguments: dict[str, Any]) -> list[Json]:
+def _chats(session: ToolRunner, arguments: dict[str, Any]) -> list[Json]:
     chats: list[Json] = []
     offset: int | None = 0
     while offset is not None:
@@ -70,7 +75,7 @@ def _chats(session: Session, arguments: dict[str, Any]) -> list[Json]:
     return [next((chat for chat in chats if chat["id"] == named["id"]), named)]
 
 
-def _messages(session: Session, arguments: dict[str, Any]) -> Iterator[Json]:
+def _messages(session: ToolRunner, arguments: dict[str, Any]) -> Iterator[Json]:
     cursor = None
     while True:
         page = session.data("messages_read_chat", **arguments, from_oldest=True, limit=_PAGE, cursor=cursor)

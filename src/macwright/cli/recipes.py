@@ -10,19 +10,19 @@ import click
 from macwright.cli import completion, options
 
 if TYPE_CHECKING:
-    from macwright.cli.tool_runner import Session
+    from macwright.cli.tool_runner import ToolRunner
 
 _SCRIPT_SUFFIXES = (".applescript", ".scpt", ".js")
 _shared = options.combine(options.as_json, options.library, options.demo)
 
 
 @contextmanager
-def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
+def _session(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
     """Takes the options that choose a library out of `arguments`, which leaves the tool's own."""
-    from macwright.cli.tool_runner import open_session
+    from macwright.cli.tool_runner import open_runner
 
     source = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
-    with open_session({**source, "toolsets": "scripts", "compat": ""}) as session:
+    with open_runner({**source, "toolsets": "scripts", "compat": ""}) as session:
         yield session
 
 
@@ -123,12 +123,14 @@ def validate(as_json: bool, **arguments: Any) -> None:
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import progress_bar
     from macwright.cli.views.recipes import show_validation
-    from macwright.core.context import Call
+    from macwright.core.context import CallContext
     from macwright.toolsets.scripts import validation
     from macwright.toolsets.scripts.service import Scripts
 
     with _session(arguments) as session, progress_bar() as progress:
-        given = session.app.surroundings
-        report = validation.validate(Scripts(given.settings, given.programs, given.home), Call(progress))
+        given = session.app.environment
+        report = validation.validate(
+            Scripts(given.settings, given.programs, given.home), CallContext(progress)
+        )
     show_json(report) if as_json else show_validation(report)
     click.get_current_context().exit(0 if report["ok"] else 1)

@@ -22,14 +22,14 @@ PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
 def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
     """Check what is ready, and say how to mend what is not. It makes macOS ask for nothing."""
     from macwright.cli.output import show_json
-    from macwright.cli.tool_runner import open_session
+    from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.reports import show_doctor
     from macwright.macos.permissions import PERMISSIONS, open_pane
 
-    with open_session({**flags, "compat": ""}) as session:
+    with open_runner({**flags, "compat": ""}) as session:
         if pane:
             permission = next(each for each in PERMISSIONS if each.slug == pane)
-            open_pane(permission, session.app.surroundings.programs)
+            open_pane(permission, session.app.environment.programs)
             return
         report = session.data("doctor") | {"clients": [] if flags["demo"] else _registered_clients()}
     (show_json if as_json else show_doctor)(report)

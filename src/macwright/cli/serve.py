@@ -23,7 +23,7 @@ def serve(**flags: Any) -> None:
 
     logging.basicConfig(format="macwright: %(levelname)s: %(message)s")
     with open_app(flags, demo=flags["demo"]) as app:
-        if app.surroundings.settings.transport == "stdio":
+        if app.environment.settings.transport == "stdio":
             from macwright.server.stdio import serve_stdio as run
         else:
             from macwright.server.http import serve_http as run

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Session:
+class ToolRunner:
     app: App
 
     def run(self, name: str, arguments: Mapping[str, Any]) -> Result:
@@ -26,9 +26,9 @@ class Session:
 
 
 @contextmanager
-def open_session(flags: Mapping[str, Any]) -> Iterator[Session]:
+def open_runner(flags: Mapping[str, Any]) -> Iterator[ToolRunner]:
     with open_app(flags, demo=flags.get("demo", False)) as app:
-        yield Session(app)
+        yield ToolRunner(app)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ Progress = Callable[[float, float, str], None]
 """Receives how much is done, the total, and what is being done."""
 
 
-class Call:
+class CallContext:
     def __init__(self, on_progress: Progress | None = None) -> None:
         self._on_progress = on_progress
         self._cancelled = threading.Event()

@@ -16,7 +16,7 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 log = logging.getLogger(__name__)
 
 
-class Scratch:
+class DisposableDatabase:
     def __init__(self, path: Path, schema: str) -> None:
         self.path = path
         self._schema = schema

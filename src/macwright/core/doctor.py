@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.core.settings import Folders, Settings
 from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Finding, Toolset
@@ -25,7 +25,7 @@ class Installation:
 
 
 @tool("Check macwright", Effect.READ)
-def doctor(installation: Installation, call: Call) -> Json:
+def doctor(installation: Installation, call: CallContext) -> Json:
     """Report which toolsets are ready, which permissions this host app has, and how to mend the rest."""
     settings, folders = installation.settings, installation.folders
     reports = [_report(toolset.name, _examine(toolset, call), on=True) for toolset in installation.toolsets]
@@ -47,7 +47,7 @@ def doctor(installation: Installation, call: Call) -> Json:
     }
 
 
-def _examine(toolset: Toolset[Any], call: Call) -> list[Finding]:
+def _examine(toolset: Toolset[Any], call: CallContext) -> list[Finding]:
     findings: list[Finding] = []
     try:
         findings.extend(toolset.diagnose(toolset.service(), call))
@@ -64,5 +64,5 @@ def _report(name: str, findings: list[Finding], *, on: bool) -> Json:
     return {
         "name": name,
         "status": "not_ready" if has_problem else "ready" if on else "off",
-        "findings": [sparse(**asdict(finding)) for finding in findings],
+        "findings": [omit_empty(**asdict(finding)) for finding in findings],
     }

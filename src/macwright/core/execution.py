@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
-from macwright.core.journal import Entry, Journal, Outcome
+from macwright.core.journal import Journal, JournalEntry, Outcome
 from macwright.core.policy import Answer, ApprovalNeeded, Policy, require_unchanged
-from macwright.core.results import DEFAULT_MAX_CHARS, UNTRUSTED_NOTICE, Result, Returned, bound
+from macwright.core.results import DEFAULT_MAX_CHARS, UNTRUSTED_NOTICE, Result, Returned, truncate_result
 from macwright.core.tool import Effect, Plan, Tool
 from macwright.core.toolset import Toolset
 
@@ -28,7 +28,7 @@ class Execution:
         toolset: Toolset[Any],
         tool: Tool,
         arguments: dict[str, Any],
-        call: Call,
+        call: CallContext,
         answer: Answer | None,
         policy: Policy,
         journal: Journal,
@@ -41,7 +41,7 @@ class Execution:
         self._policy = policy
         self._journal = journal
         self._effect = tool.effect
-        self._entry: Entry | None = None
+        self._entry: JournalEntry | None = None
 
     def run(self, lock: Locker) -> Result:
         try:
@@ -132,4 +132,4 @@ class Execution:
         if self._tool.compat or result.blocks or not isinstance(result.data, dict):
             return result
         data = {"untrusted": UNTRUSTED_NOTICE, **result.data} if self._tool.untrusted else result.data
-        return bound(data, result.picture, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))
+        return truncate_result(data, result.picture, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))

@@ -13,10 +13,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.files import open_private
 from macwright.core.locks import locked
-from macwright.core.results import Json, compact
+from macwright.core.results import Json, compact_json
 from macwright.core.times import show_time
 from macwright.core.tool import Tool
 
@@ -28,7 +28,7 @@ _ENDING_WIDTH = 90
 Outcome = Literal["confirmed", "unconfirmed", "failed", "previewed"]
 
 
-class Entry:
+class JournalEntry:
     def __init__(self, descriptor: int, ending_at: int) -> None:
         # The descriptor follows the file if another process rotates it meanwhile.
         self._descriptor = descriptor
@@ -48,7 +48,7 @@ class Journal:
         self.path = folder / "journal.jsonl"
         self._record_text = record_text
 
-    def begin(self, tool: Tool, arguments: Mapping[str, Any]) -> Entry:
+    def begin(self, tool: Tool, arguments: Mapping[str, Any]) -> JournalEntry:
         opening = {
             "version": FORMAT_VERSION,
             "id": secrets.token_hex(8),
@@ -62,7 +62,7 @@ class Journal:
         }
         start = json.dumps(opening, separators=(",", ":"), default=str)[:-1].encode() + b","
         # A call of its own: one that was cancelled must still be recorded.
-        writing = Call()
+        writing = CallContext()
         writing.limit_time(10)
         with locked(self.path.with_suffix(".lock"), writing):
             self._rotate_if_full()
@@ -76,7 +76,7 @@ class Journal:
             except OSError:
                 os.close(descriptor)
                 raise
-        return Entry(descriptor, end + len(start))
+        return JournalEntry(descriptor, end + len(start))
 
     def entries(self) -> Iterator[Json]:
         """Every entry, oldest first. A line that was cut short by a full disk is passed over."""
@@ -105,7 +105,7 @@ class Journal:
 
 def _ending(outcome: Outcome, error: str | None, duration_ms: int | None) -> bytes:
     fields = {"outcome": outcome, "error": error, "duration_ms": duration_ms}
-    return compact(fields)[1:].ljust(_ENDING_WIDTH).encode()
+    return compact_json(fields)[1:].ljust(_ENDING_WIDTH).encode()
 
 
 def _without_text(value: object) -> object:

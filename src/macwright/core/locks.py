@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.files import private_folder
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def lock_file(folder: Path, name: str) -> Path:
 
 
 @contextmanager
-def locked(path: Path, call: Call) -> Iterator[None]:
+def locked(path: Path, call: CallContext) -> Iterator[None]:
     """Hold the lock at `path`. It is re-entrant within a thread, and the system frees it if we die."""
     from filelock import Timeout
 

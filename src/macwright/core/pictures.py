@@ -51,7 +51,7 @@ def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
     return encode_picture(image, max_edge, lossless=lossless)
 
 
-def keep_picture(picture: Picture, folder: Path) -> Path:
+def save_picture(picture: Picture, folder: Path) -> Path:
     """Privately, among the last fifty."""
     path = write_private(folder / f"{time.time_ns()}{picture.suffix}", picture.data)
     keep_newest(folder, _PICTURES_KEPT)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, suggest
 from macwright.core.execution import Execution
 from macwright.core.journal import Journal
@@ -29,7 +29,7 @@ class Registry:
         self._tools = {tool.name: (toolset, tool) for toolset in toolsets for tool in toolset.all_tools()}
         self._workers: dict[tuple[str, str, str], ThreadPoolExecutor] = {}
         self._is_closed = False
-        self._running: set[Call] = set()
+        self._running: set[CallContext] = set()
         self._running_lock = threading.Lock()
 
     def tools(self) -> list[Tool]:
@@ -44,7 +44,7 @@ class Registry:
         return self._tools[name][1]
 
     def submit(
-        self, name: str, arguments: Mapping[str, Any], call: Call, answer: Answer | None = None
+        self, name: str, arguments: Mapping[str, Any], call: CallContext, answer: Answer | None = None
     ) -> Future[Result]:
         """Start a call on its toolset's workers. It ends in a result, a ToolError or ApprovalNeeded."""
         tool = self.find(name)
@@ -54,7 +54,7 @@ class Registry:
     def resources(self) -> list[Resource]:
         return [resource for _, resource in self._resources()]
 
-    def read(self, uri: str, call: Call) -> Future[Result]:
+    def read(self, uri: str, call: CallContext) -> Future[Result]:
         for toolset, resource in self._resources():
             if resource.uri == uri:
                 return self._start(toolset, resource.reader, resource.arguments, call, None)
@@ -82,7 +82,7 @@ class Registry:
         toolset: Toolset[Any],
         tool: Tool,
         arguments: Mapping[str, Any],
-        call: Call,
+        call: CallContext,
         answer: Answer | None,
     ) -> Future[Result]:
         valid = tool.arguments.validate(arguments)
@@ -92,7 +92,7 @@ class Registry:
         def lock(name: str | None) -> AbstractContextManager[None]:
             return locked(lock_file(self._lock_folder, name), call) if name else nullcontext()
 
-        lane = toolset.name, tool.lane, _subject(toolset, valid)
+        lane = toolset.name, tool.lane, _worker_key(toolset, valid)
         with self._running_lock:
             if self._is_closed:
                 raise ToolError("cancelled", "macwright is shutting down.", "Start it again.")
@@ -103,14 +103,14 @@ class Registry:
         future.add_done_callback(lambda _: self._forget(call))
         return future
 
-    def _forget(self, call: Call) -> None:
+    def _forget(self, call: CallContext) -> None:
         with self._running_lock:
             self._running.discard(call)
 
 
-def _subject(toolset: Toolset[Any], arguments: Mapping[str, Any]) -> str:
+def _worker_key(toolset: Toolset[Any], arguments: Mapping[str, Any]) -> str:
     # The call meets the same error on its way, where it is journalled.
     with suppress(ToolError):
-        if toolset.subject:
-            return toolset.subject(toolset.service(), arguments)
+        if toolset.worker_key:
+            return toolset.worker_key(toolset.service(), arguments)
     return ""

@@ -102,8 +102,8 @@ class Folders:
         return cls(config=home, cache=home / "cache", state=home / "state")
 
     @classmethod
-    def find(cls, environment: Mapping[str, str]) -> "Folders":
-        if home := environment.get("MACWRIGHT_HOME"):
+    def find(cls, variables: Mapping[str, str]) -> "Folders":
+        if home := variables.get("MACWRIGHT_HOME"):
             return cls.under(typed_path(home))
         dirs = platformdirs.PlatformDirs("macwright")
         return cls(dirs.user_config_path, dirs.user_cache_path, dirs.user_state_path)
@@ -113,16 +113,16 @@ class Folders:
         return self.config / "config.toml"
 
 
-def load_settings(flags: Mapping[str, Any], environment: Mapping[str, str], config_file: Path) -> Settings:
+def load_settings(flags: Mapping[str, Any], variables: Mapping[str, str], config_file: Path) -> Settings:
     chosen: dict[str, tuple[Any, str]] = {}
     for name, value in _read_config(config_file).items():
         chosen[name] = value, str(config_file)
     for variable, pattern in _INHERITED_VARIABLES.items():
-        if re.fullmatch(pattern, value := environment.get(variable, "").strip(), re.IGNORECASE):
+        if re.fullmatch(pattern, value := variables.get(variable, "").strip(), re.IGNORECASE):
             chosen[variable.lower()] = value, f"the environment variable {variable}"
     for name in Settings.model_fields:
         variable = f"MACWRIGHT_{name.upper()}"
-        if value := environment.get(variable, "").strip():
+        if value := variables.get(variable, "").strip():
             chosen[name] = value, f"the environment variable {variable}"
         if flags.get(name) is not None:
             chosen[name] = flags[name], "the command line"

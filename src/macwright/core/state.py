@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from macwright.core.disposable_db import Scratch
+from macwright.core.disposable_db import DisposableDatabase
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS secret (only INTEGER PRIMARY KEY CHECK (only = 1), value BLOB NOT NULL);
@@ -16,18 +16,18 @@ CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value TEXT NOT NULL, expi
 """
 
 
-class State:
+class StateStore:
     """Keys are stored as keyed hashes, so they may hold private text. Values are stored as they are."""
 
     def __init__(self, path: Path) -> None:
-        self._file = Scratch(path, _SCHEMA)
+        self._file = DisposableDatabase(path, _SCHEMA)
 
-    def recall(self, key: object) -> Any:
+    def get(self, key: object) -> Any:
         sql = "SELECT value FROM memo WHERE key = ? AND expires > ?"
         row = self._file.use(lambda db: db.execute(sql, (_hash(db, key), time.time())).fetchone())
         return json.loads(row[0]) if row else None
 
-    def remember(self, key: object, value: object, seconds: float) -> None:
+    def set(self, key: object, value: object, seconds: float) -> None:
         def write(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM memo WHERE expires <= ?", (time.time(),))
             row = (_hash(db, key), json.dumps(value), time.time() + seconds)
@@ -35,7 +35,7 @@ class State:
 
         self._file.use(write)
 
-    def forget(self, key: object) -> None:
+    def delete(self, key: object) -> None:
         self._file.use(lambda db: db.execute("DELETE FROM memo WHERE key = ?", (_hash(db, key),)).rowcount)
 
 

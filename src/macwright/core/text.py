@@ -23,7 +23,7 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
-def squeezed(name: str) -> str:
+def without_case_or_spaces(name: str) -> str:
     """For comparing names whatever their case and spaces."""
     return "".join(name.casefold().split())
 

@@ -41,13 +41,13 @@ class Plan:
     free_form: bool = False
     lock: str | None = None
     """For a tool that needs one only for some calls."""
-    unseen: str = ""
+    extra_digest_input: str = ""
     """Whatever else an approval depends on, such as a recipe's script."""
 
     @property
     def digest(self) -> str:
         """Binds an approval to this plan and no other."""
-        facts = [self.effect, self.question, self.preview, self.recipients, self.unseen]
+        facts = [self.effect, self.question, self.preview, self.recipients, self.extra_digest_input]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 

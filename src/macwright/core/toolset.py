@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.tool import Tool
 
@@ -34,7 +34,7 @@ class Resource:
 
 
 @dataclass(frozen=True)
-class Extras(Generic[Service]):
+class ConditionalTools(Generic[Service]):
     """Tools that are listed only while the service can serve them. They can be called even when not."""
 
     tools: Sequence[Tool]
@@ -49,13 +49,13 @@ class Toolset(Generic[Service]):
     start: Callable[[], Service]
     """Runs on the first call, and again after a failure, so that a broken toolset stops nothing else."""
     stop: Callable[[Service], None] = lambda _service: None
-    diagnose: Callable[[Service, Call], Iterable[Finding]] = lambda _service, _call: ()
+    diagnose: Callable[[Service, CallContext], Iterable[Finding]] = lambda _service, _call: ()
     instructions: str = ""
     workers: int = 4
-    subject: Callable[[Service, Mapping[str, Any]], str] | None = None
+    worker_key: Callable[[Service, Mapping[str, Any]], str] | None = None
     """What a call with these arguments works on, such as one Mac. Each subject has workers of its own."""
     resources: Callable[[Service], Iterable[Resource]] | None = None
-    extras: Extras[Service] | None = None
+    conditional_tools: ConditionalTools[Service] | None = None
     _service: Service | None = field(default=None, init=False)
     _starting: threading.Lock = field(default_factory=threading.Lock, init=False)
 
@@ -66,12 +66,15 @@ class Toolset(Generic[Service]):
             return self._service
 
     def all_tools(self) -> list[Tool]:
-        return [*self.tools, *(self.extras.tools if self.extras else ())]
+        return [*self.tools, *(self.conditional_tools.tools if self.conditional_tools else ())]
 
     def listed_tools(self) -> list[Tool]:
         # A service that cannot start says why when it is called.
         with suppress(ToolError, OSError):
-            return [*self.tools, *(self.extras.available(self.service()) if self.extras else ())]
+            return [
+                *self.tools,
+                *(self.conditional_tools.available(self.service()) if self.conditional_tools else ()),
+            ]
         return list(self.tools)
 
     def close(self) -> None:

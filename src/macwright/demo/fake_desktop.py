@@ -12,11 +12,11 @@ import xa11y
 from PIL.Image import Image
 
 from macwright.core.clock import Clock
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.demo.fake_widgets import Widget
 from macwright.gui.driver import rapid_ocr
-from macwright.gui.driver.platform import Button, Window, Word
+from macwright.gui.driver.platform import Button, OcrWord, Window
 from macwright.gui.geometry import Point, Rect
 from macwright.macos.permissions import accessibility_denied, screen_recording_denied
 
@@ -24,7 +24,7 @@ _PID = 4242
 _LONG_PRESS_SECONDS = 1.0
 
 
-class StandInApp(Protocol):
+class FakeApp(Protocol):
     name: str
     bundle_id: str
     is_running: bool
@@ -56,16 +56,16 @@ class SimulatedClock(Clock):
     def now(self) -> float:
         return self._seconds
 
-    def sleep(self, seconds: float, call: Call) -> None:
+    def sleep(self, seconds: float, call: CallContext) -> None:
         self._seconds += seconds
         call.check()
 
 
 @dataclass(frozen=True)
-class Element:
+class FakeElement:
     """Like xa11y's, a snapshot whose methods ask again."""
 
-    desktop: "StandInDesktop"
+    desktop: "FakePlatform"
     path: str
     role: str
     name: str | None
@@ -80,10 +80,10 @@ class Element:
     description = selected = expanded = modal = editable = focusable = None
     enabled = visible = True
 
-    def children(self) -> list["Element"]:
+    def children(self) -> list["FakeElement"]:
         return self.desktop.children_at(self.path)
 
-    def parent(self) -> "Element | None":
+    def parent(self) -> "FakeElement | None":
         return self.desktop.parent_of(self.path)
 
     def __getattr__(self, action: str) -> Callable[..., None]:
@@ -92,10 +92,10 @@ class Element:
         return partial(self.desktop.perform, self.path, action)
 
 
-class StandInDesktop:
+class FakePlatform:
     command_key = "Meta"
 
-    def __init__(self, app: StandInApp, clock: Clock, scale: int = 2) -> None:
+    def __init__(self, app: FakeApp, clock: Clock, scale: int = 2) -> None:
         self.app, self._clock, self.scale = app, clock, scale
         self.may_use_accessibility = self.may_record_screen = True
         self.clipboard = ""
@@ -112,13 +112,13 @@ class StandInDesktop:
 
     # The tree
 
-    def application(self, pid: int) -> Element | None:
+    def application(self, pid: int) -> FakeElement | None:
         return self._element("app", Widget("application", Rect(0, 0, 0, 0)))
 
-    def menu_bar(self, pid: int) -> Element | None:
+    def menu_bar(self, pid: int) -> FakeElement | None:
         return self._element("menu", self.app.menu_bar()) if self.app.is_in_front else None
 
-    def children_at(self, path: str) -> list[Element]:
+    def children_at(self, path: str) -> list[FakeElement]:
         with self._asked("children"):
             if path == "app":
                 found = [(str(number), root) for number, root in self.app.windows().items()]
@@ -127,7 +127,7 @@ class StandInDesktop:
             self.counts["nodes"] += len(found)
             return [self._element(*each) for each in found]
 
-    def parent_of(self, path: str) -> Element | None:
+    def parent_of(self, path: str) -> FakeElement | None:
         """None for an element that has gone, as with xa11y."""
         with self._asked("parent"):
             for at, widget in self._tree_around(path):
@@ -154,9 +154,9 @@ class StandInDesktop:
         if root := self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top)):
             yield from root.walk(top)
 
-    def _element(self, path: str, widget: Widget) -> Element:
+    def _element(self, path: str, widget: Widget) -> FakeElement:
         raw = {"ax_subrole": widget.subrole, "AXTitle": widget.title or None, "AXValue": widget.value}
-        return Element(
+        return FakeElement(
             self,
             path,
             widget.role,
@@ -189,7 +189,7 @@ class StandInDesktop:
             root = self.app.windows().get(self.app.key_window() or 0)
             return next((each.value for _, each in root.walk() if each.focused), None) if root else None
 
-    def activate(self, window: Window, call: Call) -> None:
+    def activate(self, window: Window, call: CallContext) -> None:
         with self._asked("activate_app"):
             self.app.bring_forward(None)
 
@@ -207,7 +207,7 @@ class StandInDesktop:
     def overlay_at(self, point: Point) -> int | None:
         return None
 
-    def capture(self, window: Window, call: Call) -> tuple[Image, list[Rect]]:
+    def capture(self, window: Window, call: CallContext) -> tuple[Image, list[Rect]]:
         if not self.may_record_screen:
             raise screen_recording_denied()
         with self._asked("capture"):
@@ -215,7 +215,7 @@ class StandInDesktop:
                 raise ToolError("not_found", "The window could not be captured.", "Bring it forward.")
             return root.render(self.scale), []
 
-    def read_words(self, image: Image) -> list[list[Word]]:
+    def read_words(self, image: Image) -> list[list[OcrWord]]:
         return rapid_ocr.read_words(image)
 
     def accessibility_refusal(self) -> ToolError | None:
@@ -229,7 +229,7 @@ class StandInDesktop:
 
     # Processes
 
-    def launch(self, app: str, call: Call) -> None:
+    def launch(self, app: str, call: CallContext) -> None:
         if app.casefold() not in (self.app.name.casefold(), self.app.bundle_id.casefold()):
             raise ToolError("not_found", f"The demo has no app {app!r}.", f"It has only {self.app.name}.")
         self.app.is_running = True
@@ -262,7 +262,7 @@ class StandInDesktop:
     # The keyboard and the mouse
 
     @property
-    def devices(self) -> "StandInDesktop":
+    def devices(self) -> "FakePlatform":
         return self
 
     def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:

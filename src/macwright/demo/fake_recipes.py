@@ -9,7 +9,7 @@ from pathlib import Path
 
 from macwright.core.results import Json
 from macwright.core.times import show_time
-from macwright.macos.process import Exit
+from macwright.macos.process import ProcessResult
 
 _DICTIONARY = """<dictionary><suite name="Sample Suite" code="smpl">
 <class name="application" code="capp"><element type="plant"/></class>
@@ -29,11 +29,11 @@ def install_sample_app(home: Path) -> None:
 
 
 @dataclass
-class StandInApps:
+class FakeRecipes:
     volume: int = 40
     events: list[Json] = field(default_factory=list)
 
-    def run(self, source: str, arguments: list[str]) -> Exit:
+    def run(self, source: str, arguments: list[str]) -> ProcessResult:
         named = re.search(r"^// Recipe (\w+)\Z", source, re.MULTILINE)
         known: dict[str, Callable[[Json], Json]] = {
             "system_get_volume": lambda _given: {"output": self.volume, "muted": False},
@@ -44,8 +44,8 @@ class StandInApps:
         }
         if not named or named[1] not in known:
             refusal = f"The demo runs no scripts. It stands in for only {', '.join(known)}."
-            return Exit(1, stderr=f"execution error: {refusal} (-2700)\n")
-        return Exit(0, json.dumps(known[named[1]](json.loads(arguments[-1]))))
+            return ProcessResult(1, stderr=f"execution error: {refusal} (-2700)\n")
+        return ProcessResult(0, json.dumps(known[named[1]](json.loads(arguments[-1]))))
 
     def _set_volume(self, given: Json) -> Json:
         wanted = self.volume + (given["change"] or 0) if given["level"] is None else given["level"]

@@ -58,7 +58,7 @@ class Widget:
     def under(self, point: Point) -> list["Widget"]:
         """Innermost first."""
         inner = [each for child in self.children for each in child.under(point)]
-        return [*inner, self] if self.frame.holds(point) else []
+        return [*inner, self] if self.frame.contains(point) else []
 
     def render(self, scale: int) -> Image.Image:
         image = Image.new("RGB", (round(self.frame.width * scale), round(self.frame.height * scale)))

@@ -11,7 +11,7 @@ from macwright.core.errors import ToolError
 from macwright.core.results import Json
 
 
-class View(Protocol):
+class TourDisplay(Protocol):
     def remark(self, text: str) -> None: ...
 
     def call(self, tool: str, arguments: Json) -> None: ...
@@ -21,7 +21,7 @@ class View(Protocol):
     def result(self, tool: str, arguments: Json, result: Json) -> None: ...
 
 
-def take_tour(view: View) -> None:
+def take_tour(view: TourDisplay) -> None:
     try:
         anyio.run(_connect, view)
     except* (ToolError, BrokenPipeError) as failures:
@@ -31,7 +31,7 @@ def take_tour(view: View) -> None:
         raise failure from None
 
 
-async def _connect(view: View) -> None:
+async def _connect(view: TourDisplay) -> None:
     async def approve(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:
         view.question(params.message)
         return types.ElicitResult(action="accept", content={"approve": True})
@@ -51,7 +51,7 @@ async def _connect(view: View) -> None:
 
 
 class _Guide:
-    def __init__(self, client: Client, view: View) -> None:
+    def __init__(self, client: Client, view: TourDisplay) -> None:
         self._client = client
         self._view = view
 

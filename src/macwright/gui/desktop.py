@@ -4,33 +4,33 @@ from functools import cached_property
 
 from macwright.core.errors import ToolError
 from macwright.core.locks import DESKTOP_LOCK, lock_file
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.core.settings import Folders, Settings
-from macwright.core.state import State
+from macwright.core.state import StateStore
 from macwright.gui.driver.input import Input
-from macwright.gui.driver.platform import System, Window
+from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.observe.observer import Observer
-from macwright.gui.observe.ref_store import Memory
-from macwright.gui.observe.tree_walk import Limits
+from macwright.gui.observe.ref_store import RefStore
+from macwright.gui.observe.tree_walk import WalkLimits
 
 MASKED = "(masked)"
 
 
 class Desktop:
-    def __init__(self, system: System, settings: Settings, folders: Folders) -> None:
-        self.system = system
+    def __init__(self, platform: Platform, settings: Settings, folders: Folders) -> None:
+        self.platform = platform
         self.settings = settings
         self.debug_folder = folders.cache / "clicks"
         self.lock_file = lock_file(folders.state / "locks", DESKTOP_LOCK)
-        self.memory = Memory(State(folders.state / "state.db"))
-        limits = Limits(
+        self.memory = RefStore(StateStore(folders.state / "state.db"))
+        limits = WalkLimits(
             settings.desktop_max_nodes, settings.desktop_max_depth, settings.desktop_query_ms / 1000
         )
-        self.observer = Observer(system, self.memory, limits)
+        self.observer = Observer(platform, self.memory, limits)
 
     @cached_property
     def input(self) -> Input:
-        return Input(self.system, self.settings.desktop_click_ms / 1000)
+        return Input(self.platform, self.settings.desktop_click_ms / 1000)
 
     def is_masked(self, window: Window) -> bool:
         return self.is_masked_app(window.app)
@@ -43,7 +43,7 @@ class Desktop:
 
     def describe(self, window: Window) -> Json:
         title = MASKED if self.is_masked(window) else window.title
-        return sparse(
+        return omit_empty(
             id=window.id,
             app=window.app,
             title=title,
@@ -52,11 +52,11 @@ class Desktop:
         )
 
     def current(self, window_id: int) -> Window | None:
-        return next((each for each in self.system.windows() if each.id == window_id), None)
+        return next((each for each in self.platform.windows() if each.id == window_id), None)
 
     def choose(self, app: str | None, window: str | None) -> Window:
         """The frontmost window that fits. Two apps that both fit are not guessed between."""
-        every = sorted(self.system.windows(), key=lambda each: not each.on_screen)
+        every = sorted(self.platform.windows(), key=lambda each: not each.on_screen)
         found = every if app is None else _matching(every, app, [each.app for each in every], "pid")
         if window is not None:
             titles = ["" if self.is_masked(each) else each.title for each in found]

@@ -35,14 +35,14 @@ class Rect(NamedTuple):
         """From normalised coordinates."""
         return self.x + across * self.width, self.y + down * self.height
 
-    def holds(self, point: Point) -> bool:
+    def contains(self, point: Point) -> bool:
         return self.x <= point[0] < self.x + self.width and self.y <= point[1] < self.y + self.height
 
-    def within(self, other: "Rect") -> "Rect":
+    def intersection(self, other: "Rect") -> "Rect":
         mine, theirs = self.edges, other.edges
         return Rect.between(*map(max, mine[:2], theirs[:2]), *map(min, mine[2:], theirs[2:]))
 
-    def joined(self, other: "Rect") -> "Rect":
+    def union(self, other: "Rect") -> "Rect":
         mine, theirs = self.edges, other.edges
         return Rect.between(*map(min, mine[:2], theirs[:2]), *map(max, mine[2:], theirs[2:]))
 
@@ -60,7 +60,7 @@ class Rect(NamedTuple):
         return [round(number) for number in self]
 
 
-class Mapping(NamedTuple):
+class ImageTransform(NamedTuple):
     shows: Rect
     pixels: tuple[int, int]
 

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Point, Rect
-from macwright.gui.observe.observer import View
-from macwright.gui.observe.outline import CONTROLS, EDITABLE, Item
+from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.outline import CONTROLS, EDITABLE, OutlineItem
 from macwright.gui.observe.tree_walk import descendants
 
 _LABEL_REACH = 40
 
 
 @dataclass(frozen=True)
-class Wanted:
+class TargetQuery:
     ref: str | None = None
     text: str | None = None
     role: str | None = None
@@ -27,8 +27,8 @@ class Wanted:
 
 @dataclass(frozen=True)
 class Target:
-    view: View
-    item: Item | None = None
+    view: WindowObservation
+    item: OutlineItem | None = None
     given_point: Point | None = None
 
     @property
@@ -42,7 +42,7 @@ class Target:
         return self.frame.centre
 
 
-def find_target(desktop: Desktop, wanted: Wanted, call: Call, *, required: bool = True) -> Target:
+def find_target(desktop: Desktop, wanted: TargetQuery, call: CallContext, *, required: bool = True) -> Target:
     count = sum(each is not None for each in (wanted.ref, wanted.text, wanted.point))
     if count > 1 or (required and not count):
         raise ToolError("invalid_argument", "There must be one target.", "Give a ref, some text, or a point.")
@@ -72,7 +72,7 @@ def require_enabled(target: Target) -> Node | None:
     return node
 
 
-def _by_ref(desktop: Desktop, ref: str, call: Call) -> Target:
+def _by_ref(desktop: Desktop, ref: str, call: CallContext) -> Target:
     window = desktop.current(desktop.memory.window_of(ref) or 0)
     # A ref to text in pixels may come from a look at which OCR was asked for.
     for ocr in (None, True) if ref.startswith("t") else (None,):
@@ -83,13 +83,13 @@ def _by_ref(desktop: Desktop, ref: str, call: Call) -> Target:
     raise ToolError("stale_ref", cause, "Observe the window again.")
 
 
-def _by_point(desktop: Desktop, wanted: Wanted, point: Point, call: Call) -> Target:
+def _by_point(desktop: Desktop, wanted: TargetQuery, point: Point, call: CallContext) -> Target:
     if wanted.app or wanted.window:
         windows = [desktop.choose(wanted.app, wanted.window)]
     else:
-        windows = [each for each in desktop.system.windows() if each.on_screen]
+        windows = [each for each in desktop.platform.windows() if each.on_screen]
     for window in windows:
-        if window.frame.holds(point):
+        if window.frame.contains(point):
             return Target(
                 desktop.observer.observe(desktop.unmasked(window), call, ocr=wanted.ocr), None, point
             )
@@ -98,7 +98,7 @@ def _by_point(desktop: Desktop, wanted: Wanted, point: Point, call: Call) -> Tar
     raise ToolError("not_found", cause, "The window may have moved. Look again.")
 
 
-def by_text(view: View, text: str, role: str | None) -> Item:
+def by_text(view: WindowObservation, text: str, role: str | None) -> OutlineItem:
     wanted = _plain(text)
     items = [
         item
@@ -127,16 +127,17 @@ def by_text(view: View, text: str, role: str | None) -> Item:
     raise ToolError("not_found", cause, "Observe the window, or scroll to it.")
 
 
-def in_the_way(view: View, ref: str, point: Point) -> Item | None:
+def in_the_way(view: WindowObservation, ref: str, point: Point) -> OutlineItem | None:
     """The tree does not say what is on top. A menu is, and so is whatever lies beyond a parent's edge."""
     node = next(item.node for item in view.items if item.ref == ref)
     parents = [each for each in descendants(view.root) if node in descendants(each)]
-    is_cut_off = any(each.frame and each.frame.area and not each.frame.holds(point) for each in parents)
+    is_cut_off = any(each.frame and each.frame.area and not each.frame.contains(point) for each in parents)
     is_in_menu = any(each.role in ("menu", "menu_item", "combo_box", "dialog") for each in parents[1:])
     roles = () if is_in_menu else ("menu", *CONTROLS) if is_cut_off else ("menu",)
     others = (item for item in view.items if item.node not in (*parents, *descendants(node)))
     return next(
-        (item for item in others if item.node.role in roles and Target(view, item).frame.holds(point)), None
+        (item for item in others if item.node.role in roles and Target(view, item).frame.contains(point)),
+        None,
     )
 
 
@@ -150,7 +151,7 @@ def labelled_field(target: Target) -> Target:
         Rect(x + width, y + height / 2, _LABEL_REACH, 1),
         Rect(x, y + height, width, _LABEL_REACH / 2),
     ):
-        found = [item for item in fields if Target(target.view, item).frame.within(reach).area]
+        found = [item for item in fields if Target(target.view, item).frame.intersection(reach).area]
         if len(found) == 1:
             return Target(target.view, found[0])
     return target

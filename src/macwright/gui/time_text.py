@@ -2,8 +2,8 @@
 
 import re
 
-CLOCK = re.compile(r"(\d{1,2})\s?[:：∶]\s?(\d\d)(\s?[:：∶]\s?\d\d)?")
+TIME_OF_DAY = re.compile(r"(\d{1,2})\s?[:：∶]\s?(\d\d)(\s?[:：∶]\s?\d\d)?")
 
 
-def timeless(text: str) -> str:
-    return CLOCK.sub("", text)
+def strip_times(text: str) -> str:
+    return TIME_OF_DAY.sub("", text)

@@ -8,7 +8,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Client:
+class McpClientConfig:
     title: str
     file: Path
     host_app: str | None = None
@@ -18,26 +18,28 @@ class Client:
     is_toml: bool = False
 
 
-def known_clients(home: Path, environment: Mapping[str, str]) -> dict[str, Client]:
+def known_clients(home: Path, variables: Mapping[str, str]) -> dict[str, McpClientConfig]:
     def folder(variable: str, usual: Path) -> Path:
-        return Path(environment.get(variable) or usual)
+        return Path(variables.get(variable) or usual)
 
     is_mac = sys.platform == "darwin"
     support = home / "Library/Application Support" if is_mac else folder("XDG_CONFIG_HOME", home / ".config")
     stdio = {"type": "stdio"}
     return {
-        "claude-desktop": Client("Claude", support / "Claude/claude_desktop_config.json", "Claude"),
-        "claude-code": Client(
+        "claude-desktop": McpClientConfig("Claude", support / "Claude/claude_desktop_config.json", "Claude"),
+        "claude-code": McpClientConfig(
             "Claude Code", folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", extras=stdio
         ),
-        "cursor": Client("Cursor", home / ".cursor/mcp.json", "Cursor"),
-        "vscode": Client("VS Code", support / "Code/User/mcp.json", "Visual Studio Code", "servers", stdio),
-        "codex": Client(
+        "cursor": McpClientConfig("Cursor", home / ".cursor/mcp.json", "Cursor"),
+        "vscode": McpClientConfig(
+            "VS Code", support / "Code/User/mcp.json", "Visual Studio Code", "servers", stdio
+        ),
+        "codex": McpClientConfig(
             "Codex",
             folder("CODEX_HOME", home / ".codex") / "config.toml",
             section="mcp_servers",
             extras={"startup_timeout_sec": 30},  # Its own ten can be too few for a first start.
             is_toml=True,
         ),
-        "gemini": Client("Gemini CLI", home / ".gemini/settings.json"),
+        "gemini": McpClientConfig("Gemini CLI", home / ".gemini/settings.json"),
     }

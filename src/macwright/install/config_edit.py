@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from macwright.install import jsonc_edit, toml_edit
-from macwright.install.clients import Client
+from macwright.install.clients import McpClientConfig
 
 NAME = "macwright"
 
 
-def entry_in(text: str, client: Client) -> Mapping[str, Any] | None:
+def entry_in(text: str, client: McpClientConfig) -> Mapping[str, Any] | None:
     found = _parse(text, client)
     for key in (client.section, NAME):
         if not isinstance(found, dict):
@@ -22,7 +22,7 @@ def entry_in(text: str, client: Client) -> Mapping[str, Any] | None:
     return found
 
 
-def with_entry(text: str, client: Client, entry: Mapping[str, Any]) -> str:
+def with_entry(text: str, client: McpClientConfig, entry: Mapping[str, Any]) -> str:
     """Key by key, so that what the user added to an earlier entry stays."""
     with_value, earlier = (
         toml_edit.with_value if client.is_toml else jsonc_edit.with_value,
@@ -37,14 +37,14 @@ def with_entry(text: str, client: Client, entry: Mapping[str, Any]) -> str:
     return _checked(text, edited, client, {**(earlier or {}), **entry})
 
 
-def without_entry(text: str, client: Client) -> str:
+def without_entry(text: str, client: McpClientConfig) -> str:
     if entry_in(text, client) is None:
         return text
     without = toml_edit.without if client.is_toml else jsonc_edit.without
     return _checked(text, without(text, [client.section, NAME]), client, None)
 
 
-def _checked(text: str, edited: str, client: Client, entry: Mapping[str, Any] | None) -> str:
+def _checked(text: str, edited: str, client: McpClientConfig, entry: Mapping[str, Any] | None) -> str:
     def meaning(text: str, entry: Mapping[str, Any] | None) -> str:
         whole = _parse(text, client)
         whole[client.section] = {**(whole.get(client.section) or {}), NAME: entry}
@@ -55,5 +55,5 @@ def _checked(text: str, edited: str, client: Client, entry: Mapping[str, Any] | 
     return edited
 
 
-def _parse(text: str, client: Client) -> Any:
+def _parse(text: str, client: McpClientConfig) -> Any:
     return toml_edit.parse(text) if client.is_toml else jsonc_edit.parse(text)

@@ -16,14 +16,14 @@ from tomlkit.exceptions import TOMLKitError
 from macwright.core.errors import ToolError
 from macwright.core.files import open_private
 from macwright.install import config_edit
-from macwright.install.clients import Client
+from macwright.install.clients import McpClientConfig
 
 _MAX_BYTES = 50_000_000
 _ADDRESS_KEYS = {"url", "httpUrl"}
 _MARKED = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
-class Change(NamedTuple):
+class ConfigChange(NamedTuple):
     was_made: bool
     backup: Path | None = None
 
@@ -40,7 +40,7 @@ def own_command() -> Path:
     return command
 
 
-def registered(client: Client) -> Mapping[str, Any] | None:
+def registered(client: McpClientConfig) -> Mapping[str, Any] | None:
     text, _ = _read(client.file)
     try:
         return config_edit.entry_in(text, client)
@@ -48,7 +48,9 @@ def registered(client: Client) -> Mapping[str, Any] | None:
         raise _unreadable(client, error) from None
 
 
-def new_entry(client: Client, options: Sequence[str], earlier: Mapping[str, Any] | None) -> dict[str, Any]:
+def new_entry(
+    client: McpClientConfig, options: Sequence[str], earlier: Mapping[str, Any] | None
+) -> dict[str, Any]:
     """Without new options the earlier ones stay. `--read-only` stays in any case."""
     earlier = earlier or {}
     if earlier.keys() & _ADDRESS_KEYS or Path(str(earlier.get("command"))).name == "ssh":
@@ -66,15 +68,15 @@ def new_entry(client: Client, options: Sequence[str], earlier: Mapping[str, Any]
     return {**extras, "command": str(own_command()), "args": ["serve", *(options or kept)]}
 
 
-def register(client: Client, entry: Mapping[str, Any]) -> Change:
+def register(client: McpClientConfig, entry: Mapping[str, Any]) -> ConfigChange:
     return _rewrite(client, lambda text: config_edit.with_entry(text, client, entry))
 
 
-def unregister(client: Client) -> Change:
+def unregister(client: McpClientConfig) -> ConfigChange:
     return _rewrite(client, lambda text: config_edit.without_entry(text, client))
 
 
-def _rewrite(client: Client, edit: Callable[[str], str]) -> Change:
+def _rewrite(client: McpClientConfig, edit: Callable[[str], str]) -> ConfigChange:
     path = Path(os.path.realpath(client.file))  # A link into a repository of dotfiles stays a link.
     text, encoding = _read(path)
     try:
@@ -82,7 +84,7 @@ def _rewrite(client: Client, edit: Callable[[str], str]) -> Change:
     except (ValueError, TOMLKitError, RecursionError) as error:
         raise _unreadable(client, error) from None
     if edited == text:
-        return Change(False)
+        return ConfigChange(False)
     if path.exists() and not os.access(path, os.W_OK):
         raise ToolError("file_error", f"{path} is read-only.", "Use `--print`, and add that yourself.")
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -96,7 +98,7 @@ def _rewrite(client: Client, edit: Callable[[str], str]) -> Change:
         if _read(path)[0] != text:
             raise ToolError("busy", f"{client.title} changed {path} just now.", "Run this again.")
         draft.replace(path)
-    return Change(True, backup)
+    return ConfigChange(True, backup)
 
 
 def _read(path: Path) -> tuple[str, str]:
@@ -122,6 +124,6 @@ def _back_up(path: Path) -> Path:
     return backup
 
 
-def _unreadable(client: Client, error: Exception) -> ToolError:
+def _unreadable(client: McpClientConfig, error: Exception) -> ToolError:
     cause = f"{client.file} cannot be understood, so it was left alone: {error}."
     return ToolError("invalid_settings", cause, "Mend it, or use `--print` and add that yourself.")

@@ -1,8 +1,8 @@
 """Asking the person at the Mac a yes-or-no question."""
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.macos.osascript import USER_CANCELLED, run_applescript
-from macwright.macos.process import Programs
+from macwright.macos.process import ProcessRunner
 
 _PATIENCE_SECONDS = 110
 # A dialog does not scroll, and nobody should approve text that they cannot see.
@@ -19,7 +19,7 @@ end run
 """
 
 
-def ask_in_dialog(programs: Programs, question: str, call: Call) -> bool | None:
+def ask_in_dialog(programs: ProcessRunner, question: str, call: CallContext) -> bool | None:
     """The person's answer, or None if no dialog could show the question."""
     if not programs.has("osascript") or len(question) > _MAX_CHARS or question.count("\n") > _MAX_LINES:
         return None

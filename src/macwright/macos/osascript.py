@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from macwright.core.context import Call
-from macwright.macos.process import Programs
+from macwright.core.context import CallContext
+from macwright.macos.process import ProcessRunner
 
 NOT_AUTHORISED = -1743
 NO_SUCH_OBJECT = -1728
@@ -15,7 +15,7 @@ USER_CANCELLED = -128
 
 
 @dataclass(frozen=True)
-class Reply:
+class OsascriptReply:
     ok: bool
     text: str
     """The script's result, or its error message."""
@@ -23,19 +23,25 @@ class Reply:
 
 
 def run_applescript(
-    programs: Programs, source: str, verb: str, inputs: Sequence[str], call: Call, *, timeout: float
-) -> Reply:
+    programs: ProcessRunner,
+    source: str,
+    verb: str,
+    inputs: Sequence[str],
+    call: CallContext,
+    *,
+    timeout: float,
+) -> OsascriptReply:
     """Run a script's `on run argv` with `verb` and then `inputs`.
 
     osascript reads options up to the first plain word, so a fixed verb keeps an input like `-e` as data.
     """
     ended = programs.run("osascript", ["-", verb, *inputs], call, stdin=source, timeout=timeout)
     if ended.status == 0:
-        return Reply(True, ended.stdout.removesuffix("\n"))
+        return OsascriptReply(True, ended.stdout.removesuffix("\n"))
     if ended.status is None:
-        return Reply(False, f"no answer within {timeout:g} seconds")
+        return OsascriptReply(False, f"no answer within {timeout:g} seconds")
     message = ended.stderr.strip() or f"osascript ended with status {ended.status}"
-    return Reply(False, message, error_number(ended.stderr))
+    return OsascriptReply(False, message, error_number(ended.stderr))
 
 
 def error_number(stderr: str) -> int | None:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.macos.process import Programs, require
+from macwright.macos.process import ProcessRunner, require_program
 
 _PANES = "x-apple.systempreferences:com.apple.preference.security"
 _HOST_APPS = {
@@ -39,7 +39,7 @@ class Permission(NamedTuple):
         )
 
 
-Probe = Callable[[Permission], bool | None]
+PermissionCheck = Callable[[Permission], bool | None]
 """Whether it is granted. None where that cannot be told."""
 
 FULL_DISK_ACCESS = Permission(
@@ -78,7 +78,7 @@ def needed_by(toolsets: Collection[str]) -> list[Permission]:
     return [each for each in PERMISSIONS if any(name in toolsets for name in each.toolsets)]
 
 
-def report(toolsets: Collection[str], is_granted: Probe) -> Json:
+def report(toolsets: Collection[str], is_granted: PermissionCheck) -> Json:
     """For `doctor`."""
     host, listed = host_app(), []
     for permission in needed_by(toolsets):
@@ -89,9 +89,9 @@ def report(toolsets: Collection[str], is_granted: Probe) -> Json:
     return {"measured_for": host, "permissions": listed}
 
 
-def open_pane(permission: Permission, programs: Programs) -> None:
-    require(programs, "open", "Opening System Settings")
-    if programs.run("open", [f"{_PANES}?{permission.anchor}"], Call(), timeout=20).status != 0:
+def open_pane(permission: Permission, programs: ProcessRunner) -> None:
+    require_program(programs, "open", "Opening System Settings")
+    if programs.run("open", [f"{_PANES}?{permission.anchor}"], CallContext(), timeout=20).status != 0:
         raise ToolError("unsupported", "System Settings did not open.", permission.remedy(host_app()))
 
 

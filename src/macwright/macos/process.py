@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, Protocol, get_args
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
 Program = Literal["osascript", "osacompile", "open", "shortcuts"]
@@ -24,7 +24,7 @@ _PIPE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Exit:
+class ProcessResult:
     status: int | None
     """None if the program ran out of time and was ended."""
     stdout: str = ""
@@ -35,22 +35,22 @@ class Exit:
     """How much more stdout there was."""
 
 
-class Programs(Protocol):
+class ProcessRunner(Protocol):
     def has(self, program: Program) -> bool: ...
 
     def run(
         self,
         program: Program,
         arguments: Sequence[str],
-        call: Call,
+        call: CallContext,
         *,
         stdin: str = "",
         timeout: float,
         keep: int = KEPT_BYTES,
-    ) -> Exit: ...
+    ) -> ProcessResult: ...
 
 
-def require(programs: Programs, program: Program, purpose: str) -> None:
+def require_program(programs: ProcessRunner, program: Program, purpose: str) -> None:
     if not programs.has(program):
         raise ToolError(
             "unsupported",
@@ -59,7 +59,7 @@ def require(programs: Programs, program: Program, purpose: str) -> None:
         )
 
 
-class SystemPrograms:
+class SystemProcessRunner:
     def __init__(self, osascript: Path | None = None) -> None:
         # Absolute paths: hosts start servers with a minimal PATH, and Linux has an unrelated `open`.
         names = get_args(Program) if sys.platform == "darwin" else ()
@@ -74,12 +74,12 @@ class SystemPrograms:
         self,
         program: Program,
         arguments: Sequence[str],
-        call: Call,
+        call: CallContext,
         *,
         stdin: str = "",
         timeout: float,
         keep: int = KEPT_BYTES,
-    ) -> Exit:
+    ) -> ProcessResult:
         with _start([self._paths[program], *arguments], stdin) as process:
             assert process.stdout
             assert process.stderr
@@ -129,15 +129,15 @@ class _Output:
             else:
                 self._end = (self._end + chunk)[-_KEPT_ERROR_BYTES:]
 
-    def ended(self, status: int | None) -> Exit:
+    def ended(self, status: int | None) -> ProcessResult:
         # What is left fits in one read. Waiting for the pipes to close could mean waiting for a grandchild.
         self.read(0)
-        return Exit(
+        return ProcessResult(
             status, self._start.decode(errors="replace"), self._end.decode(errors="replace"), self._dropped
         )
 
 
-def _wait(process: subprocess.Popen[bytes], output: _Output, call: Call, timeout: float) -> int | None:
+def _wait(process: subprocess.Popen[bytes], output: _Output, call: CallContext, timeout: float) -> int | None:
     began = time.monotonic()
     while process.poll() is None:
         elapsed = time.monotonic() - began

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, suggest
-from macwright.macos.process import Programs, require
+from macwright.macos.process import ProcessRunner, require_program
 
 # A name may hold parentheses too, so only the identifier at the end is relied on.
 _LINE = re.compile(r"(.*) \(([0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})\)")
@@ -16,8 +16,10 @@ class Shortcut(NamedTuple):
     id: str | None
 
 
-def installed_shortcuts(programs: Programs, call: Call, folder: str | None = None) -> list[Shortcut]:
-    require(programs, "shortcuts", "Using Shortcuts")
+def installed_shortcuts(
+    programs: ProcessRunner, call: CallContext, folder: str | None = None
+) -> list[Shortcut]:
+    require_program(programs, "shortcuts", "Using Shortcuts")
     arguments = ["list", "--show-identifiers", *([f"--folder-name={folder}"] if folder else [])]
     ended = programs.run("shortcuts", arguments, call, timeout=30)
     if ended.status != 0:
@@ -27,7 +29,7 @@ def installed_shortcuts(programs: Programs, call: Call, folder: str | None = Non
     return [Shortcut(*found.groups()) if found else Shortcut(line, None) for line, found in matches]
 
 
-def find_shortcut(programs: Programs, wanted: str, call: Call) -> Shortcut:
+def find_shortcut(programs: ProcessRunner, wanted: str, call: CallContext) -> Shortcut:
     """By name or identifier."""
     installed = installed_shortcuts(programs, call)
     found = [each for each in installed if wanted == each.name] or [

@@ -14,7 +14,7 @@ class Check(NamedTuple):
     """It reads the user's own things, so of an error only the code is reported."""
 
 
-class Outcome(NamedTuple):
+class CheckResult(NamedTuple):
     name: str
     status: Literal["passed", "failed", "skipped"]
     detail: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from macwright.app import App
-from macwright.core.results import UNCUT, Json
+from macwright.core.results import LARGEST_MAX_CHARS, Json
 from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
 
 _SAMPLE = 200
@@ -36,7 +36,9 @@ def _schema(app: App) -> str:
 
 def _latest(app: App) -> list[Json]:
     _findings(app, "messages")
-    found = call(app, "messages_search", after="1971-01-01", limit=_SAMPLE, max_chars=UNCUT)["messages"]
+    found = call(app, "messages_search", after="1971-01-01", limit=_SAMPLE, max_chars=LARGEST_MAX_CHARS)[
+        "messages"
+    ]
     if not found:
         raise Skipped("There are no messages.")
     return list(found)
@@ -53,7 +55,9 @@ def _search(app: App) -> str:
     message = next((each for each in _latest(app) if each.get("text", "")[:4].isalpha()), None)
     if message is None:
         raise Skipped("None of them starts with a word.")
-    found = call(app, "messages_search", query=message["text"][:4], limit=_SAMPLE, max_chars=UNCUT)
+    found = call(
+        app, "messages_search", query=message["text"][:4], limit=_SAMPLE, max_chars=LARGEST_MAX_CHARS
+    )
     expect(any(each["id"] == message["id"] for each in found["messages"]), "It was not found.")
     return ""
 

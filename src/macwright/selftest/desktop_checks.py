@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from macwright.app import App
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
 from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
@@ -60,7 +60,7 @@ class _Scratch:
             apps = call(self._app, "desktop_list_apps")["apps"]
             return next((each["windows"] for each in apps if each["pid"] == process.pid), [])
 
-        self._app.surroundings.clock.until(its_windows, _OPENING_SECONDS, Call())
+        self._app.environment.clock.until(its_windows, _OPENING_SECONDS, CallContext())
         self._window = next(iter(its_windows()), None)
         expect(self._window, "It did not appear.")
         return ""
@@ -76,13 +76,13 @@ class _Scratch:
 
     def read_pixels(self) -> str:
         self._call("desktop_screenshot")
-        system = self._app.surroundings.system()
-        window = next(each for each in system.windows() if each.id == (self._window or {})["id"])
-        image, covered = system.capture(window, Call())
+        platform = self._app.environment.platform()
+        window = next(each for each in platform.windows() if each.id == (self._window or {})["id"])
+        image, covered = platform.capture(window, CallContext())
         if covered:
             raise Skipped("Another window covers it.")
         # Straight from the driver: an observation leaves out what the tree has told already.
-        read = " ".join(word.text for line in system.read_words(image) for word in line)
+        read = " ".join(word.text for line in platform.read_words(image) for word in line)
         expect("brown" in read, f"{len(read.split())} words were read, and not the right ones.")
         return f"{image.width / window.frame.width:g} pixels a point."
 
@@ -101,12 +101,12 @@ class _Scratch:
 
     def paste(self) -> str:
         self._require_input()
-        system = self._app.surroundings.system()
-        if system.clipboard_is_secret():
+        platform = self._app.environment.platform()
+        if platform.clipboard_is_secret():
             raise Skipped("The clipboard holds a secret.")
-        before = system.clipboard_text()
+        before = platform.clipboard_text()
         self._enter(_PASTED)
-        expect(system.clipboard_text() == before, "The clipboard was not restored.")
+        expect(platform.clipboard_text() == before, "The clipboard was not restored.")
         return ""
 
     def click(self) -> str:
@@ -135,7 +135,7 @@ class _Scratch:
 
     def _require_input(self) -> None:
         self._address()
-        if refusal := self._app.surroundings.system().accessibility_refusal():
+        if refusal := self._app.environment.platform().accessibility_refusal():
             raise refusal
 
     def _call(self, tool: str, /, **arguments: Any) -> Json:

@@ -8,15 +8,15 @@ from importlib.metadata import version
 from macwright.core.version import __version__
 from macwright.macos.permission_checks import is_granted
 from macwright.macos.permissions import PERMISSIONS, host_app
-from macwright.selftest.checks import Outcome
+from macwright.selftest.checks import CheckResult
 
 
-def tally(outcomes: Sequence[Outcome]) -> str:
+def tally(outcomes: Sequence[CheckResult]) -> str:
     counts = Counter(each.status for each in outcomes)
     return ", ".join(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped"))
 
 
-def as_markdown(outcomes: Sequence[Outcome]) -> str:
+def as_markdown(outcomes: Sequence[CheckResult]) -> str:
     system = f"macOS {release}" if (release := platform.mac_ver()[0]) else platform.system()
     libraries = ", ".join(f"{name} {version(name)}" for name in ("mcp", "xa11y"))
     granted = ", ".join(each.name for each in PERMISSIONS if is_granted(each)) or "nothing"

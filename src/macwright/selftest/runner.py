@@ -10,15 +10,15 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from macwright.app import App, Surroundings
-from macwright.core.context import Call
+from macwright.app import App, Environment
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
 from macwright.core.settings import Folders, Settings, load_settings
 from macwright.core.text import one_line
-from macwright.macos.process import SystemPrograms
+from macwright.macos.process import SystemProcessRunner
 from macwright.selftest import data_checks, desktop_checks, script_checks
-from macwright.selftest.checks import Check, MismatchError, Outcome, Skipped
+from macwright.selftest.checks import Check, CheckResult, MismatchError, Skipped
 
 _SETTINGS_KEPT = {
     "toolsets",
@@ -30,7 +30,7 @@ _SETTINGS_KEPT = {
 }
 
 
-def run_checks() -> Iterator[Outcome]:
+def run_checks() -> Iterator[CheckResult]:
     own_folders = Folders.find(os.environ)
     kept = load_settings({}, os.environ, own_folders.config_file).model_dump(include=_SETTINGS_KEPT)
     with tempfile.TemporaryDirectory(prefix="macwright-selftest-") as scratch:
@@ -38,33 +38,33 @@ def run_checks() -> Iterator[Outcome]:
         settings = Settings(**kept, outward="deny", allow_free_form=True, local_kb_path=no_recipes)
         with suppress(FileNotFoundError):
             shutil.copy(own_folders.config / "wechat.toml", scratch)
-        given = Surroundings(
-            settings, Folders.under(Path(scratch)), SystemPrograms(settings.osascript), Path.home()
+        given = Environment(
+            settings, Folders.under(Path(scratch)), SystemProcessRunner(settings.osascript), Path.home()
         )
         # Where Contacts has no cards, a read would ask Messages for names, and macOS the user for Automation.
-        reader = App(replace(given, programs=SystemPrograms(Path(scratch, "no-osascript"))))
+        reader = App(replace(given, programs=SystemProcessRunner(Path(scratch, "no-osascript"))))
         app = App(given)
         with closing(app.registry), closing(reader.registry):
             yield from map(_outcome, (*script_checks.checks(app), *data_checks.checks(reader)))
-            with locked(lock_file(own_folders.state / "locks", DESKTOP_LOCK), Call()):
+            with locked(lock_file(own_folders.state / "locks", DESKTOP_LOCK), CallContext()):
                 yield from map(_outcome, desktop_checks.checks(app))
 
 
-def _outcome(check: Check) -> Outcome:
+def _outcome(check: Check) -> CheckResult:
     try:
-        return Outcome(check.name, "passed", check.run())
+        return CheckResult(check.name, "passed", check.run())
     except Skipped as why:
-        return Outcome(check.name, "skipped", str(why))
+        return CheckResult(check.name, "skipped", str(why))
     except MismatchError as mismatch:
         detail = str(mismatch)
     except ToolError as error:
         if permission := error.details.get("permission"):
-            return Outcome(check.name, "skipped", f"It needs {permission}.")
+            return CheckResult(check.name, "skipped", f"It needs {permission}.")
         detail = error.code if check.is_private else f"{error.code}: {error.cause}"
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         detail = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}."
-    return Outcome(check.name, "failed", one_line(_without_paths(detail), 600))
+    return CheckResult(check.name, "failed", one_line(_without_paths(detail), 600))
 
 
 def _without_paths(text: str) -> str:

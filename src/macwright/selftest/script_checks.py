@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from macwright.app import App
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.macos import dialog
 from macwright.macos.process import Program
@@ -37,7 +37,7 @@ def checks(app: App) -> Iterator[Check]:
 
 def _require(app: App, program: Program) -> None:
     require_toolset(app, "scripts")
-    if not app.surroundings.programs.has(program):
+    if not app.environment.programs.has(program):
         raise Skipped(f"There is no `{program}` program.")
 
 
@@ -67,8 +67,8 @@ def _read_volume(app: App) -> str:
 
 def _compile_recipes(app: App) -> str:
     _require(app, "osacompile")
-    given = app.surroundings
-    report = validation.validate(Scripts(given.settings, given.programs, given.home), Call())
+    given = app.environment
+    report = validation.validate(Scripts(given.settings, given.programs, given.home), CallContext())
     problems = [f"{Path(each['file']).stem}: {each['message']}" for each in report["problems"]]
     expect(not problems, f"{len(problems)} do not. {' '.join(problems[:5])}")
     return f"{report['recipes']} of them."
@@ -77,7 +77,7 @@ def _compile_recipes(app: App) -> str:
 def _compile_own(app: App) -> str:
     _require(app, "osacompile")
     for name, source in _OWN_SCRIPTS.items():
-        problem = validation.compile_source(app.surroundings.programs, source, "applescript", Call())
+        problem = validation.compile_source(app.environment.programs, source, "applescript", CallContext())
         expect(problem is None, f"{name}: {problem}")
     return ""
 

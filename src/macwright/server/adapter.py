@@ -10,10 +10,10 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from macwright.app import App
-from macwright.core.context import Call, Progress
+from macwright.core.context import CallContext, Progress
 from macwright.core.errors import ToolError
 from macwright.core.policy import Answer, ApprovalNeeded
-from macwright.core.results import Result, compact
+from macwright.core.results import Result, compact_json
 from macwright.core.version import __version__
 from macwright.server.elicitation import Approvals
 from macwright.server.resources import Resources
@@ -23,7 +23,7 @@ Context = ServerRequestContext[Any, Any]
 
 
 def make_server(app: App) -> Server[Any]:
-    approvals = Approvals(app.surroundings)
+    approvals = Approvals(app.environment)
 
     @cache
     def described(name: str) -> types.Tool:
@@ -68,7 +68,7 @@ def make_server(app: App) -> Server[Any]:
 async def _run(
     app: App, context: Context, params: types.CallToolRequestParams, answer: Answer | None
 ) -> Result:
-    call = Call(_progress_to(context))
+    call = CallContext(_progress_to(context))
     try:
         return await asyncio.wrap_future(
             app.registry.submit(params.name, params.arguments or {}, call, answer)
@@ -111,4 +111,4 @@ def _success(result: Result) -> types.CallToolResult:
 
 
 def _text(data: object) -> types.TextContent:
-    return types.TextContent(text=compact(data))
+    return types.TextContent(text=compact_json(data))

@@ -9,9 +9,9 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
-from macwright.app import Surroundings
-from macwright.approval_prompt import ask_person
-from macwright.core.context import Call
+from macwright.app import Environment
+from macwright.approval_prompt import prompt_for_approval
+from macwright.core.context import CallContext
 from macwright.core.policy import Answer, ApprovalNeeded
 
 _KEY = "approve"
@@ -24,8 +24,8 @@ _PATIENCE_SECONDS = 900
 
 
 class Approvals:
-    def __init__(self, surroundings: Surroundings) -> None:
-        self._surroundings = surroundings
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
         self._asked: dict[str, tuple[str, float]] = {}
         self._one_question_at_a_time = asyncio.Lock()
 
@@ -64,12 +64,14 @@ class Approvals:
         )
 
     async def _ask_ourselves(self, question: str) -> bool | None:
-        programs, call = self._surroundings.programs, Call()
+        programs, call = self._environment.programs, CallContext()
         # Under stdio the terminal is the client's, and a prompt there would garble it and steal its keys.
-        is_ours = self._surroundings.settings.transport != "stdio"
+        is_ours = self._environment.settings.transport != "stdio"
         try:
             async with self._one_question_at_a_time:
-                return await asyncio.to_thread(ask_person, question, programs, call, may_use_terminal=is_ours)
+                return await asyncio.to_thread(
+                    prompt_for_approval, question, programs, call, may_use_terminal=is_ours
+                )
         finally:
             call.cancel()
 

@@ -26,8 +26,8 @@ _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
 def serve_http(app: App) -> None:
-    settings = app.surroundings.settings
-    token_file = app.surroundings.folders.state / "token"
+    settings = app.environment.settings
+    token_file = app.environment.folders.state / "token"
     token = settings.token or _stored_token(token_file)
     server, security = make_server(app), _security(settings)
     if settings.transport == "sse":

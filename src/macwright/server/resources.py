@@ -4,7 +4,7 @@ import asyncio
 
 from mcp import MCPError, types
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.registry import Registry
 
@@ -32,7 +32,7 @@ class Resources:
     async def read(
         self, _context: object, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        call = Call()
+        call = CallContext()
         try:
             result = await asyncio.wrap_future(self._registry.read(params.uri, call))
         except ToolError as error:

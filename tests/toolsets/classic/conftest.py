@@ -62,5 +62,5 @@ def host(connect, fleet):
 
 
 @pytest.fixture
-def agent(host):
+def client(host):
     return host()

@@ -24,9 +24,9 @@ def answer(command, body):
     command.unlink(missing_ok=True)
 
 
-def answered(agent, share, tool, body, **arguments):
+def answered(client, share, tool, body, **arguments):
     """The structured result of a call that the Mac answers with these lines."""
-    call = agent.start(f"classic_mac_{tool}", arguments)
+    call = client.start(f"classic_mac_{tool}", arguments)
     answer(next_command(share), body)
     return call.result(20).structured_content
 

@@ -44,20 +44,20 @@ def without_number_and_time(command):
 @pytest.mark.parametrize("compat", [None, "classic-mac"])
 def test_each_tool_sends_the_recorded_bytes(connect, fleet, switch_on, requests, compat):
     switch_on(quirks=False)
-    agent = connect(toolsets="classic", compat=compat, fleet=fleet())
+    client = connect(toolsets="classic", compat=compat, fleet=fleet())
     for vector in vectors(sound=True):
         requests.clear()
-        agent.raw(vector["tool"], **vector["arguments"])
+        client.raw(vector["tool"], **vector["arguments"])
         expected = [vector["command_latin1"].encode("latin-1")] if vector["command_latin1"] else []
         sent = [request.raw for request in requests[:1]]
         assert list(map(without_number_and_time, sent)) == list(map(without_number_and_time, expected))
 
 
-def test_no_recorded_defect_reaches_the_wire(agent, quadra, requests):
+def test_no_recorded_defect_reaches_the_wire(client, quadra, requests):
     outcomes = []
     for vector in vectors(sound=False):
         requests.clear()
-        result = agent.raw(vector["tool"], **vector["arguments"]).structured_content
+        result = client.raw(vector["tool"], **vector["arguments"]).structured_content
         outcomes.append(requests[0].get("TEXT") if requests else result["code"])
     refused = "invalid_argument"
     assert outcomes == [refused, "café", "a\rb", "a\rb", "a\r---\rb", *[refused] * 4]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from macwright.core.errors import ToolError
-from macwright.toolsets.classic.init_share import enrol
+from macwright.toolsets.classic.init_share import init_share
 from tests.cli.terminal import on_terminal
 
 
@@ -45,7 +45,7 @@ def test_macs_that_are_added_at_once_are_all_kept_and_so_is_a_link_to_the_fleet_
     link, real, names = home / "fleet.json", home / "dotfiles/fleet.json", [f"m{n:02d}" for n in range(16)]
     link.symlink_to(real)
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda name: enrol(home / name, link, {}), names))
+        list(pool.map(lambda name: init_share(home / name, link, {}), names))
     assert sorted(entry["id"] for entry in json.loads(real.read_text())["fleet"]) == names
     assert (link.is_symlink(), list(real.parent.iterdir())) == (True, [real])
 
@@ -56,13 +56,13 @@ def test_macs_that_are_added_at_once_are_all_kept_and_so_is_a_link_to_the_fleet_
 )
 def test_init_names_the_option_to_correct(home, folder, details, words):
     with pytest.raises(ToolError, match=words):
-        enrol(home / folder, home / "fleet.json", details)
+        init_share(home / folder, home / "fleet.json", details)
     assert list(home.iterdir()) == []
 
 
 def test_init_fills_an_empty_fleet_file(home):
     (home / "fleet.json").touch()
-    assert enrol(home / "Quadra", home / "fleet.json", {})["added"]
+    assert init_share(home / "Quadra", home / "fleet.json", {})["added"]
 
 
 def test_init_explains_an_empty_argument_and_a_link_to_itself(run, home, monkeypatch):

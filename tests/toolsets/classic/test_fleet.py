@@ -81,25 +81,25 @@ def test_a_bad_entry_is_named(saved, second, words):
     ids=range(9),
 )
 def test_a_bad_file_is_an_error_and_not_an_empty_fleet(saved, content, words):
-    agent = saved(content)
-    assert words in agent.error("classic_mac_list_targets")["cause"]
+    client = saved(content)
+    assert words in client.error("classic_mac_list_targets")["cause"]
     with pytest.raises(MCPError, match=words):
-        agent.run(agent.client.list_resources)
+        client.run(client.sdk.list_resources)
 
 
 def test_a_mended_file_needs_no_restart(saved, home, quadra):
-    agent = saved(b"{")
-    agent.error("classic_mac_ping")
+    client = saved(b"{")
+    client.error("classic_mac_ping")
     (home / "fleet.json").write_text(CLEAN)
-    assert agent.call("classic_mac_ping")
+    assert client.call("classic_mac_ping")
 
 
 def test_a_target_is_an_exact_id_then_an_alias_then_an_id_in_any_case(host, home, quadra, switch_on):
     switch_on(make_share(home / "G3")).machine.os_version = "9.2.2"
-    agent = host({"id": "g3", "alias": "QUADRA", "shared_folder": "G3"})
+    client = host({"id": "g3", "alias": "QUADRA", "shared_folder": "G3"})
     versions = [
-        agent.call("classic_mac_get_about", target=target)["os_version"]
+        client.call("classic_mac_get_about", target=target)["os_version"]
         for target in ("quadra", "Quadra", "G3", "old\xa0mac")
     ]
     assert versions == ["7.6.1", "9.2.2", "9.2.2", "7.6.1"]
-    assert "quadra, g3" in agent.error("classic_mac_ping")["remedy"]
+    assert "quadra, g3" in client.error("classic_mac_ping")["remedy"]

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.demo.classic.simulator import make_share
-from macwright.toolsets.classic.fleet_file import Entry
-from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.fleet_file import FleetEntry
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import action, query
 from macwright.toolsets.classic.transport import lease
 from macwright.toolsets.classic.transport.lease import Lease
@@ -118,12 +118,14 @@ def stall_and_overtake(share, stall, cleanup):
     """One host stalls. Another makes a call and begins a second, and then the first host wakes."""
     set_last_sequence(share, 10)
     (share / "heartbeat").write_bytes(b"TICKS 1\r---\r")
-    first_call, second_call, pool = Call(), Call(), cleanup.enter_context(ThreadPoolExecutor())
+    first_call, second_call, pool = CallContext(), CallContext(), cleanup.enter_context(ThreadPoolExecutor())
     threading.setprofile(stall)
-    slow = cleanup.enter_context(closing(Mac(Entry(id="slow", shared_folder=str(share)))))
+    slow = cleanup.enter_context(closing(ClassicMac(FleetEntry(id="slow", shared_folder=str(share)))))
     slow.heartbeat(first_call)
     threading.setprofile(None)
-    quick = cleanup.enter_context(closing(Mac(Entry(id="b", shared_folder=str(share), lock_timeout=0.005))))
+    quick = cleanup.enter_context(
+        closing(ClassicMac(FleetEntry(id="b", shared_folder=str(share), lock_timeout=0.005)))
+    )
     for end in (first_call.cancel, second_call.cancel, stall.over.set):
         cleanup.callback(end)
 

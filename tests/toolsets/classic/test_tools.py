@@ -14,59 +14,59 @@ def document(mac):
     return mac.machine.running("SimpleText").windows[0]
 
 
-def test_looking_at_a_capable_mac(agent, switch_on):
+def test_looking_at_a_capable_mac(client, switch_on):
     document(switch_on(quirks=False)).title = "a|b|1,2,3,4"
     front = {"title": "a|b|1,2,3,4", "bounds": {"left": 20, "top": 60, "right": 500, "bottom": 340}}
-    listed = agent.call("classic_mac_list_windows")
+    listed = client.call("classic_mac_list_windows")
     assert (listed["windows"][0], "note" in listed) == ({**front, "app": "SimpleText", "front": True}, False)
     assert "untrusted" in listed
-    assert agent.call("classic_mac_get_front_window")["window"] == front
-    assert agent.call("classic_mac_list_menus")["menus"][:2] == [
+    assert client.call("classic_mac_get_front_window")["window"] == front
+    assert client.call("classic_mac_list_menus")["menus"][:2] == [
         {"title": "\x14", "apple_menu": True},
         {"title": "File"},
     ]
-    undo = agent.call("classic_mac_get_menu_items", menu="Edit")["items"][0]
+    undo = client.call("classic_mac_get_menu_items", menu="Edit")["items"][0]
     assert undo == {"name": "Undo", "enabled": False, "shortcut": "Cmd-Z"}
-    finder = agent.call("classic_mac_list_processes")["processes"][1]
+    finder = client.call("classic_mac_list_processes")["processes"][1]
     assert finder == {"name": "Finder", "creator": "MACS", "pid": 8194, "memory_kb": 916}
-    assert agent.call("classic_mac_get_about")["os_version"] == "7.6.1"
+    assert client.call("classic_mac_get_about")["os_version"] == "7.6.1"
 
 
-def test_names_keep_their_bars_breaks_and_spaces(agent, quadra):
-    entries = agent.call("classic_mac_list_folder", path="Macintosh HD:Documents:")["entries"]
+def test_names_keep_their_bars_breaks_and_spaces(client, quadra):
+    entries = client.call("classic_mac_list_folder", path="Macintosh HD:Documents:")["entries"]
     assert [entry["name"] for entry in entries] == ["Icon\r", "Read Me", "Q1|Q2 résumé"]
     assert (
-        agent.call("classic_mac_list_folder", path="Macintosh HD:Applications")["entries"][1]["creator"]
+        client.call("classic_mac_list_folder", path="Macintosh HD:Applications")["entries"][1]["creator"]
         == "MPS "
     )
 
 
-def test_what_an_agent_cannot_see_is_not_passed_off_as_nothing(agent, quadra):
+def test_what_an_agent_cannot_see_is_not_passed_off_as_nothing(client, quadra):
     for tool in ("list_windows", "get_front_window", "list_menus"):
-        assert "only its own" in agent.call(f"classic_mac_{tool}")["note"]
-    error = agent.error("classic_mac_get_menu_items", menu="File")
+        assert "only its own" in client.call(f"classic_mac_{tool}")["note"]
+    error = client.error("classic_mac_get_menu_items", menu="File")
     assert ("only its own" in error["note"], "classic_mac_list_menus" in error["remedy"]) == (True, True)
-    assert agent.call("classic_mac_get_volumes")["volumes"] == [
+    assert client.call("classic_mac_get_volumes")["volumes"] == [
         {"name": "Macintosh HD", "free_kb": 301_440, "total_kb": 512_000},
         {"name": "Floppy", "size_unknown": True},
     ]
 
 
 @pytest.mark.parametrize("quirks", [True, False])
-def test_silent_caps_are_reported(agent, switch_on, quirks):
+def test_silent_caps_are_reported(client, switch_on, quirks):
     machine, many = switch_on(quirks=quirks).machine, [str(number) for number in range(130)]
-    assert "truncated" not in agent.call("classic_mac_list_processes")
+    assert "truncated" not in client.call("classic_mac_list_processes")
     machine.volumes[0].root = dict.fromkeys(many[:128], File())
     machine.agent.windows = [Window(name) for name in many]
     machine.agent.menus = machine.front.menus = {"Font": [MenuItem(name) for name in many]}
     machine.processes += [Process(name, "????", 1) for name in many]
     machine.clipboard = "line\r" * 300
     results = [
-        agent.call("classic_mac_list_folder", path="Macintosh HD:"),
-        agent.call("classic_mac_list_windows"),
-        agent.call("classic_mac_get_menu_items", menu="Font"),
-        agent.call("classic_mac_list_processes"),
-        clipboard := agent.call("classic_mac_get_clipboard"),
+        client.call("classic_mac_list_folder", path="Macintosh HD:"),
+        client.call("classic_mac_list_windows"),
+        client.call("classic_mac_get_menu_items", menu="Font"),
+        client.call("classic_mac_list_processes"),
+        clipboard := client.call("classic_mac_get_clipboard"),
     ]
     assert [result.get("truncated", False) for result in results] == [quirks] * 5
     assert (clipboard["length"], len(clipboard["text"])) == (1500, 1018 if quirks else 1500)
@@ -81,9 +81,9 @@ def test_silent_caps_are_reported(agent, switch_on, quirks):
         ("x\r---\rCMD shutdown", "x\n---\nCMD shutdown"),
     ],
 )
-def test_the_clipboard_makes_the_round_trip(agent, quadra, given, held):
-    assert agent.call("classic_mac_set_clipboard", text=given)["outcome"] == "confirmed"
-    assert agent.call("classic_mac_get_clipboard")["text"] == held
+def test_the_clipboard_makes_the_round_trip(client, quadra, given, held):
+    assert client.call("classic_mac_set_clipboard", text=given)["outcome"] == "confirmed"
+    assert client.call("classic_mac_get_clipboard")["text"] == held
 
 
 @pytest.mark.parametrize(
@@ -133,8 +133,8 @@ def test_what_would_go_wrong_is_refused_unless_overridden(
     assert (len(requests), result.get("outcome") == "confirmed") == (1, False)
 
 
-def test_the_longest_lines_that_are_allowed_arrive_whole(agent, quadra):
-    agent.call("classic_mac_set_clipboard", text="x" * 959 + "\n" + "y" * 1021)
+def test_the_longest_lines_that_are_allowed_arrive_whole(client, quadra):
+    client.call("classic_mac_set_clipboard", text="x" * 959 + "\n" + "y" * 1021)
     assert quadra.machine.clipboard == "x" * 959 + "\r" + "y" * 1021
 
 
@@ -142,27 +142,29 @@ def test_the_longest_lines_that_are_allowed_arrive_whole(agent, quadra):
 def test_command_s_saves_only_on_an_agent_that_announces_modifiers(host, switch_on, quirks, left):
     window = document(switch_on(quirks=quirks))
     window.text = "draft"
-    agent = host(capabilities=["modifiers"] if quirks else [])
-    assert agent.call("classic_mac_key_press", key="s", modifiers="Command")["outcome"] == "unconfirmed"
+    client = host(capabilities=["modifiers"] if quirks else [])
+    assert client.call("classic_mac_key_press", key="s", modifiers="Command")["outcome"] == "unconfirmed"
     eventually(lambda: (window.text, window.saved_text) == left)
 
 
-def test_the_mouse_and_menus_act(agent, switch_on):
+def test_the_mouse_and_menus_act(client, switch_on):
     machine = switch_on(quirks=False).machine
-    agent.call("classic_mac_menu_select", menu="Edit", item="Paste")
-    agent.call("classic_mac_click", x=600, y=400)
-    agent.call("classic_mac_mouse_drag", x1=600, y1=400, x2=7, y2=8)
+    client.call("classic_mac_menu_select", menu="Edit", item="Paste")
+    client.call("classic_mac_click", x=600, y=400)
+    client.call("classic_mac_mouse_drag", x1=600, y1=400, x2=7, y2=8)
     eventually(lambda: machine.pointer == (7, 8))
-    agent.call("classic_mac_mouse_move", x=3, y=4)
+    client.call("classic_mac_mouse_move", x=3, y=4)
     assert (machine.front.name, machine.pointer) == ("Finder", (3, 4))
     assert machine.running("SimpleText").windows[0].text == machine.clipboard
 
 
-def test_launching_falls_back_to_the_path_that_a_creator_would_override(agent, quadra):
-    assert "only by path" in agent.error("classic_mac_launch_app", creator="MPS")["cause"]
-    launched = agent.call("classic_mac_launch_app", path="Macintosh HD:Applications:MPW Shell", creator="MPS")
+def test_launching_falls_back_to_the_path_that_a_creator_would_override(client, quadra):
+    assert "only by path" in client.error("classic_mac_launch_app", creator="MPS")["cause"]
+    launched = client.call(
+        "classic_mac_launch_app", path="Macintosh HD:Applications:MPW Shell", creator="MPS"
+    )
     assert launched == {"outcome": "confirmed", "result": "launched", "pid": quadra.machine.front.pid}
-    assert agent.call("classic_mac_launch_app", creator="ttxt")["result"] == "already_running"
+    assert client.call("classic_mac_launch_app", creator="ttxt")["result"] == "already_running"
 
 
 def test_a_quit_is_confirmed_only_when_the_application_has_gone(host, quadra):
@@ -182,9 +184,9 @@ def test_a_quit_is_confirmed_only_when_the_application_has_gone(host, quadra):
         (777, "mac_error", "777", "unconfirmed"),
     ],
 )
-def test_error_codes_are_explained(agent, share, journal, number, code, words, outcome):
+def test_error_codes_are_explained(client, share, journal, number, code, words, outcome):
     error = answered(
-        agent, share, "quit_app", f"STATUS error\rERRCODE {number}\rERRMSG Finder\r", name="Finder"
+        client, share, "quit_app", f"STATUS error\rERRCODE {number}\rERRMSG Finder\r", name="Finder"
     )
     assert (error["code"], error["mac_code"], error["mac_message"]) == (code, number, "Finder")
     assert (words in error["cause"], error["outcome"], journal()[0]["outcome"]) == (True, outcome, outcome)
@@ -206,15 +208,15 @@ def test_error_codes_are_explained(agent, share, journal, number, code, words, o
         ("get_clipboard", ""),
     ],
 )
-def test_a_reply_that_does_not_add_up_is_an_error(agent, share, tool, body):
-    assert answered(agent, share, tool, f"{body}STATUS ok\r")["code"] == "mac_error"
+def test_a_reply_that_does_not_add_up_is_an_error(client, share, tool, body):
+    assert answered(client, share, tool, f"{body}STATUS ok\r")["code"] == "mac_error"
 
 
 @pytest.mark.parametrize("restriction", [{"read_only": True}, {"outward": "deny"}])
-def test_policy_turns_off_every_tool_that_acts(agent, connect, fleet, restriction):
-    acting = {name for name, tool in agent.tools().items() if not tool.annotations.read_only_hint}
+def test_policy_turns_off_every_tool_that_acts(client, connect, fleet, restriction):
+    acting = {name for name, tool in client.tools().items() if not tool.annotations.read_only_hint}
     left = connect(toolsets="classic", fleet=fleet(), **restriction).tools()
-    assert (len(acting), agent.tools().keys() - left.keys()) == (11, acting)
+    assert (len(acting), client.tools().keys() - left.keys()) == (11, acting)
 
 
 EXTRAS = {f"classic_mac_{name}" for name in ("screenshot", "open_document", "send_file", "fetch_file")}
@@ -257,6 +259,6 @@ def test_a_screenshot_that_does_not_add_up_is_an_error(host, share, facts, conte
     assert words in call.result(20).structured_content["cause"]
 
 
-def test_pages_that_do_not_follow_on_are_an_error(agent, share):
+def test_pages_that_do_not_follow_on_are_an_error(client, share):
     body = "FILEENTRY 1|a|TEXT|ttxt|1|0\rNEXT 1\rCOUNT 1\rSTATUS ok\r"
-    assert "goes on from number 1" in answered(agent, share, "list_folder", body, path="HD:")["cause"]
+    assert "goes on from number 1" in answered(client, share, "list_folder", body, path="HD:")["cause"]

@@ -58,10 +58,10 @@ def test_a_stale_reply_is_no_answer_from_a_mac_that_is_off(host, share):
     assert is_tidy(share)
 
 
-def test_a_half_written_reply_is_waited_for(agent, switch_on):
+def test_a_half_written_reply_is_waited_for(client, switch_on):
     switch_on(partial_share=1, partial_seconds=0.03)
     for _ in range(4):
-        assert len(agent.call("classic_mac_list_processes")["processes"]) == 3
+        assert len(client.call("classic_mac_list_processes")["processes"]) == 3
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,8 @@ def test_a_half_written_reply_is_waited_for(agent, switch_on):
     ],
     ids=range(4),
 )
-def test_half_a_reply_that_imitates_a_whole_one_is_waited_for(agent, share, tool, body):
-    call, command = agent.start(f"classic_mac_{tool}", {}), next_command(share)
+def test_half_a_reply_that_imitates_a_whole_one_is_waited_for(client, share, tool, body):
+    call, command = client.start(f"classic_mac_{tool}", {}), next_command(share)
     reply_file(command).write_bytes(reply_to(command, body).partition(b"more")[0])
     time.sleep(0.1)
     answer(command, f"{body}STATUS ok\r")
@@ -115,18 +115,18 @@ def test_a_command_that_the_mac_took_is_not_called_withdrawn(host, share):
 def test_a_command_that_cannot_be_removed_is_named_and_none_joins_it(host, share):
     # A folder of its name cannot be unlinked even by root.
     set_last_sequence(share, 0)
-    agent, command = host(timeout=0.3), share / "inbox/C00001.msg"
-    call = agent.start("classic_mac_click", CLICK)
+    client, command = host(timeout=0.3), share / "inbox/C00001.msg"
+    call = client.start("classic_mac_click", CLICK)
     next_command(share).unlink()
     command.mkdir()
     error = call.result(20).structured_content
     assert ("may still run" in error["cause"], f"delete {command}" in error["remedy"]) == (True, True)
-    error = agent.error("classic_mac_click", **CLICK)
+    error = client.error("classic_mac_click", **CLICK)
     assert (error["code"], str(command) in error["remedy"], "outcome" in error) == ("busy", True, False)
 
 
-def test_a_cancelled_call_withdraws_its_command(agent, share, journal):
-    call = agent.start("classic_mac_click", CLICK)
+def test_a_cancelled_call_withdraws_its_command(client, share, journal):
+    call = client.start("classic_mac_click", CLICK)
     next_command(share)
     call.cancel()
     eventually(lambda: journal()[0]["error"] == "cancelled")
@@ -172,20 +172,20 @@ def test_looking_at_the_fleet_leaves_a_live_hosts_command_and_warns_of_it(host, 
     call.cancel()
 
 
-def test_every_leftover_is_cleared_before_a_command_is_sent(agent, share):
+def test_every_leftover_is_cleared_before_a_command_is_sent(client, share):
     set_last_sequence(share, 50)
     for name in ("inbox/C00007.msg", "inbox/T00008.tmp", "outbox/R00009.msg"):
         (share / name).touch()
-    call, command = agent.start("classic_mac_ping", {}), share / "inbox/C00051.msg"
+    call, command = client.start("classic_mac_ping", {}), share / "inbox/C00051.msg"
     eventually(command.exists)
     assert list(share.glob("*box/*")) == [command]
     call.cancel()
 
 
-def test_a_command_has_its_name_only_once_it_is_whole(agent, share, quadra, monkeypatch):
+def test_a_command_has_its_name_only_once_it_is_whole(client, share, quadra, monkeypatch):
     real, written = files.write, []
     monkeypatch.setattr(files, "write", lambda path, content: written.append(path) or real(path, content))
-    agent.call("classic_mac_ping")
+    client.call("classic_mac_ping")
     assert [path.suffix for path in written if path.parent.name == "inbox"] == [".tmp"]
 
 
@@ -221,12 +221,12 @@ def test_numbers_go_from_99999_to_1_and_are_shared_between_servers(host, share, 
     assert [host().call("classic_mac_ping")["sequence"] for _ in range(3)] == [99_999, 1, 2]
 
 
-def test_a_damaged_counter_and_other_programs_files_do_no_harm(agent, share, quadra):
+def test_a_damaged_counter_and_other_programs_files_do_no_harm(client, share, quadra):
     set_last_sequence(share, 0)
     (share / ".macwright/sequence").write_bytes(b"\xff\x00")
     for litter in ("outbox/._R00001.msg", "inbox/.DS_Store", "outbox/Read Me"):
         (share / litter).touch()
-    assert agent.call("classic_mac_ping")["sequence"] + 1 == agent.call("classic_mac_ping")["sequence"]
+    assert client.call("classic_mac_ping")["sequence"] + 1 == client.call("classic_mac_ping")["sequence"]
     assert (share / "outbox/Read Me").exists()
 
 
@@ -246,17 +246,19 @@ def test_nothing_depends_on_a_fresh_listing(host, share, switch_on, requests, mo
     assert [request.name for request in requests] == ["ping"]
 
 
-def test_a_command_that_the_mac_cannot_delete_is_removed_before_it_repeats(agent, share, switch_on, requests):
+def test_a_command_that_the_mac_cannot_delete_is_removed_before_it_repeats(
+    client, share, switch_on, requests
+):
     switch_on(cannot_delete=True, poll_seconds=0.4)
-    agent.call("classic_mac_click", **CLICK)
+    client.call("classic_mac_click", **CLICK)
     assert (len(requests), is_tidy(share)) == (1, True)
 
 
-def test_the_mac_can_read_a_command_whatever_the_hosts_umask(agent, share):
+def test_the_mac_can_read_a_command_whatever_the_hosts_umask(client, share):
     (share / "inbox").chmod(0o777)
     usual = os.umask(0o077)
     try:
-        call = agent.start("classic_mac_ping", {})
+        call = client.start("classic_mac_ping", {})
         assert next_command(share).stat().st_mode & 0o777 == 0o666
         call.cancel()
     finally:
@@ -267,9 +269,9 @@ def test_a_dead_mount_stalls_only_its_own_mac(host, home, quadra):
     # Opening a pipe that nobody writes to blocks as a dead mount does.
     pipe = make_share(home / "Dead") / "heartbeat"
     os.mkfifo(pipe)
-    agent = host({"id": "dead", "shared_folder": "Dead", "timeout": 1.5})
-    stuck = [agent.start("classic_mac_click", {"target": "dead", **CLICK}) for _ in range(12)]
-    assert agent.call("classic_mac_ping", target="quadra")
+    client = host({"id": "dead", "shared_folder": "Dead", "timeout": 1.5})
+    stuck = [client.start("classic_mac_click", {"target": "dead", **CLICK}) for _ in range(12)]
+    assert client.call("classic_mac_ping", target="quadra")
     assert not any(call.done() for call in stuck)
     for error in (call.result(20).structured_content for call in stuck):
         assert (error["code"], "stopped responding" in error["cause"], "outcome" in error) == (
@@ -277,7 +279,7 @@ def test_a_dead_mount_stalls_only_its_own_mac(host, home, quadra):
             True,
             False,
         )
-    assert [mac["state"] for mac in agent.call("classic_mac_list_targets")["targets"]] == [
+    assert [mac["state"] for mac in client.call("classic_mac_list_targets")["targets"]] == [
         "alive",
         "unreachable",
     ]
@@ -296,5 +298,5 @@ def test_a_missing_folder_is_named_and_not_made(host, home):
     )
 
 
-def test_an_enormous_reply_is_refused(agent, share):
-    assert answered(agent, share, "ping", "NOISE " + "x" * 600_000 + "\rSTATUS ok\r")["code"] == "mac_error"
+def test_an_enormous_reply_is_refused(client, share):
+    assert answered(client, share, "ping", "NOISE " + "x" * 600_000 + "\rSTATUS ok\r")["code"] == "mac_error"

@@ -12,17 +12,17 @@ def document(mac):
     return mac.machine.running("SimpleText").windows[0]
 
 
-def test_forty_kilobytes_are_typed_in_pieces_with_no_line_lost(agent, switch_on):
+def test_forty_kilobytes_are_typed_in_pieces_with_no_line_lost(client, switch_on):
     mac = switch_on(poll_seconds=0.0005)
     text = "\n\n" + ("é" * 63 + "\n\n+one\n---\n" + "word " * 80 + ("x" + "\n" * 199) * 65) * 3
-    assert agent.call(TYPE, text=text)["characters"] == len(text) > 40_000
+    assert client.call(TYPE, text=text)["characters"] == len(text) > 40_000
     eventually(lambda: document(mac).text == text.replace("\n", "\r"))
 
 
-def test_a_mac_that_is_slower_than_expected_loses_no_text_and_no_line_break(agent, quadra, requests):
+def test_a_mac_that_is_slower_than_expected_loses_no_text_and_no_line_break(client, quadra, requests):
     quadra.machine.events_per_second = 1000
     text = "".join(f"{number} " for number in range(95)) + "\n" * 130 + "end"
-    agent.call(TYPE, text=text)
+    client.call(TYPE, text=text)
     eventually(lambda: document(quadra).text.endswith("end"))
     assert document(quadra).text == text.replace("\n", "\r")
 
@@ -33,20 +33,20 @@ def test_line_breaks_are_not_pressed_into_a_full_queue_and_reported_as_typed(hos
     assert (error["code"], error["characters_queued"]) == ("busy", 192)
 
 
-def test_an_opening_line_break_that_a_full_queue_may_have_dropped_is_not_counted(agent, quadra):
+def test_an_opening_line_break_that_a_full_queue_may_have_dropped_is_not_counted(client, quadra):
     quadra.machine.events_per_second = 1e-6
-    agent.call(TYPE, text="x" * 256)
-    error = agent.error(TYPE, text="\nabc")
+    client.call(TYPE, text="x" * 256)
+    error = client.error(TYPE, text="\nabc")
     assert (error["code"], error["characters_queued"], error["characters_uncertain"]) == ("busy", 0, 1)
 
 
-def test_more_line_breaks_than_a_piece_can_carry_are_refused(agent, quadra, requests):
-    assert (agent.error(TYPE, text="x" + "\n" * 201)["code"], requests) == ("unsupported", [])
+def test_more_line_breaks_than_a_piece_can_carry_are_refused(client, quadra, requests):
+    assert (client.error(TYPE, text="x" + "\n" * 201)["code"], requests) == ("unsupported", [])
 
 
-def test_an_exact_agent_gets_its_line_breaks_as_text(agent, switch_on, requests):
+def test_an_exact_agent_gets_its_line_breaks_as_text(client, switch_on, requests):
     mac = switch_on(quirks=False)
-    agent.call(TYPE, text="\n" * 201 + "x")
+    client.call(TYPE, text="\n" * 201 + "x")
     eventually(lambda: document(mac).text == "\r" * 201 + "x")
     assert {request.name for request in requests} == {"type_text"}
 

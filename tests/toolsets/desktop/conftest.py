@@ -28,19 +28,19 @@ def serving(session, **settings):
         **session.environment,
         **{f"MACWRIGHT_{name.upper()}": str(value) for name, value in settings.items()},
     }
-    with connected(StdioServerParameters(command=MACWRIGHT, args=["serve"], env=environment)) as agent:
-        yield agent
+    with connected(StdioServerParameters(command=MACWRIGHT, args=["serve"], env=environment)) as client:
+        yield client
 
 
 @pytest.fixture(scope="module")
 def server(session):
     # The tests share two cores with a browser, so an app gets longer to answer than it would by default.
-    with serving(session, desktop_query_ms=600) as agent:
-        yield agent
+    with serving(session, desktop_query_ms=600) as client:
+        yield client
 
 
 @pytest.fixture
-def agent(server):
+def client(server):
     yield server
     eventually(lambda: server.call("desktop_list_apps")["apps"] == [])
 
@@ -51,24 +51,24 @@ def site():
         yield site
 
 
-def appears(agent, text, **where):
-    return agent.call("desktop_wait", text=text, timeout=50, **where)["found"][0].split()[0]
+def appears(client, text, **where):
+    return client.call("desktop_wait", text=text, timeout=50, **where)["found"][0].split()[0]
 
 
 @contextmanager
-def accessible_page(session, agent, url, text, window):
+def accessible_page(session, client, url, text, window):
     with session.chromium(url):
-        appears(agent, text, window=window)
-        eventually(lambda: agent.call("desktop_observe")["channel"] == "accessibility")
+        appears(client, text, window=window)
+        eventually(lambda: client.call("desktop_observe")["channel"] == "accessibility")
         yield
 
 
-def outline(agent, **arguments):
-    return agent.call("desktop_observe", **arguments)["outline"]
+def outline(client, **arguments):
+    return client.call("desktop_observe", **arguments)["outline"]
 
 
-def frame_of(agent, text):
-    return json.loads(f"[{outline(agent, text=text, positions=True).splitlines()[-1].rpartition('@')[2]}]")
+def frame_of(client, text):
+    return json.loads(f"[{outline(client, text=text, positions=True).splitlines()[-1].rpartition('@')[2]}]")
 
 
 def picture(result):

@@ -10,20 +10,20 @@ from tests.toolsets.desktop.test_gtk import LONG_TEXT
 
 
 @pytest.fixture
-def form(session, agent, site):
-    with accessible_page(session, agent, f"{site.url}/form.html", "Reserve", window="Booking"):
+def form(session, client, site):
+    with accessible_page(session, client, f"{site.url}/form.html", "Reserve", window="Booking"):
         yield
 
 
-def test_a_form(form, agent, site):
+def test_a_form(form, client, site):
     steps = [
-        agent.call("desktop_type", field="Guest name", text="Ann Lee"),
-        agent.call("desktop_type", field="Any wishes", text=LONG_TEXT),
-        agent.call("desktop_click", text="Send me news"),
-        agent.call("desktop_click", text="Seating"),
-        agent.call("desktop_click", text="Terrace"),
-        agent.call("desktop_type", field="Guest name", text="Zoë", replace=True),
-        agent.call("desktop_click", text="Reserve"),
+        client.call("desktop_type", field="Guest name", text="Ann Lee"),
+        client.call("desktop_type", field="Any wishes", text=LONG_TEXT),
+        client.call("desktop_click", text="Send me news"),
+        client.call("desktop_click", text="Seating"),
+        client.call("desktop_click", text="Terrace"),
+        client.call("desktop_type", field="Guest name", text="Zoë", replace=True),
+        client.call("desktop_click", text="Reserve"),
     ]
     assert [step["outcome"] for step in steps] == ["confirmed"] * len(steps)
     assert "Thank you" in " ".join(steps[-1]["changed"])
@@ -33,15 +33,16 @@ def test_a_form(form, agent, site):
 
 
 @needs_ocr
-def test_the_same_form_with_accessibility_off(session, agent, site):
+def test_the_same_form_with_accessibility_off(session, client, site):
     with session.chromium(f"{site.url}/form.html", accessible=False):
-        appears(agent, "Reserve", window="Booking")
-        seen = agent.call("desktop_observe")
+        appears(client, "Reserve", window="Booking")
+        seen = client.call("desktop_observe")
         assert (seen["channel"], seen["why"]) == ("ocr", "the tree is empty")
-        agent.call("desktop_type", field="Guest name", text="Ann Lee")
-        agent.call("desktop_type", field="Any wishes", text="窗边 😀")
+        client.call("desktop_type", field="Guest name", text="Ann Lee")
+        client.call("desktop_type", field="Any wishes", text="窗边 😀")
         outcomes = [
-            agent.call("desktop_click", text=text)["outcome"] for text in ("Send me news", "Inert", "Reserve")
+            client.call("desktop_click", text=text)["outcome"]
+            for text in ("Send me news", "Inert", "Reserve")
         ]
     assert outcomes == ["confirmed", "unconfirmed", "confirmed"]
     assert [(sent["guest"], sent["notes"], sent["news"]) for sent in site.log] == [
@@ -49,32 +50,32 @@ def test_the_same_form_with_accessibility_off(session, agent, site):
     ]
 
 
-def test_nothing_is_confirmed_by_a_clock_a_caret_a_hover_or_a_focus_ring(form, agent):
-    agent.call("desktop_click", text="Guest name")
-    x, y, width, height = frame_of(agent, "Guest name")
-    again = agent.call("desktop_click", point=[x + width / 2, y + height / 2])
-    inert = [agent.call("desktop_click", text="Inert", count=count) for count in (1, 2)]
+def test_nothing_is_confirmed_by_a_clock_a_caret_a_hover_or_a_focus_ring(form, client):
+    client.call("desktop_click", text="Guest name")
+    x, y, width, height = frame_of(client, "Guest name")
+    again = client.call("desktop_click", point=[x + width / 2, y + height / 2])
+    inert = [client.call("desktop_click", text="Inert", count=count) for count in (1, 2)]
     assert [result["outcome"] for result in (again, *inert)] == ["unconfirmed"] * 3, (again, inert)
     # By point, a ring that moves counts only for a click into a field.
-    frames = (frame_of(agent, text) for text in ("Any wishes", "Inert"))
-    field, inert = [agent.call("desktop_click", point=[x + 9, y + 9]) for x, y, _, _ in frames]
+    frames = (frame_of(client, text) for text in ("Any wishes", "Inert"))
+    field, inert = [client.call("desktop_click", point=[x + 9, y + 9]) for x, y, _, _ in frames]
     assert (field["outcome"], inert["outcome"]) == ("confirmed", "unconfirmed"), (field, inert)
 
 
-def test_neither_an_ambiguous_target_nor_a_stale_ref_is_clicked(form, agent, site):
-    error = agent.error("desktop_click", text="Twin")
+def test_neither_an_ambiguous_target_nor_a_stale_ref_is_clicked(form, client, site):
+    error = client.error("desktop_click", text="Twin")
     assert (error["code"], len(error["candidates"])) == ("ambiguous", 2)
-    vanishing = appears(agent, "Vanish")
-    assert agent.call("desktop_click", ref=vanishing)["gone"] == [f'{vanishing} button "Vanish"']
-    assert agent.error("desktop_click", ref=vanishing)["code"] == "stale_ref"
-    agent.call("desktop_click", ref=error["candidates"][1]["name"].split()[0])
+    vanishing = appears(client, "Vanish")
+    assert client.call("desktop_click", ref=vanishing)["gone"] == [f'{vanishing} button "Vanish"']
+    assert client.error("desktop_click", ref=vanishing)["code"] == "stale_ref"
+    client.call("desktop_click", ref=error["candidates"][1]["name"].split()[0])
     assert eventually(lambda: site.log) == ["second twin"]
 
 
-def test_a_password_is_masked_and_a_picture_says_what_it_shows(form, agent):
-    assert 'password "Password"\n' in outline(agent)
-    x, y, width, height = frame_of(agent, "Password")
-    result = agent.raw("desktop_screenshot", ref=appears(agent, "Password"), zoom=2)
+def test_a_password_is_masked_and_a_picture_says_what_it_shows(form, client):
+    assert 'password "Password"\n' in outline(client)
+    x, y, width, height = frame_of(client, "Password")
+    result = client.raw("desktop_screenshot", ref=appears(client, "Password"), zoom=2)
     assert json.loads(result.content[0].text)["shows"] == [x - 20, y - 20, width + 40, height + 40]
     image = picture(result)
     assert image.size == (2 * (width + 40), 2 * (height + 40))
@@ -84,38 +85,38 @@ def test_a_password_is_masked_and_a_picture_says_what_it_shows(form, agent):
 
 
 def test_a_covered_button_is_pressed_without_taking_the_front_and_a_hidden_page_may_be_stale(
-    form, agent, session, site
+    form, client, session, site
 ):
     with session.running("galculator"):
-        appears(agent, "sqrt", app="galculator")
-        agent.call("desktop_window", action="move", app="galculator", to=[45, 200])
-        assert agent.call("desktop_click", text="Reserve", window="Booking")["method"] == "accessibility"
-        assert agent.call("desktop_list_apps")["apps"][0]["app"] == "Galculator"
+        appears(client, "sqrt", app="galculator")
+        client.call("desktop_window", action="move", app="galculator", to=[45, 200])
+        assert client.call("desktop_click", text="Reserve", window="Booking")["method"] == "accessibility"
+        assert client.call("desktop_list_apps")["apps"][0]["app"] == "Galculator"
     assert len(site.log) == 1
-    assert "note" not in agent.call("desktop_observe")
+    assert "note" not in client.call("desktop_observe")
     with session.running("zenity", "--text-info", "--width=1270", "--height=770"):
-        appears(agent, "Cancel", app="zenity")
-        pressed = agent.call("desktop_click", text="Inert", window="Booking")
+        appears(client, "Cancel", app="zenity")
+        pressed = client.call("desktop_click", text="Inert", window="Booking")
         assert "wholly covered" in pressed.get("note", ""), pressed
 
 
-def test_text_is_not_typed_where_no_field_takes_the_focus(form, agent):
-    agent.call("desktop_type", field="Guest name", text="kept")
-    x, y, _, _ = frame_of(agent, "Book a table")
-    assert agent.error("desktop_type", point=[x + 5, y + 5], text="stray", replace=True)["code"] == "busy"
-    assert '="kept"' in outline(agent)
+def test_text_is_not_typed_where_no_field_takes_the_focus(form, client):
+    client.call("desktop_type", field="Guest name", text="kept")
+    x, y, _, _ = frame_of(client, "Book a table")
+    assert client.error("desktop_type", point=[x + 5, y + 5], text="stray", replace=True)["code"] == "busy"
+    assert '="kept"' in outline(client)
 
 
-def test_a_modifier_is_held_for_its_click_and_no_longer(form, agent, site):
-    agent.call("desktop_click", text="Book a table", count=2, modifiers=["Shift"])
-    agent.call("desktop_click", text="Guest name")
-    agent.call("desktop_click", text="Book a table", count=2)
+def test_a_modifier_is_held_for_its_click_and_no_longer(form, client, site):
+    client.call("desktop_click", text="Book a table", count=2, modifiers=["Shift"])
+    client.call("desktop_click", text="Guest name")
+    client.call("desktop_click", text="Book a table", count=2)
     assert site.log == [[2, True], [2, False]]
 
 
-def test_dragging_selects_text_and_a_copy_is_seen_on_the_clipboard(form, agent):
-    x, y, width, height = frame_of(agent, "Book a table")
-    agent.call("desktop_drag", point=[x + 1, y + height / 2], to_point=[x + width / 2, y + height / 2])
-    assert agent.call("desktop_key", keys="cmd+c")["clipboard_changed"]
-    assert agent.call("desktop_get_clipboard")["text"].strip() == "Book a table"
-    assert agent.error("desktop_key", keys="cmd+nonsense")["code"] == "invalid_argument"
+def test_dragging_selects_text_and_a_copy_is_seen_on_the_clipboard(form, client):
+    x, y, width, height = frame_of(client, "Book a table")
+    client.call("desktop_drag", point=[x + 1, y + height / 2], to_point=[x + width / 2, y + height / 2])
+    assert client.call("desktop_key", keys="cmd+c")["clipboard_changed"]
+    assert client.call("desktop_get_clipboard")["text"].strip() == "Book a table"
+    assert client.error("desktop_key", keys="cmd+nonsense")["code"] == "invalid_argument"

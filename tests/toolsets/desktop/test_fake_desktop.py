@@ -21,49 +21,49 @@ def world():
 
 
 @pytest.fixture
-def agent(world, home):
+def client(world, home):
     app = world.serve(home, toolsets="desktop")
-    with closing(app.registry), connected(make_server(app)) as agent:
-        yield agent
+    with closing(app.registry), connected(make_server(app)) as client:
+        yield client
 
 
-def test_an_empty_list_is_not_taken_for_one_that_has_gone(world, agent):
-    seen = agent.call("desktop_observe", ocr=False)
+def test_an_empty_list_is_not_taken_for_one_that_has_gone(world, client):
+    seen = client.call("desktop_observe", ocr=False)
     assert ("Ann" in seen["outline"], "left_out" in seen) == (True, False)
     assert world.desktop.counts["parent"]
 
 
 @needs_ocr
-def test_without_permission_the_pixels_are_read_and_nothing_is_clicked(world, agent):
+def test_without_permission_the_pixels_are_read_and_nothing_is_clicked(world, client):
     world.desktop.may_use_accessibility = False
-    seen = agent.call("desktop_observe")
+    seen = client.call("desktop_observe")
     assert (seen["channel"], seen["why"]) == ("ocr", "no Accessibility permission")
     assert "Accessibility" in seen["note"]
     x, y, _, _ = seen["window"]["frame"]
-    assert "Accessibility" in agent.error("desktop_click", point=[x + 9, y + 9])["remedy"]
+    assert "Accessibility" in client.error("desktop_click", point=[x + 9, y + 9])["remedy"]
     assert not world.desktop.counts["click"]
 
 
-def test_a_modifier_is_released_when_its_click_fails(world, agent, monkeypatch):
+def test_a_modifier_is_released_when_its_click_fails(world, client, monkeypatch):
     def fail(*_):
         raise OSError("the device went away")
 
     released = []
     monkeypatch.setattr(world.desktop, "press", fail)
     monkeypatch.setattr(world.desktop, "release", lambda *arguments: released.append(arguments[-1]))
-    x, y, _, _ = agent.call("desktop_observe", ocr=False)["window"]["frame"]
-    agent.error("desktop_click", point=[x + 9, y + 9], modifiers=["shift"])
+    x, y, _, _ = client.call("desktop_observe", ocr=False)["window"]["frame"]
+    client.error("desktop_click", point=[x + 9, y + 9], modifiers=["shift"])
     assert released == [["Shift"]]
 
 
-def test_quitting_by_a_key_tells_that_the_app_ended(world, agent):
+def test_quitting_by_a_key_tells_that_the_app_ended(world, client):
     world.once(lambda event: event == "key", lambda: world.desktop.quit(0))
-    assert agent.call("desktop_key", keys="cmd+q")["app_ended"]
+    assert client.call("desktop_key", keys="cmd+q")["app_ended"]
 
 
 @pytest.mark.parametrize("name_afterwards", ["Password", "Rebuilt"])
 def test_a_password_that_moves_before_the_capture_is_masked_where_it_went(
-    world, agent, monkeypatch, name_afterwards
+    world, client, monkeypatch, name_afterwards
 ):
     field = Widget("text_field", Rect(10, 10, 80, 20), "Password", subrole="AXSecureTextField")
     window = Widget("window", Rect(0, 0, 200, 200), "Log in", children=[field])
@@ -73,5 +73,5 @@ def test_a_password_that_moves_before_the_capture_is_masked_where_it_went(
         field.frame, field.title = Rect(10, 110, 80, 20), name_afterwards
 
     world.once(lambda event: event == "capture", scroll)
-    image = picture(agent.raw("desktop_screenshot"))
+    image = picture(client.raw("desktop_screenshot"))
     assert [image.getpixel((50, y)) for y in (70, 120)] == [(0, 0, 0), (128, 128, 128)]

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 from PIL import Image
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
 from tests.support import MACWRIGHT, eventually, needs_ocr
 from tests.toolsets.desktop.conftest import appears, frame_of, outline, picture, serving
@@ -17,41 +17,41 @@ LONG_TEXT = ('Café 北京 🏳️‍🌈 👍🏽\n\ttab "quoted" ' * 20)[:500]
 
 
 @pytest.fixture
-def calculator(session, agent):
+def calculator(session, client):
     with session.running("galculator") as process:
-        appears(agent, "sqrt", app="galculator")
+        appears(client, "sqrt", app="galculator")
         yield process
 
 
 @pytest.fixture
-def editor(session, agent):
+def editor(session, client):
     with session.running("mousepad", "--disable-server"):
-        appears(agent, "File", app="mousepad")
+        appears(client, "File", app="mousepad")
         yield
 
 
-def display(agent):
-    return next(line for line in outline(agent, app="galculator").splitlines() if "text_area" in line)
+def display(client):
+    return next(line for line in outline(client, app="galculator").splitlines() if "text_area" in line)
 
 
-def test_a_calculation(calculator, agent):
-    results = [agent.call("desktop_click", text=key, app="galculator") for key in "12*7="]
-    assert '="84"' in display(agent)
+def test_a_calculation(calculator, client):
+    results = [client.call("desktop_click", text=key, app="galculator") for key in "12*7="]
+    assert '="84"' in display(client)
     assert results[-1]["outcome"] == "confirmed"
     assert '="84"' in " ".join(results[-1]["changed"])
 
 
-def test_editing_and_saving_a_file_through_its_dialog_with_the_clipboard_kept(editor, agent, session):
-    agent.call("desktop_set_clipboard", text="mine")
-    typed = agent.call("desktop_type", text=LONG_TEXT, app="mousepad")
+def test_editing_and_saving_a_file_through_its_dialog_with_the_clipboard_kept(editor, client, session):
+    client.call("desktop_set_clipboard", text="mine")
+    typed = client.call("desktop_type", text=LONG_TEXT, app="mousepad")
     assert (typed["outcome"], typed["method"]) == ("confirmed", "paste")
-    assert agent.call("desktop_get_clipboard")["text"] == "mine"
-    agent.call("desktop_menu", path=["file", "Save As"], app="mousepad")
-    appears(agent, "Name:", window="Save As")
-    agent.call(
+    assert client.call("desktop_get_clipboard")["text"] == "mine"
+    client.call("desktop_menu", path=["file", "Save As"], app="mousepad")
+    appears(client, "Name:", window="Save As")
+    client.call(
         "desktop_type", text=str(session.folder / "é.txt"), field="Name:", window="Save As", replace=True
     )
-    saved = agent.call("desktop_click", text="Save", role="button", window="Save As")
+    saved = client.call("desktop_click", text="Save", role="button", window="Save As")
     assert saved["outcome"] == "confirmed"
     assert (
         eventually(lambda: (session.folder / "é.txt").exists() and (session.folder / "é.txt").read_text())
@@ -59,169 +59,170 @@ def test_editing_and_saving_a_file_through_its_dialog_with_the_clipboard_kept(ed
     )
 
 
-def test_a_covered_window_is_raised_for_input_and_never_shows_its_cover(calculator, editor, agent):
+def test_a_covered_window_is_raised_for_input_and_never_shows_its_cover(calculator, editor, client):
     for app in ("galculator", "mousepad"):
-        agent.call("desktop_window", action="move", app=app, to=[100, 100])
-    agent.call("desktop_window", action="focus", app="mousepad")
-    covered = agent.raw("desktop_screenshot", app="galculator")
+        client.call("desktop_window", action="move", app=app, to=[100, 100])
+    client.call("desktop_window", action="focus", app="mousepad")
+    covered = client.raw("desktop_screenshot", app="galculator")
     assert (picture(covered).getcolors()[0][1], "covered" in covered.content[0].text) == (
         (128, 128, 128),
         True,
     )
 
-    agent.call("desktop_click", text="7", app="galculator")
-    agent.call("desktop_window", action="focus", app="mousepad")
-    agent.call("desktop_key", keys="5", app="galculator")
-    assert '="75"' in display(agent)
-    assert outline(agent, app="mousepad", text="5") == ""
+    client.call("desktop_click", text="7", app="galculator")
+    client.call("desktop_window", action="focus", app="mousepad")
+    client.call("desktop_key", keys="5", app="galculator")
+    assert '="75"' in display(client)
+    assert outline(client, app="mousepad", text="5") == ""
 
 
-def test_a_ref_follows_a_window_that_moved_and_works_from_another_process(calculator, agent, session):
-    ref = outline(agent, text="9", app="galculator").split()[0]
-    moved = agent.call("desktop_window", action="move", app="galculator", to=[20, 300])
+def test_a_ref_follows_a_window_that_moved_and_works_from_another_process(calculator, client, session):
+    ref = outline(client, text="9", app="galculator").split()[0]
+    moved = client.call("desktop_window", action="move", app="galculator", to=[20, 300])
     assert (moved["outcome"], moved["window"]["frame"][:2]) == ("confirmed", [20, 300])
     command = [MACWRIGHT, "call", "desktop_click", json.dumps({"ref": ref, "count": 2})]
     result = json.loads(
         subprocess.run(command, env=session.environment, capture_output=True, check=True).stdout
     )
-    assert (result["method"], '="99"' in display(agent)) == ("pointer", True)
-    agent.call("desktop_window", action="move", app="galculator", to=[1200, 300])
-    assert "off the screen" in agent.error("desktop_click", point=[1300, 400])["cause"]
+    assert (result["method"], '="99"' in display(client)) == ("pointer", True)
+    client.call("desktop_window", action="move", app="galculator", to=[1200, 300])
+    assert "off the screen" in client.error("desktop_click", point=[1300, 400])["cause"]
 
 
-def test_a_repeat_gives_only_what_changed(calculator, agent, session):
-    outline(agent, app="galculator")
-    assert agent.call("desktop_observe", app="galculator", changes=True)["changes"] == ""
-    ref = display(agent).split()[0]
-    assert outline(agent, ref=ref).split()[:2] == [ref, "text_area"]
+def test_a_repeat_gives_only_what_changed(calculator, client, session):
+    outline(client, app="galculator")
+    assert client.call("desktop_observe", app="galculator", changes=True)["changes"] == ""
+    ref = display(client).split()[0]
+    assert outline(client, ref=ref).split()[:2] == [ref, "text_area"]
     with serving(session, home=session.folder / "someone else") as other:
         other.call("desktop_key", keys="4", app="galculator")
-    assert agent.call("desktop_wait", app="galculator")["met"]
-    assert agent.call("desktop_observe", app="galculator", changes=True)["changes"].startswith(
+    assert client.call("desktop_wait", app="galculator")["met"]
+    assert client.call("desktop_observe", app="galculator", changes=True)["changes"].startswith(
         f'{ref} text_area ="4"'
     )
 
 
-def test_refs_are_drawn_at_their_controls(calculator, agent):
-    x, y, _, _ = agent.call("desktop_observe")["window"]["frame"]
-    left, top, _, height = frame_of(agent, "sqrt")
-    plain, marked = (picture(agent.raw("desktop_screenshot", refs=refs)) for refs in (False, True))
+def test_refs_are_drawn_at_their_controls(calculator, client):
+    x, y, _, _ = client.call("desktop_observe")["window"]["frame"]
+    left, top, _, height = frame_of(client, "sqrt")
+    plain, marked = (picture(client.raw("desktop_screenshot", refs=refs)) for refs in (False, True))
     edge = (left - x, top - y + height // 2)
     assert marked.getpixel(edge) == (214, 0, 110) != plain.getpixel(edge)
 
 
-def test_the_desktop_is_not_used_while_another_process_has_it(calculator, agent, session):
+def test_the_desktop_is_not_used_while_another_process_has_it(calculator, client, session):
     with ThreadPoolExecutor() as pool:
-        with locked(lock_file(session.folder / "macwright/state/locks", DESKTOP_LOCK), Call()):
-            pressed = pool.submit(agent.call, "desktop_key", keys="3", app="galculator")
+        with locked(lock_file(session.folder / "macwright/state/locks", DESKTOP_LOCK), CallContext()):
+            pressed = pool.submit(client.call, "desktop_key", keys="3", app="galculator")
             assert not wait([pressed], timeout=2.5).done
         assert '="3"' in pressed.result()["changed"][0]
 
 
-def test_sorting_a_list_is_a_change(session, agent):
+def test_sorting_a_list_is_a_change(session, client):
     with session.running("zenity", "--list", "--height=300", "--column=Name", "Cy", "Ann", "Bob"):
-        appears(agent, "Bob", app="zenity")
-        assert agent.call("desktop_click", text="Name")["reordered"]
+        appears(client, "Bob", app="zenity")
+        assert client.call("desktop_click", text="Name")["reordered"]
 
 
 @needs_ocr
-def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, editor, agent):
-    agent.call("desktop_window", action="focus", app="galculator")
+def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, editor, client):
+    client.call("desktop_window", action="focus", app="galculator")
     calculator.send_signal(signal.SIGSTOP)
-    seen = agent.call("desktop_observe", app="galculator")
+    seen = client.call("desktop_observe", app="galculator")
     assert (seen["channel"], seen["why"], "sqrt" in seen["outline"]) == (
         "ocr",
         "the app did not answer in time",
         True,
     )
-    assert agent.error("desktop_key", keys="1", app="galculator")["code"] == "busy"
-    assert len(agent.call("desktop_list_apps")["apps"]) == 2
+    assert client.error("desktop_key", keys="1", app="galculator")["code"] == "busy"
+    assert len(client.call("desktop_list_apps")["apps"]) == 2
     calculator.send_signal(signal.SIGCONT)
-    assert eventually(lambda: "text_area" in outline(agent, app="galculator"))
-    assert '="0"' in display(agent)
+    assert eventually(lambda: "text_area" in outline(client, app="galculator"))
+    assert '="0"' in display(client)
 
 
 @needs_ocr
-def test_a_list_of_10000_rows(session, agent):
+def test_a_list_of_10000_rows(session, client):
     rows = [f"Invoice {number}" for number in range(1000, 11_000)]
     with session.running(
         "zenity", "--list", "--width=400", "--height=400", "--column=Name", *rows, stdout=subprocess.PIPE
     ) as app:
-        appears(agent, "Invoice 1002", app="zenity")
-        seen = agent.call("desktop_observe", app="zenity")
+        appears(client, "Invoice 1002", app="zenity")
+        seen = client.call("desktop_observe", app="zenity")
         assert (seen["channel"], seen["left_out"], len(seen["outline"]) < 1500) == (
             "accessibility+ocr",
             {"too many rows": 1},
             True,
         )
-        assert agent.call("desktop_scroll", app="zenity", amount=10)["outcome"] == "confirmed"
-        ref, _, row = [line for line in outline(agent, app="zenity").splitlines() if "Invoice" in line][
+        assert client.call("desktop_scroll", app="zenity", amount=10)["outcome"] == "confirmed"
+        ref, _, row = [line for line in outline(client, app="zenity").splitlines() if "Invoice" in line][
             3
         ].partition(" ")
-        agent.call("desktop_click", ref=ref, count=2)
+        client.call("desktop_click", ref=ref, count=2)
         assert app.communicate(timeout=20)[0].strip() == json.loads(row) != "Invoice 1003"
 
 
-def test_a_context_menu_is_in_the_outline_and_in_the_way(editor, agent):
-    agent.call("desktop_type", text="keep me", app="mousepad")
-    document = appears(agent, "keep me")
-    x, y, width, height = agent.call("desktop_observe")["window"]["frame"]
-    agent.call("desktop_click", point=[x + width / 2 - 30, y + height / 2 - 60], button="right")
-    assert agent.error("desktop_click", ref=document)["code"] == "busy"
-    agent.call("desktop_click", text="Select All")
-    agent.call("desktop_key", keys="A ? a")
-    assert '="A?a"' in outline(agent)
+def test_a_context_menu_is_in_the_outline_and_in_the_way(editor, client):
+    client.call("desktop_type", text="keep me", app="mousepad")
+    document = appears(client, "keep me")
+    x, y, width, height = client.call("desktop_observe")["window"]["frame"]
+    client.call("desktop_click", point=[x + width / 2 - 30, y + height / 2 - 60], button="right")
+    assert client.error("desktop_click", ref=document)["code"] == "busy"
+    client.call("desktop_click", text="Select All")
+    client.call("desktop_key", keys="A ? a")
+    assert '="A?a"' in outline(client)
 
 
-def test_a_path_is_typed_into_a_file_dialog_and_waiting_for_it_to_go_is_no_race(session, agent):
+def test_a_path_is_typed_into_a_file_dialog_and_waiting_for_it_to_go_is_no_race(session, client):
     with session.running("zenity", "--file-selection", stdout=subprocess.PIPE) as app:
-        appears(agent, "Cancel", app="zenity")
-        agent.call("desktop_type", text="/etc/passwd", app="zenity")
-        agent.call("desktop_key", keys="enter", app="zenity")
+        appears(client, "Cancel", app="zenity")
+        client.call("desktop_type", text="/etc/passwd", app="zenity")
+        client.call("desktop_key", keys="enter", app="zenity")
         assert app.communicate(timeout=20)[0] == "/etc/passwd\n"
-    assert "No window" in agent.call("desktop_wait", text="Cancel", gone=True, app="zenity")["note"]
+    assert "No window" in client.call("desktop_wait", text="Cancel", gone=True, app="zenity")["note"]
 
 
-def test_menus_explain_themselves(calculator, agent):
-    listed = agent.error("desktop_menu", path=["File"], app="galculator")
+def test_menus_explain_themselves(calculator, client):
+    listed = client.error("desktop_menu", path=["File"], app="galculator")
     assert listed["candidates"] == [{"name": "Quit"}]
-    assert agent.error("desktop_menu", path=["Nothing"], app="galculator")["code"] == "not_found"
+    assert client.error("desktop_menu", path=["Nothing"], app="galculator")["code"] == "not_found"
     assert (
-        agent.call("desktop_menu", path=["File", "Quit"], app="galculator")["closed"][0]["title"]
+        client.call("desktop_menu", path=["File", "Quit"], app="galculator")["closed"][0]["title"]
         == "galculator"
     )
 
 
-def test_an_app_is_launched_resized_and_quit_and_unsaved_work_stops_a_close(agent, editor):
-    assert agent.call("desktop_window", action="launch", app="galculator")["window"]["title"] == "galculator"
-    assert agent.call("desktop_window", action="quit", app="galculator")["outcome"] == "confirmed"
+def test_an_app_is_launched_resized_and_quit_and_unsaved_work_stops_a_close(client, editor):
+    assert client.call("desktop_window", action="launch", app="galculator")["window"]["title"] == "galculator"
+    assert client.call("desktop_window", action="quit", app="galculator")["outcome"] == "confirmed"
     assert (
-        agent.call("desktop_window", action="resize", app="mousepad", to=[500, 300])["outcome"] == "confirmed"
+        client.call("desktop_window", action="resize", app="mousepad", to=[500, 300])["outcome"]
+        == "confirmed"
     )
-    agent.call("desktop_type", text="unsaved", app="mousepad")
-    closing = agent.call("desktop_window", action="close", app="mousepad")
+    client.call("desktop_type", text="unsaved", app="mousepad")
+    closing = client.call("desktop_window", action="close", app="mousepad")
     assert (closing["outcome"], len(closing["still_open"])) == ("unconfirmed", 2)
 
 
 def test_settings_bound_the_walk_and_save_a_picture_of_each_click(calculator, session):
-    with serving(session, desktop_max_nodes=12, desktop_debug=True) as agent:
-        seen = agent.call("desktop_observe", app="galculator")
+    with serving(session, desktop_max_nodes=12, desktop_debug=True) as client:
+        seen = client.call("desktop_observe", app="galculator")
         assert "too many nodes" in seen["left_out"]
         x, y, width, _ = seen["window"]["frame"]
-        agent.call("desktop_click", point=[x + width / 2, y + 50])
+        client.call("desktop_click", point=[x + width / 2, y + 50])
     (saved,) = (session.folder / "macwright/cache/clicks").iterdir()
     with Image.open(saved) as image:
         assert image.convert("RGB").getpixel((round(width / 2), 50)) == (255, 0, 0)
 
 
 def test_a_masked_app_can_be_neither_seen_nor_used(calculator, session):
-    with serving(session, desktop_masked_apps="Galculator") as agent:
-        (window,) = agent.call("desktop_list_apps")["apps"][0]["windows"]
+    with serving(session, desktop_masked_apps="Galculator") as client:
+        (window,) = client.call("desktop_list_apps")["apps"][0]["windows"]
         point = [window["frame"][0] + 50, window["frame"][1] + 50]
         errors = [
-            agent.error("desktop_observe"),
-            agent.error("desktop_screenshot"),
-            agent.error("desktop_click", point=point),
+            client.error("desktop_observe"),
+            client.error("desktop_screenshot"),
+            client.error("desktop_click", point=point),
         ]
     assert (window["title"], {error["code"] for error in errors}) == ("(masked)", {"denied"})
 
@@ -239,5 +240,5 @@ def test_a_masked_app_can_be_neither_seen_nor_used(calculator, session):
         ("desktop_wait", {"text": "never", "timeout": 0}, "timeout"),
     ],
 )
-def test_what_makes_no_sense_is_explained(agent, tool, arguments, code):
-    assert agent.error(tool, **arguments)["code"] == code
+def test_what_makes_no_sense_is_explained(client, tool, arguments, code):
+    assert client.error(tool, **arguments)["code"] == code

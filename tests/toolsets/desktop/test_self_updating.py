@@ -7,7 +7,7 @@ from tests.toolsets.desktop.linux_desktop import serve_pages
 
 
 @pytest.fixture(scope="module")
-def agent(session, server):
+def client(session, server):
     with (
         serve_pages() as site,
         accessible_page(session, server, f"{site.url}/self_updating.html", "Restart", "Restless"),
@@ -15,18 +15,18 @@ def agent(session, server):
         yield server
 
 
-def test_what_is_rebuilt_is_never_missed_in_silence(agent):
+def test_what_is_rebuilt_is_never_missed_in_silence(client):
     texts = ("Loading", "Stop Import", "Stop Export", "alpha", "Restart")
-    looks = [agent.call("desktop_observe", ocr=False) for _ in range(16)]
+    looks = [client.call("desktop_observe", ocr=False) for _ in range(16)]
     whole = [look["outline"] for look in looks if "left_out" not in look]
     assert whole
     assert [outline for outline in whole if not all(text in outline for text in texts)] == []
-    assert agent.error("desktop_wait", text="Loading", gone=True, timeout=2)["code"] == "timeout"
+    assert client.error("desktop_wait", text="Loading", gone=True, timeout=2)["code"] == "timeout"
 
 
-def test_rebuilding_and_counting_confirm_nothing_and_hide_nothing(agent):
-    inert, queued = (agent.call("desktop_click", text=text) for text in ("Inert", "Queue"))
+def test_rebuilding_and_counting_confirm_nothing_and_hide_nothing(client):
+    inert, queued = (client.call("desktop_click", text=text) for text in ("Inert", "Queue"))
     assert (inert["outcome"], queued["outcome"]) == ("unconfirmed", "confirmed"), (inert, queued)
     assert "Backup" in str(queued["changed"])
-    lamp = agent.call("desktop_click", text="Lamp")
+    lamp = client.call("desktop_click", text="Lamp")
     assert (lamp["outcome"], "animation" in lamp["note"]) == ("unconfirmed", True)

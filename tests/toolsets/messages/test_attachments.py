@@ -21,8 +21,8 @@ def encoded(image, kind, **options):
     return file.getvalue()
 
 
-def shown(agent, attachment_id, **more):
-    result = agent.raw("messages_get_attachment", attachment_id=attachment_id, **more)
+def shown(client, attachment_id, **more):
+    result = client.raw("messages_get_attachment", attachment_id=attachment_id, **more)
     assert result.structured_content is None
     assert len(result.model_dump_json()) < 1_000_000
     image = Image.open(io.BytesIO(base64.b64decode(result.content[1].data)))
@@ -30,39 +30,39 @@ def shown(agent, attachment_id, **more):
     return image
 
 
-def test_heic_arrives_as_a_picture_that_a_model_can_see(agent, attach):
+def test_heic_arrives_as_a_picture_that_a_model_can_see(client, attach):
     # 64 by 48, red on the left and blue on the right.
-    image = shown(agent, attach("IMG.HEIC", Path(__file__).with_name("red-blue.heic").read_bytes()))
+    image = shown(client, attach("IMG.HEIC", Path(__file__).with_name("red-blue.heic").read_bytes()))
     assert (image.format, image.size) == ("JPEG", (64, 48))
     assert image.getpixel((10, 24)) == pytest.approx((255, 0, 0), abs=20)
     assert image.getpixel((54, 24)) == pytest.approx((0, 0, 255), abs=20)
 
 
-def test_a_photo_is_turned_upright_scaled_and_stripped_of_its_metadata(agent, attach):
+def test_a_photo_is_turned_upright_scaled_and_stripped_of_its_metadata(client, attach):
     exif = Image.Exif()
     exif[0x0112], exif[0x010F] = 6, "Camera maker"
     image = shown(
-        agent, attach("a.jpg", encoded(Image.new("RGB", (400, 200)), "JPEG", exif=exif)), max_edge=100
+        client, attach("a.jpg", encoded(Image.new("RGB", (400, 200)), "JPEG", exif=exif)), max_edge=100
     )
     assert (image.size, dict(image.getexif())) == ((50, 100), {})
 
 
-def test_a_picture_that_does_not_compress_still_fits(agent, attach):
+def test_a_picture_that_does_not_compress_still_fits(client, attach):
     noise = Image.frombytes("RGB", (1600, 1600), random.Random(0).randbytes(3 * 1600**2))
-    assert shown(agent, attach("noise.png", encoded(noise, "PNG", compress_level=0))).width > 600
+    assert shown(client, attach("noise.png", encoded(noise, "PNG", compress_level=0))).width > 600
 
 
-def test_text_is_given_as_text_and_anything_else_by_its_path(agent, attach):
-    card = agent.call("messages_get_attachment", attachment_id=attach("A.VCF", "é\r\nb".encode("utf-16")))
-    document = agent.call("messages_get_attachment", attachment_id=attach("a.pdf", b"%PDF-1.4"))
+def test_text_is_given_as_text_and_anything_else_by_its_path(client, attach):
+    card = client.call("messages_get_attachment", attachment_id=attach("A.VCF", "é\r\nb".encode("utf-16")))
+    document = client.call("messages_get_attachment", attachment_id=attach("a.pdf", b"%PDF-1.4"))
     assert card["text"] == "é\nb"
     assert Path(document["path"]).read_bytes() == b"%PDF-1.4"
 
 
-def test_missing_and_broken_files_are_explained(agent, attach):
+def test_missing_and_broken_files_are_explained(client, attach):
     cut = encoded(Image.effect_noise((300, 300), 50), "JPEG")[:2000]
     errors = [
-        agent.error("messages_get_attachment", attachment_id=given)
+        client.error("messages_get_attachment", attachment_id=given)
         for given in (99, attach("offloaded.jpg", None), attach("cut.jpg", cut))
     ]
     assert [error["code"] for error in errors] == ["not_found", "not_found", "file_error"]

@@ -17,8 +17,8 @@ def group(chats, home):
 
 
 @pytest.fixture
-def read(agent, group):
-    return lambda **more: agent.call("messages_read_chat", chat_id=group.id, **more)["messages"]
+def read(client, group):
+    return lambda **more: client.call("messages_read_chat", chat_id=group.id, **more)["messages"]
 
 
 @pytest.mark.parametrize("size", [1, 127, 128, 255, 256, 3548, 32_767, 32_768, 70_000])
@@ -73,7 +73,7 @@ def test_a_tapback_whose_target_is_gone_is_not_lost(chats, group, read):
     assert (shown["reaction"], shown["text"]) == ({"kind": "loved"}, "Loved “old”")
 
 
-def test_threads(chats, group, read, agent):
+def test_threads(chats, group, read, client):
     first = chats.say(group, "question", ANN, at(0))
     chats.say(group, "unrelated", BOB, at(1), reply_to_guid=first.guid)
     answer = chats.say(group, "answer", BOB, at(2), thread_originator_guid=first.guid)
@@ -81,7 +81,7 @@ def test_threads(chats, group, read, agent):
     assert question["replies"] == 1
     assert "reply_to" not in unrelated
     assert reply["reply_to"] == {"id": first.id, "sender": "Ann Lee", "text": "question"}
-    thread = agent.call("messages_get", message_id=answer.id)["thread"]
+    thread = client.call("messages_get", message_id=answer.id)["thread"]
     assert [message["text"] for message in thread] == ["question", "answer"]
 
 
@@ -141,13 +141,13 @@ def test_attachments_come_in_the_order_of_the_body(chats, group, read):
     assert "text" not in shown
 
 
-def test_audio_transcripts_from_either_place_are_shown_and_searched(chats, group, read, agent):
+def test_audio_transcripts_from_either_place_are_shown_and_searched(chats, group, read, client):
     chats.say(group, [("\ufffc", {"IMAudioTranscription": "spoken one"})], at=at(0), is_audio_message=1)
     second = chats.say(group, "\ufffc", at=at(1), is_audio_message=1)
-    assert len(agent.call("messages_search", query="spoken")["messages"]) == 1
+    assert len(client.call("messages_search", query="spoken")["messages"]) == 1
     chats.attach(second, "Audio.caf", None, user_info=binary_plist({"audio-transcription": "spoken two"}))
     assert [message["transcript"] for message in read()] == ["spoken one", "spoken two"]
-    assert len(agent.call("messages_search", query="spoken")["messages"]) == 2
+    assert len(client.call("messages_search", query="spoken")["messages"]) == 2
 
 
 def test_link_preview(chats, group, read):
@@ -199,20 +199,20 @@ def test_a_poll_shows_each_voters_latest_choice_and_later_options(chats, group, 
         {"balloon_bundle_id": "com.apple.messages.Polls", "payload_data": keyed_archive({"URL": "data:,!"})},
     ],
 )
-def test_a_damaged_row_is_marked_and_spares_its_neighbours(chats, group, read, agent, columns):
+def test_a_damaged_row_is_marked_and_spares_its_neighbours(chats, group, read, client, columns):
     chats.say(group, "before", at=at(0))
     chats.say(group, "damaged", at=at(1), **columns)
     chats.say(group, "after", at=at(2))
     assert [message.get("damaged", False) for message in read()] == [False, True, False]
-    assert texts(agent.call("messages_search", query="before")) == ["before"]
+    assert texts(client.call("messages_search", query="before")) == ["before"]
 
 
 @pytest.mark.parametrize("junk", [None, "text", b"\xff\xfe\x00", -(2**63), 2**63 - 1, 1e300])
-def test_any_column_may_hold_anything(chats, group, agent, junk):
+def test_any_column_may_hold_anything(chats, group, client, junk):
     columns = [row[1] for row in chats.db.execute("PRAGMA table_info(message)")][2:]
     for column in columns:
         chats.update(chats.say(group, "needle", at=at(0)), **{column: junk})
-    assert len(agent.call("messages_read_chat", chat_id=group.id, limit=1000)["messages"]) == len(columns)
-    assert len(agent.call("messages_search", query="needle", limit=1000)["messages"]) >= len(columns) - 2
-    assert agent.call("messages_list_chats")["total"] == 1
-    assert agent.call("messages_stats")["total_messages"] == len(columns)
+    assert len(client.call("messages_read_chat", chat_id=group.id, limit=1000)["messages"]) == len(columns)
+    assert len(client.call("messages_search", query="needle", limit=1000)["messages"]) >= len(columns) - 2
+    assert client.call("messages_list_chats")["total"] == 1
+    assert client.call("messages_stats")["total_messages"] == len(columns)

@@ -114,27 +114,27 @@ def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed)
         assert ids(result) == model.search(**arguments)
 
 
-def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, agent):
+def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, client):
     long = chats.say(None, "." * 9000 + "before", ROWID=ROWID_GAP)
     for number in range(200):
         chats.say(None, "hay", ROWID=2 * ROWID_GAP + number)
     for _ in range(2):  # So that the frames which wrote the row are behind the index's mark.
         chats.say(None, "hay")
-        agent.call("messages_refresh_index")
+        client.call("messages_refresh_index")
     chats.update(long, attributedBody=attributed_body("." * 9000 + "needle"))
-    assert ids(agent.call("messages_search", query="needle")) == [long.id]
+    assert ids(client.call("messages_search", query="needle")) == [long.id]
 
 
-def test_one_edit_does_not_rescan_the_history(chats, agent):
+def test_one_edit_does_not_rescan_the_history(chats, client):
     ann = chats.chat(ANN)
     said = [chats.say(ann, f"hay {n}", at=at(n)) for n in range(12_000)]
     chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     chats.say(ann, "hay")
-    assert agent.call("messages_refresh_index")["added"] == 12_001
-    assert agent.call("messages_refresh_index")["scanned"] == 0
+    assert client.call("messages_refresh_index")["added"] == 12_001
+    assert client.call("messages_refresh_index")["scanned"] == 0
     chats.edit(said[5000], "needle")
-    assert agent.call("messages_refresh_index")["scanned"] < 8_000
-    assert texts(agent.call("messages_search", query="needle")) == ["needle"]
+    assert client.call("messages_refresh_index")["scanned"] < 8_000
+    assert texts(client.call("messages_search", query="needle")) == ["needle"]
 
 
 @pytest.mark.parametrize(
@@ -154,32 +154,32 @@ def test_the_index_follows_another_database_put_in_the_same_place(home, connect)
     for name in ("first", "second", "third"):
         with closing(ChatWriter(home / name)) as writer:
             scatter(writer, 1, name)
-    agent = connect(messages_db=home / "first")
-    assert texts(agent.call("messages_search", query="0")) == ["first 0"]
+    client = connect(messages_db=home / "first")
+    assert texts(client.call("messages_search", query="0")) == ["first 0"]
     shutil.copyfile(home / "second", home / "first")
-    assert texts(agent.call("messages_search", query="second")) == ["second 0"]
+    assert texts(client.call("messages_search", query="second")) == ["second 0"]
     (home / "third").replace(home / "first")
-    assert texts(agent.call("messages_search", query="third")) == ["third 0"]
+    assert texts(client.call("messages_search", query="third")) == ["third 0"]
 
 
-def test_the_index_is_private_and_forgets_what_was_unsent(chats, agent, folders):
+def test_the_index_is_private_and_forgets_what_was_unsent(chats, client, folders):
     secret, _ = scatter(chats, 2, "secret")
-    agent.call("messages_refresh_index")
+    client.call("messages_refresh_index")
     assert any(b"secret 0" in path.read_bytes() for path in index_files(folders))
     chats.unsend(secret)
-    agent.call("messages_refresh_index")
+    client.call("messages_refresh_index")
     assert not any(b"secret 0" in path.read_bytes() for path in index_files(folders))
     assert {path.stat().st_mode & 0o777 for path in folders.cache.rglob("*")} == {0o600, 0o700}
 
 
-def test_search_works_where_the_index_cannot_be_saved(chats, agent, folders):
+def test_search_works_where_the_index_cannot_be_saved(chats, client, folders):
     scatter(chats, 1)
     folders.config.mkdir()
     folders.cache.write_text("a file is in the way")
-    assert texts(agent.call("messages_search", query="hay")) == ["hay 0"]
+    assert texts(client.call("messages_search", query="hay")) == ["hay 0"]
 
 
-def test_a_build_survives_a_kill_and_two_builders_at_once(chats, folders, agent):
+def test_a_build_survives_a_kill_and_two_builders_at_once(chats, folders, client):
     scatter(chats, 1500)
     command = [MACWRIGHT, "messages", "search", "hay 1499", "--db", chats.path]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as killed:
@@ -189,9 +189,9 @@ def test_a_build_survives_a_kill_and_two_builders_at_once(chats, folders, agent)
     assert len(index_files(folders)) < 1500
 
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as rival:
-        assert agent.call("messages_refresh_index")["indexed_messages"] == 1500
+        assert client.call("messages_refresh_index")["indexed_messages"] == 1500
         assert "hay 1499" in rival.stdout.read()
-    assert len(agent.call("messages_search", query="hay 1", limit=1000, max_chars=10**6)["messages"]) == 611
+    assert len(client.call("messages_search", query="hay 1", limit=1000, max_chars=10**6)["messages"]) == 611
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

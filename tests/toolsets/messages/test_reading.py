@@ -5,12 +5,12 @@ import pytest
 from tests.support import ANN, BOB, at, ids, texts
 
 
-def test_chats_are_listed_by_latest_activity_without_the_empty_ones(chats, agent):
+def test_chats_are_listed_by_latest_activity_without_the_empty_ones(chats, client):
     ann, bob, _empty = chats.chat(ANN), chats.chat(BOB), chats.chat("+14155550199")
     chats.say(bob, "newer", at=at(5), is_read=0)
     chats.say(ann, "back-filled later, but older", at=at(1))
 
-    listed = agent.call("messages_list_chats")
+    listed = client.call("messages_list_chats")
 
     assert [(chat["name"], chat["unread"], chat["last_message"]["preview"]) for chat in listed["chats"]] == [
         (BOB, 1, "newer"),
@@ -33,17 +33,17 @@ def test_chats_are_listed_by_latest_activity_without_the_empty_ones(chats, agent
         ({"limit": 1, "offset": 1}, [BOB]),
     ],
 )
-def test_chats_can_be_filtered(chats, agent, filters, expected):
+def test_chats_can_be_filtered(chats, client, filters, expected):
     ann = chats.chat(ANN)
     chats.say(ann, "early", at=at(0))
     chats.say(chats.chat(BOB), "between", at=at(10), is_read=0)
     chats.say(ann, "late", at=at(60))
-    assert [chat["name"] for chat in agent.call("messages_list_chats", **filters)["chats"]] == expected
+    assert [chat["name"] for chat in client.call("messages_list_chats", **filters)["chats"]] == expected
 
 
-def test_the_chat_list_follows_every_kind_of_write(chats, agent):
+def test_the_chat_list_follows_every_kind_of_write(chats, client):
     def figures():
-        (chat,) = agent.call("messages_list_chats")["chats"]
+        (chat,) = client.call("messages_list_chats")["chats"]
         return chat["message_count"], chat["unread"], chat["last_message"]["preview"]
 
     ann = chats.chat(ANN)
@@ -58,51 +58,51 @@ def test_the_chat_list_follows_every_kind_of_write(chats, agent):
 
 
 @pytest.mark.parametrize("from_oldest", [False, True])
-def test_pages_go_by_date_and_cover_a_chat_exactly_once(chats, agent, from_oldest):
+def test_pages_go_by_date_and_cover_a_chat_exactly_once(chats, client, from_oldest):
     ann = chats.chat(ANN)
     minutes = [7, 3, 3, 9, 1, 3, 8, 2, 5, 5, 0]
     said = [chats.say(ann, str(minute), at=at(minute)) for minute in minutes]
     for message in said[::2]:
         chats.react(message, 2000, at=at(4))
 
-    pages = [agent.call("messages_read_chat", chat=ANN, limit=3, from_oldest=from_oldest)]
+    pages = [client.call("messages_read_chat", chat=ANN, limit=3, from_oldest=from_oldest)]
     while cursor := pages[-1].get("newer" if from_oldest else "older"):
-        pages.append(agent.call("messages_read_chat", cursor=cursor, limit=3))
+        pages.append(client.call("messages_read_chat", cursor=cursor, limit=3))
 
     assert [len(page["messages"]) for page in pages] == [3, 3, 3, 2]
     in_order = [found for page in (pages if from_oldest else pages[::-1]) for found in ids(page)]
     assert in_order == [message.id for message in sorted(said, key=lambda message: message.date)]
 
 
-def test_reading_around_a_hit_needs_no_chat(chats, agent):
+def test_reading_around_a_hit_needs_no_chat(chats, client):
     ann = chats.chat(ANN)
     said = [chats.say(ann, str(number), at=at(number)) for number in range(10)]
 
-    page = agent.call("messages_read_chat", around_id=said[5].id, limit=4)
+    page = client.call("messages_read_chat", around_id=said[5].id, limit=4)
 
     assert texts(page) == ["3", "4", "5", "6"]
-    assert texts(agent.call("messages_read_chat", cursor=page["older"])) == ["0", "1", "2"]
-    assert texts(agent.call("messages_read_chat", cursor=page["newer"])) == ["7", "8", "9"]
+    assert texts(client.call("messages_read_chat", cursor=page["older"])) == ["0", "1", "2"]
+    assert texts(client.call("messages_read_chat", cursor=page["newer"])) == ["7", "8", "9"]
     assert (
-        agent.error("messages_read_chat", cursor=page["newer"], chat_id=chats.chat(BOB).id)["code"]
+        client.error("messages_read_chat", cursor=page["newer"], chat_id=chats.chat(BOB).id)["code"]
         == "invalid_argument"
     )
-    assert texts(agent.call("messages_read_chat", before_id=said[2].id)) == ["0", "1"]
+    assert texts(client.call("messages_read_chat", before_id=said[2].id)) == ["0", "1"]
 
 
-def test_a_date_that_a_result_showed_includes_that_message(chats, agent):
+def test_a_date_that_a_result_showed_includes_that_message(chats, client):
     chats.say(chats.chat(ANN), "mid-second", at=at(0).replace(microsecond=600_000))
-    shown = agent.call("messages_read_chat", chat=ANN)["messages"][0]["date"]
-    assert texts(agent.call("messages_read_chat", chat=ANN, after=shown, before=shown)) == ["mid-second"]
+    shown = client.call("messages_read_chat", chat=ANN)["messages"][0]["date"]
+    assert texts(client.call("messages_read_chat", chat=ANN, after=shown, before=shown)) == ["mid-second"]
 
 
-def test_a_large_page_is_cut_at_a_message_and_can_be_continued(chats, agent):
+def test_a_large_page_is_cut_at_a_message_and_can_be_continued(chats, client):
     ann = chats.chat(ANN)
     said = [chats.say(ann, f"{number} " + "x" * 3000, at=at(number)) for number in range(20)]
 
-    result = agent.raw("messages_read_chat", chat=ANN)
+    result = client.raw("messages_read_chat", chat=ANN)
     page = result.structured_content
-    rest = agent.call("messages_read_chat", cursor=page["older"])
+    rest = client.call("messages_read_chat", cursor=page["older"])
 
     assert len(result.content[0].text) < 40_000
     assert json.loads(result.content[0].text) == page
@@ -110,37 +110,38 @@ def test_a_large_page_is_cut_at_a_message_and_can_be_continued(chats, agent):
     assert texts(rest) + texts(page) == [message.text for message in said]
 
 
-def test_one_huge_message_is_cut_unless_more_is_asked_for(chats, agent):
+def test_one_huge_message_is_cut_unless_more_is_asked_for(chats, client):
     message = chats.say(chats.chat(ANN), "y" * 70_000)
-    cut = agent.call("messages_get", message_id=message.id)
+    cut = client.call("messages_get", message_id=message.id)
     assert cut["truncated"]
     assert "max_chars" in cut["truncated_note"]
     assert len(json.dumps(cut)) < 40_000
     assert (
-        agent.call("messages_get", message_id=message.id, max_chars=80_000)["message"]["text"] == message.text
+        client.call("messages_get", message_id=message.id, max_chars=80_000)["message"]["text"]
+        == message.text
     )
 
 
-def test_recently_deleted_shows_only_on_request(chats, agent):
+def test_recently_deleted_shows_only_on_request(chats, client):
     ann = chats.chat(ANN)
     secret = chats.say(ann, "secret", at=at(0))
     chats.say(ann, "reply", at=at(1), thread_originator_guid=secret.guid)
     chats.delete(secret)
 
-    assert "secret" not in json.dumps(agent.call("messages_read_chat", chat=ANN))
-    assert agent.error("messages_get", message_id=secret.id)["code"] == "not_found"
-    page = agent.call("messages_read_chat", chat=ANN, include_deleted=True)
+    assert "secret" not in json.dumps(client.call("messages_read_chat", chat=ANN))
+    assert client.error("messages_get", message_id=secret.id)["code"] == "not_found"
+    page = client.call("messages_read_chat", chat=ANN, include_deleted=True)
     assert [(found["text"], "deleted" in found) for found in page["messages"]] == [
         ("secret", True),
         ("reply", False),
     ]
 
 
-def test_stats(chats, agent):
+def test_stats(chats, client):
     chats.say(chats.chat(ANN), "a", at=at(0), is_read=0)
     chats.say(chats.chat(ANN, service="SMS"), "b", at=at(1))
     chats.attach(chats.say(chats.chat(ANN, BOB), "c", at=at(2)), "c.txt", b"c")
-    stats = agent.call("messages_stats")
+    stats = client.call("messages_stats")
     assert stats == {
         "source": "this Mac's Messages",
         "total_messages": 3,
@@ -156,10 +157,10 @@ def test_stats(chats, agent):
     }
 
 
-def test_a_new_database_gives_empty_answers(agent):
-    assert agent.call("messages_list_chats")["chats"] == []
-    assert agent.call("messages_search", query="x")["messages"] == []
-    assert agent.call("messages_stats")["newest_message"] is None
+def test_a_new_database_gives_empty_answers(client):
+    assert client.call("messages_list_chats")["chats"] == []
+    assert client.call("messages_search", query="x")["messages"] == []
+    assert client.call("messages_stats")["newest_message"] is None
 
 
 @pytest.mark.parametrize(
@@ -176,8 +177,8 @@ def test_a_new_database_gives_empty_answers(agent):
         ({"chat_id": 2**64}, "invalid_argument", "`chat_id`"),
     ],
 )
-def test_bad_arguments_are_explained(chats, agent, arguments, code, words):
+def test_bad_arguments_are_explained(chats, client, arguments, code, words):
     chats.say(chats.chat(ANN), "hi")
-    error = agent.error("messages_read_chat", **arguments)
+    error = client.error("messages_read_chat", **arguments)
     assert error["code"] == code
     assert words in error["cause"]

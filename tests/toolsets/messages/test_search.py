@@ -6,25 +6,25 @@ from macwright.demo.messages.blobs import Url
 from tests.support import ANN, BOB, at, ids, texts
 
 
-def found(agent, query="", **filters):
-    return texts(agent.call("messages_search", query=query, **filters))
+def found(client, query="", **filters):
+    return texts(client.call("messages_search", query=query, **filters))
 
 
-def test_a_match_behind_3000_newer_rows(chats, agent):
+def test_a_match_behind_3000_newer_rows(chats, client):
     ann = chats.chat(ANN)
     chats.say(ann, "the needle", at=at(0))
     for number in range(3000):
         chats.say(ann, f"hay {number}", at=at(1 + number))
-    assert found(agent, "needle") == ["the needle"]
-    assert found(agent, "needle", chat=ANN) == ["the needle"]
+    assert found(client, "needle") == ["the needle"]
+    assert found(client, "needle", chat=ANN) == ["the needle"]
 
 
 @pytest.mark.parametrize("query", ["%", "_", "\\", "'", '"', "*", ".", "[a]", "a OR b", "a\nb"])
-def test_a_query_is_literal(chats, agent, query):
+def test_a_query_is_literal(chats, client, query):
     ann = chats.chat(ANN)
     chats.say(ann, "a b or c")
     chats.say(ann, f"x{query}y")
-    assert found(agent, query) == [f"x{query}y"]
+    assert found(client, query) == [f"x{query}y"]
 
 
 @pytest.mark.parametrize(
@@ -43,19 +43,19 @@ def test_a_query_is_literal(chats, agent, query):
         ("xyz", "Y"),
     ],
 )
-def test_case_and_normal_form_are_ignored_in_any_script(chats, agent, said, query):
+def test_case_and_normal_form_are_ignored_in_any_script(chats, client, said, query):
     ann = chats.chat(ANN)
     chats.say(ann, "other")
     chats.say(ann, said)
-    assert found(agent, query) == [said]
+    assert found(client, query) == [said]
 
 
-def test_nothing_matches_across_messages_or_in_a_bodys_machinery(chats, agent):
+def test_nothing_matches_across_messages_or_in_a_bodys_machinery(chats, client):
     ann = chats.chat(ANN)
     chats.say(ann, "foo", at=at(0))
     chats.react(chats.say(ann, "bar", at=at(1)), 2000)
     for query in ("foobar", "barfoo", "NSString", "streamtyped", "Reacted"):
-        assert found(agent, query) == []
+        assert found(client, query) == []
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_nothing_matches_across_messages_or_in_a_bodys_machinery(chats, agent):
         ({"has": "Date"}, ["Friday"]),
     ],
 )
-def test_filters_work_without_a_query(chats, agent, filters, expected):
+def test_filters_work_without_a_query(chats, client, filters, expected):
     ann, trip = chats.chat(ANN), chats.chat(ANN, BOB, name="Trip")
     chats.say(ann, "hers", at=at(0))
     chats.say(ann, "mine", "me", at(1))
@@ -85,57 +85,57 @@ def test_filters_work_without_a_query(chats, agent, filters, expected):
     chats.say(trip, [("Friday", {"__kIMCalendarEventAttributeName": b""})], BOB, at(4))
     chats.attach(chats.say(trip, "\ufffcphoto", BOB, at(5)), "a.jpeg", None)
     chats.say(trip, [("1 Main St", {"__kIMAddressAttributeName": b""})], BOB, at(6))
-    assert found(agent, **filters) == expected
+    assert found(client, **filters) == expected
 
 
-def test_everything_since_yesterday_names_each_chat(chats, agent):
+def test_everything_since_yesterday_names_each_chat(chats, client):
     chats.say(chats.chat(ANN), "old", at=at(-(10**6)))
     chats.say(chats.chat(BOB), "one")
     chats.say(chats.chat(ANN, BOB, name="Trip"), "two")
-    messages = agent.call("messages_search", after="yesterday")["messages"]
+    messages = client.call("messages_search", after="yesterday")["messages"]
     assert [(message["chat"], message["text"]) for message in messages] == [("Trip", "two"), (BOB, "one")]
 
 
-def test_paging_is_not_upset_by_equal_dates_or_new_arrivals(chats, agent):
+def test_paging_is_not_upset_by_equal_dates_or_new_arrivals(chats, client):
     ann = chats.chat(ANN)
     said = [chats.say(ann, "hit", at=at(number // 4)).id for number in range(10)]
-    pages = [agent.call("messages_search", query="hit", limit=3)]
+    pages = [client.call("messages_search", query="hit", limit=3)]
     while "cursor" in pages[-1]:
         chats.say(ann, "hit", at=at(99))
-        pages.append(agent.call("messages_search", query="hit", limit=3, cursor=pages[-1]["cursor"]))
+        pages.append(client.call("messages_search", query="hit", limit=3, cursor=pages[-1]["cursor"]))
     assert [hit for page in pages for hit in ids(page)] == said[::-1]
 
 
-def test_every_change_is_right_on_the_next_call(chats, agent):
+def test_every_change_is_right_on_the_next_call(chats, client):
     ann = chats.chat(ANN)
     old, unsent, deleted, purged = (chats.say(ann, f"word {n}", at=at(n)) for n in range(4))
     for number in range(5000):
         chats.say(ann, "hay", at=at(10 + number))
-    assert found(agent, "word") == ["word 3", "word 2", "word 1", "word 0"]
+    assert found(client, "word") == ["word 3", "word 2", "word 1", "word 0"]
 
     chats.edit(old, "changed")
-    assert (found(agent, "changed"), found(agent, "word 0")) == (["changed"], [])
+    assert (found(client, "changed"), found(client, "word 0")) == (["changed"], [])
     chats.unsend(unsent)
-    assert found(agent, "word") == ["word 3", "word 2"]
+    assert found(client, "word") == ["word 3", "word 2"]
     chats.delete(deleted)
-    assert (found(agent, "word"), found(agent, "word 2", include_deleted=True)) == (["word 3"], ["word 2"])
+    assert (found(client, "word"), found(client, "word 2", include_deleted=True)) == (["word 3"], ["word 2"])
     chats.say(ann, "word back-filled", at=at(-100))
     chats.say(ann, "word new")
-    assert found(agent, "word") == ["word new", "word 3", "word back-filled"]
+    assert found(client, "word") == ["word new", "word 3", "word back-filled"]
     chats.db.execute("DELETE FROM message WHERE ROWID = ?", [purged.id])
-    assert found(agent, "word 3", include_deleted=True) == []
+    assert found(client, "word 3", include_deleted=True) == []
 
 
-def test_the_subject_and_the_text_column_are_searched(chats, agent):
+def test_the_subject_and_the_text_column_are_searched(chats, client):
     ann = chats.chat(ANN)
     chats.say(ann, "body", at=at(0), subject="Needle one")
     chats.say(ann, None, at=at(1), text="needle two")
     chats.say(None, "needle in no chat", at=at(2))
-    assert found(agent, "needle") == ["needle in no chat", "needle two", "body"]
+    assert found(client, "needle") == ["needle in no chat", "needle two", "body"]
 
 
 @pytest.mark.parametrize(
     "arguments", [{}, {"query": "  "}, {"query": "x" * 2001}, {"has": "cat"}, {"cursor": "c"}]
 )
-def test_a_search_that_makes_no_sense_is_refused(agent, arguments):
-    assert agent.error("messages_search", **arguments)["code"] == "invalid_argument"
+def test_a_search_that_makes_no_sense_is_refused(client, arguments):
+    assert client.error("messages_search", **arguments)["code"] == "invalid_argument"

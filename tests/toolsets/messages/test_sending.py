@@ -24,27 +24,27 @@ def group(chats):
     return chat
 
 
-def send(agent, chat="Ann", body="hello", **more):
-    return agent.call("messages_send", chat=chat, body=body, confirm=True, **more)
+def send(client, chat="Ann", body="hello", **more):
+    return client.call("messages_send", chat=chat, body=body, confirm=True, **more)
 
 
-def refused(agent, chat="Ann", body="hello", **more):
-    return agent.error("messages_send", chat=chat, body=body, confirm=True, **more)
+def refused(client, chat="Ann", body="hello", **more):
+    return client.error("messages_send", chat=chat, body=body, confirm=True, **more)
 
 
 def targets(mac):
     return [run[3:6] for run in mac.runs if run[2:3] == ["send"]]
 
 
-def test_without_confirm_it_only_previews(ann, mac, agent, journal):
-    result = agent.call("messages_send", chat="Ann", body="hello")
+def test_without_confirm_it_only_previews(ann, mac, client, journal):
+    result = client.call("messages_send", chat="Ann", body="hello")
     assert result["preview"] == {"to": "Ann Lee", "recipients": [ANN], "service": "iMessage", "body": "hello"}
     assert targets(mac) == []
     assert [entry["outcome"] for entry in journal()] == ["previewed"]
 
 
-def test_an_outgoing_row_with_text_null_confirms_the_send(ann, chats, agent, journal):
-    result = send(agent)
+def test_an_outgoing_row_with_text_null_confirms_the_send(ann, chats, client, journal):
+    result = send(client)
     assert (result["outcome"], result["delivered"], result["chat_id"]) == ("confirmed", True, ann.id)
     assert chats.db.execute(
         "SELECT text FROM message WHERE ROWID = ?", [result["message_id"]]
@@ -54,30 +54,30 @@ def test_an_outgoing_row_with_text_null_confirms_the_send(ann, chats, agent, jou
 
 
 @pytest.mark.parametrize("body", AWKWARD)
-def test_text_goes_out_exactly_as_given(ann, agent, body):
-    send(agent, body=body)
-    assert texts(agent.call("messages_read_chat", chat="Ann"))[-1] == body
+def test_text_goes_out_exactly_as_given(ann, client, body):
+    send(client, body=body)
+    assert texts(client.call("messages_read_chat", chat="Ann"))[-1] == body
 
 
-def test_it_goes_to_the_chat_last_used_unless_a_service_is_named(ann, chats, mac, agent):
+def test_it_goes_to_the_chat_last_used_unless_a_service_is_named(ann, chats, mac, client):
     chats.say(chats.chat(ANN, service="SMS"), "later", at=at(1))
     chats.chat(ANN, service="RCS")  # Empty, so it cannot be sent to.
-    send(agent, body="one")
-    send(agent, body="two", service="iMessage")
-    send(agent, body="three", service="rcs")
+    send(client, body="one")
+    send(client, body="two", service="iMessage")
+    send(client, body="three", service="rcs")
     assert targets(mac) == [["chat", f"SMS;-;{ANN}", ""], ["chat", ann.guid, ""], ["participant", ANN, "rcs"]]
 
 
-def test_a_typed_address_is_used_though_its_owner_has_another(chats, home, mac, agent):
+def test_a_typed_address_is_used_though_its_owner_has_another(chats, home, mac, client):
     add_card(home, "Bob Ray", BOB, "bob@example.com")
     chats.say(chats.chat("bob@example.com"), "hi")
-    assert send(agent, BOB)["recipients"] == [BOB]
+    assert send(client, BOB)["recipients"] == [BOB]
     assert targets(mac) == [["participant", BOB, "imessage"]]
 
 
-def test_a_card_without_a_chat_gets_its_country_code(ann, home, agent):
+def test_a_card_without_a_chat_gets_its_country_code(ann, home, client):
     add_card(home, "Cat Ray", "(415) 555-0103")
-    result = send(agent, "Cat Ray")
+    result = send(client, "Cat Ray")
     assert (result["outcome"], result["recipients"]) == ("confirmed", [CAT])
 
 
@@ -91,28 +91,28 @@ def test_a_card_without_a_chat_gets_its_country_code(ann, home, agent):
         ("+1415555", "invalid_argument"),
     ],
 )
-def test_it_never_guesses_a_recipient(ann, home, mac, agent, chat, code):
+def test_it_never_guesses_a_recipient(ann, home, mac, client, chat, code):
     add_card(home, "Sam One", BOB)
     add_card(home, "Sam Two", CAT)
-    assert refused(agent, chat)["code"] == code
+    assert refused(client, chat)["code"] == code
     assert targets(mac) == []
 
 
-def test_a_stranger_abroad_with_the_same_digits_is_not_the_contact(ann, chats, home, agent):
+def test_a_stranger_abroad_with_the_same_digits_is_not_the_contact(ann, chats, home, client):
     add_card(home, "Priya Shah", "(917) 555-0142")
     for handle in (BOB, "+919175550142"):
         chats.say(chats.chat(handle), "hi")
-    assert send(agent, "Priya Shah")["recipients"] == ["+19175550142"]
+    assert send(client, "Priya Shah")["recipients"] == ["+19175550142"]
 
 
-def test_a_name_means_that_cards_own_address(chats, home, agent):
+def test_a_name_means_that_cards_own_address(chats, home, client):
     add_card(home, "Alice Ng", ANN, BOB)
     add_card(home, "Bob Ng", BOB)
     add_card(home, "Cat Ray", CAT)
     for handle in (CAT, BOB):
         chats.handle(handle, person_centric_id="linked by Apple")
         chats.say(chats.chat(handle), "hi")
-    reached = [send(agent, name, name) for name in ("Alice Ng", "Bob Ng", "Cat Ray")]
+    reached = [send(client, name, name) for name in ("Alice Ng", "Bob Ng", "Cat Ray")]
     assert [(sent["to"], *sent["recipients"]) for sent in reached] == [
         ("Alice Ng", ANN),
         ("Bob Ng", BOB),
@@ -120,20 +120,20 @@ def test_a_name_means_that_cards_own_address(chats, home, agent):
     ]
 
 
-def test_one_card_in_two_accounts_is_one_recipient_and_a_trunk_zero_is_dropped(ann, home, agent):
+def test_one_card_in_two_accounts_is_one_recipient_and_a_trunk_zero_is_dropped(ann, home, client):
     add_card(home, "Ann Lee", "(415) 555-0101", account="Work")
-    assert send(agent)["recipients"] == [ANN]
-    assert send(agent, "+44 07911 123456")["recipients"] == ["+447911123456"]
+    assert send(client)["recipients"] == [ANN]
+    assert send(client, "+44 07911 123456")["recipients"] == ["+447911123456"]
 
 
-def test_a_repeat_is_known_by_person_or_group_and_not_by_address(group, chats, home, agent):
+def test_a_repeat_is_known_by_person_or_group_and_not_by_address(group, chats, home, client):
     add_card(home, "Cat Ray", CAT, "cat@example.com")
     chats.say(chats.chat(CAT), "hi")
-    send(agent, "Cat")
+    send(client, "Cat")
     chats.say(chats.chat("cat@example.com"), "now from my email")
-    assert refused(agent, "Cat")["code"] == "duplicate_send"
+    assert refused(client, "Cat")["code"] == "duplicate_send"
     chats.say(chats.chat(ANN, BOB, name="Other"), "hi")
-    assert [send(agent, name)["outcome"] for name in ("Trip", "Other")] == ["confirmed"] * 2
+    assert [send(client, name)["outcome"] for name in ("Trip", "Other")] == ["confirmed"] * 2
 
 
 def test_a_send_from_a_copied_database_warns_that_it_cannot_be_confirmed(ann, chats, home, connect):
@@ -142,31 +142,31 @@ def test_a_send_from_a_copied_database_warns_that_it_cannot_be_confirmed(ann, ch
     assert (result["outcome"], "If it is a copy" in result["note"]) == ("unconfirmed", True)
 
 
-def test_a_group_named_after_someone_does_not_draw_their_messages(ann, chats, agent):
+def test_a_group_named_after_someone_does_not_draw_their_messages(ann, chats, client):
     for name in ("Ann Lee", ANN):
         chats.say(chats.chat(BOB, CAT, name=name), "hi")
-    assert refused(agent, "Ann Lee")["code"] == "ambiguous"
-    assert send(agent, ANN)["recipients"] == [ANN]
+    assert refused(client, "Ann Lee")["code"] == "ambiguous"
+    assert send(client, ANN)["recipients"] == [ANN]
 
 
-def test_a_chat_that_the_app_does_not_know_falls_back_to_the_person(ann, mac, agent):
+def test_a_chat_that_the_app_does_not_know_falls_back_to_the_person(ann, mac, client):
     mac.forgotten_chats.add(ann.guid)
-    assert send(agent)["outcome"] == "confirmed"
+    assert send(client)["outcome"] == "confirmed"
     assert targets(mac) == [["chat", ann.guid, ""], ["participant", ANN, "imessage"]]
 
 
-def test_a_group_that_the_app_does_not_know_is_an_error(group, mac, agent):
+def test_a_group_that_the_app_does_not_know_is_an_error(group, mac, client):
     mac.forgotten_chats.add(group.guid)
-    error = refused(agent, "Trip")
+    error = refused(client, "Trip")
     assert (error["code"], "-1728" in error["cause"]) == ("not_found", True)
     assert len(targets(mac)) == 1
 
 
-def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, agent, journal):
+def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, client, journal):
     mac.fault = "dropped"
-    assert refused(agent, "Trip")["code"] == "send_failed"
+    assert refused(client, "Trip")["code"] == "send_failed"
     assert journal()[0]["outcome"] == "failed"
-    assert refused(agent, "Trip")["code"] == "duplicate_send"
+    assert refused(client, "Trip")["code"] == "duplicate_send"
 
 
 @pytest.mark.parametrize(
@@ -177,33 +177,33 @@ def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, age
         ("undeliverable", "send_failed", "service=sms"),
     ],
 )
-def test_a_send_that_surely_failed_says_why_and_may_be_repeated(ann, mac, agent, fault, code, words):
+def test_a_send_that_surely_failed_says_why_and_may_be_repeated(ann, mac, client, fault, code, words):
     mac.fault = fault
-    error = refused(agent)
+    error = refused(client)
     assert (error["code"], words in error["remedy"], "outcome" in error) == (code, True, False)
     mac.fault = None
-    assert send(agent)["outcome"] == "confirmed"
+    assert send(client)["outcome"] == "confirmed"
 
 
 @pytest.mark.parametrize("fault", ["no_row", "stuck", "dropped"])
-def test_without_proof_it_is_unconfirmed_and_not_repeated(ann, mac, agent, journal, fault):
+def test_without_proof_it_is_unconfirmed_and_not_repeated(ann, mac, client, journal, fault):
     mac.fault = fault
-    assert send(agent)["outcome"] == "unconfirmed"
+    assert send(client)["outcome"] == "unconfirmed"
     assert journal()[0]["outcome"] == "unconfirmed"
-    assert "may have been sent" in refused(agent)["cause"]
+    assert "may have been sent" in refused(client)["cause"]
     assert len(targets(mac)) == 1
 
 
-def test_the_database_overrules_a_script_that_never_answered(ann, mac, agent):
+def test_the_database_overrules_a_script_that_never_answered(ann, mac, client):
     mac.fault = "no_answer"
-    assert send(agent)["outcome"] == "confirmed"
+    assert send(client)["outcome"] == "confirmed"
 
 
 def test_only_our_own_row_in_the_right_chat_is_proof(ann, chats, mac, connect):
     chats.say(ann, "hello", "me")
     mac.fault = "no_row"
-    agent = connect(outward="allow", messages_confirm_seconds=20)
-    pending = agent.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
+    client = connect(outward="allow", messages_confirm_seconds=20)
+    pending = client.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
     eventually(lambda: targets(mac))
     chats.say(chats.chat(BOB), "hello", "me")
     chats.say(ann, "hello")
@@ -216,13 +216,13 @@ def test_only_our_own_row_in_the_right_chat_is_proof(ann, chats, mac, connect):
 
 def test_a_send_cancelled_after_hand_over_is_journalled_as_unconfirmed(ann, mac, connect, journal):
     mac.fault = "no_row"
-    agent = connect(outward="allow", messages_confirm_seconds=120)
-    pending = agent.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
+    client = connect(outward="allow", messages_confirm_seconds=120)
+    pending = client.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
     eventually(lambda: targets(mac))
     pending.cancel()
     eventually(lambda: journal()[0]["error"] == "cancelled")
     assert journal()[0]["outcome"] == "unconfirmed"
-    assert refused(agent)["code"] == "duplicate_send"
+    assert refused(client)["code"] == "duplicate_send"
 
 
 def test_an_identical_send_is_refused_by_any_server_unless_the_caller_insists(ann, mac, connect, folders):
@@ -239,17 +239,17 @@ def test_an_identical_send_is_refused_by_any_server_unless_the_caller_insists(an
 def test_identical_sends_at_one_moment_go_out_once(ann, mac, connect):
     agents = [connect(outward="allow") for _ in range(2)]
     arguments = {"chat": "Ann", "body": "hello", "confirm": True}
-    pending = [agent.start("messages_send", arguments) for agent in agents * 3]
+    pending = [client.start("messages_send", arguments) for client in agents * 3]
     assert sorted(future.result(30).is_error for future in pending) == [False] + [True] * 5
     assert len(targets(mac)) == 1
 
 
-def test_a_file_is_copied_to_where_messages_can_read_it(ann, home, agent):
+def test_a_file_is_copied_to_where_messages_can_read_it(ann, home, client):
     (home / "my notes.txt").write_text("notes")
-    result = send(agent, body=None, file="~/my notes.txt")
-    (attachment,) = agent.call("messages_get", message_id=result["message_id"])["message"]["attachments"]
+    result = send(client, body=None, file="~/my notes.txt")
+    (attachment,) = client.call("messages_get", message_id=result["message_id"])["message"]["attachments"]
     assert (result["outcome"], attachment["name"]) == ("confirmed", "my notes.txt")
-    assert agent.call("messages_get_attachment", attachment_id=attachment["id"])["text"] == "notes"
+    assert client.call("messages_get_attachment", attachment_id=attachment["id"])["text"] == "notes"
 
 
 @pytest.mark.parametrize(
@@ -266,30 +266,30 @@ def test_a_file_is_copied_to_where_messages_can_read_it(ann, home, agent):
         ({"chat": None}, "invalid_argument"),
     ],
 )
-def test_what_cannot_be_sent_is_refused_first(ann, mac, agent, arguments, code):
-    assert refused(agent, **arguments)["code"] == code
+def test_what_cannot_be_sent_is_refused_first(ann, mac, client, arguments, code):
+    assert refused(client, **arguments)["code"] == code
     assert targets(mac) == []
 
 
 def test_a_shortcut_can_do_the_sending(ann, mac, connect):
-    agent = connect(outward="allow", messages_shortcut="-Send It")
-    assert refused(agent)["code"] == "not_found"
+    client = connect(outward="allow", messages_shortcut="-Send It")
+    assert refused(client)["code"] == "not_found"
     mac.shortcuts = ["-Send It"]
-    assert send(agent)["outcome"] == "confirmed"
+    assert send(client)["outcome"] == "confirmed"
     assert (mac.runs[-1][0], mac.runs[-1][-2:], targets(mac)) == ("shortcuts", ["--", "-Send It"], [])
 
 
 def test_every_member_of_a_group_must_be_an_allowed_recipient(ann, group, mac, connect):
-    agent = connect(outward="allow", recipients=["+1 (415) 555-0101"])
-    error = refused(agent, "Trip")
+    client = connect(outward="allow", recipients=["+1 (415) 555-0101"])
+    error = refused(client, "Trip")
     assert (error["code"], BOB in error["cause"], ANN in error["cause"]) == ("denied", True, False)
-    assert send(agent)["outcome"] == "confirmed"
+    assert send(client)["outcome"] == "confirmed"
     assert len(targets(mac)) == 1
 
 
 @pytest.mark.parametrize("body", [*AWKWARD, "a&body=b#c?d=100%"])
-def test_a_draft_holds_the_text_as_data(ann, mac, agent, body):
-    result = agent.call("messages_compose", handle="Ann", body=body)
+def test_a_draft_holds_the_text_as_data(ann, mac, client, body):
+    result = client.call("messages_compose", handle="Ann", body=body)
     assert mac.runs == [["open", result["url"]]]
     address, encoded = result["url"].split("&body=")
     assert (address, unquote(encoded), result["sent"]) == (f"imessage:{ANN}", body, False)

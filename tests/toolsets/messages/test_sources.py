@@ -15,40 +15,40 @@ from macwright.demo.messages.schemas import YEARS, schema_of
 from tests.support import ANN, BOB, at, outside_data, texts, without_privilege
 
 
-def findings(agent):
-    return {found["subject"]: found["detail"] for found in agent.call("doctor")["toolsets"][0]["findings"]}
+def findings(client):
+    return {found["subject"]: found["detail"] for found in client.call("doctor")["toolsets"][0]["findings"]}
 
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def use_every_tool(agent, writer):
-    ann, cursor = writer.chat(ANN), agent.call("messages_wait", timeout=0)["cursor"]
+def use_every_tool(client, writer):
+    ann, cursor = writer.chat(ANN), client.call("messages_wait", timeout=0)["cursor"]
     first = writer.say(ann, "first", at=at(0), is_read=0)
     writer.say(writer.chat(ANN, BOB, name="Trip"), "second", BOB, at(1))
     attachment_id = writer.attach(writer.say(ann, "third", "me", at(2)), "a.txt", b"file")
 
-    assert [(chat["name"], chat["unread"]) for chat in agent.call("messages_list_chats")["chats"]] == [
+    assert [(chat["name"], chat["unread"]) for chat in client.call("messages_list_chats")["chats"]] == [
         (ANN, 1),
         ("Trip", 0),
     ]
-    assert texts(agent.call("messages_read_chat", chat=ANN, include_deleted=True)) == ["first", "third"]
-    assert texts(agent.call("messages_read_chat", around_id=first.id)) == ["first", "third"]
-    assert texts(agent.call("messages_search", query="IR")) == ["third", "first"]
-    assert texts(agent.call("messages_search", after="2026-03-01T13:01", sender=BOB)) == ["second"]
-    assert agent.call("messages_get", message_id=first.id)["message"]["date"] == "2026-03-01T13:00:00+01:00"
-    assert agent.call("messages_get_attachment", attachment_id=attachment_id)["text"] == "file"
-    assert texts(agent.call("messages_wait", cursor=cursor)) == ["first", "second", "third"]
-    assert agent.call("messages_stats")["newest_message"] == "2026-03-01T13:02:00+01:00"
+    assert texts(client.call("messages_read_chat", chat=ANN, include_deleted=True)) == ["first", "third"]
+    assert texts(client.call("messages_read_chat", around_id=first.id)) == ["first", "third"]
+    assert texts(client.call("messages_search", query="IR")) == ["third", "first"]
+    assert texts(client.call("messages_search", after="2026-03-01T13:01", sender=BOB)) == ["second"]
+    assert client.call("messages_get", message_id=first.id)["message"]["date"] == "2026-03-01T13:00:00+01:00"
+    assert client.call("messages_get_attachment", attachment_id=attachment_id)["text"] == "file"
+    assert texts(client.call("messages_wait", cursor=cursor)) == ["first", "second", "third"]
+    assert client.call("messages_stats")["newest_message"] == "2026-03-01T13:02:00+01:00"
 
 
 @pytest.mark.parametrize("year", YEARS)
 def test_every_years_schema_is_served(home, connect, year):
     with closing(ChatWriter(home / "copy/chat.db", schema_of(year))) as writer:
-        agent = connect(messages_db=writer.path)
-        use_every_tool(agent, writer)
-    report = findings(agent)
+        client = connect(messages_db=writer.path)
+        use_every_tool(client, writer)
+    report = findings(client)
     assert ("edits and unsends" in report["schema has"]) == (year >= 2022)
     assert ("tapbacks, link" in report.get("schema lacks", "")) == (year < 2018)
 
@@ -63,34 +63,34 @@ def test_apples_own_schemas_are_served(home, connect, name):
 
 
 def test_a_database_that_messages_wrote(home, connect):
-    agent = connect(messages_db=shutil.copyfile(outside_data("messages/test.db"), home / "real.db"))
-    messages = agent.call("messages_search", after="2001-01-02")["messages"]
-    assert len(messages) == agent.call("messages_stats")["total_messages"] == 2
+    client = connect(messages_db=shutil.copyfile(outside_data("messages/test.db"), home / "real.db"))
+    messages = client.call("messages_search", after="2001-01-02")["messages"]
+    assert len(messages) == client.call("messages_stats")["total_messages"] == 2
     assert not any("damaged" in message for message in messages)
     said = next(message for message in messages if "text" in message)
-    assert said in agent.call("messages_search", query=said["text"].upper())["messages"]
+    assert said in client.call("messages_search", query=said["text"].upper())["messages"]
 
 
-def test_dates_in_seconds_and_nanoseconds_sort_together(chats, agent):
+def test_dates_in_seconds_and_nanoseconds_sort_together(chats, client):
     ann = chats.chat(ANN)
     chats.say(ann, "second", at=at(1))
     for text, minute in (("third", 2), ("first", 0)):
         chats.say(ann, text, date=int(at(minute).timestamp()) - 978_307_200)
-    assert texts(agent.call("messages_read_chat", chat=ANN)) == ["first", "second", "third"]
-    assert texts(agent.call("messages_search", chat=ANN)) == ["third", "second", "first"]
-    assert agent.call("messages_list_chats")["chats"][0]["last_message"]["preview"] == "third"
+    assert texts(client.call("messages_read_chat", chat=ANN)) == ["first", "second", "third"]
+    assert texts(client.call("messages_search", chat=ANN)) == ["third", "second", "first"]
+    assert client.call("messages_list_chats")["chats"][0]["last_message"]["preview"] == "third"
 
 
 def test_a_system_upgrade_under_a_running_server(chats, home, connect):
     with closing(ChatWriter(home / "old.db", schema_of(2020))) as writer:
-        agent, message = connect(messages_db=writer.path), writer.say(writer.chat(ANN), "before")
-        assert texts(agent.call("messages_search", query="before")) == ["before"]
+        client, message = connect(messages_db=writer.path), writer.say(writer.chat(ANN), "before")
+        assert texts(client.call("messages_search", query="before")) == ["before"]
         writer.db.execute("ALTER TABLE message ADD date_edited INTEGER")
         writer.update(message, date_edited=1)
-        assert agent.call("messages_get", message_id=message.id)["message"]["edited"]
+        assert client.call("messages_get", message_id=message.id)["message"]["edited"]
 
 
-def test_the_live_database_is_read_with_its_wal_and_never_written_or_held(chats, agent):
+def test_the_live_database_is_read_with_its_wal_and_never_written_or_held(chats, client):
     chats.db.execute("PRAGMA busy_timeout = 0")
     chats.say(chats.chat(ANN), "only in the WAL")
     before = {
@@ -98,7 +98,7 @@ def test_the_live_database_is_read_with_its_wal_and_never_written_or_held(chats,
     }
     assert b"only in the WAL" not in before[chats.path]
 
-    assert texts(agent.call("messages_search", query="wal")) == ["only in the WAL"]
+    assert texts(client.call("messages_search", query="wal")) == ["only in the WAL"]
 
     assert all(path.read_bytes() == content for path, content in before.items())
     is_busy, *_ = chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
@@ -168,11 +168,11 @@ def test_a_copy_that_was_cut_short_is_called_damaged(chats, home, connect):
 
 
 def test_a_database_that_appears_later_needs_no_restart(home, connect):
-    agent = connect(messages_db=home / "later.db")
-    assert agent.error("messages_stats")["code"] == "database_missing"
-    assert not agent.call("doctor")["ok"]
+    client = connect(messages_db=home / "later.db")
+    assert client.error("messages_stats")["code"] == "database_missing"
+    assert not client.call("doctor")["ok"]
     ChatWriter(home / "later.db").close()
-    assert agent.call("doctor")["ok"]
+    assert client.call("doctor")["ok"]
 
 
 @pytest.mark.parametrize("is_flat", [False, True])
@@ -195,12 +195,12 @@ def test_an_iphone_backup(home, connect, is_flat):
             INSERT INTO ABPerson VALUES ('Ann', 'Lee', NULL);
             CREATE TABLE ABMultiValue (record_id, property, value);
             INSERT INTO ABMultiValue VALUES (1, 3, '(415) 555-0101');""")
-    before, agent = contents(backup), connect(messages_db=backup, outward="allow")
+    before, client = contents(backup), connect(messages_db=backup, outward="allow")
 
-    assert texts(agent.call("messages_search", sender="Ann Lee")) == ["from the phone"]
-    assert agent.call("messages_get_attachment", attachment_id=attachment_id)["text"] == "file"
-    assert agent.error("messages_send", chat="Ann", body="hi", confirm=True)["code"] == "unsupported"
+    assert texts(client.call("messages_search", sender="Ann Lee")) == ["from the phone"]
+    assert client.call("messages_get_attachment", attachment_id=attachment_id)["text"] == "file"
+    assert client.error("messages_send", chat="Ann", body="hi", confirm=True)["code"] == "unsupported"
     assert contents(backup) == before
 
     (backup / "Manifest.plist").write_bytes(plistlib.dumps({"IsEncrypted": True}))
-    assert agent.error("messages_stats")["code"] == "encrypted_backup"
+    assert client.error("messages_stats")["code"] == "encrypted_backup"

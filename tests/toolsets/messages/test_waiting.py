@@ -13,15 +13,15 @@ def ann(chats):
     return chat
 
 
-def now(agent):
-    result = agent.call("messages_wait", timeout=0)
+def now(client):
+    result = client.call("messages_wait", timeout=0)
     assert (result["messages"], result["timed_out"]) == ([], True)
     return result["cursor"]
 
 
-def test_a_wait_ends_when_a_message_arrives(ann, chats, agent):
-    pending = agent.start("messages_wait", {"cursor": now(agent), "timeout": 50})
-    agent.call("messages_stats")
+def test_a_wait_ends_when_a_message_arrives(ann, chats, client):
+    pending = client.start("messages_wait", {"cursor": now(client), "timeout": 50})
+    client.call("messages_stats")
     assert not pending.done()
     chats.say(ann, "new")
     assert texts(pending.result(20).structured_content) == ["new"]
@@ -33,7 +33,7 @@ def test_a_cursor_works_in_another_server_and_sees_back_filled_rows(ann, chats, 
     assert texts(connect().call("messages_wait", cursor=cursor, timeout=0)) == ["from years ago"]
 
 
-def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, agent):
+def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, client):
     rooms, chance, expected = [ann, chats.chat(BOB)], random.Random(1), []
 
     def pour():
@@ -42,35 +42,35 @@ def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, agent)
             expected.extend([message.id] if message.chat == ann else [])
         expected.append(chats.say(ann, "last").id)
 
-    result, seen = {"cursor": now(agent), "messages": []}, []
+    result, seen = {"cursor": now(client), "messages": []}, []
     writer = threading.Thread(target=pour)
     writer.start()
     while "last" not in texts(result):
-        result = agent.call("messages_wait", cursor=result["cursor"], chat=ANN, limit=7, timeout=20)
+        result = client.call("messages_wait", cursor=result["cursor"], chat=ANN, limit=7, timeout=20)
         assert "timed_out" not in result
         seen += ids(result)
     writer.join()
     assert seen == expected
 
 
-def test_rows_that_are_filed_late_still_reach_their_chats_watcher(ann, chats, agent):
-    cursor = now(agent)
+def test_rows_that_are_filed_late_still_reach_their_chats_watcher(ann, chats, client):
+    cursor = now(client)
     late = [chats.say(None, str(number)) for number in range(30)]
-    first = agent.call("messages_wait", cursor=cursor, chat=ANN, timeout=0)
+    first = client.call("messages_wait", cursor=cursor, chat=ANN, timeout=0)
     for message in late:
         chats.file(message, ann)
-    second = agent.call("messages_wait", cursor=first["cursor"], chat=ANN, timeout=0, limit=20)
-    third = agent.call("messages_wait", cursor=second["cursor"], chat=ANN, timeout=0)
+    second = client.call("messages_wait", cursor=first["cursor"], chat=ANN, timeout=0, limit=20)
+    third = client.call("messages_wait", cursor=second["cursor"], chat=ANN, timeout=0)
     assert (ids(first), ids(second) + ids(third)) == ([], [message.id for message in late])
 
 
-def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, agent):
+def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, client):
     message = chats.say(ann, "at 5")
-    cursor = now(agent)
+    cursor = now(client)
 
     def news():
         nonlocal cursor
-        result = agent.call("messages_wait", cursor=cursor, timeout=0)
+        result = client.call("messages_wait", cursor=cursor, timeout=0)
         cursor = result["cursor"]
         return result["messages"]
 
@@ -86,25 +86,25 @@ def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, agent):
     assert news() == []
 
 
-def test_a_wait_can_pass_over_ones_own_messages(ann, chats, agent):
-    cursor = now(agent)
+def test_a_wait_can_pass_over_ones_own_messages(ann, chats, client):
+    cursor = now(client)
     chats.say(ann, "mine", "me")
     chats.say(ann, "hers")
-    assert texts(agent.call("messages_wait", cursor=cursor, from_me=False)) == ["hers"]
+    assert texts(client.call("messages_wait", cursor=cursor, from_me=False)) == ["hers"]
 
 
-def test_a_cursor_from_another_history_is_refused(ann, chats, agent):
+def test_a_cursor_from_another_history_is_refused(ann, chats, client):
     chats.say(ann, "x")
-    cursor = now(agent)
+    cursor = now(client)
     chats.db.executescript("DELETE FROM message; DELETE FROM sqlite_sequence")
-    assert "another database" in agent.error("messages_wait", cursor=cursor)["cause"]
+    assert "another database" in client.error("messages_wait", cursor=cursor)["cause"]
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_waits_do_not_crowd_out_other_calls_and_free_their_workers_when_cancelled(ann, connect, mode):
-    agent = connect(mode=mode)
-    waits = [agent.start("messages_wait", {"timeout": 600}) for _ in range(12)]
-    assert agent.call("messages_stats")["total_messages"] == 1
+    client = connect(mode=mode)
+    waits = [client.start("messages_wait", {"timeout": 600}) for _ in range(12)]
+    assert client.call("messages_stats")["total_messages"] == 1
     for wait in waits:
         wait.cancel()
-    assert agent.call("messages_wait", timeout=0)["timed_out"]
+    assert client.call("messages_wait", timeout=0)["timed_out"]

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from macwright.app import App, Surroundings
+from macwright.app import App, Environment
 from macwright.core.settings import Settings
-from macwright.macos.process import SystemPrograms
+from macwright.macos.process import SystemProcessRunner
 from macwright.server.adapter import make_server
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
@@ -60,8 +60,11 @@ def osascript(home):
 @pytest.fixture
 def connect(home, folders, osascript):
     def connect(*, person=None, programs=None, **chosen):
-        given = Surroundings(
-            Settings(toolsets="scripts", **chosen), folders, programs or SystemPrograms(osascript.path), home
+        given = Environment(
+            Settings(toolsets="scripts", **chosen),
+            folders,
+            programs or SystemProcessRunner(osascript.path),
+            home,
         )
         app = App(given)
         cleanup.callback(app.registry.close)

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.settings import Settings
-from macwright.macos.process import Exit
+from macwright.macos.process import ProcessResult
 from macwright.toolsets.scripts.service import Scripts
 from macwright.toolsets.scripts.validation import validate
 from tests.toolsets.scripts.conftest import RECIPES, tip
@@ -74,13 +74,13 @@ def test_where_there_is_a_compiler_validate_uses_it_on_every_script(library, hom
         def run(self, program, arguments, call, *, stdin, timeout):
             self.sources.append(stdin)
             return (
-                Exit(1, stderr="-:2: error: Expected end of line. (-2741)")
+                ProcessResult(1, stderr="-:2: error: Expected end of line. (-2741)")
                 if "wrong" in stdin[:40]
-                else Exit(0)
+                else ProcessResult(0)
             )
 
     path = library("mine/a.md", tip('f("--MCP_INPUT:a")\nwrong words'))
-    report = validate(Scripts(Settings(), Compiler(), home), Call())
+    report = validate(Scripts(Settings(), Compiler(), home), CallContext())
     (problem,) = report["problems"]
     assert (report["ok"], problem["file"], len(Compiler.sources)) == (False, str(path), len(RECIPES) + 1)
     assert "At line 2: wrong words" in problem["message"]

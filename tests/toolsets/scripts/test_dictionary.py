@@ -40,8 +40,8 @@ def garden(home):
     "app",
     ["My Garden", "my garden.app", "garden", "com.example.Garden", "~/Applications/Tools/My Garden.app"],
 )
-def test_an_app_is_found_and_its_includes_and_extensions_are_merged(garden, agent, app):
-    assert agent.call("get_app_dictionary", app=app) == {
+def test_an_app_is_found_and_its_includes_and_extensions_are_merged(garden, client, app):
+    assert client.call("get_app_dictionary", app=app) == {
         "app": "My Garden",
         "language": "applescript",
         "classes": ["item: name, URL", "cactus < item: soil kind", "application: has cacti"],
@@ -52,8 +52,8 @@ def test_an_app_is_found_and_its_includes_and_extensions_are_merged(garden, agen
 
 
 @pytest.mark.parametrize("search", ["cactus", "Cacti", "succulent"])
-def test_a_class_comes_with_what_it_inherits_in_jxa_spelling(garden, agent, search):
-    result = agent.call("get_app_dictionary", app="garden", search=search, language="javascript")
+def test_a_class_comes_with_what_it_inherits_in_jxa_spelling(garden, client, search):
+    result = client.call("get_app_dictionary", app="garden", search=search, language="javascript")
     assert result["classes"] == [
         {
             "name": "Cactus",
@@ -68,14 +68,14 @@ def test_a_class_comes_with_what_it_inherits_in_jxa_spelling(garden, agent, sear
 
 
 @pytest.mark.parametrize("search", ["water plants", "waterPlants", "litres"])
-def test_a_command_is_found_in_either_spelling_or_by_a_parameter(garden, agent, search):
-    (command,) = agent.call("get_app_dictionary", app="garden", search=search, language="javascript")[
+def test_a_command_is_found_in_either_spelling_or_by_a_parameter(garden, client, search):
+    (command,) = client.call("get_app_dictionary", app="garden", search=search, language="javascript")[
         "commands"
     ]
     assert command["usage"] == "waterPlants(list of Cactus, {withLitres?: real}) -> boolean"
 
 
-def test_what_has_no_dictionary_is_explained(garden, agent, home):
+def test_what_has_no_dictionary_is_explained(garden, client, home):
     (home / "Applications/Plain.app").mkdir()
     (home / "cut.sdef").write_text(BASE[:40])
     calls = [
@@ -84,17 +84,17 @@ def test_what_has_no_dictionary_is_explained(garden, agent, home):
         {"app": "~/cut.sdef"},
         {"app": "garden", "search": "tractor"},
     ]
-    errors = [agent.error("get_app_dictionary", **call) for call in calls]
+    errors = [client.error("get_app_dictionary", **call) for call in calls]
     assert [error["code"] for error in errors] == ["not_found", "unsupported", "file_error", "not_found"]
     assert "Did you mean My Garden?" in errors[0]["remedy"]
 
 
 @pytest.mark.parametrize("language", ["applescript", "javascript"])
-def test_every_real_dictionary_is_read_and_fits_uncut(agent, language):
+def test_every_real_dictionary_is_read_and_fits_uncut(client, language):
     paths = list(outside_data("sdef").glob("*.sdef"))
     assert len(paths) == 28
     for path in paths:
-        result = agent.call("get_app_dictionary", app=str(path), language=language)
+        result = client.call("get_app_dictionary", app=str(path), language=language)
         assert ("commands" in result, "truncated" in result) == (True, False), path
 
 
@@ -110,8 +110,8 @@ def test_every_real_dictionary_is_read_and_fits_uncut(agent, language):
         ("System Events", "POSIX path", "posixPath (text, read-only)"),
     ],
 )
-def test_real_terms(agent, app, search, words):
+def test_real_terms(client, app, search, words):
     path = outside_data(f"sdef/{app}.sdef")
     assert words in json.dumps(
-        agent.call("get_app_dictionary", app=str(path), search=search, language="javascript")
+        client.call("get_app_dictionary", app=str(path), search=search, language="javascript")
     )

@@ -50,8 +50,8 @@ def one_event(start, end, **samples):
         ("music_playback_controls", {"action": "next"}),
     ],
 )
-def test_the_ids_of_macos_automator_take_its_inputs(agent, osascript, recipe_id, inputs):
-    agent.call("execute_script", kb_script_id=recipe_id, input_data=inputs, confirm=True)
+def test_the_ids_of_macos_automator_take_its_inputs(client, osascript, recipe_id, inputs):
+    client.call("execute_script", kb_script_id=recipe_id, input_data=inputs, confirm=True)
     assert json.loads(osascript.runs[0]["argv"][0]).keys() >= inputs.keys()
 
 

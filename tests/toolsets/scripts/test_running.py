@@ -3,9 +3,9 @@ import tracemalloc
 
 import pytest
 
-from macwright.macos.process import SystemPrograms
+from macwright.macos.process import SystemProcessRunner
 from tests.macos.test_process import has_ended
-from tests.mcp_client import Person
+from tests.mcp_client import User
 from tests.support import eventually
 from tests.toolsets.scripts.conftest import tip
 
@@ -16,10 +16,10 @@ open(home + "/pid.new", "w").write(str(child.pid)); os.rename(home + "/pid.new",
 child.wait()"""
 
 
-def test_arguments_reach_an_inline_script_and_a_file_even_with_a_dash(agent, osascript, home):
+def test_arguments_reach_an_inline_script_and_a_file_even_with_a_dash(client, osascript, home):
     (home / "-my script.js").write_text("function run() {}")
-    result = agent.call("execute_script", script_content="return 1", arguments=AWKWARD)
-    agent.call("execute_script", script_path="~/-my script.js", arguments=AWKWARD)
+    result = client.call("execute_script", script_content="return 1", arguments=AWKWARD)
+    client.call("execute_script", script_path="~/-my script.js", arguments=AWKWARD)
     inline, file = osascript.runs
     assert (inline["source"], inline["argv"], file["argv"]) == ("return 1", AWKWARD, AWKWARD)
     assert (file["file"], file["options"]) == (str(home / "-my script.js"), {"-l": "JavaScript"})
@@ -37,14 +37,14 @@ def test_arguments_reach_an_inline_script_and_a_file_even_with_a_dash(agent, osa
         ("applescript", "direct", {}),
     ],
 )
-def test_output_modes(agent, osascript, language, mode, options):
-    agent.call("execute_script", script_content="1", language=language, output_format_mode=mode)
+def test_output_modes(client, osascript, language, mode, options):
+    client.call("execute_script", script_content="1", language=language, output_format_mode=mode)
     assert osascript.runs[0]["options"] == options
 
 
-def test_a_recipes_inputs_travel_as_one_json_argument_and_never_in_its_source(agent, osascript, journal):
+def test_a_recipes_inputs_travel_as_one_json_argument_and_never_in_its_source(client, osascript, journal):
     osascript.prints({"confirmed": True, "characters": 3})
-    result = agent.call(
+    result = client.call(
         "execute_script", kb_script_id="system_clipboard_set_text", input_data={"text": AWKWARD[-1]}
     )
     (run,) = osascript.runs
@@ -83,8 +83,8 @@ def test_a_recipes_inputs_travel_as_one_json_argument_and_never_in_its_source(ag
         ("mail_send_email_direct", {**MAIL, "recipient": []}, "something in it"),
     ],
 )
-def test_a_bad_input_is_refused_before_anything_runs(agent, osascript, recipe, inputs, words):
-    error = agent.error("execute_script", kb_script_id=recipe, input_data=inputs, confirm=True)
+def test_a_bad_input_is_refused_before_anything_runs(client, osascript, recipe, inputs, words):
+    error = client.error("execute_script", kb_script_id=recipe, input_data=inputs, confirm=True)
     assert (error["code"], osascript.runs) == ("invalid_argument", [])
     assert words in f"{error['cause']} {error['remedy']}"
 
@@ -108,24 +108,24 @@ def test_a_bad_input_is_refused_before_anything_runs(agent, osascript, recipe, i
         ),
     ],
 )
-def test_a_call_that_makes_no_sense_is_refused(agent, osascript, arguments, code):
-    error = agent.error("execute_script", **arguments)
+def test_a_call_that_makes_no_sense_is_refused(client, osascript, arguments, code):
+    error = client.error("execute_script", **arguments)
     assert (error["code"], "outcome" in error, osascript.runs) == (code, False, [])
 
 
-def test_two_megabytes_of_output_are_cut_and_marked(agent, osascript):
+def test_two_megabytes_of_output_are_cut_and_marked(client, osascript):
     osascript.does('print("é" * 1_000_000)')
-    result = agent.call("execute_script", script_content="1")
+    result = client.call("execute_script", script_content="1")
     assert (result["truncated"], result["output"][:3]) == (True, "ééé")
     assert len(json.dumps(result, ensure_ascii=False)) < 40_000
-    assert agent.call("execute_script", script_content="1", max_chars=2_000_000)["output"] == "é" * 1_000_000
+    assert client.call("execute_script", script_content="1", max_chars=2_000_000)["output"] == "é" * 1_000_000
 
 
-def test_output_is_never_held_whole(agent, osascript):
+def test_output_is_never_held_whole(client, osascript):
     osascript.does('for _ in range(100): print("x" * 1_000_000); print("y" * 1_000_000, file=sys.stderr)')
     tracemalloc.start()
     try:
-        result = agent.call("execute_script", script_content="1")
+        result = client.call("execute_script", script_content="1")
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -133,9 +133,9 @@ def test_output_is_never_held_whole(agent, osascript):
     assert peak < 20_000_000
 
 
-def test_a_time_out_ends_the_whole_group_and_says_that_the_app_may_finish(agent, osascript, home, journal):
+def test_a_time_out_ends_the_whole_group_and_says_that_the_app_may_finish(client, osascript, home, journal):
     osascript.does(LINGER)
-    error = agent.error("execute_script", script_content="1", timeout_seconds=1)
+    error = client.error("execute_script", script_content="1", timeout_seconds=1)
     assert (error["code"], error["outcome"], "may still finish" in error["cause"]) == (
         "timeout",
         "unconfirmed",
@@ -145,11 +145,11 @@ def test_a_time_out_ends_the_whole_group_and_says_that_the_app_may_finish(agent,
     assert journal()[0]["outcome"] == "unconfirmed"
 
 
-def test_cancelling_ends_the_whole_group_and_search_works_meanwhile(agent, osascript, home, journal):
+def test_cancelling_ends_the_whole_group_and_search_works_meanwhile(client, osascript, home, journal):
     osascript.does(LINGER)
-    running = agent.start("execute_script", {"script_content": "1"})
+    running = client.start("execute_script", {"script_content": "1"})
     eventually((home / "pid").exists)
-    assert agent.call("get_scripting_tips", search_term="volume")["recipes"]
+    assert client.call("get_scripting_tips", search_term="volume")["recipes"]
     running.cancel()
     assert eventually(lambda: has_ended(int((home / "pid").read_text())))
     assert eventually(lambda: journal()[0]["error"]) == "cancelled"
@@ -180,9 +180,9 @@ def test_cancelling_ends_the_whole_group_and_search_works_meanwhile(agent, osasc
         (-30720, "script_failed", "from numbers"),
     ],
 )
-def test_an_error_is_known_by_its_number_in_any_language(agent, osascript, number, code, words):
+def test_an_error_is_known_by_its_number_in_any_language(client, osascript, number, code, words):
     osascript.fails(f"a log line (7)\n0:1: execution error: 发生错误。 ({number})")
-    error = agent.error("execute_script", script_content="1")
+    error = client.error("execute_script", script_content="1")
     assert (error["code"], error["number"], error["log"]) == (code, number, "a log line (7)")
     assert words in error["remedy"]
 
@@ -200,9 +200,9 @@ def test_an_error_is_known_by_its_number_in_any_language(agent, osascript, numbe
         ("cat: /a: Operation not permitted (1)", "Files and Folders"),
     ],
 )
-def test_other_permissions_are_known_by_their_words(agent, osascript, message, permission):
+def test_other_permissions_are_known_by_their_words(client, osascript, message, permission):
     osascript.fails(f"execution error: Error: Error: {message}")
-    assert agent.error("execute_script", script_content="1")["permission"] == permission
+    assert client.error("execute_script", script_content="1")["permission"] == permission
 
 
 @pytest.mark.parametrize(
@@ -212,34 +212,34 @@ def test_other_permissions_are_known_by_their_words(agent, osascript, message, p
         ("execution error: Error on line 2: SyntaxError: Unexpected token (-2700)", "unconfirmed"),
     ],
 )
-def test_a_syntax_error_shows_its_line(agent, osascript, journal, stderr, outcome):
+def test_a_syntax_error_shows_its_line(client, osascript, journal, stderr, outcome):
     osascript.fails(stderr)
-    error = agent.error("execute_script", script_content='"😀😀😀"\nsay it\'s\nreturn')
+    error = client.error("execute_script", script_content='"😀😀😀"\nsay it\'s\nreturn')
     assert (error["code"], error["line"], error["source_line"]) == ("syntax_error", 2, "say it's")
     assert journal()[0]["outcome"] == outcome
 
 
-def test_a_recipes_refusal_is_an_error_and_did_nothing(agent, osascript, journal):
+def test_a_recipes_refusal_is_an_error_and_did_nothing(client, osascript, journal):
     osascript.prints(
         {"refused": {"code": "ambiguous", "cause": "Two.", "remedy": "Pick.", "candidates": [{"name": "a"}]}}
     )
-    error = agent.error("execute_script", kb_script_id="system_sleep")
+    error = client.error("execute_script", kb_script_id="system_sleep")
     assert error == {"code": "ambiguous", "cause": "Two.", "remedy": "Pick.", "candidates": [{"name": "a"}]}
     assert journal()[0]["outcome"] == "failed"
 
 
 def test_off_a_mac_running_says_so_and_search_works(connect, home):
-    agent = connect(programs=SystemPrograms(home / "absent"))
-    assert "needs macOS" in agent.error("execute_script", kb_script_id="system_get_volume")["cause"]
-    assert agent.call("get_scripting_tips", search_term="volume")["recipes"]
+    client = connect(programs=SystemProcessRunner(home / "absent"))
+    assert "needs macOS" in client.error("execute_script", kb_script_id="system_get_volume")["cause"]
+    assert client.call("get_scripting_tips", search_term="volume")["recipes"]
 
 
 def test_an_outward_recipe_previews_and_then_asks(connect, osascript):
-    person = Person()
-    agent, call = connect(person=person), {"kb_script_id": "mail_send_email_direct", "input_data": MAIL}
-    assert agent.call("execute_script", **call)["preview"]["recipients"] == ["ann@example.com"]
+    person = User()
+    client, call = connect(person=person), {"kb_script_id": "mail_send_email_direct", "input_data": MAIL}
+    assert client.call("execute_script", **call)["preview"]["recipients"] == ["ann@example.com"]
     assert osascript.runs == []
-    agent.call("execute_script", **call, confirm=True)
+    client.call("execute_script", **call, confirm=True)
     assert person.questions == [
         "Send an email?\n\nrecipient: ann@example.com\nsubject: Hi\nbody_content: one\n    cc: nobody"
     ]
@@ -251,8 +251,8 @@ def test_a_yes_does_not_cover_a_recipe_that_was_edited_meanwhile(connect, librar
         library("mine/risky.md", tip(script, effect="outward", recipients="[]"))
 
     write("return 1")
-    agent = connect(person=Person(meanwhile=lambda: write("return 22")))
-    assert agent.error("execute_script", kb_script_id="mine_risky", confirm=True)["code"] == "plan_changed"
+    client = connect(person=User(meanwhile=lambda: write("return 22")))
+    assert client.error("execute_script", kb_script_id="mine_risky", confirm=True)["code"] == "plan_changed"
 
 
 @pytest.mark.parametrize(
@@ -284,9 +284,9 @@ def test_policy_judges_each_call_by_its_own_effect(connect, library, osascript, 
         "tip": {"kb_script_id": "mine_plain"},
         "command": {"kb_script_id": "terminal_run_command", "input_data": {"command": "ls"}},
     }
-    agent, confirm = connect(compat=compat, **settings), {} if compat else {"confirm": True}
+    client, confirm = connect(compat=compat, **settings), {} if compat else {"confirm": True}
     assert {
-        name for name, call in calls.items() if not agent.raw("execute_script", **call, **confirm).is_error
+        name for name, call in calls.items() if not client.raw("execute_script", **call, **confirm).is_error
     } == allowed
     assert len(osascript.runs) == len(allowed)
 

@@ -6,9 +6,9 @@ from macwright.toolsets.scripts.search.tokenizer import phrasings
 from tests.toolsets.scripts.conftest import RECIPES, tip
 
 
-def found(agent, request="", **more):
+def found(client, request="", **more):
     return [
-        recipe["id"] for recipe in agent.call("get_scripting_tips", search_term=request, **more)["recipes"]
+        recipe["id"] for recipe in client.call("get_scripting_tips", search_term=request, **more)["recipes"]
     ]
 
 
@@ -22,19 +22,19 @@ def found(agent, request="", **more):
         ("book the vet for Tuesday at 9:15", "calendar_create_event"),
     ],
 )
-def test_everyday_wording(agent, request_, first):
+def test_everyday_wording(client, request_, first):
     """Examples only. The measure is benchmarks/recipes.py."""
-    assert found(agent, request_)[0] == first
+    assert found(client, request_)[0] == first
 
 
 def test_the_extra_phrasings_belong_to_recipes():
     assert phrasings().keys() <= RECIPES.keys()
 
 
-def test_every_recipe_is_first_for_its_id_and_near_it_for_its_title(agent):
+def test_every_recipe_is_first_for_its_id_and_near_it_for_its_title(client):
     for recipe in RECIPES.values():
-        assert found(agent, recipe.id)[0] == recipe.id
-        assert recipe.id in found(agent, recipe.title)[:2]
+        assert found(client, recipe.id)[0] == recipe.id
+        assert recipe.id in found(client, recipe.title)[:2]
 
 
 @pytest.mark.parametrize(
@@ -45,24 +45,24 @@ def test_every_recipe_is_first_for_its_id_and_near_it_for_its_title(agent):
         ("afplay", "system_play_sound"),
     ],
 )
-def test_typos_joined_words_and_script_text(agent, request_, first):
-    assert found(agent, request_)[0] == first
+def test_typos_joined_words_and_script_text(client, request_, first):
+    assert found(client, request_)[0] == first
 
 
-def test_a_local_tip_ranks_among_the_bundled_ones(library, agent):
+def test_a_local_tip_ranks_among_the_bundled_ones(library, client):
     library("mine/a.md", tip("1", title="Pause Spotify playback", keywords="[spotify, pause]"))
-    assert found(agent, "pause spotify")[0] == "mine_a"
+    assert found(client, "pause spotify")[0] == "mine_a"
 
 
-def test_the_text_shows_each_id_in_backticks_best_first_and_scripts_come_on_request(agent):
-    result = agent.raw("get_scripting_tips", search_term="new calendar event")
+def test_the_text_shows_each_id_in_backticks_best_first_and_scripts_come_on_request(client):
+    result = client.raw("get_scripting_tips", search_term="new calendar event")
     (block,) = result.content
     assert re.findall(r"(?m)^\d+\. `(\w+)`", block.text) == [
         recipe["id"] for recipe in result.structured_content["recipes"]
     ]
     assert ("start_date: date" in block.text, "function" in block.text) == (True, False)
     whole = (
-        agent.raw("get_scripting_tips", search_term="new calendar event", include_scripts=True)
+        client.raw("get_scripting_tips", search_term="new calendar event", include_scripts=True)
         .content[0]
         .text
     )
@@ -70,14 +70,14 @@ def test_the_text_shows_each_id_in_backticks_best_first_and_scripts_come_on_requ
 
 
 @pytest.mark.parametrize("category", ["safari", "Safari", "07_browsers", "07_browsers/safari", "browsers"])
-def test_a_category_goes_by_any_of_its_names(agent, category):
-    listed = found(agent, category=category, limit=100)
+def test_a_category_goes_by_any_of_its_names(client, category):
+    listed = found(client, category=category, limit=100)
     assert {"safari_get_active_tab_url", "browser_list_tabs"} <= set(listed)
-    assert "mail_search" not in listed + found(agent, "search", category=category)
+    assert "mail_search" not in listed + found(client, "search", category=category)
 
 
-def test_what_is_not_there_is_said(agent):
-    assert "Did you mean `safari`?" in agent.error("get_scripting_tips", category="safary")["remedy"]
-    assert "`system_set_volume`" in agent.error("get_scripting_tips", kb_script_id="set_volume")["remedy"]
+def test_what_is_not_there_is_said(client):
+    assert "Did you mean `safari`?" in client.error("get_scripting_tips", category="safary")["remedy"]
+    assert "`system_set_volume`" in client.error("get_scripting_tips", kb_script_id="set_volume")["remedy"]
     for request in ("qqxzzv", "the", "(*[", "北京"):
-        assert "No recipe matches" in agent.call("get_scripting_tips", search_term=request)["note"]
+        assert "No recipe matches" in client.call("get_scripting_tips", search_term=request)["note"]

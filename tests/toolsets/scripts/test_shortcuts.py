@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from macwright.macos.process import Exit
+from macwright.macos.process import ProcessResult
 
 FIRST, SECOND, THIRD = (f"{digit * 8}-AAAA-BBBB-CCCC-{digit * 12}" for digit in "123")
 
@@ -11,14 +11,14 @@ class Shortcuts:
     """Shouts its input back. Like the real one, it drops text unless it is asked for a type."""
 
     def __init__(self):
-        self.ending, self.ran = Exit(0), []
+        self.ending, self.ran = ProcessResult(0), []
 
     def has(self, program):
         return True
 
     def run(self, program, arguments, call, *, stdin="", timeout, keep=0):
         if arguments[0] == "list":
-            return Exit(0, f"-Shout (loudly) ({FIRST})\nTwin ({SECOND})\nTwin ({THIRD})\n")
+            return ProcessResult(0, f"-Shout (loudly) ({FIRST})\nTwin ({SECOND})\nTwin ({THIRD})\n")
         *options, separator, name = arguments[1:]
         pairs = list(zip(options[::2], options[1::2], strict=True))
         given = b"".join(Path(value).read_bytes() for option, value in pairs if option == "--input-path")
@@ -34,29 +34,29 @@ def shortcuts():
 
 
 @pytest.fixture
-def agent(connect, shortcuts):
+def client(connect, shortcuts):
     return connect(programs=shortcuts)
 
 
-def test_listing(agent):
-    assert agent.call("list_shortcuts", search="SHOUT")["shortcuts"] == [
+def test_listing(client):
+    assert client.call("list_shortcuts", search="SHOUT")["shortcuts"] == [
         {"name": "-Shout (loudly)", "id": FIRST}
     ]
 
 
-def test_text_and_files_go_in_and_come_out(agent, shortcuts, home):
+def test_text_and_files_go_in_and_come_out(client, shortcuts, home):
     (home / "in.txt").write_text(" file")
     assert (
-        agent.call("run_shortcut", name="-shout (loudly)", input="text", input_paths=["~/in.txt"])["output"]
+        client.call("run_shortcut", name="-shout (loudly)", input="text", input_paths=["~/in.txt"])["output"]
         == "TEXT FILE"
     )
-    agent.call("run_shortcut", name=SECOND, input="picture", output_path="~/out.png")
-    assert agent.error("run_shortcut", name=SECOND, output_path="~/out.png")["code"] == "file_error"
+    client.call("run_shortcut", name=SECOND, input="picture", output_path="~/out.png")
+    assert client.error("run_shortcut", name=SECOND, output_path="~/out.png")["code"] == "file_error"
     assert ((home / "out.png").read_text(), shortcuts.ran) == ("PICTURE", [("--", FIRST), ("--", SECOND)])
 
 
-def test_a_wrong_or_shared_name_runs_nothing(agent, shortcuts):
-    assert [agent.error("run_shortcut", name=name)["code"] for name in ("Twn", "Twin")] == [
+def test_a_wrong_or_shared_name_runs_nothing(client, shortcuts):
+    assert [client.error("run_shortcut", name=name)["code"] for name in ("Twn", "Twin")] == [
         "not_found",
         "ambiguous",
     ]
@@ -64,11 +64,12 @@ def test_a_wrong_or_shared_name_runs_nothing(agent, shortcuts):
 
 
 @pytest.mark.parametrize(
-    ("ending", "code"), [(Exit(None), "timeout"), (Exit(1, stderr="No such place."), "script_failed")]
+    ("ending", "code"),
+    [(ProcessResult(None), "timeout"), (ProcessResult(1, stderr="No such place."), "script_failed")],
 )
-def test_a_failure_may_have_done_part(agent, shortcuts, ending, code):
+def test_a_failure_may_have_done_part(client, shortcuts, ending, code):
     shortcuts.ending = ending
-    error = agent.error("run_shortcut", name=FIRST)
+    error = client.error("run_shortcut", name=FIRST)
     assert (error["code"], error["outcome"]) == (code, "unconfirmed")
 
 

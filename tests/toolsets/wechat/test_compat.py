@@ -11,12 +11,12 @@ def world():
 
 
 @pytest.fixture
-def agent(use, world, home):
+def client(use, world, home):
     return use(world, compat="wechat-mcp", outward="ask", wechat_mcp_log_dir=home / "logs")
 
 
-def test_listing_and_fetching(agent, world):
-    listed = agent.call("list_chats")["result"]
+def test_listing_and_fetching(client, world):
+    listed = client.call("list_chats")["result"]
     assert listed[0] == {
         "name": "Ann",
         "preview": "hello",
@@ -24,54 +24,54 @@ def test_listing_and_fetching(agent, world):
     }
     assert [each.get("duplicate_name") for each in listed] == [None, True, True]
     blank = {"kind": "message", "media": None, "image_path": None, "sender_name": None}
-    assert agent.call("fetch_messages_by_chat", chat_name="Ann", last_n=2)["result"] == [
+    assert client.call("fetch_messages_by_chat", chat_name="Ann", last_n=2)["result"] == [
         {**blank, "sender": "OTHER", "text": "hi"},
         {**blank, "sender": "ME", "text": "hello"},
     ]
-    assert agent.call("fetch_messages_by_chat", chat_name="Li")["result"][-1]["text"] == "one"
+    assert client.call("fetch_messages_by_chat", chat_name="Li")["result"][-1]["text"] == "one"
 
 
-def test_a_failure_is_a_result_and_is_logged_without_its_text(agent, home, journal):
-    (error,) = agent.call("fetch_messages_by_chat", chat_name="Annabel")["result"]
+def test_a_failure_is_a_result_and_is_logged_without_its_text(client, home, journal):
+    (error,) = client.call("fetch_messages_by_chat", chat_name="Annabel")["result"]
     assert (error["chat_name"], error["tool"]) == ("Annabel", "fetch_messages_by_chat")
     assert error["candidates"]["sidebar_chats"][0] == "Ann"
     log = (home / "logs/wechat_mcp.log").read_text(encoding="utf-8")
     assert ("not_found" in log, "Ann" in log, journal()[0]["outcome"]) == (True, False, "failed")
 
 
-def test_replying(agent, world):
-    assert agent.call("reply_to_messages_by_chat", chat_name="Ann") == {
+def test_replying(client, world):
+    assert client.call("reply_to_messages_by_chat", chat_name="Ann") == {
         "chat_name": "Ann",
         "reply_message": None,
         "sent": False,
     }
     assert world.state.open.name == "Ann"
-    assert agent.call("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")["sent"]
-    assert agent.call("reply_to_messages_by_chat", chat_name="Li", reply_message="ok")["sent"] is False
+    assert client.call("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")["sent"]
+    assert client.call("reply_to_messages_by_chat", chat_name="Li", reply_message="ok")["sent"] is False
     assert world.sent == [("Ann", "ok")]
 
 
-def test_adding_and_posting(agent, world):
-    assert "Tags" in agent.call("add_contact_by_wechat_id", wechat_id="mei_lin88", tags="a")["error"]
-    assert agent.call("add_contact_by_wechat_id", wechat_id="mei_lin88", privacy="chats_only") == {
+def test_adding_and_posting(client, world):
+    assert "Tags" in client.call("add_contact_by_wechat_id", wechat_id="mei_lin88", tags="a")["error"]
+    assert client.call("add_contact_by_wechat_id", wechat_id="mei_lin88", privacy="chats_only") == {
         **dict.fromkeys(("friending_msg", "remark", "tags")),
         "wechat_id": "mei_lin88",
         "privacy": "chats_only",
     }
-    assert agent.call("publish_moment_without_media", content=" ")["stage"] == "validate_input"
-    assert agent.call("publish_moment_without_media", content="x") == {"content": "x", "posted": True}
+    assert client.call("publish_moment_without_media", content=" ")["stage"] == "validate_input"
+    assert client.call("publish_moment_without_media", content="x") == {"content": "x", "posted": True}
     assert (len(world.app.contacts.requests), world.app.moments.posts) == (1, ["x"])
 
 
-def test_what_could_not_be_seen_is_logged_and_a_preview_is_not(agent, world, home):
+def test_what_could_not_be_seen_is_logged_and_a_preview_is_not(client, world, home):
     world.desktop.may_record_screen = False
-    agent.call("fetch_messages_by_chat", chat_name="Ann")
+    client.call("fetch_messages_by_chat", chat_name="Ann")
     world.state.chats[0].messages += chat("Ann", "hush-hush", minutes_ago=0).messages
-    agent.call("fetch_messages_by_chat", chat_name="Ann")
+    client.call("fetch_messages_by_chat", chat_name="Ann")
     log = (home / "logs/wechat_mcp.log").read_text(encoding="utf-8")
     assert ("Screen Recording" in log, "disagrees" in log, "hush-hush" in log) == (True, True, False)
 
 
 def test_it_obeys_the_policy(use, world):
-    agent = use(world, compat="wechat-mcp", outward="deny")
-    assert agent.error("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")["code"] == "denied"
+    client = use(world, compat="wechat-mcp", outward="deny")
+    assert client.error("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")["code"] == "denied"

@@ -1,6 +1,6 @@
 import pytest
 
-from macwright.demo.wechat.content import Faults, Look
+from macwright.demo.wechat.content import Appearance, Faults
 from macwright.demo.wechat.side_windows import FriendRequest
 from tests.toolsets.wechat.world import World, chat
 
@@ -26,7 +26,7 @@ def world_with(look=None, **faults):
     ],
 )
 def test_a_friend_request(use, language, ignores_set_value, given, expected):
-    world = world_with(Look(language), ignores_set_value=ignores_set_value)
+    world = world_with(Appearance(language), ignores_set_value=ignores_set_value)
     assert use(world).call("wechat_add_contact", **MEI, **given)["outcome"] == "confirmed"
     assert (world.app.contacts.requests, len(world.app.windows())) == (
         [FriendRequest("mei_lin88", **expected)],
@@ -44,11 +44,11 @@ def test_a_friend_request(use, language, ignores_set_value, given, expected):
 )
 def test_it_stops_if_a_control_that_was_asked_for_is_missing(use, missing, given):
     world = world_with(lacks_controls=(missing,))
-    agent = use(world)
-    error = agent.error("wechat_add_contact", **MEI, **given)
+    client = use(world)
+    error = client.error("wechat_add_contact", **MEI, **given)
     assert (error["stage"], "outcome" in error) == ("send_friend_request_window", False)
     assert (world.app.contacts.requests, len(world.app.windows()), world.app.contacts.search) == ([], 1, "")
-    assert agent.call("wechat_add_contact", **MEI)["outcome"] == "confirmed"
+    assert client.call("wechat_add_contact", **MEI)["outcome"] == "confirmed"
 
 
 def test_boxes_that_were_never_there_do_not_prove_chats_only(use):
@@ -58,9 +58,9 @@ def test_boxes_that_were_never_there_do_not_prove_chats_only(use):
 
 
 def test_a_contact_that_the_first_click_added_counts_as_a_request(use):
-    agent = use(world_with(adds_without_asking=True))
-    assert agent.error("wechat_add_contact", **MEI)["outcome"] == "unconfirmed"
-    assert agent.error("wechat_add_contact", **MEI)["code"] == "duplicate_send"
+    client = use(world_with(adds_without_asking=True))
+    assert client.error("wechat_add_contact", **MEI)["outcome"] == "unconfirmed"
+    assert client.error("wechat_add_contact", **MEI)["code"] == "duplicate_send"
 
 
 def test_a_request_is_not_confirmed_by_wechat_quitting(use):
@@ -72,33 +72,35 @@ def test_a_request_is_not_confirmed_by_wechat_quitting(use):
 def test_tags_unknown_ids_repeats_and_too_many_are_refused(use):
     world = world_with()
     world.app.contacts.accounts.add("second")
-    agent = use(world, wechat_requests_per_day=1)
-    assert agent.error("wechat_add_contact", **MEI, tags="work")["code"] == "unsupported"
-    assert agent.error("wechat_add_contact", **MEI | {"wechat_id": "nobody"})["code"] == "not_found"
-    agent.call("wechat_add_contact", **MEI)
-    assert agent.error("wechat_add_contact", **MEI)["code"] == "duplicate_send"
-    assert agent.error("wechat_add_contact", **MEI | {"wechat_id": "second"})["code"] == "rate_limited"
+    client = use(world, wechat_requests_per_day=1)
+    assert client.error("wechat_add_contact", **MEI, tags="work")["code"] == "unsupported"
+    assert client.error("wechat_add_contact", **MEI | {"wechat_id": "nobody"})["code"] == "not_found"
+    client.call("wechat_add_contact", **MEI)
+    assert client.error("wechat_add_contact", **MEI)["code"] == "duplicate_send"
+    assert client.error("wechat_add_contact", **MEI | {"wechat_id": "second"})["code"] == "rate_limited"
     assert len(world.app.contacts.requests) == 1
 
 
-@pytest.mark.parametrize("look", [Look(), Look("zh-Hant", has_moments_button=False)])
+@pytest.mark.parametrize("look", [Appearance(), Appearance("zh-Hant", has_moments_button=False)])
 def test_a_moment_is_posted(use, look):
-    agent = use(world := world_with(look))
+    client = use(world := world_with(look))
     for text in ("First snow ❄️", "初雪\nagain"):
-        assert agent.call("wechat_post_moment", content=text, confirm=True)["outcome"] == "confirmed"
+        assert client.call("wechat_post_moment", content=text, confirm=True)["outcome"] == "confirmed"
     assert world.app.moments.posts == ["First snow ❄️", "初雪\nagain"]
 
 
 def test_publish_false_only_fills_the_editor(use):
-    agent = use(world := world_with(), outward="deny")
-    assert agent.call("wechat_post_moment", content="a draft", publish=False, confirm=True)["posted"] is False
+    client = use(world := world_with(), outward="deny")
+    assert (
+        client.call("wechat_post_moment", content="a draft", publish=False, confirm=True)["posted"] is False
+    )
     assert (world.app.moments.text, world.app.moments.posts) == ("a draft", [])
-    agent = use(world)
-    agent.call("wechat_post_moment", content="a better one", publish=False)
+    client = use(world)
+    client.call("wechat_post_moment", content="a better one", publish=False)
     world.app.moments.text += ", says the user"
-    assert agent.error("wechat_post_moment", content="another", confirm=True)["code"] == "busy"
+    assert client.error("wechat_post_moment", content="another", confirm=True)["code"] == "busy"
     world.app.moments.text = "a better one"
-    agent.call("wechat_post_moment", content="the best", confirm=True)
+    client.call("wechat_post_moment", content="the best", confirm=True)
     assert world.app.moments.posts == ["the best"]
 
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from macwright.demo.wechat.content import Faults, Look
+from macwright.demo.wechat.content import Appearance, Faults
 from tests.support import needs_ocr
 from tests.toolsets.wechat.world import World, chat
 
@@ -20,7 +20,7 @@ def test_a_row_is_parsed_in_each_language(use, language):
     team = chat("Team", "12:30\nor later", members=9, unread=4, pinned=True, muted=True, minutes_ago=1)
     team.messages[0].speaker = "Ann"
     old = chat("Bob(2)", "15:09", minutes_ago=400 * 1440)
-    world = World([old, chat("Official Accounts", "news"), team, chat("Empty")], Look(language))
+    world = World([old, chat("Official Accounts", "news"), team, chat("Empty")], Appearance(language))
     listed = use(world).call("wechat_list_chats")["chats"]
     assert listed[0] == {
         "name": "Team",
@@ -42,7 +42,7 @@ def test_a_row_is_parsed_in_each_language(use, language):
 
 @pytest.mark.parametrize("has_placeholders", [True, False])
 def test_recycled_rows_are_walked_from_the_top_and_duplicates_kept(use, has_placeholders):
-    world = World(many(53), Look(has_placeholders=has_placeholders), Faults(merges_swipes=0.3))
+    world = World(many(53), Appearance(has_placeholders=has_placeholders), Faults(merges_swipes=0.3))
     world.state.sidebar_offset = 68 * 20
     listed = use(world).call("wechat_list_chats")["chats"]
     assert [each["preview"] for each in listed] == [f"hello {at}" for at in range(53)]
@@ -61,50 +61,53 @@ def test_a_cursor_gives_only_what_changed(use):
         chat("Bob", "ok", minutes_ago=0, unread=2),
         *many(12),
     ]
-    agent = use(world := World(chats))
-    cursor = agent.call("wechat_list_chats")["cursor"]
-    agent.call("wechat_read_chat", chat_name="Bob")
-    assert names(agent.call("wechat_list_chats", cursor=cursor)) == []
+    client = use(world := World(chats))
+    cursor = client.call("wechat_list_chats")["cursor"]
+    client.call("wechat_read_chat", chat_name="Bob")
+    assert names(client.call("wechat_list_chats", cursor=cursor)) == []
     world.state.receive(chats[0], "Ann", "ok")
     world.state.receive(chats[-1], "Friend 11", "hello 11")
-    changed = agent.call("wechat_list_chats", cursor=cursor)
+    changed = client.call("wechat_list_chats", cursor=cursor)
     assert names(changed) == ["Friend 11", "Ann"]
-    assert names(agent.call("wechat_list_chats", cursor=changed["cursor"])) == []
-    assert agent.error("wechat_list_chats", cursor="nonsense")["code"] == "invalid_argument"
+    assert names(client.call("wechat_list_chats", cursor=changed["cursor"])) == []
+    assert client.error("wechat_list_chats", cursor="nonsense")["code"] == "invalid_argument"
 
 
 def test_a_cursor_notices_messages_that_arrive_days_late(use):
     days = 1440
     chats = [chat(name, "old", minutes_ago=age * days) for name, age in (("Ann", 5), ("Bob", 30), ("Cy", 40))]
-    agent = use(World(chats))
-    cursor = agent.call("wechat_list_chats")["cursor"]
+    client = use(World(chats))
+    cursor = client.call("wechat_list_chats")["cursor"]
     chats[1].messages += chat("Bob", "while the Mac was off", minutes_ago=3 * days).messages
     chats[2].messages += chat("Cy", "long", "ago", minutes_ago=9 * days).messages
     chats[2].unread = 2
-    changed = agent.call("wechat_list_chats", cursor=cursor)
+    changed = client.call("wechat_list_chats", cursor=cursor)
     assert names(changed) == ["Bob", "Cy"]
-    assert names(agent.call("wechat_list_chats", cursor=changed["cursor"])) == []
+    assert names(client.call("wechat_list_chats", cursor=changed["cursor"])) == []
 
 
 def test_a_sidebar_that_scrolls_late_or_never_is_not_cut_short(use):
-    assert len(names(use(World(many(12), Look(delay=1))).call("wechat_list_chats"))) == 12
-    assert use(World(many(12), Look(points_a_unit=0))).error("wechat_list_chats")["code"] == "busy"
+    assert len(names(use(World(many(12), Appearance(delay=1))).call("wechat_list_chats"))) == 12
+    assert use(World(many(12), Appearance(points_a_unit=0))).error("wechat_list_chats")["code"] == "busy"
 
 
 def test_since_and_a_size_limit(use):
-    agent = use(World(many(45)))
+    client = use(World(many(45)))
     since = (datetime.now(UTC) - timedelta(minutes=700)).isoformat()
-    assert names(agent.call("wechat_list_chats", since=since)) == ["Friend 0", "Friend 1"]
-    cut = agent.call("wechat_list_chats", max_chars=2000)
+    assert names(client.call("wechat_list_chats", since=since)) == ["Friend 0", "Friend 1"]
+    cut = client.call("wechat_list_chats", max_chars=2000)
     assert (cut["truncated"], "cursor" in cut) == (True, False)
 
 
 def test_a_chat_that_was_opened_is_known_for_a_group_or_not(use):
-    agent = use(World([chat("Team", ">mine", members=3), chat("Ann", "Note: bring cash", minutes_ago=90)]))
-    assert [each.get("kind") for each in agent.call("wechat_list_chats")["chats"]] == [None, "probably_group"]
+    client = use(World([chat("Team", ">mine", members=3), chat("Ann", "Note: bring cash", minutes_ago=90)]))
+    assert [each.get("kind") for each in client.call("wechat_list_chats")["chats"]] == [
+        None,
+        "probably_group",
+    ]
     for name in ("Team", "Ann"):
-        agent.call("wechat_read_chat", chat_name=name)
-    assert [each["kind"] for each in agent.call("wechat_list_chats")["chats"]] == ["group", "direct"]
+        client.call("wechat_read_chat", chat_name=name)
+    assert [each["kind"] for each in client.call("wechat_list_chats")["chats"]] == ["group", "direct"]
 
 
 @pytest.mark.parametrize(
@@ -122,16 +125,16 @@ def test_a_chat_that_was_opened_is_known_for_a_group_or_not(use):
 )
 def test_four_ways_not_to_work_are_four_errors(use, spoil, code, hint):
     spoil(world := World(many(2)))
-    agent = use(world)
-    error = agent.error("wechat_list_chats")
+    client = use(world)
+    error = client.error("wechat_list_chats")
     assert (error["code"], hint in error["remedy"]) == (code, True)
-    assert agent.call("doctor")["toolsets"][0]["findings"][0]["detail"] == error["cause"]
+    assert client.call("doctor")["toolsets"][0]["findings"][0]["detail"] == error["cause"]
 
 
 @needs_ocr
 def test_the_desktop_tools_read_an_empty_tree_by_ocr(use):
-    agent = use(World([chat("Margaret", "hello")], faults=Faults(has_empty_tree=True)), toolsets="desktop")
-    seen = agent.call("desktop_observe", app="WeChat")
+    client = use(World([chat("Margaret", "hello")], faults=Faults(has_empty_tree=True)), toolsets="desktop")
+    seen = client.call("desktop_observe", app="WeChat")
     assert (seen["channel"], "Margaret" in seen["outline"]) == ("ocr", True)
 
 

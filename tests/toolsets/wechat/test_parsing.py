@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.screenshot import Screenshot
 from macwright.toolsets.wechat.parsing.chats import parse_chat
 from macwright.toolsets.wechat.parsing.labels import load_labels
 from macwright.toolsets.wechat.parsing.pages import Page, Row, fit, safe_step
@@ -25,7 +25,7 @@ def real_rows(error=1.0):
     for facts in json.loads(outside_data("wechat/labels.json").read_text(encoding="utf-8"))["images"]:
         with Image.open(outside_data(f"wechat/{facts['file']}")) as image:
             scale = facts["approx_scale"] * error
-            shot = Shot(image.convert("RGB"), Rect(0, 0, image.width / scale, image.height / scale))
+            shot = Screenshot(image.convert("RGB"), Rect(0, 0, image.width / scale, image.height / scale))
         for row in facts["rows"]:
             yield shot, shot.mapping.rect(row["box"]), row
 
@@ -49,7 +49,7 @@ def test_the_jump_button_beside_an_avatar_never_makes_a_row_the_users():
             image.paste(pill, (430, top))
             if not has_avatar:
                 image.paste(image.getpixel((2, 2)), (20, 0, 72, 100))
-            assert sender_of(Shot(image, shot.shows), rect) == ("OTHER" if has_avatar else "UNKNOWN")
+            assert sender_of(Screenshot(image, shot.shows), rect) == ("OTHER" if has_avatar else "UNKNOWN")
 
 
 def test_a_real_picture_is_cropped_to_its_edges():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from macwright.demo.wechat.content import ME, Chat, Faults, Look, Message
+from macwright.demo.wechat.content import ME, Appearance, Chat, Faults, Message
 from tests.support import needs_ocr
 from tests.toolsets.wechat.trials import FAULTS, trial
 from tests.toolsets.wechat.world import World, chat, conversation
@@ -28,9 +28,9 @@ def test_seeded_conversations_with_faults(seed, home):
 @pytest.mark.parametrize(
     ("look", "faults"),
     [
-        (Look(), Faults()),
-        (Look(has_placeholders=False, points_a_unit=2.2, page=7), Faults(merges_swipes=0.3)),
-        (Look(has_sized_rows=False, dark=True), Faults(jumps=True)),
+        (Appearance(), Faults()),
+        (Appearance(has_placeholders=False, points_a_unit=2.2, page=7), Faults(merges_swipes=0.3)),
+        (Appearance(has_sized_rows=False, dark=True), Faults(jumps=True)),
     ],
 )
 def test_24_messages_of_which_most_are_ok(use, look, faults):
@@ -71,10 +71,10 @@ def test_since_drops_only_what_must_be_older(use):
 
 def test_it_starts_from_the_newest_message_and_marks_the_chat_read(use, journal):
     world = World([ann := numbered(25)])
-    agent = use(world)
-    agent.call("wechat_read_chat", chat_name="Ann", last_n=1)
+    client = use(world)
+    client.call("wechat_read_chat", chat_name="Ann", last_n=1)
     world.state.lift, ann.unread = 700, 3
-    assert said(agent.call("wechat_read_chat", chat_name="Ann", last_n=1)) == ["number 24"]
+    assert said(client.call("wechat_read_chat", chat_name="Ann", last_n=1)) == ["number 24"]
     assert (ann.unread, journal()[0]["outcome"]) == (0, "confirmed")
     assert use(world, read_only=True).tools().keys() == {"wechat_list_chats", "doctor"}
 
@@ -82,19 +82,19 @@ def test_it_starts_from_the_newest_message_and_marks_the_chat_read(use, journal)
 @pytest.mark.parametrize("has_name_label", [True, False])
 def test_a_person_called_bob_2_is_not_the_group_bob(use, has_name_label):
     chats = [chat("Bob", "in the group", members=2), chat("Bob(2)", "in person")]
-    agent = use(World(chats, Look(has_name_label=has_name_label, delay=0.3)))
-    results = [agent.call("wechat_read_chat", chat_name=name) for name in ("Bob", "Bob(2)", "Bob")]
+    client = use(World(chats, Appearance(has_name_label=has_name_label, delay=0.3)))
+    results = [client.call("wechat_read_chat", chat_name=name) for name in ("Bob", "Bob(2)", "Bob")]
     group = (["in the group"], True)
     assert [(said(each), each["is_group"]) for each in results] == [group, (["in person"], False), group]
 
 
 def test_of_two_chats_with_one_name_the_caller_picks(use):
     world = World([chat("Li Wei", "the contract"), chat("Li Wei", "badminton?", minutes_ago=99)])
-    agent = use(world)
-    error = agent.error("wechat_read_chat", chat_name="Li Wei")
+    client = use(world)
+    error = client.error("wechat_read_chat", chat_name="Li Wei")
     assert (error["code"], world.state.open) == ("ambiguous", None)
     for candidate in error["candidates"]:
-        result = agent.call("wechat_read_chat", chat_name="Li Wei", with_preview=candidate["preview"])
+        result = client.call("wechat_read_chat", chat_name="Li Wei", with_preview=candidate["preview"])
         assert said(result) == [candidate["preview"]]
 
 
@@ -119,7 +119,7 @@ def test_an_empty_chat_does_not_get_the_messages_of_the_one_before(use):
 
 @pytest.mark.parametrize("is_another_open", [True, False])
 def test_a_slow_wechat_is_waited_for(use, is_another_open):
-    world = World([numbered(14), bob := chat("Bob", "from Bob")], Look(delay=1))
+    world = World([numbered(14), bob := chat("Bob", "from Bob")], Appearance(delay=1))
     if is_another_open:
         world.state.choose(bob)
     result = use(world).call("wechat_read_chat", chat_name="Ann", last_n=12)
@@ -150,7 +150,7 @@ def test_a_changed_identifier_is_an_error_that_names_its_entry(use, folders, key
 
 
 def test_a_typed_image_is_not_saved_as_a_picture_where_rows_have_no_size(use, home):
-    world = World([chat("Ann", "hi", ">Image")], Look(has_sized_rows=False))
+    world = World([chat("Ann", "hi", ">Image")], Appearance(has_sized_rows=False))
     last = use(world).call("wechat_read_chat", chat_name="Ann")["messages"][-1]
     assert (last, list(home.rglob("*.png"))) == ({"kind": "message", "sender": "ME", "text": "Image"}, [])
 
@@ -162,10 +162,10 @@ def test_pictures_are_cropped_and_no_text_reaches_the_disk(use, home):
         Message(now, ME, "hush-hush.pdf", "file"),
         Message(now, "Ann", "6", "voice"),
     ]
-    agent = use(
-        World([Chat("Annabel", [*messages, Message(now, ME, "a hush-hush")])], Look("zh-Hans"), scale=2)
+    client = use(
+        World([Chat("Annabel", [*messages, Message(now, ME, "a hush-hush")])], Appearance("zh-Hans"), scale=2)
     )
-    result = agent.call("wechat_read_chat", chat_name="Annabel")
+    result = client.call("wechat_read_chat", chat_name="Annabel")
     assert [each.get("media") for each in result["messages"]] == [None, "image", "file", "voice", None]
     path = Path(result["messages"][1]["image_path"])
     with Image.open(path) as picture:
@@ -174,7 +174,7 @@ def test_pictures_are_cropped_and_no_text_reaches_the_disk(use, home):
     assert (b"hush-hush" in stored, b"Annabel" in stored) == (False, False)
     assert (
         "image_path"
-        not in agent.call("wechat_read_chat", chat_name="Annabel", save_media=False)["messages"][1]
+        not in client.call("wechat_read_chat", chat_name="Annabel", save_media=False)["messages"][1]
     )
 
 
@@ -192,15 +192,15 @@ def test_without_screen_recording_it_degrades_and_says_so(use):
 def test_names_in_a_group_are_read_and_held_against_the_preview(use):
     team = chat("Team", "hello", ">hi", "bye", members=3)
     team.messages[0].speaker, team.messages[2].speaker = "Margaret", "Jonas"
-    agent = use(world := World([team]))
-    result = agent.call("wechat_read_chat", chat_name="Team", sender_names=True)
+    client = use(world := World([team]))
+    result = client.call("wechat_read_chat", chat_name="Team", sender_names=True)
     assert [each.get("sender_name") for each in result["messages"]] == [None, "Margaret", None, "Jonas"]
     assert "warnings" not in result
     # The sidebar now knows of a message that the pane does not show.
     team.messages.append(Message(datetime.now(UTC), ME, "bye"))
-    assert "to the user" in agent.call("wechat_read_chat", chat_name="Team")["warnings"][0]
+    assert "to the user" in client.call("wechat_read_chat", chat_name="Team")["warnings"][0]
     team.messages.append(Message(datetime.now(UTC), ME, "newer"))
-    assert "'newer'" in agent.call("wechat_read_chat", chat_name="Team")["warnings"][0]
+    assert "'newer'" in client.call("wechat_read_chat", chat_name="Team")["warnings"][0]
     assert world.sent == []
 
 

@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
-from macwright.core.context import Call
-from macwright.demo.wechat.content import Faults, Look
-from tests.mcp_client import Person
+from macwright.core.context import CallContext
+from macwright.demo.wechat.content import Appearance, Faults
+from tests.mcp_client import User
 from tests.support import eventually
 from tests.toolsets.wechat.world import World, chat
 
@@ -22,9 +22,9 @@ def friends(look=None, faults=None):
 @pytest.mark.parametrize(
     ("look", "faults"),
     [
-        (Look(), Faults()),
-        (Look(), Faults(ignores_set_value=True)),
-        (Look(sends_with_command=True, has_placeholders=False), Faults()),
+        (Appearance(), Faults()),
+        (Appearance(), Faults(ignores_set_value=True)),
+        (Appearance(sends_with_command=True, has_placeholders=False), Faults()),
     ],
 )
 def test_it_is_sent_once_and_the_draft_and_clipboard_are_kept(use, look, faults):
@@ -41,19 +41,19 @@ def test_it_is_sent_once_and_the_draft_and_clipboard_are_kept(use, look, faults)
 
 def test_the_person_is_asked_and_a_preview_touches_nothing(use):
     world, _, _ = friends()
-    person = Person(approve=False)
-    agent = use(world, person, outward="ask")
-    assert agent.call("wechat_send", chat_name="Ann", reply_message="ok")["preview"] == {
+    person = User(approve=False)
+    client = use(world, person, outward="ask")
+    assert client.call("wechat_send", chat_name="Ann", reply_message="ok")["preview"] == {
         "chat_name": "Ann",
         "text": "ok",
     }
-    assert agent.error("wechat_send", **TO_ANN)["code"] == "declined"
+    assert client.error("wechat_send", **TO_ANN)["code"] == "declined"
     assert (person.questions, world.desktop.counts) == (["Send this on WeChat to Ann?\n\nok"], {})
 
 
 def test_a_chat_whose_header_only_reads_like_the_name_gets_nothing(use):
     target, other = chat("Bob(2)", "hi", members=5), chat("Bob", "hello", members=2, draft="ok")
-    world = World([target, other], Look(has_name_label=False))
+    world = World([target, other], Appearance(has_name_label=False))
     world.when_written(target, "ok", lambda: world.state.choose(other))
     assert use(world).error("wechat_send", **TO_ANN | {"chat_name": "Bob(2)"})["code"] == "send_failed"
     assert (world.sent, target.draft) == ([], "")
@@ -61,9 +61,9 @@ def test_a_chat_whose_header_only_reads_like_the_name_gets_nothing(use):
 
 def test_recipients_bind_it(use):
     world, _, _ = friends()
-    agent = use(world, recipients="WeChat:Ann, Bob, wechat:bob")
-    assert agent.error("wechat_send", **TO_ANN | {"chat_name": "Bob"})["code"] == "denied"
-    assert agent.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+    client = use(world, recipients="WeChat:Ann, Bob, wechat:bob")
+    assert client.error("wechat_send", **TO_ANN | {"chat_name": "Bob"})["code"] == "denied"
+    assert client.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
 
 
 def test_the_sidebar_reorders_between_reading_and_clicking(use):
@@ -85,18 +85,18 @@ def test_something_else_takes_the_focus_just_before_return(use, thief, at):
         return len(checks) == (2 if at == "has_keyboard" else 1)
 
     world.once(is_last_moment, lambda: steal(bob))
-    agent = use(world)
-    error = agent.error("wechat_send", **TO_ANN)
+    client = use(world)
+    error = client.error("wechat_send", **TO_ANN)
     assert (error["code"], "outcome" in error, world.sent) == ("send_failed", False, [])
     assert (ann.draft, bob.draft) == ("half a thought", "private")
-    assert agent.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+    assert client.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
 
 
 def test_a_send_without_a_new_bubble_is_unconfirmed_and_never_repeated(use, journal):
     world, _, _ = friends(faults=Faults(drops_sends=True))
-    agent = use(world)
-    assert agent.call("wechat_send", **TO_ANN)["outcome"] == journal()[0]["outcome"] == "unconfirmed"
-    assert agent.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
+    client = use(world)
+    assert client.call("wechat_send", **TO_ANN)["outcome"] == journal()[0]["outcome"] == "unconfirmed"
+    assert client.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
     assert world.desktop.counts["key"] == 1
 
 
@@ -125,8 +125,8 @@ def test_history_that_loads_above_an_old_bubble_does_not_confirm_a_send(use):
 
 
 def test_a_message_taller_than_the_window_is_confirmed(use):
-    agent = use(World([chat("Ann", "hi")], Look(has_placeholders=False)))
-    assert agent.call("wechat_send", **TO_ANN | {"reply_message": "line\n" * 40})["outcome"] == "confirmed"
+    client = use(World([chat("Ann", "hi")], Appearance(has_placeholders=False)))
+    assert client.call("wechat_send", **TO_ANN | {"reply_message": "line\n" * 40})["outcome"] == "confirmed"
 
 
 def test_a_send_cancelled_just_after_return_does_not_send_the_draft(use, journal):
@@ -135,7 +135,7 @@ def test_a_send_cancelled_just_after_return_does_not_send_the_draft(use, journal
     world.when_written(ann, "ok", lambda: calls.append(world.clock.last_call))
     world.once(lambda event: event == "key", lambda: calls[0].cancel())
     use(world).raw("wechat_send", **TO_ANN)
-    world.clock.sleep(1, Call())
+    world.clock.sleep(1, CallContext())
     world.state.run_due()
     assert (world.sent, ann.draft, journal()[0]["outcome"]) == (
         [("Ann", "ok")],
@@ -175,11 +175,11 @@ def test_nothing_is_written_while_the_user_types(use):
 
 def test_a_failed_repeat_does_not_forget_the_first_send(use):
     world, ann, bob = friends()
-    agent = use(world)
-    agent.call("wechat_send", **TO_ANN)
+    client = use(world)
+    client.call("wechat_send", **TO_ANN)
     world.when_written(ann, "ok", lambda: world.state.choose(bob))
-    assert agent.error("wechat_send", **TO_ANN, allow_duplicate=True)["code"] == "send_failed"
-    assert agent.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
+    assert client.error("wechat_send", **TO_ANN, allow_duplicate=True)["code"] == "send_failed"
+    assert client.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
 
 
 def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
@@ -191,13 +191,13 @@ def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
 
 def test_two_chats_with_one_name(use):
     chats = [chat("Li Wei", "the contract"), chat("Li Wei", *"abcdefghij", "badminton?", minutes_ago=99)]
-    agent, message = (
-        use(world := World(chats, Look(has_placeholders=False))),
+    client, message = (
+        use(world := World(chats, Appearance(has_placeholders=False))),
         {"chat_name": "Li Wei", "reply_message": "yes", "confirm": True},
     )
-    assert agent.error("wechat_send", **message)["code"] == "ambiguous"
-    assert agent.error("wechat_send", **message, with_preview="an older one")["code"] == "not_found"
-    assert agent.call("wechat_send", **message, with_preview="badminton?")["outcome"] == "confirmed"
+    assert client.error("wechat_send", **message)["code"] == "ambiguous"
+    assert client.error("wechat_send", **message, with_preview="an older one")["code"] == "not_found"
+    assert client.call("wechat_send", **message, with_preview="badminton?")["outcome"] == "confirmed"
     assert world.state.sent == [(chats[1], "yes")]
 
 
@@ -216,14 +216,14 @@ def test_a_draft_with_a_picture_is_left_alone(use):
 
 def test_a_cancelled_send_puts_the_draft_back(use, journal):
     world, ann, _ = friends()
-    agent, calls = use(world), []
+    client, calls = use(world), []
 
     def cancel():
         eventually(lambda: calls)[0].cancel()
         eventually(lambda: world.clock.last_call.should_stop())
 
     world.when_written(ann, "ok", cancel)
-    calls.append(agent.start("wechat_send", TO_ANN))
+    calls.append(client.start("wechat_send", TO_ANN))
     eventually(lambda: journal() and journal()[0]["error"] == "cancelled")
     assert (world.sent, ann.draft) == ([], "half a thought")
 

@@ -8,8 +8,8 @@ from functools import partial
 from multiprocessing.connection import Connection
 
 from macwright.core.clock import Clock
-from macwright.core.context import Call
-from macwright.demo.fake_desktop import StandInDesktop
+from macwright.core.context import CallContext
+from macwright.demo.fake_desktop import FakePlatform
 from tests.toolsets.wechat.world import World, chat, serve
 
 
@@ -26,7 +26,9 @@ class Remote:
 
     def _ask(self, name, *arguments, **options):
         with self._lock:
-            self._pipe.send((name, [None if isinstance(each, Call) else each for each in arguments], options))
+            self._pipe.send(
+                (name, [None if isinstance(each, CallContext) else each for each in arguments], options)
+            )
             return self._pipe.recv()
 
     def until(self, condition, seconds, call):
@@ -42,9 +44,9 @@ def work(pipe, home, name, start):
     with closing(serve(remote, remote, home).registry) as registry:
         start.wait()
         registry.submit(
-            "wechat_send", {"chat_name": name, "reply_message": f"for {name}", "confirm": True}, Call()
+            "wechat_send", {"chat_name": name, "reply_message": f"for {name}", "confirm": True}, CallContext()
         ).result()
-        read = registry.submit("wechat_read_chat", {"chat_name": name}, Call()).result()
+        read = registry.submit("wechat_read_chat", {"chat_name": name}, CallContext()).result()
     (home / name).write_text(
         json.dumps([each["text"] for each in read.data["messages"][1:] if "sender" in each])
     )
@@ -56,12 +58,14 @@ def answer(pipe, world):
             name, arguments, options = pipe.recv()
             owner = world.clock if name in ("now", "sleep") else world.desktop
             pipe.send(
-                getattr(owner, name)(*(Call() if each is None else each for each in arguments), **options)
+                getattr(owner, name)(
+                    *(CallContext() if each is None else each for each in arguments), **options
+                )
             )
 
 
 def test_two_calls_at_once_from_two_processes(home, monkeypatch):
-    monkeypatch.setattr(StandInDesktop, "__reduce__", lambda _: (the_remote, ()), raising=False)
+    monkeypatch.setattr(FakePlatform, "__reduce__", lambda _: (the_remote, ()), raising=False)
     names, context = ("Ann", "Bob"), multiprocessing.get_context("spawn")
     world = World([chat(name, *(f"{name} {at}" for at in range(20))) for name in names])
     start, running = context.Barrier(2), []

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from PIL import Image
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.demo.wechat.content import ME
 from tests.toolsets.wechat.world import World, chat, conversation, random_faults, random_look
@@ -41,7 +41,7 @@ def trial(seed, home):
         def call(tool, **arguments):
             preview = world.state.words.preview(target, is_open=world.state.open is target).strip()
             chosen = {"chat_name": target.name, "with_preview": preview if has_twin else None}
-            return registry.submit(tool, chosen | arguments, Call()).result().data
+            return registry.submit(tool, chosen | arguments, CallContext()).result().data
 
         return _read(world, call, rng, target, others) + _send(world, call, rng, target, others)
 

@@ -3,12 +3,12 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from macwright.app import App, Surroundings
+from macwright.app import App, Environment
 from macwright.core.settings import Folders, Settings
-from macwright.demo.fake_desktop import SimulatedClock, StandInDesktop
-from macwright.demo.wechat.app import StandInWeChat
-from macwright.demo.wechat.content import ME, Chat, Faults, Look, Message
-from macwright.macos.process import SystemPrograms
+from macwright.demo.fake_desktop import FakePlatform, SimulatedClock
+from macwright.demo.wechat.app import FakeWeChat
+from macwright.demo.wechat.content import ME, Appearance, Chat, Faults, Message
+from macwright.macos.process import SystemProcessRunner
 
 PHRASES = [
     *["ok"] * 8,
@@ -42,8 +42,8 @@ class WatchedClock(SimulatedClock):
 class World:
     def __init__(self, chats, look=None, faults=None, scale=1):
         self.clock = WatchedClock()
-        self.app = StandInWeChat(chats, self.clock, look, faults)
-        self.desktop = StandInDesktop(self.app, self.clock, scale)
+        self.app = FakeWeChat(chats, self.clock, look, faults)
+        self.desktop = FakePlatform(self.app, self.clock, scale)
         self.state = self.app.state
 
     def serve(self, home, **settings):
@@ -80,7 +80,9 @@ class World:
 def serve(desktop, clock, home, **settings):
     usual = {"toolsets": "wechat", "outward": "allow", "desktop_click_ms": 0}
     folders = Folders.under(home / "macwright")
-    return App(Surroundings(Settings(**usual | settings), folders, SystemPrograms(), home, desktop, clock))
+    return App(
+        Environment(Settings(**usual | settings), folders, SystemProcessRunner(), home, desktop, clock)
+    )
 
 
 def chat(name, *texts, minutes_ago=60, **facts):
@@ -118,7 +120,7 @@ def conversation(rng: random.Random, name, count):
 
 
 def random_look(rng):
-    return Look(
+    return Appearance(
         language=rng.choice(["en", "zh-Hans", "zh-Hant"]),
         dark=rng.random() < 0.5,
         size=(rng.randint(700, 1200), rng.randint(640, 960)),

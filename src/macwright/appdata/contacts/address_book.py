@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from macwright.appdata.contacts.addresses import normalise
-from macwright.appdata.contacts.names import comparable, ways_to_say
+from macwright.appdata.contacts.addresses import normalise_address
+from macwright.appdata.contacts.names import name_key, ways_to_say
 from macwright.appdata.sqlite.snapshot import connect, file_state, wal_of
 
 _FILE = "AddressBook-v22.abcddb"
@@ -16,7 +16,7 @@ _PHONE, _EMAIL, _RELATED = 3, 4, 23
 
 
 @dataclass
-class Card:
+class Contact:
     name: str
     addresses: list[str] = field(default_factory=list)
     """Normalised."""
@@ -26,7 +26,7 @@ class Card:
 
 @dataclass
 class AddressBook:
-    cards: list[Card] = field(default_factory=list)
+    cards: list[Contact] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
@@ -127,26 +127,26 @@ def _select(db: sqlite3.Connection, table: str, columns: str) -> list[Any]:
     return db.execute(f"SELECT {', '.join(wanted)} FROM {table}").fetchall() if present else []
 
 
-def _cards(contents: _Contents) -> list[Card]:
+def _cards(contents: _Contents) -> list[Contact]:
     addresses = defaultdict(list)
     for owner, address in contents.addresses:
         if address and address.strip():
-            addresses[owner].append(normalise(address))
+            addresses[owner].append(normalise_address(address))
     cards = []
     for key, *fields in contents.people:
         first, last, nickname, organisation = ((value or "").strip() for value in fields)
         is_han = first and last and all("\u3400" <= letter <= "\ud7a3" for letter in first + last)
         name = (last + first if is_han else f"{first} {last}".strip()) or nickname or organisation
         if name and addresses[key]:
-            aliases = {comparable(alias) for alias in (name, f"{first} {last}", first, nickname)}
-            cards.append(Card(name, addresses[key], aliases - {""}))
+            aliases = {name_key(alias) for alias in (name, f"{first} {last}", first, nickname)}
+            cards.append(Contact(name, addresses[key], aliases - {""}))
     return cards
 
 
-def _add_relations(cards: list[Card], relations: list[Any]) -> None:
+def _add_relations(cards: list[Contact], relations: list[Any]) -> None:
     for label, name in relations:
         if label and name:
-            wanted = comparable(name)
-            named = [card for card in cards if comparable(card.name) == wanted]
+            wanted = name_key(name)
+            named = [card for card in cards if name_key(card.name) == wanted]
             for card in named or [card for card in cards if wanted in card.aliases]:
                 card.aliases.update(ways_to_say(label))

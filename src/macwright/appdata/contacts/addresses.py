@@ -16,7 +16,7 @@ _NOISE = re.compile(
 _ENDING = 6
 
 
-def normalise(address: str) -> str:
+def normalise_address(address: str) -> str:
     """Lower case for an email address; digits, with their plus sign, for a number."""
     address = _NOISE.sub("", unicodedata.normalize("NFKC", address).strip().lower()).strip()
     number = address.replace("(+", "+").replace("(0)", "") if "+" in address[:2] else address

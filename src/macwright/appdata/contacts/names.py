@@ -15,7 +15,7 @@ _RELATIONS = {
 }
 
 
-def comparable(name: str) -> str:
+def name_key(name: str) -> str:
     """Without case, accents, extra spaces or a difference between kinds of apostrophe."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("’", "'"))
     return " ".join("".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f").split())
@@ -23,7 +23,7 @@ def comparable(name: str) -> str:
 
 def ways_to_say(label: str) -> list[str]:
     """`_$!<Mother>!$_` gives mother, my mother, mom, my mom and so on."""
-    relation = comparable(label.removeprefix("_$!<").removesuffix(">!$_"))
+    relation = name_key(label.removeprefix("_$!<").removesuffix(">!$_"))
     return [said for word in (relation, *_RELATIONS.get(relation, ())) for said in (word, f"my {word}")]
 
 

@@ -10,7 +10,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import NamedTuple
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.files import open_private, private_folder
 
@@ -61,7 +61,7 @@ def connect(path: Path, *, immutable: bool = False) -> sqlite3.Connection:
 class Snapshot:
     """A private copy of a database with its WAL, for when the original cannot be opened in place."""
 
-    def __init__(self, original: Path, parent: Path, call: Call) -> None:
+    def __init__(self, original: Path, parent: Path, call: CallContext) -> None:
         _remove_abandoned(private_folder(parent))
         self._folder = tempfile.TemporaryDirectory(prefix=f"{os.getpid()}-", dir=parent)
         self.path = Path(self._folder.name, "copy.db")
@@ -83,7 +83,7 @@ class Snapshot:
         self._folder.cleanup()
 
 
-def _copy(source: Path, target: Path, call: Call) -> None:
+def _copy(source: Path, target: Path, call: CallContext) -> None:
     target.unlink(missing_ok=True)
     with (
         suppress(FileNotFoundError),

@@ -12,7 +12,7 @@ from macwright.agent.trace import Step, Trace, Traces, load_trace
 from macwright.cli.output import show_json
 from macwright.cli.views.console import console, literal, show_table, status
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, compact
+from macwright.core.results import Json, compact_json
 from macwright.core.text import one_line, printable
 
 
@@ -38,7 +38,9 @@ class LiveView:
         self._out.print(Text.assemble(title, status(step.outcome)))
         result = step.result
         changed = "; ".join(result.get("changed", ())[:3])
-        told = result.get("cause") or changed or (compact(result["result"]) if "result" in result else "")
+        told = (
+            result.get("cause") or changed or (compact_json(result["result"]) if "result" in result else "")
+        )
         for line, style in ((step.decision.reasoning if step.decision else "", "dim"), (told, "")):
             if line:
                 self._out.print(Padding.indent(literal(one_line(line, 200), style), 4))

@@ -17,7 +17,7 @@ _POLLS = "com.apple.messages.MSMessageExtensionBalloonPlugin:0000000000:com.appl
 
 
 @dataclass(frozen=True)
-class Chat:
+class WrittenChat:
     id: int
     guid: str
     service: str
@@ -25,10 +25,10 @@ class Chat:
 
 
 @dataclass(frozen=True)
-class Message:
+class WrittenMessage:
     id: int
     guid: str
-    chat: Chat | None
+    chat: WrittenChat | None
     text: str
     date: int
 
@@ -53,7 +53,7 @@ class ChatWriter:
         sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         return self.db.execute(sql, list(values.values())).lastrowid or 0
 
-    def update(self, message: Message, **values: Any) -> None:
+    def update(self, message: WrittenMessage, **values: Any) -> None:
         assignments = ", ".join(f"{name} = ?" for name in values)
         self.db.execute(f"UPDATE message SET {assignments} WHERE ROWID = ?", [*values.values(), message.id])
 
@@ -63,7 +63,9 @@ class ChatWriter:
         ).fetchone()
         return int(known[0]) if known else self.insert("handle", id=address, service=service, **columns)
 
-    def chat(self, *members: str, service: str = "iMessage", name: str = "", identifier: str = "") -> Chat:
+    def chat(
+        self, *members: str, service: str = "iMessage", name: str = "", identifier: str = ""
+    ) -> WrittenChat:
         is_group = len(members) > 1
         identifier = identifier or (f"chat{uuid.uuid4().int % 10**18}" if is_group else members[0])
         guid = f"{service};{'+' if is_group else '-'};{identifier}"
@@ -71,16 +73,16 @@ class ChatWriter:
         chat_id = self.insert("chat", guid=guid, style=43 if is_group else 45, **columns)
         for member in members:
             self.insert("chat_handle_join", chat_id=chat_id, handle_id=self.handle(member, service))
-        return Chat(chat_id, guid, service, members)
+        return WrittenChat(chat_id, guid, service, members)
 
     def say(
         self,
-        chat: Chat | None,
+        chat: WrittenChat | None,
         content: str | Sequence[Run] | None,
         by: str | None = None,
         at: datetime | None = None,
         **columns: Any,
-    ) -> Message:
+    ) -> WrittenMessage:
         """`by` is a member's address or "me". By default it is the first member."""
         date = from_datetime(at or datetime.now(UTC))
         if not self._has("message", "associated_message_guid"):
@@ -100,30 +102,34 @@ class ChatWriter:
             **columns,
         }
         text = content if isinstance(content, str) else "".join(text for text, _ in content or ())
-        message = Message(self.insert("message", **row), row["guid"], chat, text, row["date"])
+        message = WrittenMessage(self.insert("message", **row), row["guid"], chat, text, row["date"])
         if chat:
             self.file(message, chat)
         return message
 
-    def file(self, message: Message, chat: Chat) -> None:
+    def file(self, message: WrittenMessage, chat: WrittenChat) -> None:
         self.insert("chat_message_join", chat_id=chat.id, message_id=message.id, message_date=message.date)
 
     def react(
-        self, to: Message, kind: int, by: str | None = None, at: datetime | None = None, **more: Any
-    ) -> Message:
+        self, to: WrittenMessage, kind: int, by: str | None = None, at: datetime | None = None, **more: Any
+    ) -> WrittenMessage:
         columns = {"associated_message_guid": f"p:0/{to.guid}", "associated_message_type": kind, **more}
         return self.say(to.chat, f"Reacted to “{to.text}”", by, at, **columns)
 
-    def poll(self, chat: Chat, options: Sequence[str], by: str | None = None, **more: Any) -> Message:
+    def poll(
+        self, chat: WrittenChat, options: Sequence[str], by: str | None = None, **more: Any
+    ) -> WrittenMessage:
         item = {"orderedPollOptions": [{"optionIdentifier": text, "text": text} for text in options]}
         return self.say(chat, "\ufffd", by, balloon_bundle_id=_POLLS, payload_data=poll_payload(item), **more)
 
-    def vote(self, poll: Message, options: Sequence[str], by: str, at: datetime | None = None) -> Message:
+    def vote(
+        self, poll: WrittenMessage, options: Sequence[str], by: str, at: datetime | None = None
+    ) -> WrittenMessage:
         votes = [{"participantHandle": by, "voteOptionIdentifier": option} for option in options]
         columns = {"balloon_bundle_id": _POLLS, "payload_data": poll_payload({"votes": votes})}
         return self.react(poll, 4000, by, at, associated_message_guid=poll.guid, **columns)
 
-    def attach(self, message: Message, name: str, content: bytes | None, **columns: Any) -> int:
+    def attach(self, message: WrittenMessage, name: str, content: bytes | None, **columns: Any) -> int:
         """With no content, the file is only in iCloud."""
         guid = str(uuid.uuid4()).upper()
         relative = Path("Attachments", guid[:2].lower(), guid, name)
@@ -142,7 +148,7 @@ class ChatWriter:
         self.update(message, cache_has_attachments=1)
         return attachment_id
 
-    def edit(self, message: Message, text: str) -> None:
+    def edit(self, message: WrittenMessage, text: str) -> None:
         edited = message.date + 60 * NANOSECONDS
         versions = [(message.date, message.text), (edited, text)]
         history = [{"d": date / NANOSECONDS, "t": attributed_body(said)} for date, said in versions]
@@ -155,13 +161,13 @@ class ChatWriter:
         columns = {"date_edited": edited, "message_summary_info": binary_plist(summary)}
         self.update(message, text=None, attributedBody=attributed_body(text), **columns)
 
-    def unsend(self, message: Message) -> None:
+    def unsend(self, message: WrittenMessage) -> None:
         """As macOS 26 does it, leaving `date_retracted` at 0."""
         summary = {"otr": {"0": {"lo": 0, "le": len(message.text)}}, "rp": [0], "ust": True}
         columns = {"date_edited": message.date + NANOSECONDS, "message_summary_info": binary_plist(summary)}
         self.update(message, text=None, attributedBody=None, **columns)
 
-    def delete(self, message: Message) -> None:
+    def delete(self, message: WrittenMessage) -> None:
         """Move it to Recently Deleted."""
         self.db.execute(
             """INSERT INTO chat_recoverable_message_join (chat_id, message_id, delete_date)

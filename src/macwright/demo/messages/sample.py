@@ -4,7 +4,7 @@ import io
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from macwright.demo.fake_programs import StandInMac
+from macwright.demo.fake_programs import FakeProcessRunner
 from macwright.demo.fake_recipes import install_sample_app
 from macwright.demo.messages.blobs import Url, keyed_archive
 from macwright.demo.messages.chat_db import ChatWriter
@@ -15,7 +15,7 @@ WEI, DENTIST = "+14155550177", "+14155550109"
 _LOVE, _LIKE, _LAUGH, _EMOJI = 2000, 2001, 2003, 2006
 
 
-def build_sample_mac(home: Path) -> StandInMac:
+def build_sample_mac(home: Path) -> FakeProcessRunner:
     add_card(home, "Alex Rivera", "alex@example.com", relations={"Mother": "Elena Rivera"}, is_me=True)
     add_card(home, "Maya Chen", "(415) 555-0132", "maya@example.com")
     add_card(home, "Elena Rivera", "415-555-0118")
@@ -26,7 +26,7 @@ def build_sample_mac(home: Path) -> StandInMac:
     for story in (_errands, _mother, _trip, _maya):
         story(chats)
     install_sample_app(home)
-    return StandInMac(chats, shortcuts=["Start Focus", "Lights Off"])
+    return FakeProcessRunner(chats, shortcuts=["Start Focus", "Lights Off"])
 
 
 def _ago(days: int, hours: float = 0) -> datetime:

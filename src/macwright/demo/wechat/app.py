@@ -7,22 +7,22 @@ from functools import partial
 from macwright.core.clock import Clock
 from macwright.demo.fake_widgets import Box, Widget
 from macwright.demo.wechat import main_window
-from macwright.demo.wechat.content import Chat, Faults, Look
+from macwright.demo.wechat.content import Appearance, Chat, Faults
 from macwright.demo.wechat.controls import Controls
 from macwright.demo.wechat.side_windows import Contacts, Moments
-from macwright.demo.wechat.state import State
+from macwright.demo.wechat.state import MainWindowState
 from macwright.gui.geometry import Rect
 
 
-class StandInWeChat:
+class FakeWeChat:
     name = "WeChat"
     bundle_id = "com.tencent.xinWeChat"
 
     def __init__(
-        self, chats: list[Chat], clock: Clock, look: Look | None = None, faults: Faults | None = None
+        self, chats: list[Chat], clock: Clock, look: Appearance | None = None, faults: Faults | None = None
     ) -> None:
         self.is_running, self.is_in_front = True, False
-        self.state = State(chats, clock, look or Look(), faults or Faults())
+        self.state = MainWindowState(chats, clock, look or Appearance(), faults or Faults())
         self.controls = Controls(self.state)
         self.contacts, self.moments = Contacts(self.controls), Moments(self.controls)
         self.main = self.controls.open_window(self._main_window)

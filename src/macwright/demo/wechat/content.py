@@ -34,7 +34,7 @@ class Chat:
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     language: Literal["en", "zh-Hans", "zh-Hant"] = "en"
     dark: bool = False
     size: tuple[int, int] = (900, 720)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from macwright.demo.fake_widgets import Box, Text, Widget
-from macwright.demo.wechat.state import State
+from macwright.demo.wechat.state import MainWindowState
 from macwright.gui.geometry import Rect
 
 _LIGHTS = {"AXCloseButton": (255, 95, 87), "AXMinimizeButton": (254, 188, 46), "AXZoomButton": (40, 200, 64)}
@@ -19,7 +19,7 @@ class _Field(NamedTuple):
 
 
 class Controls:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: MainWindowState) -> None:
         self.state = state
         self.windows: dict[int, Callable[[], Widget]] = {}
         """Back to front."""

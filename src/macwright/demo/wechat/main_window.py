@@ -7,19 +7,19 @@ from macwright.core.text import one_line
 from macwright.demo.fake_widgets import Box, Text, Widget
 from macwright.demo.wechat.bubbles import avatar_colour, place
 from macwright.demo.wechat.content import Chat
-from macwright.demo.wechat.state import CHAT_ROW, State
+from macwright.demo.wechat.state import CHAT_ROW, MainWindowState
 from macwright.gui.geometry import Rect
 
 _NOWHERE = Rect(0, 0, 0, 0)
 
 
-def sidebar(state: State) -> Widget:
+def sidebar(state: MainWindowState) -> Widget:
     frame, theme, rows = state.sidebar, state.theme, []
     for number, chat in enumerate(state.ordered()):
         row = Rect(frame.x, frame.y + number * CHAT_ROW - state.sidebar_offset, frame.width, CHAT_ROW)
         if row.y >= frame.y + frame.height:
             break
-        rows.append(_chat_row(state, chat, row) if row.within(frame).area else None)
+        rows.append(_chat_row(state, chat, row) if row.intersection(frame).area else None)
     return Widget(
         "list",
         frame,
@@ -31,7 +31,7 @@ def sidebar(state: State) -> Widget:
     )
 
 
-def _chat_row(state: State, chat: Chat, row: Rect) -> Widget:
+def _chat_row(state: MainWindowState, chat: Chat, row: Rect) -> Widget:
     is_open, theme = chat is state.open, state.theme
     return Widget(
         "static_text",
@@ -53,7 +53,7 @@ def _chat_row(state: State, chat: Chat, row: Rect) -> Widget:
     )
 
 
-def header(state: State, chat: Chat) -> Widget:
+def header(state: MainWindowState, chat: Chat) -> Widget:
     frame = Rect(state.pane.x + 20, state.frame.y + 20, 300, 24)
     count = f"({chat.members})" if chat.members else ""
     labels = [
@@ -65,14 +65,14 @@ def header(state: State, chat: Chat) -> Widget:
     return Widget("static_text", frame, "", "big_title_line_h_view", chat.name + count, labels, paint)
 
 
-def messages(state: State) -> Widget:
+def messages(state: MainWindowState) -> Widget:
     frame, theme, rows = state.pane, state.theme, []
     top = frame.y + min(0, frame.height - state.height + state.lift)
     for line in state.lines:
         if top >= frame.y + frame.height:
             break
         row = Rect(frame.x, top, frame.width, line.height)
-        rows.append(place(line, row, theme) if row.within(frame).area else None)
+        rows.append(place(line, row, theme) if row.intersection(frame).area else None)
         top += line.height
     children = _recycled(state, rows)
     if not state.look.has_sized_rows:
@@ -99,6 +99,6 @@ def messages(state: State) -> Widget:
     )
 
 
-def _recycled(state: State, rows: list[Widget | None]) -> list[Widget]:
+def _recycled(state: MainWindowState, rows: list[Widget | None]) -> list[Widget]:
     placeholder = Widget("static_text", _NOWHERE, identifier="virtual_cell")
     return [row or placeholder for row in rows if row or state.look.has_placeholders]

@@ -4,12 +4,12 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from macwright.core.clock import Clock
-from macwright.demo.fake_desktop import StandInDesktop
-from macwright.demo.wechat.app import StandInWeChat
+from macwright.demo.fake_desktop import FakePlatform
+from macwright.demo.wechat.app import FakeWeChat
 from macwright.demo.wechat.content import ME, Chat, Message
 
 
-def sample_desktop() -> StandInDesktop:
+def sample_desktop() -> FakePlatform:
     now, clock = datetime.now(UTC), Clock()
 
     def said(minutes_ago: int, *lines: tuple[str | None, str]) -> list[Message]:
@@ -43,7 +43,7 @@ def sample_desktop() -> StandInDesktop:
         ),
         Chat("File Transfer", [Message(now - timedelta(days=12), ME, "tickets.pdf", "file")]),
     ]
-    app = StandInWeChat(chats, clock)
+    app = FakeWeChat(chats, clock)
     app.state.choose(chats[1])
     time.sleep(app.state.look.delay)  # Its messages appear that much later.
-    return StandInDesktop(app, clock)
+    return FakePlatform(app, clock)

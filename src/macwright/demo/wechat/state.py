@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from macwright.core.clock import Clock
 from macwright.demo.wechat.bubbles import Line, lay_out
-from macwright.demo.wechat.content import DARK, LIGHT, ME, Chat, Faults, Look, Message
+from macwright.demo.wechat.content import DARK, LIGHT, ME, Appearance, Chat, Faults, Message
 from macwright.demo.wechat.words import Words
 from macwright.gui.geometry import Rect
 
@@ -16,8 +16,8 @@ CHAT_ROW = 68
 _WHEEL_STEP = 298
 
 
-class State:
-    def __init__(self, chats: list[Chat], clock: Clock, look: Look, faults: Faults) -> None:
+class MainWindowState:
+    def __init__(self, chats: list[Chat], clock: Clock, look: Appearance, faults: Faults) -> None:
         self.chats, self.clock, self.look, self.faults = chats, clock, look, faults
         self.words, self.theme = Words(look.language), DARK if look.dark else LIGHT
         self.frame = Rect(-300, 60, *look.size)  # Partly on a display to the left of the main one.

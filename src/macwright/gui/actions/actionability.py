@@ -5,16 +5,16 @@ from dataclasses import replace
 import xa11y
 
 from macwright.core.clock import Clock
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.pictures import encode_picture, keep_picture
+from macwright.core.pictures import encode_picture, save_picture
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.accessibility import Node, started
-from macwright.gui.driver.platform import System, Window
+from macwright.gui.driver.accessibility import Node, run_in_daemon_thread
+from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
 from macwright.gui.observe.tree_walk import TOO_SLOW
 from macwright.gui.targets import Target, in_the_way
-from macwright.gui.verify.capture import await_stillness
+from macwright.gui.verify.capture import wait_until_stable
 
 _ANSWER_SECONDS = 1.0
 _RAISE_SECONDS = 2.0
@@ -23,12 +23,12 @@ _AX_UNSUPPORTED = ("-25205", "-25206", "-25208")
 until = Clock().until
 
 
-def ask(node: Node, action: str, *arguments: object) -> bool:
+def try_accessibility_action(node: Node, action: str, *arguments: object) -> bool:
     """False only if the element surely did nothing, so that another way is safe to try."""
     if node.handle is None:
         return False
     try:
-        started(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
+        run_in_daemon_thread(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
     except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError):
         return False
     except xa11y.PlatformError as error:
@@ -38,31 +38,31 @@ def ask(node: Node, action: str, *arguments: object) -> bool:
     return True
 
 
-def owns_point(system: System, window: Window, point: Point) -> bool:
-    is_covered = any(rect.holds(point) for rect in system.covering(window))
-    return not is_covered and system.overlay_at(point) in (None, window.pid)
+def owns_point(platform: Platform, window: Window, point: Point) -> bool:
+    is_covered = any(rect.contains(point) for rect in platform.covering(window))
+    return not is_covered and platform.overlay_at(point) in (None, window.pid)
 
 
-def bring_forward(desktop: Desktop, window: Window, call: Call, *points: Point) -> bool:
+def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: Point) -> bool:
     """True if it had to be raised. Refuses unless it then has the keyboard and nothing covers the points."""
-    system = desktop.system
+    platform = desktop.platform
 
     def is_ready() -> bool:
-        return system.has_keyboard(window) and all(owns_point(system, window, point) for point in points)
+        return platform.has_keyboard(window) and all(owns_point(platform, window, point) for point in points)
 
-    if refusal := system.accessibility_refusal():
+    if refusal := platform.accessibility_refusal():
         raise refusal
     if is_ready():
         return False
-    system.activate(window, call)
-    ask(desktop.observer.root_of(window), "activate")
+    platform.activate(window, call)
+    try_accessibility_action(desktop.observer.root_of(window), "activate")
     if not until(is_ready, _RAISE_SECONDS, call):
         cause = f"{window.title or window.app} did not come forward, or is covered there. No input was sent."
         raise ToolError("busy", cause, "A dialog may be open: see desktop_list_apps.")
     return True
 
 
-def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point) -> Target:
+def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points: Point) -> Target:
     """The target, with its window in front, as that window looks from there."""
     window = target.view.window
     if target.view.root.unread == TOO_SLOW and not desktop.memory.opened_lately(window.id):
@@ -70,7 +70,7 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
             f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
         )
         raise ToolError("busy", cause, "Wait for it to recover.")
-    if not all(map(desktop.system.shows, points)):
+    if not all(map(desktop.platform.shows, points)):
         raise ToolError(
             "not_found", "That is off the screen. No input was sent.", "Move or resize the window."
         )
@@ -78,7 +78,7 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
     if points:
         desktop.input.move(points[0])
     if was_raised or points:
-        await_stillness(desktop, window.id, call, 0.1, 1)  # For the hover and focus effects to be over.
+        wait_until_stable(desktop, window.id, call, 0.1, 1)  # For the hover and focus effects to be over.
     now = desktop.current(window.id)
     if now is None or now.frame != window.frame or bring_forward(desktop, window, call, *points):
         raise ToolError(
@@ -92,7 +92,8 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
     # Raising a window or pointing into it can rearrange what it shows.
     view = desktop.observer.observe(now, call)
     if item and not any(
-        each.ref == item.ref and each.node.frame and each.node.frame.holds(points[0]) for each in view.items
+        each.ref == item.ref and each.node.frame and each.node.frame.contains(points[0])
+        for each in view.items
     ):
         raise ToolError("stale_ref", f"`{item.ref}` moved just now. No input was sent.", "Try again.")
     if item and (other := in_the_way(view, item.ref, points[0])):
@@ -101,7 +102,7 @@ def ready_for_input(desktop: Desktop, target: Target, call: Call, *points: Point
     return replace(target, view=view)
 
 
-def _save_click(desktop: Desktop, target: Target, point: Point, call: Call) -> None:
+def _save_click(desktop: Desktop, target: Target, point: Point, call: CallContext) -> None:
     shot, _ = desktop.observer.picture(target.view.window, target.view.passwords, call)
     picture = encode_picture(shot.marked(point).image, max(shot.image.size), lossless=True)
-    keep_picture(picture, desktop.debug_folder)
+    save_picture(picture, desktop.debug_folder)

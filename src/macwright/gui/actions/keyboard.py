@@ -4,19 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
-from macwright.gui.actions.actionability import ask, bring_forward, ready_for_input, until
-from macwright.gui.actions.text_field import Field
+from macwright.gui.actions.actionability import (
+    bring_forward,
+    ready_for_input,
+    try_accessibility_action,
+    until,
+)
+from macwright.gui.actions.text_field import TextField
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
-from macwright.gui.driver.platform import System
+from macwright.gui.driver.platform import Platform
 from macwright.gui.observe.outline import EDITABLE
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.targets import Target, labelled_field, require_enabled
-from macwright.gui.verify.capture import await_stillness, glance
-from macwright.gui.verify.verifier import Watch
+from macwright.gui.verify.capture import try_screenshot, wait_until_stable
+from macwright.gui.verify.verifier import ActionVerifier
 
 _TAKES_TEXT = (*EDITABLE, "combo_box", "table_cell")
 _PASTE_SECONDS = 3
@@ -25,7 +30,7 @@ _BLINK_SECONDS = 1.3
 _SAFE_TO_TYPE = re.compile(r"[ -~]{0,64}")
 
 
-def type_text(desktop: Desktop, target: Target, text: str, *, replace: bool, call: Call) -> Json:
+def type_text(desktop: Desktop, target: Target, text: str, *, replace: bool, call: CallContext) -> Json:
     target = labelled_field(target)
     node = require_enabled(target)
     if node and node.role == "slider":
@@ -33,29 +38,29 @@ def type_text(desktop: Desktop, target: Target, text: str, *, replace: bool, cal
     if node and node.role not in (*_TAKES_TEXT, "ocr"):
         remedy = "Name a field. Or click where the text should go, then type without a target."
         raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", remedy)
-    field = Field(target, text, replace)
+    field = TextField(target, text, replace)
     # An app that draws its own fields may accept a value and not apply it, so a web page gets real input.
     is_native = not any(each.role == "web_area" for each in descendants(target.view.root))
     if node and node.role in EDITABLE and is_native and (replace or not (node.value or node.is_password)):
-        watch, call.may_have_acted = Watch(desktop, target, call), True
-        if ask(node, "set_value", text):
-            ask(node, "focus")
+        watch, call.may_have_acted = ActionVerifier(desktop, target, call), True
+        if try_accessibility_action(node, "set_value", text):
+            try_accessibility_action(node, "focus")
             return watch.report("accessibility", field.holds_it)
         call.may_have_acted = False
     return _by_keyboard(desktop, field, call)
 
 
-def _slide(desktop: Desktop, target: Target, node: Node, text: str, call: Call) -> Json:
+def _slide(desktop: Desktop, target: Target, node: Node, text: str, call: CallContext) -> Json:
     if not re.fullmatch(r"-?\d{1,15}(\.\d+)?", text.strip()):
         raise ToolError("invalid_argument", "That is a slider.", "Give it a number.")
-    watch, call.may_have_acted = Watch(desktop, target, call), True
-    if not ask(node, "set_numeric_value", float(text)):
+    watch, call.may_have_acted = ActionVerifier(desktop, target, call), True
+    if not try_accessibility_action(node, "set_numeric_value", float(text)):
         call.may_have_acted = False
         raise ToolError("unsupported", "That slider cannot be set.", "Drag it, or use the arrow keys.")
     return watch.report("accessibility")
 
 
-def _by_keyboard(desktop: Desktop, field: Field, call: Call) -> Json:
+def _by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> Json:
     keys, target, text = desktop.input, field.target, field.text
     item = target.item
     has_focus = not (item or target.given_point) or (item is not None and "focused" in item.node.states)
@@ -63,8 +68,8 @@ def _by_keyboard(desktop: Desktop, field: Field, call: Call) -> Json:
     if not has_focus:
         _click_into(desktop, field, call)
     must_paste = not _SAFE_TO_TYPE.fullmatch(text)
-    with on_clipboard(desktop.system, text, call) if must_paste else nullcontext():
-        watch = Watch(desktop, ready, call)
+    with on_clipboard(desktop.platform, text, call) if must_paste else nullcontext():
+        watch = ActionVerifier(desktop, ready, call)
         bring_forward(desktop, ready.view.window, call)
         call.may_have_acted = True
         for chord in (["cmd+a", "backspace"] if field.replace else []) + (["cmd+v"] if must_paste else []):
@@ -75,26 +80,29 @@ def _by_keyboard(desktop: Desktop, field: Field, call: Call) -> Json:
         if has_focus and field.node_in(ready.view) is None:
             # The first key may be what opens a field, as in a file dialog, and the rest would get lost.
             keys.type_plain(text[:1])
-            await_stillness(desktop, ready.view.window.id, call, 0.25, 1)
+            wait_until_stable(desktop, ready.view.window.id, call, 0.25, 1)
             text = text[1:]
         keys.type_plain(text)
         return watch.report("keyboard", field.holds_it)
 
 
-def _click_into(desktop: Desktop, field: Field, call: Call) -> None:
+def _click_into(desktop: Desktop, field: TextField, call: CallContext) -> None:
     """Refuses unless a field there takes the focus, or the text would go to whatever had it before."""
     window, point = field.target.view.window, field.target.point
-    before = glance(desktop, window, call) if field.is_blind else None
+    before = try_screenshot(desktop, window, call) if field.is_blind else None
 
     def has_focus() -> bool:
         if field.is_blind:  # A focus ring or a caret is all that can be seen.
-            now = glance(desktop, window, call)
+            now = try_screenshot(desktop, window, call)
             return not (before and now) or now.cropped(field.nearby).differs_from(
                 before.cropped(field.nearby), 0
             )
         nodes = (item.node for item in desktop.observer.observe(window, call, ocr=False).items)
         return any(
-            node.role in _TAKES_TEXT and "focused" in node.states and node.frame and node.frame.holds(point)
+            node.role in _TAKES_TEXT
+            and "focused" in node.states
+            and node.frame
+            and node.frame.contains(point)
             for node in nodes
         )
 
@@ -104,15 +112,15 @@ def _click_into(desktop: Desktop, field: Field, call: Call) -> None:
         cause = "It was clicked, but no field there took the focus. Nothing was typed."
         raise ToolError("busy", cause, "Give a `point` inside the field.")
     if (node := field.node_in(field.target.view)) and node.value and not field.replace:
-        ask(node, "select_text", len(node.value), len(node.value))
+        try_accessibility_action(node, "select_text", len(node.value), len(node.value))
 
 
 @contextmanager
-def on_clipboard(system: System, text: str, call: Call) -> Iterator[None]:
-    restore = system.save_clipboard()
+def on_clipboard(platform: Platform, text: str, call: CallContext) -> Iterator[None]:
+    restore = platform.save_clipboard()
     try:
-        system.set_clipboard_text(text, borrowed=True)
-        if not until(lambda: system.clipboard_text() == text, 2, call):
+        platform.set_clipboard_text(text, borrowed=True)
+        if not until(lambda: platform.clipboard_text() == text, 2, call):
             raise ToolError(
                 "busy", "The clipboard did not take the text, so nothing was typed.", "Try again."
             )
@@ -121,14 +129,16 @@ def on_clipboard(system: System, text: str, call: Call) -> Iterator[None]:
         restore()
 
 
-def press_keys(desktop: Desktop, target: Target, written: Sequence[str], call: Call) -> Json:
+def press_keys(desktop: Desktop, target: Target, written: Sequence[str], call: CallContext) -> Json:
     chords = [desktop.input.chord(each) for each in written]
     target = ready_for_input(desktop, target, call)
-    watch, call.may_have_acted = Watch(desktop, target, call, focus_counts=True), True
+    watch, call.may_have_acted = ActionVerifier(desktop, target, call, focus_counts=True), True
     for number, chord in enumerate(chords):
         if number:  # A key may depend on what the last one did, such as moving the focus.
-            await_stillness(desktop, target.view.window.id, call, 0.08, 0.5)
-        front = next((each for each in desktop.system.windows() if desktop.system.has_keyboard(each)), None)
+            wait_until_stable(desktop, target.view.window.id, call, 0.08, 0.5)
+        front = next(
+            (each for each in desktop.platform.windows() if desktop.platform.has_keyboard(each)), None
+        )
         if number and (front is None or front.pid != target.view.window.pid or desktop.is_masked(front)):
             raise ToolError("busy", f"Another app came to the front after {number} of the keys.", "")
         desktop.input.press(*chord)

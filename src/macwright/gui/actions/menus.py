@@ -3,27 +3,32 @@
 from collections.abc import Sequence
 from functools import partial
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError
 from macwright.core.results import Json
-from macwright.gui.actions.actionability import ask, bring_forward, ready_for_input, until
+from macwright.gui.actions.actionability import (
+    bring_forward,
+    ready_for_input,
+    try_accessibility_action,
+    until,
+)
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.accessibility import Node, children_of, node_of, started
-from macwright.gui.observe.outline import Item
+from macwright.gui.driver.accessibility import Node, children_of, node_of, run_in_daemon_thread
+from macwright.gui.observe.outline import OutlineItem
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.targets import Target
-from macwright.gui.verify.verifier import Watch
+from macwright.gui.verify.verifier import ActionVerifier
 
 _READ_SECONDS = 5
 
 
-def choose(desktop: Desktop, target: Target, path: Sequence[str], call: Call) -> Json:
+def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallContext) -> Json:
     window = target.view.window
     bar = next((node for node in descendants(target.view.root) if node.role == "menu_bar"), None)
     is_in_window = bar is not None
     if bar is None:
         bring_forward(desktop, window, call)
-        bar = (element := desktop.system.menu_bar(window.pid)) and node_of(element)
+        bar = (element := desktop.platform.menu_bar(window.pid)) and node_of(element)
     if bar is None:
         raise ToolError(
             "not_found", f"{window.app} shows no menu bar.", "Use its keyboard shortcut, or click."
@@ -45,16 +50,18 @@ def choose(desktop: Desktop, target: Target, path: Sequence[str], call: Call) ->
         raise ToolError("unsupported", f"{node.name} is disabled.", "Open or select what it acts on first.")
     if is_in_window:
         return _click_through(desktop, target, bar, path, call)
-    watch, call.may_have_acted = Watch(desktop, target, call), True
-    if not ask(node, "press"):
+    watch, call.may_have_acted = ActionVerifier(desktop, target, call), True
+    if not try_accessibility_action(node, "press"):
         call.may_have_acted = False
         raise ToolError("unsupported", f"{node.name} cannot be pressed.", "Click the menu open instead.")
     return watch.report("accessibility")
 
 
-def _click_through(desktop: Desktop, target: Target, bar: Node, path: Sequence[str], call: Call) -> Json:
+def _click_through(
+    desktop: Desktop, target: Target, bar: Node, path: Sequence[str], call: CallContext
+) -> Json:
     """Asked to press an item that opens a dialog, GTK stops answering until that dialog closes."""
-    watch, node = Watch(desktop, ready_for_input(desktop, target, call), call), bar
+    watch, node = ActionVerifier(desktop, ready_for_input(desktop, target, call), call), bar
 
     def showing(name: str) -> list[Node]:
         return [each for each in _entries(node) if _plain(each.name) == _plain(name) and each.visible]
@@ -63,16 +70,16 @@ def _click_through(desktop: Desktop, target: Target, bar: Node, path: Sequence[s
         if not until(partial(showing, name), 2, call):
             desktop.input.press("Escape", [])
             raise ToolError("not_found", f"{name!r} did not come into view.", "Observe the window.")
-        if not desktop.system.has_keyboard(target.view.window):
+        if not desktop.platform.has_keyboard(target.view.window):
             raise ToolError("busy", "Another window came to the front while the menu was open.", "")
         node, call.may_have_acted = showing(name)[0], True
-        desktop.input.click(Target(target.view, Item(node, 0, "")).point)
+        desktop.input.click(Target(target.view, OutlineItem(node, 0, "")).point)
     return watch.report("pointer")
 
 
 def _entries(node: Node) -> list[Node]:
     try:
-        children = started(lambda: children_of(node)).result(_READ_SECONDS)
+        children = run_in_daemon_thread(lambda: children_of(node)).result(_READ_SECONDS)
     except TimeoutError:
         raise ToolError("timeout", "The app's menus did not answer.", "Wait for it to recover.") from None
     # A Mac puts a nameless menu between an item and its entries.

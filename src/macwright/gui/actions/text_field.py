@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.observer import View
+from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.targets import Target
@@ -14,7 +14,7 @@ _TELLING_CHARS = 8
 
 
 @dataclass(frozen=True)
-class Field:
+class TextField:
     target: Target
     text: str
     replace: bool
@@ -24,7 +24,7 @@ class Field:
         item = self.target.item
         if item:
             return item.node.role == "ocr"
-        return any(each.region.holds(self.target.point) for each in self.target.view.blind)
+        return any(each.region.contains(self.target.point) for each in self.target.view.blind)
 
     @property
     def nearby(self) -> Rect:
@@ -36,7 +36,7 @@ class Field:
         middle = (top + bottom) / 2
         return Rect.between(left, min(top, middle - 10) - _ABOVE_POINTS, right, bottom + _BELOW_POINTS)
 
-    def node_in(self, view: View) -> Node | None:
+    def node_in(self, view: WindowObservation) -> Node | None:
         wanted, fields = self.target.item, (item for item in view.items if item.node.role in EDITABLE)
         return next(
             (
@@ -47,7 +47,7 @@ class Field:
             None,
         )
 
-    def holds_it(self, after: View) -> bool | None:
+    def holds_it(self, after: WindowObservation) -> bool | None:
         """None if there is no field to look at."""
         node, was = self.node_in(after), self.node_in(self.target.view)
         if node is None:
@@ -62,7 +62,7 @@ class Field:
         is_new = was is None or (node.value, _rich_text(node)) != (was.value, _rich_text(was))
         return now == wanted if self.replace else wanted in now and is_new
 
-    def _can_be_read(self, after: View) -> bool:
+    def _can_be_read(self, after: WindowObservation) -> bool:
         """Its start or its end, since a field may show only one of them."""
         before, now = (
             _letters("".join(item.label for item in view.items)) for view in (self.target.view, after)

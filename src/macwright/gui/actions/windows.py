@@ -1,18 +1,18 @@
 """Launching and quitting apps, and arranging their windows."""
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
-from macwright.gui.actions.actionability import ask, bring_forward, until
+from macwright.core.results import Json, omit_empty
+from macwright.gui.actions.actionability import bring_forward, try_accessibility_action, until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 
 _LAUNCH_SECONDS, _SECONDS = 20, 3
 
 
-def launch(desktop: Desktop, app: str, call: Call) -> Json:
-    system = desktop.system
-    before = {each.id for each in system.windows()}
+def launch(desktop: Desktop, app: str, call: CallContext) -> Json:
+    platform = desktop.platform
+    before = {each.id for each in platform.windows()}
 
     if desktop.is_masked_app(app):
         raise ToolError(
@@ -21,35 +21,35 @@ def launch(desktop: Desktop, app: str, call: Call) -> Json:
     name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
 
     def its_window() -> Window | None:
-        pid = system.pid_of(app)
+        pid = platform.pid_of(app)
         # Its process may have a shorter name: Visual Studio Code's is Code.
         named = (
             each
-            for each in system.windows()
+            for each in platform.windows()
             if each.pid == pid
             or each.app.casefold() in (name, *name.split())
             or (name in each.app.casefold() and each.id not in before)
         )
-        return next((each for each in named if each.id not in before or system.has_keyboard(each)), None)
+        return next((each for each in named if each.id not in before or platform.has_keyboard(each)), None)
 
-    system.launch(app, call)
+    platform.launch(app, call)
     call.may_have_acted = True
     until(its_window, _LAUNCH_SECONDS, call)
     window = its_window()
     return _report(window is not None, window=window and desktop.describe(window))
 
 
-def focus(desktop: Desktop, window: Window, call: Call) -> Json:
+def focus(desktop: Desktop, window: Window, call: CallContext) -> Json:
     bring_forward(desktop, window, call)
     return _report(True, window=desktop.describe(desktop.current(window.id) or window))
 
 
-def place(desktop: Desktop, window: Window, action: str, pair: list[int], call: Call) -> Json:
+def place(desktop: Desktop, window: Window, action: str, pair: list[int], call: CallContext) -> Json:
     """`pair` is the new corner or size of the frame that results show, which may lack a title bar."""
     root, at = desktop.observer.root_of(window), 0 if action == "move" else 2
     outer = root.frame or window.frame
     wanted = [round(new + outer[at + axis] - window.frame[at + axis]) for axis, new in enumerate(pair)]
-    call.may_have_acted = ask(root, f"{action}_to", *wanted)
+    call.may_have_acted = try_accessibility_action(root, f"{action}_to", *wanted)
     if not call.may_have_acted:
         raise ToolError("unsupported", f"That window does not let itself {action}.", "Try dragging it.")
     is_there = until(
@@ -58,14 +58,14 @@ def place(desktop: Desktop, window: Window, action: str, pair: list[int], call: 
     return _report(is_there, window=desktop.describe(desktop.current(window.id) or window))
 
 
-def close(desktop: Desktop, window: Window, call: Call, *, whole_app: bool) -> Json:
+def close(desktop: Desktop, window: Window, call: CallContext, *, whole_app: bool) -> Json:
     def own() -> list[Window]:
-        return [each for each in desktop.system.windows() if each.pid == window.pid]
+        return [each for each in desktop.platform.windows() if each.pid == window.pid]
 
     before = own()
     closing = before if whole_app else [window]
-    asked = (whole_app and desktop.system.quit(window.pid)) or [
-        each for each in closing if ask(desktop.observer.root_of(each), "close")
+    asked = (whole_app and desktop.platform.quit(window.pid)) or [
+        each for each in closing if try_accessibility_action(desktop.observer.root_of(each), "close")
     ]
     if not asked:
         raise ToolError(
@@ -79,10 +79,10 @@ def close(desktop: Desktop, window: Window, call: Call, *, whole_app: bool) -> J
     )
     left = [each for each in own() if each.id in closing_ids or each.id not in old_ids]
     has_ended = not left and (
-        not whole_app or until(lambda: not desktop.system.is_running(window.pid), _SECONDS, call)
+        not whole_app or until(lambda: not desktop.platform.is_running(window.pid), _SECONDS, call)
     )
     return _report(has_ended, still_open=[desktop.describe(each) for each in left])
 
 
 def _report(is_confirmed: bool, **facts: object) -> Json:
-    return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **sparse(**facts)}
+    return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **omit_empty(**facts)}

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import xa11y
 
-from macwright.gui.driver.platform import Element, System, Window
+from macwright.gui.driver.platform import NativeElement, Platform, Window
 from macwright.gui.geometry import Rect
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Node:
     visible: bool = True
     identity: str = ""
     """Unique to this element while it lives, where the system has such a thing."""
-    handle: Element = None
+    handle: NativeElement = None
     children: list["Node"] = field(default_factory=list)
     unread: str = ""
     """Why its children were not read."""
@@ -43,7 +43,7 @@ class Node:
         return self.role == "password"
 
 
-def node_of(element: Element) -> Node:
+def node_of(element: NativeElement) -> Node:
     raw, bounds = element.raw, element.bounds
     subrole, role = raw.get("ax_subrole"), element.role
     if subrole == "AXSecureTextField" or raw.get("atspi_role") == "password text":
@@ -113,17 +113,17 @@ def refreshed(node: Node) -> Node | None:
     return found[0] if len(found) == 1 else None
 
 
-def window_node(system: System, window: Window) -> Node | None:
+def window_node(platform: Platform, window: Window) -> Node | None:
     """The app's own element for a window. The two share no id, so they are paired by place and title."""
 
     def likeness(node: Node) -> float:
         frame = node.frame or Rect(0, 0, 0, 0)
         return (
-            frame.within(window.frame).area / max(1, frame.joined(window.frame).area)
+            frame.intersection(window.frame).area / max(1, frame.union(window.frame).area)
             + (node.name == window.title) / 2
         )
 
-    nodes = _top_level(system, window.pid)
+    nodes = _top_level(platform, window.pid)
     candidates = [node for node in nodes if node.role not in ("menu_bar", "menu") and not _holds_menu(node)]
     if not any(likeness(node) > 0.9 for node in candidates):
         # A sheet is a window to the system, and a child of its parent window to the app.
@@ -132,15 +132,15 @@ def window_node(system: System, window: Window) -> Node | None:
     return best if best and likeness(best) >= 0.5 else None
 
 
-def open_menus(system: System, pid: int) -> list[Node]:
+def open_menus(platform: Platform, pid: int) -> list[Node]:
     """A context menu belongs to the app, and to none of its windows."""
-    nodes = [node for node in _top_level(system, pid) if node.visible]
+    nodes = [node for node in _top_level(platform, pid) if node.visible]
     inside = (child for node in nodes if _holds_menu(node) for child in children_of(node))
     return [node for node in (*nodes, *inside) if node.role == "menu"]
 
 
-def _top_level(system: System, pid: int) -> list[Node]:
-    app = system.application(pid)
+def _top_level(platform: Platform, pid: int) -> list[Node]:
+    app = platform.application(pid)
     return children_of(Node("application", handle=app)) if app else []
 
 
@@ -149,7 +149,7 @@ def _holds_menu(node: Node) -> bool:
     return bool(node.handle.raw.get("atspi_role") == "window")
 
 
-def started(query: Callable[[], T]) -> Future[T]:
+def run_in_daemon_thread(query: Callable[[], T]) -> Future[T]:
     """On a thread of its own, which is left behind if the app never answers: xa11y cannot be interrupted."""
     future: Future[T] = Future()
 

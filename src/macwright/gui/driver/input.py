@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from macwright.core.errors import ToolError, suggest
-from macwright.gui.driver.platform import Button, System
+from macwright.gui.driver.platform import Button, Platform
 from macwright.gui.geometry import Point
 
 _MODIFIERS = {
@@ -31,13 +31,13 @@ _LONGEST_REPEATED_HOLD = 0.08
 
 
 class Input:
-    def __init__(self, system: System, hold_seconds: float) -> None:
-        self._system = system
+    def __init__(self, platform: Platform, hold_seconds: float) -> None:
+        self._platform = platform
         self._hold = hold_seconds
-        self._devices = system.devices
+        self._devices = platform.devices
 
     def modifiers(self, names: Sequence[str]) -> list[str]:
-        known = {**_MODIFIERS, **dict.fromkeys(("cmd", "command"), self._system.command_key)}
+        known = {**_MODIFIERS, **dict.fromkeys(("cmd", "command"), self._platform.command_key)}
         for name in names:
             if name.strip().lower() not in known:
                 raise ToolError("invalid_argument", f"There is no modifier `{name}`.", suggest(name, known))
@@ -49,7 +49,7 @@ class Input:
         modifiers, name = self.modifiers(held), key.strip().lower()
         if len(name) == 1 and name.isascii():
             # In `cmd+S` the capital is only how people write it.
-            key, needs_shift = self._system.key_for(name if modifiers else key.strip(), modifiers)
+            key, needs_shift = self._platform.key_for(name if modifiers else key.strip(), modifiers)
             return key, list(dict.fromkeys(modifiers + ["Shift"] * needs_shift))
         if (name := name.removeprefix("arrow").replace("_", "")) not in _KEYS:
             raise ToolError("invalid_argument", f"There is no key `{key}`.", suggest(name, _KEYS))

@@ -10,15 +10,15 @@ import objc
 import Quartz
 from PIL import Image
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.driver import mac_capture
 from macwright.gui.driver.mac_mouse import MacDevices
-from macwright.gui.driver.platform import Window, Word
-from macwright.gui.driver.xa11y_base import PortableSystem
+from macwright.gui.driver.platform import OcrWord, Window
+from macwright.gui.driver.xa11y_base import Xa11yPlatform
 from macwright.gui.geometry import Point, Rect
 from macwright.macos.permissions import accessibility_denied
-from macwright.macos.process import Programs
+from macwright.macos.process import ProcessRunner
 
 # xa11y presses keys by their places on a US keyboard. This is that keyboard, by key code.
 _US_KEYS = "asdfhgzxcv\0bqweryt123465=97-80]ou[ip\0lj'k;\\,/nm.\0\0`"
@@ -27,11 +27,11 @@ _SMALLEST_WINDOW = 40
 _CONCEALED = "org.nspasteboard.ConcealedType"
 
 
-class Mac(PortableSystem):
+class MacPlatform(Xa11yPlatform):
     command_key = "Meta"
     devices = MacDevices()
 
-    def __init__(self, programs: Programs, longest_wait: float) -> None:
+    def __init__(self, programs: ProcessRunner, longest_wait: float) -> None:
         self._programs = programs
         # Only on the system-wide element does this cover every element in the process.
         ApplicationServices.AXUIElementSetMessagingTimeout(
@@ -57,7 +57,7 @@ class Mac(PortableSystem):
         keyed = next((each for each in own if focused and each.frame.rounded() == focused.rounded()), front)
         # A sheet is a window of its own here, while the app may name its parent as the focused one.
         is_sheet = (
-            front and keyed and front.id == window.id and keyed.frame.within(front.frame) == front.frame
+            front and keyed and front.id == window.id and keyed.frame.intersection(front.frame) == front.frame
         )
         return bool(is_sheet or (keyed and keyed.id == window.id))
 
@@ -66,7 +66,7 @@ class Mac(PortableSystem):
             focused = _attribute(ApplicationServices.AXUIElementCreateSystemWide(), "AXFocusedUIElement")
             return None if (value := _attribute(focused, "AXValue")) is None else str(value)
 
-    def activate(self, window: Window, call: Call) -> None:
+    def activate(self, window: Window, call: CallContext) -> None:
         with objc.autorelease_pool():
             app = ApplicationServices.AXUIElementCreateApplication(window.pid)
             ApplicationServices.AXUIElementSetAttributeValue(app, "AXFrontmost", True)
@@ -75,7 +75,7 @@ class Mac(PortableSystem):
         above: list[Rect] = []
         for layer, each in _listed():
             if each.id == window.id:
-                return [rect for rect in above if rect.within(window.frame).area]
+                return [rect for rect in above if rect.intersection(window.frame).area]
             if 0 <= layer < _DOCK_LAYER or (layer == _MENU_LAYER and each.pid != window.pid):
                 above.append(each.frame)
         return [window.frame]
@@ -88,17 +88,17 @@ class Mac(PortableSystem):
                 screen, point[0], point[1], None
             )
             pid = None if failed else _pid(hit)
-        overlays = (each for layer, each in _listed() if layer >= _DOCK_LAYER and each.frame.holds(point))
+        overlays = (each for layer, each in _listed() if layer >= _DOCK_LAYER and each.frame.contains(point))
         return pid if any(each.pid == pid for each in overlays) else None
 
     def shows(self, point: Point) -> bool:
         failed, _, count = Quartz.CGGetDisplaysWithPoint(point, 1, None, None)
         return bool(failed or count)
 
-    def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
+    def capture(self, window: Window, call: CallContext) -> tuple[Image.Image, list[Rect]]:
         return mac_capture.capture(window), self.covering(window)
 
-    def read_words(self, image: Image.Image) -> list[list[Word]]:
+    def read_words(self, image: Image.Image) -> list[list[OcrWord]]:
         return mac_capture.read_words(image)
 
     def accessibility_refusal(self) -> ToolError | None:
@@ -112,7 +112,7 @@ class Mac(PortableSystem):
             app = ApplicationServices.AXUIElementCreateApplication(pid)
             return not ApplicationServices.AXUIElementSetAttributeValue(app, "AXManualAccessibility", True)
 
-    def launch(self, app: str, call: Call) -> None:
+    def launch(self, app: str, call: CallContext) -> None:
         option = "-b" if re.fullmatch(r"[\w-]+(\.[\w-]+){2,}", app) else "-a"
         if self._programs.run("open", [option, app], call, timeout=30).status != 0:
             raise ToolError("not_found", f"No app called {app!r} could be opened.", "Check its name.")

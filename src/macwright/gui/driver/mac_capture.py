@@ -12,8 +12,8 @@ import xa11y
 from PIL import Image
 
 from macwright.core.errors import ToolError
-from macwright.gui.driver.accessibility import started
-from macwright.gui.driver.platform import Window, Word
+from macwright.gui.driver.accessibility import run_in_daemon_thread
+from macwright.gui.driver.platform import OcrWord, Window
 from macwright.macos.permissions import screen_recording_denied
 
 _CAPTURE_SECONDS = 10
@@ -27,7 +27,9 @@ def capture(window: Window) -> Image.Image:
         # ScreenCaptureKit, which xa11y uses, has stills from macOS 14 on, and may never call back.
         if platform.mac_ver()[0].startswith("13."):
             return _by_window_list((x, y, width, height))
-        shot = started(lambda: xa11y.screenshot(region=(x, y, width, height))).result(_CAPTURE_SECONDS)
+        shot = run_in_daemon_thread(lambda: xa11y.screenshot(region=(x, y, width, height))).result(
+            _CAPTURE_SECONDS
+        )
         return Image.frombytes("RGBA", (shot.width, shot.height), shot.pixels).convert("RGB")
     except (xa11y.XA11yError, TimeoutError, ValueError) as error:
         cause = f"The window could not be captured: {error!r}."
@@ -49,7 +51,7 @@ def _by_window_list(region: tuple[int, int, int, int]) -> Image.Image:
         return Image.frombytes("RGB", size, pixels, "raw", "BGRX", Quartz.CGImageGetBytesPerRow(image))
 
 
-def read_words(image: Image.Image) -> list[list[Word]]:
+def read_words(image: Image.Image) -> list[list[OcrWord]]:
     encoded = io.BytesIO()
     image.save(encoded, "PNG", compress_level=1)
     with objc.autorelease_pool():
@@ -63,7 +65,7 @@ def read_words(image: Image.Image) -> list[list[Word]]:
         return [_words(line.topCandidates_(1)[0], image.size) for line in request.results()]
 
 
-def _words(candidate: Any, size: tuple[int, int]) -> list[Word]:
+def _words(candidate: Any, size: tuple[int, int]) -> list[OcrWord]:
     text, words = str(candidate.string()), []
     for found in re.finditer(r"\S+", text):
         units = [len(part.encode("utf-16-le")) // 2 for part in (text[: found.start()], found[0])]
@@ -71,7 +73,7 @@ def _words(candidate: Any, size: tuple[int, int]) -> list[Word]:
         if observation is not None:
             (x, y), (width, height) = observation.boundingBox()  # Normalised, from the bottom left.
             words.append(
-                Word(
+                OcrWord(
                     found[0],
                     (x * size[0], (1 - y - height) * size[1], (x + width) * size[0], (1 - y) * size[1]),
                 )

@@ -6,7 +6,7 @@ from typing import Any
 import Quartz
 
 from macwright.gui.driver.platform import Button
-from macwright.gui.driver.xa11y_base import SimulatedDevices
+from macwright.gui.driver.xa11y_base import Xa11yDevices
 from macwright.gui.geometry import Point
 
 _BUTTONS = {
@@ -22,7 +22,7 @@ _FLAGS = {
 }
 
 
-class MacDevices(SimulatedDevices):
+class MacDevices(Xa11yDevices):
     def move(self, point: Point, *, dragging: bool = False) -> None:
         kind = Quartz.kCGEventLeftMouseDragged if dragging else Quartz.kCGEventMouseMoved
         _post(Quartz.CGEventCreateMouseEvent(None, kind, point, Quartz.kCGMouseButtonLeft))

@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from PIL.Image import Image
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.geometry import Point, Rect
 
 Button = Literal["left", "right", "middle"]
-Element = Any
+NativeElement = Any
 """An `xa11y.Element`, or what stands in for one."""
 
 
@@ -27,7 +27,7 @@ class Window(NamedTuple):
     """It stays above ordinary windows."""
 
 
-class Word(NamedTuple):
+class OcrWord(NamedTuple):
     text: str
     box: tuple[float, float, float, float]
     """Left, top, right and bottom, in pixels."""
@@ -54,16 +54,16 @@ class Devices(Protocol):
         """As a trackpad does, by roughly that many points."""
 
 
-class System(Protocol):
+class Platform(Protocol):
     command_key: str
     """The modifier that pastes."""
 
     @property
     def devices(self) -> Devices: ...
 
-    def application(self, pid: int) -> Element | None: ...
+    def application(self, pid: int) -> NativeElement | None: ...
 
-    def menu_bar(self, pid: int) -> Element | None:
+    def menu_bar(self, pid: int) -> NativeElement | None:
         """Where it belongs to the screen, as on a Mac. Only the app in front has one."""
 
     def windows(self) -> list[Window]:
@@ -74,7 +74,7 @@ class System(Protocol):
     def focused_text(self) -> str | None:
         """Of the one element on the whole screen that would get a key, where the system tells."""
 
-    def activate(self, window: Window, call: Call) -> None:
+    def activate(self, window: Window, call: CallContext) -> None:
         """Bring it, or at least its app, to the front without asking the app's accessibility tree."""
 
     def covering(self, window: Window) -> list[Rect]:
@@ -86,10 +86,10 @@ class System(Protocol):
     def overlay_at(self, point: Point) -> int | None:
         """The process whose menu, Dock or banner would take a click there."""
 
-    def capture(self, window: Window, call: Call) -> tuple[Image, list[Rect]]:
+    def capture(self, window: Window, call: CallContext) -> tuple[Image, list[Rect]]:
         """Its frame, and the parts of that picture which show something else."""
 
-    def read_words(self, image: Image) -> list[list[Word]]:
+    def read_words(self, image: Image) -> list[list[OcrWord]]:
         """By line."""
 
     def accessibility_refusal(self) -> ToolError | None: ...
@@ -100,7 +100,7 @@ class System(Protocol):
     def wake(self, pid: int) -> bool:
         """Ask an app that builds its tree only on request to do so. True if it took the request."""
 
-    def launch(self, app: str, call: Call) -> None: ...
+    def launch(self, app: str, call: CallContext) -> None: ...
 
     def pid_of(self, bundle_id: str) -> int | None: ...
 

@@ -6,16 +6,16 @@ from typing import Any
 from PIL.Image import Image
 
 from macwright.core.errors import ToolError
-from macwright.gui.driver.platform import Word
+from macwright.gui.driver.platform import OcrWord
 
 
-def read_words(image: Image) -> list[list[Word]]:
+def read_words(image: Image) -> list[list[OcrWord]]:
     lines = []
     for line in _engine()(image, return_word_box=True, use_cls=False).word_results or ():
         words = [each for each in line if isinstance(each, tuple) and each[2]]
         corners = [list(zip(*box, strict=True)) for _, _, box in words]
         boxes = [(min(xs), min(ys), max(xs), max(ys)) for xs, ys in corners]
-        lines.append([Word(word[0], box) for word, box in zip(words, boxes, strict=True)])
+        lines.append([OcrWord(word[0], box) for word, box in zip(words, boxes, strict=True)])
     return lines
 
 

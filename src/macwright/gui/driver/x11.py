@@ -11,19 +11,19 @@ from PIL import Image
 from Xlib import X, display, error, threaded  # noqa: F401 - importing it makes a display thread-safe
 from Xlib.protocol import event
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.driver import rapid_ocr
-from macwright.gui.driver.platform import Window, Word
-from macwright.gui.driver.xa11y_base import PortableSystem, SimulatedDevices
+from macwright.gui.driver.platform import OcrWord, Window
+from macwright.gui.driver.xa11y_base import Xa11yDevices, Xa11yPlatform
 from macwright.gui.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
 
 
-class X11(PortableSystem):
+class X11Platform(Xa11yPlatform):
     command_key = "Ctrl"
-    devices = SimulatedDevices()
+    devices = Xa11yDevices()
 
     def __init__(self) -> None:
         try:
@@ -48,7 +48,7 @@ class X11(PortableSystem):
     def focused_text(self) -> str | None:
         return None
 
-    def activate(self, window: Window, call: Call) -> None:
+    def activate(self, window: Window, call: CallContext) -> None:
         from_a_pager = (32, [2, X.CurrentTime, 0, 0, 0])
         kind = self._display.get_atom("_NET_ACTIVE_WINDOW")
         message = event.ClientMessage(window=window.id, client_type=kind, data=from_a_pager)
@@ -65,12 +65,14 @@ class X11(PortableSystem):
                 x, y, width, height = each.frame
                 above.append(Rect(x - left, y - top, width + left + right, height + top + bottom))
         return (
-            [rect for rect in above if rect.within(window.frame).area] if window.id in ids else [window.frame]
+            [rect for rect in above if rect.intersection(window.frame).area]
+            if window.id in ids
+            else [window.frame]
         )
 
     def shows(self, point: Point) -> bool:
         screen = self._root.get_geometry()
-        return Rect(0, 0, screen.width, screen.height).holds(point)
+        return Rect(0, 0, screen.width, screen.height).contains(point)
 
     def overlay_at(self, point: Point) -> int | None:
         with suppress(error.XError):
@@ -79,9 +81,9 @@ class X11(PortableSystem):
                 return next(iter(self._property(top, "_NET_WM_PID") or ()), None)
         return None
 
-    def capture(self, window: Window, call: Call) -> tuple[Image.Image, list[Rect]]:
+    def capture(self, window: Window, call: CallContext) -> tuple[Image.Image, list[Rect]]:
         screen, frame = self._root.get_geometry(), window.frame
-        x, y, width, height = frame.within(Rect(0, 0, screen.width, screen.height)).rounded()
+        x, y, width, height = frame.intersection(Rect(0, 0, screen.width, screen.height)).rounded()
         image = Image.new("RGB", (round(frame.width), round(frame.height)), "gray")
         if width and height:
             pixels = self._root.get_image(x, y, width, height, X.ZPixmap, 0xFFFFFFFF).data
@@ -89,7 +91,7 @@ class X11(PortableSystem):
             image.paste(seen, (round(x - frame.x), round(y - frame.y)))
         return image, self.covering(window)
 
-    def read_words(self, image: Image.Image) -> list[list[Word]]:
+    def read_words(self, image: Image.Image) -> list[list[OcrWord]]:
         return rapid_ocr.read_words(image)
 
     def accessibility_refusal(self) -> ToolError | None:
@@ -116,7 +118,7 @@ class X11(PortableSystem):
     def wake(self, pid: int) -> bool:
         return False
 
-    def launch(self, app: str, call: Call) -> None:
+    def launch(self, app: str, call: CallContext) -> None:
         if "/" in app or not (program := shutil.which(app) or shutil.which(app.lower())):
             raise ToolError("not_found", f"There is no program {app!r}.", "Give the name of one on PATH.")
         quiet = subprocess.DEVNULL

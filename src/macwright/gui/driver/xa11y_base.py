@@ -6,20 +6,20 @@ from functools import cached_property
 
 import xa11y
 
-from macwright.gui.driver.platform import Button, Element
+from macwright.gui.driver.platform import Button, NativeElement
 from macwright.gui.geometry import Point
 
 _POINTS_A_STEP = 100
 
 
-class PortableSystem:
-    def application(self, pid: int) -> Element | None:
+class Xa11yPlatform:
+    def application(self, pid: int) -> NativeElement | None:
         try:
             return xa11y.App.by_pid(pid, timeout=0).as_element()
         except xa11y.XA11yError:
             return None
 
-    def menu_bar(self, pid: int) -> Element | None:
+    def menu_bar(self, pid: int) -> NativeElement | None:
         bars = (each for each in xa11y.ShellSurface.list() if each.kind == "menu_bar" and each.pid == pid)
         return next((bar.as_element() for bar in bars), None)
 
@@ -31,7 +31,7 @@ class PortableSystem:
         return True
 
 
-class SimulatedDevices:
+class Xa11yDevices:
     @cached_property
     def _simulator(self) -> xa11y.InputSim:
         return xa11y.input_sim()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.outline import CONTROLS, Item
+from macwright.gui.observe.outline import CONTROLS, OutlineItem
 from macwright.gui.observe.tree_walk import KEPT_CHANGING, TOO_LONG, TOO_SLOW, descendants
 
 _CHROME = ("menu_item", "title_bar_button")
@@ -12,27 +12,27 @@ _MAY_HIDE_CONTENT = ("group", "image", "unknown", "web_area", "table", "list")
 _LEAST_BLIND_SHARE = 0.15
 
 
-class Blindness(NamedTuple):
+class BlindSpot(NamedTuple):
     region: Rect
     why: str
 
 
-def judge(root: Node, items: list[Item], window: Rect) -> list[Blindness]:
+def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list[BlindSpot]:
     nodes = list(descendants(root))[1:]
     controls = [node for node in nodes if node.role in CONTROLS]
     if root.unread == TOO_SLOW:
-        return [Blindness(window, "the app did not answer in time")]
-    if root.frame and root.frame.within(window).area < window.area / 2:
-        return [Blindness(window, "the tree's frames are not where the window is")]
+        return [BlindSpot(window, "the app did not answer in time")]
+    if root.frame and root.frame.intersection(window).area < window.area / 2:
+        return [BlindSpot(window, "the tree's frames are not where the window is")]
     if len(controls) >= 3 and not any(node.frame and node.frame.area for node in controls):
-        return [Blindness(window, "the tree's elements have no frames")]
+        return [BlindSpot(window, "the tree's elements have no frames")]
     if all(item.node.role in _CHROME for item in items):
         has_chrome = any(node.role in _CHROME for node in nodes)
         return [
-            Blindness(window, "the tree has only the window's chrome" if has_chrome else "the tree is empty")
+            BlindSpot(window, "the tree has only the window's chrome" if has_chrome else "the tree is empty")
         ]
     blind = [
-        Blindness(node.frame, f"a {node.role} was not read: {node.unread}")
+        BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}")
         for node in (root, *nodes)
         if node.frame and node.unread in (TOO_SLOW, TOO_LONG, KEPT_CHANGING)
     ]
@@ -41,9 +41,9 @@ def judge(root: Node, items: list[Item], window: Rect) -> list[Blindness]:
         frame = node.frame
         if frame and node.role in _MAY_HIDE_CONTENT and not node.children and not node.unread:
             is_empty = not any(
-                each is not node and each.frame and frame.holds(each.frame.centre) for each in shown
+                each is not node and each.frame and frame.contains(each.frame.centre) for each in shown
             )
-            is_known = any(each.region.holds(frame.centre) for each in blind)
+            is_known = any(each.region.contains(frame.centre) for each in blind)
             if frame.area >= _LEAST_BLIND_SHARE * window.area and is_empty and not is_known:
-                blind.append(Blindness(frame, "a large part of the window has nothing in the tree"))
+                blind.append(BlindSpot(frame, "a large part of the window has nothing in the tree"))
     return blind

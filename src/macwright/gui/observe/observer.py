@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.driver.accessibility import (
     Node,
@@ -14,22 +14,22 @@ from macwright.gui.driver.accessibility import (
     has_gone,
     open_menus,
     refreshed,
-    started,
+    run_in_daemon_thread,
     window_node,
 )
-from macwright.gui.driver.platform import System, Window
+from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.blind_spots import Blindness, judge
-from macwright.gui.observe.ocr import Reader
-from macwright.gui.observe.outline import Item, outline
-from macwright.gui.observe.ref_store import Memory
-from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.blind_spots import BlindSpot, find_blind_spots
+from macwright.gui.observe.ocr import OcrCache
+from macwright.gui.observe.outline import OutlineItem, outline
+from macwright.gui.observe.ref_store import RefStore
+from macwright.gui.observe.screenshot import Screenshot
 from macwright.gui.observe.tree_walk import (
     GRACE,
     TOO_LONG,
     TOO_SLOW,
-    Limits,
-    Walk,
+    TreeWalk,
+    WalkLimits,
     descendants,
     slow_key,
 )
@@ -39,11 +39,11 @@ _SPOTS = (0, 0.25, 0.5, 0.75, 0.999)
 
 
 @dataclass
-class View:
+class WindowObservation:
     window: Window
     root: Node
-    items: list[Item]
-    blind: list[Blindness]
+    items: list[OutlineItem]
+    blind: list[BlindSpot]
     notes: list[str] = field(default_factory=list)
     may_be_stale: bool = False
 
@@ -69,37 +69,43 @@ class View:
 
 
 class Observer:
-    def __init__(self, system: System, memory: Memory, limits: Limits) -> None:
-        self._system = system
+    def __init__(self, platform: Platform, memory: RefStore, limits: WalkLimits) -> None:
+        self._platform = platform
         self._memory = memory
         self._limits = limits
-        self.reader = Reader(system.read_words)
+        self.reader = OcrCache(platform.read_words)
         self._woken: set[int] = set()
 
-    def observe(self, window: Window, call: Call, *, ocr: bool | None = None) -> View:
+    def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
         """With `ocr` None, pixels are read only where the tree is blind."""
         view = self._by_tree(window, call)
         if view.blind and window.pid not in self._woken:
             self._woken.add(window.pid)
-            deadline = time.monotonic() + _WAKING_SECONDS * self._system.wake(window.pid)
+            deadline = time.monotonic() + _WAKING_SECONDS * self._platform.wake(window.pid)
             while view.blind and time.monotonic() < deadline:
                 call.sleep(0.1)
                 view = self._by_tree(window, call)
         if ocr:
-            view.blind = [Blindness(window.frame, "it was asked for")]
+            view.blind = [BlindSpot(window.frame, "it was asked for")]
         if view.blind and ocr is not False:
             self._add_text(view, call)
-        self._memory.name(window.id, view.items, [each.id for each in self._system.windows()])
+        self._memory.name(window.id, view.items, [each.id for each in self._platform.windows()])
         return view
 
-    def picture(self, window: Window, passwords: list[Rect], call: Call) -> tuple[Shot, list[Rect]]:
+    def picture(
+        self, window: Window, passwords: list[Rect], call: CallContext
+    ) -> tuple[Screenshot, list[Rect]]:
         """With what covers it, and its password fields, painted out."""
-        image, covered = self._system.capture(window, call)
-        return Shot(image, window.frame).masked([*covered, *passwords]), covered
+        image, covered = self._platform.capture(window, call)
+        return Screenshot(image, window.frame).masked([*covered, *passwords]), covered
 
-    def passwords_now(self, view: View, call: Call) -> list[Rect]:
+    def passwords_now(self, view: WindowObservation, call: CallContext) -> list[Rect]:
         """Asking for just those fields spares a walk, unless one of them is no longer there."""
-        asked = [started(partial(refreshed, node)) for node in descendants(view.root) if node.is_password]
+        asked = [
+            run_in_daemon_thread(partial(refreshed, node))
+            for node in descendants(view.root)
+            if node.is_password
+        ]
         with suppress(TimeoutError):
             nodes = [query.result(self._limits.seconds) for query in asked]
             if len(frames := [node.frame for node in nodes if node and node.frame]) == len(asked):
@@ -109,7 +115,7 @@ class Observer:
     def root_of(self, window: Window) -> Node:
         """A node without a handle if the app has none, or does not answer."""
         try:
-            query = started(lambda: window_node(self._system, window))
+            query = run_in_daemon_thread(lambda: window_node(self._platform, window))
             return query.result(GRACE * self._limits.seconds) or Node("window")
         except TimeoutError:
             return Node("window", unread=TOO_SLOW)
@@ -118,29 +124,29 @@ class Observer:
         # Reading ten thousand rows, nearly all unseen, would keep the app busy for half a minute.
         if (
             node.role in ("table", "list")
-            and (self._system.child_count(node.identity) or 0) > self._limits.nodes
+            and (self._platform.child_count(node.identity) or 0) > self._limits.nodes
         ):
             node.unread = TOO_LONG
             return []
         return children_of(node)
 
-    def _by_tree(self, window: Window, call: Call) -> View:
-        if refusal := self._system.accessibility_refusal():
-            return View(
+    def _by_tree(self, window: Window, call: CallContext) -> WindowObservation:
+        if refusal := self._platform.accessibility_refusal():
+            return WindowObservation(
                 window,
                 Node("window"),
                 [],
-                [Blindness(window.frame, "no Accessibility permission")],
+                [BlindSpot(window.frame, "no Accessibility permission")],
                 [refusal.remedy],
             )
         root, known_slow = self.root_of(window), self._memory.slow(window.id)
         if root.handle:
 
             def children(node: Node) -> list[Node]:
-                has_menus = node is root and self._system.has_keyboard(window)
-                return self._children_of(node) + (open_menus(self._system, window.pid) if has_menus else [])
+                has_menus = node is root and self._platform.has_keyboard(window)
+                return self._children_of(node) + (open_menus(self._platform, window.pid) if has_menus else [])
 
-            Walk(self._limits, children, known_slow, has_gone).fill(root, window.frame, call)
+            TreeWalk(self._limits, children, known_slow, has_gone).fill(root, window.frame, call)
         # Only a long list is slow for good. Anything else was a busy moment.
         slow = [
             slow_key(node)
@@ -150,7 +156,7 @@ class Observer:
         if set(slow) - set(known_slow):
             self._memory.note_slow(window.id, slow)
         items = outline(root)
-        view = View(window, root, items, judge(root, items, window.frame))
+        view = WindowObservation(window, root, items, find_blind_spots(root, items, window.frame))
         if any(item.node.role == "web_area" for item in items) and self._is_hidden(window):
             view.may_be_stale = True
             view.notes.append(
@@ -159,11 +165,11 @@ class Observer:
         return view
 
     def _is_hidden(self, window: Window) -> bool:
-        covers = self._system.covering(window)
+        covers = self._platform.covering(window)
         spots = (window.frame.at(across, down) for across in _SPOTS for down in _SPOTS)
-        return all(any(cover.holds(spot) for cover in covers) for spot in spots)
+        return all(any(cover.contains(spot) for cover in covers) for spot in spots)
 
-    def _add_text(self, view: View, call: Call) -> None:
+    def _add_text(self, view: WindowObservation, call: CallContext) -> None:
         try:
             shot, covered = self.picture(view.window, view.passwords, call)
             found = [node for each in view.blind for node in self.reader.read(shot.cropped(each.region))]
@@ -174,7 +180,7 @@ class Observer:
                 raise ToolError(error.code, cause, " ".join([*view.notes, error.remedy])) from None
             view.notes.append(f"The pixels could not be read. {error}")
             return
-        if any(rect.within(each.region).area for rect in covered for each in view.blind):
+        if any(rect.intersection(each.region).area for rect in covered for each in view.blind):
             view.notes.append("Other windows cover part of it. desktop_window can bring it forward.")
         told = [
             item.node
@@ -185,7 +191,7 @@ class Observer:
             if not any(
                 node.frame
                 and each.frame
-                and each.frame.holds(node.frame.centre)
+                and each.frame.contains(node.frame.centre)
                 and node.name in each.name + each.value
                 for each in told
             ):

@@ -30,7 +30,7 @@ _VALUE_CHARS = 300
 
 
 @dataclass(eq=False)
-class Item:
+class OutlineItem:
     node: Node
     depth: int
     key: str
@@ -56,7 +56,7 @@ class Item:
         return " ".join(filter(None, parts))
 
 
-def outline(root: Node) -> list[Item]:
+def outline(root: Node) -> list[OutlineItem]:
     found = [item for child in root.children for item in _items(child, 0, "", ())]
     # Twins that have no identity of their own are told apart by their order and their neighbours.
     totals, met = Counter(item.key for item in found), Counter[str]()
@@ -81,7 +81,7 @@ def outline(root: Node) -> list[Item]:
     ]
 
 
-def _on_its_line(item: Item, items: list[Item]) -> list[str]:
+def _on_its_line(item: OutlineItem, items: list[OutlineItem]) -> list[str]:
     middle = item.node.frame.centre[1] if item.node.frame else None
     texts = (each for each in items if each.node.role in ("static_text", "ocr"))
     return [
@@ -91,7 +91,7 @@ def _on_its_line(item: Item, items: list[Item]) -> list[str]:
     ]
 
 
-def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator[Item]:
+def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator[OutlineItem]:
     label = node.name or node.value.strip()
     if node.role in _NEVER_SHOWN:
         return
@@ -114,7 +114,7 @@ def _items(node: Node, depth: int, path: str, said: tuple[str, ...]) -> Iterator
     path = f"{path}/{node.role}{row}"
     if is_shown:
         # With its name, because a list reuses a row's element for another row.
-        yield Item(
+        yield OutlineItem(
             node,
             depth,
             f"{node.identity or path}|{node.role}|{'' if node.role in _NAMED_BY_VALUE else node.name}",

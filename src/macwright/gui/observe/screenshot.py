@@ -6,7 +6,7 @@ from itertools import product
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-from macwright.gui.geometry import Mapping, Point, Rect
+from macwright.gui.geometry import ImageTransform, Point, Rect
 
 _VISIBLE_STEP = 24
 _CARET_POINTS = 3
@@ -14,30 +14,30 @@ _PATCH_PIXELS, _PATCH_MARGIN = 8, 8
 
 
 @dataclass(frozen=True)
-class Shot:
+class Screenshot:
     image: Image.Image
     shows: Rect
 
     @property
-    def mapping(self) -> Mapping:
-        return Mapping(self.shows, self.image.size)
+    def mapping(self) -> ImageTransform:
+        return ImageTransform(self.shows, self.image.size)
 
-    def masked(self, rects: Iterable[Rect]) -> "Shot":
+    def masked(self, rects: Iterable[Rect]) -> "Screenshot":
         image = self.image.copy()
         for rect in rects:
             image.paste("gray", self.mapping.box(rect))
-        return Shot(image, self.shows)
+        return Screenshot(image, self.shows)
 
-    def cropped(self, rect: Rect) -> "Shot":
-        left, top, right, bottom = self.mapping.box(rect.within(self.shows))
+    def cropped(self, rect: Rect) -> "Screenshot":
+        left, top, right, bottom = self.mapping.box(rect.intersection(self.shows))
         box = (left, top, max(right, left + 1), max(bottom, top + 1))
-        return Shot(self.image.crop(box), self.mapping.rect(box))
+        return Screenshot(self.image.crop(box), self.mapping.rect(box))
 
-    def scaled(self, factor: float) -> "Shot":
+    def scaled(self, factor: float) -> "Screenshot":
         size = [max(1, round(side * factor)) for side in self.image.size]
-        return Shot(self.image.resize((size[0], size[1]), Image.Resampling.LANCZOS), self.shows)
+        return Screenshot(self.image.resize((size[0], size[1]), Image.Resampling.LANCZOS), self.shows)
 
-    def labelled(self, labels: Iterable[tuple[str, Rect]]) -> "Shot":
+    def labelled(self, labels: Iterable[tuple[str, Rect]]) -> "Screenshot":
         image, font = self.image.copy(), ImageFont.load_default(13)
         draw = ImageDraw.Draw(image)
         boxes = [(label, self.mapping.box(rect)) for label, rect in labels]
@@ -47,22 +47,22 @@ class Shot:
             corner = (max(0, left) + 1, max(0, top - 11))
             draw.rectangle(draw.textbbox(corner, label, font), "#d6006e", "#d6006e")
             draw.text(corner, label, "white", font)
-        return Shot(image, self.shows)
+        return Screenshot(image, self.shows)
 
-    def marked(self, point: Point) -> "Shot":
+    def marked(self, point: Point) -> "Screenshot":
         image = self.image.copy()
         for radius in (1, 10):
             ImageDraw.Draw(image).circle(self.mapping.to_image(point), radius, outline="red", width=2)
-        return Shot(image, self.shows)
+        return Screenshot(image, self.shows)
 
-    def differs_from(self, other: "Shot", least_points: float = _CARET_POINTS) -> bool:
+    def differs_from(self, other: "Screenshot", least_points: float = _CARET_POINTS) -> bool:
         """By more than a blinking caret. No share of the area is asked for: a tick is tiny."""
         if self.image.size != other.image.size:
             return True
         columns, _ = self._changed(other).getprojection()
         return sum(columns) * self.shows.width / self.image.width > least_points
 
-    def patches_unlike(self, other: "Shot") -> list[Rect]:
+    def patches_unlike(self, other: "Screenshot") -> list[Rect]:
         """Squares that cover every difference, with room to spare."""
         if self.image.size != other.image.size:
             return []
@@ -71,6 +71,6 @@ class Shot:
         boxes = ((x, y, x + step, y + step) for x, y in corners)
         return [self.mapping.rect(box).padded(_PATCH_MARGIN) for box in boxes if changed.crop(box).getbbox()]
 
-    def _changed(self, other: "Shot") -> Image.Image:
+    def _changed(self, other: "Screenshot") -> Image.Image:
         steps = ImageChops.difference(self.image, other.image).convert("L")
         return steps.point(lambda step: 255 * (step > _VISIBLE_STEP))

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from macwright.core.context import Call
-from macwright.gui.driver.accessibility import Node, started
+from macwright.core.context import CallContext
+from macwright.gui.driver.accessibility import Node, run_in_daemon_thread
 from macwright.gui.geometry import Rect
 
 TOO_MANY, TOO_DEEP, TOO_LONG, TOO_SLOW = "too many nodes", "too deep", "too many rows", "timed out"
@@ -35,7 +35,7 @@ _LEAVES = (
 
 
 @dataclass(frozen=True)
-class Limits:
+class WalkLimits:
     nodes: int
     depth: int
     seconds: float
@@ -55,12 +55,12 @@ class _Answer(NamedTuple):
     """The nearest element that still lives, if the app replaced a part of it while that was being read."""
 
 
-class Walk:
+class TreeWalk:
     """Breadth first, so that one long list cannot use up the budget of everything after it."""
 
     def __init__(
         self,
-        limits: Limits,
+        limits: WalkLimits,
         children_of: Callable[[Node], list[Node]],
         known_slow: Collection[str],
         has_gone: Callable[[Node], bool] = lambda _node: False,
@@ -74,7 +74,7 @@ class Walk:
         self._seen: set[object] = set()
         self._torn: set[_Visit] = set()
 
-    def fill(self, root: Node, clip: Rect, call: Call) -> None:
+    def fill(self, root: Node, clip: Rect, call: CallContext) -> None:
         deadline = time.monotonic() + _QUERIES_WORTH * self._limits.seconds
         self._read([_Visit(root, clip)], deadline, call)
         for _ in range(_REREADS):
@@ -88,7 +88,7 @@ class Walk:
         for visit in self._torn:
             visit.node.unread = visit.node.unread or KEPT_CHANGING
 
-    def _read(self, visits: list[_Visit], deadline: float, call: Call) -> None:
+    def _read(self, visits: list[_Visit], deadline: float, call: CallContext) -> None:
         self._waiting.extend(visits)
         asked: dict[Future[_Answer], tuple[_Visit, float]] = {}
         while self._waiting or asked:
@@ -100,7 +100,7 @@ class Walk:
                 visit = self._waiting.popleft()
                 visit.node.unread = self._reason_to_stop(visit)
                 if not visit.node.unread:
-                    asked[started(partial(self._ask, visit))] = visit, now
+                    asked[run_in_daemon_thread(partial(self._ask, visit))] = visit, now
                 continue
             done, _ = wait(asked, self._limits.seconds / 4, "FIRST_COMPLETED")
             for future in [each for each in asked if each in done]:
@@ -144,13 +144,13 @@ class Walk:
         parent = visit.node
         # An open menu reaches beyond its window.
         clip = None if parent.role in _OPENS else visit.clip
-        clip = clip.within(parent.frame) if clip and parent.frame and parent.scrolls else clip
+        clip = clip.intersection(parent.frame) if clip and parent.frame and parent.scrolls else clip
         for child in children:
             has_size = child.frame is not None and child.frame.area > 0
             if not child.visible or (child.identity and child.identity in self._seen):
                 continue
             if child.frame and has_size and clip and child.role != "menu":
-                child.frame = child.frame.within(clip)
+                child.frame = child.frame.intersection(clip)
                 if not child.frame.area:
                     continue
             if len(self._seen) >= self._limits.nodes:

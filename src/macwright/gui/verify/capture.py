@@ -4,25 +4,25 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.observer import View
-from macwright.gui.observe.outline import Item
-from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.screenshot import Screenshot
 from macwright.gui.observe.tree_walk import descendants
-from macwright.gui.time_text import CLOCK
+from macwright.gui.time_text import TIME_OF_DAY
 
 RIM_POINTS = 4
 """How far an element paints beyond its frame."""
 
 
 @dataclass(frozen=True)
-class Look:
-    view: View
-    shot: Shot | None
+class Capture:
+    view: WindowObservation
+    shot: Screenshot | None
 
     @property
     def focused(self) -> set[Rect]:
@@ -31,13 +31,13 @@ class Look:
 
     @property
     def clocks(self) -> list[Rect]:
-        frames = (item.node.frame for item in self.view.items if CLOCK.search(item.label))
+        frames = (item.node.frame for item in self.view.items if TIME_OF_DAY.search(item.label))
         return [frame.padded(RIM_POINTS) for frame in frames if frame]
 
-    def may_have_missed(self, item: Item) -> bool:
+    def may_have_missed(self, item: OutlineItem) -> bool:
         """Which parts of a big or busy window get read differs from one look to the next."""
         frame = item.node.frame
-        return any(frame and gap.holds(frame.centre) for gap in self._gaps)
+        return any(frame and gap.contains(frame.centre) for gap in self._gaps)
 
     @cached_property
     def _gaps(self) -> list[Rect]:
@@ -45,22 +45,22 @@ class Look:
         return unread + [each.region for each in self.view.blind]
 
 
-def look_at(desktop: Desktop, window_id: int, call: Call) -> Look | None:
+def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Capture | None:
     """None once the window has closed."""
     for _ in range(2):
         if (window := desktop.current(window_id)) is None:
             return None
-        first, view = glance(desktop, window, call), desktop.observer.observe(window, call)
+        first, view = try_screenshot(desktop, window, call), desktop.observer.observe(window, call)
         if view.blind:  # OCR is slow, and tells of the moment at which it began.
-            return Look(view, first)
+            return Capture(view, first)
         # A change that came during a walk is only half in it.
-        look = Look(view, last := glance(desktop, window, call))
+        look = Capture(view, last := try_screenshot(desktop, window, call))
         if not (first and last and last.masked(look.clocks).differs_from(first.masked(look.clocks))):
             break
     return look
 
 
-def glance(desktop: Desktop, window: Window, call: Call) -> Shot | None:
+def try_screenshot(desktop: Desktop, window: Window, call: CallContext) -> Screenshot | None:
     """Pixels are only one kind of evidence, so doing without them is no error."""
     try:
         return desktop.observer.picture(window, [], call)[0]
@@ -69,13 +69,13 @@ def glance(desktop: Desktop, window: Window, call: Call) -> Shot | None:
         return None
 
 
-def await_stillness(desktop: Desktop, window_id: int, call: Call, quiet: float, most: float) -> bool:
+def wait_until_stable(desktop: Desktop, window_id: int, call: CallContext, quiet: float, most: float) -> bool:
     began = changed_at = time.monotonic()
     last = None
     while (window := desktop.current(window_id)) and time.monotonic() - changed_at < quiet:
         if time.monotonic() - began > most:
             return False
-        shot = glance(desktop, window, call)
+        shot = try_screenshot(desktop, window, call)
         if shot and (last is None or shot.differs_from(last)):
             changed_at, last = time.monotonic(), shot
         call.sleep(0.03)

@@ -6,26 +6,26 @@ from collections.abc import Callable, Hashable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from macwright.gui.observe.outline import Item
+from macwright.gui.observe.outline import OutlineItem
 
 _TEXT_ROLES = ("static_text", "ocr", "group")
 _NUMBER = re.compile(r"\d+")
 
 
 class Pair(NamedTuple):
-    old: Item | None
-    new: Item | None
+    old: OutlineItem | None
+    new: OutlineItem | None
     has_moved: bool = False
     """In the order of the outline, and not just on the screen."""
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[OutlineItem]:
         return [item for item in (self.old, self.new) if item]
 
 
-def paired(before: list[Item], after: list[Item]) -> list[Pair]:
+def paired(before: list[OutlineItem], after: list[OutlineItem]) -> list[Pair]:
     """Every item once: those of `after` in their order, and then those that are gone."""
-    former: dict[Item, Item] = {}
+    former: dict[OutlineItem, OutlineItem] = {}
     for key, must_share_place in _RULES:
         taken, waiting = set(former.values()), defaultdict(list)
         for old in (each for each in before if each not in taken):
@@ -43,7 +43,7 @@ def paired(before: list[Item], after: list[Item]) -> list[Pair]:
     return pairs + [Pair(old, None) for old in before if old not in taken]
 
 
-def wording(item: Item) -> str:
+def wording(item: OutlineItem) -> str:
     """Without spaces, which OCR is unsure of. A value that only repeats the name is left out."""
     node = item.node
     if node.role in _TEXT_ROLES:
@@ -51,28 +51,28 @@ def wording(item: Item) -> str:
     return f"{node.name}\n{node.value}"
 
 
-def shape(item: Item) -> str:
+def shape(item: OutlineItem) -> str:
     return _NUMBER.sub("#", wording(item))
 
 
-def kind(item: Item) -> str:
+def kind(item: OutlineItem) -> str:
     """The same text may come by the tree in one look, and by OCR in the next."""
     return "text" if item.node.role in _TEXT_ROLES else item.node.role
 
 
-def _share_place(old: Item, new: Item) -> bool:
+def _share_place(old: OutlineItem, new: OutlineItem) -> bool:
     first, second = old.node.frame, new.node.frame
-    return bool(first and second and (first.holds(second.centre) or second.holds(first.centre)))
+    return bool(first and second and (first.contains(second.centre) or second.contains(first.centre)))
 
 
-def _out_of_order(before: list[Item], after: list[Item]) -> set[Item]:
+def _out_of_order(before: list[OutlineItem], after: list[OutlineItem]) -> set[OutlineItem]:
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
     return set(before) - {item for start, _, size in blocks for item in before[start : start + size]}
 
 
 # Surest first, each with whether the two must be in one place. Renumbering comes before a ref that went
 # elsewhere, since counters that step from 6 and 7 to 7 and 8 have not moved.
-_RULES: tuple[tuple[Callable[[Item], Hashable], bool], ...] = (
+_RULES: tuple[tuple[Callable[[OutlineItem], Hashable], bool], ...] = (
     (lambda item: item.ref, True),
     (lambda item: (kind(item), shape(item)), True),
     (lambda item: item.ref, False),

@@ -2,19 +2,19 @@
 
 import time
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
 from macwright.gui.targets import Target
-from macwright.gui.verify.capture import glance
+from macwright.gui.verify.capture import try_screenshot
 from macwright.gui.verify.self_updating import WATCH_SECONDS
-from macwright.gui.verify.tree_diff import Comparison
+from macwright.gui.verify.tree_diff import TreeDiff
 
 _NEAR_POINTS, _BORDER_POINTS = 40, 3
 _GLANCE_SECONDS = 0.2
 
 
-def was_repainted(desktop: Desktop, target: Target, seen: Comparison, call: Call) -> bool:
+def was_repainted(desktop: Desktop, target: Target, seen: TreeDiff, call: CallContext) -> bool:
     """They are watched like numbers, since a spinner, or a counter that OCR missed, changes them too."""
     region, shot = _telling_region(target, seen), seen.after.shot
     # A control may owe its new look to the focus.
@@ -26,24 +26,24 @@ def was_repainted(desktop: Desktop, target: Target, seen: Comparison, call: Call
         if time.monotonic() > deadline:
             return True
         call.sleep(_GLANCE_SECONDS)
-        if now := glance(desktop, seen.after.view.window, call):
+        if now := try_screenshot(desktop, seen.after.view.window, call):
             moving += now.cropped(region).patches_unlike(shot.cropped(region))
     return False
 
 
-def looks_different(target: Target, seen: Comparison) -> bool:
+def looks_different(target: Target, seen: TreeDiff) -> bool:
     """For whatever reason."""
     region = _telling_region(target, seen)
     return region is not None and seen.pixels_differ(region)
 
 
-def _telling_region(target: Target, seen: Comparison) -> Rect | None:
+def _telling_region(target: Target, seen: TreeDiff) -> Rect | None:
     if _is_in_tree(target, seen):  # The tree tells of its surroundings.
         return target.frame.padded(-_BORDER_POINTS)
     is_aimed = target.item or target.given_point or seen.after.view.blind
     return target.frame.padded(_NEAR_POINTS) if is_aimed else None
 
 
-def _is_in_tree(target: Target, seen: Comparison) -> bool:
+def _is_in_tree(target: Target, seen: TreeDiff) -> bool:
     is_known = target.item is not None and target.item.node.role not in ("ocr", "image", "group")
-    return is_known and not any(each.region.holds(target.point) for each in seen.after.view.blind)
+    return is_known and not any(each.region.contains(target.point) for each in seen.after.view.blind)

@@ -2,8 +2,8 @@
 
 import time
 
-from macwright.gui.observe.outline import EDITABLE, Item
-from macwright.gui.time_text import CLOCK, timeless
+from macwright.gui.observe.outline import EDITABLE, OutlineItem
+from macwright.gui.time_text import TIME_OF_DAY, strip_times
 from macwright.gui.verify.element_match import Pair, shape, wording
 
 WATCH_SECONDS = 1.2
@@ -11,7 +11,7 @@ WATCH_SECONDS = 1.2
 _CLOCK_LAG_SECONDS = 10
 
 
-def may_tick(item: Item) -> bool:
+def may_tick(item: OutlineItem) -> bool:
     return item.node.role not in (*EDITABLE, "combo_box") and any(map(str.isdecimal, wording(item)))
 
 
@@ -28,12 +28,12 @@ def is_clock(pair: Pair) -> bool:
     """It moved on to the present minute, or within it. The hour may be another zone's."""
     if not is_renumbered(pair):
         return False
-    old, new = (CLOCK.search(item.label) for item in pair.items)
-    if not (old and new) or timeless(old.string) != timeless(new.string):
+    old, new = (TIME_OF_DAY.search(item.label) for item in pair.items)
+    if not (old and new) or strip_times(old.string) != strip_times(new.string):
         return False
     minutes = {time.localtime(time.time() - lag).tm_min for lag in (0, _CLOCK_LAG_SECONDS)}
     return int(new[2]) in minutes and (int(new[2]) - int(old[2])) % 60 <= 1
 
 
 def has_seconds(pair: Pair) -> bool:
-    return any((found := CLOCK.search(item.label)) and found[3] for item in pair.items)
+    return any((found := TIME_OF_DAY.search(item.label)) and found[3] for item in pair.items)

@@ -4,15 +4,15 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.outline import CONTROLS, Item
-from macwright.gui.verify.capture import RIM_POINTS, Look
+from macwright.gui.observe.outline import CONTROLS, OutlineItem
+from macwright.gui.verify.capture import RIM_POINTS, Capture
 from macwright.gui.verify.element_match import Pair, kind, paired, wording
 from macwright.gui.verify.self_updating import has_seconds, is_clock, is_renumbered, may_tick
 
 
-class Comparison:
+class TreeDiff:
     def __init__(
-        self, before: Look, after: Look, *, focus_counts: bool, drift: "Comparison | None" = None
+        self, before: Capture, after: Capture, *, focus_counts: bool, drift: "TreeDiff | None" = None
     ) -> None:
         """`drift` is what changed in the time up to `after` with nothing being done."""
         self.before, self.after = before, after
@@ -26,10 +26,10 @@ class Comparison:
         """As a clock or a counter would change it."""
         return bool(self.differences) and all(map(self._may_be_ticking, self.differences))
 
-    def extended_to(self, later: Look) -> "Comparison":
+    def extended_to(self, later: Capture) -> "TreeDiff":
         """Nothing was done since `after`, so the numbers that went on changing do that by themselves."""
-        drift = Comparison(self.after, later, focus_counts=False)
-        return Comparison(self.before, later, focus_counts=self._focus_counts, drift=drift)
+        drift = TreeDiff(self.after, later, focus_counts=False)
+        return TreeDiff(self.before, later, focus_counts=self._focus_counts, drift=drift)
 
     def carries_on(self, earlier: Pair) -> bool:
         """Whether what changed up to our `after` was still changing in our time."""
@@ -38,7 +38,7 @@ class Comparison:
         return any(pair.new is earlier.new for pair in (*self.differences, *self.ticking))
 
     @property
-    def changed(self) -> list[Item]:
+    def changed(self) -> list[OutlineItem]:
         """A row that scrolled into the place of its like is not new."""
         known = {(item.ref, self._appearance(item)) for item in self.before.view.items}
         moved = [pair.new for pair in self.differences if pair.new and pair.has_moved]
@@ -48,7 +48,7 @@ class Comparison:
         ] or items
 
     @property
-    def gone(self) -> list[Item]:
+    def gone(self) -> list[OutlineItem]:
         staying = {item.ref for item in self.after.view.items}
         return [pair.old for pair in self.differences if pair.old and pair.old.ref not in staying]
 
@@ -71,7 +71,7 @@ class Comparison:
         )
         return bool(before and after and after.differs_from(before))
 
-    def _ticking_among(self, found: list[Pair], drift: "Comparison | None") -> list[Pair]:
+    def _ticking_among(self, found: list[Pair], drift: "TreeDiff | None") -> list[Pair]:
         numbers = list(filter(self._may_be_ticking, found))
         is_all_evidence = numbers == found
         if is_all_evidence and self.after.view.may_be_stale:
@@ -93,7 +93,7 @@ class Comparison:
             return any(map(self._is_repainted, pair.items))
         return True
 
-    def _appearance(self, item: Item) -> Hashable:
+    def _appearance(self, item: OutlineItem) -> Hashable:
         node = item.node
         states = () if kind(item) == "text" else node.states
         counted = tuple(state for state in states if state != "focused" or self._focus_counts)
@@ -110,12 +110,12 @@ class Comparison:
         """A counter that the action brought up is its doing, so it must have been there, seen or not."""
         return is_renumbered(pair) or (self._may_be_missed(pair) and may_tick(pair.items[0]))
 
-    def _is_repainted(self, item: Item) -> bool:
+    def _is_repainted(self, item: OutlineItem) -> bool:
         before, after, frame = self.before.shot, self.after.shot, item.node.frame
         return bool(before and after and frame and after.cropped(frame).differs_from(before.cropped(frame)))
 
 
-def _content(look: Look) -> list[Item]:
+def _content(look: Capture) -> list[OutlineItem]:
     """Without the lines that only say where a walk stopped."""
     return [
         item for item in look.view.items if not item.node.unread or item.label or item.node.role in CONTROLS

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.results import Json, Result
 from macwright.core.tool import Effect, Tool, tool
 from macwright.toolsets.classic.operations import apps, screen, transfer
@@ -22,7 +22,7 @@ _COPYING_SECONDS = 3600
 @tool("Picture a Classic Mac's screen", Effect.READ, untrusted=True, timeout=_COPYING_SECONDS)
 def classic_mac_screenshot(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     x: Pixel = 0,
     y: Pixel = 0,
     width: Extent = None,
@@ -36,7 +36,7 @@ def classic_mac_screenshot(
 @tool("Open a document", Effect.ACT, free_form=True, loggable=("target", "creator"), timeout=TIMEOUT)
 def classic_mac_open_document(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     path: Annotated[Name, Field(description="Such as `Macintosh HD:Documents:Read Me`.")],
     creator: Annotated[
         Code, Field(description="Of the application to use, if not the document's own.")
@@ -50,7 +50,7 @@ def classic_mac_open_document(
 @tool("Send a file", Effect.ACT, free_form=True, loggable=("target",), timeout=_COPYING_SECONDS)
 def classic_mac_send_file(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     source: Annotated[LocalPath, Field(description="A file on this computer.")],
     path: Annotated[Name, Field(description="Its path on the Mac, or a folder's, ending in a colon.")],
     type: Annotated[Code, Field(description="Such as `TEXT`, for a file that has none.")] = None,  # noqa: A002
@@ -71,7 +71,7 @@ def classic_mac_send_file(
 )
 def classic_mac_fetch_file(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     path: Annotated[Name, Field(description="A file on the Mac.")],
     destination: Annotated[LocalPath, Field(description="A file or a folder on this computer.")],
     pack: Annotated[bool, Field(description="Save it all in one MacBinary file.")] = False,
@@ -88,7 +88,7 @@ _NEEDS = (
     (classic_mac_send_file, Capability.FILE_TRANSFER),
     (classic_mac_fetch_file, Capability.FILE_TRANSFER),
 )
-EXTRA_TOOLS: tuple[Tool, ...] = tuple(extra for extra, _ in _NEEDS)
+CONDITIONAL_TOOLS: tuple[Tool, ...] = tuple(extra for extra, _ in _NEEDS)
 
 
 def announced_tools(fleet: Fleet) -> list[Tool]:

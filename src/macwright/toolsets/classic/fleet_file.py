@@ -33,7 +33,7 @@ _Seconds = Annotated[float, Field(gt=0, le=MAX_TIMEOUT_SECONDS)]
 _Words = BeforeValidator(lambda value: re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value)
 
 
-class Entry(BaseModel):
+class FleetEntry(BaseModel):
     """Each field is described in docs/classic.md."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -50,7 +50,7 @@ class Entry(BaseModel):
     capabilities: Annotated[frozenset[Annotated[Capability, AnyCase]], _Words] = frozenset()
 
 
-def read_fleet(path: Path, *, compat: bool = False) -> list[Entry]:
+def read_fleet(path: Path, *, compat: bool = False) -> list[FleetEntry]:
     """The entries, each with its folder made absolute. No folder is touched: one may be a dead mount."""
     return entries_in(read_document(path), path, compat=compat)
 
@@ -88,12 +88,12 @@ def listed_macs(document: Json, path: Path) -> list[Any]:
     return listed
 
 
-def entries_in(document: Json, path: Path, *, compat: bool = False) -> list[Entry]:
+def entries_in(document: Json, path: Path, *, compat: bool = False) -> list[FleetEntry]:
     """With `compat`, a file that worked for classic-mac-mcp means what it did there."""
     listed = listed_macs(document, path)
     if not 1 <= len(listed) <= MAX_MACS:
         raise _refuse(path, f"lists {len(listed)} Macs, and must list from 1 to {MAX_MACS}", _SHAPE)
-    entries: list[Entry] = []
+    entries: list[FleetEntry] = []
     for number, given in enumerate(listed, 1):
         try:
             entries.append(_entry(given, Path.cwd() if compat else path.parent, compat))
@@ -105,10 +105,10 @@ def entries_in(document: Json, path: Path, *, compat: bool = False) -> list[Entr
     return entries
 
 
-def _entry(given: object, beside: Path, compat: bool) -> Entry:
+def _entry(given: object, beside: Path, compat: bool) -> FleetEntry:
     if not isinstance(given, dict):
         raise ValueError("it is not an object with an `id` and a `shared_folder`.")
-    known, fields = {_plain(name): name for name in Entry.model_fields}, {}
+    known, fields = {_plain(name): name for name in FleetEntry.model_fields}, {}
     absent = known.keys() - map(_plain, given)
     for key, value in given.items():
         if name := known.get(_plain(key)):
@@ -118,7 +118,7 @@ def _entry(given: object, beside: Path, compat: bool) -> Entry:
         elif not compat and (near := difflib.get_close_matches(_plain(key)[:100], absent, n=1, cutoff=0.8)):
             raise ValueError(f"there is no key `{key[:100]}`. Did you mean `{known[near[0]]}`?")
     labels = {"arch": one_line(str(fields.pop("arch")), 100)} if compat and "arch" in fields else {}
-    entry = Entry(**fields)
+    entry = FleetEntry(**fields)
     try:
         folder = beside / Path(entry.shared_folder).expanduser()
     except RuntimeError:
@@ -126,7 +126,7 @@ def _entry(given: object, beside: Path, compat: bool) -> Entry:
     return entry.model_copy(update={**labels, "shared_folder": os.path.normpath(folder)})
 
 
-def _require_distinct(entries: list[Entry], compat: bool) -> None:
+def _require_distinct(entries: list[FleetEntry], compat: bool) -> None:
     *earlier, last = entries
     for number, other in enumerate(earlier, 1):
         alike = {
@@ -142,7 +142,7 @@ def _require_distinct(entries: list[Entry], compat: bool) -> None:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     seen: set[str] = set()
     for key, _ in pairs:
-        if _plain(key) in seen and _plain(key) in map(_plain, ("fleet", *Entry.model_fields)):
+        if _plain(key) in seen and _plain(key) in map(_plain, ("fleet", *FleetEntry.model_fields)):
             raise ValueError(f"`{key}` is given twice in one object{_named(dict(pairs))}")
         seen.add(_plain(key))
     return dict(pairs)

@@ -12,16 +12,16 @@ from pathlib import Path
 from macwright.core.arguments import validated
 from macwright.core.errors import ToolError
 from macwright.core.files import private_folder
-from macwright.core.results import Json, sparse
-from macwright.toolsets.classic.fleet_file import Entry, entries_in, listed_macs, read_document
+from macwright.core.results import Json, omit_empty
+from macwright.toolsets.classic.fleet_file import FleetEntry, entries_in, listed_macs, read_document
 from macwright.toolsets.classic.transport import files
 from macwright.toolsets.classic.transport.mailbox import FOLDERS
 
 
-def enrol(given_folder: Path, fleet_file: Path, details: Json) -> Json:
+def init_share(given_folder: Path, fleet_file: Path, details: Json) -> Json:
     """Safe to repeat: a folder that the fleet already has keeps its entry."""
-    folder, details = os.path.normpath(given_folder.absolute()), sparse(**details)
-    validated(Entry, {"id": "any", **details, "shared_folder": folder})
+    folder, details = os.path.normpath(given_folder.absolute()), omit_empty(**details)
+    validated(FleetEntry, {"id": "any", **details, "shared_folder": folder})
     with _alone_in(_real(fleet_file).parent):
         return _enrol(folder, fleet_file, details)
 

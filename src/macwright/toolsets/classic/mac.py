@@ -7,50 +7,50 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.toolsets.classic.fleet_file import Entry
+from macwright.toolsets.classic.fleet_file import FleetEntry
 from macwright.toolsets.classic.protocol.commands import Command
 from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Capability, Heartbeat
-from macwright.toolsets.classic.protocol.messages import Message
-from macwright.toolsets.classic.transport.exchange import Turn
-from macwright.toolsets.classic.transport.io_thread import Courier
-from macwright.toolsets.classic.transport.lock import Hold
+from macwright.toolsets.classic.protocol.messages import WireMessage
+from macwright.toolsets.classic.transport.exchange import Exchange
+from macwright.toolsets.classic.transport.io_thread import IoThread
+from macwright.toolsets.classic.transport.lock import ShareLock
 from macwright.toolsets.classic.transport.mailbox import Mailbox
 
 
-class Mac:
-    def __init__(self, entry: Entry) -> None:
+class ClassicMac:
+    def __init__(self, entry: FleetEntry) -> None:
         self.entry = entry
         self._mailbox = Mailbox(Path(entry.shared_folder))
-        self._courier = Courier(self._mailbox.folder, entry.timeout)
+        self._courier = IoThread(self._mailbox.folder, entry.timeout)
         self._glance: Future[Heartbeat | None] | None = None
 
     @contextmanager
-    def turn(self, call: Call) -> Iterator[Turn]:
+    def turn(self, call: CallContext) -> Iterator[Exchange]:
         """For several commands with nobody else's in between."""
         hold = self._hold(call)
         with hold.taken(self.entry.timeout):
-            yield Turn(self._mailbox, hold, call, self.entry.timeout)
+            yield Exchange(self._mailbox, hold, call, self.entry.timeout)
 
-    def send(self, command: Command, call: Call) -> Message:
+    def send(self, command: Command, call: CallContext) -> WireMessage:
         with self.turn(call) as turn:
             return turn.send(command)
 
-    def withdraw_orphans(self, call: Call) -> None:
+    def withdraw_orphans(self, call: CallContext) -> None:
         """So that a dead host's command does not wait for the next call that sends something."""
         with suppress(OSError):  # Watching a Mac needs no right to write in its folder.
             self._hold(call).withdraw_orphans()
 
-    def has_waiting_command(self, call: Call) -> bool:
+    def has_waiting_command(self, call: CallContext) -> bool:
         with suppress(OSError):
             return bool(self._courier.run(self._mailbox.waiting, call))
         return False
 
-    def has_heartbeat_file(self, call: Call) -> bool:
+    def has_heartbeat_file(self, call: CallContext) -> bool:
         return self._courier.run(self._mailbox.has_heartbeat_file, call)
 
-    def heartbeat(self, call: Call) -> Heartbeat | None:
+    def heartbeat(self, call: CallContext) -> Heartbeat | None:
         until = time.monotonic() + REWRITE_SECONDS
         while not (beat := self._courier.run(self._mailbox.heartbeat, call)) and time.monotonic() < until:
             self._courier.run(self._mailbox.require_folders, call)
@@ -73,13 +73,13 @@ class Mac:
             threading.Thread(target=read, args=[self._glance], name="classic-glance", daemon=True).start()
         return self._glance
 
-    def can(self, capability: Capability, call: Call) -> bool:
+    def can(self, capability: Capability, call: CallContext) -> bool:
         if capability in self.entry.capabilities:
             return True
         beat = self.heartbeat(call)
         return beat is not None and capability in beat.capabilities
 
-    def require(self, capability: Capability, call: Call, *, fault: str, instead: str) -> None:
+    def require(self, capability: Capability, call: CallContext, *, fault: str, instead: str) -> None:
         """Refuse what the AgentBridge application would get wrong and then report as a success."""
         if self._lacks(capability, call):
             raise ToolError(
@@ -90,7 +90,7 @@ class Mac:
                 f'["{capability}"] to its fleet entry.',
             )
 
-    def require_extra(self, capability: Capability, call: Call) -> None:
+    def require_extra(self, capability: Capability, call: CallContext) -> None:
         """Refuse what only our own agent is known to do."""
         if self._lacks(capability, call):
             raise ToolError(
@@ -102,7 +102,7 @@ class Mac:
     def close(self) -> None:
         self._courier.close()
 
-    def _lacks(self, capability: Capability, call: Call) -> bool:
+    def _lacks(self, capability: Capability, call: CallContext) -> bool:
         if capability in self.entry.capabilities:
             return False
         if not (beat := self.heartbeat(call)):
@@ -114,5 +114,5 @@ class Mac:
             raise ToolError("offline", cause, "Start the agent on the Mac, from the shared folder.")
         return capability not in beat.capabilities
 
-    def _hold(self, call: Call) -> Hold:
-        return Hold(self._mailbox, self._courier, call, self.entry.lock_timeout)
+    def _hold(self, call: CallContext) -> ShareLock:
+        return ShareLock(self._mailbox, self._courier, call, self.entry.lock_timeout)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from macwright.core.errors import ToolError, suggest
 from macwright.core.settings import Folders, Settings
-from macwright.core.state import State
-from macwright.toolsets.classic.fleet_file import Entry
-from macwright.toolsets.classic.mac import Mac
+from macwright.core.state import StateStore
+from macwright.toolsets.classic.fleet_file import FleetEntry
+from macwright.toolsets.classic.mac import ClassicMac
 
 _GLANCE_SECONDS = 1.0
 
@@ -20,11 +20,11 @@ def fleet_path(settings: Settings, folders: Folders) -> Path:
 
 
 class Fleet:
-    def __init__(self, entries: Iterable[Entry], folders: Folders) -> None:
-        self.macs = [Mac(entry) for entry in entries]
-        self.state = State(folders.state / "state.db")
+    def __init__(self, entries: Iterable[FleetEntry], folders: Folders) -> None:
+        self.macs = [ClassicMac(entry) for entry in entries]
+        self.state = StateStore(folders.state / "state.db")
 
-    def find(self, target: str | None) -> Mac:
+    def find(self, target: str | None) -> ClassicMac:
         wanted = (target or "").strip()
         if not wanted and len(self.macs) == 1:
             return self.macs[0]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars
 from macwright.core.tool import Effect, Tool, tool
 from macwright.toolsets.classic.fleet_file import MAX_TIMEOUT_SECONDS
@@ -37,61 +37,65 @@ _acts = partial(
 
 
 @_watches("List Classic Macs", lane="surveying")
-def classic_mac_list_targets(fleet: Fleet, call: Call, max_chars: MaxChars = DEFAULT_MAX_CHARS) -> Json:
+def classic_mac_list_targets(
+    fleet: Fleet, call: CallContext, max_chars: MaxChars = DEFAULT_MAX_CHARS
+) -> Json:
     """List the Classic Macs, each with its state, front application and capabilities."""
     return {"targets": liveness.survey(fleet, call)}
 
 
 @_watches("Read a heartbeat")
-def classic_mac_heartbeat(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_heartbeat(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """Tell from its heartbeat whether a Mac is alive, without sending it anything."""
     return liveness.health(fleet.find(target), fleet.state, call)
 
 
 @_looks("Ping a Mac", untrusted=False)
-def classic_mac_ping(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_ping(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """Check that a Mac answers commands."""
     return queries.ping(fleet.find(target), call)
 
 
 @_looks("Describe a Mac")
-def classic_mac_get_about(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_get_about(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """Get a Mac's system version, Gestalt machine number and memory."""
     return queries.about(fleet.find(target), call)
 
 
 @_looks("List windows")
-def classic_mac_list_windows(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_list_windows(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """List windows, front to back, with the bounds of their content."""
     return queries.windows(fleet.find(target), call)
 
 
 @_looks("Get the front window")
-def classic_mac_get_front_window(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_get_front_window(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """Get the front window's title and bounds."""
     return queries.front_window(fleet.find(target), call)
 
 
 @_looks("List processes")
-def classic_mac_list_processes(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_list_processes(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """List the running applications, with their creator codes."""
     return queries.processes(fleet.find(target), call)
 
 
 @_looks("List menus")
-def classic_mac_list_menus(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_list_menus(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """List the titles in the menu bar."""
     return queries.menus(fleet.find(target), call)
 
 
 @_looks("List a menu's items")
-def classic_mac_get_menu_items(fleet: Fleet, call: Call, menu: Name, target: Target = None) -> Json:
+def classic_mac_get_menu_items(fleet: Fleet, call: CallContext, menu: Name, target: Target = None) -> Json:
     """List the items of the menu with this title."""
     return queries.menu_items(fleet.find(target), menu, call)
 
 
 @_acts("Choose a menu item")
-def classic_mac_menu_select(fleet: Fleet, call: Call, menu: Name, item: Name, target: Target = None) -> Json:
+def classic_mac_menu_select(
+    fleet: Fleet, call: CallContext, menu: Name, item: Name, target: Target = None
+) -> Json:
     """Choose a menu item. Needs the capability `menu_select`."""
     return controls.choose(fleet.find(target), menu, item, call)
 
@@ -99,7 +103,7 @@ def classic_mac_menu_select(fleet: Fleet, call: Call, menu: Name, item: Name, ta
 @_acts("Click")
 def classic_mac_click(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     x: Pixel,
     y: Pixel,
     clicks: Annotated[int, Field(ge=1, le=3)] = 1,
@@ -111,14 +115,16 @@ def classic_mac_click(
 
 
 @_acts("Move the mouse")
-def classic_mac_mouse_move(fleet: Fleet, call: Call, x: Pixel, y: Pixel, target: Target = None) -> Json:
+def classic_mac_mouse_move(
+    fleet: Fleet, call: CallContext, x: Pixel, y: Pixel, target: Target = None
+) -> Json:
     """Move the pointer."""
     return controls.move(fleet.find(target), x, y, call)
 
 
 @_acts("Drag")
 def classic_mac_mouse_drag(
-    fleet: Fleet, call: Call, x1: Pixel, y1: Pixel, x2: Pixel, y2: Pixel, target: Target = None
+    fleet: Fleet, call: CallContext, x1: Pixel, y1: Pixel, x2: Pixel, y2: Pixel, target: Target = None
 ) -> Json:
     """Drag from one point to another."""
     return controls.drag(fleet.find(target), x1, y1, x2, y2, call)
@@ -127,7 +133,7 @@ def classic_mac_mouse_drag(
 @_acts("Type", timeout=type_text.MAX_SECONDS + TIMEOUT)
 def classic_mac_type_text(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     text: Annotated[str, Field(min_length=1, max_length=_MAX_TEXT)],
     target: Target = None,
 ) -> Json:
@@ -138,7 +144,7 @@ def classic_mac_type_text(
 @_acts("Press a key")
 def classic_mac_key_press(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     key: Annotated[
         str,
         Field(min_length=1, max_length=50, description="One character, or such as return, tab, up or f1."),
@@ -155,7 +161,7 @@ def classic_mac_key_press(
 
 @_looks("Read the clipboard")
 def classic_mac_get_clipboard(
-    fleet: Fleet, call: Call, target: Target = None, max_chars: MaxChars = DEFAULT_MAX_CHARS
+    fleet: Fleet, call: CallContext, target: Target = None, max_chars: MaxChars = DEFAULT_MAX_CHARS
 ) -> Json:
     """Get the text on a Mac's clipboard."""
     return clipboard.read(fleet.find(target), call)
@@ -163,7 +169,7 @@ def classic_mac_get_clipboard(
 
 @_acts("Set the clipboard")
 def classic_mac_set_clipboard(
-    fleet: Fleet, call: Call, text: Annotated[str, Field(max_length=_MAX_TEXT)], target: Target = None
+    fleet: Fleet, call: CallContext, text: Annotated[str, Field(max_length=_MAX_TEXT)], target: Target = None
 ) -> Json:
     """Put up to 32 KB of text on a Mac's clipboard."""
     return clipboard.write(fleet.find(target), text, call)
@@ -172,7 +178,7 @@ def classic_mac_set_clipboard(
 @_acts("Launch an application")
 def classic_mac_launch_app(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     path: Annotated[MaybeName, Field(description="Such as `Macintosh HD:Applications:SimpleText`.")] = None,
     creator: Annotated[MaybeName, Field(description="Such as `ttxt`. May find only what is running.")] = None,
     target: Target = None,
@@ -182,13 +188,13 @@ def classic_mac_launch_app(
 
 
 @_acts("Bring an application forward")
-def classic_mac_activate_app(fleet: Fleet, call: Call, name: Name, target: Target = None) -> Json:
+def classic_mac_activate_app(fleet: Fleet, call: CallContext, name: Name, target: Target = None) -> Json:
     """Bring a running application to the front."""
     return apps.activate(fleet.find(target), name, call)
 
 
 @_acts("Quit an application")
-def classic_mac_quit_app(fleet: Fleet, call: Call, name: Name, target: Target = None) -> Json:
+def classic_mac_quit_app(fleet: Fleet, call: CallContext, name: Name, target: Target = None) -> Json:
     """Ask an application to quit, and see whether it did."""
     return apps.quit_app(fleet.find(target), name, call)
 
@@ -196,7 +202,7 @@ def classic_mac_quit_app(fleet: Fleet, call: Call, name: Name, target: Target = 
 @_acts("Send an Apple Event")
 def classic_mac_send_appleevent(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     app: Annotated[Name, Field(description="A running application's name or creator code.")],
     event: Annotated[Name, Field(description="Such as `oapp` or `quit`.")],
     params: Annotated[MaybeName, Field(description="Needs the capability `event_params`.")] = None,
@@ -207,7 +213,7 @@ def classic_mac_send_appleevent(
 
 
 @_looks("List volumes")
-def classic_mac_get_volumes(fleet: Fleet, call: Call, target: Target = None) -> Json:
+def classic_mac_get_volumes(fleet: Fleet, call: CallContext, target: Target = None) -> Json:
     """List the mounted volumes, with their sizes."""
     return queries.volumes(fleet.find(target), call)
 
@@ -215,7 +221,7 @@ def classic_mac_get_volumes(fleet: Fleet, call: Call, target: Target = None) -> 
 @_looks("List a folder")
 def classic_mac_list_folder(
     fleet: Fleet,
-    call: Call,
+    call: CallContext,
     path: Annotated[Name, Field(description="Such as `Macintosh HD:System Folder:`.")],
     target: Target = None,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,

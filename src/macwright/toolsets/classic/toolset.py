@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.settings import Folders, Settings
-from macwright.core.toolset import Extras, Finding, Toolset
-from macwright.toolsets.classic.conditional_tools import EXTRA_TOOLS, announced_tools
+from macwright.core.toolset import ConditionalTools, Finding, Toolset
+from macwright.toolsets.classic.conditional_tools import CONDITIONAL_TOOLS, announced_tools
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.classic.operations.liveness import survey
 from macwright.toolsets.classic.resources import heartbeats
@@ -11,7 +11,7 @@ from macwright.toolsets.classic.service import Fleet, fleet_path
 
 
 def make_toolset(settings: Settings, folders: Folders) -> Toolset[Fleet]:
-    extras = None if settings.compat else Extras(EXTRA_TOOLS, announced_tools)
+    conditional_tools = None if settings.compat else ConditionalTools(CONDITIONAL_TOOLS, announced_tools)
     if settings.compat:
         from macwright.toolsets.classic.compat import INSTRUCTIONS, TOOLS
     else:
@@ -25,13 +25,13 @@ def make_toolset(settings: Settings, folders: Folders) -> Toolset[Fleet]:
         instructions=INSTRUCTIONS,
         # A Mac takes one command at a time, and a single worker keeps them in the order of asking.
         workers=1,
-        subject=lambda fleet, arguments: fleet.find(arguments.get("target")).entry.id,
+        worker_key=lambda fleet, arguments: fleet.find(arguments.get("target")).entry.id,
         resources=heartbeats,
-        extras=extras,
+        conditional_tools=conditional_tools,
     )
 
 
-def _diagnose(fleet: Fleet, call: Call) -> Iterator[Finding]:
+def _diagnose(fleet: Fleet, call: CallContext) -> Iterator[Finding]:
     for mac in survey(fleet, call):
         if mac["state"] == "alive":
             yield Finding(mac["id"], "ok", "Its heartbeat is going.")

@@ -3,10 +3,10 @@
 from itertools import takewhile
 from typing import cast
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.pictures import DEFAULT_EDGE, encode_picture
-from macwright.core.results import Json, Result, sparse
+from macwright.core.results import Json, Result, omit_empty
 from macwright.gui.desktop import Desktop
 from macwright.gui.observe.outline import CONTROLS
 from macwright.gui.targets import Target
@@ -37,13 +37,13 @@ def observation(
     return {
         "window": desktop.describe(view.window) | ({} if view.kind == "window" else {"kind": view.kind}),
         "channel": view.channel,
-        **sparse(why="; ".join(dict.fromkeys(each.why for each in view.blind))),
+        **omit_empty(why="; ".join(dict.fromkeys(each.why for each in view.blind))),
         "changes" if changes else "outline": "\n".join(lines),
-        **sparse(gone=gone, left_out=view.left_out, note=" ".join(view.notes)),
+        **omit_empty(gone=gone, left_out=view.left_out, note=" ".join(view.notes)),
     }
 
 
-def illustrated(desktop: Desktop, target: Target, seen: Json, call: Call) -> Result:
+def illustrated(desktop: Desktop, target: Target, seen: Json, call: CallContext) -> Result:
     """An outline is of use without its picture, so a failed capture is only a note."""
     try:
         shot = screenshot(desktop, target, 20, 1, refs=False, call=call)
@@ -52,11 +52,11 @@ def illustrated(desktop: Desktop, target: Target, seen: Json, call: Call) -> Res
         shot = Result({"note": f"There is no picture. {error}"})
     facts = cast(Json, shot.data)
     note = f"{seen.get('note', '')} {facts.get('note', '')}".strip()
-    return Result(seen | sparse(shows=facts.get("shows"), note=note), shot.picture)
+    return Result(seen | omit_empty(shows=facts.get("shows"), note=note), shot.picture)
 
 
 def screenshot(
-    desktop: Desktop, target: Target, margin: float, zoom: float, *, refs: bool, call: Call
+    desktop: Desktop, target: Target, margin: float, zoom: float, *, refs: bool, call: CallContext
 ) -> Result:
     view = target.view
     shot, covered = desktop.observer.picture(view.window, view.passwords, call)
@@ -69,9 +69,9 @@ def screenshot(
         shot = shot.labelled(
             (item.ref, item.node.frame)
             for item in labelled
-            if item.node.frame and item.node.frame.within(shot.shows).area
+            if item.node.frame and item.node.frame.intersection(shot.shows).area
         )
     notes = ["Grey parts are covered by other windows."] if covered else []
     notes += ["Where the tree was not read, passwords are not masked."] if view.blind or view.left_out else []
-    facts = sparse(window=desktop.describe(view.window), shows=shot.shows.rounded(), note=" ".join(notes))
+    facts = omit_empty(window=desktop.describe(view.window), shows=shot.shows.rounded(), note=" ".join(notes))
     return Result(facts, encode_picture(shot.image, DEFAULT_EDGE, lossless=True))

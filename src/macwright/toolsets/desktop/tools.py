@@ -6,17 +6,17 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.locks import DESKTOP_LOCK, locked
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, sparse
+from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, omit_empty
 from macwright.core.tool import Effect, Tool, tool
 from macwright.gui.actions import keyboard, menus, mouse, windows
 from macwright.gui.actions.actionability import until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
-from macwright.gui.targets import Wanted, find_target
-from macwright.gui.verify.capture import await_stillness
+from macwright.gui.targets import TargetQuery, find_target
+from macwright.gui.verify.capture import wait_until_stable
 from macwright.toolsets.desktop import results
 
 INSTRUCTIONS = (
@@ -39,10 +39,10 @@ _acts = partial(
 
 
 @tool("List apps and windows", Effect.READ, untrusted=True)
-def desktop_list_apps(desktop: Desktop, call: Call) -> Json:
+def desktop_list_apps(desktop: Desktop, call: CallContext) -> Json:
     """List the apps that have windows, front to back."""
     apps: dict[int, Json] = {}
-    for window in desktop.system.windows():
+    for window in desktop.platform.windows():
         facts = desktop.describe(window)
         app = apps.setdefault(window.pid, {"app": facts.pop("app", ""), "pid": window.pid, "windows": []})
         app["windows"].append({name: value for name, value in facts.items() if name != "app"})
@@ -52,7 +52,7 @@ def desktop_list_apps(desktop: Desktop, call: Call) -> Json:
 @_looks("Observe a window")
 def desktop_observe(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     app: Name = None,
     window: Name = None,
     ref: Annotated[Name, Field(description="Only this element, in full, and what it holds.")] = None,
@@ -64,7 +64,7 @@ def desktop_observe(
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Result:
     """Outline what a window shows, a line each: ref, role, "name", ="value", states."""
-    target = find_target(desktop, Wanted(ref, app=app, window=window, ocr=ocr), call, required=False)
+    target = find_target(desktop, TargetQuery(ref, app=app, window=window, ocr=ocr), call, required=False)
     seen = results.observation(desktop, target, text, only_changes=changes, positions=positions)
     return results.illustrated(desktop, target, seen, call) if picture else Result(seen)
 
@@ -72,7 +72,7 @@ def desktop_observe(
 @_looks("Picture a window")
 def desktop_screenshot(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     app: Name = None,
     window: Name = None,
     ref: Annotated[Name, Field(description="Crop around this, or around `point`.")] = None,
@@ -81,7 +81,7 @@ def desktop_screenshot(
     refs: Annotated[bool, Field(description="Draw refs on it.")] = False,
 ) -> Result:
     """Picture one window. `shows` is the screen rectangle [x, y, width, height] that the image spans."""
-    wanted = Wanted(ref, point=point, app=app, window=window, ocr=None if refs or ref else False)
+    wanted = TargetQuery(ref, point=point, app=app, window=window, ocr=None if refs or ref else False)
     target = find_target(desktop, wanted, call, required=False)
     return results.screenshot(desktop, target, 120 if point else 20, zoom, refs=refs, call=call)
 
@@ -89,7 +89,7 @@ def desktop_screenshot(
 @_acts("Click")
 def desktop_click(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     ref: Name = None,
     text: Name = None,
     role: Name = None,
@@ -102,14 +102,14 @@ def desktop_click(
     pointer: Annotated[bool, Field(description="Use the mouse even for a button.")] = False,
 ) -> Json:
     """Click a target, and report what changed."""
-    target = find_target(desktop, Wanted(ref, text, role, point, app, window), call)
+    target = find_target(desktop, TargetQuery(ref, text, role, point, app, window), call)
     return mouse.click(desktop, target, button, count, modifiers or (), call, may_press=not pointer)
 
 
 @_acts("Type")
 def desktop_type(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     text: Annotated[str, Field(pattern=r"^[^\x00]*$")],
     ref: Name = None,
     field: Annotated[Name, Field(description="Instead of `ref`: its name.")] = None,
@@ -119,14 +119,14 @@ def desktop_type(
     replace: bool = False,
 ) -> Json:
     """Put text into a field, a slider, or where the focus is. A line break never presses Return."""
-    target = find_target(desktop, Wanted(ref, field, None, point, app, window), call, required=False)
+    target = find_target(desktop, TargetQuery(ref, field, None, point, app, window), call, required=False)
     return keyboard.type_text(desktop, target, text, replace=replace, call=call)
 
 
 @_acts("Press keys")
 def desktop_key(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     keys: Annotated[
         str, Field(pattern=r"\S", max_length=250, description="Such as `cmd+s`, or `down down enter`.")
     ],
@@ -134,14 +134,14 @@ def desktop_key(
     window: Name = None,
 ) -> Json:
     """Press keys or shortcuts in a window."""
-    target = find_target(desktop, Wanted(app=app, window=window), call, required=False)
+    target = find_target(desktop, TargetQuery(app=app, window=window), call, required=False)
     return keyboard.press_keys(desktop, target, keys.split(), call)
 
 
 @_acts("Scroll")
 def desktop_scroll(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     direction: Annotated[Literal["up", "down", "left", "right"], AnyCase] = "down",
     amount: Annotated[int, Field(ge=1, le=500, description="Wheel steps.")] = 5,
     ref: Name = None,
@@ -150,7 +150,7 @@ def desktop_scroll(
     window: Name = None,
 ) -> Json:
     """Scroll over a target, or the middle of a window."""
-    target = find_target(desktop, Wanted(ref, point=point, app=app, window=window), call, required=False)
+    target = find_target(desktop, TargetQuery(ref, point=point, app=app, window=window), call, required=False)
     across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
     return mouse.scroll(desktop, target, across * amount, down * amount, call)
 
@@ -158,31 +158,31 @@ def desktop_scroll(
 @_acts("Drag")
 def desktop_drag(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     ref: Name = None,
     point: Pair = None,
     to_ref: Name = None,
     to_point: Pair = None,
 ) -> Json:
     """Drag from one target to another."""
-    end = find_target(desktop, Wanted(to_ref, point=to_point), call)
-    return mouse.drag(desktop, find_target(desktop, Wanted(ref, point=point), call), end, call)
+    end = find_target(desktop, TargetQuery(to_ref, point=to_point), call)
+    return mouse.drag(desktop, find_target(desktop, TargetQuery(ref, point=point), call), end, call)
 
 
 @_acts("Choose a menu item")
 def desktop_menu(
-    desktop: Desktop, call: Call, path: list[str], app: Name = None, window: Name = None
+    desktop: Desktop, call: CallContext, path: list[str], app: Name = None, window: Name = None
 ) -> Json:
     """Choose a menu item, such as ["File", "Save"]. A path that ends at a menu lists it."""
     return menus.choose(
-        desktop, find_target(desktop, Wanted(app=app, window=window), call, required=False), path, call
+        desktop, find_target(desktop, TargetQuery(app=app, window=window), call, required=False), path, call
     )
 
 
 @_acts("Manage a window or app")
 def desktop_window(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     action: Annotated[Literal["launch", "focus", "move", "resize", "close", "quit"], AnyCase],
     app: Name = None,
     window: Name = None,
@@ -213,7 +213,7 @@ def desktop_window(
 @tool("Wait", Effect.READ, untrusted=True, lane="waiting", timeout=330)
 def desktop_wait(
     desktop: Desktop,
-    call: Call,
+    call: CallContext,
     text: Name = None,
     gone: bool = False,
     app: Name = None,
@@ -243,30 +243,32 @@ def desktop_wait(
     if not (
         until(is_met, timeout, call)
         if text
-        else await_stillness(desktop, desktop.choose(app, window).id, call, 0.5, timeout)
+        else wait_until_stable(desktop, desktop.choose(app, window).id, call, 0.5, timeout)
     ):
         what = f"{text!r} had not {'gone' if gone else 'appeared'}" if text else "The window was not still"
         raise ToolError("timeout", f"{what} after {timeout:g} seconds.", "Observe the window, or wait again.")
-    return {"met": True, **(sparse(note=" ".join(found)) if gone else sparse(found=found[:20]))}
+    return {"met": True, **(omit_empty(note=" ".join(found)) if gone else omit_empty(found=found[:20]))}
 
 
 @_looks("Read the clipboard")
-def desktop_get_clipboard(desktop: Desktop, call: Call, max_chars: MaxChars = DEFAULT_MAX_CHARS) -> Json:
+def desktop_get_clipboard(
+    desktop: Desktop, call: CallContext, max_chars: MaxChars = DEFAULT_MAX_CHARS
+) -> Json:
     """Get the clipboard's text."""
-    if desktop.system.clipboard_is_secret():
+    if desktop.platform.clipboard_is_secret():
         raise ToolError(
             "denied", "The clipboard is marked as holding a secret.", "Only the user can paste it."
         )
-    return {"text": desktop.system.clipboard_text()}
+    return {"text": desktop.platform.clipboard_text()}
 
 
 @tool("Set the clipboard", Effect.ACT, lock=DESKTOP_LOCK)
-def desktop_set_clipboard(desktop: Desktop, call: Call, text: str) -> Json:
+def desktop_set_clipboard(desktop: Desktop, call: CallContext, text: str) -> Json:
     """Put text on the clipboard."""
-    desktop.system.set_clipboard_text(text)
+    desktop.platform.set_clipboard_text(text)
     return {
         "outcome": "confirmed"
-        if until(lambda: desktop.system.clipboard_text() == text, 2, call)
+        if until(lambda: desktop.platform.clipboard_text() == text, 2, call)
         else "unconfirmed"
     }
 

@@ -13,7 +13,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, Result
 from macwright.core.text import one_line
@@ -30,11 +30,11 @@ from macwright.toolsets.messages.sending.draft import open_draft
 from macwright.toolsets.messages.sending.outgoing import Text
 from macwright.toolsets.messages.sending.route import route_of_chat
 from macwright.toolsets.messages.sending.send import Send
-from macwright.toolsets.messages.service import History, Library
+from macwright.toolsets.messages.service import History, Messages
 from macwright.toolsets.messages.store import dates
 from macwright.toolsets.messages.store.attachments import attachments_of, find_attachment
 from macwright.toolsets.messages.store.chats import ChatRow, last_activity, row_counts
-from macwright.toolsets.messages.store.messages import MessageRow, filings, last_id, messages_by_id
+from macwright.toolsets.messages.store.messages import MessageRow, chat_links, last_id, messages_by_id
 from macwright.toolsets.messages.store.timeline import END, START, Position, Timeline
 from macwright.toolsets.messages.store.totals import read_totals
 
@@ -45,7 +45,7 @@ _UtcTime = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo e
 
 
 @tool("Messages overview", Effect.READ, compat=True)
-def get_stats(library: Library, call: Call) -> Json:
+def get_stats(library: Messages, call: CallContext) -> Json:
     """Count the messages, chats and attachments, and give the span of dates."""
     with library.history(call) as history:
         totals, chats = read_totals(history.db), history.directory.roster.chats
@@ -63,7 +63,7 @@ def get_stats(library: Library, call: Call) -> Json:
 
 
 @tool("List chats", Effect.READ, compat=True, untrusted=True)
-def list_chats(library: Library, call: Call, limit: _Count = 30, offset: Id = 0) -> list[Json]:
+def list_chats(library: Messages, call: CallContext, limit: _Count = 30, offset: Id = 0) -> list[Json]:
     """List chats, the most recently active first."""
     with library.history(call) as history:
         activity = last_activity(history.db)
@@ -75,7 +75,7 @@ def list_chats(library: Library, call: Call, limit: _Count = 30, offset: Id = 0)
 
 @tool("Read a chat", Effect.READ, compat=True, untrusted=True)
 def get_chat_messages(
-    library: Library, call: Call, chat_id: Id, limit: _Count = 50, before_id: Id | None = None
+    library: Messages, call: CallContext, chat_id: Id, limit: _Count = 50, before_id: Id | None = None
 ) -> list[Json]:
     """Read a chat's latest messages, oldest first. To go further back, pass the lowest id as `before_id`."""
     with library.history(call) as history:
@@ -86,8 +86,8 @@ def get_chat_messages(
 
 @tool("Search messages", Effect.READ, compat=True, untrusted=True)
 def search_messages(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     query: Annotated[str, Field(max_length=2000)],
     limit: _Count = 30,
     chat_id: Id | None = None,
@@ -115,7 +115,7 @@ def search_messages(
 
 
 @tool("Get a message", Effect.READ, compat=True, untrusted=True)
-def get_message(library: Library, call: Call, message_id: Id) -> Json:
+def get_message(library: Messages, call: CallContext, message_id: Id) -> Json:
     """Get one message, with its attachments and when it was delivered and read."""
     with library.history(call) as history:
         row = message_row(history, message_id)
@@ -136,7 +136,7 @@ def get_message(library: Library, call: Call, message_id: Id) -> Json:
 
 
 @tool("Get an attachment", Effect.READ, compat=True, untrusted=True)
-def get_attachment(library: Library, call: Call, attachment_id: Id) -> Json:
+def get_attachment(library: Messages, call: CallContext, attachment_id: Id) -> Json:
     """Get an attachment's bytes in base64, up to 20 MiB."""
     with library.read(call) as db:
         row, path = find_attachment(db, attachment_id)
@@ -152,7 +152,7 @@ def get_attachment(library: Library, call: Call, attachment_id: Id) -> Json:
 
 
 @tool("Refresh the search index", Effect.READ, compat=True, timeout=3600)
-def refresh_search_index(library: Library, call: Call, rebuild: bool = False) -> Json:
+def refresh_search_index(library: Messages, call: CallContext, rebuild: bool = False) -> Json:
     """Build the search index ahead of time. Never required: each search keeps it current."""
     with library.read(call) as db:
         report = refresh_index(library.index(db), db, rebuild=rebuild)
@@ -162,8 +162,8 @@ def refresh_search_index(library: Library, call: Call, rebuild: bool = False) ->
 
 @tool("Open a draft", Effect.ACT, compat=True, loggable=("service",))
 def compose_message(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     handle: str,
     body: str = "",
     service: Annotated[Literal["imessage", "sms"], AnyCase] = "imessage",
@@ -173,7 +173,7 @@ def compose_message(
 
 
 @tool("Send a message", Effect.OUTWARD, compat=True, lock="messages-send", lane="sending", timeout=240)
-def send_message(library: Library, call: Call, chat_id: Id, body: str, confirm: bool = False) -> Plan:
+def send_message(library: Messages, call: CallContext, chat_id: Id, body: str, confirm: bool = False) -> Plan:
     """Send a text to an existing chat. It cannot be taken back: pass confirm=true only if the user asked."""
     if not confirm:
         remedy = "Show the user the recipient and the text, then call again with confirm=true."
@@ -250,7 +250,7 @@ def _chat(history: History, chat: ChatRow, count: int, last_date: int) -> Json:
 
 
 def _messages(history: History, rows: Sequence[MessageRow], chat_id: int | None) -> list[Json]:
-    filed = filings(history.db, (row.id for row in rows))
+    filed = chat_links(history.db, (row.id for row in rows))
     in_chats = (chat_id or next(iter(filed[row.id].chat_ids), 0) for row in rows)
     return [
         _message(history, row, history.directory.chats.get(at))

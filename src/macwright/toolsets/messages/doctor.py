@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from macwright.appdata.contacts.address_book import read_address_book
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.toolset import Finding
-from macwright.macos.permissions import FULL_DISK_ACCESS, Probe
-from macwright.toolsets.messages.service import Library
-from macwright.toolsets.messages.store.database import Reader
+from macwright.macos.permissions import FULL_DISK_ACCESS, PermissionCheck
+from macwright.toolsets.messages.service import Messages
+from macwright.toolsets.messages.store.database import Connection
 
 
-def diagnose(is_granted: Probe, library: Library, call: Call) -> Iterator[Finding]:
+def diagnose(is_granted: PermissionCheck, library: Messages, call: CallContext) -> Iterator[Finding]:
     with library.read(call) as db:
         yield from _database(db)
         yield _names(library, db, is_granted)
@@ -20,7 +20,7 @@ def diagnose(is_granted: Probe, library: Library, call: Call) -> Iterator[Findin
         yield _sending(library, db)
 
 
-def _database(db: Reader) -> Iterator[Finding]:
+def _database(db: Connection) -> Iterator[Finding]:
     source, rows = db.pool.source, db.value("SELECT count(*) FROM message")
     yield Finding("database", "ok", f"{source.database} ({source.kind}), {rows:,} rows.")
     if db.pool.snapshot:
@@ -36,7 +36,7 @@ def _database(db: Reader) -> Iterator[Finding]:
         yield Finding("schema lacks", "note", ", ".join(lacking))
 
 
-def _names(library: Library, db: Reader, is_granted: Probe) -> Finding:
+def _names(library: Messages, db: Connection, is_granted: PermissionCheck) -> Finding:
     source, remedy = db.pool.source, "Give the host app Full Disk Access, or set `address_book`."
     # A copied database can be read without that permission, and a look at Contacts would then make macOS ask.
     if not (library.settings.address_book or source.backup) and is_granted(FULL_DISK_ACCESS) is False:
@@ -54,7 +54,7 @@ def _names(library: Library, db: Reader, is_granted: Probe) -> Finding:
     )
 
 
-def _sending(library: Library, db: Reader) -> Finding:
+def _sending(library: Messages, db: Connection) -> Finding:
     shortcut = library.settings.messages_shortcut
     if db.pool.source.backup:
         return Finding("sending", "note", "Not possible from an iPhone backup.")

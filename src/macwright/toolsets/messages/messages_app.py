@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.macos.osascript import Reply, run_applescript
-from macwright.macos.process import Programs, require
+from macwright.macos.osascript import OsascriptReply, run_applescript
+from macwright.macos.process import ProcessRunner, require_program
 from macwright.macos.shortcuts import find_shortcut
 
-Service = Literal["imessage", "sms", "rcs"]
+MessageService = Literal["imessage", "sms", "rcs"]
 _SCRIPT_SECONDS = 50
 
 # Nothing is ever put into these sources: the text, path and recipient all arrive in argv.
@@ -58,22 +58,24 @@ end run
 
 @dataclass(frozen=True)
 class MessagesApp:
-    programs: Programs
+    programs: ProcessRunner
 
-    def require_sender(self, shortcut: str | None, call: Call) -> None:
-        require(self.programs, "shortcuts" if shortcut else "osascript", "Sending")
+    def require_sender(self, shortcut: str | None, call: CallContext) -> None:
+        require_program(self.programs, "shortcuts" if shortcut else "osascript", "Sending")
         if shortcut:
             find_shortcut(self.programs, shortcut, call)
 
-    def send_to_chat(self, guid: str, content: str | Path, call: Call) -> Reply:
+    def send_to_chat(self, guid: str, content: str | Path, call: CallContext) -> OsascriptReply:
         return self._send(["chat", guid, ""], content, call)
 
-    def send_to_person(self, address: str, service: Service, content: str | Path, call: Call) -> Reply:
+    def send_to_person(
+        self, address: str, service: MessageService, content: str | Path, call: CallContext
+    ) -> OsascriptReply:
         return self._send(["participant", address, service], content, call)
 
     def send_by_shortcut(
-        self, name: str, recipients: tuple[str, ...], service: Service, text: str, call: Call
-    ) -> Reply:
+        self, name: str, recipients: tuple[str, ...], service: MessageService, text: str, call: CallContext
+    ) -> OsascriptReply:
         with tempfile.TemporaryDirectory() as folder:
             given = Path(folder, "message.json")
             given.write_text(
@@ -81,9 +83,9 @@ class MessagesApp:
             )
             arguments = ["run", "--input-path", str(given), "--", name]
             ended = self.programs.run("shortcuts", arguments, call, timeout=_SCRIPT_SECONDS)
-        return Reply(ended.status == 0, ended.stderr.strip() or "the shortcut did not finish")
+        return OsascriptReply(ended.status == 0, ended.stderr.strip() or "the shortcut did not finish")
 
-    def names(self, call: Call) -> dict[str, str]:
+    def names(self, call: CallContext) -> dict[str, str]:
         """Each participant's name by handle, if Messages is running and we may ask it."""
         if not self.programs.has("osascript"):
             return {}
@@ -91,8 +93,8 @@ class MessagesApp:
         pairs = (line.partition("\t") for line in reply.text.split("\n") if reply.ok)
         return {handle: name for handle, _, name in pairs if name.strip() and name != handle}
 
-    def open_draft(self, addresses: Sequence[str], service: str, text: str, call: Call) -> str:
-        require(self.programs, "open", "Opening a draft")
+    def open_draft(self, addresses: Sequence[str], service: str, text: str, call: CallContext) -> str:
+        require_program(self.programs, "open", "Opening a draft")
         whom = ",".join(quote(address, safe="+@") for address in addresses)
         url = (
             f"{service}:{whom}"
@@ -106,6 +108,6 @@ class MessagesApp:
             raise ToolError("script_failed", cause, "Check that Messages opens and is signed in.")
         return url
 
-    def _send(self, target: list[str], content: str | Path, call: Call) -> Reply:
+    def _send(self, target: list[str], content: str | Path, call: CallContext) -> OsascriptReply:
         inputs = [*target, "file" if isinstance(content, Path) else "text", str(content)]
         return run_applescript(self.programs, SEND, "send", inputs, call, timeout=_SCRIPT_SECONDS)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.pictures import DEFAULT_EDGE
 from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
@@ -20,15 +20,15 @@ from macwright.toolsets.messages.arguments import (
     Limit,
     Name,
 )
-from macwright.toolsets.messages.messages_app import Service
+from macwright.toolsets.messages.messages_app import MessageService
 from macwright.toolsets.messages.queries import list_chats, read_chat, search
 from macwright.toolsets.messages.queries.attachment import show_attachment
-from macwright.toolsets.messages.queries.wait import Watch
+from macwright.toolsets.messages.queries.wait import MessageWaiter
 from macwright.toolsets.messages.sending.draft import open_draft
 from macwright.toolsets.messages.sending.outgoing import File, Text
 from macwright.toolsets.messages.sending.route import find_route
 from macwright.toolsets.messages.sending.send import Send
-from macwright.toolsets.messages.service import Library
+from macwright.toolsets.messages.service import Messages
 from macwright.toolsets.messages.store.dates import between
 
 INSTRUCTIONS = (
@@ -39,7 +39,7 @@ _MAX_WAIT_SECONDS = 600
 
 
 @tool("Messages overview", Effect.READ)
-def messages_stats(library: Library, call: Call) -> Json:
+def messages_stats(library: Messages, call: CallContext) -> Json:
     """Count the history's messages, chats, attachments and unread messages, and give its span of dates."""
     with library.history(call) as history:
         return list_chats.stats(history)
@@ -47,8 +47,8 @@ def messages_stats(library: Library, call: Call) -> Json:
 
 @tool("List chats", Effect.READ, untrusted=True)
 def messages_list_chats(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     query: Annotated[Name | None, Field(description="Part of a chat's name, or of a member's.")] = None,
     unread: Annotated[bool, Field(description="Only chats with unread messages.")] = False,
     after: After = None,
@@ -72,8 +72,8 @@ def messages_list_chats(
 
 @tool("Read a chat", Effect.READ, untrusted=True)
 def messages_read_chat(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     chat: Chat = None,
     chat_id: ChatId = None,
     around_id: Annotated[Id | None, Field(description="Centre on this message. No chat is needed.")] = None,
@@ -107,8 +107,8 @@ def messages_read_chat(
 
 @tool("Search messages", Effect.READ, untrusted=True)
 def messages_search(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     query: Annotated[
         str, Field(max_length=2000, description="Literal text; no wildcards or operators.")
     ] = "",
@@ -145,8 +145,8 @@ def messages_search(
 
 @tool("Get a message", Effect.READ, untrusted=True)
 def messages_get(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     message_id: Id,
     include_deleted: IncludeDeleted = False,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
@@ -160,8 +160,8 @@ def messages_get(
 
 @tool("Get an attachment", Effect.READ, untrusted=True)
 def messages_get_attachment(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     attachment_id: Id,
     max_edge: Annotated[int, Field(ge=32, le=4096, description="A picture's longest side.")] = DEFAULT_EDGE,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
@@ -173,8 +173,8 @@ def messages_get_attachment(
 
 @tool("Refresh the search index", Effect.READ, timeout=3600)
 def messages_refresh_index(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     rebuild: Annotated[bool, Field(description="Throw the index away first.")] = False,
 ) -> Json:
     """Build the search index ahead of time, or report on it. Never required: each search keeps it current."""
@@ -184,8 +184,8 @@ def messages_refresh_index(
 
 @tool("Wait for messages", Effect.READ, untrusted=True, lane="waiting", timeout=_MAX_WAIT_SECONDS + 30)
 def messages_wait(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     cursor: Annotated[str | None, Field(description="From the last wait. Without it, from now.")] = None,
     timeout: Annotated[float, Field(ge=0, le=_MAX_WAIT_SECONDS, description="Seconds.")] = 45,
     chat: Chat = None,
@@ -199,13 +199,13 @@ def messages_wait(
     Pass each result's `cursor` to the next call and nothing in between is missed. To catch a reply, get a
     cursor with timeout=0 before sending.
     """
-    return Watch(library, call, chat, chat_id, from_me, limit, max_chars).wait(cursor, timeout)
+    return MessageWaiter(library, call, chat, chat_id, from_me, limit, max_chars).wait(cursor, timeout)
 
 
 @tool("Open a draft", Effect.ACT, loggable=("service",))
 def messages_compose(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     handle: Annotated[Name, Field(description="A person's name, number or email, or a group's name.")],
     body: str = "",
     service: Annotated[Literal["imessage", "sms"], AnyCase] = "imessage",
@@ -219,13 +219,15 @@ def messages_compose(
     "Send a message", Effect.OUTWARD, lock="messages-send", lane="sending", loggable=("service",), timeout=240
 )
 def messages_send(
-    library: Library,
-    call: Call,
+    library: Messages,
+    call: CallContext,
     chat: Annotated[Name | None, Field(description="An exact name, a +number, an email or a group.")] = None,
     chat_id: ChatId = None,
     body: str | None = None,
     file: Annotated[str | None, Field(description="Instead of `body`: a file's full path.")] = None,
-    service: Annotated[Service | None, AnyCase, Field(description="By default, the one last used.")] = None,
+    service: Annotated[
+        MessageService | None, AnyCase, Field(description="By default, the one last used.")
+    ] = None,
     allow_duplicate: Annotated[bool, Field(description="Send though the same was just sent.")] = False,
 ) -> Plan:
     """Send a text or a file in the user's name. It cannot be taken back.

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Result, sparse
+from macwright.core.results import Result, omit_empty
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.scripts import arguments as given
 from macwright.toolsets.scripts import results
-from macwright.toolsets.scripts.running.runner import Finished, Run
+from macwright.toolsets.scripts.running.runner import ScriptOutput, ScriptRun
 from macwright.toolsets.scripts.service import Scripts
 
 INSTRUCTIONS = (
@@ -31,7 +31,7 @@ _MAX_TIPS_CHARS = 25_000
 )
 def execute_script(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     script_content: given.Content = None,
     script_path: given.ScriptPath = None,
     kb_script_id: given.RecipeId = None,
@@ -50,12 +50,12 @@ def execute_script(
     script = given.choose_script(
         scripts, kb_script_id, script_content, script_path, language, arguments, inputs
     )
-    details = sparse(
+    details = omit_empty(
         executed_script=include_executed_script_in_output and (script.source or str(script.file)),
         substitution_logs=include_substitution_logs and ("\n".join(script.substitutions) or "None."),
     )
 
-    def present(finished: Finished) -> Result:
+    def present(finished: ScriptOutput) -> Result:
         output = finished.output.strip()
         if len(output) > _MAX_OUTPUT_CHARS or finished.dropped_bytes:
             output = f"{output[:_MAX_OUTPUT_CHARS]}\n--- Output truncated ---"
@@ -67,14 +67,16 @@ def execute_script(
         return _text(*blocks, outcome=finished.outcome)
 
     timeout = timeout_seconds or given.DEFAULT_SECONDS
-    run = Run(scripts.programs, call, script, output_format_mode, timeout, _MAX_OUTPUT_CHARS, True, details)
+    run = ScriptRun(
+        scripts.programs, call, script, output_format_mode, timeout, _MAX_OUTPUT_CHARS, True, details
+    )
     return run.plan(present)
 
 
 @tool("Find a script", Effect.READ, compat=True)
 def get_scripting_tips(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     search_term: given.Words = None,
     category: given.Category = None,
     list_categories: bool = False,

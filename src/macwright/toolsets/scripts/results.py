@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from macwright.core.results import Json, compact, sparse
+from macwright.core.results import Json, compact_json, omit_empty
 from macwright.core.text import one_line
 from macwright.toolsets.scripts.recipes.catalogue import Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
@@ -15,7 +15,7 @@ _PROBLEMS_SHOWN = 5
 
 def brief(recipe: Recipe) -> Json:
     inputs = ", ".join(map(str, recipe.parameters or ())) or one_line(recipe.arguments_prompt, 200)
-    return sparse(
+    return omit_empty(
         id=recipe.id,
         title=recipe.title,
         effect=recipe.effect.value,
@@ -26,7 +26,7 @@ def brief(recipe: Recipe) -> Json:
 
 
 def in_full(recipe: Recipe) -> Json:
-    return brief(recipe) | sparse(
+    return brief(recipe) | omit_empty(
         description=recipe.description,
         inputs=recipe.arguments_prompt or brief(recipe).get("inputs"),
         about_inputs={each.name: each.description for each in recipe.parameters or () if each.description},
@@ -42,7 +42,7 @@ def in_full(recipe: Recipe) -> Json:
 def categories(catalogue: Catalogue) -> list[Json]:
     recipes = catalogue.recipes.values()
     return [
-        sparse(
+        omit_empty(
             id=name,
             count=count,
             description=catalogue.descriptions.get(name),
@@ -77,7 +77,7 @@ def fitting(recipes: Sequence[Json], max_chars: int) -> list[Json]:
     kept: list[Json] = []
     room = max_chars - 1_500
     for recipe in recipes:
-        room -= len(compact(recipe)) + 30
+        room -= len(compact_json(recipe)) + 30
         if room < 0 and kept:
             break
         if room < 0:

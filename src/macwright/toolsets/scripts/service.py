@@ -8,7 +8,7 @@ from pathlib import Path
 
 from macwright.core.errors import ToolError
 from macwright.core.settings import Settings
-from macwright.macos.process import Programs
+from macwright.macos.process import ProcessRunner
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
 from macwright.toolsets.scripts.search.ranking import SearchIndex
@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_LOOKS = 2
 log = logging.getLogger(__name__)
 
 
-class Shelf:
+class RecipeLibrary:
     """The recipes as they stood at one moment."""
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -51,26 +51,26 @@ class Shelf:
 
 
 class Scripts:
-    def __init__(self, settings: Settings, programs: Programs, home: Path) -> None:
+    def __init__(self, settings: Settings, programs: ProcessRunner, home: Path) -> None:
         self.programs = programs
         self.home = home
         self.local_folder = settings.local_kb_path or home / ".macos-automator/knowledge_base"
         self._folder_was_chosen = settings.local_kb_path is not None
         self._lock = threading.Lock()
-        self._loaded: tuple[object, Shelf] | None = None
+        self._loaded: tuple[object, RecipeLibrary] | None = None
         self._looked_at = 0.0
 
     @cached_property
     def _bundled(self) -> Catalogue:
         return Catalogue().load(BUNDLED)
 
-    def shelf(self, *, fresh: bool = False) -> Shelf:
+    def shelf(self, *, fresh: bool = False) -> RecipeLibrary:
         """A search may be moments behind the user's edits. What is about to run must not be."""
         with self._lock:
             if self._loaded is None or fresh or time.monotonic() - self._looked_at > _SECONDS_BETWEEN_LOOKS:
                 state = fingerprint(self.local_folder)
                 if self._loaded is None or self._loaded[0] != state:
-                    self._loaded = state, Shelf(self._load())
+                    self._loaded = state, RecipeLibrary(self._load())
                 self._looked_at = time.monotonic()
             return self._loaded[1]
 

@@ -4,16 +4,16 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
-from macwright.macos.process import Programs
+from macwright.core.results import Json, omit_empty
+from macwright.macos.process import ProcessRunner
 from macwright.macos.shortcuts import find_shortcut
 
 
 def run(
-    programs: Programs,
-    call: Call,
+    programs: ProcessRunner,
+    call: CallContext,
     name: str,
     text: str | None,
     files: Sequence[Path],
@@ -50,7 +50,7 @@ def run(
         if ended.status:
             cause = f"The shortcut failed: {ended.stderr.strip()[-2000:] or f'status {ended.status}'}"
             raise ToolError("script_failed", cause, "Run it in the Shortcuts app to see which action fails.")
-        return sparse(
+        return omit_empty(
             outcome="unconfirmed",
             shortcut=shortcut.name,
             output=_start_of(printed, 4 * max_chars),

@@ -6,19 +6,19 @@ from typing import Annotated
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, sparse
+from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, omit_empty
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.macos.shortcuts import installed_shortcuts
 from macwright.toolsets.scripts import arguments as given
 from macwright.toolsets.scripts import results, shortcuts
 from macwright.toolsets.scripts.dictionary.locate import find_dictionary
-from macwright.toolsets.scripts.dictionary.render import View
+from macwright.toolsets.scripts.dictionary.render import DictionaryRenderer
 from macwright.toolsets.scripts.recipes.recipe import Language
-from macwright.toolsets.scripts.running.runner import Finished, Run
-from macwright.toolsets.scripts.service import Scripts, Shelf
+from macwright.toolsets.scripts.running.runner import ScriptOutput, ScriptRun
+from macwright.toolsets.scripts.service import RecipeLibrary, Scripts
 
 INSTRUCTIONS = (
     "Scripts: first ask get_scripting_tips for a recipe in plain words, and run it with execute_script. If "
@@ -30,7 +30,7 @@ _Name = Annotated[str, Field(min_length=1, max_length=1024, pattern=r"^[^\x00]*$
 @tool("Find a recipe", Effect.READ)
 def get_scripting_tips(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     search_term: given.Words = None,
     category: given.Category = None,
     kb_script_id: Annotated[
@@ -51,7 +51,7 @@ def get_scripting_tips(
     result: Json
     if list_categories or not (search_term or category or kb_script_id or limit):
         handlers = sorted({name for name, _ in shelf.catalogue.handlers})
-        result = {"categories": results.categories(shelf.catalogue), **sparse(shared_handlers=handlers)}
+        result = {"categories": results.categories(shelf.catalogue), **omit_empty(shared_handlers=handlers)}
     elif kb_script_id:
         result = _one(shelf, kb_script_id, max_chars)
     else:
@@ -59,16 +59,16 @@ def get_scripting_tips(
         describe = results.in_full if include_scripts else results.brief
         shown = results.fitting([describe(recipe) for recipe in found[: limit or 10]], max_chars)
         note = "Run one with execute_script. Pass its id here for its notes and script."
-        result = {"recipes": shown, "total": len(found), **sparse(truncated=len(shown) < len(found))}
+        result = {"recipes": shown, "total": len(found), **omit_empty(truncated=len(shown) < len(found))}
         note = (
             f"{len(found) - len(shown)} more with a higher `limit`. {note}" if "truncated" in result else note
         )
         result["note"] = note if found else "No recipe matches. Try other words, or get_app_dictionary."
-    result |= sparse(not_loaded=results.problems(shelf.catalogue))
+    result |= omit_empty(not_loaded=results.problems(shelf.catalogue))
     return Result(result, blocks=(results.as_markdown(result),))
 
 
-def _one(shelf: Shelf, wanted: str, max_chars: int) -> Json:
+def _one(shelf: RecipeLibrary, wanted: str, max_chars: int) -> Json:
     handlers = [
         {"name": name, "language": language, "script": script}
         for (name, language), script in shelf.catalogue.handlers.items()
@@ -90,7 +90,7 @@ def _one(shelf: Shelf, wanted: str, max_chars: int) -> Json:
 )
 def execute_script(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     kb_script_id: given.RecipeId = None,
     input_data: given.InputData = None,
     script_content: given.Content = None,
@@ -113,14 +113,14 @@ def execute_script(
         scripts, kb_script_id, script_content, script_path, language, arguments, input_data
     )
     details: Json = {"script": script.source or str(script.file)} if include_executed_script_in_output else {}
-    details |= sparse(unused_inputs=list(script.unused_inputs))
+    details |= omit_empty(unused_inputs=list(script.unused_inputs))
     details |= {"substitutions": list(script.substitutions)} if include_substitution_logs else {}
 
-    def present(finished: Finished) -> Json:
+    def present(finished: ScriptOutput) -> Json:
         return {
-            **sparse(recipe=script.recipe and script.recipe.id, outcome=finished.outcome),
+            **omit_empty(recipe=script.recipe and script.recipe.id, outcome=finished.outcome),
             **({"output": finished.output} if finished.result is None else {"result": finished.result}),
-            **sparse(
+            **omit_empty(
                 log=finished.log,
                 truncated=bool(finished.dropped_bytes),
                 dropped_bytes=finished.dropped_bytes or None,
@@ -131,15 +131,15 @@ def execute_script(
 
     is_tip = script.recipe is not None and not script.speaks_json
     timeout = timeout_seconds or given.DEFAULT_SECONDS
-    return Run(scripts.programs, call, script, output_format_mode, timeout, max_chars, is_tip, details).plan(
-        present
-    )
+    return ScriptRun(
+        scripts.programs, call, script, output_format_mode, timeout, max_chars, is_tip, details
+    ).plan(present)
 
 
 @tool("Read an app's dictionary", Effect.READ)
 def get_app_dictionary(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     app: Annotated[_Name, Field(description="A name, a bundle id, or the path of an app or an .sdef file.")],
     search: Annotated[
         str, Field(max_length=200, description="A class, property or command, or a word.")
@@ -152,8 +152,8 @@ def get_app_dictionary(
     Without `search`, every term in brief. With it, the matches in full, with types and inherited members.
     """
     path, dictionary = find_dictionary(app.strip(), scripts.home)
-    view = View(dictionary, jxa=language == "javascript")
-    terms = sparse(**(view.search(search) if search.strip() else view.overview()))
+    view = DictionaryRenderer(dictionary, jxa=language == "javascript")
+    terms = omit_empty(**(view.search(search) if search.strip() else view.overview()))
     if not terms and search.strip():
         remedy = "Try another word, or leave out `search` to see every term."
         raise ToolError("not_found", f"Nothing in {path.stem}'s dictionary matches {search!r}.", remedy)
@@ -161,14 +161,14 @@ def get_app_dictionary(
         "app": path.stem,
         "language": language,
         **terms,
-        **sparse(missing_includes=dictionary.missing_includes),
+        **omit_empty(missing_includes=dictionary.missing_includes),
     }
 
 
 @tool("List shortcuts", Effect.READ)
 def list_shortcuts(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     search: Annotated[str, Field(description="Part of a name.")] = "",
     folder: _Name | None = None,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
@@ -177,7 +177,7 @@ def list_shortcuts(
     installed = installed_shortcuts(scripts.programs, call, folder)
     return {
         "shortcuts": [
-            sparse(**each._asdict()) for each in installed if search.casefold() in each.name.casefold()
+            omit_empty(**each._asdict()) for each in installed if search.casefold() in each.name.casefold()
         ]
     }
 
@@ -193,7 +193,7 @@ def list_shortcuts(
 )
 def run_shortcut(
     scripts: Scripts,
-    call: Call,
+    call: CallContext,
     name: Annotated[_Name, Field(description="Its name or id.")],
     input: Annotated[str | None, Field(description="Text to hand it.")] = None,  # noqa: A002
     input_paths: Annotated[list[_Name] | None, Field(description="Files to hand it.")] = None,

@@ -2,12 +2,12 @@ from pathlib import Path
 
 from macwright.core.settings import Settings
 from macwright.core.toolset import Toolset
-from macwright.macos.process import Programs
+from macwright.macos.process import ProcessRunner
 from macwright.toolsets.scripts.service import Scripts
 from macwright.toolsets.scripts.validation import diagnose
 
 
-def make_toolset(settings: Settings, programs: Programs, home: Path) -> Toolset[Scripts]:
+def make_toolset(settings: Settings, programs: ProcessRunner, home: Path) -> Toolset[Scripts]:
     if settings.compat:
         from macwright.toolsets.scripts.compat import INSTRUCTIONS, TOOLS
     else:

@@ -4,10 +4,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.results import Json
 from macwright.core.toolset import Finding
-from macwright.macos.process import Programs
+from macwright.macos.process import ProcessRunner
 from macwright.toolsets.scripts.recipes.catalogue import Problem
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
@@ -17,7 +17,7 @@ from macwright.toolsets.scripts.running.script import Script
 from macwright.toolsets.scripts.service import Scripts
 
 
-def validate(scripts: Scripts, call: Call) -> Json:
+def validate(scripts: Scripts, call: CallContext) -> Json:
     catalogue, programs = scripts.shelf(fresh=True).catalogue, scripts.programs
     recipes, problems = list(catalogue.recipes.values()), list(catalogue.problems)
     can_compile = programs.has("osacompile")
@@ -46,7 +46,7 @@ def _without_placeholders(recipe: Recipe) -> str:
     return Substitution(recipe.language, {}, ()).apply(whole_script(recipe))
 
 
-def compile_source(programs: Programs, source: str, language: Language, call: Call) -> str | None:
+def compile_source(programs: ProcessRunner, source: str, language: Language, call: CallContext) -> str | None:
     """Why it does not compile, if it does not."""
     name = "JavaScript" if language == "javascript" else "AppleScript"
     with tempfile.TemporaryDirectory() as folder:
@@ -57,7 +57,7 @@ def compile_source(programs: Programs, source: str, language: Language, call: Ca
     return explain(ended, Script(language, source.replace("\0", ""))).cause if ended.status else None
 
 
-def diagnose(scripts: Scripts, call: Call) -> Iterator[Finding]:
+def diagnose(scripts: Scripts, call: CallContext) -> Iterator[Finding]:
     catalogue = scripts.shelf(fresh=True).catalogue
     local = sum(recipe.is_local for recipe in catalogue.recipes.values())
     yield Finding("recipes", "ok", f"{len(catalogue.recipes)}, with {local} from {scripts.local_folder}.")

@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from PIL.Image import Image
 
 from macwright.core.files import keep_newest, write_private
-from macwright.core.results import Json, sparse
-from macwright.toolsets.wechat.parsing.chats import Chat
-from macwright.toolsets.wechat.parsing.messages import Entry
+from macwright.core.results import Json, omit_empty
+from macwright.toolsets.wechat.parsing.chats import SidebarChat
+from macwright.toolsets.wechat.parsing.messages import ChatEntry
 from macwright.toolsets.wechat.service import WeChat
 
 _PICTURES_KEPT = 1000
 
 
-def describe_chats(wechat: WeChat, chats: Sequence[Chat], every: Sequence[Chat]) -> list[Json]:
+def describe_chats(wechat: WeChat, chats: Sequence[SidebarChat], every: Sequence[SidebarChat]) -> list[Json]:
     counts = Counter(chat.name for chat in every)
     return [
-        sparse(
+        omit_empty(
             name=chat.name,
             kind=_kind(chat, wechat.is_group(chat.name) if counts[chat.name] == 1 else None),
             preview=chat.preview,
@@ -34,7 +34,7 @@ def describe_chats(wechat: WeChat, chats: Sequence[Chat], every: Sequence[Chat])
     ]
 
 
-def _kind(chat: Chat, is_group: bool | None) -> str | None:
+def _kind(chat: SidebarChat, is_group: bool | None) -> str | None:
     if chat.is_folder:
         return "folder"
     if is_group or chat.mentioned:
@@ -42,9 +42,9 @@ def _kind(chat: Chat, is_group: bool | None) -> str | None:
     return "direct" if is_group is False else "probably_group" if chat.speaker else None
 
 
-def describe_entries(wechat: WeChat, entries: Sequence[Entry]) -> list[Json]:
+def describe_entries(wechat: WeChat, entries: Sequence[ChatEntry]) -> list[Json]:
     described = [
-        sparse(
+        omit_empty(
             kind=entry.kind,
             sender=entry.sender if entry.kind == "message" else None,
             sender_name=entry.sender_name,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from macwright.core.clock import Clock
 from macwright.core.settings import Folders
-from macwright.core.state import State
+from macwright.core.state import StateStore
 from macwright.gui.desktop import Desktop
 from macwright.toolsets.wechat.parsing.labels import load_labels
 
@@ -18,12 +18,12 @@ class WeChat:
         self.labels_file = folders.config / "wechat.toml"
         self.labels = load_labels(self.labels_file)
         self.picture_folder: Path = folders.cache / "wechat"
-        self.state = State(folders.state / "state.db")
+        self.state = StateStore(folders.state / "state.db")
 
     def is_group(self, chat_name: str) -> bool | None:
         """As its header showed when it was last opened. The sidebar does not say."""
-        known: bool | None = self.state.recall(("wechat_group", chat_name))
+        known: bool | None = self.state.get(("wechat_group", chat_name))
         return known
 
     def note_group(self, chat_name: str, is_group: bool) -> None:
-        self.state.remember(("wechat_group", chat_name), is_group, _KNOWN_SECONDS)
+        self.state.set(("wechat_group", chat_name), is_group, _KNOWN_SECONDS)

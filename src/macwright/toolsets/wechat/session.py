@@ -5,27 +5,27 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.gui.actions.actionability import ask, bring_forward, owns_point
+from macwright.gui.actions.actionability import bring_forward, owns_point, try_accessibility_action
 from macwright.gui.actions.keyboard import on_clipboard
-from macwright.gui.driver.accessibility import Node, children_of, started
+from macwright.gui.driver.accessibility import Node, children_of, run_in_daemon_thread
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Point
-from macwright.gui.observe.tree_walk import Limits, Walk
+from macwright.gui.observe.tree_walk import TreeWalk, WalkLimits
 from macwright.toolsets.wechat.service import WeChat
-from macwright.toolsets.wechat.window_tree import Pane, exact_value, identifier
+from macwright.toolsets.wechat.window_tree import WindowTree, exact_value, identifier
 
 T = TypeVar("T")
 WINDOW_SECONDS = 5
-_LIMITS = Limits(nodes=2000, depth=40, seconds=0.4)
+_LIMITS = WalkLimits(nodes=2000, depth=40, seconds=0.4)
 _LIST_SECONDS, _ECHO_SECONDS, _PASTE_SECONDS = 10, 0.3, 3
 
 
-class Session:
-    def __init__(self, wechat: WeChat, call: Call) -> None:
+class WeChatSession:
+    def __init__(self, wechat: WeChat, call: CallContext) -> None:
         self.wechat, self.call = wechat, call
-        self.desktop, self.system, self.labels = wechat.desktop, wechat.desktop.system, wechat.labels
+        self.desktop, self.platform, self.labels = wechat.desktop, wechat.desktop.platform, wechat.labels
         self.today = datetime.now(UTC).astimezone().date()
         self.mishaps: list[str] = []
         """What this call did by accident, which the user must hear of. They name chats: never log them."""
@@ -35,37 +35,37 @@ class Session:
 
     @cached_property
     def pid(self) -> int:
-        pid = next(filter(None, map(self.system.pid_of, self.labels["identifiers.app"])), None)
+        pid = next(filter(None, map(self.platform.pid_of, self.labels["identifiers.app"])), None)
         if pid is None:
             raise ToolError(
                 "app_not_running", "WeChat is not running.", "Ask the user to open it and log in."
             )
-        if refusal := self.system.accessibility_refusal():
+        if refusal := self.platform.accessibility_refusal():
             raise refusal
         return pid
 
     def windows(self) -> list[Window]:
         pid = self.pid
-        return [self.desktop.unmasked(each) for each in self.system.windows() if each.pid == pid]
+        return [self.desktop.unmasked(each) for each in self.platform.windows() if each.pid == pid]
 
-    def look(self, window: Window) -> Pane:
+    def look(self, window: Window) -> WindowTree:
         """Without the rows of the two long lists, which are most of the cost."""
         lists = self.labels["identifiers.sidebar"] + self.labels["identifiers.messages"]
         window = self.desktop.current(window.id) or window
         root = self.desktop.observer.root_of(window)
         if root.handle:
-            walk = Walk(_LIMITS, lambda node: [] if identifier(node) in lists else children_of(node), ())
+            walk = TreeWalk(_LIMITS, lambda node: [] if identifier(node) in lists else children_of(node), ())
             walk.fill(root, window.frame, self.call)
-        return Pane(window, root, self.labels)
+        return WindowTree(window, root, self.labels)
 
-    def pane(self, is_it: Callable[[Pane], object]) -> Pane | None:
+    def pane(self, is_it: Callable[[WindowTree], object]) -> WindowTree | None:
         return next(filter(is_it, map(self.look, self.windows())), None)
 
-    def main(self) -> Pane:
+    def main(self) -> WindowTree:
         if found := self.pane(lambda pane: pane.identified("sidebar")):
             return found
         # It may be closed, minimised or on another desktop. Opening the app brings it back.
-        self.system.launch(self.labels["identifiers.app"][0], self.call)
+        self.platform.launch(self.labels["identifiers.app"][0], self.call)
         found = self.until(lambda: self.pane(lambda pane: pane.identified("sidebar")), 2)
         if not found:
             raise self.why_no_sidebar([self.look(window) for window in self.windows()])
@@ -74,7 +74,7 @@ class Session:
     def children(self, node: Node) -> list[Node]:
         self.call.check()
         try:
-            return started(lambda: children_of(node)).result(_LIST_SECONDS)
+            return run_in_daemon_thread(lambda: children_of(node)).result(_LIST_SECONDS)
         except TimeoutError:
             raise _not_answering() from None
 
@@ -85,16 +85,16 @@ class Session:
         if now is None or now.frame != window.frame:
             raise ToolError("busy", "WeChat's window moved or closed just now.", "Try again.")
 
-    def click(self, pane: Pane, node: Node, *, takes_keyboard: bool = True) -> None:
+    def click(self, pane: WindowTree, node: Node, *, takes_keyboard: bool = True) -> None:
         """With the pointer, since WeChat ignores most presses through accessibility."""
         point = centre_of(node)
         if takes_keyboard:
             self.aim(pane.window, point)
-        elif not owns_point(self.system, pane.window, point):
+        elif not owns_point(self.platform, pane.window, point):
             raise ToolError("busy", "Another window covers WeChat's.", "Try again.")
         self.desktop.input.click(point)
 
-    def write(self, pane: Pane, find: Callable[[Pane], Node | None], text: str) -> None:
+    def write(self, pane: WindowTree, find: Callable[[WindowTree], Node | None], text: str) -> None:
         """Make a field hold exactly this. Setting its value can report success and do nothing."""
 
         def field() -> Node | None:
@@ -106,10 +106,10 @@ class Session:
         node = find(pane)
         if node and (
             exact_value(node) == text
-            or (ask(node, "set_value", text) and self.until(holds_it, _ECHO_SECONDS))
+            or (try_accessibility_action(node, "set_value", text) and self.until(holds_it, _ECHO_SECONDS))
         ):
             return
-        with on_clipboard(self.system, text, self.call):
+        with on_clipboard(self.platform, text, self.call):
             if self.focus(pane.window, find):
                 for chord in ("cmd+a", "cmd+v" if text else "backspace"):
                     self.press(chord)
@@ -117,15 +117,15 @@ class Session:
                     return
         raise ToolError("send_failed", "A field in WeChat did not take the text.", "Look at its window.")
 
-    def focus(self, window: Window, find: Callable[[Pane], Node | None]) -> bool:
+    def focus(self, window: Window, find: Callable[[WindowTree], Node | None]) -> bool:
         def has_it() -> bool:
             node = find(self.look(window))
-            return node is not None and "focused" in node.states and self.system.has_keyboard(window)
+            return node is not None and "focused" in node.states and self.platform.has_keyboard(window)
 
         bring_forward(self.desktop, window, self.call)
         pane = self.look(window)
         if (node := find(pane)) and "focused" not in node.states:
-            ask(node, "focus")
+            try_accessibility_action(node, "focus")
             if not self.until(has_it, _ECHO_SECONDS):
                 self.click(pane, node)
         return self.until(has_it, 1)
@@ -133,11 +133,11 @@ class Session:
     def press(self, chord: str) -> None:
         self.desktop.input.press(*self.desktop.input.chord(chord))
 
-    def afterwards(self) -> "Session":
+    def afterwards(self) -> "WeChatSession":
         """For tidying up, which a cancelled call must still do."""
-        call = Call()
+        call = CallContext()
         call.limit_time(20)
-        session = Session(self.wechat, call)
+        session = WeChatSession(self.wechat, call)
         session.mishaps = self.mishaps
         return session
 
@@ -148,7 +148,7 @@ class Session:
             f"Set `{key}` under [identifiers] in {self.wechat.labels_file}, and restart the server.",
         )
 
-    def why_no_sidebar(self, panes: list[Pane]) -> ToolError:
+    def why_no_sidebar(self, panes: list[WindowTree]) -> ToolError:
         if not panes:
             return ToolError("not_found", "WeChat shows no window.", "Ask the user to open its main window.")
         if any(node.unread for pane in panes for node in pane.all()):

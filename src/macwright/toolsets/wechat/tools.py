@@ -6,20 +6,20 @@ from typing import Annotated
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.locks import DESKTOP_LOCK
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, count_fitting, sparse
+from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, count_fitting, omit_empty
 from macwright.core.times import Time
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.wechat.parsing.cursors import Cursor
 from macwright.toolsets.wechat.reading.history import read_history
-from macwright.toolsets.wechat.reading.open_chat import Wanted, open_chat
+from macwright.toolsets.wechat.reading.open_chat import ChatQuery, open_chat
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
 from macwright.toolsets.wechat.results import describe_chats, describe_entries
 from macwright.toolsets.wechat.service import WeChat
-from macwright.toolsets.wechat.session import Session
+from macwright.toolsets.wechat.session import WeChatSession
 from macwright.toolsets.wechat.writing import plans
-from macwright.toolsets.wechat.writing.contacts import Privacy, Request
+from macwright.toolsets.wechat.writing.contacts import ContactRequest, Privacy
 
 INSTRUCTIONS = (
     "WeChat: these tools bring its window forward and use the pointer. List first, and copy names exactly. "
@@ -39,13 +39,13 @@ wechat_tool = partial(tool, untrusted=True, lock=DESKTOP_LOCK, timeout=600)
 @wechat_tool("List WeChat chats", Effect.READ)
 def wechat_list_chats(
     wechat: WeChat,
-    call: Call,
+    call: CallContext,
     cursor: Annotated[str | None, Field(description="Only chats changed since that listing.")] = None,
     since: Time | None = None,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Json:
     """List the chats in WeChat's sidebar, opening none."""
-    session, earlier = Session(wechat, call), Cursor.parse(cursor) if cursor else None
+    session, earlier = WeChatSession(wechat, call), Cursor.parse(cursor) if cursor else None
     every = Sidebar(session).chats()
     chats = [
         chat
@@ -63,7 +63,7 @@ def wechat_list_chats(
 @wechat_tool("Read a WeChat chat", Effect.ACT)
 def wechat_read_chat(
     wechat: WeChat,
-    call: Call,
+    call: CallContext,
     chat_name: ChatName,
     with_preview: _Pick = None,
     last_n: LastN = 50,
@@ -76,7 +76,7 @@ def wechat_read_chat(
 
     `stopped` is `last_n`, `since`, `top`, or `stalled` if older messages did not load.
     """
-    chat = open_chat(Session(wechat, call), Wanted(chat_name, with_preview))
+    chat = open_chat(WeChatSession(wechat, call), ChatQuery(chat_name, with_preview))
     history = read_history(chat, last_n, since, names=sender_names, pictures=save_media)
     entries = describe_entries(wechat, history.entries)
     warnings = history.warnings + history.disagreements + chat.session.mishaps
@@ -88,14 +88,14 @@ def wechat_read_chat(
         "is_group": chat.is_group,
         "messages": entries[len(entries) - count :],
         "stopped": history.stopped,
-        **sparse(warnings=warnings, truncated=is_cut, note=is_cut and "Raise `max_chars` for the rest."),
+        **omit_empty(warnings=warnings, truncated=is_cut, note=is_cut and "Raise `max_chars` for the rest."),
     }
 
 
 @wechat_tool("Send on WeChat", Effect.OUTWARD)
 def wechat_send(
     wechat: WeChat,
-    call: Call,
+    call: CallContext,
     chat_name: ChatName,
     reply_message: str,
     with_preview: _Pick = None,
@@ -103,14 +103,14 @@ def wechat_send(
 ) -> Plan:
     """Send text to a chat in the sidebar, in the user's name. If `unconfirmed`, read it and do not resend."""
     return plans.plan_send(
-        wechat, call, Wanted(chat_name, with_preview), reply_message, may_repeat=allow_duplicate
+        wechat, call, ChatQuery(chat_name, with_preview), reply_message, may_repeat=allow_duplicate
     )
 
 
 @wechat_tool("Add a WeChat contact", Effect.OUTWARD, loggable=("privacy",))
 def wechat_add_contact(
     wechat: WeChat,
-    call: Call,
+    call: CallContext,
     wechat_id: WeChatId,
     friending_msg: Line = None,
     remark: Line = None,
@@ -120,12 +120,12 @@ def wechat_add_contact(
     hide_their_posts: bool = False,
 ) -> Plan:
     """Send a friend request. It stops if a privacy control that was asked for is missing."""
-    request = Request(wechat_id, friending_msg, remark, privacy, hide_my_posts, hide_their_posts)
+    request = ContactRequest(wechat_id, friending_msg, remark, privacy, hide_my_posts, hide_their_posts)
     return plans.plan_request(wechat, call, request, tags)
 
 
 @wechat_tool("Post a WeChat Moment", Effect.OUTWARD)
-def wechat_post_moment(wechat: WeChat, call: Call, content: str, publish: bool = True) -> Plan:
+def wechat_post_moment(wechat: WeChat, call: CallContext, content: str, publish: bool = True) -> Plan:
     """Post text to Moments. With `publish` false, only put it in WeChat's editor."""
     return plans.plan_moment(wechat, call, content, publish=publish)
 

@@ -3,26 +3,26 @@ from collections.abc import Callable, Iterator
 from logging.handlers import RotatingFileHandler
 
 from macwright.core.clock import Clock
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Finding, Toolset
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.platform import System
+from macwright.gui.driver.platform import Platform
 from macwright.toolsets.wechat import compat, tools
 from macwright.toolsets.wechat.service import WeChat
-from macwright.toolsets.wechat.session import Session
+from macwright.toolsets.wechat.session import WeChatSession
 
 _LOG_BYTES = 1_000_000
 
 
 def make_toolset(
-    settings: Settings, folders: Folders, system: Callable[[], System], clock: Clock
+    settings: Settings, folders: Folders, platform: Callable[[], Platform], clock: Clock
 ) -> Toolset[WeChat]:
     offered, handlers = compat if settings.compat else tools, []
 
     def start() -> WeChat:
-        wechat = WeChat(Desktop(system(), settings, folders), folders, clock)
+        wechat = WeChat(Desktop(platform(), settings, folders), folders, clock)
         if folder := settings.wechat_mcp_log_dir:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "wechat_mcp.log").touch(0o600)
@@ -42,9 +42,9 @@ def make_toolset(
     return Toolset("wechat", offered.TOOLS, start, stop, _diagnose, offered.INSTRUCTIONS)
 
 
-def _diagnose(wechat: WeChat, call: Call) -> Iterator[Finding]:
+def _diagnose(wechat: WeChat, call: CallContext) -> Iterator[Finding]:
     """Without bringing it forward, or taking a picture, which can make macOS ask."""
-    session = Session(wechat, call)
+    session = WeChatSession(wechat, call)
     try:
         panes = [session.look(window) for window in session.windows()]
         main = next((pane for pane in panes if pane.identified("sidebar")), None)

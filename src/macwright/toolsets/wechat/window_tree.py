@@ -35,7 +35,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Pane:
+class WindowTree:
     window: Window
     root: Node
     labels: Labels

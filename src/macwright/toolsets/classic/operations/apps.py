@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
-from macwright.toolsets.classic.mac import Mac
+from macwright.core.results import Json, omit_empty
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.operations import liveness, queries
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.failures import APP_NOT_FOUND
@@ -16,7 +16,7 @@ from macwright.toolsets.classic.protocol.text import to_code, to_mac
 _QUITTING_SECONDS = 3.0
 
 
-def launch(mac: Mac, path: str | None, creator: str | None, call: Call) -> Json:
+def launch(mac: ClassicMac, path: str | None, creator: str | None, call: CallContext) -> Json:
     if not (path or creator):
         raise ToolError("invalid_argument", "There is nothing to launch.", "Give a `path` or a `creator`.")
     command = action(
@@ -35,20 +35,20 @@ def launch(mac: Mac, path: str | None, creator: str | None, call: Call) -> Json:
         reply = mac.send(action("launch_app", path=path), call)
     result = reply.values.get("RESULT")
     outcome = "confirmed" if result in ("launched", "already_running") else "unconfirmed"
-    return sparse(outcome=outcome, result=result, pid=reply.number("PID"))
+    return omit_empty(outcome=outcome, result=result, pid=reply.number("PID"))
 
 
-def open_document(mac: Mac, path: str, creator: str | None, call: Call) -> Json:
+def open_document(mac: ClassicMac, path: str, creator: str | None, call: CallContext) -> Json:
     command = action("open_document", path=path, creator=to_code(creator, "creator") if creator else None)
     mac.require_extra(Capability.OPEN_DOCUMENT, call)
     reply = mac.send(command, call)
     note = "Its application was asked to open it, and does not say whether it did."
-    return sparse(
+    return omit_empty(
         outcome="unconfirmed", result=reply.values.get("RESULT"), pid=reply.number("PID"), note=note
     )
 
 
-def activate(mac: Mac, name: str, call: Call) -> Json:
+def activate(mac: ClassicMac, name: str, call: CallContext) -> Json:
     def is_in_front() -> bool:
         return bool(
             liveness.next_beat(mac, call, is_awaited=lambda beat: _is_named(beat.front_app or "", name))
@@ -58,7 +58,7 @@ def activate(mac: Mac, name: str, call: Call) -> Json:
     return {"name": name, **_observed(is_in_front, "No new heartbeat has shown it in front.", call)}
 
 
-def quit_app(mac: Mac, name: str, call: Call) -> Json:
+def quit_app(mac: ClassicMac, name: str, call: CallContext) -> Json:
     def has_quit() -> bool:
         until = time.monotonic() + min(_QUITTING_SECONDS, mac.entry.timeout)
         while time.monotonic() < until:
@@ -73,16 +73,16 @@ def quit_app(mac: Mac, name: str, call: Call) -> Json:
     return {"name": name, **_observed(has_quit, doubt, call)}
 
 
-def send_event(mac: Mac, app: str, event: str, params: str | None, call: Call) -> Json:
+def send_event(mac: ClassicMac, app: str, event: str, params: str | None, call: CallContext) -> Json:
     command = action("send_appleevent", target=app, event=event, params=params or None)
     if params:
         fault = "ignores an event's parameters, and knows only `oapp` and `quit`"
         mac.require(Capability.EVENT_PARAMS, call, fault=fault, instead="Do it with the mouse and keys.")
     result = mac.send(command, call).values.get("RESULT")
-    return sparse(outcome="unconfirmed", result=result, note="It was sent. Delivery is not reported.")
+    return omit_empty(outcome="unconfirmed", result=result, note="It was sent. Delivery is not reported.")
 
 
-def _observed(has_happened: Callable[[], bool], doubt: str, call: Call) -> Json:
+def _observed(has_happened: Callable[[], bool], doubt: str, call: CallContext) -> Json:
     try:
         if has_happened():
             return {"outcome": "confirmed"}

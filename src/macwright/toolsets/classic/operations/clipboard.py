@@ -1,8 +1,8 @@
 """The clipboard's text."""
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.results import Json
-from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import MAX_VALUE_BYTES, action, query
 from macwright.toolsets.classic.protocol.failures import unreadable
 from macwright.toolsets.classic.protocol.heartbeat import Capability
@@ -12,7 +12,7 @@ _MAX_FURTHER_LINE = 1021
 _LARGEST_REPORTED = 32_512
 
 
-def read(mac: Mac, call: Call) -> Json:
+def read(mac: ClassicMac, call: CallContext) -> Json:
     reply = mac.send(query("get_clipboard"), call)
     if "TEXT" not in reply.values and reply.values.get("RESULT") != "empty":
         raise unreadable("it neither holds the clipboard nor says that it is empty")
@@ -28,7 +28,7 @@ def read(mac: Mac, call: Call) -> Json:
     return result
 
 
-def write(mac: Mac, given: str, call: Call) -> Json:
+def write(mac: ClassicMac, given: str, call: CallContext) -> Json:
     text = to_mac(given, "text")
     command = action("set_clipboard", text=text)
     first, *further = text.split("\r")

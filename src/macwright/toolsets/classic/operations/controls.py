@@ -2,10 +2,10 @@
 
 import re
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, suggest
-from macwright.core.results import Json, sparse
-from macwright.toolsets.classic.mac import Mac
+from macwright.core.results import Json, omit_empty
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 from macwright.toolsets.classic.protocol.text import to_mac
@@ -22,7 +22,7 @@ _MODIFIERS = ("cmd", "opt", "shift", "ctrl")
 _MODIFIER_SYNONYMS = {"command": "cmd", "option": "opt", "alt": "opt", "control": "ctrl"}
 
 
-def click(mac: Mac, x: int, y: int, clicks: int, button: int, call: Call) -> Json:
+def click(mac: ClassicMac, x: int, y: int, clicks: int, button: int, call: CallContext) -> Json:
     if button != 1:
         fault = "ignores the button, so this would be an ordinary click"
         mac.require(Capability.BUTTONS, call, fault=fault, instead="Use button 1.")
@@ -30,17 +30,17 @@ def click(mac: Mac, x: int, y: int, clicks: int, button: int, call: Call) -> Jso
     return {"x": x, "y": y, "clicks": clicks, **QUEUED}
 
 
-def move(mac: Mac, x: int, y: int, call: Call) -> Json:
+def move(mac: ClassicMac, x: int, y: int, call: CallContext) -> Json:
     mac.send(action("mouse_move", x=x, y=y), call)
     return {"x": x, "y": y, **QUEUED}
 
 
-def drag(mac: Mac, x1: int, y1: int, x2: int, y2: int, call: Call) -> Json:
+def drag(mac: ClassicMac, x1: int, y1: int, x2: int, y2: int, call: CallContext) -> Json:
     mac.send(action("mouse_drag", x1=x1, y1=y1, x2=x2, y2=y2), call)
     return {"x1": x1, "y1": y1, "x2": x2, "y2": y2, **QUEUED}
 
 
-def press(mac: Mac, given_key: str, given_modifiers: str, call: Call) -> Json:
+def press(mac: ClassicMac, given_key: str, given_modifiers: str, call: CallContext) -> Json:
     key, modifiers = _key(given_key), _modifiers(given_modifiers)
     if modifiers:
         fault = f"drops modifiers, so this would press a plain `{key}`, over any selection"
@@ -49,10 +49,10 @@ def press(mac: Mac, given_key: str, given_modifiers: str, call: Call) -> Json:
         fault = "knows only f1 to f5"
         mac.require(Capability.FUNCTION_KEYS, call, fault=fault, instead="Use the mouse.")
     mac.send(action("key_press", key=key, modifiers=modifiers or None), call)
-    return {"key": key, **sparse(modifiers=modifiers), **QUEUED}
+    return {"key": key, **omit_empty(modifiers=modifiers), **QUEUED}
 
 
-def choose(mac: Mac, menu: str, item: str, call: Call) -> Json:
+def choose(mac: ClassicMac, menu: str, item: str, call: CallContext) -> Json:
     command = action("menu_select", menu=menu, item=item)
     fault = "types the item's shortcut without Command, over any selection"
     mac.require(Capability.MENU_SELECT, call, fault=fault, instead="Try classic_mac_mouse_drag on the menu.")

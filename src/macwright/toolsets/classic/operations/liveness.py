@@ -5,12 +5,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
-from macwright.core.results import Json, sparse
-from macwright.core.state import State
+from macwright.core.results import Json, omit_empty
+from macwright.core.state import StateStore
 from macwright.core.times import show_time
-from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.heartbeat import Heartbeat
 from macwright.toolsets.classic.service import Fleet
 
@@ -23,12 +23,12 @@ _NOTES = {
 _WAITING = " A command is in its inbox, and will run if the agent starts before that is withdrawn."
 
 
-def survey(fleet: Fleet, call: Call) -> list[Json]:
+def survey(fleet: Fleet, call: CallContext) -> list[Json]:
     """Every Mac at once, so that those that are off cost one wait between them."""
 
-    def examine(mac: Mac) -> Json:
+    def examine(mac: ClassicMac) -> Json:
         entry = mac.entry
-        listed = sparse(id=entry.id, alias=entry.alias, arch=entry.arch, os_version=entry.os_version)
+        listed = omit_empty(id=entry.id, alias=entry.alias, arch=entry.arch, os_version=entry.os_version)
         try:
             return {**listed, **health(mac, fleet.state, call)}
         except (ToolError, OSError) as error:
@@ -40,13 +40,13 @@ def survey(fleet: Fleet, call: Call) -> list[Json]:
         return list(watchers.map(examine, fleet.macs))
 
 
-def health(mac: Mac, memory: State, call: Call) -> Json:
+def health(mac: ClassicMac, memory: StateStore, call: CallContext) -> Json:
     mac.withdraw_orphans(call)
     # A look in the last few seconds, by any process here, saves waiting for the next beat.
     key = ("classic pulse", mac.entry.shared_folder)
-    beat, earlier = mac.heartbeat(call), memory.recall(key)
+    beat, earlier = mac.heartbeat(call), memory.get(key)
     if beat and earlier is None:
-        memory.remember(key, earlier := beat.pulse, _RECENT_SECONDS)
+        memory.set(key, earlier := beat.pulse, _RECENT_SECONDS)
     # Otherwise a slow Mac may be in the middle of writing one.
     has_none = earlier is None and not mac.has_heartbeat_file(call)
     fresh = None if has_none else next_beat(mac, call, since=earlier)
@@ -54,7 +54,7 @@ def health(mac: Mac, memory: State, call: Call) -> Json:
     note = None if fresh else _NOTES[state] + (_WAITING if mac.has_waiting_command(call) else "")
     if not (beat := fresh or beat):
         return {"state": state, "note": note}
-    return sparse(
+    return omit_empty(
         state=state,
         version=beat.version,
         uptime_seconds=beat.uptime,
@@ -68,8 +68,8 @@ def health(mac: Mac, memory: State, call: Call) -> Json:
 
 
 def next_beat(
-    mac: Mac,
-    call: Call,
+    mac: ClassicMac,
+    call: CallContext,
     *,
     since: str | None = None,
     is_awaited: Callable[[Heartbeat], bool] = lambda _beat: True,

@@ -3,14 +3,14 @@
 import re
 import time
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, count_fitting, sparse
-from macwright.toolsets.classic.mac import Mac
+from macwright.core.results import Json, count_fitting, omit_empty
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import query
 from macwright.toolsets.classic.protocol.failures import unreadable
 from macwright.toolsets.classic.protocol.heartbeat import Capability
-from macwright.toolsets.classic.protocol.messages import BOUNDS, Message, Row
+from macwright.toolsets.classic.protocol.messages import BOUNDS, Row, WireMessage
 
 _SILENT_CAPS = {"WINDOW": 64, "PROCESS": 32, "MENUITEM": 48, "FILEENTRY": 128}
 """Where the AgentBridge application stops a list without a sign."""
@@ -21,15 +21,15 @@ _OWN_PROCESS_ONLY = (
 _FRONT_PROCESS_ONLY = "This agent sees only the front application's windows. A screenshot shows the others."
 
 
-def ping(mac: Mac, call: Call) -> Json:
+def ping(mac: ClassicMac, call: CallContext) -> Json:
     began = time.monotonic()
     reply = mac.send(query("ping"), call)
     return {"sequence": reply.number("SEQ"), "milliseconds": round((time.monotonic() - began) * 1000)}
 
 
-def about(mac: Mac, call: Call) -> Json:
+def about(mac: ClassicMac, call: CallContext) -> Json:
     reply = mac.send(query("get_about"), call)
-    return sparse(
+    return omit_empty(
         agent=reply.values.get("AGENT"),
         protocol=reply.values.get("PROTOCOL"),
         os_version=reply.values.get("OSVERSION"),
@@ -40,13 +40,13 @@ def about(mac: Mac, call: Call) -> Json:
     )
 
 
-def windows(mac: Mac, call: Call) -> Json:
+def windows(mac: ClassicMac, call: CallContext) -> Json:
     rows = _rows(mac.send(query("list_windows"), call), "WINDOW")
     scope = _scope(mac, call, front_only=_FRONT_PROCESS_ONLY)
     return {"windows": [_window(row) for row in rows], **_cut(mac, "WINDOW", rows, call), **scope}
 
 
-def front_window(mac: Mac, call: Call) -> Json:
+def front_window(mac: ClassicMac, call: CallContext) -> Json:
     reply, window = mac.send(query("get_front_window"), call), None
     if "WINDOW" in reply.rows:
         window = _window(_rows(reply, "WINDOW")[0])
@@ -57,7 +57,7 @@ def front_window(mac: Mac, call: Call) -> Json:
     return {"window": window, **_scope(mac, call)}
 
 
-def processes(mac: Mac, call: Call) -> Json:
+def processes(mac: ClassicMac, call: CallContext) -> Json:
     rows = _rows(mac.send(query("list_processes"), call), "PROCESS")
     listed = [
         {"name": row["name"], "creator": row["creator"], "pid": int(row["pid"]), "memory_kb": int(row["kb"])}
@@ -66,13 +66,13 @@ def processes(mac: Mac, call: Call) -> Json:
     return {"processes": listed, **_cut(mac, "PROCESS", rows, call)}
 
 
-def menus(mac: Mac, call: Call) -> Json:
+def menus(mac: ClassicMac, call: CallContext) -> Json:
     rows = _rows(mac.send(query("list_menus"), call), "MENUBAR")
-    listed = [{"title": row["title"], **sparse(apple_menu=row["title"] == _APPLE_MENU)} for row in rows]
+    listed = [{"title": row["title"], **omit_empty(apple_menu=row["title"] == _APPLE_MENU)} for row in rows]
     return {"menus": listed, **_scope(mac, call)}
 
 
-def menu_items(mac: Mac, menu: str, call: Call) -> Json:
+def menu_items(mac: ClassicMac, menu: str, call: CallContext) -> Json:
     try:
         rows = _rows(mac.send(query("get_menu_items", menu=menu), call), "MENUITEM")
     except ToolError as error:
@@ -80,13 +80,17 @@ def menu_items(mac: Mac, menu: str, call: Call) -> Json:
             error.details |= _scope(mac, call)
         raise
     items = [
-        {"name": row["name"], "enabled": row["state"] in ("enabled", "1"), **sparse(shortcut=row["shortcut"])}
+        {
+            "name": row["name"],
+            "enabled": row["state"] in ("enabled", "1"),
+            **omit_empty(shortcut=row["shortcut"]),
+        }
         for row in rows
     ]
     return {"menu": menu, "items": items, **_cut(mac, "MENUITEM", rows, call), **_scope(mac, call)}
 
 
-def volumes(mac: Mac, call: Call) -> Json:
+def volumes(mac: ClassicMac, call: CallContext) -> Json:
     def volume(row: Row) -> Json:
         sizes = {"free_kb": int(row["free"]), "total_kb": int(row["total"])}
         # The AgentBridge application works out 0 for a volume with 512-byte blocks.
@@ -96,7 +100,7 @@ def volumes(mac: Mac, call: Call) -> Json:
     return {"volumes": [volume(row) for row in _rows(mac.send(query("get_volumes"), call), "VOLUME")]}
 
 
-def folder(mac: Mac, path: str, max_chars: int, call: Call) -> Json:
+def folder(mac: ClassicMac, path: str, max_chars: int, call: CallContext) -> Json:
     def entry(row: Row) -> Json:
         if row["folder"] == "1":
             return {"name": row["name"], "folder": True}
@@ -124,7 +128,7 @@ def folder(mac: Mac, path: str, max_chars: int, call: Call) -> Json:
     return {"path": path, "entries": entries, **_cut(mac, "FILEENTRY", rows, call)}
 
 
-def _rows(reply: Message, key: str) -> list[Row]:
+def _rows(reply: WireMessage, key: str) -> list[Row]:
     given, count = reply.rows.get(key, []), reply.number("COUNT")
     rows = [row for row in given if row]
     if len(rows) < len(given):
@@ -137,7 +141,7 @@ def _rows(reply: Message, key: str) -> list[Row]:
 
 
 def _window(row: Row) -> Json:
-    known = sparse(app=row["app"] != "?" and row["app"], front=row["layer"].lower() == "front")
+    known = omit_empty(app=row["app"] != "?" and row["app"], front=row["layer"].lower() == "front")
     return {"title": row["title"], **known, "bounds": _bounds(row["bounds"])}
 
 
@@ -145,14 +149,14 @@ def _bounds(text: str) -> Json:
     return dict(zip(("left", "top", "right", "bottom"), map(int, text.split(",")), strict=True))
 
 
-def _cut(mac: Mac, key: str, rows: list[Row], call: Call) -> Json:
+def _cut(mac: ClassicMac, key: str, rows: list[Row], call: CallContext) -> Json:
     if len(rows) != _SILENT_CAPS[key] or mac.can(Capability.WHOLE_LISTS, call):
         return {}
     note = f"This agent stops at {len(rows)}, and cannot be asked for the rest. There may be more."
     return {"truncated": True, "truncated_note": note}
 
 
-def _scope(mac: Mac, call: Call, *, front_only: str | None = None) -> Json:
+def _scope(mac: ClassicMac, call: CallContext, *, front_only: str | None = None) -> Json:
     if mac.can(Capability.OTHER_APPS, call):
         return {}
-    return sparse(note=front_only if mac.can(Capability.FRONT_APP, call) else _OWN_PROCESS_ONLY)
+    return omit_empty(note=front_only if mac.can(Capability.FRONT_APP, call) else _OWN_PROCESS_ONLY)

@@ -1,15 +1,17 @@
 """Screenshots."""
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.pictures import DEFAULT_EDGE, encode_picture
 from macwright.core.results import Json, Result
-from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol import screens
 from macwright.toolsets.classic.protocol.commands import query
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 
 
-def screenshot(mac: Mac, x: int, y: int, width: int | None, height: int | None, call: Call) -> Result:
+def screenshot(
+    mac: ClassicMac, x: int, y: int, width: int | None, height: int | None, call: CallContext
+) -> Result:
     mac.require_extra(Capability.SCREENSHOT, call)
     with mac.turn(call) as turn, turn.asset() as asset:
         reply = turn.send(query("screenshot_region", x=x, y=y, w=width, h=height, filename=asset.name))

@@ -5,13 +5,13 @@ import stat
 from dataclasses import replace
 from pathlib import Path
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.toolsets.classic.forks import macbinary, native, on_disk
 from macwright.toolsets.classic.forks.mac_file import MAX_NAME_LENGTH, MacFile
-from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import action, query
 from macwright.toolsets.classic.protocol.failures import unreadable
 from macwright.toolsets.classic.protocol.heartbeat import Capability
@@ -22,10 +22,10 @@ _OVERWRITE = "Give another name, or `overwrite`."
 
 
 def send(
-    mac: Mac,
+    mac: ClassicMac,
     source: str,
     path: str,
-    call: Call,
+    call: CallContext,
     *,
     codes: dict[str, str | None],
     unpack: bool,
@@ -51,7 +51,9 @@ def send(
     return {"outcome": "unconfirmed", **facts, "note": "The Mac gives other sizes for its copy."}
 
 
-def fetch(mac: Mac, path: str, destination: str, call: Call, *, pack: bool, overwrite: bool) -> Json:
+def fetch(
+    mac: ClassicMac, path: str, destination: str, call: CallContext, *, pack: bool, overwrite: bool
+) -> Json:
     folder, _, name = path.rpartition(":")
     if not (folder and name):
         cause = f"{path!r} is a volume's or a folder's path, not a file's."
@@ -74,7 +76,7 @@ def fetch(mac: Mac, path: str, destination: str, call: Call, *, pack: bool, over
     _require_room(local, overwrite)  # The copy may have taken minutes.
     on_disk.write(MacFile(local.name, content, modified=file.modified) if pack else file, local)
     has_double = not (pack or file.is_plain or native.IS_AVAILABLE)
-    beside = sparse(resource_file=has_double and str(on_disk.apple_double(local)))
+    beside = omit_empty(resource_file=has_double and str(on_disk.apple_double(local)))
     return {"outcome": "confirmed", "destination": str(local), **beside, **_describe(file)}
 
 
@@ -121,7 +123,7 @@ def _require_room(local: Path, overwrite: bool) -> None:
 
 
 def _describe(file: MacFile) -> Json:
-    codes = sparse(
+    codes = omit_empty(
         type=file.type.strip(b"\0").decode(ENCODING), creator=file.creator.strip(b"\0").decode(ENCODING)
     )
     return {**codes, "data_bytes": len(file.data), "resource_bytes": len(file.resources)}

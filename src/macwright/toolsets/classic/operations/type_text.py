@@ -5,16 +5,16 @@ import re
 import time
 from bisect import bisect_right
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
 from macwright.core.results import Json
-from macwright.toolsets.classic.mac import Mac
+from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.operations.controls import QUEUED
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.failures import BAD_PARAMETERS
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 from macwright.toolsets.classic.protocol.text import name_characters, to_mac
-from macwright.toolsets.classic.transport.exchange import Turn
+from macwright.toolsets.classic.transport.exchange import Exchange
 
 MAX_SECONDS = 600
 _PIECE_CHARACTERS = 64
@@ -27,7 +27,7 @@ _EXACT_PIECE = re.compile(rf".{{1,{_PIECE_CHARACTERS}}}", re.DOTALL)
 _IF_SLOW = "Look at its screen. If it types slowly, lower its `typing_rate` in the fleet file."
 
 
-def type_text(mac: Mac, given: str, call: Call) -> Json:
+def type_text(mac: ClassicMac, given: str, call: CallContext) -> Json:
     text = to_mac(given, "text")
     _require_typable(text, mac.entry.typing_rate)
     typist = _Typist(mac, text, call)
@@ -43,7 +43,7 @@ def type_text(mac: Mac, given: str, call: Call) -> Json:
 
 
 class _Typist:
-    def __init__(self, mac: Mac, text: str, call: Call) -> None:
+    def __init__(self, mac: ClassicMac, text: str, call: CallContext) -> None:
         if "\r" * (_LONGEST_BREAK + 1) in text:
             fault = f"can lose some of more than {_LONGEST_BREAK} line breaks in a row"
             mac.require(Capability.EXACT_TEXT, call, fault=fault, instead="Type fewer at a time.")
@@ -59,7 +59,7 @@ class _Typist:
         self.sent = 0
         """Those, and the ones that it may have."""
 
-    def type(self, turn: Turn) -> None:
+    def type(self, turn: Exchange) -> None:
         rate = self._rate
         for piece in (_EXACT_PIECE if self._is_exact else _PIECE).findall(self._text):
             self._queue(turn, piece)
@@ -70,7 +70,7 @@ class _Typist:
             turn.pause(_QUEUE_CHARACTERS / rate)
         turn.expect_typing(0)
 
-    def _queue(self, turn: Turn, piece: str) -> None:
+    def _queue(self, turn: Exchange, piece: str) -> None:
         """A piece that does not fit is refused whole, so offering it again cannot type it twice."""
         rate, until = self._rate, None
         while True:
@@ -89,7 +89,7 @@ class _Typist:
                     raise ToolError("busy", cause, _IF_SLOW, **error.details) from None
             turn.pause(min(max(_PIECE_CHARACTERS / rate, 0.05), 2.0))
 
-    def _offer(self, turn: Turn, piece: str) -> None:
+    def _offer(self, turn: Exchange, piece: str) -> None:
         is_pressed = piece == "\r" and not self._is_exact
         try:
             turn.send(action("key_press", key="return") if is_pressed else action("type_text", text=piece))

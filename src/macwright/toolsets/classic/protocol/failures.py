@@ -1,9 +1,9 @@
 """What a Mac's error codes mean. Its own message is often just the name that it did not like."""
 
 from macwright.core.errors import Code, ToolError
-from macwright.core.results import UNTRUSTED_NOTICE, sparse
+from macwright.core.results import UNTRUSTED_NOTICE, omit_empty
 from macwright.core.text import one_line
-from macwright.toolsets.classic.protocol.messages import Message
+from macwright.toolsets.classic.protocol.messages import WireMessage
 
 BAD_PARAMETERS = 200
 APP_NOT_FOUND = 300
@@ -42,21 +42,21 @@ _MEANINGS: dict[int | None, tuple[Code, str, str]] = {
 }
 
 
-def is_failure(reply: Message) -> bool:
+def is_failure(reply: WireMessage) -> bool:
     return reply.values["STATUS"].strip().lower() != "ok"
 
 
-def is_refusal(reply: Message) -> bool:
+def is_refusal(reply: WireMessage) -> bool:
     """It failed before doing anything, as opposed to part of the way through."""
     return is_failure(reply) and reply.number("ERRCODE") in _REFUSALS
 
 
-def explain(reply: Message, command: str) -> ToolError:
+def explain(reply: WireMessage, command: str) -> ToolError:
     number = reply.number("ERRCODE")
     code, meaning, remedy = _MEANINGS.get(number, ("mac_error", "the protocol gives this no meaning", _LOOK))
     remedy = _OWN_REMEDIES.get((command, number), remedy)
     said = one_line(reply.values.get("ERRMSG", ""), 300)
-    details = sparse(mac_code=number, mac_message=said, untrusted=said and UNTRUSTED_NOTICE)
+    details = omit_empty(mac_code=number, mac_message=said, untrusted=said and UNTRUSTED_NOTICE)
     which = "an unnumbered error" if number is None else f"error {number}"
     return ToolError(code, f"The Mac answered `{command}` with {which}: {meaning}.", remedy, **details)
 

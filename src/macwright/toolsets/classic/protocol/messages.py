@@ -65,7 +65,7 @@ Row = dict[str, str]
 
 
 @dataclass
-class Message:
+class WireMessage:
     values: dict[str, str] = field(default_factory=dict)
     rows: dict[str, list[Row | None]] = field(default_factory=dict)
     """None stands for a row that does not have its shape."""
@@ -91,16 +91,16 @@ class Message:
         return int(value) if re.fullmatch(_NUMBER, value) else None
 
 
-def parse_reply(content: bytes, sequence: int) -> Message | None:
+def parse_reply(content: bytes, sequence: int) -> WireMessage | None:
     """The reply, if it is whole and answers the command with this number."""
     reply = parse_message(content)
     is_answer = reply and reply.number("SEQ") == sequence and "STATUS" in reply.values
     return reply if is_answer else None
 
 
-def parse_message(content: bytes) -> Message | None:
+def parse_message(content: bytes) -> WireMessage | None:
     """Everything up to the terminator, or None if that has not been written yet."""
-    text, message = content.decode(ENCODING), Message()
+    text, message = content.decode(ENCODING), WireMessage()
     position: int | None = 0
     while position is not None and position < len(text):
         line = _LINE.match(text, position)
@@ -111,7 +111,7 @@ def parse_message(content: bytes) -> Message | None:
     return None
 
 
-def _read_field(message: Message, text: str, line: re.Match[str]) -> int | None:
+def _read_field(message: WireMessage, text: str, line: re.Match[str]) -> int | None:
     """Add the field that starts on this line, and say where the next one starts, if that can be told."""
     # Only ASCII has a case here: MacRoman's dotless i and its ligatures would turn into letters of a key.
     key, start = line["key"].upper() if line["key"].isascii() else line["key"], line.start("value")
@@ -128,7 +128,7 @@ def _read_field(message: Message, text: str, line: re.Match[str]) -> int | None:
     return found.end()
 
 
-def _read_text(message: Message, text: str, start: int) -> int | None:
+def _read_text(message: WireMessage, text: str, start: int) -> int | None:
     if message.values.get("RESULT", "").strip().lower() == "text":
         if tail := _CLIPBOARD_TAIL.match(text, max(text.rfind("LENGTH "), start)):
             body, length = text[start : tail.start()], int(tail[1])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from macwright.toolsets.classic.protocol.failures import unreadable
-from macwright.toolsets.classic.protocol.messages import Message
+from macwright.toolsets.classic.protocol.messages import WireMessage
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -23,7 +23,7 @@ class _Layout:
     row_bytes: int
 
 
-def decode_screen(reply: Message, content: bytes) -> "Image.Image":
+def decode_screen(reply: WireMessage, content: bytes) -> "Image.Image":
     from PIL import Image
 
     layout = _layout(reply)
@@ -38,7 +38,7 @@ def decode_screen(reply: Message, content: bytes) -> "Image.Image":
     return image
 
 
-def _layout(reply: Message) -> _Layout:
+def _layout(reply: WireMessage) -> _Layout:
     width, height, depth, row_bytes = (reply.number(key) or 0 for key in ("W", "H", "DEPTH", "ROWBYTES"))
     has_room = 0 < width * depth <= 8 * row_bytes and 0 < height * row_bytes <= MAX_BYTES
     if depth not in _PIXEL_FORMATS or not has_room or width * height > _MAX_PIXELS or row_bytes % 2:

@@ -10,7 +10,7 @@ from pathlib import Path
 from macwright.core.errors import ToolError
 from macwright.toolsets.classic.protocol.failures import unreadable
 from macwright.toolsets.classic.transport import files
-from macwright.toolsets.classic.transport.lock import Hold
+from macwright.toolsets.classic.transport.lock import ShareLock
 
 _OUR_NAMES = r"macwright-[0-9a-f]{12}\.tmp"
 # Each piece is an errand of its own, so that a slow share is taken neither for a dead one nor for our death.
@@ -18,7 +18,7 @@ _PIECE_BYTES = 2**18
 
 
 class Asset:
-    def __init__(self, path: Path, hold: Hold) -> None:
+    def __init__(self, path: Path, hold: ShareLock) -> None:
         self.name = path.name
         self._path = path
         self._hold = hold
@@ -51,7 +51,7 @@ class Asset:
 
 
 @contextmanager
-def new_asset(folder: Path, hold: Hold) -> Iterator[Asset]:
+def new_asset(folder: Path, hold: ShareLock) -> Iterator[Asset]:
     """A name that is not in use yet. Whatever is under it at the end is removed."""
     if not hold.run(folder.is_dir):
         raise ToolError(

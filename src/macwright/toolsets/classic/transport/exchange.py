@@ -5,26 +5,26 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import partial
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
 from macwright.toolsets.classic.protocol import failures
 from macwright.toolsets.classic.protocol.commands import Command
 from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Heartbeat
-from macwright.toolsets.classic.protocol.messages import Message, parse_reply
+from macwright.toolsets.classic.protocol.messages import WireMessage, parse_reply
 from macwright.toolsets.classic.transport.assets import Asset, new_asset
-from macwright.toolsets.classic.transport.lock import Hold, taken_over
-from macwright.toolsets.classic.transport.mailbox import Fate, Mailbox
+from macwright.toolsets.classic.transport.lock import ShareLock, taken_over
+from macwright.toolsets.classic.transport.mailbox import Mailbox, WithdrawResult
 
 _FASTEST_POLL, _SLOWEST_POLL = 0.001, 0.05
 _SETTLING_SECONDS = 1.0
 _FATES = {
-    Fate.REMOVED: "The command was withdrawn, though the Mac may have read it first.",
-    Fate.GONE: "The command had already left the inbox, so the Mac may have run it.",
+    WithdrawResult.REMOVED: "The command was withdrawn, though the Mac may have read it first.",
+    WithdrawResult.GONE: "The command had already left the inbox, so the Mac may have run it.",
 }
 
 
-class Turn:
-    def __init__(self, mailbox: Mailbox, hold: Hold, call: Call, timeout: float) -> None:
+class Exchange:
+    def __init__(self, mailbox: Mailbox, hold: ShareLock, call: CallContext, timeout: float) -> None:
         self._mailbox = mailbox
         self._hold = hold
         self._call = call
@@ -34,7 +34,7 @@ class Turn:
         self.is_in_doubt = False
         """The last command was posted, and neither done nor refused as far as is known."""
 
-    def send(self, command: Command) -> Message:
+    def send(self, command: Command) -> WireMessage:
         """Post the command once. Return its reply, or raise and say what became of the command."""
         if command.acts:
             self._wait_for_earlier_keys()
@@ -70,7 +70,7 @@ class Turn:
             self.pause(self._noted_seconds)
             self.expect_typing(0)
 
-    def _exchange(self, command: Command) -> Message:
+    def _exchange(self, command: Command) -> WireMessage:
         hold, mailbox = self._hold, self._mailbox
         heartbeat, sequence = hold.run(mailbox.heartbeat), self._take_number()
         try:
@@ -106,7 +106,7 @@ class Turn:
         if not hold.run(partial(self._mailbox.post, sequence)):
             raise taken_over()
 
-    def _await_reply(self, sequence: int) -> Message | None:
+    def _await_reply(self, sequence: int) -> WireMessage | None:
         run, began = self._hold.run, time.monotonic()
         changed_at, until = began, began + self._timeout
         previous: bytes | None = None
@@ -136,7 +136,7 @@ class Turn:
         self._busy_pulse = beat.pulse
         return True
 
-    def _give_up(self, sequence: int, before: Heartbeat | None) -> Message:
+    def _give_up(self, sequence: int, before: Heartbeat | None) -> WireMessage:
         fate = self._hold.tidy(partial(self._mailbox.withdraw, sequence))
         try:
             content = self._hold.run(partial(self._mailbox.reply, sequence))
@@ -164,7 +164,7 @@ class Turn:
             "and it then carries on with a command that it had read.",
         )
 
-    def _with_fate(self, error: ToolError, fate: Fate | None, sequence: int) -> ToolError:
+    def _with_fate(self, error: ToolError, fate: WithdrawResult | None, sequence: int) -> ToolError:
         if fate in _FATES:
             return ToolError(error.code, f"{error.cause} {_FATES[fate]}", error.remedy, **error.details)
         cause = f"{error.cause} The command could not be removed from the inbox, so it may still run."

@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
 Value = TypeVar("Value")
@@ -18,7 +18,7 @@ _GRACE_SECONDS = 2.0
 """How long a call that has been stopped still waits, so that its clean-up is done before an exit."""
 
 
-class Courier:
+class IoThread:
     """Runs one folder's errands in order. While one is stuck, further ones are refused at once."""
 
     def __init__(self, folder: Path, patience: float) -> None:
@@ -28,12 +28,12 @@ class Courier:
         self._abandoned: Future[Any] | None = None
         threading.Thread(target=self._work, name="classic-courier", daemon=True).start()
 
-    def run(self, errand: Callable[[], Value], call: Call) -> Value:
+    def run(self, errand: Callable[[], Value], call: CallContext) -> Value:
         if self._is_stuck():
             raise self._dead_mount()
         return self._await(self._queue(errand), call)
 
-    def tidy(self, errand: Callable[[], Value], call: Call) -> Value | None:
+    def tidy(self, errand: Callable[[], Value], call: CallContext) -> Value | None:
         """Never fails. Behind a stuck errand it stays queued, and runs if the mount comes back."""
         is_stuck, done = self._is_stuck(), self._queue(errand)
         if not is_stuck:
@@ -52,7 +52,7 @@ class Courier:
         self._errands.put((errand, done))
         return done
 
-    def _await(self, done: Future[Value], call: Call) -> Value:
+    def _await(self, done: Future[Value], call: CallContext) -> Value:
         began = time.monotonic()
         while wait([done], timeout=0.1).not_done:
             if time.monotonic() - began > (_GRACE_SECONDS if call.should_stop() else self._patience):

@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.toolsets.classic.transport.io_thread import Courier, Value
+from macwright.toolsets.classic.transport.io_thread import IoThread, Value
 from macwright.toolsets.classic.transport.lease import RETRY_SECONDS, Lease, retry_pause
 from macwright.toolsets.classic.transport.mailbox import Mailbox
 
 _LONGEST_NAP = 0.05
 
 
-class Hold:
-    def __init__(self, mailbox: Mailbox, courier: Courier, call: Call, lock_timeout: float) -> None:
+class ShareLock:
+    def __init__(self, mailbox: Mailbox, courier: IoThread, call: CallContext, lock_timeout: float) -> None:
         self._mailbox = mailbox
         self._courier = courier
         self._call = call

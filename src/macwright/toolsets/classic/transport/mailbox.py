@@ -19,7 +19,7 @@ _MAX_HEARTBEAT_BYTES = 4096
 _LONGEST_TYPING_SECONDS = 256
 
 
-class Fate(Enum):
+class WithdrawResult(Enum):
     """What came of trying to withdraw a command."""
 
     REMOVED = auto()
@@ -80,7 +80,7 @@ class Mailbox:
 
     def clear(self, leftovers: set[int]) -> None:
         for sequence in leftovers:
-            if self.finish(sequence) is Fate.STUCK:
+            if self.finish(sequence) is WithdrawResult.STUCK:
                 cause = "An earlier command is stuck in the inbox, and may still run. Nothing was sent."
                 raise ToolError("busy", cause, f"Delete {self.command(sequence)}.")
 
@@ -108,16 +108,16 @@ class Mailbox:
             raise unreadable(f"it is over {MAX_REPLY_BYTES:,} bytes")
         return content
 
-    def withdraw(self, sequence: int) -> Fate:
+    def withdraw(self, sequence: int) -> WithdrawResult:
         files.discard(self._staged(sequence))
-        command, fate = self.command(sequence), Fate.GONE
+        command, fate = self.command(sequence), WithdrawResult.GONE
         with suppress(OSError):
             command.unlink()
-            fate = Fate.REMOVED
+            fate = WithdrawResult.REMOVED
         # A read-only mount refuses even to remove what is not there.
-        return fate if files.discard(command) or not command.exists() else Fate.STUCK
+        return fate if files.discard(command) or not command.exists() else WithdrawResult.STUCK
 
-    def finish(self, sequence: int) -> Fate:
+    def finish(self, sequence: int) -> WithdrawResult:
         # Even once it is answered: a Mac that cannot delete a command runs it again and again.
         fate = self.withdraw(sequence)
         files.discard(self._reply(sequence))

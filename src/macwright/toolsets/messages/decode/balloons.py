@@ -23,7 +23,7 @@ _CAPTIONS = (
 
 
 @dataclass(frozen=True)
-class Card:
+class AppCard:
     kind: str
     """link, music, place, app_store, collaboration, app or unsupported."""
     source: str | None = None
@@ -44,20 +44,20 @@ def is_poll(bundle: str | None) -> bool:
     return bundle is not None and bundle.endswith(POLL_BUNDLE)
 
 
-def decode_card(bundle: str, payload: bytes | None) -> Card | None:
+def decode_card(bundle: str, payload: bytes | None) -> AppCard | None:
     """None for a link whose preview never loaded: its body already holds the address."""
     if bundle in _DRAWINGS:
-        return Card("unsupported", _DRAWINGS[bundle])
+        return AppCard("unsupported", _DRAWINGS[bundle])
     app = bundle.rpartition(":")[2]
     if not payload:
-        return None if bundle == LINK_BUNDLE else Card("unsupported", app)
+        return None if bundle == LINK_BUNDLE else AppCard("unsupported", app)
     root = load_keyed_archive(payload)
     if link := root.get("richLinkMetadata") or root.get("metadata"):
         return _link_card(link)
     lines = [dig_text(root, "ldtext"), *(dig_text(root, "userInfo", caption) for caption in _CAPTIONS)]
     title, *rest = [*dict.fromkeys(line for line in lines if line)] or [""]
     url = dig_text(root, "URL") or ""
-    return Card(
+    return AppCard(
         "app" if title else "unsupported",
         dig_text(root, "an") or app,
         title or None,
@@ -82,7 +82,7 @@ def decode_vote(payload: bytes | None) -> list[str]:
     return [option for vote in votes if (option := dig_text(vote, "voteOptionIdentifier"))]
 
 
-def _link_card(link: Any) -> Card:
+def _link_card(link: Any) -> AppCard:
     special, place = dig(link, "specialization"), dig(link, "specialization2")
     shared = dig(link, "collaborationMetadata")
     title, summary, kind = dig_text(link, "title"), dig_text(link, "summary"), "link"
@@ -97,7 +97,7 @@ def _link_card(link: Any) -> Card:
         kind, title = "app_store", dig_text(special, "name") or title
         summary = dig_text(special, "subtitle") or summary
     url = dig_text(link, "URL") or dig_text(link, "originalURL")
-    return Card(kind, dig_text(link, "siteName"), title, summary, url)
+    return AppCard(kind, dig_text(link, "siteName"), title, summary, url)
 
 
 def _poll_item(payload: bytes | None) -> Any:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Run:
+class AttributeRun:
     utf16_length: int
     attributes: dict[Any, Any]
 
@@ -19,7 +19,7 @@ class Run:
 @dataclass(frozen=True)
 class AttributedString:
     text: str
-    runs: list[Run]
+    runs: list[AttributeRun]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def _attributed_string(values: list[Any]) -> AttributedString:
         length = _typed(next(fields), int)
         if _typed(number, int) not in dictionaries:
             dictionaries[number] = _typed(next(fields), dict)
-        runs.append(Run(length, dictionaries[number]))
+        runs.append(AttributeRun(length, dictionaries[number]))
     return AttributedString(text, runs)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from macwright.core.results import Json, compact
+from macwright.core.results import Json, compact_json
 from macwright.toolsets.messages.export.html import Html, PictureLoader
 from macwright.toolsets.messages.export.markdown import Markdown
 
@@ -29,7 +29,7 @@ class JsonLines:
         return ""
 
     def message(self, message: Json) -> str:
-        line = compact({**self._chat, **message})
+        line = compact_json({**self._chat, **message})
         # Some readers, Python's `splitlines` among them, also end a line at these.
         return (
             line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"

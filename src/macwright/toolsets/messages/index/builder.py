@@ -26,7 +26,7 @@ from macwright.toolsets.messages.index.searchable import (
 )
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, rowids_of
 from macwright.toolsets.messages.store.attachments import attachments_of
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, messages_by_id
 
@@ -45,7 +45,7 @@ _TELLTALES = {
 
 
 @dataclass(frozen=True)
-class Material:
+class SegmentRows:
     number: int
     digest: str
     numbers: bytes
@@ -53,7 +53,7 @@ class Material:
     records: bytes
 
 
-def segment_numbers(db: Reader) -> list[int]:
+def segment_numbers(db: Connection) -> list[int]:
     """The segments that have rows. It jumps, since ROWIDs can be far apart."""
     numbers: list[int] = []
     rowid = db.value("SELECT min(ROWID) FROM message")
@@ -63,7 +63,7 @@ def segment_numbers(db: Reader) -> list[int]:
     return numbers
 
 
-def read_material(db: Reader, number: int) -> Material | None:
+def read_material(db: Connection, number: int) -> SegmentRows | None:
     column, number_in = db.schema.column, db.schema.number
     body, text, subject = (column("message", name) for name in ("attributedBody", "text", "subject"))
     transcripts = f"""SELECT group_concat(hex({column("attachment", "user_info")}))
@@ -91,10 +91,10 @@ def read_material(db: Reader, number: int) -> Material | None:
     for value in values:
         digest.update(len(value).to_bytes(8))
         digest.update(value)
-    return Material(number, digest.hexdigest(), b"[[%b]]" % b"],[".join(values[:4]), values[4])
+    return SegmentRows(number, digest.hexdigest(), b"[[%b]]" % b"],[".join(values[:4]), values[4])
 
 
-def build_segment(db: Reader, material: Material) -> Segment:
+def build_segment(db: Connection, material: SegmentRows) -> Segment:
     ids, dates, handle_ids, traits = from_json(material.numbers)
     records = material.records.split(_BETWEEN_BODIES)
     if len(records) == len(ids):

@@ -16,25 +16,27 @@ from pathlib import Path
 from macwright.core.files import write_private
 from macwright.toolsets.messages.index.builder import FORMAT
 from macwright.toolsets.messages.index.segment import Segment, Summary
-from macwright.toolsets.messages.store.changes import Mark
+from macwright.toolsets.messages.store.changes import WalPosition
 
 _CONTENTS = "contents"
 
 log = logging.getLogger(__name__)
 
 
-class Shelf:
+class SegmentCache:
     def __init__(self, indexes: Path, database: Path) -> None:
         self.folder = indexes / hashlib.sha256(os.fsencode(database)).hexdigest()[:16]
         self._has_warned = False
 
-    def load_contents(self) -> tuple[Mark | None, list[Summary]]:
+    def load_contents(self) -> tuple[WalPosition | None, list[Summary]]:
         written_as, mark, summaries = json.loads(self._read(_CONTENTS) or "[null, null, null]")
         return (
-            (Mark(*mark), [Summary(*fields) for fields in summaries]) if written_as == FORMAT else (None, [])
+            (WalPosition(*mark), [Summary(*fields) for fields in summaries])
+            if written_as == FORMAT
+            else (None, [])
         )
 
-    def save_contents(self, mark: Mark, summaries: Iterable[Summary]) -> None:
+    def save_contents(self, mark: WalPosition, summaries: Iterable[Summary]) -> None:
         """Also removes every other segment, so that text which was deleted does not live on here."""
         summaries = list(summaries)
         self._write(_CONTENTS, json.dumps([FORMAT, mark, summaries]).encode())

@@ -8,17 +8,22 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from macwright.toolsets.messages.index.builder import Material, build_segment, read_material, segment_numbers
-from macwright.toolsets.messages.index.disk_cache import Shelf
+from macwright.toolsets.messages.index.builder import (
+    SegmentRows,
+    build_segment,
+    read_material,
+    segment_numbers,
+)
+from macwright.toolsets.messages.index.disk_cache import SegmentCache
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary
-from macwright.toolsets.messages.store.changes import Mark, changes_since
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.changes import WalPosition, changes_since
+from macwright.toolsets.messages.store.database import Connection
 
 _READ_AHEAD = 4
 
 
 @dataclass
-class Upkeep:
+class RefreshStats:
     """What one refresh did, counted in rows. A change to one row renews its whole segment."""
 
     scanned: int = 0
@@ -29,11 +34,11 @@ class Upkeep:
 
 class Index:
     def __init__(self, indexes: Path, database: Path) -> None:
-        self.shelf = Shelf(indexes, database)
+        self.shelf = SegmentCache(indexes, database)
         self.newest_first: list[Summary] = []
         self._lock = threading.Lock()
         self._version: object = None
-        self._mark: Mark | None = None
+        self._mark: WalPosition | None = None
         self._summaries: dict[int, Summary] = {}
         self._loaded: dict[str, Segment] = {}
 
@@ -41,7 +46,7 @@ class Index:
     def size(self) -> int:
         return sum(summary.size for summary in self.newest_first)
 
-    def refresh(self, db: Reader, *, rebuild: bool = False) -> Upkeep:
+    def refresh(self, db: Connection, *, rebuild: bool = False) -> RefreshStats:
         while not self._lock.acquire(timeout=0.05):
             db.call.check()
         try:
@@ -49,13 +54,13 @@ class Index:
                 self._version, self._mark, self._summaries, self._loaded = None, None, {}, {}
                 self.shelf.remove_all_but(set())
             version = db.pool.version()
-            upkeep = Upkeep() if version == self._version else self._catch_up(db)
+            upkeep = RefreshStats() if version == self._version else self._catch_up(db)
             self._version = version
             return upkeep
         finally:
             self._lock.release()
 
-    def segment(self, db: Reader, summary: Summary) -> Segment | None:
+    def segment(self, db: Connection, summary: Summary) -> Segment | None:
         """From memory, else from disk, else from the database."""
         if segment := self._loaded.get(summary.digest):
             return segment
@@ -66,13 +71,13 @@ class Index:
         material = read_material(db, summary.number)
         return self._obtain(db, material) if material else None
 
-    def _catch_up(self, db: Reader) -> Upkeep:
+    def _catch_up(self, db: Connection) -> RefreshStats:
         if not self._summaries:
             self._mark, saved = self.shelf.load_contents()
             self._summaries = {summary.number: summary for summary in saved}
         mark, touched = changes_since(db.pool, self._mark)
         numbers = self._suspects(db, touched)
-        upkeep = Upkeep()
+        upkeep = RefreshStats()
         # Until this is through, the old mark stands, so a call that is cancelled here loses nothing.
         with closing(_read_ahead(db, numbers)) as materials:
             for done, (number, material) in enumerate(zip(numbers, materials, strict=True), 1):
@@ -88,7 +93,7 @@ class Index:
             self._loaded.pop(digest, None)
         return upkeep
 
-    def _suspects(self, db: Reader, touched: list[range] | None) -> list[int]:
+    def _suspects(self, db: Connection, touched: list[range] | None) -> list[int]:
         present = segment_numbers(db)
         suspects = {*present, *self._summaries}
         if touched is not None:
@@ -98,7 +103,7 @@ class Index:
             suspects = in_a_span | {*present[-1:]} | (set(present) ^ self._summaries.keys())
         return sorted(suspects, reverse=True)
 
-    def _renew(self, db: Reader, number: int, material: Material | None, upkeep: Upkeep) -> None:
+    def _renew(self, db: Connection, number: int, material: SegmentRows | None, upkeep: RefreshStats) -> None:
         old = self._summaries.get(number)
         old_size = old.size if old else 0
         if material is None:
@@ -114,7 +119,7 @@ class Index:
             upkeep.removed += max(0, old_size - len(dates))
             upkeep.updated += min(old_size, len(dates))
 
-    def _obtain(self, db: Reader, material: Material) -> Segment:
+    def _obtain(self, db: Connection, material: SegmentRows) -> Segment:
         # It may be on disk already, from another server or from a build that was killed.
         segment = self.shelf.load(material.digest)
         if segment is None:
@@ -124,8 +129,8 @@ class Index:
         return segment
 
 
-def _read_ahead(db: Reader, numbers: list[int]) -> Generator[Material | None, None, None]:
-    def read(number: int) -> Material | None:
+def _read_ahead(db: Connection, numbers: list[int]) -> Generator[SegmentRows | None, None, None]:
+    def read(number: int) -> SegmentRows | None:
         with db.another() as own:
             return read_material(own, number)
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from macwright.appdata.contacts.address_book import Card
-from macwright.appdata.contacts.addresses import KnownAddresses, normalise
-from macwright.appdata.contacts.names import comparable
+from macwright.appdata.contacts.address_book import Contact
+from macwright.appdata.contacts.addresses import KnownAddresses, normalise_address
+from macwright.appdata.contacts.names import name_key
 from macwright.toolsets.messages.store.chats import ChatRow, Roster
 
 Item = TypeVar("Item", bound=Hashable)
@@ -64,7 +64,7 @@ class Conversation:
 
 
 class Directory:
-    def __init__(self, roster: Roster, cards: Sequence[Card]) -> None:
+    def __init__(self, roster: Roster, cards: Sequence[Contact]) -> None:
         self.roster = roster
         self.handles = {handle.id: handle for handle in roster.handles}
         self.chats = {chat.id: chat for chat in roster.chats}
@@ -74,10 +74,10 @@ class Directory:
                 self._members[chat_id].append(self.handles[handle_id].address)
         stored = {handle.address for handle in roster.handles}
         stored.update(address for chat in roster.chats for address in self.addresses_in(chat))
-        self._normal = {address: normalise(address) for address in sorted(stored)}
+        self._normal = {address: normalise_address(address) for address in sorted(stored)}
         self.known = KnownAddresses(self._normal.values())
         self._cards = [(card, self._known_forms(card)) for card in cards]
-        self._cards_at: dict[str, list[Card]] = defaultdict(list)
+        self._cards_at: dict[str, list[Contact]] = defaultdict(list)
         for card, addresses in self._cards:
             for address in addresses:
                 self._cards_at[address].append(card)
@@ -94,7 +94,7 @@ class Directory:
         return listed if listed or chat.is_group or not chat.chat_identifier else [chat.chat_identifier]
 
     def person_at(self, address: str) -> Person:
-        normal = self._normal.get(address) or normalise(address)
+        normal = self._normal.get(address) or normalise_address(address)
         return self._by_address.get(normal) or Person(None, (normal,))
 
     def person_with(self, handle_id: int) -> Person | None:
@@ -124,7 +124,7 @@ class Directory:
         """Whether it is on two people's cards, as a home phone may be."""
         return len({card.name for card in self._cards_at[address]}) > 1
 
-    def _known_forms(self, card: Card) -> list[str]:
+    def _known_forms(self, card: Contact) -> list[str]:
         return [known for given in card.addresses for known in self.known.matching(given) or [given]]
 
     def _find_people(self) -> list[Person]:
@@ -143,7 +143,7 @@ class Directory:
         for addresses in same.groups():
             cards = [card for address in addresses for card in self._cards_at[address]]
             name = " or ".join(sorted({card.name for card in cards})) or None
-            aliases = {alias for card in cards for alias in card.aliases} | {comparable(name or "")}
+            aliases = {alias for card in cards for alias in card.aliases} | {name_key(name or "")}
             ids = frozenset(handle_id for address in addresses for handle_id in handle_ids[address])
             people.append(Person(name, tuple(addresses), frozenset(aliases - {""}), ids))
         return people

@@ -4,10 +4,10 @@ import difflib
 from collections.abc import Sequence
 from typing import TypeVar
 
-from macwright.appdata.contacts.addresses import dialable, is_complete, is_number, normalise
-from macwright.appdata.contacts.names import comparable, resembles
+from macwright.appdata.contacts.addresses import dialable, is_complete, is_number, normalise_address
+from macwright.appdata.contacts.names import name_key, resembles
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
 
 Found = TypeVar("Found", bound=Person | Conversation)
@@ -37,7 +37,9 @@ def find_conversation(directory: Directory, typed: str) -> Conversation:
         cause = f"There is no direct chat with {people[0].name}."
         remedy = "Read one of the `candidates`, if one of them is meant."
         candidates = _describe([*groups, *_roughly(typed, conversations)])
-        raise ToolError("not_found", cause, remedy if candidates else _NEVER, **sparse(candidates=candidates))
+        raise ToolError(
+            "not_found", cause, remedy if candidates else _NEVER, **omit_empty(candidates=candidates)
+        )
     return _only(typed, exact or _roughly(typed, conversations), conversations, "chat")
 
 
@@ -45,7 +47,7 @@ def find_sender(directory: Directory, typed: str) -> Person:
     senders = [person for person in directory.people if person.handle_ids]
     exact = _exactly(directory, typed, senders)
     if not exact and (holders := _exactly(directory, typed, directory.card_holders)):
-        candidates = sparse(candidates=_describe(_roughly(typed, senders)))
+        candidates = omit_empty(candidates=_describe(_roughly(typed, senders)))
         raise ToolError("not_found", f"There is no message from {holders[0].name}.", _NEVER, **candidates)
     return _only(typed, exact or _roughly(typed, senders), senders, "person")
 
@@ -53,7 +55,7 @@ def find_sender(directory: Directory, typed: str) -> Person:
 def find_recipient(directory: Directory, typed: str) -> Person | Conversation:
     """Stricter than for reading. Part of a name is never enough, and the result has only the addresses that
     were meant: the one typed, or those on the named card."""
-    address = normalise(typed)
+    address = normalise_address(typed)
     if known := directory.known.matching(address):
         return Person(directory.person_at(known[0]).card_name, tuple(known))
     if is_complete(address) or is_number(address):
@@ -80,13 +82,13 @@ def find_recipient(directory: Directory, typed: str) -> Person | Conversation:
 
 def conversations_about(directory: Directory, typed: str) -> set[Conversation]:
     """Loosest of all: part of a title, or of any member's name or address."""
-    address = normalise(typed)
-    parts = {comparable(typed), address, *directory.known.matching(address)}
+    address = normalise_address(typed)
+    parts = {name_key(typed), address, *directory.known.matching(address)}
     return {
         conversation
         for conversation in directory.conversations
         for name in (
-            comparable(conversation.title or ""),
+            name_key(conversation.title or ""),
             *(name for person in conversation.people for name in (*person.aliases, *person.addresses)),
         )
         if any(part in name for part in parts)
@@ -94,9 +96,9 @@ def conversations_about(directory: Directory, typed: str) -> set[Conversation]:
 
 
 def _exactly(directory: Directory, typed: str, choices: Sequence[Found]) -> list[Found]:
-    address = normalise(typed)
+    address = normalise_address(typed)
     addresses = {address, *directory.known.matching(address)}
-    name = comparable(typed)
+    name = name_key(typed)
     by_address = [choice for choice in choices if not addresses.isdisjoint(_addresses(choice))]
     # A stranger can name a group after someone's number. That must not draw messages meant for them.
     if by_address or is_complete(address):
@@ -105,8 +107,8 @@ def _exactly(directory: Directory, typed: str, choices: Sequence[Found]) -> list
 
 
 def _roughly(typed: str, choices: Sequence[Found]) -> list[Found]:
-    name = comparable(typed)
-    if not name or is_complete(normalise(typed)):
+    name = name_key(typed)
+    if not name or is_complete(normalise_address(typed)):
         return []
     return [choice for choice in choices if any(resembles(name, alias) for alias in _aliases(choice))]
 
@@ -123,8 +125,8 @@ def _aliases(choice: Person | Conversation) -> frozenset[str]:
         return choice.aliases
     if choice.is_group:
         # An untitled group answers to its members' names only in full, so that "Sam" stays one person.
-        return frozenset([comparable(choice.title)] if choice.title else [])
-    title = [comparable(choice.title)] if choice.title else []
+        return frozenset([name_key(choice.title)] if choice.title else [])
+    title = [name_key(choice.title)] if choice.title else []
     return frozenset(title).union(*(person.aliases for person in choice.people))
 
 
@@ -137,19 +139,19 @@ def _only(typed: str, found: Sequence[Found], choices: Sequence[Found], kind: st
         raise ToolError(
             "ambiguous", f"{typed!r} could be any of {len(found)}.", remedy, candidates=_describe(found)
         )
-    by_name = {comparable(choice.name): choice for choice in choices}
-    close = [by_name[name] for name in difflib.get_close_matches(comparable(typed), by_name, n=5, cutoff=0.7)]
+    by_name = {name_key(choice.name): choice for choice in choices}
+    close = [by_name[name] for name in difflib.get_close_matches(name_key(typed), by_name, n=5, cutoff=0.7)]
     remedy = "Give a name from Contacts, a phone number or an email address, or list the chats."
     raise ToolError(
-        "not_found", f"No {kind} matches {typed!r}.", remedy, **sparse(candidates=_describe(close))
+        "not_found", f"No {kind} matches {typed!r}.", remedy, **omit_empty(candidates=_describe(close))
     )
 
 
 def _describe(found: Sequence[Person | Conversation]) -> list[Json]:
     return [
-        sparse(name=choice.name, handles=list(choice.addresses))
+        omit_empty(name=choice.name, handles=list(choice.addresses))
         if isinstance(choice, Person)
-        else sparse(
+        else omit_empty(
             chat_id=choice.id,
             name=choice.name,
             is_group=choice.is_group,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from macwright.core.results import Json, count_fitting, sparse
+from macwright.core.results import Json, count_fitting, omit_empty
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversations_about
 from macwright.toolsets.messages.results.content import show_date
@@ -66,7 +66,8 @@ def describe_chat(conversation: Conversation) -> Json:
         "is_group": conversation.is_group,
         "services": sorted({chat.service_name for chat in conversation.chats if chat.service_name}),
         "participants": [
-            sparse(name=person.card_name, handles=list(person.addresses)) for person in conversation.people
+            omit_empty(name=person.card_name, handles=list(person.addresses))
+            for person in conversation.people
         ],
     }
 

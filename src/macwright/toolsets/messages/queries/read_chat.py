@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, count_fitting, sparse
+from macwright.core.results import Json, count_fitting, omit_empty
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversation_with_id
 from macwright.toolsets.messages.queries.list_chats import describe_chat
@@ -22,7 +22,7 @@ UNFILED = Conversation((ChatRow(NO_CHAT, "", "", "Messages in no chat", None, 0)
 
 
 @dataclass(frozen=True)
-class Window:
+class PageRange:
     """A stretch of a conversation, and the end to read it from. A cursor is one of these."""
 
     chat_id: int
@@ -32,7 +32,7 @@ class Window:
     include_deleted: bool
 
     @classmethod
-    def of_cursor(cls, cursor: str) -> "Window":
+    def of_cursor(cls, cursor: str) -> "PageRange":
         (chat_id, *bounds), flags = read_cursor("read", cursor, 5)
         return cls(
             chat_id, Position(*bounds[:2]), Position(*bounds[2:]), flags[:1] == b"\1", flags[1:] == b"\1"
@@ -42,11 +42,11 @@ class Window:
         flags = bytes([self.from_oldest, self.include_deleted])
         return make_cursor("read", (self.chat_id, *self.low, *self.high), flags)
 
-    def before(self, position: Position) -> "Window":
-        return Window(self.chat_id, self.low, min(position, self.high), False, self.include_deleted)
+    def before(self, position: Position) -> "PageRange":
+        return PageRange(self.chat_id, self.low, min(position, self.high), False, self.include_deleted)
 
-    def after(self, position: Position) -> "Window":
-        return Window(self.chat_id, max(position, self.low), self.high, True, self.include_deleted)
+    def after(self, position: Position) -> "PageRange":
+        return PageRange(self.chat_id, max(position, self.low), self.high, True, self.include_deleted)
 
 
 class ChatReader:
@@ -55,19 +55,19 @@ class ChatReader:
         self._chat = describe_chat(conversation)
         self._timeline = Timeline(history.db, conversation.chat_ids, include_deleted)
 
-    def window(self, dates: range, *, from_oldest: bool, before_id: int | None) -> Window:
+    def window(self, dates: range, *, from_oldest: bool, before_id: int | None) -> PageRange:
         low, high = Position(dates.start, EARLIEST), Position(dates.stop - 1, LATEST)
         if before_id is not None:
             high = min(high, self._position_of(before_id))
-        return Window(self._chat["id"], low, high, from_oldest, self._timeline.include_deleted)
+        return PageRange(self._chat["id"], low, high, from_oldest, self._timeline.include_deleted)
 
-    def page(self, window: Window, limit: int, max_chars: int) -> Json:
+    def page(self, window: PageRange, limit: int, max_chars: int) -> Json:
         found, rest = self._take(window, limit, max_chars)
         if window.from_oldest:
             return self._result(found, older=None, newer=rest)
         return self._result(found[::-1], older=rest, newer=None)
 
-    def around(self, window: Window, message_id: int, limit: int, max_chars: int) -> Json:
+    def around(self, window: PageRange, message_id: int, limit: int, max_chars: int) -> Json:
         date, _ = position = self._position_of(message_id)
         from_it = window.after(Position(date, message_id - 1))
         later, newer = self._take(from_it, limit - limit // 2, max_chars // 2)
@@ -82,13 +82,13 @@ class ChatReader:
             "not_found", cause, "Use an id from this chat; a deleted one needs `include_deleted`."
         )
 
-    def _result(self, found: list[Json], older: Window | None, newer: Window | None) -> Json:
-        more = sparse(older=older and older.cursor(), newer=newer and newer.cursor())
+    def _result(self, found: list[Json], older: PageRange | None, newer: PageRange | None) -> Json:
+        more = omit_empty(older=older and older.cursor(), newer=newer and newer.cursor())
         return {"chat": self._chat, "messages": found, **({"truncated": True, **more} if more else {})}
 
-    def _take(self, window: Window, limit: int, max_chars: int) -> tuple[list[Json], Window | None]:
+    def _take(self, window: PageRange, limit: int, max_chars: int) -> tuple[list[Json], PageRange | None]:
         """Messages from the window's reading end, and the window that is left if it holds any more."""
-        step = Window.after if window.from_oldest else Window.before
+        step = PageRange.after if window.from_oldest else PageRange.before
         rows: list[MessageRow] = []
         positions: dict[int, Position] = {}
         unread = window
@@ -114,7 +114,7 @@ class ChatReader:
 def continue_reading(
     history: History, cursor: str, named: Conversation | None, limit: int, max_chars: int
 ) -> Json:
-    window = Window.of_cursor(cursor)
+    window = PageRange.of_cursor(cursor)
     conversation = (
         UNFILED if window.chat_id == NO_CHAT else conversation_with_id(history.directory, window.chat_id)
     )
@@ -128,7 +128,7 @@ def conversation_holding(history: History, message_id: int | None) -> Conversati
     if message_id is None:
         raise ToolError("invalid_argument", "No chat was named.", "Give `chat`, `chat_id` or `around_id`.")
     row = message_row(history, message_id)
-    for chat_id in messages.filings(history.db, [row.id])[row.id].chat_ids:
+    for chat_id in messages.chat_links(history.db, [row.id])[row.id].chat_ids:
         if conversation := history.directory.conversation_of(chat_id):
             return conversation
     return UNFILED
@@ -136,18 +136,18 @@ def conversation_holding(history: History, message_id: int | None) -> Conversati
 
 def get_message(history: History, message_id: int, *, include_deleted: bool, max_chars: int) -> Json:
     db, row = history.db, message_row(history, message_id)
-    if not include_deleted and messages.filings(db, [row.id])[row.id].deleted is not None:
+    if not include_deleted and messages.chat_links(db, [row.id])[row.id].deleted is not None:
         cause = f"Message {message_id} is in Recently Deleted."
         raise ToolError("not_found", cause, "Pass include_deleted=true to see it.")
     (message,) = describe(history, [row], name_chats=True, include_deleted=include_deleted)
-    message |= sparse(
+    message |= omit_empty(
         guid=row.guid, date_delivered=show_date(row.date_delivered), date_read=show_date(row.date_read)
     )
 
     root = row.thread_originator_guid or row.guid
     ids = [first.id for first in messages.messages_by_guid(db, [root]).values()]
     ids += messages.replies_to(db, [root]).get(root, [])
-    filings = messages.filings(db, ids)
+    filings = messages.chat_links(db, ids)
     ids = [other for other in ids if include_deleted or filings[other].deleted is None]
     if len(ids) < 2:
         return {"message": message}

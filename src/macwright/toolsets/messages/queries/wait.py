@@ -8,14 +8,14 @@ import time
 import zlib
 from dataclasses import dataclass
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, count_fitting
 from macwright.toolsets.messages.results.message import describe
-from macwright.toolsets.messages.service import History, Library
-from macwright.toolsets.messages.store.database import Reader
-from macwright.toolsets.messages.store.messages import filings, last_id, messages_by_id
+from macwright.toolsets.messages.service import History, Messages
+from macwright.toolsets.messages.store.database import Connection
+from macwright.toolsets.messages.store.messages import chat_links, last_id, messages_by_id
 
 # Apple allows an edit for 15 minutes, so only recent rows can change.
 _RECENT_ROWS = 1_000
@@ -27,7 +27,7 @@ _ROWS_PER_LOOK = 5_000
 
 
 @dataclass(frozen=True)
-class Place:
+class WaitCursor:
     """How far a watcher has got."""
 
     top: int
@@ -36,7 +36,7 @@ class Place:
     revisions: frozenset[bytes]
 
     @classmethod
-    def of_cursor(cls, cursor: str) -> "Place":
+    def of_cursor(cls, cursor: str) -> "WaitCursor":
         (top, size), rest = read_cursor("wait", cursor, 2)
         bits = int.from_bytes(rest[:size])
         unfiled = frozenset(top - age for age in range(bits.bit_length()) if bits >> age & 1)
@@ -49,11 +49,11 @@ class Place:
 
     def advance(
         self, arrived: list[int], unfiled: list[int], left: set[int], revisions: dict[int, bytes]
-    ) -> "Place":
+    ) -> "WaitCursor":
         """The place after reporting everything but `left`, for which the result had no room."""
         top = min((at - 1 for at in left if at > self.top), default=max([self.top, *arrived]))
         recent = range(top - _RECENT_ROWS + 1, top + 1)
-        return Place(
+        return WaitCursor(
             top,
             frozenset(at for at in (*unfiled, *(self.unfiled & left)) if at in recent),
             frozenset(mark for at, mark in revisions.items() if at in recent and at not in left),
@@ -61,9 +61,9 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Watch:
-    library: Library
-    call: Call
+class MessageWaiter:
+    library: Messages
+    call: CallContext
     chat: str | None
     chat_id: int | None
     from_me: bool | None
@@ -93,7 +93,7 @@ class Watch:
                 return {"messages": [], "cursor": place.cursor(), "timed_out": True}
             self.call.sleep(min(_POLL_SECONDS, deadline - time.monotonic()))
 
-    def _look(self, db: Reader, place: Place) -> tuple[list[Json], Place, bool]:
+    def _look(self, db: Connection, place: WaitCursor) -> tuple[list[Json], WaitCursor, bool]:
         """What is new since `place`, the place after it, and whether there is more already."""
         sql = f"SELECT ROWID FROM message WHERE ROWID > ? ORDER BY ROWID LIMIT {_ROWS_PER_LOOK}"
         arrived = [row[0] for row in db.rows(sql, [place.top])]
@@ -118,26 +118,26 @@ class Watch:
 
     def _select(self, history: History, ids: list[int]) -> tuple[list[int], list[int]]:
         """Those in the watched chat, and those that cannot be placed yet."""
-        conversation, filed = history.conversation(self.chat, self.chat_id), filings(history.db, ids)
+        conversation, filed = history.conversation(self.chat, self.chat_id), chat_links(history.db, ids)
         ids = [at for at in ids if filed[at].deleted is None]
         if conversation is None:
             return ids, []
         wanted = [at for at in ids if not conversation.chat_ids.isdisjoint(filed[at].chat_ids)]
         return wanted, [at for at in ids if not filed[at].chat_ids]
 
-    def _await_filing(self, db: Reader, ids: list[int]) -> None:
+    def _await_filing(self, db: Connection, ids: list[int]) -> None:
         deadline = time.monotonic() + _FILING_GRACE_SECONDS
-        while len(filings(db, ids)) < len(ids) and time.monotonic() < deadline:
+        while len(chat_links(db, ids)) < len(ids) and time.monotonic() < deadline:
             self.call.sleep(_POLL_SECONDS / 4)
 
 
-def _now(db: Reader) -> Place:
+def _now(db: Connection) -> WaitCursor:
     top = last_id(db)
-    return Place(top, frozenset(), frozenset(_revisions(db, top, top).values()))
+    return WaitCursor(top, frozenset(), frozenset(_revisions(db, top, top).values()))
 
 
-def _resume(db: Reader, cursor: str) -> Place:
-    place = Place.of_cursor(cursor)
+def _resume(db: Connection, cursor: str) -> WaitCursor:
+    place = WaitCursor.of_cursor(cursor)
     if place.top > last_id(db):
         has_sequence = db.schema.has("sqlite_sequence")
         ever = db.value("SELECT seq FROM sqlite_sequence WHERE name = 'message'") if has_sequence else None
@@ -149,7 +149,7 @@ def _resume(db: Reader, cursor: str) -> Place:
     return place
 
 
-def _revisions(db: Reader, old_top: int, new_top: int) -> dict[int, bytes]:
+def _revisions(db: Connection, old_top: int, new_top: int) -> dict[int, bytes]:
     edited, retracted = db.schema.number("date_edited"), db.schema.number("date_retracted")
     summary = db.schema.column("message", "message_summary_info")
     # "Rrp" is how a binary plist spells the key for unsent parts.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.core.times import show_time
 from macwright.toolsets.messages.decode.balloons import decode_card, is_poll
 from macwright.toolsets.messages.decode.body import PLACEHOLDER, Body
@@ -38,7 +38,7 @@ def describe_content(
         content |= _markup(body, directory)
     if attachments or body.spans:
         shown = [_attachment(each) for each in _in_body_order(attachments, body) if each.is_shown]
-        content |= sparse(attachments=shown, transcript=transcript_of(body, attachments))
+        content |= omit_empty(attachments=shown, transcript=transcript_of(body, attachments))
     damaged = body.damaged
     for describe in (_revisions, _card):
         try:
@@ -58,7 +58,7 @@ def _markup(body: Body, directory: Directory) -> Json:
         found = ((body.text[start:end], start - shift, value) for start, end, value in body.stretches(field))
         return [stretch for stretch in found if PLACEHOLDER not in stretch[0]]
 
-    return sparse(
+    return omit_empty(
         links=body.web_links(),
         mentions=[
             {"text": text, "handle": handle, "name": directory.person_at(str(handle)).name}
@@ -77,7 +77,7 @@ def _in_body_order(attachments: Sequence[AttachmentRow], body: Body) -> list[Att
 
 
 def _attachment(attachment: AttachmentRow) -> Json:
-    return sparse(
+    return omit_empty(
         id=attachment.id,
         name=attachment.name,
         mime_type=attachment.mime_type,
@@ -100,7 +100,7 @@ def _revisions(row: MessageRow) -> Json:
     if not (row.message_summary_info or row.date_edited or row.date_retracted):
         return {}
     revisions, unsent = decode_revisions(row.message_summary_info), is_unsent(row)
-    return sparse(
+    return omit_empty(
         edited=bool(revisions.edits or (row.date_edited and not unsent and not revisions.unsent_parts)),
         edits=[
             {
@@ -120,4 +120,4 @@ def _card(row: MessageRow) -> Json:
     if not row.balloon_bundle_id or is_poll(row.balloon_bundle_id):
         return {}
     card = decode_card(row.balloon_bundle_id, row.payload_data)
-    return {"card": sparse(**asdict(card))} if card else {}
+    return {"card": omit_empty(**asdict(card))} if card else {}

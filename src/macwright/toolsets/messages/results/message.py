@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.core.text import one_line
 from macwright.toolsets.messages.decode.balloons import is_poll
 from macwright.toolsets.messages.decode.body import PLACEHOLDER
@@ -68,7 +68,7 @@ class _Page:
         self._targets = messages.messages_by_guid(db, filter(None, wanted))
         self._replies = messages.replies_to(db, (row.guid for row in rows))
         related = [row.id for row in (*referring, *self._targets.values())]
-        self._filings = messages.filings(db, {*self._bodies, *related}.union(*self._replies.values()))
+        self._filings = messages.chat_links(db, {*self._bodies, *related}.union(*self._replies.values()))
         stickers = (row.id for row in referring if row.tapback == "sticker")
         self._attachments = attachments_of(db, {*self._bodies, *stickers})
         self._deleted_parts = messages.deleted_parts(db, self._bodies) if include_deleted else {}
@@ -111,11 +111,11 @@ class _Page:
         if target is None or not self._is_visible(target.id):
             return {"missing": True}
         text = one_line(shown_text(target.decode_body().text), 80)
-        return sparse(id=target.id, sender=self._author(target).name, text=text)
+        return omit_empty(id=target.id, sender=self._author(target).name, text=text)
 
     def _reaction(self, row: MessageRow) -> Json:
         target = self._quote(row.target[0])
-        return sparse(
+        return omit_empty(
             kind="vote" if row.associated_message_type == POLL_VOTE else row.tapback or "reacted",
             emoji=row.associated_message_emoji,
             removed=row.is_withdrawal,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.toolsets.messages.decode.balloons import decode_poll, decode_vote, is_poll
 from macwright.toolsets.messages.people.directory import Person
 from macwright.toolsets.messages.store.attachments import AttachmentRow
@@ -29,7 +29,7 @@ def current_tapbacks(
             is_placed = row.associated_message_type == PLACED_STICKER
             latest[row.id if is_placed else (author(row), row.target[1])] = row
     return [
-        sparse(
+        omit_empty(
             kind=row.tapback,
             emoji=row.associated_message_emoji,
             sender=author(row).name,
@@ -51,7 +51,7 @@ def current_poll(poll: MessageRow, rows: Sequence[MessageRow], author: Author) -
                 choices[author(row)] = decode_vote(row.payload_data)
             elif is_poll_update(row):
                 options |= decode_poll(row.payload_data).options
-    return sparse(
+    return omit_empty(
         title=first.title,
         options=[
             {"text": text, "voters": [voter.name for voter, chosen in choices.items() if option in chosen]}

@@ -1,17 +1,17 @@
 """Opening a draft for the user to send themselves."""
 
-from macwright.appdata.contacts.addresses import is_complete, is_number, normalise
-from macwright.core.context import Call
+from macwright.appdata.contacts.addresses import is_complete, is_number, normalise_address
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
 from macwright.toolsets.messages.sending.outgoing import check_text
 from macwright.toolsets.messages.sending.route import find_route
-from macwright.toolsets.messages.service import Library
+from macwright.toolsets.messages.service import Messages
 
 
-def open_draft(library: Library, call: Call, handle: str, body: str, service: str) -> Json:
+def open_draft(library: Messages, call: CallContext, handle: str, body: str, service: str) -> Json:
     check_text(body)
-    address = normalise(handle)
+    address = normalise_address(handle)
     if not address:
         raise ToolError("invalid_argument", "`handle` is blank.", "Give a name, number or email address.")
     # A plain address needs no database, so drafts work without Full Disk Access.

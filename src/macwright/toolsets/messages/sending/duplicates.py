@@ -3,7 +3,7 @@
 from typing import Literal
 
 from macwright.core.errors import ToolError
-from macwright.core.state import State
+from macwright.core.state import StateStore
 from macwright.toolsets.messages.sending.outgoing import File, Text
 from macwright.toolsets.messages.sending.route import Route
 
@@ -14,7 +14,7 @@ Outcome = Literal["confirmed", "unconfirmed"]
 class Repeats:
     """Of one content to one group, or to one person at any of their addresses."""
 
-    def __init__(self, state: State, route: Route, content: Text | File) -> None:
+    def __init__(self, state: StateStore, route: Route, content: Text | File) -> None:
         what = content.body.strip() if isinstance(content, Text) else [content.sha256]
         self._state = state
         self._name = route.name
@@ -22,14 +22,14 @@ class Repeats:
 
     def earlier(self) -> Outcome | None:
         """How the last identical send ended, unless it is known to have failed."""
-        return next(filter(None, map(self._state.recall, self._keys)), None)
+        return next(filter(None, map(self._state.get, self._keys)), None)
 
     def note(self, outcome: Outcome | None) -> None:
         for key in self._keys:
             if outcome:
-                self._state.remember(key, outcome, _MINUTES * 60)
+                self._state.set(key, outcome, _MINUTES * 60)
             else:
-                self._state.forget(key)
+                self._state.delete(key)
 
     def error(self, how_to_insist: str) -> ToolError:
         did = "was sent" if self.earlier() == "confirmed" else "may have been sent"

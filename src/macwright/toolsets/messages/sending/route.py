@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from macwright.appdata.contacts.addresses import is_complete, normalise
+from macwright.appdata.contacts.addresses import is_complete, normalise_address
 from macwright.core.errors import ToolError
-from macwright.toolsets.messages.messages_app import Service
+from macwright.toolsets.messages.messages_app import MessageService
 from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
 from macwright.toolsets.messages.people.lookup import conversation_with_id, find_recipient
 from macwright.toolsets.messages.service import History
 from macwright.toolsets.messages.store.chats import ChatRow, last_activity
 
-_SERVICES: dict[str, Service] = {"imessage": "imessage", "sms": "sms", "rcs": "rcs"}
+_SERVICES: dict[str, MessageService] = {"imessage": "imessage", "sms": "sms", "rcs": "rcs"}
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Route:
     name: str
     recipients: tuple[str, ...]
     """Normalised. For a group, every member."""
-    service: Service
+    service: MessageService
     identities: tuple[str, ...]
     """The group, or every address of the person. Two routes that share one reach the same people."""
     chat: ChatRow | None = None
@@ -30,7 +30,7 @@ class Route:
 
 
 def route_of_chat(directory: Directory, chat: ChatRow) -> Route:
-    recipients = tuple(dict.fromkeys(map(normalise, directory.addresses_in(chat))))
+    recipients = tuple(dict.fromkeys(map(normalise_address, directory.addresses_in(chat))))
     if not recipients:
         cause = f"The database lists nobody in chat {chat.id}, so there is no telling who would get this."
         raise ToolError("not_found", cause, "The user can send it from Messages.")
@@ -40,7 +40,9 @@ def route_of_chat(directory: Directory, chat: ChatRow) -> Route:
     return Route(conversation.name, recipients, service, identities, chat)
 
 
-def find_route(history: History, chat: str | None, chat_id: int | None, service: Service | None) -> Route:
+def find_route(
+    history: History, chat: str | None, chat_id: int | None, service: MessageService | None
+) -> Route:
     directory = history.directory
     if chat_id is not None and chat is None:
         named = conversation_with_id(directory, chat_id)
@@ -90,7 +92,7 @@ def _only_address(directory: Directory, person: Person) -> str:
 
 
 def _recent_routes(
-    history: History, conversations: list[Conversation], service: Service | None
+    history: History, conversations: list[Conversation], service: MessageService | None
 ) -> list[Route]:
     """The latest used first. A sibling chat without messages cannot be sent to."""
     activity = last_activity(history.db)

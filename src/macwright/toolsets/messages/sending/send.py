@@ -8,17 +8,23 @@ from functools import cached_property
 from pathlib import Path
 
 from macwright.appdata.contacts.addresses import is_complete
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.core.text import one_line, printable
-from macwright.macos.osascript import INVALID_INDEX, NO_SUCH_OBJECT, NOT_AUTHORISED, NOT_RUNNING, Reply
+from macwright.macos.osascript import (
+    INVALID_INDEX,
+    NO_SUCH_OBJECT,
+    NOT_AUTHORISED,
+    NOT_RUNNING,
+    OsascriptReply,
+)
 from macwright.macos.permissions import automation_denied
 from macwright.toolsets.messages.sending.duplicates import Outcome, Repeats
 from macwright.toolsets.messages.sending.outgoing import File, Text
 from macwright.toolsets.messages.sending.route import Route
 from macwright.toolsets.messages.sending.verify import Evidence, await_evidence
-from macwright.toolsets.messages.service import Library
+from macwright.toolsets.messages.service import Messages
 from macwright.toolsets.messages.store.dates import from_datetime
 from macwright.toolsets.messages.store.messages import last_id
 from macwright.toolsets.messages.store.source import Source
@@ -34,8 +40,8 @@ _DOES_NOT_COMPILE = (-2740, -2741, -2753)
 class Send:
     """Making one changes nothing."""
 
-    library: Library
-    call: Call
+    library: Messages
+    call: CallContext
     source: Source
     route: Route
     content: Text | File
@@ -51,7 +57,7 @@ class Send:
     @property
     def preview(self) -> Json:
         route = self.route
-        return sparse(
+        return omit_empty(
             to=route.name,
             recipients=list(route.recipients),
             is_group=route.is_group,
@@ -102,7 +108,7 @@ class Send:
                 self.repeats.note("confirmed")
         return self._report(reply, evidence)
 
-    def _hand_over(self, payload: str | Path) -> Reply:
+    def _hand_over(self, payload: str | Path) -> OsascriptReply:
         app, route, call = self.library.app, self.route, self.call
         if shortcut := self.library.settings.messages_shortcut:
             return app.send_by_shortcut(shortcut, route.recipients, route.service, str(payload), call)
@@ -113,7 +119,7 @@ class Send:
                 return reply
         return app.send_to_person(route.recipients[0], route.service, payload, call)
 
-    def _refusal(self, reply: Reply) -> ToolError | None:
+    def _refusal(self, reply: OsascriptReply) -> ToolError | None:
         """The errors after which nothing can have been sent. After any other, the database decides."""
         if reply.error_number == NOT_AUTHORISED:
             return automation_denied("Messages")
@@ -148,9 +154,9 @@ class Send:
         self.repeats.note(remembered)
         return error
 
-    def _report(self, reply: Reply, evidence: Evidence) -> Json:
+    def _report(self, reply: OsascriptReply, evidence: Evidence) -> Json:
         row = evidence.row
-        report = sparse(
+        report = omit_empty(
             outcome="confirmed" if evidence.is_sent else "unconfirmed",
             to=self.route.name,
             recipients=list(self.route.recipients),

@@ -4,12 +4,12 @@ import time
 import unicodedata
 from dataclasses import dataclass
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.toolsets.messages.sending.outgoing import File, Text
 from macwright.toolsets.messages.sending.route import Route
-from macwright.toolsets.messages.service import History, Library
+from macwright.toolsets.messages.service import History, Messages
 from macwright.toolsets.messages.store.attachments import attachments_of
-from macwright.toolsets.messages.store.messages import MessageRow, filings, messages_where
+from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_where
 from macwright.toolsets.messages.store.timeline import Position
 
 _POLL_SECONDS = 0.1
@@ -28,7 +28,7 @@ class Evidence:
 
 
 def await_evidence(
-    library: Library, call: Call, route: Route, content: Text | File, since: Position
+    library: Messages, call: CallContext, route: Route, content: Text | File, since: Position
 ) -> Evidence:
     deadline = time.monotonic() + library.settings.messages_confirm_seconds
     while True:
@@ -45,7 +45,10 @@ def _look(history: History, route: Route, content: Text | File, since: Position)
     rows = messages_where(db, "ROWID > ? AND +is_from_me ORDER BY ROWID", since.id)
     # iCloud may back-fill an old message with the same words at this very moment.
     rows = [row for row in rows if not (row.is_reaction or row.item_type or 0 < row.date < since.date)]
-    filed, attachments = filings(db, (row.id for row in rows)), attachments_of(db, (row.id for row in rows))
+    filed, attachments = (
+        chat_links(db, (row.id for row in rows)),
+        attachments_of(db, (row.id for row in rows)),
+    )
     stray = None
     for row in rows:
         said, names = (

@@ -10,7 +10,7 @@ from macwright.appdata.plists import dig_text, load_plist
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
 from macwright.toolsets.messages.decode.body import Body
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.database import Connection
 
 _TRANSCRIPT_KEY = "audio-transcription"
 
@@ -49,7 +49,7 @@ def transcript_of(body: Body, attachments: Iterable[AttachmentRow]) -> str | Non
     return "\n".join(dict.fromkeys(filter(None, found))) or None
 
 
-def attachments_of(db: Reader, message_ids: Iterable[int]) -> defaultdict[int, list[AttachmentRow]]:
+def attachments_of(db: Connection, message_ids: Iterable[int]) -> defaultdict[int, list[AttachmentRow]]:
     sql = f"""SELECT link.message_id, {db.schema.select_list("attachment", AttachmentRow)}
               FROM message_attachment_join AS link JOIN attachment ON attachment.ROWID = link.attachment_id
               WHERE link.message_id IN (?) ORDER BY attachment.ROWID"""
@@ -59,7 +59,7 @@ def attachments_of(db: Reader, message_ids: Iterable[int]) -> defaultdict[int, l
     return found
 
 
-def find_attachment(db: Reader, attachment_id: int) -> tuple[AttachmentRow, Path]:
+def find_attachment(db: Connection, attachment_id: int) -> tuple[AttachmentRow, Path]:
     """The row, and its file, which is on this disk and inside Messages' own folders."""
     sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE ROWID = ?"
     rows = db.rows(sql, [attachment_id])

@@ -22,7 +22,7 @@ _TABLE_LEAF = 0x0D
 _ROWS_PER_PAGE = 64
 
 
-class Mark(NamedTuple):
+class WalPosition(NamedTuple):
     """A moment in the life of a database. It can be stored as JSON."""
 
     inode: int
@@ -33,13 +33,13 @@ class Mark(NamedTuple):
     offset: int = _LOG_HEADER
 
 
-def changes_since(pool: Pool, since: Mark | None) -> tuple[Mark, list[range] | None]:
+def changes_since(pool: Pool, since: WalPosition | None) -> tuple[WalPosition, list[range] | None]:
     """A new mark, to be taken before reading, and the ROWIDs to read again. None means all of them."""
     if not pool.is_live:
-        mark = Mark(pool.states[0].inode, str(pool.states))
+        mark = WalPosition(pool.states[0].inode, str(pool.states))
         return mark, [] if mark == since else None
     state = file_state(pool.source.database) or pool.states[0]
-    mark = Mark(state.inode, str(tuple(state)) if state.is_settled else "")
+    mark = WalPosition(state.inode, str(tuple(state)) if state.is_settled else "")
     since = since if since and since.inode == mark.inode else None
     file_unchanged = since is not None and mark.file != "" and since.file == mark.file
     with suppress(FileNotFoundError), wal_of(pool.source.database).open("rb") as file:
@@ -52,7 +52,7 @@ def changes_since(pool: Pool, since: Mark | None) -> tuple[Mark, list[range] | N
             if _Log(file.fileno()).salts != log.salts or (
                 not start and file_state(pool.source.database) != state
             ):
-                return Mark(mark.inode, ""), None
+                return WalPosition(mark.inode, ""), None
             return mark._replace(salts=log.salts.hex(), offset=offset), touched
     return mark, [] if file_unchanged and file_state(pool.source.database) == state else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from macwright.toolsets.messages.store.database import Reader, until_next_write
+from macwright.toolsets.messages.store.database import Connection, until_next_write
 from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, in_nanoseconds
 from macwright.toolsets.messages.store.messages import is_ordinary, last_id
 
@@ -41,7 +41,7 @@ class Roster(NamedTuple):
     """Chat id and an identifier that it may share with its siblings."""
 
 
-def read_roster(db: Reader) -> Roster:
+def read_roster(db: Connection) -> Roster:
     handles = db.rows(f"SELECT {db.schema.select_list('handle', HandleRow)} FROM handle ORDER BY ROWID")
     chats = db.rows(f"SELECT {db.schema.select_list('chat', ChatRow)} FROM chat ORDER BY ROWID")
     return Roster(
@@ -53,7 +53,7 @@ def read_roster(db: Reader) -> Roster:
 
 
 @until_next_write
-def last_activity(db: Reader) -> Mapping[int, int]:
+def last_activity(db: Connection) -> Mapping[int, int]:
     """The date of the latest row in each chat that has any."""
     links = "FROM chat_message_join AS link WHERE link.chat_id = chat.ROWID"
     rows = """FROM chat_message_join AS link CROSS JOIN message ON message.ROWID = link.message_id
@@ -68,7 +68,7 @@ def last_activity(db: Reader) -> Mapping[int, int]:
     return {chat_id: date for chat_id, date in dates if date is not None}
 
 
-def last_deleted(db: Reader) -> Mapping[int, int]:
+def last_deleted(db: Connection) -> Mapping[int, int]:
     """Likewise, for what is in Recently Deleted."""
     sql = f"""SELECT chat_id, max({in_nanoseconds("message.date")})
               FROM chat_recoverable_message_join JOIN message ON message.ROWID = message_id GROUP BY 1"""
@@ -76,7 +76,7 @@ def last_deleted(db: Reader) -> Mapping[int, int]:
 
 
 @until_next_write
-def unread_counts(db: Reader) -> Mapping[int, int]:
+def unread_counts(db: Connection) -> Mapping[int, int]:
     if not db.schema.has("message", "is_read"):
         return {}
     return dict(
@@ -86,7 +86,7 @@ def unread_counts(db: Reader) -> Mapping[int, int]:
     )
 
 
-def row_counts(db: Reader, chat_ids: Collection[int]) -> dict[int, int]:
+def row_counts(db: Connection, chat_ids: Collection[int]) -> dict[int, int]:
     """How many rows each chat has, tapbacks and events included."""
     version, gone = db.pool.version(), _rows_gone(db)
 
@@ -102,6 +102,6 @@ def row_counts(db: Reader, chat_ids: Collection[int]) -> dict[int, int]:
 
 
 @until_next_write
-def _rows_gone(db: Reader) -> int:
+def _rows_gone(db: Connection) -> int:
     highest_linked = db.value("SELECT CAST(max(message_id) AS INTEGER) FROM chat_message_join") or 0
     return int(max(last_id(db), highest_linked) - db.value("SELECT count(*) FROM message"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from macwright.appdata.sqlite.snapshot import FileState, Snapshot, connect, file_state, wal_of
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
 from macwright.toolsets.messages.store.schema import Schema
@@ -24,7 +24,7 @@ _FileStates = tuple[FileState, FileState | None]
 class Pool:
     """Connections to one incarnation of the database: the file itself, or a snapshot of it."""
 
-    def __init__(self, source: Source, states: _FileStates, snapshots: Path, call: Call) -> None:
+    def __init__(self, source: Source, states: _FileStates, snapshots: Path, call: CallContext) -> None:
         self.source = source
         self.states = states
         self.snapshot: Snapshot | None = None
@@ -82,7 +82,7 @@ class Pool:
         with self._lock:
             return int(self._watcher.execute(f"PRAGMA {name}").fetchall()[0][0])
 
-    def _open_first(self, snapshots: Path, call: Call) -> sqlite3.Connection:
+    def _open_first(self, snapshots: Path, call: CallContext) -> sqlite3.Connection:
         # Opening a backup's WAL in place would leave files of ours in the backup.
         if not (self.source.backup and self.states[1]):
             try:
@@ -109,18 +109,18 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Reader:
+class Connection:
     """One call's connection."""
 
     pool: Pool
-    call: Call
+    call: CallContext
     _connection: sqlite3.Connection
 
     @property
     def schema(self) -> Schema:
         return self.pool.schema
 
-    def another(self) -> AbstractContextManager["Reader"]:
+    def another(self) -> AbstractContextManager["Connection"]:
         """A second connection for this call, for use on another thread."""
         return _reading(self.pool, self.pool.take(), self.call)
 
@@ -140,21 +140,21 @@ class Reader:
         return found
 
 
-def until_next_write(query: Callable[[Reader], T]) -> Callable[[Reader], T]:
+def until_next_write(query: Callable[[Connection], T]) -> Callable[[Connection], T]:
     """Remember a query's answer for as long as the database stays as it is."""
 
     @wraps(query)
-    def answer(db: Reader) -> T:
+    def answer(db: Connection) -> T:
         return db.pool.remembered(query, lambda: query(db), while_same=db.pool.version())
 
     return answer
 
 
 @contextmanager
-def _reading(pool: Pool, connection: sqlite3.Connection, call: Call) -> Iterator[Reader]:
+def _reading(pool: Pool, connection: sqlite3.Connection, call: CallContext) -> Iterator[Connection]:
     connection.set_progress_handler(call.should_stop, _STEPS_BETWEEN_CANCEL_CHECKS)
     try:
-        yield Reader(pool, call, connection)
+        yield Connection(pool, call, connection)
     finally:
         pool.release(connection)
 
@@ -166,7 +166,7 @@ class Database:
         self._lock = threading.Lock()
 
     @contextmanager
-    def read(self, source: Source, call: Call) -> Iterator[Reader]:
+    def read(self, source: Source, call: CallContext) -> Iterator[Connection]:
         try:
             with _reading(*self._take(source, call), call) as reader:
                 yield reader
@@ -179,7 +179,7 @@ class Database:
         with self._lock:
             self._retire()
 
-    def _take(self, source: Source, call: Call) -> tuple[Pool, sqlite3.Connection]:
+    def _take(self, source: Source, call: CallContext) -> tuple[Pool, sqlite3.Connection]:
         with self._lock:
             try:
                 pool = self._current_pool(source, call)
@@ -189,7 +189,7 @@ class Database:
                 raise full_disk_access_denied(source.database) from None
             return pool, pool.take()
 
-    def _current_pool(self, source: Source, call: Call) -> Pool:
+    def _current_pool(self, source: Source, call: CallContext) -> Pool:
         path = source.database
         state = file_state(path)
         if state is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from macwright.toolsets.messages.decode.body import Body, decode_body
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.schema import Date, Schema
 
@@ -81,7 +81,7 @@ class MessageRow(NamedTuple):
         return reference.removeprefix("bp:"), 0
 
 
-class Filing(NamedTuple):
+class ChatLinks(NamedTuple):
     """Where a message is kept."""
 
     chat_ids: tuple[int, ...] = ()
@@ -96,22 +96,22 @@ def is_ordinary(schema: Schema) -> str:
     return f"({schema.number('item_type')} = 0 AND {kind} NOT BETWEEN {reactions})"
 
 
-def messages_where(db: Reader, condition: str, *parameters: object) -> list[MessageRow]:
+def messages_where(db: Connection, condition: str, *parameters: object) -> list[MessageRow]:
     return list(map(MessageRow._make, db.rows(f"{_select(db)} WHERE {condition}", parameters)))
 
 
-def messages_by_id(db: Reader, ids: Iterable[int]) -> list[MessageRow]:
+def messages_by_id(db: Connection, ids: Iterable[int]) -> list[MessageRow]:
     """In the order asked for, without those that are gone."""
     ids = list(ids)
     found = {row.id: row for row in _among(db, "ROWID", ids)}
     return [found[message_id] for message_id in ids if message_id in found]
 
 
-def messages_by_guid(db: Reader, guids: Iterable[str]) -> dict[str, MessageRow]:
+def messages_by_guid(db: Connection, guids: Iterable[str]) -> dict[str, MessageRow]:
     return {row.guid: row for row in _among(db, "guid", set(guids))}
 
 
-def rows_referring_to(db: Reader, part_counts: dict[str, int]) -> dict[str, list[MessageRow]]:
+def rows_referring_to(db: Connection, part_counts: dict[str, int]) -> dict[str, list[MessageRow]]:
     """The tapbacks, votes and updates on each of these GUIDs, oldest first."""
     references = [
         f"{prefix}{guid}"
@@ -124,7 +124,7 @@ def rows_referring_to(db: Reader, part_counts: dict[str, int]) -> dict[str, list
     return found
 
 
-def replies_to(db: Reader, guids: Iterable[str]) -> dict[str, list[int]]:
+def replies_to(db: Connection, guids: Iterable[str]) -> dict[str, list[int]]:
     """The ids of the replies in each thread, oldest first."""
     found = defaultdict(list)
     if db.schema.has("message", "thread_originator_guid"):
@@ -134,20 +134,20 @@ def replies_to(db: Reader, guids: Iterable[str]) -> dict[str, list[int]]:
     return found
 
 
-def filings(db: Reader, ids: Iterable[int]) -> defaultdict[int, Filing]:
+def chat_links(db: Connection, ids: Iterable[int]) -> defaultdict[int, ChatLinks]:
     ids = list(ids)
-    found: defaultdict[int, Filing] = defaultdict(Filing)
+    found: defaultdict[int, ChatLinks] = defaultdict(ChatLinks)
     sql = "SELECT message_id, chat_id FROM chat_message_join WHERE message_id IN (?)"
     for message_id, chat_id in db.rows_among(sql, ids):
-        found[message_id] = Filing((*found[message_id].chat_ids, chat_id))
+        found[message_id] = ChatLinks((*found[message_id].chat_ids, chat_id))
     sql = f"""SELECT message_id, chat_id, {in_nanoseconds("delete_date")}
               FROM chat_recoverable_message_join WHERE message_id IN (?)"""
     for message_id, chat_id, deleted in db.rows_among(sql, (i for i in ids if i not in found)):
-        found[message_id] = Filing((chat_id,), deleted)
+        found[message_id] = ChatLinks((chat_id,), deleted)
     return found
 
 
-def deleted_parts(db: Reader, ids: Iterable[int]) -> dict[int, list[tuple[int, str]]]:
+def deleted_parts(db: Connection, ids: Iterable[int]) -> dict[int, list[tuple[int, str]]]:
     """The index and text of each part that was deleted from a message that is otherwise kept."""
     sql = """SELECT message_id, CAST(ifnull(part_index, 0) AS INTEGER), CAST(part_text AS BLOB)
              FROM recoverable_message_part WHERE message_id IN (?) ORDER BY part_index"""
@@ -157,15 +157,15 @@ def deleted_parts(db: Reader, ids: Iterable[int]) -> dict[int, list[tuple[int, s
     return found
 
 
-def last_id(db: Reader) -> int:
+def last_id(db: Connection) -> int:
     return int(db.value("SELECT max(ROWID) FROM message") or 0)
 
 
-def _select(db: Reader) -> str:
+def _select(db: Connection) -> str:
     return f"SELECT {db.schema.select_list('message', MessageRow)} FROM message"
 
 
-def _among(db: Reader, column: str, values: Iterable[object]) -> list[MessageRow]:
+def _among(db: Connection, column: str, values: Iterable[object]) -> list[MessageRow]:
     if not db.schema.has("message", column):
         return []
     return list(map(MessageRow._make, db.rows_among(f"{_select(db)} WHERE {column} IN (?)", values)))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import EARLIEST, LARGEST_IN_SECONDS, LATEST, in_nanoseconds
 
 _DATE = in_nanoseconds("message.date")
@@ -25,7 +25,7 @@ START, END = Position(EARLIEST, EARLIEST), Position(LATEST, LATEST)
 
 @dataclass(frozen=True)
 class Timeline:
-    db: Reader
+    db: Connection
     chat_ids: Collection[int]
     include_deleted: bool = False
     below_id: int = LATEST

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from macwright.toolsets.messages.store.database import Reader
+from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, LATEST, in_nanoseconds
 
 
@@ -17,7 +17,7 @@ class Totals(NamedTuple):
     database_bytes: int
 
 
-def read_totals(db: Reader) -> Totals:
+def read_totals(db: Connection) -> Totals:
     service = f"CAST({db.schema.column('message', 'service')} AS TEXT)"
     unread = f"{db.schema.column('message', 'is_read')} = 0 AND is_from_me = 0"
     # Each unit has its own extremes, and the index on `date` finds all four at once.

@@ -10,7 +10,7 @@ from typing import Any
 
 from macwright.core.errors import ToolError
 from macwright.core.files import user_path
-from macwright.core.text import squeezed
+from macwright.core.text import without_case_or_spaces
 from macwright.macos.legacy_sdef import convert_terminology
 from macwright.toolsets.scripts.dictionary.sdef import read_sdef
 from macwright.toolsets.scripts.dictionary.terms import Dictionary
@@ -56,8 +56,8 @@ def _installed(app: str, home: Path) -> Path:
     bundles = [
         bundle for folder in (home / "Applications", *_SYSTEM_FOLDERS) for bundle in _bundles(Path(folder))
     ]
-    by_name = {squeezed(bundle.stem): bundle for bundle in reversed(bundles)}
-    wanted = squeezed(app.lower().removesuffix(".app"))
+    by_name = {without_case_or_spaces(bundle.stem): bundle for bundle in reversed(bundles)}
+    wanted = without_case_or_spaces(app.lower().removesuffix(".app"))
     if wanted in by_name:
         return by_name[wanted]
     for bundle in bundles if "." in app else ():

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from macwright.core.results import Json, sparse
-from macwright.core.text import one_line, squeezed
+from macwright.core.results import Json, omit_empty
+from macwright.core.text import one_line, without_case_or_spaces
 from macwright.toolsets.scripts.dictionary.terms import (
     Class,
-    Command,
+    CommandParameter,
     Dictionary,
     Enumeration,
-    Parameter,
     Property,
+    ScriptingCommand,
     Term,
     Types,
     jxa_class_name,
@@ -21,7 +21,7 @@ from macwright.toolsets.scripts.dictionary.terms import (
 AnyTerm = TypeVar("AnyTerm", bound=Term)
 
 
-class View:
+class DictionaryRenderer:
     def __init__(self, dictionary: Dictionary, *, jxa: bool) -> None:
         self._dictionary = dictionary
         self._jxa = jxa
@@ -49,7 +49,7 @@ class View:
             properties = _shown(inherited.values()) if is_whole else match.best(found.properties.values())
             classes.append((found, properties, lineage if is_whole else []))
         commands = match.best(dictionary.commands, lambda each: each.parameters)
-        typed_members: list[Property | Parameter] = [
+        typed_members: list[Property | CommandParameter] = [
             each for _, properties, _ in classes for each in properties
         ]
         typed_members += [each for command in commands for each in command.parameters]
@@ -71,7 +71,7 @@ class View:
 
     def _class(self, found: Class, properties: list[Property], lineage: list[Class]) -> Json:
         classes = self._dictionary.classes.values()
-        return sparse(
+        return omit_empty(
             name=self._type(found.name),
             plural=None if found.is_record or not lineage else self._plural(found.name),
             description=found.description,
@@ -85,15 +85,15 @@ class View:
             ),
         )
 
-    def _command(self, command: Command) -> Json:
-        return sparse(
+    def _command(self, command: ScriptingCommand) -> Json:
+        return omit_empty(
             usage=self._signature(command),
             description=command.description,
             synonyms=list(command.synonyms),
             parameters=[self._member(each, "") for each in _shown(command.parameters) if each.description],
         )
 
-    def _signature(self, command: Command) -> str:
+    def _signature(self, command: ScriptingCommand) -> str:
         direct, named = [], []
         for each in _shown(command.parameters):
             types = self._types(each.types)
@@ -109,7 +109,7 @@ class View:
             return f"{jxa_name(command.name)}({', '.join(arguments)}){result}"
         return " ".join([command.name, *(f"<{each}>" for each in direct), *named]) + result
 
-    def _member(self, member: Property | Parameter, remark: str) -> str:
+    def _member(self, member: Property | CommandParameter, remark: str) -> str:
         synonyms = "".join(f", or {self._spell(name)}" for name in member.synonyms)
         line = f"{self._spell(member.name) or 'direct'} ({self._types(member.types)}{remark}{synonyms})"
         return f"{line}: {one_line(member.description, 200)}" if member.description else line
@@ -138,7 +138,7 @@ class _Match:
 
     def _names(self, name: str) -> bool:
         """In either spelling."""
-        return "".join(self._words) == squeezed(name)
+        return "".join(self._words) == without_case_or_spaces(name)
 
     def rank(self, term: Term, members: Iterable[Term] = ()) -> int:
         names = (term.name, *term.synonyms, *([term.plural] if isinstance(term, Class) else []))

@@ -10,11 +10,11 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from macwright.core.errors import ToolError
 from macwright.toolsets.scripts.dictionary.terms import (
     Class,
-    Command,
+    CommandParameter,
     Dictionary,
     Enumeration,
-    Parameter,
     Property,
+    ScriptingCommand,
     Term,
     Types,
 )
@@ -123,13 +123,15 @@ def _extend(found: Class, element: Element) -> None:
             found.responds_to += [] if command in found.responds_to else [command]
 
 
-def _command(element: Element) -> Command:
+def _command(element: Element) -> ScriptingCommand:
     parameters = [
-        Parameter(**_term(child), types=_types(child), optional=child.get("optional") == "yes")
+        CommandParameter(**_term(child), types=_types(child), optional=child.get("optional") == "yes")
         for child in (*element.iterfind("direct-parameter"), *element.iterfind("parameter[@name]"))
     ]
     result = element.find("result")
-    return Command(**_term(element), parameters=parameters, result=() if result is None else _types(result))
+    return ScriptingCommand(
+        **_term(element), parameters=parameters, result=() if result is None else _types(result)
+    )
 
 
 def _term(element: Element) -> dict[str, Any]:

@@ -21,7 +21,7 @@ class Property(Term):
 
 
 @dataclass
-class Parameter(Term):
+class CommandParameter(Term):
     """The direct parameter has no name."""
 
     types: Types = ()
@@ -29,8 +29,8 @@ class Parameter(Term):
 
 
 @dataclass
-class Command(Term):
-    parameters: list[Parameter] = field(default_factory=list)
+class ScriptingCommand(Term):
+    parameters: list[CommandParameter] = field(default_factory=list)
     result: Types = ()
 
 
@@ -52,7 +52,7 @@ class Enumeration(Term):
 @dataclass
 class Dictionary:
     classes: dict[str, Class] = field(default_factory=dict)
-    commands: list[Command] = field(default_factory=list)
+    commands: list[ScriptingCommand] = field(default_factory=list)
     """One name can be defined more than once."""
     enumerations: dict[str, Enumeration] = field(default_factory=dict)
     missing_includes: list[str] = field(default_factory=list)

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from macwright.core.errors import Code, ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.core.text import one_line
 from macwright.macos.osascript import NOT_AUTHORISED, error_number
 from macwright.macos.permissions import accessibility_denied, automation_denied, host_app
-from macwright.macos.process import Exit
+from macwright.macos.process import ProcessResult
 from macwright.toolsets.scripts.running.script import Script
 
 
@@ -93,13 +93,13 @@ _BROWSER_SWITCH = (
 )
 
 
-def explain(ended: Exit, script: Script) -> ToolError:
+def explain(ended: ProcessResult, script: Script) -> ToolError:
     number, lines = error_number(ended.stderr), list(_ERROR_LINE.finditer(ended.stderr))
     found = lines[-1] if lines else None
     message = ended.stderr[found.end() if found else 0 :].strip()[-2000:]
     message = message or f"osascript ended with status {ended.status}."
     place = _place(script, found[1] if found else None, message)
-    details = sparse(
+    details = omit_empty(
         number=number,
         message=message,
         log=ended.stderr[: found.start()].rpartition("\n")[0][-2000:] if found else "",
@@ -126,7 +126,7 @@ def timed_out(seconds: float, log: str) -> ToolError:
         "timeout",
         f"The script did not finish within {seconds:g} seconds, and was ended. The app may still finish.",
         "Raise `timeout_seconds` or ask for less. See whether a dialog or a permission prompt is open.",
-        **sparse(log=log.strip()[-2000:]),
+        **omit_empty(log=log.strip()[-2000:]),
     )
 
 

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from macwright.core.context import Call
+from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError
 from macwright.core.locks import DESKTOP_LOCK
-from macwright.core.results import Returned, sparse
+from macwright.core.results import Returned, omit_empty
 from macwright.core.text import printable
 from macwright.core.tool import Effect, Plan
-from macwright.macos.process import KEPT_BYTES, Exit, Programs, require
+from macwright.macos.process import KEPT_BYTES, ProcessResult, ProcessRunner, require_program
 from macwright.toolsets.scripts.running.failures import explain, surely_did_nothing, timed_out
 from macwright.toolsets.scripts.running.script import Script
 
@@ -23,7 +23,7 @@ _SAYS_ERROR = re.compile(r"error[:\s-]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Finished:
+class ScriptOutput:
     output: str
     log: str
     dropped_bytes: int
@@ -34,9 +34,9 @@ class Finished:
 
 
 @dataclass(frozen=True)
-class Run:
-    programs: Programs
-    call: Call
+class ScriptRun:
+    programs: ProcessRunner
+    call: CallContext
     script: Script
     mode: OutputMode
     timeout: float
@@ -50,7 +50,7 @@ class Run:
     def effect(self) -> Effect:
         return self.script.recipe.effect if self.script.recipe else Effect.ACT
 
-    def plan(self, present: Callable[[Finished], Returned]) -> Plan:
+    def plan(self, present: Callable[[ScriptOutput], Returned]) -> Plan:
         script, recipe = self.script, self.script.recipe
         inputs = {name: value for name, value in script.inputs.items() if value is not None}
         named = (inputs.get(name, []) for name in (recipe.recipients if recipe else ()))
@@ -63,7 +63,7 @@ class Run:
             self.effect,
             lambda: present(self._perform()),
             printable(question),
-            sparse(
+            omit_empty(
                 recipe=recipe and recipe.id,
                 does=recipe and recipe.title,
                 recipients=recipients,
@@ -72,11 +72,11 @@ class Run:
             tuple(recipients),
             free_form=recipe is None or recipe.is_free_form,
             lock=DESKTOP_LOCK if script.drives_ui else None,
-            unseen=script.source,
+            extra_digest_input=script.source,
         )
 
-    def _perform(self) -> Finished:
-        require(self.programs, "osascript", "Running a script")
+    def _perform(self) -> ScriptOutput:
+        require_program(self.programs, "osascript", "Running a script")
         began, call, script = time.monotonic(), self.call, self.script
         call.may_have_acted = self.effect is not Effect.READ
         try:
@@ -93,7 +93,7 @@ class Run:
             error.details |= self.details
             raise
 
-    def _osascript(self) -> Exit:
+    def _osascript(self) -> ProcessResult:
         script = self.script
         is_jxa = script.language == "javascript"
         style = "h" if self.mode == "auto" and not is_jxa else _STYLES.get(self.mode)
@@ -107,7 +107,7 @@ class Run:
             "osascript", arguments, self.call, stdin=stdin, timeout=self.timeout, keep=keep
         )
 
-    def _finish(self, ended: Exit, seconds: float) -> Finished:
+    def _finish(self, ended: ProcessResult, seconds: float) -> ScriptOutput:
         output, result = ended.stdout.removesuffix("\n"), None
         if self.script.speaks_json and not ended.dropped_bytes:
             result = _decoded(output)
@@ -117,12 +117,12 @@ class Run:
         if isinstance(refusal := facts.get("refused"), dict):
             self.call.may_have_acted = False
             code: Code = refusal["code"] if refusal.get("code") in get_args(Code) else "script_failed"
-            more = sparse(candidates=refusal.get("candidates"))
+            more = omit_empty(candidates=refusal.get("candidates"))
             raise ToolError(code, str(refusal.get("cause")), str(refusal.get("remedy")), **more)
         # A clean exit proves nothing. Only a recipe that looked afterwards can say more.
         outcome = "confirmed" if facts.pop("confirmed", None) is True else "unconfirmed"
         is_read = self.effect is Effect.READ
-        return Finished(
+        return ScriptOutput(
             output, ended.stderr.strip(), ended.dropped_bytes, seconds, result, None if is_read else outcome
         )
 

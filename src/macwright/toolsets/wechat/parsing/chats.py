@@ -13,7 +13,7 @@ _SPEAKER = re.compile(r"([^:：\n]{1,40})[:：] ")
 
 
 @dataclass(frozen=True)
-class Chat:
+class SidebarChat:
     name: str
     preview: str = ""
     time_label: str = ""
@@ -57,7 +57,7 @@ def without_count(header: str) -> str:
     return _MEMBER_COUNT.sub("", header)
 
 
-def parse_chat(identifier: str, title: str, labels: Labels, today: date) -> Chat | None:
+def parse_chat(identifier: str, title: str, labels: Labels, today: date) -> SidebarChat | None:
     prefix = next((each for each in labels["identifiers.chat_prefix"] if identifier.startswith(each)), None)
     if prefix is None:
         return None
@@ -74,7 +74,7 @@ def parse_chat(identifier: str, title: str, labels: Labels, today: date) -> Chat
     preview = re.sub(f"^(?:{marker}){{1,2}}", "", preview)
     mention = re.match(rf"{any_of(labels['sidebar.mentions'])}\s*", preview)
     draft = re.match(rf"{any_of(labels['sidebar.draft'])}\s*", preview)
-    return Chat(
+    return SidebarChat(
         name,
         preview[mention.end() if mention else 0 :].strip(),
         time_label,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from macwright.core.errors import ToolError
-from macwright.toolsets.wechat.parsing.chats import Chat
+from macwright.toolsets.wechat.parsing.chats import SidebarChat
 
 _HASH_BYTES = 4
 
@@ -17,7 +17,7 @@ class Cursor:
         self._hashes = hashes
 
     @classmethod
-    def after(cls, chats: Sequence[Chat], today: date) -> "Cursor":
+    def after(cls, chats: Sequence[SidebarChat], today: date) -> "Cursor":
         # Not from today: a Mac that was off for days gets their messages late, under their own dates.
         newest = max((chat.when.day for chat in chats if chat.when), default=today)
         day = newest - timedelta(days=1)
@@ -44,7 +44,7 @@ class Cursor:
             cause = "That is not a cursor from wechat_list_chats."
             raise ToolError("invalid_argument", cause, "Pass it unchanged, or use `since`.") from None
 
-    def is_changed(self, chat: Chat) -> bool:
+    def is_changed(self, chat: SidebarChat) -> bool:
         return (
             not _is_settled(chat, self._day) and _hash(chat, chat.unread, has_clock=True) not in self._hashes
         )
@@ -53,12 +53,12 @@ class Cursor:
         return f"{self._day}.{base64.urlsafe_b64encode(b''.join(sorted(self._hashes))).decode()}"
 
 
-def _is_settled(chat: Chat, day: date) -> bool:
+def _is_settled(chat: SidebarChat, day: date) -> bool:
     """Old and read, so that it needs no hash. That keeps a cursor short."""
     return chat.when is not None and chat.when.day < day and not chat.unread
 
 
-def _hash(chat: Chat, unread: int, has_clock: bool) -> bytes:
+def _hash(chat: SidebarChat, unread: int, has_clock: bool) -> bytes:
     day, clock = chat.when or (None, None)
     facts = (chat.name, chat.preview, unread, str(day), str(clock if has_clock else None))
     return hashlib.blake2s(repr(facts).encode(), digest_size=_HASH_BYTES).digest()

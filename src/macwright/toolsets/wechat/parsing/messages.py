@@ -19,7 +19,7 @@ _LEAST_CARD_POINTS = 96
 
 
 @dataclass
-class Entry:
+class ChatEntry:
     kind: Literal["message", "timestamp", "system"]
     text: str
     media: str | None = None
@@ -29,12 +29,12 @@ class Entry:
     picture: Image | None = None
 
 
-def parse_entry(row: Row, labels: Labels, today: date) -> Entry:
+def parse_entry(row: Row, labels: Labels, today: date) -> ChatEntry:
     # By identifier before text, since a person can type "12:30".
     if row.identifier in labels["identifiers.message"]:
-        return Entry("message", row.text, _media(row, labels))
+        return ChatEntry("message", row.text, _media(row, labels))
     when = parse_when(row.text, labels, today)
-    return Entry("timestamp" if when else "system", row.text, when=when)
+    return ChatEntry("timestamp" if when else "system", row.text, when=when)
 
 
 def _media(row: Row, labels: Labels) -> str | None:

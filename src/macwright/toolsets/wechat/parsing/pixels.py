@@ -6,7 +6,7 @@ from typing import Literal
 from PIL import Image, ImageChops, ImageStat
 
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.screenshot import Shot
+from macwright.gui.observe.screenshot import Screenshot
 
 Sender = Literal["ME", "OTHER", "UNKNOWN"]
 
@@ -20,10 +20,12 @@ _FAINTEST = 4
 """A white avatar differs from the light theme's pane by only five levels."""
 
 
-def sender_of(pane: Shot, row: Rect) -> Sender:
+def sender_of(pane: Screenshot, row: Rect) -> Sender:
     """The side that has an avatar, if it also has the smaller margin."""
     band = (
-        Rect(row.x, row.y + AVATAR_TOP, row.width, AVATAR_BOTTOM - AVATAR_TOP).within(row).within(pane.shows)
+        Rect(row.x, row.y + AVATAR_TOP, row.width, AVATAR_BOTTOM - AVATAR_TOP)
+        .intersection(row)
+        .intersection(pane.shows)
     )
     if band.height < _LEAST_BAND or band.width < 3 * _GAP:
         return "UNKNOWN"

@@ -6,11 +6,11 @@ from typing import Literal
 
 from macwright.core.errors import ToolError
 from macwright.toolsets.wechat.parsing.chats import shortens
-from macwright.toolsets.wechat.parsing.messages import Entry, parse_entry
+from macwright.toolsets.wechat.parsing.messages import ChatEntry, parse_entry
 from macwright.toolsets.wechat.parsing.pages import Fit, Row, fit, safe_step
 from macwright.toolsets.wechat.reading.open_chat import OpenChat
 from macwright.toolsets.wechat.reading.scroller import DOWN, UP
-from macwright.toolsets.wechat.reading.senders import Inspector
+from macwright.toolsets.wechat.reading.senders import SenderDetector
 
 Stop = Literal["last_n", "since", "top", "stalled"]
 _PILL_POINTS = 90
@@ -22,8 +22,8 @@ _BURST_GAP = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
-class History:
-    entries: list[Entry]
+class ChatHistory:
+    entries: list[ChatEntry]
     stopped: Stop
     warnings: list[str]
     """About what could be seen. They hold no chat text, so they may be logged."""
@@ -33,8 +33,8 @@ class History:
 
 def read_history(
     chat: OpenChat, last_n: int, since: datetime | None, *, names: bool, pictures: bool
-) -> History:
-    inspector = Inspector(chat.session, chat.messages, names=names and chat.is_group, pictures=pictures)
+) -> ChatHistory:
+    inspector = SenderDetector(chat.session, chat.messages, names=names and chat.is_group, pictures=pictures)
     reading = _Reading(chat, inspector)
     if reading.entries:
         stopped = reading.go_back(last_n, since)
@@ -59,11 +59,11 @@ def read_history(
         entries, stopped = entries[start - has_time :], "last_n"
     elif len(entries) < len(reading.entries) and stopped != "stalled":
         stopped = "since"
-    return History(entries, stopped, inspector.warnings, _disagreements(chat, reading.entries))
+    return ChatHistory(entries, stopped, inspector.warnings, _disagreements(chat, reading.entries))
 
 
 class _Reading:
-    def __init__(self, chat: OpenChat, inspector: Inspector) -> None:
+    def __init__(self, chat: OpenChat, inspector: SenderDetector) -> None:
         self._session, self._messages, self._inspector = chat.session, chat.messages, inspector
         self.entries = [self._entry(row) for row in chat.messages.page.rows]
         self._first = 0
@@ -127,11 +127,11 @@ class _Reading:
         self._inspector.inspect(self.entries[self._first :])
         self._unseen = 0
 
-    def _entry(self, row: Row) -> Entry:
+    def _entry(self, row: Row) -> ChatEntry:
         return parse_entry(row, self._session.labels, self._session.today)
 
 
-def _from(entries: list[Entry], since: datetime) -> list[Entry]:
+def _from(entries: list[ChatEntry], since: datetime) -> list[ChatEntry]:
     """Messages have no times of their own, so this drops only those that must be older."""
     start, latest = 0, None
     for at, entry in enumerate(entries):
@@ -144,7 +144,7 @@ def _from(entries: list[Entry], since: datetime) -> list[Entry]:
     return entries[start:]
 
 
-def _disagreements(chat: OpenChat, entries: list[Entry]) -> list[str]:
+def _disagreements(chat: OpenChat, entries: list[ChatEntry]) -> list[str]:
     row, last = chat.chat, next((entry for entry in reversed(entries) if entry.kind != "timestamp"), None)
     if row.draft is not None or not row.preview:
         return []

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from rapidfuzz import process
 
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.gui.driver.accessibility import Node
-from macwright.toolsets.wechat.parsing.chats import Chat, plain_name, shortens, without_count
+from macwright.toolsets.wechat.parsing.chats import SidebarChat, plain_name, shortens, without_count
 from macwright.toolsets.wechat.parsing.messages import parse_entry
 from macwright.toolsets.wechat.parsing.pages import Page, fit
 from macwright.toolsets.wechat.reading.scroller import DOWN, PATIENT_SECONDS, Scroller
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
-from macwright.toolsets.wechat.session import Session
-from macwright.toolsets.wechat.window_tree import Header, Pane, exact_value
+from macwright.toolsets.wechat.session import WeChatSession
+from macwright.toolsets.wechat.window_tree import Header, WindowTree, exact_value
 
 _ATTEMPTS = 4
 _OPEN_SECONDS = 2
@@ -21,7 +21,7 @@ _NAMES_SHOWN = 15
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ChatQuery:
     name: str
     preview: str | None = None
     """Picks one of several chats with that name."""
@@ -29,30 +29,30 @@ class Wanted:
     just_written: str = ""
     """Text of ours that may by now have taken the place of `preview`."""
 
-    def picks(self, chat: Chat) -> bool:
+    def picks(self, chat: SidebarChat) -> bool:
         shows_it = shortens(chat.draft or chat.preview, self.just_written)
         return shows_it or self.preview is None or self.preview.strip() in chat.readings
 
 
 @dataclass(frozen=True)
 class OpenChat:
-    session: Session
-    chat: Chat
+    session: WeChatSession
+    chat: SidebarChat
     header: Header
     """As it was on opening. Fitting the name is not enough: a group Bob of two fits `Bob(2)`."""
     is_group: bool
     messages: Scroller
     newest: Page
     """Its last screenful, as it was on opening."""
-    others: list[Chat]
+    others: list[SidebarChat]
     """The rest of the sidebar."""
     has_look_alikes: bool
     """Other chats have the same header, so only its messages tell it from them."""
 
-    def through(self, session: Session) -> "OpenChat":
+    def through(self, session: WeChatSession) -> "OpenChat":
         return replace(self, session=session, messages=self.messages.through(session))
 
-    def input_in(self, pane: Pane) -> Node | None:
+    def input_in(self, pane: WindowTree) -> Node | None:
         """All chats share one field, so it is this chat's only under this chat's header."""
         return pane.identified("input") if self.is_shown_in(pane) else None
 
@@ -61,7 +61,7 @@ class OpenChat:
         field = self.input_in(self.session.look(self.messages.window))
         return exact_value(field) if field else None
 
-    def is_shown_in(self, pane: Pane) -> bool:
+    def is_shown_in(self, pane: WindowTree) -> bool:
         return pane.header == self.header and (not self.has_look_alikes or self._has_same_messages())
 
     def await_rows(self) -> None:
@@ -75,7 +75,7 @@ class OpenChat:
         return moved is not None and moved.rows == now.rows[0].position - self.newest.rows[0].position
 
 
-def open_chat(session: Session, wanted: Wanted) -> OpenChat:
+def open_chat(session: WeChatSession, wanted: ChatQuery) -> OpenChat:
     sidebar = Sidebar(session)
     for _ in range(_ATTEMPTS):
         chats = sidebar.chats()
@@ -91,7 +91,7 @@ def open_chat(session: Session, wanted: Wanted) -> OpenChat:
     raise ToolError("busy", f"{wanted.name} did not open.", "Try again when the user is not using WeChat.")
 
 
-def _choose(chats: list[Chat], wanted: Wanted) -> Chat:
+def _choose(chats: list[SidebarChat], wanted: ChatQuery) -> SidebarChat:
     """By its exact name: characters that look alike can be different people."""
     named = [chat for chat in chats if chat.name == plain_name(wanted.name)]
     if not named:
@@ -118,11 +118,13 @@ def _choose(chats: list[Chat], wanted: Wanted) -> Chat:
     return picked[0]
 
 
-def _candidate(chat: Chat) -> Json:
-    return {"name": chat.name, "preview": chat.preview, **sparse(time=chat.when and str(chat.when))}
+def _candidate(chat: SidebarChat) -> Json:
+    return {"name": chat.name, "preview": chat.preview, **omit_empty(time=chat.when and str(chat.when))}
 
 
-def _try_to_open(session: Session, sidebar: Sidebar, chat: Chat, others: list[Chat]) -> OpenChat | None:
+def _try_to_open(
+    session: WeChatSession, sidebar: Sidebar, chat: SidebarChat, others: list[SidebarChat]
+) -> OpenChat | None:
     has_twin = any(each.name == chat.name for each in others)
     row = sidebar.reveal(chat.name, chat.preview if has_twin else None)
     if row is None:
@@ -150,8 +152,8 @@ def _try_to_open(session: Session, sidebar: Sidebar, chat: Chat, others: list[Ch
     return None
 
 
-def _await_header(session: Session, before: Pane, chat: Chat) -> Pane | None:
-    def shown() -> Pane | None:
+def _await_header(session: WeChatSession, before: WindowTree, chat: SidebarChat) -> WindowTree | None:
+    def shown() -> WindowTree | None:
         pane = session.look(before.window)
         if pane.identified("in_the_way"):
             cause = "WeChat is selecting messages, or searching a chat's history."
@@ -168,7 +170,9 @@ def _await_header(session: Session, before: Pane, chat: Chat) -> Pane | None:
     return None
 
 
-def _await_own_rows(session: Session, messages: Scroller, chat: Chat, earlier: Page | None) -> None:
+def _await_own_rows(
+    session: WeChatSession, messages: Scroller, chat: SidebarChat, earlier: Page | None
+) -> None:
     """The header changes first. For a while the list is empty, or has the `earlier` chat's rows."""
 
     def is_stale(page: Page) -> bool:
@@ -188,13 +192,13 @@ def _await_own_rows(session: Session, messages: Scroller, chat: Chat, earlier: P
 
 
 def _identified(
-    session: Session, pane: Pane, chat: Chat, others: list[Chat], messages: Scroller
+    session: WeChatSession, pane: WindowTree, chat: SidebarChat, others: list[SidebarChat], messages: Scroller
 ) -> OpenChat | None:
     header, field = pane.header, pane.identified("input")
     if header is None or not header.fits(chat.name):
         return None
 
-    def may_be(each: Chat) -> bool:
+    def may_be(each: SidebarChat) -> bool:
         if each.draft is not None:
             return field is not None and shortens(each.draft, exact_value(field))
         return _ends_as(session, each, messages.page)
@@ -206,7 +210,7 @@ def _identified(
     return OpenChat(session, chat, header, is_group, messages, messages.page, others, bool(look_alikes))
 
 
-def _ends_as(session: Session, chat: Chat, page: Page) -> bool:
+def _ends_as(session: WeChatSession, chat: SidebarChat, page: Page) -> bool:
     entries = (parse_entry(row, session.labels, session.today) for row in reversed(page.rows))
     last = next((entry for entry in entries if entry.kind != "timestamp"), None)
     return chat.previews(last.text, is_media=last.media is not None) if last else not chat.preview

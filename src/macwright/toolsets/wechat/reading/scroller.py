@@ -6,8 +6,8 @@ from typing import Literal
 from macwright.core.errors import ToolError
 from macwright.gui.geometry import Rect
 from macwright.toolsets.wechat.parsing.pages import Fit, Page, Row, fit
-from macwright.toolsets.wechat.session import Session
-from macwright.toolsets.wechat.window_tree import Pane, exact_text, identifier
+from macwright.toolsets.wechat.session import WeChatSession
+from macwright.toolsets.wechat.window_tree import WindowTree, exact_text, identifier
 
 Direction = Literal[-1, 1]
 UP: Direction = -1
@@ -35,7 +35,7 @@ class _Gauge:
 
 
 class Scroller:
-    def __init__(self, session: Session, pane: Pane, key: str) -> None:
+    def __init__(self, session: WeChatSession, pane: WindowTree, key: str) -> None:
         node = pane.identified(key)
         if node is None or node.frame is None:
             raise ToolError("not_found", f"WeChat does not show its {key}.", "Open its Chats tab.")
@@ -48,7 +48,7 @@ class Scroller:
         """Without them, a row at the top of the viewport may have others above it."""
         self.refresh()
 
-    def through(self, session: Session) -> "Scroller":
+    def through(self, session: WeChatSession) -> "Scroller":
         """The same list, under another session's time limit."""
         other = copy.copy(self)
         other._session = session

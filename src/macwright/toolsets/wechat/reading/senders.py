@@ -6,12 +6,12 @@ from PIL import Image
 
 from macwright.core.errors import ToolError
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.screenshot import Shot
-from macwright.toolsets.wechat.parsing.messages import PICTURES, Entry
+from macwright.gui.observe.screenshot import Screenshot
+from macwright.toolsets.wechat.parsing.messages import PICTURES, ChatEntry
 from macwright.toolsets.wechat.parsing.pages import Row
 from macwright.toolsets.wechat.parsing.pixels import Sender, picture_in, sender_of
 from macwright.toolsets.wechat.reading.scroller import Scroller
-from macwright.toolsets.wechat.session import Session
+from macwright.toolsets.wechat.session import WeChatSession
 
 _NAME_LEFT, _NAME_WIDTH = 60, 360
 _NAME_ABOVE, _NAME_BELOW = 12, 28
@@ -19,8 +19,8 @@ _TALLEST_LINE_POINTS = 50
 """Of a bubble with one line of text."""
 
 
-class Inspector:
-    def __init__(self, session: Session, messages: Scroller, *, names: bool, pictures: bool) -> None:
+class SenderDetector:
+    def __init__(self, session: WeChatSession, messages: Scroller, *, names: bool, pictures: bool) -> None:
         self._session, self._messages = session, messages
         self._wants_names, self._wants_pictures = names, pictures
         self._can_see = True
@@ -28,7 +28,7 @@ class Inspector:
         """By entry: a picture that is partly seen, and how many lines at its top are still missing."""
         self.warnings: list[str] = []
 
-    def inspect(self, entries: Sequence[Entry]) -> None:
+    def inspect(self, entries: Sequence[ChatEntry]) -> None:
         """With one screenshot. `entries` are those of the present page's rows."""
         pairs = zip(self._messages.page.rows, entries, strict=False)
         rows = [(row, entry) for row, entry in pairs if entry.kind == "message"]
@@ -49,7 +49,7 @@ class Inspector:
         pane = self._capture()
         return [sender_of(pane, self._messages.rect(row)) if pane else "UNKNOWN" for row in rows]
 
-    def _capture(self) -> Shot | None:
+    def _capture(self) -> Screenshot | None:
         if not self._can_see:
             return None
         try:
@@ -62,7 +62,7 @@ class Inspector:
             self.warnings.append(f"Senders are UNKNOWN, and there are no pictures. {error}")
             return None
         pane = shot.cropped(self._messages.frame)
-        if any(rect.within(pane.shows).area for rect in covered):
+        if any(rect.intersection(pane.shows).area for rect in covered):
             self.warnings[:] = {
                 *self.warnings,
                 "Another window covered the chat, so some senders are UNKNOWN.",
@@ -74,7 +74,7 @@ class Inspector:
         # Rows that moved during the capture would be judged by their neighbours' pixels.
         return pane if self._can_see and self._messages.read().looks_like(self._messages.page) else None
 
-    def _collect_picture(self, pane: Shot, row: Row, entry: Entry) -> None:
+    def _collect_picture(self, pane: Screenshot, row: Row, entry: ChatEntry) -> None:
         """A tall one is put together from several screenshots, bottom first."""
         left, top, right, bottom = pane.mapping.box(self._messages.rect(row))
         blank = Image.new("RGB", (right - left, bottom - top), pane.image.getpixel((5, 0)))
@@ -94,7 +94,7 @@ class Inspector:
         if entry.picture and entry.picture.height * width / canvas.width <= _TALLEST_LINE_POINTS:
             entry.picture = entry.media = None
 
-    def _read_names(self, pane: Shot, rows: list[tuple[Row, Entry]]) -> None:
+    def _read_names(self, pane: Screenshot, rows: list[tuple[Row, ChatEntry]]) -> None:
         x, y, _, height = self._messages.frame
         try:
             phrases = self._session.desktop.observer.reader.read(
@@ -106,7 +106,7 @@ class Inspector:
             return
         for row, entry in rows:
             band = Rect(x, y + row.top - _NAME_ABOVE, _NAME_LEFT + _NAME_WIDTH, _NAME_ABOVE + _NAME_BELOW)
-            name = " ".join(each.name for each in phrases if each.frame and band.holds(each.frame.centre))
+            name = " ".join(each.name for each in phrases if each.frame and band.contains(each.frame.centre))
             is_whole = row.top >= 0 and row.top + _NAME_BELOW <= height
             # Where names are switched off, what stands there is the message's first line.
             if name and is_whole and not "".join(entry.text.split()).startswith("".join(name.split())):

@@ -1,10 +1,10 @@
 """Every chat in the sidebar, and bringing one of them into view."""
 
 from macwright.core.errors import ToolError
-from macwright.toolsets.wechat.parsing.chats import Chat, parse_chat
+from macwright.toolsets.wechat.parsing.chats import SidebarChat, parse_chat
 from macwright.toolsets.wechat.parsing.pages import Row
 from macwright.toolsets.wechat.reading.scroller import DOWN, UP, Scroller
-from macwright.toolsets.wechat.session import Session
+from macwright.toolsets.wechat.session import WeChatSession
 
 MAX_CHATS = 3000
 _STEP_SHARE = 0.75
@@ -12,11 +12,11 @@ _ATTEMPTS = 4
 
 
 class Sidebar:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: WeChatSession) -> None:
         self._session = session
         self.scroller = Scroller(session, session.main(), "sidebar")
 
-    def chats(self) -> list[Chat]:
+    def chats(self) -> list[SidebarChat]:
         """A new message moves its chat to the top, past the walk. So a walk counts only if the top held."""
         for _ in range(_ATTEMPTS):
             self.scroller.go_to_end(UP)
@@ -31,7 +31,7 @@ class Sidebar:
         cause = "WeChat's list of chats kept changing while it was read, or would not scroll."
         raise ToolError("busy", cause, "Try again.")
 
-    def chat_of(self, row: Row) -> Chat | None:
+    def chat_of(self, row: Row) -> SidebarChat | None:
         return parse_chat(row.identifier, row.text, self._session.labels, self._session.today)
 
     def reveal(self, name: str, preview: str | None) -> Row | None:
@@ -51,7 +51,7 @@ class Sidebar:
         for row in self.scroller.page.rows:
             chat = self.chat_of(row)
             is_it = chat and chat.name == name and preview in (None, chat.preview)
-            if is_it and self.scroller.frame.holds(self.scroller.rect(row).centre):
+            if is_it and self.scroller.frame.contains(self.scroller.rect(row).centre):
                 return row
         return None
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from macwright.core.errors import Code, ToolError
-from macwright.core.results import Json, sparse
-from macwright.gui.actions.actionability import ask
+from macwright.core.results import Json, omit_empty
+from macwright.gui.actions.actionability import try_accessibility_action
 from macwright.gui.driver.accessibility import Node
-from macwright.toolsets.wechat.session import WINDOW_SECONDS, Session, centre_of
-from macwright.toolsets.wechat.window_tree import Pane
-from macwright.toolsets.wechat.writing.rate_limits import Guard
+from macwright.toolsets.wechat.session import WINDOW_SECONDS, WeChatSession, centre_of
+from macwright.toolsets.wechat.window_tree import WindowTree
+from macwright.toolsets.wechat.writing.rate_limits import SendGuard
 
 Privacy = Literal["all", "chats_only"]
 _SAME_LINE_POINTS = 6
@@ -19,7 +19,7 @@ _TICK_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Request:
+class ContactRequest:
     wechat_id: str
     greeting: str | None
     remark: str | None
@@ -28,7 +28,7 @@ class Request:
     hide_their_posts: bool
 
 
-def add_contact(session: Session, request: Request, guard: Guard) -> Json:
+def add_contact(session: WeChatSession, request: ContactRequest, guard: SendGuard) -> Json:
     main = session.main()
     # Its button would add whoever it shows.
     if session.pane(_is_ours):
@@ -48,13 +48,16 @@ def add_contact(session: Session, request: Request, guard: Guard) -> Json:
         is_sent = has_closed and session.desktop.current(main.window.id)
     finally:
         _tidy(session.afterwards(), main)
-    return {"outcome": "confirmed" if is_sent else "unconfirmed", "wechat_id": request.wechat_id} | sparse(
+    return {
+        "outcome": "confirmed" if is_sent else "unconfirmed",
+        "wechat_id": request.wechat_id,
+    } | omit_empty(
         note=None if is_sent else "WeChat left the request open, or quit. Do not send it again unasked."
     )
 
 
-def _open_profile(session: Session, main: Pane, wechat_id: str) -> Pane:
-    def search_row(pane: Pane) -> Node | None:
+def _open_profile(session: WeChatSession, main: WindowTree, wechat_id: str) -> WindowTree:
+    def search_row(pane: WindowTree) -> Node | None:
         results, starts = pane.identified("search_results"), session.labels["contacts.search_id"]
         for row in results.children if results else ():
             start = next((each for each in starts if row.name.startswith(each)), None)
@@ -63,7 +66,7 @@ def _open_profile(session: Session, main: Pane, wechat_id: str) -> Pane:
                 return row
         return None
 
-    def has_loaded(pane: Pane) -> bool:
+    def has_loaded(pane: WindowTree) -> bool:
         return pane.is_titled("contacts.profile_window") and bool(_add_button(pane) or _is_unknown(pane))
 
     if not (_search_box(main) and session.focus(main.window, _search_box)):
@@ -83,8 +86,8 @@ def _open_profile(session: Session, main: Pane, wechat_id: str) -> Pane:
     return profile
 
 
-def _open_form(session: Session, profile: Pane, guard: Guard) -> Pane:
-    def is_form(pane: Pane) -> object:
+def _open_form(session: WeChatSession, profile: WindowTree, guard: SendGuard) -> WindowTree:
+    def is_form(pane: WindowTree) -> object:
         return pane.is_titled("contacts.request_window") and pane.labelled("controls.ok", "button")
 
     if button := _add_button(profile):
@@ -104,8 +107,8 @@ def _open_form(session: Session, profile: Pane, guard: Guard) -> Pane:
     return form
 
 
-def _fill(session: Session, form: Pane, request: Request) -> None:
-    fields: dict[str, tuple[str | None, Callable[[Pane], Node | None]]] = {
+def _fill(session: WeChatSession, form: WindowTree, request: ContactRequest) -> None:
+    fields: dict[str, tuple[str | None, Callable[[WindowTree], Node | None]]] = {
         "greeting": (request.greeting, lambda pane: next(pane.all("text_area"), None)),
         "remark": (request.remark, lambda pane: pane.labelled("contacts.remark", "text_field")),
     }
@@ -125,15 +128,15 @@ def _fill(session: Session, form: Pane, request: Request) -> None:
         _tick(session, form, "hide_their_posts", request.hide_their_posts)
 
 
-def _choose_privacy(session: Session, form: Pane, privacy: Privacy) -> None:
-    def option(pane: Pane) -> Node | None:
+def _choose_privacy(session: WeChatSession, form: WindowTree, privacy: Privacy) -> None:
+    def option(pane: WindowTree) -> Node | None:
         label = pane.labelled(f"contacts.{privacy}", "static_text")
         x, y = centre_of(label) if label else (float("-inf"), 0)
         placed = ((centre_of(node), node) for node in pane.all("button", "radio_button") if node.frame)
         beside = [(at[0], node) for at, node in placed if at[0] < x and abs(at[1] - y) <= _SAME_LINE_POINTS]
         return max(beside, key=lambda each: each[0])[1] if beside else None
 
-    def has_boxes(pane: Pane) -> bool:
+    def has_boxes(pane: WindowTree) -> bool:
         return bool(pane.labelled("contacts.hide_my_posts", "check_box"))
 
     def is_chosen() -> bool:
@@ -151,7 +154,7 @@ def _choose_privacy(session: Session, form: Pane, privacy: Privacy) -> None:
         )
 
 
-def _tick(session: Session, form: Pane, name: str, wanted: bool) -> None:
+def _tick(session: WeChatSession, form: WindowTree, name: str, wanted: bool) -> None:
     def box() -> Node | None:
         return session.look(form.window).labelled(f"contacts.{name}", "check_box")
 
@@ -164,27 +167,27 @@ def _tick(session: Session, form: Pane, name: str, wanted: bool) -> None:
         raise _stop("send_friend_request_window", f"The control for `{name}` is missing, or did not take.")
 
 
-def _tidy(session: Session, main: Pane) -> None:
+def _tidy(session: WeChatSession, main: WindowTree) -> None:
     with suppress(ToolError):
         for pane in filter(_is_ours, map(session.look, session.windows())):
-            ask(pane.root, "close")
+            try_accessibility_action(pane.root, "close")
         if box := _search_box(session.look(main.window)):
-            ask(box, "set_value", "")
+            try_accessibility_action(box, "set_value", "")
 
 
-def _is_ours(pane: Pane) -> bool:
+def _is_ours(pane: WindowTree) -> bool:
     return pane.is_titled("contacts.profile_window") or pane.is_titled("contacts.request_window")
 
 
-def _search_box(pane: Pane) -> Node | None:
+def _search_box(pane: WindowTree) -> Node | None:
     return pane.labelled("controls.search", "text_area", "text_field")
 
 
-def _add_button(pane: Pane) -> Node | None:
+def _add_button(pane: WindowTree) -> Node | None:
     return pane.identified("add_friend") or pane.labelled("contacts.add", "button")
 
 
-def _is_unknown(pane: Pane) -> bool:
+def _is_unknown(pane: WindowTree) -> bool:
     texts = (node.name or node.value for node in pane.all("static_text"))
     return any(words in text for text in texts for words in pane.labels["contacts.unknown_id"])
 

@@ -3,29 +3,29 @@
 import re
 
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
-from macwright.gui.actions.actionability import ask, bring_forward
+from macwright.core.results import Json, omit_empty
+from macwright.gui.actions.actionability import bring_forward, try_accessibility_action
 from macwright.gui.driver.accessibility import Node, node_of
 from macwright.gui.observe.tree_walk import descendants
-from macwright.toolsets.wechat.session import WINDOW_SECONDS, Session, centre_of
-from macwright.toolsets.wechat.window_tree import Pane, exact_value
-from macwright.toolsets.wechat.writing.rate_limits import Guard
+from macwright.toolsets.wechat.session import WINDOW_SECONDS, WeChatSession, centre_of
+from macwright.toolsets.wechat.window_tree import WindowTree, exact_value
+from macwright.toolsets.wechat.writing.rate_limits import SendGuard
 
 _LONG_PRESS_SECONDS = 1.4
 _PREVIEW_SECONDS = 86400
 
 
-def compose(session: Session, text: str) -> Pane:
+def compose(session: WeChatSession, text: str) -> WindowTree:
     """Leaves the editor open, with the text in it."""
     main = session.main()
     editor = session.pane(_is_editor) or _open_editor(session, _open_moments(session, main))
     field = _text_area(editor)
     state, held = session.wechat.state, exact_value(field) if field else ""
     # An earlier preview of ours may be replaced. Anything else is the user's own writing.
-    if held not in ("", text) and not state.recall(("wechat_previewed", held)):
+    if held not in ("", text) and not state.get(("wechat_previewed", held)):
         cause = "The editor holds text of the user's own. Nothing was posted."
         raise ToolError("busy", cause, "Ask them to post or cancel it.", stage="text_area")
-    state.remember(("wechat_previewed", text), True, _PREVIEW_SECONDS)
+    state.set(("wechat_previewed", text), True, _PREVIEW_SECONDS)
     try:
         session.write(editor, _text_area, text)
     except ToolError as error:
@@ -34,7 +34,7 @@ def compose(session: Session, text: str) -> Pane:
     return editor
 
 
-def publish(session: Session, text: str, guard: Guard) -> Json:
+def publish(session: WeChatSession, text: str, guard: SendGuard) -> Json:
     # A row has its author and its time as well. "ok" must not be found in a friend's "look".
     whole = re.compile(rf"(?<!\w){re.escape(' '.join(text.split()))}(?!\w)")
 
@@ -60,11 +60,11 @@ def publish(session: Session, text: str, guard: Guard) -> Json:
     note = "It has not appeared in the feed. It may still: look before posting again."
     return {
         "outcome": "confirmed" if is_posted else "unconfirmed",
-        **sparse(note=None if is_posted else note),
+        **omit_empty(note=None if is_posted else note),
     }
 
 
-def _open_moments(session: Session, main: Pane) -> Pane:
+def _open_moments(session: WeChatSession, main: WindowTree) -> WindowTree:
     # Choosing it again would close it.
     if moments := session.pane(_is_moments):
         return moments
@@ -73,14 +73,14 @@ def _open_moments(session: Session, main: Pane) -> Pane:
     else:
         bring_forward(session.desktop, main.window, session.call)
         if item := _menu_item(session, "moments.window_menu", "moments.open"):
-            ask(item, "press")
+            try_accessibility_action(item, "press")
     if not (moments := session.until(lambda: session.pane(_is_moments), WINDOW_SECONDS)):
         raise _stop("editor_root", "Moments did not open.")
     return moments
 
 
-def _menu_item(session: Session, *path: str) -> Node | None:
-    node = (bar := session.system.menu_bar(session.pid)) and node_of(bar)
+def _menu_item(session: WeChatSession, *path: str) -> Node | None:
+    node = (bar := session.platform.menu_bar(session.pid)) and node_of(bar)
     for key in path:
         children = session.children(node) if node else []
         entries = (
@@ -92,7 +92,7 @@ def _menu_item(session: Session, *path: str) -> Node | None:
     return node
 
 
-def _open_editor(session: Session, moments: Pane) -> Pane:
+def _open_editor(session: WeChatSession, moments: WindowTree) -> WindowTree:
     if button := moments.labelled("moments.post", "button"):
         point = centre_of(button)
         session.aim(moments.window, point)
@@ -105,15 +105,15 @@ def _open_editor(session: Session, moments: Pane) -> Pane:
     return editor
 
 
-def _is_moments(pane: Pane) -> bool:
+def _is_moments(pane: WindowTree) -> bool:
     return bool(pane.labelled("moments.post", "button") and pane.labelled("moments.refresh", "button"))
 
 
-def _is_editor(pane: Pane) -> bool:
+def _is_editor(pane: WindowTree) -> bool:
     return pane.root.role == "dialog" and bool(_text_area(pane) and pane.labelled("moments.post", "button"))
 
 
-def _text_area(pane: Pane) -> Node | None:
+def _text_area(pane: WindowTree) -> Node | None:
     return next(pane.all("text_area"), None)
 
 

@@ -4,21 +4,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, sparse
+from macwright.core.results import Json, omit_empty
 from macwright.toolsets.wechat.parsing.pages import Page, Row, added
-from macwright.toolsets.wechat.reading.open_chat import OpenChat, Wanted, open_chat
+from macwright.toolsets.wechat.reading.open_chat import ChatQuery, OpenChat, open_chat
 from macwright.toolsets.wechat.reading.scroller import Scroller
-from macwright.toolsets.wechat.reading.senders import Inspector
-from macwright.toolsets.wechat.session import Session
+from macwright.toolsets.wechat.reading.senders import SenderDetector
+from macwright.toolsets.wechat.session import WeChatSession
 from macwright.toolsets.wechat.window_tree import Header, exact_value
-from macwright.toolsets.wechat.writing.rate_limits import Guard
+from macwright.toolsets.wechat.writing.rate_limits import SendGuard
 
 _PROOF_SECONDS = 6
 _ATTEMPTS = 2
 _EMBEDDED = "\ufffc"
 
 
-def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
+def send(session: WeChatSession, wanted: ChatQuery, text: str, guard: SendGuard) -> Json:
     chat = open_chat(session, wanted)
     draft = _draft_of(chat)
     try:
@@ -27,15 +27,15 @@ def send(session: Session, wanted: Wanted, text: str, guard: Guard) -> Json:
             before = _submit(chat, text)
         is_sent = _await_bubble(_by_header(chat), before, text)
     except ToolError as error:
-        error.details |= _put_back(chat, wanted, text, draft) | sparse(warnings=session.mishaps)
+        error.details |= _put_back(chat, wanted, text, draft) | omit_empty(warnings=session.mishaps)
         raise
     note = "No bubble has appeared for it. It may still go out: read the chat instead of sending again."
     return {
         "outcome": "confirmed" if is_sent else "unconfirmed",
         "chat_name": chat.chat.name,
-        **sparse(is_group=chat.is_group, note=None if is_sent else note),
+        **omit_empty(is_group=chat.is_group, note=None if is_sent else note),
         **_put_back(chat, wanted, text, draft),
-        **sparse(warnings=session.mishaps),
+        **omit_empty(warnings=session.mishaps),
     }
 
 
@@ -102,7 +102,7 @@ def _press_if_safe(chat: OpenChat, text: str, chord: str) -> Page:
     watched = _by_header(chat.through(uncancelled))
     uncancelled.until(lambda: watched.input_text() != text, _PROOF_SECONDS)
     now = watched.input_text()
-    if now is None or (now == text and not session.system.has_keyboard(chat.messages.window)):
+    if now is None or (now == text and not session.platform.has_keyboard(chat.messages.window)):
         session.mishaps.append(
             "Another chat or window took the keyboard at about the moment of Return. If the key went there, "
             "it sent whatever that held: tell the user."
@@ -116,7 +116,7 @@ def _by_header(chat: OpenChat) -> OpenChat:
 
 
 def _danger(chat: OpenChat, text: str) -> str | None:
-    system, window = chat.session.system, chat.messages.window
+    platform, window = chat.session.platform, chat.messages.window
     pane = chat.session.look(window)
     if (field := chat.input_in(pane)) is None:
         return "another chat is open"
@@ -124,16 +124,16 @@ def _danger(chat: OpenChat, text: str) -> str | None:
         return "the field does not hold exactly the message"
     if "focused" not in field.states:
         return "the field has lost the focus"
-    if not (pane.root.handle.active and system.has_keyboard(window)):
+    if not (pane.root.handle.active and platform.has_keyboard(window)):
         return "another window is in front"
     # Last, since this one look covers both another window and another chat.
-    return None if system.focused_text() in (text, None) else "the keyboard is in another field"
+    return None if platform.focused_text() in (text, None) else "the keyboard is in another field"
 
 
 def _await_bubble(chat: OpenChat, before: Page, text: str) -> bool:
     """A new one with that text, in this chat, and not from the other side: they may say "ok" too."""
     session, messages = chat.session, chat.messages
-    inspector, judged = Inspector(session, messages, names=False, pictures=False), [before]
+    inspector, judged = SenderDetector(session, messages, names=False, pictures=False), [before]
 
     def candidates(page: Page) -> list[Row]:
         bubbles = (
@@ -152,7 +152,7 @@ def _await_bubble(chat: OpenChat, before: Page, text: str) -> bool:
     return chat.input_text() == "" and session.until(has_come, _PROOF_SECONDS)
 
 
-def _put_back(chat: OpenChat, wanted: Wanted, text: str, draft: str) -> Json:
+def _put_back(chat: OpenChat, wanted: ChatQuery, text: str, draft: str) -> Json:
     """Leave the field as it was found. If that fails, the result keeps the draft."""
     session, was_submitted = chat.session.afterwards(), chat.session.call.may_have_acted
     for _ in range(_ATTEMPTS):
@@ -168,7 +168,7 @@ def _put_back(chat: OpenChat, wanted: Wanted, text: str, draft: str) -> Json:
             # Anything else is the user's own typing.
             if now is not None and now.strip() in ("", text, draft.strip()):
                 _write(chat, draft)
-                return sparse(draft_kept=bool(draft))
+                return omit_empty(draft_kept=bool(draft))
     if not was_submitted:
         session.mishaps.append("The message may be left in the chat's field.")
-    return sparse(lost_draft=draft)
+    return omit_empty(lost_draft=draft)
