@@ -24,7 +24,8 @@ def load_plist(blob: bytes) -> dict[Any, Any]:
 def load_keyed_archive(blob: bytes) -> dict[Any, Any]:
     """The root object with its references followed. Objects become dictionaries, and URLs strings."""
     archive = load_plist(blob)
-    objects, top = archive.get("$objects"), archive.get("$top")
+    objects = archive.get("$objects")
+    top = archive.get("$top")
     if not isinstance(objects, list) or not isinstance(top, dict):
         raise DecodeError("not a keyed archive")
     root = _Resolver(objects).resolve(top.get("root"), 0)
@@ -34,6 +35,7 @@ def load_keyed_archive(blob: bytes) -> dict[Any, Any]:
 
 
 def dig(value: Any, *keys: str) -> Any:
+    """The value at a path of keys, or None where the plist has another shape."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -46,6 +46,8 @@ Code = Literal[
 
 
 class ToolError(Exception):
+    """A failure that the caller can act on. `details` are further fields of the error's result."""
+
     def __init__(self, code: Code, cause: str, remedy: str, **details: Any) -> None:
         super().__init__(f"{cause} {remedy}")
         self.code = code
@@ -55,6 +57,11 @@ class ToolError(Exception):
 
     def as_result(self) -> dict[str, Any]:
         return {"code": self.code, "cause": self.cause, "remedy": self.remedy, **self.details}
+
+
+def busy_error(cause: str, remedy: str, *, retryable: bool, **details: Any) -> ToolError:
+    """A `busy` error. `retryable` says whether the same call can succeed later with nobody stepping in."""
+    return ToolError("busy", cause, remedy, retryable=retryable, **details)
 
 
 def file_error(error: OSError) -> ToolError:

@@ -95,11 +95,11 @@ def open_pane(permission: Permission, programs: ProcessRunner) -> None:
         raise ToolError("unsupported", "System Settings did not open.", permission.remedy(host_app()))
 
 
-def full_disk_access_denied(path: Path) -> ToolError:
+def full_disk_access_denied(path: Path, app: str) -> ToolError:
     remedy = FULL_DISK_ACCESS.remedy(host_app())
     if sys.platform != "darwin":
         remedy = f"Give your user read permission on it. On a Mac: {remedy}"
-    cause = f"The system refused access to {path}. On a Mac, reading Messages needs Full Disk Access."
+    cause = f"The system refused access to {path}. On a Mac, reading {app} needs Full Disk Access."
     return ToolError("permission_denied", cause, remedy, permission=FULL_DISK_ACCESS.name)
 
 

@@ -1,32 +1,43 @@
-"""Cards from the Mac's Contacts databases, or from an iPhone backup's."""
+"""Reading contacts from the Mac's Contacts databases, or from an iPhone backup's."""
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from macwright.appdata.contacts.addresses import normalise_address
 from macwright.appdata.contacts.names import name_key, ways_to_say
+from macwright.appdata.sqlite.schema import Schema
 from macwright.appdata.sqlite.snapshot import connect, file_state, wal_of
 
+_Select = Callable[[str, str], list[Any]]
 _FILE = "AddressBook-v22.abcddb"
-_PHONE, _EMAIL, _RELATED = 3, 4, 23
+# The values of `property` in an iPhone's table ABMultiValue.
+_PHONE = "3"
+_EMAIL = "4"
+_RELATED = "23"
 
 
 @dataclass
 class Contact:
+    """One card in Contacts that has a name and at least one phone number or email address."""
+
     name: str
     addresses: list[str] = field(default_factory=list)
     """Normalised."""
     aliases: set[str] = field(default_factory=set)
-    """Every comparable name that it answers to."""
+    """The `name_key` of each way to refer to it: full name, first name, nickname and relation."""
 
 
 @dataclass
 class AddressBook:
-    cards: list[Contact] = field(default_factory=list)
+    """The contacts of every account, and why any of their files could not be read."""
+
+    contacts: list[Contact] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
@@ -37,6 +48,10 @@ class _Contents(NamedTuple):
     """Owner and address."""
     relations: list[Any]
     """Label and name, from the user's own card."""
+
+
+def own_address_book(home: Path) -> Path:
+    return home / "Library/Application Support/AddressBook"
 
 
 def fingerprint(location: Path) -> object:
@@ -50,8 +65,9 @@ def fingerprint(location: Path) -> object:
 
 
 def read_address_book(location: Path, *, frozen: bool) -> AddressBook:
-    """Never fails: without names, people are still shown by their handles."""
-    book, relations = AddressBook(), []
+    """Read a Contacts folder or file. It never fails, since people can still be shown by their addresses."""
+    book = AddressBook()
+    relations = []
     try:
         paths = _files(location)
     except OSError as error:
@@ -62,9 +78,9 @@ def read_address_book(location: Path, *, frozen: bool) -> AddressBook:
         except sqlite3.Error as error:
             book.problems.append(f"{path}: {error}")
             continue
-        book.cards += _cards(contents)
+        book.contacts += _contacts(contents)
         relations += contents.relations
-    _add_relations(book.cards, relations)
+    _add_relations(book.contacts, relations)
     return book
 
 
@@ -81,72 +97,70 @@ def _read(path: Path, frozen: bool) -> _Contents:
     except sqlite3.OperationalError:
         db = connect(path, immutable=True)  # Names that are slightly out of date beat none.
     with closing(db):
-        return _read_iphone(db) if _columns(db, "ABPerson") else _read_mac(db)
+        schema = Schema(db.execute)
+        select = partial(_select, db, schema)
+        if schema.has("ABPerson"):
+            return _read_iphone(select)
+        if schema.has("ZABCDRECORD"):
+            return _read_mac(select)
+    raise sqlite3.DatabaseError("it is not a Contacts database")
 
 
-def _read_mac(db: sqlite3.Connection) -> _Contents:
-    people = _select(db, "ZABCDRECORD", "Z_PK ZFIRSTNAME ZLASTNAME ZNICKNAME ZORGANIZATION")
-    if not _columns(db, "ZABCDRECORD"):
-        raise sqlite3.DatabaseError("it is not a Contacts database")
-    marks = _select(db, "ZABCDRECORD", "Z_PK ZCONTAINERWHERECONTACTISME ZME")
+def _read_mac(select: _Select) -> _Contents:
+    people = select("ZABCDRECORD", "Z_PK ZFIRSTNAME ZLASTNAME ZNICKNAME ZORGANIZATION")
+    marks = select("ZABCDRECORD", "Z_PK ZCONTAINERWHERECONTACTISME ZME")
     own = {key if is_me else points_at_me for key, is_me, points_at_me in marks} - {None}
-    related = _select(db, "ZABCDRELATEDNAME", "ZOWNER ZLABEL ZNAME")
+    related = select("ZABCDRELATEDNAME", "ZOWNER ZLABEL ZNAME")
     return _Contents(
         people,
-        _select(db, "ZABCDPHONENUMBER", "ZOWNER ZFULLNUMBER")
-        + _select(db, "ZABCDEMAILADDRESS", "ZOWNER ZADDRESS"),
+        select("ZABCDPHONENUMBER", "ZOWNER ZFULLNUMBER") + select("ZABCDEMAILADDRESS", "ZOWNER ZADDRESS"),
         [(label, name) for owner, label, name in related if owner in own],
     )
 
 
-def _read_iphone(db: sqlite3.Connection) -> _Contents:
-    values = _select(db, "ABMultiValue", "record_id property label value")
-    labels = dict(_select(db, "ABMultiValueLabel", "ROWID value"))
-    own = {me for (me,) in _select(db, "ABStore", "MeIdentifier")}
+def _read_iphone(select: _Select) -> _Contents:
+    values = select("ABMultiValue", "record_id property label value")
+    labels = dict(select("ABMultiValueLabel", "ROWID value"))
+    own = {me for (me,) in select("ABStore", "MeIdentifier")}
     return _Contents(
-        _select(db, "ABPerson", "ROWID First Last Nickname Organization"),
-        [(owner, value) for owner, kind, _, value in values if kind in (str(_PHONE), str(_EMAIL))],
+        select("ABPerson", "ROWID First Last Nickname Organization"),
+        [(owner, value) for owner, kind, _, value in values if kind in (_PHONE, _EMAIL)],
         [
             (labels.get(label), value)
             for owner, kind, label, value in values
-            if kind == str(_RELATED) and owner in own
+            if kind == _RELATED and owner in own
         ],
     )
 
 
-def _columns(db: sqlite3.Connection, table: str) -> set[str]:
-    return {row[1].upper() for row in db.execute(f"PRAGMA table_info({table})")}
-
-
-def _select(db: sqlite3.Connection, table: str, columns: str) -> list[Any]:
+def _select(db: sqlite3.Connection, schema: Schema, table: str, columns: str) -> list[Any]:
     """The rows as text, with None for a column that this version lacks."""
-    present = _columns(db, table)
-    wanted = (
-        f"CAST({name} AS TEXT)" if name.upper() in {"ROWID", *present} else "NULL" for name in columns.split()
-    )
-    return db.execute(f"SELECT {', '.join(wanted)} FROM {table}").fetchall() if present else []
+    if not schema.has(table):
+        return []
+    values = [f"CAST({schema.column(table, name)} AS TEXT)" for name in columns.split()]
+    return db.execute(f"SELECT {', '.join(values)} FROM {table}").fetchall()
 
 
-def _cards(contents: _Contents) -> list[Contact]:
+def _contacts(contents: _Contents) -> list[Contact]:
     addresses = defaultdict(list)
     for owner, address in contents.addresses:
         if address and address.strip():
             addresses[owner].append(normalise_address(address))
-    cards = []
+    contacts = []
     for key, *fields in contents.people:
         first, last, nickname, organisation = ((value or "").strip() for value in fields)
         is_han = first and last and all("\u3400" <= letter <= "\ud7a3" for letter in first + last)
         name = (last + first if is_han else f"{first} {last}".strip()) or nickname or organisation
         if name and addresses[key]:
             aliases = {name_key(alias) for alias in (name, f"{first} {last}", first, nickname)}
-            cards.append(Contact(name, addresses[key], aliases - {""}))
-    return cards
+            contacts.append(Contact(name, addresses[key], aliases - {""}))
+    return contacts
 
 
-def _add_relations(cards: list[Contact], relations: list[Any]) -> None:
+def _add_relations(contacts: list[Contact], relations: list[Any]) -> None:
     for label, name in relations:
         if label and name:
             wanted = name_key(name)
-            named = [card for card in cards if name_key(card.name) == wanted]
-            for card in named or [card for card in cards if wanted in card.aliases]:
-                card.aliases.update(ways_to_say(label))
+            named = [contact for contact in contacts if name_key(contact.name) == wanted]
+            for contact in named or [contact for contact in contacts if wanted in contact.aliases]:
+                contact.aliases.update(ways_to_say(label))

@@ -13,6 +13,7 @@ _INTERNATIONAL = re.compile(r"\+[1-9]\d{6,14}")
 _NOISE = re.compile(
     r"^(tel|mailto|sms|imessage):|[\u200e\u200f\u202a-\u202e\u2066-\u2069]|\((smsf\w*|filtered)\)$"
 )
+# Two spellings of one number share at least their last digits, which makes candidates quick to find.
 _ENDING = 6
 
 
@@ -22,7 +23,8 @@ def normalise_address(address: str) -> str:
     number = address.replace("(+", "+").replace("(0)", "") if "+" in address[:2] else address
     if not _PHONE.fullmatch(number):
         return address
-    return "+" * number.startswith("+") + "".join(str(int(digit)) for digit in number if digit.isdecimal())
+    digits = "".join(str(int(digit)) for digit in number if digit.isdecimal())
+    return f"+{digits}" if number.startswith("+") else digits
 
 
 def is_number(address: str) -> bool:
@@ -89,7 +91,7 @@ class KnownAddresses:
     def _is_same(self, one: str, other: str) -> bool:
         if one.startswith("+") == other.startswith("+"):
             return False
-        full, partial = (one, other) if one.startswith("+") else (other, one)
+        full, partial = sorted((one, other))  # A plus sign sorts before any digit.
         if partial in (full[1:], f"00{full[1:]}", f"011{full[1:]}"):
             return True
         # The library knows each country's trunk prefix and lengths. Comparing the last ten digits does not.

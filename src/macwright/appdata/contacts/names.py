@@ -28,7 +28,7 @@ def ways_to_say(label: str) -> list[str]:
 
 
 def resembles(typed: str, name: str) -> bool:
-    """Whether each word typed begins a word of the name. Both are `comparable`."""
+    """Whether each word typed begins a word of the name. Both have been through `name_key`."""
     words = name.split()
     has_no_spaces = not typed.isascii() and typed in name
     return has_no_spaces or all(any(word.startswith(part) for word in words) for part in typed.split())

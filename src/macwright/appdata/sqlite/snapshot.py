@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from macwright.core.context import CallContext
-from macwright.core.errors import ToolError
+from macwright.core.errors import busy_error
 from macwright.core.files import open_private, private_folder
 
 _BUSY_SECONDS = 0.5
@@ -20,6 +20,8 @@ _COPY_CHUNK_BYTES = 1 << 24
 
 
 class FileState(NamedTuple):
+    """Enough about a file to tell that it has changed."""
+
     inode: int
     size: int
     modified_ns: int
@@ -74,7 +76,8 @@ class Snapshot:
                     _copy(source, target, call)
                 if file_state(original) == before:
                     return
-            raise ToolError("busy", f"{original} keeps changing while it is copied.", "Try again shortly.")
+            cause = f"{original} keeps changing while it is copied."
+            raise busy_error(cause, "Try again in a moment.", retryable=True)
         except BaseException:
             self.remove()
             raise
@@ -96,7 +99,7 @@ def _copy(source: Path, target: Path, call: CallContext) -> None:
 
 
 def _remove_abandoned(parent: Path) -> None:
-    """A process that was killed leaves its snapshot behind, and that is a whole history."""
+    """A process that was killed leaves its snapshot behind, and that is a copy of private data."""
     for folder in parent.glob("[0-9]*-*"):
         try:
             os.kill(int(folder.name.partition("-")[0]), 0)

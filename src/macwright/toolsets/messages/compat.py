@@ -181,7 +181,7 @@ def send_message(library: Messages, call: CallContext, chat_id: Id, body: str, c
     with library.history(call) as history:
         conversation_with_id(history.directory, chat_id)
         chat = history.directory.chats[chat_id]
-        send = Send(library, call, history.db.pool.source, route_of_chat(history.directory, chat), Text(body))
+        send = Send(library, call, history.db.file, route_of_chat(history.directory, chat), Text(body))
     # This contract has no way to insist, so only a send that may still be under way blocks its repeat.
     if send.repeats.earlier() == "unconfirmed":
         raise send.repeats.error("they can send it from Messages")

@@ -1,15 +1,16 @@
 """What the Messages tools share between calls: connections, the directory and the index."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from macwright.appdata.contacts.address_book import AddressBook, Contact, fingerprint, read_address_book
+from macwright.appdata.contacts.address_book import AddressBook, Contact
 from macwright.appdata.contacts.addresses import normalise_address
+from macwright.appdata.contacts.cache import AddressBookCache
 from macwright.appdata.contacts.names import name_key
+from macwright.appdata.sqlite.database import Database
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.settings import Folders, Settings
@@ -20,17 +21,15 @@ from macwright.toolsets.messages.messages_app import MessagesApp
 from macwright.toolsets.messages.people.directory import Conversation, Directory
 from macwright.toolsets.messages.people.lookup import conversation_with_id, find_conversation
 from macwright.toolsets.messages.store.chats import read_roster
-from macwright.toolsets.messages.store.database import Connection, Database
-from macwright.toolsets.messages.store.source import Source, find_source
-
-_SCRIPTED_NAMES_SECONDS = 600
+from macwright.toolsets.messages.store.schema import CHAT_DB
+from macwright.toolsets.messages.store.source import MessagesDb, Source, find_source
 
 
 @dataclass(frozen=True)
 class History:
     """The database and its people, as one call sees them."""
 
-    db: Connection
+    db: MessagesDb
     directory: Directory
 
     def conversation(self, chat: str | None, chat_id: int | None) -> Conversation | None:
@@ -41,13 +40,6 @@ class History:
         return None if chat is None else find_conversation(self.directory, chat)
 
 
-@dataclass
-class _Names:
-    source: object = None
-    book: AddressBook = field(default_factory=AddressBook)
-    expires: float = 0.0
-
-
 class Messages:
     def __init__(self, settings: Settings, folders: Folders, programs: ProcessRunner, home: Path) -> None:
         self.settings = settings
@@ -55,14 +47,14 @@ class Messages:
         self.state = StateStore(folders.state / "state.db")
         self._home = home
         self._cache = folders.cache / "messages"
-        self._database = Database(self._cache / "snapshots")
+        self._database = Database(CHAT_DB, self._cache / "snapshots")
         self._lock = threading.Lock()
         self._index: tuple[Path, Index] | None = None
-        self._names = _Names()
+        self._address_books = AddressBookCache()
         self._directory: tuple[object, AddressBook, Directory] | None = None
 
     @contextmanager
-    def read(self, call: CallContext) -> Iterator[Connection]:
+    def read(self, call: CallContext) -> Iterator[MessagesDb]:
         with self._database.read(find_source(self.settings.messages_db, self._home), call) as db:
             yield db
 
@@ -71,38 +63,35 @@ class Messages:
         with self.read(call) as db:
             yield History(db, self.directory(db))
 
-    def index(self, db: Connection) -> Index:
-        path = db.pool.source.database
+    def index(self, db: MessagesDb) -> Index:
+        path = db.file.path
         with self._lock:
             if self._index is None or self._index[0] != path:
                 self._index = path, Index(self._cache / "indexes", path)
             return self._index[1]
 
-    def directory(self, db: Connection) -> Directory:
-        book, version = self.address_book(db.pool.source, db.call), db.pool.version()
+    def directory(self, db: MessagesDb) -> Directory:
+        book, version = self.address_book(db.file, db.call), db.pool.version()
         old_version, old_book, directory = self._directory or (None, None, None)
         if directory is None or book is not old_book:
-            directory = Directory(read_roster(db), book.cards)
+            directory = Directory(read_roster(db), book.contacts)
         elif version != old_version and (roster := read_roster(db)) != directory.roster:
-            directory = Directory(roster, book.cards)
+            directory = Directory(roster, book.contacts)
         self._directory = version, book, directory
         return directory
 
     def address_book(self, source: Source, call: CallContext) -> AddressBook:
         location = self.settings.address_book or source.address_book
-        current, names = (location, fingerprint(location)), self._names
-        if names.source != current or time.monotonic() > names.expires:
-            book = read_address_book(location, frozen=source.backup is not None)
-            expires = float("inf")
-            if not book.cards and not source.backup:
-                book.cards = [_card(handle, name) for handle, name in self.app.names(call).items()]
-                expires = time.monotonic() + _SCRIPTED_NAMES_SECONDS
-            self._names = names = _Names(current, book, expires)
-        return names.book
+        if source.backup:
+            return self._address_books.get(location, frozen=True)
+        return self._address_books.get(location, fallback=lambda: self._contacts_from_app(call))
+
+    def _contacts_from_app(self, call: CallContext) -> list[Contact]:
+        return [_contact(handle, name) for handle, name in self.app.names(call).items()]
 
     def close(self) -> None:
         self._database.close()
 
 
-def _card(handle: str, name: str) -> Contact:
+def _contact(handle: str, name: str) -> Contact:
     return Contact(name, [normalise_address(handle)], {name_key(name), name_key(name.split()[0])})

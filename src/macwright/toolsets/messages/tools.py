@@ -239,9 +239,7 @@ def messages_send(
         raise ToolError("invalid_argument", "Give either `body` or `file`.", "Send one, then the other.")
     content = Text(body or "") if file is None else File.at(file)
     with library.history(call) as history:
-        send = Send(
-            library, call, history.db.pool.source, find_route(history, chat, chat_id, service), content
-        )
+        send = Send(library, call, history.db.file, find_route(history, chat, chat_id, service), content)
     if not allow_duplicate and send.repeats.earlier():
         raise send.repeats.error("pass allow_duplicate=true")
     return Plan(Effect.OUTWARD, send.perform, send.question, send.preview, send.route.recipients)

@@ -9,6 +9,7 @@ import unicodedata
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from operator import itemgetter
 
@@ -26,9 +27,9 @@ from macwright.toolsets.messages.index.searchable import (
 )
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, rowids_of
 from macwright.toolsets.messages.store.attachments import attachments_of
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, messages_by_id
+from macwright.toolsets.messages.store.source import MessagesDb
 
 FORMAT = f"1, Unicode {unicodedata.unidata_version}"
 
@@ -53,7 +54,7 @@ class SegmentRows:
     records: bytes
 
 
-def segment_numbers(db: Connection) -> list[int]:
+def segment_numbers(db: MessagesDb) -> list[int]:
     """The segments that have rows. It jumps, since ROWIDs can be far apart."""
     numbers: list[int] = []
     rowid = db.value("SELECT min(ROWID) FROM message")
@@ -63,8 +64,9 @@ def segment_numbers(db: Connection) -> list[int]:
     return numbers
 
 
-def read_material(db: Connection, number: int) -> SegmentRows | None:
-    column, number_in = db.schema.column, db.schema.number
+def read_material(db: MessagesDb, number: int) -> SegmentRows | None:
+    column = db.schema.column
+    number_in = partial(db.schema.number, "message")
     body, text, subject = (column("message", name) for name in ("attributedBody", "text", "subject"))
     transcripts = f"""SELECT group_concat(hex({column("attachment", "user_info")}))
                       FROM message_attachment_join JOIN attachment ON attachment.ROWID = attachment_id
@@ -94,7 +96,7 @@ def read_material(db: Connection, number: int) -> SegmentRows | None:
     return SegmentRows(number, digest.hexdigest(), b"[[%b]]" % b"],[".join(values[:4]), values[4])
 
 
-def build_segment(db: Connection, material: SegmentRows) -> Segment:
+def build_segment(db: MessagesDb, material: SegmentRows) -> Segment:
     ids, dates, handle_ids, traits = from_json(material.numbers)
     records = material.records.split(_BETWEEN_BODIES)
     if len(records) == len(ids):

@@ -13,10 +13,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from macwright.appdata.sqlite.wal import WalPosition
 from macwright.core.files import write_private
 from macwright.toolsets.messages.index.builder import FORMAT
 from macwright.toolsets.messages.index.segment import Segment, Summary
-from macwright.toolsets.messages.store.changes import WalPosition
 
 _CONTENTS = "contents"
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from macwright.appdata.sqlite.wal import WalPosition, changes_since
 from macwright.toolsets.messages.index.builder import (
     SegmentRows,
     build_segment,
@@ -16,8 +17,7 @@ from macwright.toolsets.messages.index.builder import (
 )
 from macwright.toolsets.messages.index.disk_cache import SegmentCache
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary
-from macwright.toolsets.messages.store.changes import WalPosition, changes_since
-from macwright.toolsets.messages.store.database import Connection
+from macwright.toolsets.messages.store.source import MessagesDb
 
 _READ_AHEAD = 4
 
@@ -46,7 +46,7 @@ class Index:
     def size(self) -> int:
         return sum(summary.size for summary in self.newest_first)
 
-    def refresh(self, db: Connection, *, rebuild: bool = False) -> RefreshStats:
+    def refresh(self, db: MessagesDb, *, rebuild: bool = False) -> RefreshStats:
         while not self._lock.acquire(timeout=0.05):
             db.call.check()
         try:
@@ -60,7 +60,7 @@ class Index:
         finally:
             self._lock.release()
 
-    def segment(self, db: Connection, summary: Summary) -> Segment | None:
+    def segment(self, db: MessagesDb, summary: Summary) -> Segment | None:
         """From memory, else from disk, else from the database."""
         if segment := self._loaded.get(summary.digest):
             return segment
@@ -71,7 +71,7 @@ class Index:
         material = read_material(db, summary.number)
         return self._obtain(db, material) if material else None
 
-    def _catch_up(self, db: Connection) -> RefreshStats:
+    def _catch_up(self, db: MessagesDb) -> RefreshStats:
         if not self._summaries:
             self._mark, saved = self.shelf.load_contents()
             self._summaries = {summary.number: summary for summary in saved}
@@ -93,7 +93,7 @@ class Index:
             self._loaded.pop(digest, None)
         return upkeep
 
-    def _suspects(self, db: Connection, touched: list[range] | None) -> list[int]:
+    def _suspects(self, db: MessagesDb, touched: list[range] | None) -> list[int]:
         present = segment_numbers(db)
         suspects = {*present, *self._summaries}
         if touched is not None:
@@ -103,7 +103,7 @@ class Index:
             suspects = in_a_span | {*present[-1:]} | (set(present) ^ self._summaries.keys())
         return sorted(suspects, reverse=True)
 
-    def _renew(self, db: Connection, number: int, material: SegmentRows | None, upkeep: RefreshStats) -> None:
+    def _renew(self, db: MessagesDb, number: int, material: SegmentRows | None, upkeep: RefreshStats) -> None:
         old = self._summaries.get(number)
         old_size = old.size if old else 0
         if material is None:
@@ -119,7 +119,7 @@ class Index:
             upkeep.removed += max(0, old_size - len(dates))
             upkeep.updated += min(old_size, len(dates))
 
-    def _obtain(self, db: Connection, material: SegmentRows) -> Segment:
+    def _obtain(self, db: MessagesDb, material: SegmentRows) -> Segment:
         # It may be on disk already, from another server or from a build that was killed.
         segment = self.shelf.load(material.digest)
         if segment is None:
@@ -129,7 +129,7 @@ class Index:
         return segment
 
 
-def _read_ahead(db: Connection, numbers: list[int]) -> Generator[SegmentRows | None, None, None]:
+def _read_ahead(db: MessagesDb, numbers: list[int]) -> Generator[SegmentRows | None, None, None]:
     def read(number: int) -> SegmentRows | None:
         with db.another() as own:
             return read_material(own, number)

@@ -10,8 +10,8 @@ from stringzilla import contains
 from macwright.toolsets.messages.index.index import Index
 from macwright.toolsets.messages.index.searchable import Trait
 from macwright.toolsets.messages.index.segment import Segment, rowids_of
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import EARLIEST
+from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.timeline import END, Position
 
 
@@ -36,7 +36,7 @@ class Query:
         return bytes(self.allows(traits | attachment) for traits in range(256))
 
 
-def candidates(index: Index, db: Connection, query: Query) -> Iterator[Position]:
+def candidates(index: Index, db: MessagesDb, query: Query) -> Iterator[Position]:
     """Every match is among them, but the caller must check each against its row."""
     # Segments overlap in time after a back-fill, so their matches are merged. One is opened only when
     # it could hold something newer than the best match in hand.
@@ -65,14 +65,14 @@ def candidates(index: Index, db: Connection, query: Query) -> Iterator[Position]
 
 
 def _negated_matches(
-    db: Connection, number: int, segment: Segment, query: Query
+    db: MessagesDb, number: int, segment: Segment, query: Query
 ) -> Iterator[tuple[int, int]]:
     """Negated, because the heap gives the smallest first."""
     for at in segment.matches(query.needle, query.oldest, query.before, _mask(db, number, query, segment)):
         yield -segment.dates[at], -segment.ids[at]
 
 
-def _mask(db: Connection, number: int, query: Query, segment: Segment) -> bytes:
+def _mask(db: MessagesDb, number: int, query: Query, segment: Segment) -> bytes:
     """A 1 for each message that passes the filters."""
     link_tables = []
     if query.chat_ids is not None:

@@ -76,7 +76,7 @@ def stats(history: History) -> Json:
     totals, activity = read_totals(history.db), last_activity(history.db)
     active = [found for found in history.directory.conversations if not found.chat_ids.isdisjoint(activity)]
     return {
-        "source": history.db.pool.source.kind,
+        "source": history.db.file.kind,
         "total_messages": totals.rows,
         "total_chats": len(active),
         "group_chats": sum(conversation.is_group for conversation in active),

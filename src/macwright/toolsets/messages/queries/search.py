@@ -17,9 +17,9 @@ from macwright.toolsets.messages.results.message import describe
 from macwright.toolsets.messages.results.reactions import is_poll_update
 from macwright.toolsets.messages.service import History
 from macwright.toolsets.messages.store.attachments import attachments_of
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import LATEST
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
+from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.timeline import Position
 
 Content = Literal["attachment", "link", "address", "phone_number", "date"]
@@ -56,7 +56,7 @@ def make_query(
 
 
 def matching_rows(
-    index: Index, db: Connection, query: Query, *, include_deleted: bool, batch_size: int
+    index: Index, db: MessagesDb, query: Query, *, include_deleted: bool, batch_size: int
 ) -> Iterator[MessageRow]:
     """Newest first."""
     try:
@@ -94,7 +94,7 @@ def search(
     return {"messages": found, "truncated": True, "cursor": make_cursor("search", (last.date, last.id))}
 
 
-def refresh_index(index: Index, db: Connection, *, rebuild: bool) -> Json:
+def refresh_index(index: Index, db: MessagesDb, *, rebuild: bool) -> Json:
     began = time.monotonic()
     upkeep = index.refresh(db, rebuild=rebuild)
     return {

@@ -14,8 +14,8 @@ from macwright.core.errors import ToolError
 from macwright.core.results import Json, count_fitting
 from macwright.toolsets.messages.results.message import describe
 from macwright.toolsets.messages.service import History, Messages
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.messages import chat_links, last_id, messages_by_id
+from macwright.toolsets.messages.store.source import MessagesDb
 
 # Apple allows an edit for 15 minutes, so only recent rows can change.
 _RECENT_ROWS = 1_000
@@ -93,7 +93,7 @@ class MessageWaiter:
                 return {"messages": [], "cursor": place.cursor(), "timed_out": True}
             self.call.sleep(min(_POLL_SECONDS, deadline - time.monotonic()))
 
-    def _look(self, db: Connection, place: WaitCursor) -> tuple[list[Json], WaitCursor, bool]:
+    def _look(self, db: MessagesDb, place: WaitCursor) -> tuple[list[Json], WaitCursor, bool]:
         """What is new since `place`, the place after it, and whether there is more already."""
         sql = f"SELECT ROWID FROM message WHERE ROWID > ? ORDER BY ROWID LIMIT {_ROWS_PER_LOOK}"
         arrived = [row[0] for row in db.rows(sql, [place.top])]
@@ -125,18 +125,18 @@ class MessageWaiter:
         wanted = [at for at in ids if not conversation.chat_ids.isdisjoint(filed[at].chat_ids)]
         return wanted, [at for at in ids if not filed[at].chat_ids]
 
-    def _await_filing(self, db: Connection, ids: list[int]) -> None:
+    def _await_filing(self, db: MessagesDb, ids: list[int]) -> None:
         deadline = time.monotonic() + _FILING_GRACE_SECONDS
         while len(chat_links(db, ids)) < len(ids) and time.monotonic() < deadline:
             self.call.sleep(_POLL_SECONDS / 4)
 
 
-def _now(db: Connection) -> WaitCursor:
+def _now(db: MessagesDb) -> WaitCursor:
     top = last_id(db)
     return WaitCursor(top, frozenset(), frozenset(_revisions(db, top, top).values()))
 
 
-def _resume(db: Connection, cursor: str) -> WaitCursor:
+def _resume(db: MessagesDb, cursor: str) -> WaitCursor:
     place = WaitCursor.of_cursor(cursor)
     if place.top > last_id(db):
         has_sequence = db.schema.has("sqlite_sequence")
@@ -149,8 +149,11 @@ def _resume(db: Connection, cursor: str) -> WaitCursor:
     return place
 
 
-def _revisions(db: Connection, old_top: int, new_top: int) -> dict[int, bytes]:
-    edited, retracted = db.schema.number("date_edited"), db.schema.number("date_retracted")
+def _revisions(db: MessagesDb, old_top: int, new_top: int) -> dict[int, bytes]:
+    edited, retracted = (
+        db.schema.number("message", "date_edited"),
+        db.schema.number("message", "date_retracted"),
+    )
     summary = db.schema.column("message", "message_summary_info")
     # "Rrp" is how a binary plist spells the key for unsent parts.
     sql = f"""SELECT ROWID, {edited}, {retracted}, length({summary}) FROM message

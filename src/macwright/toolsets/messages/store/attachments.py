@@ -10,13 +10,14 @@ from macwright.appdata.plists import dig_text, load_plist
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
 from macwright.toolsets.messages.decode.body import Body
-from macwright.toolsets.messages.store.database import Connection
+from macwright.toolsets.messages.store.schema import CHAT_DB, RowId
+from macwright.toolsets.messages.store.source import MessagesDb
 
 _TRANSCRIPT_KEY = "audio-transcription"
 
 
 class AttachmentRow(NamedTuple):
-    id: int
+    id: RowId
     guid: str
     filename: str | None
     transfer_name: str | None
@@ -49,7 +50,7 @@ def transcript_of(body: Body, attachments: Iterable[AttachmentRow]) -> str | Non
     return "\n".join(dict.fromkeys(filter(None, found))) or None
 
 
-def attachments_of(db: Connection, message_ids: Iterable[int]) -> defaultdict[int, list[AttachmentRow]]:
+def attachments_of(db: MessagesDb, message_ids: Iterable[int]) -> defaultdict[int, list[AttachmentRow]]:
     sql = f"""SELECT link.message_id, {db.schema.select_list("attachment", AttachmentRow)}
               FROM message_attachment_join AS link JOIN attachment ON attachment.ROWID = link.attachment_id
               WHERE link.message_id IN (?) ORDER BY attachment.ROWID"""
@@ -59,7 +60,7 @@ def attachments_of(db: Connection, message_ids: Iterable[int]) -> defaultdict[in
     return found
 
 
-def find_attachment(db: Connection, attachment_id: int) -> tuple[AttachmentRow, Path]:
+def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, Path]:
     """The row, and its file, which is on this disk and inside Messages' own folders."""
     sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE ROWID = ?"
     rows = db.rows(sql, [attachment_id])
@@ -68,10 +69,10 @@ def find_attachment(db: Connection, attachment_id: int) -> tuple[AttachmentRow, 
         raise ToolError("not_found", cause, "Use an `id` from a message's `attachments`.")
     row = AttachmentRow._make(rows[0])
     try:
-        if row.filename and (path := db.pool.source.attachment_file(row.filename)).is_file():
+        if row.filename and (path := db.file.attachment_file(row.filename)).is_file():
             return row, path
     except PermissionError:
-        raise full_disk_access_denied(db.pool.source.attachments_folder) from None
+        raise full_disk_access_denied(db.file.attachments_folder, CHAT_DB.app) from None
     raise ToolError(
         "not_found",
         f"The file of attachment {attachment_id} ({row.name or 'no name'}) is not on this disk.",

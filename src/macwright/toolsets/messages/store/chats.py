@@ -1,24 +1,27 @@
 """Rows of `chat` and `handle`, and figures about chats."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from macwright.toolsets.messages.store.database import Connection, until_next_write
+from macwright.appdata.sqlite.database import cached_until_next_write
+from macwright.appdata.sqlite.schema import Column
 from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, in_nanoseconds
 from macwright.toolsets.messages.store.messages import is_ordinary, last_id
+from macwright.toolsets.messages.store.schema import RowId
+from macwright.toolsets.messages.store.source import MessagesDb
 
 _GROUP_STYLE = 43
 
 
 class HandleRow(NamedTuple):
-    id: int
-    address: str
+    id: RowId
+    address: Annotated[str, Column("id")]
     service: str | None
     person_centric_id: str | None
 
 
 class ChatRow(NamedTuple):
-    id: int
+    id: RowId
     guid: str
     chat_identifier: str
     display_name: str | None
@@ -41,7 +44,7 @@ class Roster(NamedTuple):
     """Chat id and an identifier that it may share with its siblings."""
 
 
-def read_roster(db: Connection) -> Roster:
+def read_roster(db: MessagesDb) -> Roster:
     handles = db.rows(f"SELECT {db.schema.select_list('handle', HandleRow)} FROM handle ORDER BY ROWID")
     chats = db.rows(f"SELECT {db.schema.select_list('chat', ChatRow)} FROM chat ORDER BY ROWID")
     return Roster(
@@ -52,8 +55,8 @@ def read_roster(db: Connection) -> Roster:
     )
 
 
-@until_next_write
-def last_activity(db: Connection) -> Mapping[int, int]:
+@cached_until_next_write
+def last_activity(db: MessagesDb) -> Mapping[int, int]:
     """The date of the latest row in each chat that has any."""
     links = "FROM chat_message_join AS link WHERE link.chat_id = chat.ROWID"
     rows = """FROM chat_message_join AS link CROSS JOIN message ON message.ROWID = link.message_id
@@ -68,15 +71,15 @@ def last_activity(db: Connection) -> Mapping[int, int]:
     return {chat_id: date for chat_id, date in dates if date is not None}
 
 
-def last_deleted(db: Connection) -> Mapping[int, int]:
+def last_deleted(db: MessagesDb) -> Mapping[int, int]:
     """Likewise, for what is in Recently Deleted."""
     sql = f"""SELECT chat_id, max({in_nanoseconds("message.date")})
               FROM chat_recoverable_message_join JOIN message ON message.ROWID = message_id GROUP BY 1"""
     return dict(db.rows(sql))
 
 
-@until_next_write
-def unread_counts(db: Connection) -> Mapping[int, int]:
+@cached_until_next_write
+def unread_counts(db: MessagesDb) -> Mapping[int, int]:
     if not db.schema.has("message", "is_read"):
         return {}
     return dict(
@@ -86,22 +89,20 @@ def unread_counts(db: Connection) -> Mapping[int, int]:
     )
 
 
-def row_counts(db: Connection, chat_ids: Collection[int]) -> dict[int, int]:
+def row_counts(db: MessagesDb, chat_ids: Collection[int]) -> dict[int, int]:
     """How many rows each chat has, tapbacks and events included."""
     version, gone = db.pool.version(), _rows_gone(db)
 
     def count(chat_id: int, condition: str, while_same: object) -> int:
         sql = f"SELECT count(*) FROM chat_message_join WHERE chat_id = ? AND {condition}"
-        return db.pool.remembered(
-            (sql, chat_id), lambda: int(db.value(sql, [chat_id])), while_same=while_same
-        )
+        return db.pool.cached((sql, chat_id), lambda: int(db.value(sql, [chat_id])), while_same=while_same)
 
     # Links to rows that are gone are slow to count, but their number changes only when a row goes.
     dangling = "message_id NOT IN (SELECT ROWID FROM message)"
     return {at: count(at, "1", version) - (count(at, dangling, gone) if gone else 0) for at in chat_ids}
 
 
-@until_next_write
-def _rows_gone(db: Connection) -> int:
+@cached_until_next_write
+def _rows_gone(db: MessagesDb) -> int:
     highest_linked = db.value("SELECT CAST(max(message_id) AS INTEGER) FROM chat_message_join") or 0
     return int(max(last_id(db), highest_linked) - db.value("SELECT count(*) FROM message"))

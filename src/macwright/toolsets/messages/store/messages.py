@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from macwright.appdata.sqlite.schema import Column, Schema
 from macwright.toolsets.messages.decode.body import Body, decode_body
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import in_nanoseconds
-from macwright.toolsets.messages.store.schema import Date, Schema
+from macwright.toolsets.messages.store.schema import Date, RowId
+from macwright.toolsets.messages.store.source import MessagesDb
 
 TAPBACKS = ("loved", "liked", "disliked", "laughed", "emphasized", "questioned", "reacted", "sticker")
 PLACED_STICKER = 1000
@@ -19,10 +20,10 @@ _FIRST_TAPBACK, _FIRST_WITHDRAWAL = 2000, 3000
 class MessageRow(NamedTuple):
     """Fields are named for their columns. One that this database lacks is None or 0."""
 
-    id: int
+    id: RowId
     guid: str
     text: str | None
-    body: bytes | None
+    body: Annotated[bytes | None, Column("attributedBody")]
     subject: str | None
     handle_id: int
     service: str | None
@@ -92,26 +93,26 @@ class ChatLinks(NamedTuple):
 def is_ordinary(schema: Schema) -> str:
     """SQL that is true for a message that someone wrote: no event, tapback or vote."""
     reactions = f"{REACTION_TYPES[0]} AND {REACTION_TYPES[-1]}"
-    kind = schema.number("associated_message_type")
-    return f"({schema.number('item_type')} = 0 AND {kind} NOT BETWEEN {reactions})"
+    kind = schema.number("message", "associated_message_type")
+    return f"({schema.number('message', 'item_type')} = 0 AND {kind} NOT BETWEEN {reactions})"
 
 
-def messages_where(db: Connection, condition: str, *parameters: object) -> list[MessageRow]:
+def messages_where(db: MessagesDb, condition: str, *parameters: object) -> list[MessageRow]:
     return list(map(MessageRow._make, db.rows(f"{_select(db)} WHERE {condition}", parameters)))
 
 
-def messages_by_id(db: Connection, ids: Iterable[int]) -> list[MessageRow]:
+def messages_by_id(db: MessagesDb, ids: Iterable[int]) -> list[MessageRow]:
     """In the order asked for, without those that are gone."""
     ids = list(ids)
     found = {row.id: row for row in _among(db, "ROWID", ids)}
     return [found[message_id] for message_id in ids if message_id in found]
 
 
-def messages_by_guid(db: Connection, guids: Iterable[str]) -> dict[str, MessageRow]:
+def messages_by_guid(db: MessagesDb, guids: Iterable[str]) -> dict[str, MessageRow]:
     return {row.guid: row for row in _among(db, "guid", set(guids))}
 
 
-def rows_referring_to(db: Connection, part_counts: dict[str, int]) -> dict[str, list[MessageRow]]:
+def rows_referring_to(db: MessagesDb, part_counts: dict[str, int]) -> dict[str, list[MessageRow]]:
     """The tapbacks, votes and updates on each of these GUIDs, oldest first."""
     references = [
         f"{prefix}{guid}"
@@ -124,7 +125,7 @@ def rows_referring_to(db: Connection, part_counts: dict[str, int]) -> dict[str, 
     return found
 
 
-def replies_to(db: Connection, guids: Iterable[str]) -> dict[str, list[int]]:
+def replies_to(db: MessagesDb, guids: Iterable[str]) -> dict[str, list[int]]:
     """The ids of the replies in each thread, oldest first."""
     found = defaultdict(list)
     if db.schema.has("message", "thread_originator_guid"):
@@ -134,7 +135,7 @@ def replies_to(db: Connection, guids: Iterable[str]) -> dict[str, list[int]]:
     return found
 
 
-def chat_links(db: Connection, ids: Iterable[int]) -> defaultdict[int, ChatLinks]:
+def chat_links(db: MessagesDb, ids: Iterable[int]) -> defaultdict[int, ChatLinks]:
     ids = list(ids)
     found: defaultdict[int, ChatLinks] = defaultdict(ChatLinks)
     sql = "SELECT message_id, chat_id FROM chat_message_join WHERE message_id IN (?)"
@@ -147,7 +148,7 @@ def chat_links(db: Connection, ids: Iterable[int]) -> defaultdict[int, ChatLinks
     return found
 
 
-def deleted_parts(db: Connection, ids: Iterable[int]) -> dict[int, list[tuple[int, str]]]:
+def deleted_parts(db: MessagesDb, ids: Iterable[int]) -> dict[int, list[tuple[int, str]]]:
     """The index and text of each part that was deleted from a message that is otherwise kept."""
     sql = """SELECT message_id, CAST(ifnull(part_index, 0) AS INTEGER), CAST(part_text AS BLOB)
              FROM recoverable_message_part WHERE message_id IN (?) ORDER BY part_index"""
@@ -157,15 +158,15 @@ def deleted_parts(db: Connection, ids: Iterable[int]) -> dict[int, list[tuple[in
     return found
 
 
-def last_id(db: Connection) -> int:
+def last_id(db: MessagesDb) -> int:
     return int(db.value("SELECT max(ROWID) FROM message") or 0)
 
 
-def _select(db: Connection) -> str:
+def _select(db: MessagesDb) -> str:
     return f"SELECT {db.schema.select_list('message', MessageRow)} FROM message"
 
 
-def _among(db: Connection, column: str, values: Iterable[object]) -> list[MessageRow]:
+def _among(db: MessagesDb, column: str, values: Iterable[object]) -> list[MessageRow]:
     if not db.schema.has("message", column):
         return []
     return list(map(MessageRow._make, db.rows_among(f"{_select(db)} WHERE {column} IN (?)", values)))

@@ -1,20 +1,16 @@
-"""Which tables and columns this database has. Two Macs on one system version can differ, so we ask."""
+"""The Messages database: how it is recognised, and what differs between its versions."""
 
-import sqlite3
-from typing import Any, NewType, get_args
+from typing import Annotated
 
+from macwright.appdata.sqlite.schema import Column, Schema
+from macwright.appdata.sqlite.spec import DatabaseSpec
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 
-Date = NewType("Date", int)
-"""Marks a row's field as a date, to be read in nanoseconds."""
+RowId = Annotated[int, Column("ROWID")]
+Date = Annotated[int, Column(convert=in_nanoseconds)]
+"""Nanoseconds since 2001, whichever unit the column is in."""
 
-_TABLES = (
-    *("message", "chat", "handle", "attachment", "chat_message_join", "chat_handle_join"),
-    *("message_attachment_join", "chat_recoverable_message_join", "recoverable_message_part"),
-    *("chat_lookup", "sqlite_sequence"),
-)
-# Stand-ins for absent tables, so that every query can be written once.
-_EMPTY = {
+_OPTIONAL_TABLES = {
     "chat": "guid",
     "handle": "id",
     "attachment": "guid",
@@ -25,8 +21,15 @@ _EMPTY = {
     "recoverable_message_part": "message_id, part_index, part_text",
     "chat_lookup": "identifier, chat",
 }
-_COLUMN_OF_FIELD = {"id": "ROWID", "address": "id", "body": "attributedBody"}
-FEATURES = {
+CHAT_DB = DatabaseSpec(
+    app="Messages",
+    required_table="message",
+    required_column="date",
+    remedy="Set MACWRIGHT_MESSAGES_DB to a chat.db, an sms.db or an iPhone backup folder.",
+    optional_tables=_OPTIONAL_TABLES,
+)
+# Each feature, and the column that shows whether a database has it.
+_FEATURES = {
     "chats": "chat_message_join.chat_id",
     "attachments": "attachment.filename",
     "styled bodies": "message.attributedBody",
@@ -44,48 +47,5 @@ FEATURES = {
 }
 
 
-class Schema:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._columns = {
-            table: {row[1].lower() for row in connection.execute(f"PRAGMA main.table_info({table})")}
-            for table in _TABLES
-        }
-        self._select_lists: dict[tuple[str, type], str] = {}
-
-    def has(self, table: str, column: str = "ROWID") -> bool:
-        columns = self._columns[table]
-        return bool(columns) and (column == "ROWID" or column.lower() in columns)
-
-    def features(self) -> dict[str, bool]:
-        return {name: self.has(*column.split(".")) for name, column in FEATURES.items()}
-
-    def stand_ins(self) -> list[str]:
-        """Statements that make an empty temporary table for each one that is absent."""
-        absent = (table for table in _EMPTY if not self.has(table))
-        return [f"CREATE TEMP TABLE {table} ({_EMPTY[table]})" for table in absent]
-
-    def column(self, table: str, column: str) -> str:
-        return f"{table}.{column}" if self.has(table, column) else "NULL"
-
-    def number(self, column: str) -> str:
-        """SQL for a numeric column of `message`, with 0 where it is absent or NULL."""
-        return f"ifnull({self.column('message', column)}, 0)"
-
-    def select_list(self, table: str, row_type: type) -> str:
-        """SQL for the fields of a named tuple. Each is cast, since SQLite lets any column hold anything."""
-        if (table, row_type) not in self._select_lists:
-            self._select_lists[table, row_type] = ", ".join(
-                _cast(self.column(table, _COLUMN_OF_FIELD.get(field, field)), kind)
-                for field, kind in row_type.__annotations__.items()
-            )
-        return self._select_lists[table, row_type]
-
-
-def _cast(column: str, kind: Any) -> str:
-    if kind is Date:
-        return in_nanoseconds(column)
-    if kind is int:
-        return f"CAST(ifnull({column}, 0) AS INTEGER)"
-    if kind is str:
-        return f"CAST(ifnull({column}, '') AS TEXT)"
-    return f"CAST({column} AS {'BLOB' if bytes in get_args(kind) else 'TEXT'})"
+def features(schema: Schema) -> dict[str, bool]:
+    return {name: schema.has(*column.split(".")) for name, column in _FEATURES.items()}

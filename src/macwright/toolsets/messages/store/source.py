@@ -5,25 +5,30 @@ import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from macwright.appdata.contacts.address_book import own_address_book
 from macwright.appdata.errors import DecodeError
 from macwright.appdata.plists import load_plist
+from macwright.appdata.sqlite.database import Connection
+from macwright.appdata.sqlite.spec import DatabaseFile
 from macwright.core.errors import ToolError
 from macwright.macos.permissions import full_disk_access_denied
+from macwright.toolsets.messages.store.schema import CHAT_DB
 
 _MESSAGES = Path("Library/Messages")
 _OWN_FOLDERS = ("Attachments", "StickerCache")
-_SET_IT = "Set MACWRIGHT_MESSAGES_DB to a chat.db, an sms.db or an iPhone backup folder."
 
 
 @dataclass(frozen=True)
-class Source:
-    database: Path
+class Source(DatabaseFile):
+    """A Messages database, with the places of its attachments and contacts."""
+
     home: Path
     backup: Path | None = None
+    """The folder of the iPhone backup that it is in."""
 
     @property
     def is_own(self) -> bool:
-        return self.database == Path(os.path.realpath(self.home / _MESSAGES / "chat.db"))
+        return self.path == Path(os.path.realpath(self.home / _MESSAGES / "chat.db"))
 
     @property
     def kind(self) -> str:
@@ -33,11 +38,11 @@ class Source:
     def address_book(self) -> Path:
         if self.backup:
             return _in_backup(self.backup, "HomeDomain-Library/AddressBook/AddressBook.sqlitedb")
-        return self.home / "Library/Application Support/AddressBook"
+        return own_address_book(self.home)
 
     @property
     def attachments_folder(self) -> Path:
-        return self.database.parent / "Attachments"
+        return self.path.parent / "Attachments"
 
     @property
     def staging_folder(self) -> Path:
@@ -60,7 +65,7 @@ class Source:
                 raise outside
             roots, candidates = [self.backup], [_in_backup(self.backup, f"MediaDomain-{relative}")]
         else:
-            bases = [self.database.parent, self.home / _MESSAGES]
+            bases = [self.path.parent, self.home / _MESSAGES]
             roots = [base / folder for base in bases for folder in _OWN_FOLDERS]
             # A copied history keeps the first Mac's paths, with its folders beside the database.
             tail = _from_own_folder(parts)
@@ -71,6 +76,9 @@ class Source:
         return found
 
 
+MessagesDb = Connection[Source]
+
+
 def find_source(configured: Path | None, home: Path) -> Source:
     path = configured or home / _MESSAGES / "chat.db"
     try:
@@ -78,19 +86,10 @@ def find_source(configured: Path | None, home: Path) -> Source:
         if path.is_dir():
             return _source_in_folder(path, home)
     except PermissionError:
-        raise full_disk_access_denied(path) from None
+        raise full_disk_access_denied(path, CHAT_DB.app) from None
     except OSError:
-        raise missing_database(path) from None
+        raise CHAT_DB.missing(path) from None
     return Source(path, home)
-
-
-def missing_database(path: Path) -> ToolError:
-    remedy = f"{_SET_IT} A Mac has no database until Messages has been opened and signed in."
-    return ToolError("database_missing", f"There is no Messages database at {path}.", remedy)
-
-
-def not_a_database(path: Path, why: str) -> ToolError:
-    return ToolError("not_a_database", f"{path} is not a Messages database: {why}.", _SET_IT)
 
 
 def _source_in_folder(folder: Path, home: Path) -> Source:
@@ -107,8 +106,9 @@ def _source_in_folder(folder: Path, home: Path) -> Source:
     database = _in_backup(folder, "HomeDomain-Library/SMS/sms.db")
     if not database.exists():
         cause = f"The folder {folder} holds no chat.db or sms.db, and is no iPhone backup with messages."
-        raise ToolError("database_missing", cause, f"{_SET_IT} A backup is the folder with Manifest.plist.")
-    return Source(database, home, backup=folder)
+        remedy = f"{CHAT_DB.remedy} A backup is the folder with Manifest.plist."
+        raise ToolError("database_missing", cause, remedy)
+    return Source(database, home, backup=folder, is_frozen=True)
 
 
 def _is_encrypted(manifest: Path) -> bool:

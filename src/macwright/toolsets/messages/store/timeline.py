@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import EARLIEST, LARGEST_IN_SECONDS, LATEST, in_nanoseconds
+from macwright.toolsets.messages.store.source import MessagesDb
 
 _DATE = in_nanoseconds("message.date")
 
@@ -25,7 +25,7 @@ START, END = Position(EARLIEST, EARLIEST), Position(LATEST, LATEST)
 
 @dataclass(frozen=True)
 class Timeline:
-    db: Connection
+    db: MessagesDb
     chat_ids: Collection[int]
     include_deleted: bool = False
     below_id: int = LATEST

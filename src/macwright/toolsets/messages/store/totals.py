@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from macwright.toolsets.messages.store.database import Connection
 from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, LATEST, in_nanoseconds
+from macwright.toolsets.messages.store.source import MessagesDb
 
 
 class Totals(NamedTuple):
@@ -17,7 +17,7 @@ class Totals(NamedTuple):
     database_bytes: int
 
 
-def read_totals(db: Connection) -> Totals:
+def read_totals(db: MessagesDb) -> Totals:
     service = f"CAST({db.schema.column('message', 'service')} AS TEXT)"
     unread = f"{db.schema.column('message', 'is_read')} = 0 AND is_from_me = 0"
     # Each unit has its own extremes, and the index on `date` finds all four at once.
@@ -38,5 +38,5 @@ def read_totals(db: Connection) -> Totals:
         ),
         oldest=min(filter(None, extremes), default=0),
         newest=max(extremes),
-        database_bytes=db.pool.states[0].size,
+        database_bytes=db.pool.states.main.size,
     )

@@ -1,8 +1,8 @@
-"""Which rows may have changed since we last looked.
+"""Reading SQLite's write-ahead log (WAL), to learn which rows may have changed.
 
-Messages keeps no log of edits, but SQLite does: every page that a transaction writes is appended to the
+Apps keep no log of edits, but SQLite does: every page that a transaction writes is appended to the
 write-ahead log, and a table's leaf page lists its ROWIDs. Reading the new frames therefore finds an edit
-to a ten-year-old message without scanning the history. Pages of other tables give false alarms, which
+to a ten-year-old row without scanning the table. Pages of other tables give false alarms, which
 cost a little time. Whenever the log cannot vouch for everything, the answer is "anything".
 The format is at https://sqlite.org/fileformat2.html.
 """
@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from macwright.appdata.sqlite.pool import Pool
 from macwright.appdata.sqlite.snapshot import file_state, wal_of
-from macwright.toolsets.messages.store.database import Pool
 
-_LOG_HEADER, _FRAME_HEADER = 32, 24
+_LOG_HEADER = 32
+_FRAME_HEADER = 24
 _MAX_BYTES_PARSED = 32_000_000
 _TABLE_LEAF = 0x0D
 _ROWS_PER_PAGE = 64
@@ -34,30 +35,30 @@ class WalPosition(NamedTuple):
 
 
 def changes_since(pool: Pool, since: WalPosition | None) -> tuple[WalPosition, list[range] | None]:
-    """A new mark, to be taken before reading, and the ROWIDs to read again. None means all of them."""
+    """The present position, and the ROWIDs to read again, or None for all. Call it before reading rows."""
     if not pool.is_live:
-        mark = WalPosition(pool.states[0].inode, str(pool.states))
-        return mark, [] if mark == since else None
-    state = file_state(pool.source.database) or pool.states[0]
-    mark = WalPosition(state.inode, str(tuple(state)) if state.is_settled else "")
-    since = since if since and since.inode == mark.inode else None
-    file_unchanged = since is not None and mark.file != "" and since.file == mark.file
-    with suppress(FileNotFoundError), wal_of(pool.source.database).open("rb") as file:
+        current = WalPosition(pool.states.main.inode, str(tuple(pool.states)))
+        return current, [] if current == since else None
+    state = file_state(pool.file.path) or pool.states.main
+    current = WalPosition(state.inode, str(tuple(state)) if state.is_settled else "")
+    since = since if since and since.inode == current.inode else None
+    file_unchanged = since is not None and current.file != "" and since.file == current.file
+    with suppress(FileNotFoundError), wal_of(pool.file.path).open("rb") as file:
         log = _Log(file.fileno())
         if log.salts:
             start = since.offset if since and since.salts == log.salts.hex() else None
             offset, frames = log.walk(start or _LOG_HEADER)
             touched = log.touched_rows(frames) if start or file_unchanged else None
             # A checkpoint since the first look could have emptied the log of something that we missed.
-            if _Log(file.fileno()).salts != log.salts or (
-                not start and file_state(pool.source.database) != state
-            ):
-                return WalPosition(mark.inode, ""), None
-            return mark._replace(salts=log.salts.hex(), offset=offset), touched
-    return mark, [] if file_unchanged and file_state(pool.source.database) == state else None
+            if _Log(file.fileno()).salts != log.salts or (not start and file_state(pool.file.path) != state):
+                return WalPosition(current.inode, ""), None
+            return current._replace(salts=log.salts.hex(), offset=offset), touched
+    return current, [] if file_unchanged and file_state(pool.file.path) == state else None
 
 
 class _Log:
+    """An open WAL file."""
+
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         header = os.pread(descriptor, _LOG_HEADER, 0)
@@ -73,7 +74,8 @@ class _Log:
             at += _FRAME_HEADER + self._page_size
             if any(header[4:8]):
                 # The last commit is in the file before readers can see it, so it is looked at again.
-                resume, committed = committed, at
+                resume = committed
+                committed = at
         return resume, frames
 
     def touched_rows(self, frames: list[tuple[int, int]]) -> list[range] | None:
@@ -104,7 +106,9 @@ class _Log:
     def _cells(self, page: bytes) -> Iterator[tuple[int, int]]:
         """Each row's ROWID, and the first page that it overflows into, or 0."""
         size = self._page_size
-        most, least = size - 35, (size - 12) * 32 // 255 - 23
+        # The most and the least of a row that a leaf page holds itself, by the format's formulas.
+        most = size - 35
+        least = (size - 12) * 32 // 255 - 23
         for at in struct.unpack_from(f">{int.from_bytes(page[3:5])}H", page, 8):
             length, at = _varint(page, at)
             rowid, at = _varint(page, at)
