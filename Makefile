@@ -3,6 +3,9 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
+# The tests start hundreds of processes, and each would otherwise compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-quick lint bench bundle format snapshots constraints
 
 demo: $(READY)

@@ -8,11 +8,12 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from macwright.app import App, Environment
+from macwright.app import App, settings_model
+from macwright.core.folders import Folders
 from macwright.core.journal import Journal
-from macwright.core.settings import Folders, Settings
 from macwright.demo.fake_programs import FakeProcessRunner
 from macwright.demo.messages.chat_db import ChatWriter
+from macwright.environment import Environment
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 from tests.mcp_client import connected
@@ -78,7 +79,7 @@ def connect(home, folders, mac):
 
     def connect(*, mode="auto", person=None, **chosen):
         usual = {"toolsets": "messages", "messages_confirm_seconds": 0.3}
-        app = App(Environment(Settings(**usual | chosen), folders, mac, home))
+        app = App(Environment(settings_model()(**usual | chosen), folders, mac, home))
         cleanup.callback(app.registry.close)
         return cleanup.enter_context(connected(make_server(app), mode=mode, elicitation_callback=person))
 

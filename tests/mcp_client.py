@@ -7,7 +7,7 @@ from functools import partial
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, types
 
-from tests.result_fields import fields, pinned
+from tests.result_types import assert_has_declared_type
 
 
 class McpClient:
@@ -23,15 +23,19 @@ class McpClient:
         return self._portal.start_task_soon(partial(self.sdk.call_tool, tool, arguments, **options))
 
     def raw(self, tool, /, **arguments):
-        return self.start(tool, arguments).result(timeout=60)
+        result = self.start(tool, arguments).result(timeout=60)
+        data = result.structured_content
+        if not result.is_error and data is not None:
+            is_wrapped_list = list(data) == ["result"] and isinstance(data["result"], list)  # By the SDK.
+            assert_has_declared_type(tool, data["result"] if is_wrapped_list else data)
+        elif not result.is_error and result.content[-1].type == "image":
+            assert_has_declared_type(tool, json.loads(result.content[0].text))
+        return result
 
     def call(self, tool, /, **arguments):
         result = self.raw(tool, **arguments)
         assert not result.is_error, result.content
-        data = result.structured_content or json.loads(result.content[0].text)
-        if "result" not in data:  # The SDK's wrapper around a list.
-            assert set(fields(data, f"{tool} ")) <= pinned()
-        return data
+        return result.structured_content or json.loads(result.content[0].text)
 
     def error(self, tool, /, **arguments):
         result = self.raw(tool, **arguments)
@@ -39,6 +43,7 @@ class McpClient:
         error = json.loads(result.content[0].text)
         assert error["cause"]
         assert error["remedy"]
+        assert error["code"] != "busy" or isinstance(error["retryable"], bool)
         return error
 
     def run(self, function, *arguments, **options):

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 MACWRIGHT = str(Path(sys.executable).with_name("macwright"))
-ALL_TOOLSETS = "scripts, messages, desktop, wechat, classic"
 needs_ocr = pytest.mark.skipif(
     sys.platform == "linux" and sys.version_info >= (3, 15), reason="the `ocr` extra has no wheels there"
 )

@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from macwright.core.settings import Settings
-from tests.support import ALL_TOOLSETS, assert_matches_snapshot
+from macwright.app import TOOLSETS, settings_model
+from tests.support import assert_matches_snapshot
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,13 +27,13 @@ def reference_page(tools):
 
 
 def test_the_tool_reference_matches_its_snapshot(connect, capable_fleet):
-    tools = connect(toolsets=ALL_TOOLSETS, fleet=capable_fleet).tools()
+    tools = connect(toolsets=TOOLSETS, fleet=capable_fleet).tools()
     assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools.values()))
 
 
 def test_every_setting_is_described():
     page = (ROOT / "docs/configuration.md").read_text(encoding="utf-8").partition("| Setting |")[2]
-    assert re.findall(r"(?m)^\| `(\w+)` \|", page) == list(Settings.model_fields)
+    assert sorted(re.findall(r"(?m)^\| `(\w+)` \|", page)) == sorted(settings_model().model_fields)
 
 
 def test_links_between_pages_lead_somewhere():

@@ -9,10 +9,10 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from macwright.app import open_app
+from macwright.app import open_app, settings_model
 from macwright.cli.main import macwright
 from macwright.core.context import CallContext
-from macwright.core.settings import load_settings
+from macwright.core.settings import read_settings
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.messages import tools as messages_tools
 from macwright.toolsets.scripts.recipes.catalogue import Catalogue
@@ -80,7 +80,7 @@ def test_the_files_that_are_shown_load(tmp_path):
         )
         return path
 
-    assert len(load_settings({}, {}, saved("toml", "configuration")).recipients) == 2
+    assert len(read_settings(settings_model(), {}, {}, saved("toml", "configuration")).recipients) == 2
     assert "Pinned" in load_labels(saved("toml", "wechat"))["sidebar.pinned"]
     assert [entry.id for entry in read_fleet(saved("json", "classic"))] == ["quadra"]
 

@@ -37,7 +37,9 @@ def either(service, call, publish: bool) -> Plan:
 
 @tool("Crash", Effect.ACT)
 def crash(service, call, after_acting: bool):
-    call.may_have_acted = after_acting
+    with call.side_effect() as attempt:
+        if not after_acting:
+            attempt.did_nothing()
     raise KeyError("a private detail")
 
 
@@ -64,7 +66,7 @@ def make(folders, started):
             "own", [echo, note, anything, either, crash, linger, overrun], lambda: started, workers=2
         )
         journal = Journal(folders.state, record_text=chosen.get("journal_text", False))
-        registry = Registry([own, *others], Policy(Settings(**chosen)), journal, folders.state / "locks")
+        registry = Registry([own, *others], Policy(Settings(**chosen)), journal, folders.locks)
         cleanup.callback(registry.close)
         return registry
 

@@ -2,8 +2,9 @@ import codecs
 
 import pytest
 
+from macwright.app import settings_model
 from macwright.core.errors import ToolError
-from macwright.core.settings import load_settings
+from macwright.core.settings import read_settings
 
 CONFIG = 'outward = "deny"\nrecipients = ["zoë@example.com"]\n'
 
@@ -12,7 +13,7 @@ CONFIG = 'outward = "deny"\nrecipients = ["zoë@example.com"]\n'
 def load(home):
     def load(content=b"", environment=None, **flags):
         (home / "config.toml").write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_settings(flags, environment or {}, home / "config.toml")
+        return read_settings(settings_model(), flags, environment or {}, home / "config.toml")
 
     return load
 

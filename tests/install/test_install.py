@@ -225,7 +225,7 @@ def test_it_names_the_permissions_that_these_toolsets_need_and_for_whom():
 
 
 def test_on_a_terminal_it_opens_the_panes_that_are_agreed_to(mac, monkeypatch):
-    monkeypatch.setattr("macwright.app.SystemPrograms", lambda _osascript: mac)
+    monkeypatch.setattr("macwright.app.SystemProcessRunner", lambda _osascript: mac)
     monkeypatch.setattr("macwright.cli.install.sys", Mock(**{"stdin.isatty.return_value": True}))
     install("cursor", input="y\nn\n\n")
     assert [url.partition("?")[2] for _, url in mac.runs] == ["Privacy_AllFiles", "Privacy_ScreenCapture"]

@@ -9,10 +9,10 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from macwright.app import App, Environment, open_app
+from macwright.app import App, open_app, settings_model
 from macwright.cli.main import macwright
 from macwright.core.errors import ToolError
-from macwright.core.settings import Settings
+from macwright.environment import Environment
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
 from macwright.macos import permission_checks, permissions
@@ -26,7 +26,11 @@ def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
     monkeypatch.setenv("__CFBundleIdentifier", "com.anthropic.claudefordesktop")
     answers = {permissions.FULL_DISK_ACCESS: True, permissions.ACCESSIBILITY: False}
-    app = App(Environment(Settings(toolsets="messages, scripts"), folders, mac, home, is_granted=answers.get))
+    app = App(
+        Environment(
+            settings_model()(toolsets="messages, scripts"), folders, mac, home, is_granted=answers.get
+        )
+    )
     with closing(app.registry):
         report = app.run("doctor", {}).data
     listed = {each["name"]: each for each in report["permissions"]}
@@ -37,7 +41,7 @@ def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac
 
 def test_doctor_looks_at_contacts_only_where_macos_would_not_ask(folders, mac, home):
     def names(has_access):
-        settings = Settings(toolsets="messages", messages_db=mac.chats.path)
+        settings = settings_model()(toolsets="messages", messages_db=mac.chats.path)
         app = App(Environment(settings, folders, mac, home, is_granted=lambda _permission: has_access))
         with closing(app.registry):
             findings = app.run("doctor", {}).data["toolsets"][0]["findings"]
@@ -52,7 +56,7 @@ def test_the_demo_measures_no_real_permission():
 
 
 def test_a_pane_opens_on_request(mac, monkeypatch):
-    monkeypatch.setattr("macwright.app.SystemPrograms", lambda _osascript: mac)
+    monkeypatch.setattr("macwright.app.SystemProcessRunner", lambda _osascript: mac)
     assert CliRunner().invoke(macwright, ["doctor", "--open", "screen-recording"]).exit_code == 0
     assert mac.runs == [
         ["open", "x-apple.systempreferences:com.apple.preference.security?Privacy_ScreenCapture"]
@@ -122,7 +126,7 @@ def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac,
     is_gone, frame = False, Rect(0, 0, 400, 200)
     screen = Mock(windows=windows, accessibility_refusal=lambda: None)
     monkeypatch.setattr(desktop_checks, "_command", lambda: ["sleep", "60"])
-    app = App(Environment(Settings(toolsets="desktop"), folders, mac, home, screen))
+    app = App(Environment(settings_model()(toolsets="desktop"), folders, mac, home, screen))
     with closing(app.registry):
         for check in desktop_checks.checks(app):
             if not is_gone:

@@ -3,14 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ALL_TOOLSETS, assert_matches_snapshot
+from macwright.app import TOOLSETS
+from tests.support import assert_matches_snapshot
 
 SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 
 @pytest.mark.parametrize("compat", [None, "apple-messages", "macos-automator", "wechat-mcp", "classic-mac"])
 def test_the_tools_match_their_snapshot(connect, capable_fleet, compat):
-    tools = connect(compat=compat, toolsets=ALL_TOOLSETS, fleet=capable_fleet).tools().values()
+    tools = connect(compat=compat, toolsets=TOOLSETS, fleet=capable_fleet).tools().values()
     lines = (tool.model_dump_json(by_alias=True, exclude_none=True) + "\n" for tool in tools)
     assert_matches_snapshot(SNAPSHOTS / f"{compat or 'tools'}.jsonl", "".join(lines))
 
@@ -21,7 +22,7 @@ def test_the_whole_list_is_small(connect):
 
 
 def test_schemas_are_flat_and_names_are_short(connect, capable_fleet):
-    for name, tool in connect(toolsets=ALL_TOOLSETS, fleet=capable_fleet).tools().items():
+    for name, tool in connect(toolsets=TOOLSETS, fleet=capable_fleet).tools().items():
         assert len(name) <= 40
         assert tool.description
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "oneOf", "allOf"))

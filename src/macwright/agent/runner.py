@@ -12,11 +12,11 @@ from macwright.agent.replay import Replay
 from macwright.agent.run_context import RunContext
 from macwright.agent.trace import Step, Trace, Traces, load_trace
 from macwright.agent.user_prompts import UserPrompts
-from macwright.app import App, open_app
+from macwright.app import App, load_settings, open_app
 from macwright.approval_prompt import prompt_for_password
 from macwright.core.arguments import validated
 from macwright.core.errors import ToolError
-from macwright.core.settings import Folders, load_settings
+from macwright.core.folders import Folders
 
 _MAX_TASK_CHARS = 20_000
 
@@ -46,7 +46,7 @@ def run_task(
     if not 0 < len(task.strip()) <= _MAX_TASK_CHARS or not all(app.strip() for app in apps):
         cause = f"The task or an app's name is blank, or the task is over {_MAX_TASK_CHARS:,} characters."
         raise ToolError("invalid_argument", cause, "Say in a few sentences what should be done.")
-    settings = load_settings(flags, os.environ, Folders.find(os.environ).config_file)
+    settings = load_settings(flags)
     if not settings.agent_model:
         remedy = "Give `--model PROVIDER:NAME`, or set `agent_model`."
         raise ToolError("invalid_argument", "No model is chosen.", remedy)
@@ -78,11 +78,10 @@ def replay_trace(wanted: str, patience: float, attendant: Attendant) -> Trace:
 
 @contextmanager
 def _session(trace: Trace, attendant: Attendant, *, may_read_pixels: bool = True) -> Iterator[RunContext]:
-    folders = Folders.find(os.environ)
-    outward = load_settings({}, os.environ, folders.config_file).outward
+    outward = load_settings({}).outward
     # `allow` is for clients that ask by themselves, unlike this one. No password may reach the journal.
-    flags = {"outward": "ask" if outward == "allow" else None, "journal_text": False, "compat": ""}
-    with open_app(flags, demo=trace.demo) as app:
+    flags = {"outward": "ask" if outward == "allow" else None, "journal_text": False}
+    with open_app(flags, demo=trace.demo, native=True) as app:
         person = attendant.person(app)
         session = RunContext(
             app, trace, own_traces(), person, attendant.on_step, may_read_pixels=may_read_pixels

@@ -17,7 +17,7 @@ from macwright.agent.redaction import hide_within
 from macwright.agent.status import Status
 from macwright.core.arguments import describe_problems
 from macwright.core.errors import ToolError
-from macwright.core.files import user_path, write_private
+from macwright.core.files import expand_home, write_private
 from macwright.core.results import Json, Picture, compact_json
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
@@ -123,7 +123,7 @@ class Traces:
 
     def locate(self, given: str) -> Path:
         """The file for an id, a step's id, the end of an id, `last`, or a path."""
-        path = user_path(given, Path.home())
+        path = expand_home(given).absolute()
         if path.is_file():
             return path
         if (path / _FILE).is_file():

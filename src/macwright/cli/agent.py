@@ -104,16 +104,15 @@ def open_trace(trace: str, output: str | None) -> None:
     """Open a run in the browser, as one self-contained page. TRACE is an id, `last`, or a path."""
     import os
     import webbrowser
-    from pathlib import Path
 
     from macwright.agent.runner import own_traces
     from macwright.agent.trace import load_trace
     from macwright.agent.trace_html import render
-    from macwright.core.files import open_private, user_path
+    from macwright.core.files import expand_home, open_private
 
     found = own_traces().locate(trace)
     page = render(load_trace(found), found.parent)
-    path = user_path(output, Path.home()) if output else found.with_name("trace.html")
+    path = expand_home(output).absolute() if output else found.with_name("trace.html")
     with open(path, "x" if output else "w", encoding="utf-8", errors="replace", opener=open_private) as file:
         file.write(page)
     click.echo(os.fspath(path))

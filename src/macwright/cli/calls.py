@@ -16,15 +16,17 @@ _MAX_ARGUMENT_BYTES = 4_000_000
 @options.as_json
 @options.selection
 def tools(name: str | None, as_json: bool, **flags: Any) -> None:
-    """List the tools, or print one tool's schema."""
+    """List the tools, or print the schemas of one tool's arguments and result."""
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.reports import show_tools
+    from macwright.core.result_schema import result_schema
 
     with open_runner(flags) as session:
         registry = session.app.registry
         if name:
-            show_json(registry.find(name).describe())
+            tool = registry.find(name)
+            show_json({**tool.describe(), "resultSchema": result_schema(tool)})
         elif as_json:
             show_json({"tools": [tool.describe() for tool in registry.tools()]})
         else:
@@ -43,8 +45,8 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
     """
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import open_runner
+    from macwright.core.folders import Folders
     from macwright.core.pictures import save_picture
-    from macwright.core.settings import Folders
 
     click.get_current_context().meta["json"] = True
     given = read_arguments(arguments)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from macwright.cli import options
+from macwright.core.limits import LARGEST_MAX_CHARS
 
 _FOLDER = click.Path(file_okay=False)
 _CENTURY_SECONDS = 100 * 365 * 86_400
@@ -39,19 +40,20 @@ def init(
     folder: Path, no_agent: bool, replace_agent: bool, fleet: str | None, as_json: bool, **details: str | None
 ) -> None:
     """Prepare a Mac's shared FOLDER, put the agent in it, and add it to the fleet."""
+    from macwright.app import load_settings
     from macwright.cli.output import show_json
     from macwright.cli.views.classic import show_enrolment
-    from macwright.core.files import user_path
-    from macwright.core.settings import Folders, load_settings
+    from macwright.core.files import expand_home
+    from macwright.core.folders import Folders
     from macwright.toolsets.classic.agent68k.install import install
     from macwright.toolsets.classic.init_share import init_share
-    from macwright.toolsets.classic.service import fleet_path
+    from macwright.toolsets.classic.settings import ClassicSettings
 
     if no_agent and replace_agent:
         raise click.UsageError("Give --no-agent or --replace-agent, not both.")
     folders = Folders.find(os.environ)
-    settings = load_settings({"fleet": fleet, "compat": ""}, os.environ, folders.config_file)
-    enrolled = init_share(user_path(str(folder), Path.home()), fleet_path(settings, folders), details)
+    settings = load_settings({"fleet": fleet}, native=True).section(ClassicSettings)
+    enrolled = init_share(expand_home(str(folder)).absolute(), settings.fleet_path(folders), details)
     if not no_agent:
         enrolled["agent"] = install(Path(enrolled["shared_folder"]), replace=replace_agent)
     if as_json:
@@ -65,10 +67,10 @@ def init(
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it is there.")
 def agent(file: Path, overwrite: bool) -> None:
     """Save the agent as MacBinary (FILE.bin), or as a floppy disk image (FILE.dsk or FILE.img)."""
-    from macwright.core.files import user_path
+    from macwright.core.files import expand_home
     from macwright.toolsets.classic.agent68k.install import export
 
-    export(path := user_path(str(file), Path.home()), overwrite=overwrite)
+    export(path := expand_home(str(file)).absolute(), overwrite=overwrite)
     click.echo(path)
 
 
@@ -82,8 +84,8 @@ def status(as_json: bool, **flags: Any) -> None:
     from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.classic import show_targets
 
-    with open_runner({**flags, "toolsets": "classic", "compat": ""}) as session:
-        result = session.data("classic_mac_list_targets", max_chars=options.UNCUT)
+    with open_runner({**flags, "toolsets": "classic"}, native=True) as session:
+        result = session.data("classic_mac_list_targets", max_chars=LARGEST_MAX_CHARS)
     (show_json if as_json else show_targets)(result)
     click.get_current_context().exit(0 if all(mac["state"] == "alive" for mac in result["targets"]) else 1)
 
@@ -111,13 +113,13 @@ def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, 
     from queue import SimpleQueue
 
     from macwright.cli.views.classic import show_request
-    from macwright.core.files import user_path
+    from macwright.core.files import expand_home
     from macwright.demo.classic.simulator import Faults, SimulatedMac
     from macwright.demo.classic.wire import Request
 
     if math.isnan(delay):
         raise click.BadParameter("it is not a number.", param_hint="--delay")
-    folder = user_path(str(folder), Path.home())
+    folder = expand_home(str(folder)).absolute()
     _require_vacant(folder)
     faults = Faults(delay=delay, partial_share=float(partial_writes), clock_skew=clock_skew)
     requests: SimpleQueue[Request] = SimpleQueue()

@@ -32,10 +32,10 @@ def tools(context: click.Context, _parameter: click.Parameter, start: str) -> li
 def recipes(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
     from macwright.cli.tool_runner import open_runner
     from macwright.core.errors import ToolError
-    from macwright.core.results import LARGEST_MAX_CHARS
+    from macwright.core.limits import LARGEST_MAX_CHARS
 
-    flags: dict[str, Any] = {**context.params, "toolsets": "scripts", "compat": ""}
-    with suppress(ToolError, OSError), open_runner(flags) as session:
+    flags: dict[str, Any] = {**context.params, "toolsets": "scripts"}
+    with suppress(ToolError, OSError), open_runner(flags, native=True) as session:
         found = session.data("get_scripting_tips", limit=100_000, max_chars=LARGEST_MAX_CHARS)["recipes"]
         return [recipe["id"] for recipe in found if recipe["id"].startswith(start)]
     return []

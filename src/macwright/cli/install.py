@@ -10,10 +10,11 @@ import click
 
 from macwright.cli import options
 from macwright.cli.serve import serve
-from macwright.core.files import typed_path
+from macwright.core.files import expand_home
 
 if TYPE_CHECKING:
     from macwright.install.clients import McpClientConfig
+    from macwright.macos.permissions import Permission
     from macwright.macos.process import ProcessRunner
 
 CLIENTS = ("claude-desktop", "claude-code", "cursor", "vscode", "codex", "gemini")
@@ -41,7 +42,7 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     if only_print and remove:
         raise click.UsageError("Give either --print or --remove.")
     client = known_clients(Path.home(), os.environ)[name]
-    client = replace(client, file=typed_path(file)) if file else client
+    client = replace(client, file=expand_home(file).absolute()) if file else client
     if remove:
         change = registration.unregister(client)
         click.echo(f"{'Removed from' if change.was_made else 'It was not in'} {client.file}.")
@@ -51,7 +52,8 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
         # As the client will start it, so that a wrong option fails here, in plain sight.
         flags = serve.make_context("serve", list(map(str, entry["args"][1:])), resilient_parsing=True).params
         with open_app(flags, demo=flags["demo"]) as app:
-            toolsets, programs = [each.name for each in app.registry.toolsets], app.environment.programs
+            needed = [] if flags["demo"] else app.permissions
+            programs = app.environment.programs
         if only_print:
             click.echo(f"For {client.file}:", err=True)
             click.echo(config_edit.with_entry("", client, entry), nl=False)
@@ -62,7 +64,7 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     if change.backup:
         click.echo(f"The file as it was is in {change.backup}.")
     if not remove:
-        _guide(client, [] if flags["demo"] else toolsets, programs)
+        _guide(client, needed, programs)
 
 
 def _serve_options(flags: dict[str, Any]) -> list[str]:
@@ -70,17 +72,14 @@ def _serve_options(flags: dict[str, Any]) -> list[str]:
     for name in (name for name in ("toolsets", "compat") if flags[name] is not None):
         given += [f"--{name}", flags[name]]
     for name in (name for name in _PATH_OPTIONS if flags[name]):
-        given += [_PATH_OPTIONS[name], str(typed_path(flags[name]))]
+        given += [_PATH_OPTIONS[name], str(expand_home(flags[name]).absolute())]
     return given
 
 
-def _guide(client: "McpClientConfig", toolsets: list[str], programs: "ProcessRunner") -> None:
+def _guide(client: "McpClientConfig", needed: "list[Permission]", programs: "ProcessRunner") -> None:
     from macwright.macos import permissions
 
-    needed, host = (
-        permissions.needed_by(toolsets),
-        client.host_app or f"the terminal that runs {client.title}",
-    )
+    host = client.host_app or f"the terminal that runs {client.title}"
     if needed:
         click.echo(f"\nOn a Mac, {host} needs these, in System Settings > Privacy & Security:")
     for permission in needed:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from macwright.cli import options
+from macwright.core.limits import LARGEST_MAX_CHARS
 
 if TYPE_CHECKING:
     from macwright.cli.tool_runner import ToolRunner
@@ -31,8 +32,8 @@ def _session(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
     from macwright.cli.tool_runner import open_runner
 
     source = {name: arguments.pop(name) for name in ("messages_db", "demo")}
-    arguments["max_chars"] = options.UNCUT
-    with open_runner({**source, "toolsets": "messages", "compat": ""}) as session:
+    arguments["max_chars"] = LARGEST_MAX_CHARS
+    with open_runner({**source, "toolsets": "messages"}, native=True) as session:
         yield session
 
 

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from macwright.cli.tool_runner import ToolRunner, progress_bar
 from macwright.core.errors import ToolError
-from macwright.core.files import typed_path
+from macwright.core.files import expand_home
 from macwright.core.results import Json, Picture
 from macwright.toolsets.messages.export.formats import make_writer
 
@@ -38,7 +38,7 @@ def export_messages(
         except ToolError:
             return None  # Offloaded to iCloud, most likely. The page still names it.
 
-    path = None if output in (None, "-") else typed_path(output or "")
+    path = None if output in (None, "-") else expand_home(output or "").absolute()
     format_name = format_name or _FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "")
     if format_name is None:
         remedy = "End the name in .jsonl, .md or .html, or pass --format."

@@ -23,8 +23,6 @@ def _remember_json(context: click.Context, _parameter: click.Parameter, value: b
 
 
 as_json = click.option("--json", "as_json", is_flag=True, callback=_remember_json, help="Print JSON.")
-UNCUT = 20_000_000
-"""For `max_chars`: a terminal has no model's context to spare."""
 demo = click.option("--demo", is_flag=True, help="Use sample data and stand-ins. Nothing real is touched.")
 library = click.option("--local-kb-path", metavar="FOLDER", help="Your own recipes and tips.")
 fleet = click.option("--config", "fleet", metavar="FLEET.json", help="The Classic Macs to work with.")

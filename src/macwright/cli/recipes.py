@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from macwright.cli import completion, options
+from macwright.core.limits import LARGEST_MAX_CHARS
 
 if TYPE_CHECKING:
     from macwright.cli.tool_runner import ToolRunner
@@ -22,7 +23,7 @@ def _session(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
     from macwright.cli.tool_runner import open_runner
 
     source = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
-    with open_runner({**source, "toolsets": "scripts", "compat": ""}) as session:
+    with open_runner({**source, "toolsets": "scripts"}, native=True) as session:
         yield session
 
 
@@ -31,7 +32,7 @@ def _show(as_json: bool, arguments: dict[str, Any]) -> None:
     from macwright.cli.views.recipes import show_tips
 
     with _session(arguments) as session:
-        result = session.data("get_scripting_tips", **arguments, max_chars=options.UNCUT)
+        result = session.data("get_scripting_tips", **arguments, max_chars=LARGEST_MAX_CHARS)
     show_json(result) if as_json else show_tips(result)
 
 
@@ -80,7 +81,9 @@ def run(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     if arguments["input_data"] is not None:
         arguments["input_data"] = read_arguments(arguments["input_data"])
     with _session(arguments) as session:
-        result = session.data("execute_script", **arguments, arguments=list(words), max_chars=options.UNCUT)
+        result = session.data(
+            "execute_script", **arguments, arguments=list(words), max_chars=LARGEST_MAX_CHARS
+        )
     show_json(result) if as_json else show_run(result)
 
 
@@ -126,11 +129,13 @@ def validate(as_json: bool, **arguments: Any) -> None:
     from macwright.core.context import CallContext
     from macwright.toolsets.scripts import validation
     from macwright.toolsets.scripts.service import Scripts
+    from macwright.toolsets.scripts.settings import ScriptsSettings
 
     with _session(arguments) as session, progress_bar() as progress:
         given = session.app.environment
         report = validation.validate(
-            Scripts(given.settings, given.programs, given.home), CallContext(progress)
+            Scripts(given.settings.section(ScriptsSettings), given.programs, given.home),
+            CallContext(progress),
         )
     show_json(report) if as_json else show_validation(report)
     click.get_current_context().exit(0 if report["ok"] else 1)

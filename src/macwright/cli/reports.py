@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from macwright.cli import options
-from macwright.core.files import typed_path, write_private
+from macwright.core.files import expand_home, write_private
 
 PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
 
@@ -26,7 +26,7 @@ def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
     from macwright.cli.views.reports import show_doctor
     from macwright.macos.permissions import PERMISSIONS, open_pane
 
-    with open_runner({**flags, "compat": ""}) as session:
+    with open_runner(flags, native=True) as session:
         if pane:
             permission = next(each for each in PERMISSIONS if each.slug == pane)
             open_pane(permission, session.app.environment.programs)
@@ -67,18 +67,18 @@ def selftest(output: str | None, as_json: bool) -> None:
     """
     from macwright.cli.output import show_json
     from macwright.cli.views.reports import show_check
-    from macwright.core.settings import Folders
+    from macwright.core.folders import Folders
     from macwright.selftest import report, runner
 
     if output:
-        typed_path(output).touch()  # Better to fail now than after the checks.
+        expand_home(output).absolute().touch()  # Better to fail now than after the checks.
     outcomes = []
     for outcome in runner.run_checks():
         outcomes.append(outcome)
         show_check(outcome.name, outcome.status, outcome.detail)
     page = report.as_markdown(outcomes)
     if output:
-        (path := typed_path(output)).write_text(page, encoding="utf-8")
+        (path := expand_home(output).absolute()).write_text(page, encoding="utf-8")
     else:
         path = write_private(Folders.find(os.environ).cache / "selftest.md", page.encode())
     has_failed = any(each.status == "failed" for each in outcomes)
@@ -100,8 +100,8 @@ def journal(limit: int, as_json: bool) -> None:
 
     from macwright.cli.output import show_json
     from macwright.cli.views.reports import show_journal
+    from macwright.core.folders import Folders
     from macwright.core.journal import Journal
-    from macwright.core.settings import Folders
 
     record = Journal(Folders.find(os.environ).state)
     entries = list(deque(record.entries(), limit))

@@ -1,14 +1,15 @@
-"""Running calls for a person at a terminal: with a progress bar, and their approval where it is needed."""
+"""Calling tools from a command, with a progress bar and a prompt for approval."""
 
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from macwright.app import App, open_app
 from macwright.core.context import Progress
-from macwright.core.results import Json, Result
+from macwright.core.results import DataT, Result
+from macwright.core.tool import Tool
 
 if TYPE_CHECKING:
     import rich.progress
@@ -16,18 +17,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ToolRunner:
+    """Calls tools for a command. Given a tool itself and not its name, the result is typed."""
+
     app: App
 
-    def run(self, name: str, arguments: Mapping[str, Any]) -> Result:
-        return self.app.run(name, arguments, progress=progress_bar)
+    def run(self, tool: Tool[Any, DataT] | str, arguments: Mapping[str, Any]) -> Result[DataT]:
+        return self.app.run(tool, arguments, progress=progress_bar)
 
-    def data(self, name: str, /, **arguments: Any) -> Json:
-        return cast(Json, self.run(name, arguments).data)
+    def data(self, tool: Tool[Any, DataT] | str, /, **arguments: Any) -> DataT:
+        return self.run(tool, arguments).data
 
 
 @contextmanager
-def open_runner(flags: Mapping[str, Any]) -> Iterator[ToolRunner]:
-    with open_app(flags, demo=flags.get("demo", False)) as app:
+def open_runner(flags: Mapping[str, Any], *, native: bool = False) -> Iterator[ToolRunner]:
+    with open_app(flags, demo=flags.get("demo", False), native=native) as app:
         yield ToolRunner(app)
 
 

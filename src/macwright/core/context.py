@@ -1,9 +1,10 @@
-"""What one running call carries: its deadline, its cancel token and its progress callback."""
+"""What one running call carries: its deadline, cancellation, progress, and whether it may have acted."""
 
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from macwright.core.errors import ToolError
 
@@ -11,14 +12,50 @@ Progress = Callable[[float, float, str], None]
 """Receives how much is done, the total, and what is being done."""
 
 
+class SideEffect:
+    """One attempt at a step that cannot be undone. See `CallContext.side_effect`."""
+
+    def __init__(self) -> None:
+        self.may_have_happened = True
+
+    def did_nothing(self) -> None:
+        """Say that the step is known to have had no effect, so that a later error is a plain failure."""
+        self.may_have_happened = False
+
+
 class CallContext:
+    """Given to every tool. All of a tool's waits go through it, so that the call can always be stopped."""
+
     def __init__(self, on_progress: Progress | None = None) -> None:
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._time_limit = math.inf
         self._deadline = math.inf
-        self.may_have_acted = False
-        """Set by a tool just before a step that cannot be taken back. A later error is then `unconfirmed`."""
+        self._may_have_acted = False
+        self._open_attempts: list[SideEffect] = []
+
+    @contextmanager
+    def side_effect(self) -> Iterator[SideEffect]:
+        """Enclose a step that cannot be undone.
+
+        From here to the end of the call, an error is reported as `unconfirmed`, unless the block calls
+        `did_nothing()` on the attempt. That withdraws this attempt alone, and never an earlier one.
+        """
+        attempt = SideEffect()
+        self._open_attempts.append(attempt)
+        try:
+            yield attempt
+        finally:
+            self._may_have_acted |= attempt.may_have_happened
+            self._open_attempts.remove(attempt)
+
+    @property
+    def may_have_acted(self) -> bool:
+        return self._may_have_acted or any(attempt.may_have_happened for attempt in self._open_attempts)
+
+    @may_have_acted.setter
+    def may_have_acted(self, value: bool) -> None:
+        self._may_have_acted = value
 
     def limit_time(self, seconds: float) -> None:
         self._time_limit = seconds

@@ -2,34 +2,120 @@
 
 import platform
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, omit_empty
-from macwright.core.settings import Folders, Settings
+from macwright.core.folders import Folders
+from macwright.core.results import omit_empty
+from macwright.core.settings import Settings
 from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Finding, Toolset
 from macwright.core.version import __version__
 
 
+class FindingReport(TypedDict):
+    """One thing that was checked."""
+
+    subject: str
+    """What was checked."""
+    status: Literal["ok", "note", "problem"]
+    """Only a `problem` makes a toolset `not_ready`."""
+    detail: NotRequired[str]
+    """What was found, in words that may change between releases."""
+    remedy: NotRequired[str | None]
+    """What to do about it."""
+    key: NotRequired[str | None]
+    """A stable name for what was found, where programs need one."""
+
+
+class ToolsetReport(TypedDict):
+    """The state of one toolset."""
+
+    name: str
+    """As the setting `toolsets` takes it."""
+    status: Literal["ready", "not_ready", "off"]
+    """Whether its tools can be used."""
+    findings: list[FindingReport]
+    """What was checked, or why it is off."""
+
+
+class PolicyReport(TypedDict):
+    """The settings that limit what an agent may do."""
+
+    read_only: bool
+    """Every call that changes something is refused."""
+    outward: Literal["ask", "allow", "deny"]
+    """What happens to a call that reaches other people."""
+    recipients: list[str] | None
+    """Who may be sent to. Null means anyone."""
+
+
+class PermissionStatus(TypedDict):
+    """One macOS permission that a toolset which is on needs."""
+
+    name: str
+    """As System Settings calls it."""
+    status: Literal["granted", "missing", "unknown"]
+    """`unknown` where that cannot be learnt without a prompt."""
+    needed_for: str
+    """What macwright uses it for."""
+    remedy: NotRequired[str]
+    """How to grant it, if it is missing."""
+
+
+class PermissionsReport(TypedDict):
+    """The permissions of the app that started macwright."""
+
+    measured_for: str
+    """The app whose permissions these are."""
+    permissions: list[PermissionStatus]
+    """Those that the toolsets which are on need."""
+
+
+class DoctorReport(PermissionsReport):
+    """What is ready, and how to fix the rest."""
+
+    ok: bool
+    """No toolset has a problem."""
+    version: str
+    """macwright's version."""
+    system: str
+    """The operating system and the Python version."""
+    config_file: str
+    """Where settings are read from. The file need not exist."""
+    cache_folder: str
+    """Holds what can be rebuilt, such as search indexes."""
+    state_folder: str
+    """Holds the journal and traces."""
+    policy: PolicyReport
+    """What an agent may do."""
+    toolsets: list[ToolsetReport]
+    """Every toolset, on or off."""
+
+
 @dataclass(frozen=True)
 class Installation:
+    """What `doctor` examines."""
+
     settings: Settings
     folders: Folders
     toolsets: Sequence[Toolset[Any]]
     absent: dict[str, Finding]
     """Why each of the other toolsets is not running."""
-    permissions: Callable[[], Json]
+    permissions: Callable[[], PermissionsReport]
 
 
 @tool("Check macwright", Effect.READ)
-def doctor(installation: Installation, call: CallContext) -> Json:
-    """Report which toolsets are ready, which permissions this host app has, and how to mend the rest."""
-    settings, folders = installation.settings, installation.folders
-    reports = [_report(toolset.name, _examine(toolset, call), on=True) for toolset in installation.toolsets]
-    reports += [_report(name, [why], on=False) for name, why in installation.absent.items()]
+def doctor(installation: Installation, call: CallContext) -> DoctorReport:
+    """Report which toolsets are ready, which permissions this host app has, and how to fix any problem."""
+    settings = installation.settings
+    folders = installation.folders
+    reports = [_report(toolset.name, _examine(toolset, call), "ready") for toolset in installation.toolsets]
+    reports += [_report(name, [why], "off") for name, why in installation.absent.items()]
     return {
         "ok": all(report["status"] != "not_ready" for report in reports),
         "version": __version__,
@@ -59,10 +145,22 @@ def _examine(toolset: Toolset[Any], call: CallContext) -> list[Finding]:
     return findings
 
 
-def _report(name: str, findings: list[Finding], *, on: bool) -> Json:
+def _report(name: str, findings: list[Finding], status_if_sound: Literal["ready", "off"]) -> ToolsetReport:
     has_problem = any(finding.status == "problem" for finding in findings)
     return {
         "name": name,
-        "status": "not_ready" if has_problem else "ready" if on else "off",
-        "findings": [omit_empty(**asdict(finding)) for finding in findings],
+        "status": "not_ready" if has_problem else status_if_sound,
+        "findings": [_describe(finding) for finding in findings],
     }
+
+
+def _describe(finding: Finding) -> FindingReport:
+    return omit_empty(
+        FindingReport(
+            subject=finding.subject,
+            status=finding.status,
+            detail=finding.detail,
+            remedy=finding.remedy,
+            key=finding.key,
+        )
+    )

@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
-from macwright.core.journal import Journal, JournalEntry, Outcome
+from macwright.core.journal import Journal, JournalEntry
+from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.policy import Answer, ApprovalNeeded, Policy, require_unchanged
-from macwright.core.results import DEFAULT_MAX_CHARS, UNTRUSTED_NOTICE, Result, Returned, truncate_result
+from macwright.core.results import UNTRUSTED_NOTICE, Outcome, Previewed, Result, truncate_result
 from macwright.core.tool import Effect, Plan, Tool
 from macwright.core.toolset import Toolset
 
 Locker = Callable[[str | None], AbstractContextManager[None]]
-_OUTCOMES: dict[str, Outcome] = {"confirmed": "confirmed", "failed": "failed"}
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class Execution:
         except Exception as failure:
             raise self._fail(failure) from None
         self._record(outcome)
-        return self._present(result)
+        return self._finish_result(result)
 
     def _steps(self, lock: Locker) -> tuple[Result, Outcome]:
         tool = self._tool
@@ -61,18 +62,18 @@ class Execution:
         arguments = dict(self._arguments)
         confirmed = arguments.pop("confirm") if tool.needs_confirm else True
         invoke = partial(tool.function, self._start_service(), self._call, **arguments)
-        if not tool.plans:
+        if not tool.returns_plan:
             with lock(tool.lock):
                 return self._perform(invoke)
 
         plan = self._plan(invoke)
         if plan.effect is Effect.OUTWARD and not tool.compat:
             if not confirmed:
-                remedy = "Nothing was done. Show this to the user, then call again with confirm=true."
-                return Result({"outcome": "previewed", "preview": plan.preview, "note": remedy}), "previewed"
+                note = "Nothing was done. Show this to the user, then call again with confirm=true."
+                return Result(Previewed(outcome="previewed", preview=plan.preview, note=note)), "previewed"
             self._policy.require_approval(plan, self._answer)
         with lock(plan.lock or tool.lock):
-            # The person may have taken minutes to answer, and another call may have held the lock.
+            # The user may have taken minutes to answer, and another call may have held the lock.
             current = self._plan(invoke)
             require_unchanged(current, plan.digest)
             return self._perform(current.perform)
@@ -97,12 +98,12 @@ class Execution:
         self._call.check()
         if self._effect is not Effect.READ:
             self._entry = self._journal.begin(self._tool, self._arguments)
-        returned: Returned = action()
+        returned = action()
         result = returned if isinstance(returned, Result) else Result(returned)
-        outcome = result.outcome or (result.data.get("outcome") if isinstance(result.data, dict) else None)
-        return result, _OUTCOMES.get(str(outcome), "unconfirmed")
+        return result, _outcome_of(result)
 
     def _fail(self, failure: Exception) -> ToolError:
+        """Journal a failure, and return it as the error that the caller gets."""
         if isinstance(failure, ToolError):
             error = failure
         elif isinstance(failure, OSError):
@@ -116,20 +117,31 @@ class Execution:
             return error
         self._record("unconfirmed", error.code)
         remedy = "Some or all of it may have happened: look before trying again."
-        remedy += "" if error.code == "cancelled" else f" {error.remedy}".rstrip()
+        if error.code != "cancelled":  # Its remedy is to call again.
+            remedy = f"{remedy} {error.remedy}"
         return ToolError(error.code, error.cause, remedy, **{**error.details, "outcome": "unconfirmed"})
 
     def _record(self, outcome: Outcome, error: str | None = None) -> None:
         if self._effect is Effect.READ:
             return
         try:
-            (self._entry or self._journal.begin(self._tool, self._arguments)).finish(outcome, error)
+            entry = self._entry or self._journal.begin(self._tool, self._arguments)
+            entry.finish(outcome, error)
         except (OSError, ToolError) as failure:
-            # What happened matters more to the caller than our trouble in noting it down.
+            # The caller must still learn what happened, even if the journal cannot record it.
             log.warning("Could not finish the journal entry for %s: %s", self._tool.name, failure)
 
-    def _present(self, result: Result) -> Result:
+    def _finish_result(self, result: Result) -> Result:
         if self._tool.compat or result.blocks or not isinstance(result.data, dict):
             return result
-        data = {"untrusted": UNTRUSTED_NOTICE, **result.data} if self._tool.untrusted else result.data
-        return truncate_result(data, result.picture, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))
+        if self._tool.untrusted:
+            result = replace(result, data={"untrusted": UNTRUSTED_NOTICE, **result.data})
+        return truncate_result(result, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))
+
+
+def _outcome_of(result: Result) -> Outcome:
+    """What the journal records. A tool that reports no outcome has observed none."""
+    if result.outcome:
+        return result.outcome
+    reported: Outcome | None = result.data.get("outcome") if isinstance(result.data, dict) else None
+    return reported or "unconfirmed"

@@ -1,17 +1,57 @@
-"""Files that hold private text: 0600, in 0700 folders."""
+"""File helpers: `~`, bounded reads, atomic writes, and private files (mode 0600, in 0700 folders)."""
 
+import errno
 import os
-from contextlib import suppress
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def user_path(given: str, home: Path) -> Path:
-    return (home / given[2:] if given == "~" or given.startswith("~/") else Path(given)).absolute()
+class FileTooLargeError(OSError):
+    """A file is over the limit that `read_bounded` was given."""
 
 
-def typed_path(given: str) -> Path:
-    """As a shell would take it: a `~name` that is nobody's stays as it is."""
-    return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 - pathlib's raises for that
+def expand_home(given: str | Path, home: Path | None = None) -> Path:
+    """Expand a leading `~` as a shell does, to `home` if given. An unknown user's `~name` is left alone."""
+    first, _, rest = str(given).partition("/")
+    if home and first == "~":
+        return home / rest.lstrip("/")
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - pathlib's raises for an unknown user
+
+
+def read_bounded(path: Path, max_bytes: int) -> bytes:
+    """A whole file. It stops at the limit instead of trusting the size, which a device or a pipe lacks."""
+    with path.open("rb") as file:
+        content = file.read(max_bytes + 1)
+    if len(content) > max_bytes:
+        raise FileTooLargeError(errno.EFBIG, f"It is over {max_bytes:,} bytes", str(path))
+    return content
+
+
+@contextmanager
+def atomic_write(path: Path, *, private: bool) -> Iterator[Path]:
+    """Give a draft to write, which replaces `path` if the block ends without an error.
+
+    A reader sees the old file or the new one, never a part. A `private` draft has mode 0600 from the start.
+    Otherwise the file keeps the mode that it had.
+    """
+    draft = path.with_name(f".macwright-{secrets.token_hex(4)}")
+    try:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        yield draft
+        if not private:
+            with suppress(OSError):  # The file is new, or is on a file server that has no modes.
+                shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        if error.filename not in (None, str(draft)):
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            draft.unlink()
 
 
 def private_folder(path: Path) -> Path:
@@ -38,9 +78,10 @@ def private_file(path: Path) -> Path:
 
 
 def keep_newest(folder: Path, count: int) -> None:
+    """Delete all but the `count` newest files."""
     dated = []
     for path in folder.glob("*"):
-        with suppress(FileNotFoundError):  # Another process may be at it too.
+        with suppress(FileNotFoundError):  # Another process may be deleting them too.
             dated.append((path.stat().st_mtime_ns, path))
     for _, path in sorted(dated)[:-count]:
         path.unlink(missing_ok=True)

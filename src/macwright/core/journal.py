@@ -1,7 +1,7 @@
 """The journal: one JSON line for each call that is not `read`.
 
 A line is written and synced before the action, saying `unconfirmed`, and is finished in place afterwards.
-So a process that dies in between leaves the truth behind.
+So if the process dies in between, the line still says that the action may have happened.
 """
 
 import json
@@ -11,24 +11,25 @@ import time
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from macwright.core.context import CallContext
 from macwright.core.files import open_private
 from macwright.core.locks import locked
-from macwright.core.results import Json, compact_json
+from macwright.core.results import Json, Outcome, compact_json
 from macwright.core.times import show_time
 from macwright.core.tool import Tool
 
 FORMAT_VERSION = 1
 ROTATE_AT_BYTES = 5_000_000
 _OLD_FILES_KEPT = 3
+# The end of a line is padded to this width, so that the outcome can be overwritten in place.
 _ENDING_WIDTH = 90
-
-Outcome = Literal["confirmed", "unconfirmed", "failed", "previewed"]
 
 
 class JournalEntry:
+    """A line that has been written as `unconfirmed`, and is waiting for its real outcome."""
+
     def __init__(self, descriptor: int, ending_at: int) -> None:
         # The descriptor follows the file if another process rotates it meanwhile.
         self._descriptor = descriptor
@@ -44,6 +45,8 @@ class JournalEntry:
 
 
 class Journal:
+    """The journal file and its rotated predecessors. Several processes can write to it at once."""
+
     def __init__(self, folder: Path, *, record_text: bool = False) -> None:
         self.path = folder / "journal.jsonl"
         self._record_text = record_text
@@ -61,7 +64,7 @@ class Journal:
             },
         }
         start = json.dumps(opening, separators=(",", ":"), default=str)[:-1].encode() + b","
-        # A call of its own: one that was cancelled must still be recorded.
+        # A context of its own, because a call that was cancelled must still be recorded.
         writing = CallContext()
         writing.limit_time(10)
         with locked(self.path.with_suffix(".lock"), writing):

@@ -13,10 +13,6 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
-DESKTOP_LOCK = "desktop"
-"""Held by whatever types, clicks or depends on which window is in front."""
-
-
 def lock_file(folder: Path, name: str) -> Path:
     return folder / f"{name}.lock"
 

@@ -1,6 +1,7 @@
-"""What the user's settings allow. Pure: it judges plans and never asks anyone."""
+"""What the user's settings allow. It only judges tools and plans: asking the user is the front end's job."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from macwright.core.errors import ToolError
@@ -12,15 +13,15 @@ _PHONE = re.compile(r"\+?[\d\s().\-\u2010-\u2015\u202a-\u202e]+")
 
 @dataclass(frozen=True)
 class Answer:
-    """What came of asking the person about the plan with this digest."""
+    """What came of asking the user about the plan with this digest."""
 
     digest: str
     approved: bool | None
     """None if there was nobody to ask."""
 
 
-class ApprovalNeeded(Exception):  # noqa: N818 - a request to the door, not a failure
-    """The door should put the question to the person, then repeat the call with the `Answer`."""
+class ApprovalNeeded(Exception):  # noqa: N818 - a request to the front end, not a failure
+    """The front end should put the question to the user, then repeat the call with the `Answer`."""
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan.question)
@@ -29,14 +30,19 @@ class ApprovalNeeded(Exception):  # noqa: N818 - a request to the door, not a fa
 
 
 class Policy:
-    def __init__(self, settings: Settings) -> None:
+    """Applies the settings `read_only`, `outward`, `recipients` and `allow_free_form`."""
+
+    def __init__(self, settings: Settings, recipient_schemes: Collection[str] = ()) -> None:
+        """In a recipient written `scheme:name` with one of `recipient_schemes`, the name's case matters."""
         self._settings = settings
+        self._recipient_schemes = recipient_schemes
 
     def refusal(self, tool: Tool) -> ToolError | None:
         """Why no call of this tool can run, in which case it is not listed either."""
         return self._refusal(Effect.READ if tool.may_only_read else tool.effect, tool.free_form)
 
     def permit(self, plan: Plan) -> None:
+        """Raise if the settings forbid this plan, whatever the user would answer."""
         if refusal := self._refusal(plan.effect, plan.free_form):
             raise refusal
         if plan.effect is not Effect.OUTWARD:
@@ -48,15 +54,16 @@ class Policy:
                 "Tell the user. Only they can change that setting.",
             )
         if self._settings.recipients is not None:
-            allowed = {_comparable(recipient) for recipient in self._settings.recipients}
-            if strangers := [r for r in plan.recipients if _comparable(r) not in allowed]:
+            allowed = {self._recipient_key(recipient) for recipient in self._settings.recipients}
+            if unlisted := [each for each in plan.recipients if self._recipient_key(each) not in allowed]:
                 raise ToolError(
                     "denied",
-                    f"The setting `recipients` does not include {', '.join(strangers)}.",
+                    f"The setting `recipients` does not include {', '.join(unlisted)}.",
                     "Tell the user. Only they can add to it; numbers there need their country code.",
                 )
 
     def require_approval(self, plan: Plan, answer: Answer | None) -> None:
+        """Raise unless the user has approved exactly this plan, or has chosen not to be asked."""
         if self._settings.outward != "ask":
             return
         if answer is None:
@@ -75,6 +82,14 @@ class Policy:
                 "Do not try again unless they ask you to.",
             )
         require_unchanged(plan, answer.digest)
+
+    def _recipient_key(self, recipient: str) -> str:
+        """Equal for two ways to write one recipient."""
+        scheme, _, name = recipient.strip().partition(":")
+        if scheme.casefold() in self._recipient_schemes:
+            return f"{scheme.casefold()}:{name.strip()}"
+        recipient = recipient.strip().casefold()
+        return re.sub(r"[^\d+]", "", recipient) if _PHONE.fullmatch(recipient) else recipient
 
     def _refusal(self, effect: Effect, free_form: bool) -> ToolError | None:
         settings = self._settings
@@ -102,11 +117,3 @@ def require_unchanged(plan: Plan, digest: str) -> None:
             "Look at the new preview, and call again if it is still right.",
             preview=plan.preview,
         )
-
-
-def _comparable(recipient: str) -> str:
-    service, _, name = recipient.strip().partition(":")
-    if service.casefold() == "wechat":  # Ann and ann can be two people there.
-        return f"wechat:{name.strip()}"
-    recipient = recipient.strip().casefold()
-    return re.sub(r"[^\d+]", "", recipient) if _PHONE.fullmatch(recipient) else recipient

@@ -1,4 +1,4 @@
-"""The tools on offer, and the workers that run them. Every door starts its calls here."""
+"""The listed tools, and the workers that run them. Every front end starts its calls here."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,8 @@ from macwright.core.toolset import Resource, Toolset
 
 
 class Registry:
+    """Finds a tool by name, validates its arguments, and runs its `Execution` on a worker thread."""
+
     def __init__(
         self, toolsets: Sequence[Toolset[Any]], policy: Policy, journal: Journal, lock_folder: Path
     ) -> None:
@@ -92,14 +94,14 @@ class Registry:
         def lock(name: str | None) -> AbstractContextManager[None]:
             return locked(lock_file(self._lock_folder, name), call) if name else nullcontext()
 
-        lane = toolset.name, tool.lane, _worker_key(toolset, valid)
+        pool = toolset.name, tool.worker_pool, _worker_key(toolset, valid)
         with self._running_lock:
             if self._is_closed:
                 raise ToolError("cancelled", "macwright is shutting down.", "Start it again.")
-            if lane not in self._workers:
-                self._workers[lane] = ThreadPoolExecutor(toolset.workers, toolset.name)
+            if pool not in self._workers:
+                self._workers[pool] = ThreadPoolExecutor(toolset.workers, toolset.name)
             self._running.add(call)
-        future = self._workers[lane].submit(execution.run, lock)
+        future = self._workers[pool].submit(execution.run, lock)
         future.add_done_callback(lambda _: self._forget(call))
         return future
 

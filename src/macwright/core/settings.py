@@ -1,29 +1,43 @@
-"""Settings: a flag, else the environment, else config.toml, else the default."""
+"""Settings: a flag, else an environment variable, else config.toml, else the default.
+
+`Settings` holds the general ones. A toolset declares its own in a subclass, and `combine_settings` joins the
+subclasses into one model, so that names stay flat and a misspelt one is caught whichever toolsets are on.
+"""
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-import platformdirs
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    create_model,
+)
+from pydantic.fields import FieldInfo
 
 from macwright.core.arguments import AnyCase, describe_problems
 from macwright.core.errors import ToolError, suggest
-from macwright.core.files import typed_path
+from macwright.core.files import FileTooLargeError, expand_home, read_bounded
 from macwright.core.text import decode_saved_text
 
 _MAX_CONFIG_BYTES = 1_000_000
-_PATHS = ("osascript", "local_kb_path", "messages_db", "address_book", "wechat_mcp_log_dir", "fleet")
-# Variables of the tools that we replace. Other programs use such names too, so a strange value is ignored.
-_INHERITED_VARIABLES = {
-    "LOCAL_KB_PATH": ".+",
-    "KB_PARSING": "lazy|eager",
-    "LOG_LEVEL": "debug|info|warn|error",
-    "WECHAT_MCP_LOG_DIR": ".+",
-}
+SettingsT = TypeVar("SettingsT", bound="Settings")
+_IS_PATH = object()
+
+
+@dataclass(frozen=True)
+class LegacyVariable:
+    """Marks a setting that is also read from its name in upper case, as a tool that we replace reads it."""
+
+    pattern: str = ".+"
+    """Other programs use such variables too, so a value that does not match is ignored."""
 
 
 def _split(value: object) -> object:
@@ -32,28 +46,30 @@ def _split(value: object) -> object:
     return value
 
 
-def _expand(path: Path) -> Path:
-    try:
-        return path.expanduser().absolute()
-    except RuntimeError:
-        raise ValueError("there is no such user's home folder") from None
+def _absolute(path: Path) -> Path:
+    expanded = expand_home(path)
+    if str(expanded).startswith("~"):
+        raise ValueError("there is no such user's home folder")
+    return expanded.absolute()
 
 
-_List = Annotated[tuple[str, ...], BeforeValidator(_split)]
-_Path = Annotated[Path, AfterValidator(_expand)]
+ListSetting = Annotated[tuple[str, ...], BeforeValidator(_split)]
+"""A list, which a variable or a flag writes with commas."""
+PathSetting = Annotated[Annotated[Path, AfterValidator(_absolute)] | None, _IS_PATH]
+"""In config.toml, a relative path starts from that file's folder."""
 
 
 class Settings(BaseModel):
-    """Each field is described in docs/configuration.md."""
+    """The general settings. docs/configuration.md describes each field, here and in every subclass."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
 
     toolsets: Annotated[tuple[Annotated[str, AnyCase], ...], BeforeValidator(_split)] | None = None
     compat: Annotated[str, AnyCase] | None = None
 
     read_only: bool = False
     outward: Annotated[Literal["ask", "allow", "deny"], AnyCase] = "ask"
-    recipients: _List | None = None
+    recipients: ListSetting | None = None
     allow_free_form: bool = False
     journal_text: bool = False
 
@@ -61,102 +77,86 @@ class Settings(BaseModel):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765
     token: Annotated[str, Field(min_length=1)] | None = Field(default=None, repr=False)
-    allowed_hosts: _List = ()
-    allowed_origins: _List = ()
+    allowed_hosts: ListSetting = ()
+    allowed_origins: ListSetting = ()
 
-    log_level: Annotated[Literal["debug", "info", "warn", "error"], AnyCase] = "warn"
+    log_level: Annotated[
+        Literal["debug", "info", "warn", "error"], AnyCase, LegacyVariable("debug|info|warn|error")
+    ] = "warn"
 
-    osascript: _Path | None = None
-    local_kb_path: _Path | None = None
-    kb_parsing: Annotated[Literal["lazy", "eager"], AnyCase] = "lazy"
-    messages_db: _Path | None = None
-    address_book: _Path | None = None
-    messages_shortcut: str | None = None
-    messages_confirm_seconds: Annotated[float, Field(gt=0, le=120)] = 15.0
-
-    desktop_max_nodes: Annotated[int, Field(ge=1, le=100_000)] = 500
-    desktop_max_depth: Annotated[int, Field(ge=1, le=200)] = 40
-    desktop_query_ms: Annotated[int, Field(ge=1, le=10_000)] = 200
-    desktop_click_ms: Annotated[int, Field(ge=0, le=5_000)] = 80
-    desktop_masked_apps: _List = ("1Password", "Bitwarden", "Keychain Access", "Passwords")
-    desktop_debug: bool = False
-
-    wechat_sends_per_minute: Annotated[int, Field(ge=1, le=1000)] = 6
-    wechat_requests_per_day: Annotated[int, Field(ge=1, le=1000)] = 10
-    wechat_mcp_log_dir: _Path | None = None
-
-    fleet: _Path | None = None
+    osascript: PathSetting = None
 
     agent_model: str | None = None
     agent_base_url: str | None = Field(default=None, repr=False)
 
-
-@dataclass(frozen=True)
-class Folders:
-    config: Path
-    cache: Path
-    state: Path
-
-    @classmethod
-    def under(cls, home: Path) -> "Folders":
-        return cls(config=home, cache=home / "cache", state=home / "state")
-
-    @classmethod
-    def find(cls, variables: Mapping[str, str]) -> "Folders":
-        if home := variables.get("MACWRIGHT_HOME"):
-            return cls.under(typed_path(home))
-        dirs = platformdirs.PlatformDirs("macwright")
-        return cls(dirs.user_config_path, dirs.user_cache_path, dirs.user_state_path)
-
-    @property
-    def config_file(self) -> Path:
-        return self.config / "config.toml"
+    def section(self, kind: type[SettingsT]) -> SettingsT:
+        """These settings, typed as one of the subclasses that were combined."""
+        if not isinstance(self, kind):
+            raise TypeError(f"{kind.__name__} is not among the settings. Name it in its ToolsetSpec.")
+        return self
 
 
-def load_settings(flags: Mapping[str, Any], variables: Mapping[str, str], config_file: Path) -> Settings:
-    chosen: dict[str, tuple[Any, str]] = {}
-    for name, value in _read_config(config_file).items():
-        chosen[name] = value, str(config_file)
-    for variable, pattern in _INHERITED_VARIABLES.items():
-        if re.fullmatch(pattern, value := variables.get(variable, "").strip(), re.IGNORECASE):
-            chosen[variable.lower()] = value, f"the environment variable {variable}"
-    for name in Settings.model_fields:
-        variable = f"MACWRIGHT_{name.upper()}"
-        if value := variables.get(variable, "").strip():
-            chosen[name] = value, f"the environment variable {variable}"
+def combine_settings(sections: Iterable[type[Settings]]) -> type[Settings]:
+    """One model with the fields of all the given subclasses."""
+    # Python wants each class listed once, and before the classes that it derives from.
+    bases: list[type[Settings]] = list(dict.fromkeys([*sections, Settings]))
+    bases.sort(key=lambda section: len(section.__mro__), reverse=True)
+    return create_model("AllSettings", __base__=tuple(bases))
+
+
+def read_settings(
+    model: type[Settings], flags: Mapping[str, Any], variables: Mapping[str, str], config_file: Path
+) -> Settings:
+    """Read and validate the settings. An error says where the wrong value came from."""
+    chosen = {name: (value, str(config_file)) for name, value in _read_config(model, config_file).items()}
+    for name, field in model.model_fields.items():
+        for variable, pattern in _variables_of(name, field):
+            value = variables.get(variable, "").strip()
+            if re.fullmatch(pattern, value, re.IGNORECASE):
+                chosen[name] = value, f"the environment variable {variable}"
         if flags.get(name) is not None:
             chosen[name] = flags[name], "the command line"
     try:
-        return Settings(**{name: value for name, (value, _) in chosen.items()})
+        return model(**{name: value for name, (value, _) in chosen.items()})
     except ValidationError as error:
         _, origin = chosen[str(error.errors()[0]["loc"][0])]
         cause = f"The setting {describe_problems(error)}"
         raise ToolError("invalid_settings", cause, f"Correct it in {origin}.") from None
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def _variables_of(name: str, field: FieldInfo) -> list[tuple[str, str]]:
+    """The variables that set a field, each with the values that count. A later one overrides an earlier."""
+    legacy = [(name.upper(), mark.pattern) for mark in field.metadata if isinstance(mark, LegacyVariable)]
+    return [*legacy, (f"MACWRIGHT_{name.upper()}", "(?s).+")]
+
+
+def _read_config(model: type[Settings], path: Path) -> dict[str, Any]:
+    fields = model.model_fields
     settings: dict[str, Any] = {}
     for key, value in read_toml(path).items():
         name = key.strip().lower().replace("-", "_")
         # A misspelt `outward` or `recipients` must not quietly leave the user unprotected.
-        if name not in Settings.model_fields:
+        if name not in fields:
             cause = f"{path} has an unknown {'section' if isinstance(value, dict) else 'setting'} `{key}`."
-            raise ToolError("invalid_settings", cause, suggest(name, Settings.model_fields))
+            raise ToolError("invalid_settings", cause, suggest(name, fields))
         if name in settings:
             raise ToolError("invalid_settings", f"{path} sets `{name}` twice.", "Remove one of the two.")
-        is_relative_path = name in _PATHS and isinstance(value, str)
-        settings[name] = path.parent / value if is_relative_path and not value.startswith("~") else value
+        if _IS_PATH in fields[name].metadata and isinstance(value, str) and not value.startswith("~"):
+            value = path.parent / value
+        settings[name] = value
     return settings
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file that the user edits. One that does not exist is empty."""
+
     def refuse(problem: str, remedy: str) -> ToolError:
         return ToolError("invalid_settings", f"{path} {problem}.", remedy)
 
     try:
-        if path.stat().st_size > _MAX_CONFIG_BYTES:
-            raise refuse("is larger than 1 MB", "Check that it is the right file.")
-        return tomllib.loads(decode_saved_text(path.read_bytes()))
+        return tomllib.loads(decode_saved_text(read_bounded(path, _MAX_CONFIG_BYTES)))
+    except FileTooLargeError:
+        raise refuse("is larger than 1 MB", "Check that it is the right file.") from None
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:

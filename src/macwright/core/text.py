@@ -1,7 +1,8 @@
-"""Text on its way in from files that people save, and on its way out to their eyes."""
+"""Decoding the text files that people save, and making text safe to show."""
 
-import codecs
 import re
+
+import webencodings
 
 # Terminal escapes, and the overrides that make text display in another order than it reads.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -9,8 +10,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 def decode_saved_text(content: bytes, errors: str = "strict") -> str:
     """Read UTF-8 or, by its byte order mark, UTF-16, with any line endings."""
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return _unify_newlines(content.decode("utf-16" if is_utf16 else "utf-8-sig", errors))
+    text, _encoding = webencodings.decode(content, "utf-8", errors)
+    return _unify_newlines(text)
 
 
 def printable(text: str) -> str:
@@ -19,6 +20,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
+    """The text on one line, cut to `limit` characters."""
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
 

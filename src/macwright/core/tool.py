@@ -3,16 +3,36 @@
 import hashlib
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Any, TypedDict, Unpack
+from types import SimpleNamespace
+from typing import (
+    Annotated,
+    Any,
+    Concatenate,
+    Generic,
+    Protocol,
+    TypedDict,
+    Unpack,
+    cast,
+    get_origin,
+    get_type_hints,
+    overload,
+)
 
 from pydantic import Field
+from typing_extensions import TypeVar
 
 from macwright.core.arguments import Arguments
-from macwright.core.results import Returned
+from macwright.core.context import CallContext
+from macwright.core.results import Data, DataT, Result
+
+ServiceT = TypeVar("ServiceT", contravariant=True, default=Any)
+PreviewT = TypeVar("PreviewT", bound=Mapping[str, object], covariant=True, default=Any)
+_Service = TypeVar("_Service")
+_Data = TypeVar("_Data", bound=Data)
 
 _CONFIRM = Annotated[
     bool,
@@ -21,6 +41,8 @@ _CONFIRM = Annotated[
 
 
 class Effect(StrEnum):
+    """How much a call can change, which decides what policy and the journal do with it."""
+
     READ = "read"
     ACT = "act"
     """Changes this computer."""
@@ -29,39 +51,41 @@ class Effect(StrEnum):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Generic[DataT, PreviewT]):
     """What a call would do. A tool that returns one has done nothing yet, and may be asked to plan again."""
 
     effect: Effect
-    perform: Callable[[], Returned]
+    perform: Callable[[], DataT | Result[DataT]]
     question: str
-    """What to ask the person: it shows everything that they would be approving."""
-    preview: dict[str, Any]
+    """What to ask the user: it shows everything that they would be approving."""
+    preview: PreviewT
     recipients: tuple[str, ...] = ()
     free_form: bool = False
     lock: str | None = None
-    """For a tool that needs one only for some calls."""
+    """For a tool that needs a lock only for some calls."""
     extra_digest_input: str = ""
     """Whatever else an approval depends on, such as a recipe's script."""
 
     @property
     def digest(self) -> str:
-        """Binds an approval to this plan and no other."""
+        """A hash that binds an approval to this plan and no other."""
         facts = [self.effect, self.question, self.preview, self.recipients, self.extra_digest_input]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
-class Tool:
-    function: Callable[..., Returned | Plan]
-    """Takes its toolset's service, the `Call`, and then the tool's arguments."""
+class Tool(Generic[ServiceT, DataT]):
+    """A function that an agent can call, with what policy and the registry need to know about it."""
+
+    function: Callable[Concatenate[ServiceT, CallContext, ...], DataT | Result[DataT] | Plan[DataT]]
+    """Takes its toolset's service, the `CallContext`, and then the tool's arguments."""
     title: str
     effect: Effect
     """The highest effect that a call can have."""
     may_only_read: bool = False
-    """Some of its plans only read, so it stays on offer under `--read-only`."""
+    """Some of its plans only read, so it stays listed under `--read-only`."""
     free_form: bool = False
-    """It can do whatever the user can, so no recipient list can contain it."""
+    """It can do whatever the user can, so the setting `recipients` cannot restrict it."""
     untrusted: bool = False
     """Its results hold other people's text."""
     compat: bool = False
@@ -69,8 +93,9 @@ class Tool:
     loggable: tuple[str, ...] = ()
     """Text arguments that the journal may record in full."""
     lock: str | None = None
-    lane: str = ""
-    """Tools in a lane share workers of their own, so that long waits cannot crowd out the others."""
+    """The name of a lock, shared by all macwright processes, to hold while it runs."""
+    worker_pool: str = ""
+    """Names a separate pool of workers, so that tools which wait long cannot hold up the others."""
     timeout: float = 55.0
 
     @property
@@ -85,14 +110,19 @@ class Tool:
     @cached_property
     def arguments(self) -> Arguments:
         _service, _call, *parameters = inspect.signature(self.function).parameters.values()
-        fields = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters}
+        types = self._types(*(parameter.name for parameter in parameters))
+        fields = {p.name: (types[p.name], ... if p.default is p.empty else p.default) for p in parameters}
         if self.needs_confirm:
             fields["confirm"] = (_CONFIRM, False)
         return Arguments(self.name, fields)
 
     @cached_property
-    def plans(self) -> bool:
-        return inspect.signature(self.function).return_annotation is Plan
+    def return_type(self) -> Any:
+        return self._types("return")["return"]
+
+    @property
+    def returns_plan(self) -> bool:
+        return (get_origin(self.return_type) or self.return_type) is Plan
 
     @property
     def needs_confirm(self) -> bool:
@@ -100,7 +130,8 @@ class Tool:
 
     def describe(self) -> dict[str, Any]:
         """The tool as MCP lists it."""
-        reads, outward = self.effect is Effect.READ, self.effect is Effect.OUTWARD
+        reads = self.effect is Effect.READ
+        is_destructive = self.effect is Effect.OUTWARD or self.free_form
         return {
             "name": self.name,
             "title": self.title,
@@ -108,11 +139,17 @@ class Tool:
             "inputSchema": self.arguments.schema(),
             "annotations": {
                 "readOnlyHint": reads,
-                "destructiveHint": outward or self.free_form,
+                "destructiveHint": is_destructive,
                 "idempotentHint": reads,
-                "openWorldHint": outward or self.free_form or self.untrusted,
+                "openWorldHint": is_destructive or self.untrusted,
             },
         }
+
+    def _types(self, *names: str) -> dict[str, Any]:
+        """These annotations as types. The others are left alone: they may name imports made only for mypy."""
+        annotations = {name: self.function.__annotations__.get(name, Any) for name in names}
+        holder = SimpleNamespace(__annotations__=annotations)
+        return get_type_hints(holder, inspect.unwrap(self.function).__globals__, include_extras=True)
 
 
 class _Options(TypedDict, total=False):
@@ -122,17 +159,36 @@ class _Options(TypedDict, total=False):
     compat: bool
     loggable: tuple[str, ...]
     lock: str
-    lane: str
+    worker_pool: str
     timeout: float
 
 
-def tool(
-    title: str, effect: Effect, **options: Unpack[_Options]
-) -> Callable[[Callable[..., Returned | Plan]], Tool]:
-    def declare(function: Callable[..., Returned | Plan]) -> Tool:
-        declared = Tool(function, title, effect, **options)
-        if (effect is Effect.OUTWARD or declared.may_only_read) and not declared.plans:
+class ToolDecorator(Protocol):
+    """What `tool(...)` returns. The overloads let mypy follow a tool's data type to whoever calls it."""
+
+    @overload
+    def __call__(
+        self, function: Callable[Concatenate[_Service, CallContext, ...], Plan[_Data]], /
+    ) -> Tool[_Service, _Data]: ...
+
+    @overload
+    def __call__(
+        self, function: Callable[Concatenate[_Service, CallContext, ...], Result[_Data]], /
+    ) -> Tool[_Service, _Data]: ...
+
+    @overload
+    def __call__(
+        self, function: Callable[Concatenate[_Service, CallContext, ...], _Data], /
+    ) -> Tool[_Service, _Data]: ...
+
+
+def tool(title: str, effect: Effect, **options: Unpack[_Options]) -> ToolDecorator:
+    """Declare a function as a tool. It returns a TypedDict `T`, a `Result[T]`, or a `Plan[T, Preview]`."""
+
+    def declare(function: Callable[..., Any]) -> Tool:
+        declared: Tool = Tool(function, title, effect, **options)
+        if (effect is Effect.OUTWARD or declared.may_only_read) and not declared.returns_plan:
             raise TypeError(f"{declared.name} must return a Plan, for policy to judge before it acts.")
         return declared
 
-    return declare
+    return cast(ToolDecorator, declare)

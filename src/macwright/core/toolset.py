@@ -21,11 +21,13 @@ class Finding:
     status: Literal["ok", "note", "problem"]
     detail: str
     remedy: str | None = None
+    key: str | None = None
+    """A stable name for what was found, for code that must tell findings apart. `detail` is only prose."""
 
 
 @dataclass(frozen=True)
 class Resource:
-    """A JSON document at an address. Reading it is a call of `reader`, which need not be on offer itself."""
+    """A JSON document at an address. Reading it is a call of `reader`, which need not be a listed tool."""
 
     uri: str
     name: str
@@ -37,23 +39,27 @@ class Resource:
 class ConditionalTools(Generic[Service]):
     """Tools that are listed only while the service can serve them. They can be called even when not."""
 
-    tools: Sequence[Tool]
-    available: Callable[[Service], Sequence[Tool]]
+    tools: Sequence[Tool[Service]]
+    available: Callable[[Service], Sequence[Tool[Service]]]
     """Must be quick, because every listing waits for it."""
 
 
 @dataclass
 class Toolset(Generic[Service]):
+    """A group of tools, and the life cycle of the service object that each of them is given."""
+
     name: str
-    tools: Sequence[Tool]
+    tools: Sequence[Tool[Service]]
     start: Callable[[], Service]
-    """Runs on the first call, and again after a failure, so that a broken toolset stops nothing else."""
+    """Makes the service. It runs on the first call, so that a broken toolset stops nothing else."""
     stop: Callable[[Service], None] = lambda _service: None
     diagnose: Callable[[Service, CallContext], Iterable[Finding]] = lambda _service, _call: ()
+    """Its part of `doctor`'s report. It must not make macOS ask for a permission."""
     instructions: str = ""
+    """Added to the server's instructions for the model."""
     workers: int = 4
     worker_key: Callable[[Service, Mapping[str, Any]], str] | None = None
-    """What a call with these arguments works on, such as one Mac. Each subject has workers of its own."""
+    """What a call with these arguments works on, such as one Mac. Each key has workers of its own."""
     resources: Callable[[Service], Iterable[Resource]] | None = None
     conditional_tools: ConditionalTools[Service] | None = None
     _service: Service | None = field(default=None, init=False)
@@ -65,17 +71,16 @@ class Toolset(Generic[Service]):
                 self._service = self.start()
             return self._service
 
-    def all_tools(self) -> list[Tool]:
-        return [*self.tools, *(self.conditional_tools.tools if self.conditional_tools else ())]
+    def all_tools(self) -> list[Tool[Service]]:
+        conditional = self.conditional_tools.tools if self.conditional_tools else ()
+        return [*self.tools, *conditional]
 
-    def listed_tools(self) -> list[Tool]:
-        # A service that cannot start says why when it is called.
-        with suppress(ToolError, OSError):
-            return [
-                *self.tools,
-                *(self.conditional_tools.available(self.service()) if self.conditional_tools else ()),
-            ]
-        return list(self.tools)
+    def listed_tools(self) -> list[Tool[Service]]:
+        listed = list(self.tools)
+        if self.conditional_tools:
+            with suppress(ToolError, OSError):  # A service that cannot start says why when it is called.
+                listed += self.conditional_tools.available(self.service())
+        return listed
 
     def close(self) -> None:
         with self._starting:

@@ -1,28 +1,45 @@
 """What the desktop tools share, and choosing the window that a call means."""
 
+import sys
 from functools import cached_property
 
 from macwright.core.errors import ToolError
-from macwright.core.locks import DESKTOP_LOCK, lock_file
+from macwright.core.folders import Folders
+from macwright.core.locks import lock_file
 from macwright.core.results import Json, omit_empty
-from macwright.core.settings import Folders, Settings
 from macwright.core.state import StateStore
 from macwright.gui.driver.input import Input
 from macwright.gui.driver.platform import Platform, Window
+from macwright.gui.lock import DESKTOP_LOCK
 from macwright.gui.observe.observer import Observer
 from macwright.gui.observe.ref_store import RefStore
-from macwright.gui.observe.tree_walk import WalkLimits
+from macwright.gui.observe.tree_walk import GRACE, WalkLimits
+from macwright.gui.settings import GuiSettings
+from macwright.macos.process import ProcessRunner
 
 MASKED = "(masked)"
 
 
+def native_platform(settings: GuiSettings, programs: ProcessRunner) -> Platform:
+    """The driver for this computer. Each imports libraries that exist only on its own system."""
+    if sys.platform == "darwin":
+        from macwright.gui.driver.mac import MacPlatform
+
+        return MacPlatform(programs, GRACE * settings.desktop_query_ms / 1000)
+    from macwright.gui.driver.x11 import X11Platform
+
+    return X11Platform()
+
+
 class Desktop:
-    def __init__(self, platform: Platform, settings: Settings, folders: Folders) -> None:
+    def __init__(
+        self, platform: Platform, settings: GuiSettings, folders: Folders, state: StateStore
+    ) -> None:
         self.platform = platform
         self.settings = settings
         self.debug_folder = folders.cache / "clicks"
-        self.lock_file = lock_file(folders.state / "locks", DESKTOP_LOCK)
-        self.memory = RefStore(StateStore(folders.state / "state.db"))
+        self.lock_file = lock_file(folders.locks, DESKTOP_LOCK)
+        self.memory = RefStore(state)
         limits = WalkLimits(
             settings.desktop_max_nodes, settings.desktop_max_depth, settings.desktop_query_ms / 1000
         )
@@ -44,11 +61,13 @@ class Desktop:
     def describe(self, window: Window) -> Json:
         title = MASKED if self.is_masked(window) else window.title
         return omit_empty(
-            id=window.id,
-            app=window.app,
-            title=title,
-            frame=window.frame.rounded(),
-            hidden=not window.on_screen,
+            {
+                "id": window.id,
+                "app": window.app,
+                "title": title,
+                "frame": window.frame.rounded(),
+                "hidden": not window.on_screen,
+            }
         )
 
     def current(self, window_id: int) -> Window | None:

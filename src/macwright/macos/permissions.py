@@ -2,13 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from macwright.core.context import CallContext
+from macwright.core.doctor import PermissionsReport, PermissionStatus
 from macwright.core.errors import ToolError
-from macwright.core.results import Json
 from macwright.macos.process import ProcessRunner, require_program
 
 _PANES = "x-apple.systempreferences:com.apple.preference.security"
@@ -23,9 +23,11 @@ _HOST_APPS = {
 
 
 class Permission(NamedTuple):
+    """One pane of System Settings > Privacy & Security."""
+
     name: str
     anchor: str
-    toolsets: tuple[str, ...]
+    """What selects that pane in a URL."""
     purpose: str
 
     @property
@@ -43,24 +45,21 @@ PermissionCheck = Callable[[Permission], bool | None]
 """Whether it is granted. None where that cannot be told."""
 
 FULL_DISK_ACCESS = Permission(
-    "Full Disk Access", "Privacy_AllFiles", ("messages",), "Reading Messages and Contacts"
+    "Full Disk Access", "Privacy_AllFiles", "Reading apps' own data, such as Messages and Contacts"
 )
 ACCESSIBILITY = Permission(
     "Accessibility",
     "Privacy_Accessibility",
-    ("desktop", "wechat", "scripts"),
     "Using windows, menus and keys",
 )
 SCREEN_RECORDING = Permission(
     "Screen Recording",
     "Privacy_ScreenCapture",
-    ("desktop", "wechat", "scripts"),
     "Pictures, OCR, window titles, and who spoke in WeChat",
 )
 AUTOMATION = Permission(
     "Automation",
     "Privacy_Automation",
-    ("scripts", "messages"),
     "Scripts, and sending a message. macOS asks for each app on first use",
 )
 PERMISSIONS = (FULL_DISK_ACCESS, ACCESSIBILITY, SCREEN_RECORDING, AUTOMATION)
@@ -74,19 +73,22 @@ def host_app() -> str:
     return _HOST_APPS.get(bundle, bundle) or "the app that started macwright (your MCP client or terminal)"
 
 
-def needed_by(toolsets: Collection[str]) -> list[Permission]:
-    return [each for each in PERMISSIONS if any(name in toolsets for name in each.toolsets)]
+def report(needed: Iterable[Permission], is_granted: PermissionCheck) -> PermissionsReport:
+    """The part of `doctor`'s result that is about permissions."""
+    host = host_app()
+    return {"measured_for": host, "permissions": [_status(each, is_granted(each), host) for each in needed]}
 
 
-def report(toolsets: Collection[str], is_granted: PermissionCheck) -> Json:
-    """For `doctor`."""
-    host, listed = host_app(), []
-    for permission in needed_by(toolsets):
-        status = {True: "granted", False: "missing", None: "unknown"}[is_granted(permission)]
-        remedy = f"{permission.remedy(host)} `macwright doctor --open {permission.slug}` opens that pane."
-        facts = {"name": permission.name, "status": status, "needed_for": permission.purpose}
-        listed.append(facts | ({"remedy": remedy} if status == "missing" else {}))
-    return {"measured_for": host, "permissions": listed}
+def _status(permission: Permission, is_granted: bool | None, host: str) -> PermissionStatus:
+    found = PermissionStatus(name=permission.name, status="unknown", needed_for=permission.purpose)
+    if is_granted:
+        found["status"] = "granted"
+    elif is_granted is False:
+        found["status"] = "missing"
+        found["remedy"] = (
+            f"{permission.remedy(host)} `macwright doctor --open {permission.slug}` opens that pane."
+        )
+    return found
 
 
 def open_pane(permission: Permission, programs: ProcessRunner) -> None:

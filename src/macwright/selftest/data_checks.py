@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from macwright.app import App
-from macwright.core.results import LARGEST_MAX_CHARS, Json
+from macwright.core.limits import LARGEST_MAX_CHARS
+from macwright.core.results import Json
 from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
 
 _SAMPLE = 200

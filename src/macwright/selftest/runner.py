@@ -10,12 +10,14 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from macwright.app import App, Environment
+from macwright.app import App, load_settings, settings_model
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
-from macwright.core.settings import Folders, Settings, load_settings
+from macwright.core.folders import Folders
+from macwright.core.locks import lock_file, locked
 from macwright.core.text import one_line
+from macwright.environment import Environment
+from macwright.gui.lock import DESKTOP_LOCK
 from macwright.macos.process import SystemProcessRunner
 from macwright.selftest import data_checks, desktop_checks, script_checks
 from macwright.selftest.checks import Check, CheckResult, MismatchError, Skipped
@@ -32,10 +34,12 @@ _SETTINGS_KEPT = {
 
 def run_checks() -> Iterator[CheckResult]:
     own_folders = Folders.find(os.environ)
-    kept = load_settings({}, os.environ, own_folders.config_file).model_dump(include=_SETTINGS_KEPT)
+    kept = load_settings({}).model_dump(include=_SETTINGS_KEPT)
     with tempfile.TemporaryDirectory(prefix="macwright-selftest-") as scratch:
         (no_recipes := Path(scratch, "recipes")).mkdir()
-        settings = Settings(**kept, outward="deny", allow_free_form=True, local_kb_path=no_recipes)
+        settings = settings_model().model_validate(
+            {**kept, "outward": "deny", "allow_free_form": True, "local_kb_path": no_recipes}
+        )
         with suppress(FileNotFoundError):
             shutil.copy(own_folders.config / "wechat.toml", scratch)
         given = Environment(
@@ -46,7 +50,7 @@ def run_checks() -> Iterator[CheckResult]:
         app = App(given)
         with closing(app.registry), closing(reader.registry):
             yield from map(_outcome, (*script_checks.checks(app), *data_checks.checks(reader)))
-            with locked(lock_file(own_folders.state / "locks", DESKTOP_LOCK), CallContext()):
+            with locked(lock_file(own_folders.locks, DESKTOP_LOCK), CallContext()):
                 yield from map(_outcome, desktop_checks.checks(app))
 
 

@@ -14,6 +14,7 @@ from macwright.selftest.checks import Check, MismatchError, Skipped, call, expec
 from macwright.toolsets.messages import messages_app
 from macwright.toolsets.scripts import validation
 from macwright.toolsets.scripts.service import Scripts
+from macwright.toolsets.scripts.settings import ScriptsSettings
 
 AWKWARD_TEXT = '-e "é" \\ 北京 👍🏽'
 _ECHOES = {
@@ -68,7 +69,9 @@ def _read_volume(app: App) -> str:
 def _compile_recipes(app: App) -> str:
     _require(app, "osacompile")
     given = app.environment
-    report = validation.validate(Scripts(given.settings, given.programs, given.home), CallContext())
+    report = validation.validate(
+        Scripts(given.settings.section(ScriptsSettings), given.programs, given.home), CallContext()
+    )
     problems = [f"{Path(each['file']).stem}: {each['message']}" for each in report["problems"]]
     expect(not problems, f"{len(problems)} do not. {' '.join(problems[:5])}")
     return f"{report['recipes']} of them."

@@ -9,10 +9,10 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
-from macwright.app import Environment
 from macwright.approval_prompt import prompt_for_approval
 from macwright.core.context import CallContext
 from macwright.core.policy import Answer, ApprovalNeeded
+from macwright.environment import Environment
 
 _KEY = "approve"
 _FORM = {

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from macwright.core.context import CallContext
-from macwright.core.locks import DESKTOP_LOCK, lock_file, locked
+from macwright.core.locks import lock_file, locked
+from macwright.gui.lock import DESKTOP_LOCK
 from tests.support import MACWRIGHT, eventually, needs_ocr
 from tests.toolsets.desktop.conftest import appears, frame_of, outline, picture, serving
 

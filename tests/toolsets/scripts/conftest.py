@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from macwright.app import App, Environment
-from macwright.core.settings import Settings
+from macwright.app import App, settings_model
+from macwright.environment import Environment
 from macwright.macos.process import SystemProcessRunner
 from macwright.server.adapter import make_server
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
@@ -61,7 +61,7 @@ def osascript(home):
 def connect(home, folders, osascript):
     def connect(*, person=None, programs=None, **chosen):
         given = Environment(
-            Settings(toolsets="scripts", **chosen),
+            settings_model()(toolsets="scripts", **chosen),
             folders,
             programs or SystemProcessRunner(osascript.path),
             home,

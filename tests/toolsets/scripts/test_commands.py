@@ -3,9 +3,9 @@ import json
 import pytest
 
 from macwright.core.context import CallContext
-from macwright.core.settings import Settings
 from macwright.macos.process import ProcessResult
 from macwright.toolsets.scripts.service import Scripts
+from macwright.toolsets.scripts.settings import ScriptsSettings
 from macwright.toolsets.scripts.validation import validate
 from tests.toolsets.scripts.conftest import RECIPES, tip
 
@@ -80,7 +80,7 @@ def test_where_there_is_a_compiler_validate_uses_it_on_every_script(library, hom
             )
 
     path = library("mine/a.md", tip('f("--MCP_INPUT:a")\nwrong words'))
-    report = validate(Scripts(Settings(), Compiler(), home), CallContext())
+    report = validate(Scripts(ScriptsSettings(), Compiler(), home), CallContext())
     (problem,) = report["problems"]
     assert (report["ok"], problem["file"], len(Compiler.sources)) == (False, str(path), len(RECIPES) + 1)
     assert "At line 2: wrong words" in problem["message"]

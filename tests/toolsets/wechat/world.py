@@ -3,11 +3,12 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from macwright.app import App, Environment
-from macwright.core.settings import Folders, Settings
+from macwright.app import App, settings_model
+from macwright.core.folders import Folders
 from macwright.demo.fake_desktop import FakePlatform, SimulatedClock
 from macwright.demo.wechat.app import FakeWeChat
 from macwright.demo.wechat.content import ME, Appearance, Chat, Faults, Message
+from macwright.environment import Environment
 from macwright.macos.process import SystemProcessRunner
 
 PHRASES = [
@@ -81,7 +82,9 @@ def serve(desktop, clock, home, **settings):
     usual = {"toolsets": "wechat", "outward": "allow", "desktop_click_ms": 0}
     folders = Folders.under(home / "macwright")
     return App(
-        Environment(Settings(**usual | settings), folders, SystemProcessRunner(), home, desktop, clock)
+        Environment(
+            settings_model()(**usual | settings), folders, SystemProcessRunner(), home, desktop, clock
+        )
     )
 
 

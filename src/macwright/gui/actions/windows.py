@@ -85,4 +85,4 @@ def close(desktop: Desktop, window: Window, call: CallContext, *, whole_app: boo
 
 
 def _report(is_confirmed: bool, **facts: object) -> Json:
-    return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **omit_empty(**facts)}
+    return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **omit_empty(dict(**facts))}

@@ -50,7 +50,9 @@ class ActionVerifier:
             self._desktop.memory.note_outline(self._window.id, seen.after.view.items)
         for opened in changes.get("opened", ()):
             self._desktop.memory.note_opened(opened["id"])
-        facts = omit_empty(target=self._target.item and self._target.item.line(), method=method, **changes)
+        facts = omit_empty(
+            dict(target=self._target.item and self._target.item.line(), method=method, **changes)
+        )
         if is_confirmed:
             return {"outcome": "confirmed", **facts}
         was_pressed = method == "accessibility" and proven is None
@@ -82,23 +84,29 @@ class ActionVerifier:
         windows = {each.id: each for each in desktop.platform.windows()}
         pids = {each.pid for each in self._windows.values()}
         changes = omit_empty(
-            opened=[
-                desktop.describe(each) | omit_empty(new_app=each.pid not in pids)
-                for key, each in windows.items()
-                if key not in self._windows
-            ],
-            closed=[desktop.describe(each) for key, each in self._windows.items() if key not in windows],
-            clipboard_changed=self._clipboard_now() != self._clipboard,
+            {
+                "opened": [
+                    desktop.describe(each) | omit_empty({"new_app": each.pid not in pids})
+                    for key, each in windows.items()
+                    if key not in self._windows
+                ],
+                "closed": [
+                    desktop.describe(each) for key, each in self._windows.items() if key not in windows
+                ],
+                "clipboard_changed": self._clipboard_now() != self._clipboard,
+            }
         )
         if seen is None:
-            return changes | omit_empty(app_ended=not desktop.platform.is_running(self._window.pid))
+            return changes | omit_empty({"app_ended": not desktop.platform.is_running(self._window.pid)})
         after = seen.after.view
         if strip_times(after.window.title) != strip_times(self._window.title):
-            changes |= omit_empty(title=after.window.title)
+            changes |= omit_empty({"title": after.window.title})
         # An app that has stopped answering looks as if everything had gone.
         if TOO_SLOW in self._before.view.left_out or TOO_SLOW not in after.left_out:
             changes |= _outline_changes(seen)
-        return changes or omit_empty(pixels_changed=was_repainted(desktop, self._target, seen, self._call))
+        return changes or omit_empty(
+            {"pixels_changed": was_repainted(desktop, self._target, seen, self._call)}
+        )
 
     def _doubts(self, seen: TreeDiff | None, changes: Json, *, was_pressed: bool) -> Json:
         """What was seen and not counted, or could not be seen. Either makes a second try risky."""
@@ -114,7 +122,7 @@ class ActionVerifier:
             if was_pressed and not (ticking or left_out or notes):
                 advice.append("A click with `pointer` true uses the mouse.")
         return omit_empty(
-            ticking=ticking[:_LINES_SHOWN], left_out=left_out, note=" ".join([finding, *advice])
+            {"ticking": ticking[:_LINES_SHOWN], "left_out": left_out, "note": " ".join([finding, *advice])}
         )
 
     def _clipboard_now(self) -> str | None:
@@ -126,8 +134,10 @@ class ActionVerifier:
 def _outline_changes(seen: TreeDiff) -> Json:
     changed, gone = ([item.line() for item in items] for items in (seen.changed, seen.gone))
     return omit_empty(
-        changed=changed[:_LINES_SHOWN],
-        gone=gone[:_LINES_SHOWN],
-        more_changes=sum(max(0, len(lines) - _LINES_SHOWN) for lines in (changed, gone)) or None,
-        reordered=seen.is_reordered,
+        {
+            "changed": changed[:_LINES_SHOWN],
+            "gone": gone[:_LINES_SHOWN],
+            "more_changes": sum(max(0, len(lines) - _LINES_SHOWN) for lines in (changed, gone)) or None,
+            "reordered": seen.is_reordered,
+        }
     )

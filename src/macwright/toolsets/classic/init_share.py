@@ -20,7 +20,7 @@ from macwright.toolsets.classic.transport.mailbox import FOLDERS
 
 def init_share(given_folder: Path, fleet_file: Path, details: Json) -> Json:
     """Safe to repeat: a folder that the fleet already has keeps its entry."""
-    folder, details = os.path.normpath(given_folder.absolute()), omit_empty(**details)
+    folder, details = os.path.normpath(given_folder.absolute()), omit_empty(dict(**details))
     validated(FleetEntry, {"id": "any", **details, "shared_folder": folder})
     with _alone_in(_real(fleet_file).parent):
         return _enrol(folder, fleet_file, details)

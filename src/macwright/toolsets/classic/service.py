@@ -3,10 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 from concurrent.futures import wait
-from pathlib import Path
 
 from macwright.core.errors import ToolError, suggest
-from macwright.core.settings import Folders, Settings
 from macwright.core.state import StateStore
 from macwright.toolsets.classic.fleet_file import FleetEntry
 from macwright.toolsets.classic.mac import ClassicMac
@@ -14,15 +12,10 @@ from macwright.toolsets.classic.mac import ClassicMac
 _GLANCE_SECONDS = 1.0
 
 
-def fleet_path(settings: Settings, folders: Folders) -> Path:
-    usual = Path("config/fleet.json").absolute() if settings.compat else folders.config / "fleet.json"
-    return settings.fleet or usual
-
-
 class Fleet:
-    def __init__(self, entries: Iterable[FleetEntry], folders: Folders) -> None:
+    def __init__(self, entries: Iterable[FleetEntry], state: StateStore) -> None:
         self.macs = [ClassicMac(entry) for entry in entries]
-        self.state = StateStore(folders.state / "state.db")
+        self.state = state
 
     def find(self, target: str | None) -> ClassicMac:
         wanted = (target or "").strip()

@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from macwright.core.context import CallContext
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars
+from macwright.core.limits import DEFAULT_MAX_CHARS
+from macwright.core.results import Json, MaxChars
 from macwright.core.tool import Effect, Tool, tool
 from macwright.toolsets.classic.fleet_file import MAX_TIMEOUT_SECONDS
 from macwright.toolsets.classic.operations import apps, clipboard, controls, liveness, queries, type_text
@@ -25,7 +26,7 @@ _MAX_TEXT = 100_000
 
 # Each wait has its own limit, from the fleet entry. This one only has to leave room for them.
 TIMEOUT = 3 * MAX_TIMEOUT_SECONDS
-_watches = partial(tool, effect=Effect.READ, untrusted=True, lane="watching", timeout=TIMEOUT)
+_watches = partial(tool, effect=Effect.READ, untrusted=True, worker_pool="watching", timeout=TIMEOUT)
 _looks = partial(tool, effect=Effect.READ, untrusted=True, timeout=TIMEOUT)
 _acts = partial(
     tool,
@@ -36,7 +37,7 @@ _acts = partial(
 )
 
 
-@_watches("List Classic Macs", lane="surveying")
+@_watches("List Classic Macs", worker_pool="surveying")
 def classic_mac_list_targets(
     fleet: Fleet, call: CallContext, max_chars: MaxChars = DEFAULT_MAX_CHARS
 ) -> Json:

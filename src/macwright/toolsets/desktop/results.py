@@ -37,9 +37,9 @@ def observation(
     return {
         "window": desktop.describe(view.window) | ({} if view.kind == "window" else {"kind": view.kind}),
         "channel": view.channel,
-        **omit_empty(why="; ".join(dict.fromkeys(each.why for each in view.blind))),
+        **omit_empty({"why": "; ".join(dict.fromkeys(each.why for each in view.blind))}),
         "changes" if changes else "outline": "\n".join(lines),
-        **omit_empty(gone=gone, left_out=view.left_out, note=" ".join(view.notes)),
+        **omit_empty({"gone": gone, "left_out": view.left_out, "note": " ".join(view.notes)}),
     }
 
 
@@ -52,7 +52,7 @@ def illustrated(desktop: Desktop, target: Target, seen: Json, call: CallContext)
         shot = Result({"note": f"There is no picture. {error}"})
     facts = cast(Json, shot.data)
     note = f"{seen.get('note', '')} {facts.get('note', '')}".strip()
-    return Result(seen | omit_empty(shows=facts.get("shows"), note=note), shot.picture)
+    return Result(seen | omit_empty({"shows": facts.get("shows"), "note": note}), shot.picture)
 
 
 def screenshot(
@@ -73,5 +73,7 @@ def screenshot(
         )
     notes = ["Grey parts are covered by other windows."] if covered else []
     notes += ["Where the tree was not read, passwords are not masked."] if view.blind or view.left_out else []
-    facts = omit_empty(window=desktop.describe(view.window), shows=shot.shows.rounded(), note=" ".join(notes))
+    facts = omit_empty(
+        {"window": desktop.describe(view.window), "shows": shot.shows.rounded(), "note": " ".join(notes)}
+    )
     return Result(facts, encode_picture(shot.image, DEFAULT_EDGE, lossless=True))

@@ -8,13 +8,15 @@ from pydantic import Field
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.locks import DESKTOP_LOCK, locked
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, omit_empty
+from macwright.core.limits import DEFAULT_MAX_CHARS
+from macwright.core.locks import locked
+from macwright.core.results import Json, MaxChars, Result, omit_empty
 from macwright.core.tool import Effect, Tool, tool
 from macwright.gui.actions import keyboard, menus, mouse, windows
 from macwright.gui.actions.actionability import until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
+from macwright.gui.lock import DESKTOP_LOCK
 from macwright.gui.targets import TargetQuery, find_target
 from macwright.gui.verify.capture import wait_until_stable
 from macwright.toolsets.desktop import results
@@ -210,7 +212,7 @@ def desktop_window(
     return windows.close(desktop, chosen, call, whole_app=action == "quit")
 
 
-@tool("Wait", Effect.READ, untrusted=True, lane="waiting", timeout=330)
+@tool("Wait", Effect.READ, untrusted=True, worker_pool="waiting", timeout=330)
 def desktop_wait(
     desktop: Desktop,
     call: CallContext,
@@ -247,7 +249,10 @@ def desktop_wait(
     ):
         what = f"{text!r} had not {'gone' if gone else 'appeared'}" if text else "The window was not still"
         raise ToolError("timeout", f"{what} after {timeout:g} seconds.", "Observe the window, or wait again.")
-    return {"met": True, **(omit_empty(note=" ".join(found)) if gone else omit_empty(found=found[:20]))}
+    return {
+        "met": True,
+        **(omit_empty({"note": " ".join(found)}) if gone else omit_empty({"found": found[:20]})),
+    }
 
 
 @_looks("Read the clipboard")

@@ -172,7 +172,7 @@ def compose_message(
     return open_draft(library, call, handle, body, service)
 
 
-@tool("Send a message", Effect.OUTWARD, compat=True, lock="messages-send", lane="sending", timeout=240)
+@tool("Send a message", Effect.OUTWARD, compat=True, lock="messages-send", worker_pool="sending", timeout=240)
 def send_message(library: Messages, call: CallContext, chat_id: Id, body: str, confirm: bool = False) -> Plan:
     """Send a text to an existing chat. It cannot be taken back: pass confirm=true only if the user asked."""
     if not confirm:

@@ -13,13 +13,12 @@ from macwright.appdata.contacts.names import name_key
 from macwright.appdata.sqlite.database import Database
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.settings import Folders, Settings
-from macwright.core.state import StateStore
-from macwright.macos.process import ProcessRunner
+from macwright.environment import Environment
 from macwright.toolsets.messages.index.index import Index
 from macwright.toolsets.messages.messages_app import MessagesApp
 from macwright.toolsets.messages.people.directory import Conversation, Directory
 from macwright.toolsets.messages.people.lookup import conversation_with_id, find_conversation
+from macwright.toolsets.messages.settings import MessagesSettings
 from macwright.toolsets.messages.store.chats import read_roster
 from macwright.toolsets.messages.store.schema import CHAT_DB
 from macwright.toolsets.messages.store.source import MessagesDb, Source, find_source
@@ -41,12 +40,12 @@ class History:
 
 
 class Messages:
-    def __init__(self, settings: Settings, folders: Folders, programs: ProcessRunner, home: Path) -> None:
-        self.settings = settings
-        self.app = MessagesApp(programs)
-        self.state = StateStore(folders.state / "state.db")
-        self._home = home
-        self._cache = folders.cache / "messages"
+    def __init__(self, environment: Environment) -> None:
+        self.settings = environment.settings.section(MessagesSettings)
+        self.app = MessagesApp(environment.programs)
+        self.state = environment.state
+        self._home = environment.home
+        self._cache = environment.folders.cache / "messages"
         self._database = Database(CHAT_DB, self._cache / "snapshots")
         self._lock = threading.Lock()
         self._index: tuple[Path, Index] | None = None

@@ -7,8 +7,9 @@ from pydantic import Field
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.pictures import DEFAULT_EDGE
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result
+from macwright.core.results import Json, MaxChars, Result
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import (
     After,
@@ -182,7 +183,7 @@ def messages_refresh_index(
         return search.refresh_index(library.index(db), db, rebuild=rebuild)
 
 
-@tool("Wait for messages", Effect.READ, untrusted=True, lane="waiting", timeout=_MAX_WAIT_SECONDS + 30)
+@tool("Wait for messages", Effect.READ, untrusted=True, worker_pool="waiting", timeout=_MAX_WAIT_SECONDS + 30)
 def messages_wait(
     library: Messages,
     call: CallContext,
@@ -216,7 +217,12 @@ def messages_compose(
 
 
 @tool(
-    "Send a message", Effect.OUTWARD, lock="messages-send", lane="sending", loggable=("service",), timeout=240
+    "Send a message",
+    Effect.OUTWARD,
+    lock="messages-send",
+    worker_pool="sending",
+    loggable=("service",),
+    timeout=240,
 )
 def messages_send(
     library: Messages,

@@ -1,27 +1,43 @@
+import sys
 from functools import partial
-from pathlib import Path
+from typing import Any
 
-from macwright.core.settings import Folders, Settings
 from macwright.core.toolset import Toolset
-from macwright.macos.permissions import PermissionCheck
-from macwright.macos.process import ProcessRunner
-from macwright.toolsets.messages.doctor import diagnose
-from macwright.toolsets.messages.service import Messages
+from macwright.environment import Environment
+from macwright.macos.permissions import AUTOMATION, FULL_DISK_ACCESS
+from macwright.toolset_spec import ToolsetSpec
+from macwright.toolsets.messages.settings import MessagesSettings
 
 
-def make_toolset(
-    settings: Settings, folders: Folders, programs: ProcessRunner, home: Path, is_granted: PermissionCheck
-) -> Toolset[Messages]:
-    if settings.compat:
+def _build(environment: Environment) -> Toolset[Any]:
+    from macwright.toolsets.messages.doctor import diagnose
+    from macwright.toolsets.messages.service import Messages
+
+    if environment.settings.compat:
         from macwright.toolsets.messages.compat import INSTRUCTIONS, TOOLS
     else:
         from macwright.toolsets.messages.tools import INSTRUCTIONS, TOOLS
     return Toolset(
-        "messages",
+        SPEC.name,
         TOOLS,
-        start=lambda: Messages(settings, folders, programs, home),
+        start=lambda: Messages(environment),
         stop=Messages.close,
-        diagnose=partial(diagnose, is_granted),
+        diagnose=partial(diagnose, environment.is_granted),
         instructions=INSTRUCTIONS,
         workers=8,
     )
+
+
+def _has_database(environment: Environment) -> bool:
+    return sys.platform == "darwin" or environment.settings.section(MessagesSettings).messages_db is not None
+
+
+SPEC = ToolsetSpec(
+    "messages",
+    _build,
+    is_on_by_default=_has_database,
+    why_off="This is not a Mac, and MACWRIGHT_MESSAGES_DB names no database.",
+    settings=MessagesSettings,
+    permissions=(FULL_DISK_ACCESS, AUTOMATION),
+    compat_profile="apple-messages",
+)

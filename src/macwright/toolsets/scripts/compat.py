@@ -6,7 +6,7 @@ from pydantic import Field
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Result, omit_empty
+from macwright.core.results import Outcome, Result, omit_empty
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.scripts import arguments as given
 from macwright.toolsets.scripts import results
@@ -26,7 +26,7 @@ _MAX_TIPS_CHARS = 25_000
     compat=True,
     may_only_read=True,
     loggable=("kb_script_id", "language", "output_format_mode"),
-    lane="running",
+    worker_pool="running",
     timeout=given.MAX_SECONDS + 300,
 )
 def execute_script(
@@ -51,8 +51,10 @@ def execute_script(
         scripts, kb_script_id, script_content, script_path, language, arguments, inputs
     )
     details = omit_empty(
-        executed_script=include_executed_script_in_output and (script.source or str(script.file)),
-        substitution_logs=include_substitution_logs and ("\n".join(script.substitutions) or "None."),
+        {
+            "executed_script": include_executed_script_in_output and (script.source or str(script.file)),
+            "substitution_logs": include_substitution_logs and ("\n".join(script.substitutions) or "None."),
+        }
     )
 
     def present(finished: ScriptOutput) -> Result:
@@ -97,7 +99,7 @@ def get_scripting_tips(
     return _text(results.as_markdown({"recipes": shown, "note": note, **problems}))
 
 
-def _text(*blocks: str, outcome: str | None = None) -> Result:
+def _text(*blocks: str, outcome: Outcome | None = None) -> Result:
     return Result({"content": list(blocks)}, outcome=outcome, blocks=blocks, blocks_only=True)
 
 

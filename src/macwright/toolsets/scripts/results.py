@@ -16,26 +16,32 @@ _PROBLEMS_SHOWN = 5
 def brief(recipe: Recipe) -> Json:
     inputs = ", ".join(map(str, recipe.parameters or ())) or one_line(recipe.arguments_prompt, 200)
     return omit_empty(
-        id=recipe.id,
-        title=recipe.title,
-        effect=recipe.effect.value,
-        free_form=recipe.is_free_form,
-        description=one_line(recipe.description, 200),
-        inputs=inputs,
+        {
+            "id": recipe.id,
+            "title": recipe.title,
+            "effect": recipe.effect.value,
+            "free_form": recipe.is_free_form,
+            "description": one_line(recipe.description, 200),
+            "inputs": inputs,
+        }
     )
 
 
 def in_full(recipe: Recipe) -> Json:
     return brief(recipe) | omit_empty(
-        description=recipe.description,
-        inputs=recipe.arguments_prompt or brief(recipe).get("inputs"),
-        about_inputs={each.name: each.description for each in recipe.parameters or () if each.description},
-        category="/".join(recipe.folders),
-        aliases=list(recipe.aliases),
-        file=str(recipe.path) if recipe.is_local else None,
-        notes=recipe.notes,
-        language=recipe.language,
-        script=whole_script(recipe),
+        {
+            "description": recipe.description,
+            "inputs": recipe.arguments_prompt or brief(recipe).get("inputs"),
+            "about_inputs": {
+                each.name: each.description for each in recipe.parameters or () if each.description
+            },
+            "category": "/".join(recipe.folders),
+            "aliases": list(recipe.aliases),
+            "file": str(recipe.path) if recipe.is_local else None,
+            "notes": recipe.notes,
+            "language": recipe.language,
+            "script": whole_script(recipe),
+        }
     )
 
 
@@ -43,12 +49,14 @@ def categories(catalogue: Catalogue) -> list[Json]:
     recipes = catalogue.recipes.values()
     return [
         omit_empty(
-            id=name,
-            count=count,
-            description=catalogue.descriptions.get(name),
-            parts=sorted(
-                {each.folders[1] for each in recipes if each.folders[0] == name and each.folders[1:]}
-            ),
+            {
+                "id": name,
+                "count": count,
+                "description": catalogue.descriptions.get(name),
+                "parts": sorted(
+                    {each.folders[1] for each in recipes if each.folders[0] == name and each.folders[1:]}
+                ),
+            }
         )
         for name, count in sorted(Counter(recipe.folders[0] for recipe in recipes).items())
     ]

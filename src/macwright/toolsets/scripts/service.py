@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from macwright.core.errors import ToolError
-from macwright.core.settings import Settings
 from macwright.macos.process import ProcessRunner
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
 from macwright.toolsets.scripts.search.ranking import SearchIndex
+from macwright.toolsets.scripts.settings import ScriptsSettings
 
 _SECONDS_BETWEEN_LOOKS = 2
 
@@ -51,7 +51,7 @@ class RecipeLibrary:
 
 
 class Scripts:
-    def __init__(self, settings: Settings, programs: ProcessRunner, home: Path) -> None:
+    def __init__(self, settings: ScriptsSettings, programs: ProcessRunner, home: Path) -> None:
         self.programs = programs
         self.home = home
         self.local_folder = settings.local_kb_path or home / ".macos-automator/knowledge_base"

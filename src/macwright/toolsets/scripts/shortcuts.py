@@ -51,11 +51,13 @@ def run(
             cause = f"The shortcut failed: {ended.stderr.strip()[-2000:] or f'status {ended.status}'}"
             raise ToolError("script_failed", cause, "Run it in the Shortcuts app to see which action fails.")
         return omit_empty(
-            outcome="unconfirmed",
-            shortcut=shortcut.name,
-            output=_start_of(printed, 4 * max_chars),
-            output_path=str(output_file) if output_file and output_file.exists() else None,
-            note="It ran to its end. What it changed cannot be seen from here.",
+            {
+                "outcome": "unconfirmed",
+                "shortcut": shortcut.name,
+                "output": _start_of(printed, 4 * max_chars),
+                "output_path": str(output_file) if output_file and output_file.exists() else None,
+                "note": "It ran to its end. What it changed cannot be seen from here.",
+            }
         )
 
 

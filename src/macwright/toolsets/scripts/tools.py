@@ -1,6 +1,6 @@
 """The script tools. Each docstring is what an agent reads."""
 
-from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -8,8 +8,9 @@ from pydantic import Field
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.files import user_path
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, Result, omit_empty
+from macwright.core.files import expand_home
+from macwright.core.limits import DEFAULT_MAX_CHARS
+from macwright.core.results import Json, MaxChars, Result, omit_empty
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.macos.shortcuts import installed_shortcuts
 from macwright.toolsets.scripts import arguments as given
@@ -51,7 +52,10 @@ def get_scripting_tips(
     result: Json
     if list_categories or not (search_term or category or kb_script_id or limit):
         handlers = sorted({name for name, _ in shelf.catalogue.handlers})
-        result = {"categories": results.categories(shelf.catalogue), **omit_empty(shared_handlers=handlers)}
+        result = {
+            "categories": results.categories(shelf.catalogue),
+            **omit_empty({"shared_handlers": handlers}),
+        }
     elif kb_script_id:
         result = _one(shelf, kb_script_id, max_chars)
     else:
@@ -59,12 +63,12 @@ def get_scripting_tips(
         describe = results.in_full if include_scripts else results.brief
         shown = results.fitting([describe(recipe) for recipe in found[: limit or 10]], max_chars)
         note = "Run one with execute_script. Pass its id here for its notes and script."
-        result = {"recipes": shown, "total": len(found), **omit_empty(truncated=len(shown) < len(found))}
+        result = {"recipes": shown, "total": len(found), **omit_empty({"truncated": len(shown) < len(found)})}
         note = (
             f"{len(found) - len(shown)} more with a higher `limit`. {note}" if "truncated" in result else note
         )
         result["note"] = note if found else "No recipe matches. Try other words, or get_app_dictionary."
-    result |= omit_empty(not_loaded=results.problems(shelf.catalogue))
+    result |= omit_empty({"not_loaded": results.problems(shelf.catalogue)})
     return Result(result, blocks=(results.as_markdown(result),))
 
 
@@ -85,7 +89,7 @@ def _one(shelf: RecipeLibrary, wanted: str, max_chars: int) -> Json:
     may_only_read=True,
     untrusted=True,
     loggable=("kb_script_id", "language", "output_format_mode"),
-    lane="running",
+    worker_pool="running",
     timeout=given.MAX_SECONDS + 300,
 )
 def execute_script(
@@ -113,17 +117,19 @@ def execute_script(
         scripts, kb_script_id, script_content, script_path, language, arguments, input_data
     )
     details: Json = {"script": script.source or str(script.file)} if include_executed_script_in_output else {}
-    details |= omit_empty(unused_inputs=list(script.unused_inputs))
+    details |= omit_empty({"unused_inputs": list(script.unused_inputs)})
     details |= {"substitutions": list(script.substitutions)} if include_substitution_logs else {}
 
     def present(finished: ScriptOutput) -> Json:
         return {
-            **omit_empty(recipe=script.recipe and script.recipe.id, outcome=finished.outcome),
+            **omit_empty({"recipe": script.recipe and script.recipe.id, "outcome": finished.outcome}),
             **({"output": finished.output} if finished.result is None else {"result": finished.result}),
             **omit_empty(
-                log=finished.log,
-                truncated=bool(finished.dropped_bytes),
-                dropped_bytes=finished.dropped_bytes or None,
+                {
+                    "log": finished.log,
+                    "truncated": bool(finished.dropped_bytes),
+                    "dropped_bytes": finished.dropped_bytes or None,
+                }
             ),
             **details,
             **({"seconds": round(finished.seconds, 3)} if report_execution_time else {}),
@@ -153,7 +159,7 @@ def get_app_dictionary(
     """
     path, dictionary = find_dictionary(app.strip(), scripts.home)
     view = DictionaryRenderer(dictionary, jxa=language == "javascript")
-    terms = omit_empty(**(view.search(search) if search.strip() else view.overview()))
+    terms = omit_empty(dict(**(view.search(search) if search.strip() else view.overview())))
     if not terms and search.strip():
         remedy = "Try another word, or leave out `search` to see every term."
         raise ToolError("not_found", f"Nothing in {path.stem}'s dictionary matches {search!r}.", remedy)
@@ -161,7 +167,7 @@ def get_app_dictionary(
         "app": path.stem,
         "language": language,
         **terms,
-        **omit_empty(missing_includes=dictionary.missing_includes),
+        **omit_empty({"missing_includes": dictionary.missing_includes}),
     }
 
 
@@ -177,7 +183,9 @@ def list_shortcuts(
     installed = installed_shortcuts(scripts.programs, call, folder)
     return {
         "shortcuts": [
-            omit_empty(**each._asdict()) for each in installed if search.casefold() in each.name.casefold()
+            omit_empty(dict(**each._asdict()))
+            for each in installed
+            if search.casefold() in each.name.casefold()
         ]
     }
 
@@ -188,7 +196,7 @@ def list_shortcuts(
     free_form=True,
     untrusted=True,
     loggable=("name",),
-    lane="running",
+    worker_pool="running",
     timeout=given.MAX_SECONDS + 300,
 )
 def run_shortcut(
@@ -204,7 +212,10 @@ def run_shortcut(
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Json:
     """Run one of the user's Shortcuts, and return its output. It can do whatever the user can."""
-    to_path = partial(user_path, home=scripts.home)
+
+    def to_path(given: str) -> Path:
+        return expand_home(given, scripts.home).absolute()
+
     files, output = (
         [to_path(path) for path in input_paths or ()],
         to_path(output_path) if output_path else None,

@@ -1,21 +1,25 @@
-from pathlib import Path
+from typing import Any
 
-from macwright.core.settings import Settings
 from macwright.core.toolset import Toolset
-from macwright.macos.process import ProcessRunner
-from macwright.toolsets.scripts.service import Scripts
-from macwright.toolsets.scripts.validation import diagnose
+from macwright.environment import Environment
+from macwright.macos.permissions import ACCESSIBILITY, AUTOMATION, SCREEN_RECORDING
+from macwright.toolset_spec import ToolsetSpec
+from macwright.toolsets.scripts.settings import ScriptsSettings
 
 
-def make_toolset(settings: Settings, programs: ProcessRunner, home: Path) -> Toolset[Scripts]:
+def _build(environment: Environment) -> Toolset[Any]:
+    from macwright.toolsets.scripts.service import Scripts
+    from macwright.toolsets.scripts.validation import diagnose
+
+    settings = environment.settings.section(ScriptsSettings)
     if settings.compat:
         from macwright.toolsets.scripts.compat import INSTRUCTIONS, TOOLS
     else:
         from macwright.toolsets.scripts.tools import INSTRUCTIONS, TOOLS
     toolset = Toolset(
-        "scripts",
+        SPEC.name,
         TOOLS,
-        start=lambda: Scripts(settings, programs, home),
+        start=lambda: Scripts(settings, environment.programs, environment.home),
         diagnose=diagnose,
         instructions=INSTRUCTIONS,
         workers=8,
@@ -23,3 +27,12 @@ def make_toolset(settings: Settings, programs: ProcessRunner, home: Path) -> Too
     if settings.kb_parsing == "eager":
         toolset.service().shelf().search("warm", None)
     return toolset
+
+
+SPEC = ToolsetSpec(
+    "scripts",
+    _build,
+    settings=ScriptsSettings,
+    permissions=(ACCESSIBILITY, SCREEN_RECORDING, AUTOMATION),
+    compat_profile="macos-automator",
+)

@@ -20,15 +20,17 @@ def describe_chats(wechat: WeChat, chats: Sequence[SidebarChat], every: Sequence
     counts = Counter(chat.name for chat in every)
     return [
         omit_empty(
-            name=chat.name,
-            kind=_kind(chat, wechat.is_group(chat.name) if counts[chat.name] == 1 else None),
-            preview=chat.preview,
-            time=chat.when and str(chat.when),
-            unread=chat.unread or None,
-            mentioned=chat.mentioned,
-            pinned=chat.pinned,
-            muted=chat.muted,
-            duplicate_name=counts[chat.name] > 1,
+            {
+                "name": chat.name,
+                "kind": _kind(chat, wechat.is_group(chat.name) if counts[chat.name] == 1 else None),
+                "preview": chat.preview,
+                "time": chat.when and str(chat.when),
+                "unread": chat.unread or None,
+                "mentioned": chat.mentioned,
+                "pinned": chat.pinned,
+                "muted": chat.muted,
+                "duplicate_name": counts[chat.name] > 1,
+            }
         )
         for chat in chats
     ]
@@ -45,13 +47,15 @@ def _kind(chat: SidebarChat, is_group: bool | None) -> str | None:
 def describe_entries(wechat: WeChat, entries: Sequence[ChatEntry]) -> list[Json]:
     described = [
         omit_empty(
-            kind=entry.kind,
-            sender=entry.sender if entry.kind == "message" else None,
-            sender_name=entry.sender_name,
-            text=entry.text,
-            time=entry.when and str(entry.when),
-            media=entry.media,
-            image_path=entry.picture and _saved(wechat, entry.picture),
+            {
+                "kind": entry.kind,
+                "sender": entry.sender if entry.kind == "message" else None,
+                "sender_name": entry.sender_name,
+                "text": entry.text,
+                "time": entry.when and str(entry.when),
+                "media": entry.media,
+                "image_path": entry.picture and _saved(wechat, entry.picture),
+            }
         )
         for entry in entries
     ]

@@ -7,10 +7,11 @@ from pydantic import Field
 
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
-from macwright.core.locks import DESKTOP_LOCK
-from macwright.core.results import DEFAULT_MAX_CHARS, Json, MaxChars, count_fitting, omit_empty
+from macwright.core.limits import DEFAULT_MAX_CHARS
+from macwright.core.results import Json, MaxChars, count_fitting, omit_empty
 from macwright.core.times import Time
 from macwright.core.tool import Effect, Plan, Tool, tool
+from macwright.gui.lock import DESKTOP_LOCK
 from macwright.toolsets.wechat.parsing.cursors import Cursor
 from macwright.toolsets.wechat.reading.history import read_history
 from macwright.toolsets.wechat.reading.open_chat import ChatQuery, open_chat
@@ -88,7 +89,9 @@ def wechat_read_chat(
         "is_group": chat.is_group,
         "messages": entries[len(entries) - count :],
         "stopped": history.stopped,
-        **omit_empty(warnings=warnings, truncated=is_cut, note=is_cut and "Raise `max_chars` for the rest."),
+        **omit_empty(
+            {"warnings": warnings, "truncated": is_cut, "note": is_cut and "Raise `max_chars` for the rest."}
+        ),
     }
 
 

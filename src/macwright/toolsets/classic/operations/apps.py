@@ -35,7 +35,7 @@ def launch(mac: ClassicMac, path: str | None, creator: str | None, call: CallCon
         reply = mac.send(action("launch_app", path=path), call)
     result = reply.values.get("RESULT")
     outcome = "confirmed" if result in ("launched", "already_running") else "unconfirmed"
-    return omit_empty(outcome=outcome, result=result, pid=reply.number("PID"))
+    return omit_empty({"outcome": outcome, "result": result, "pid": reply.number("PID")})
 
 
 def open_document(mac: ClassicMac, path: str, creator: str | None, call: CallContext) -> Json:
@@ -44,7 +44,12 @@ def open_document(mac: ClassicMac, path: str, creator: str | None, call: CallCon
     reply = mac.send(command, call)
     note = "Its application was asked to open it, and does not say whether it did."
     return omit_empty(
-        outcome="unconfirmed", result=reply.values.get("RESULT"), pid=reply.number("PID"), note=note
+        {
+            "outcome": "unconfirmed",
+            "result": reply.values.get("RESULT"),
+            "pid": reply.number("PID"),
+            "note": note,
+        }
     )
 
 
@@ -79,7 +84,9 @@ def send_event(mac: ClassicMac, app: str, event: str, params: str | None, call: 
         fault = "ignores an event's parameters, and knows only `oapp` and `quit`"
         mac.require(Capability.EVENT_PARAMS, call, fault=fault, instead="Do it with the mouse and keys.")
     result = mac.send(command, call).values.get("RESULT")
-    return omit_empty(outcome="unconfirmed", result=result, note="It was sent. Delivery is not reported.")
+    return omit_empty(
+        {"outcome": "unconfirmed", "result": result, "note": "It was sent. Delivery is not reported."}
+    )
 
 
 def _observed(has_happened: Callable[[], bool], doubt: str, call: CallContext) -> Json:

@@ -49,7 +49,7 @@ def press(mac: ClassicMac, given_key: str, given_modifiers: str, call: CallConte
         fault = "knows only f1 to f5"
         mac.require(Capability.FUNCTION_KEYS, call, fault=fault, instead="Use the mouse.")
     mac.send(action("key_press", key=key, modifiers=modifiers or None), call)
-    return {"key": key, **omit_empty(modifiers=modifiers), **QUEUED}
+    return {"key": key, **omit_empty({"modifiers": modifiers}), **QUEUED}
 
 
 def choose(mac: ClassicMac, menu: str, item: str, call: CallContext) -> Json:

@@ -28,7 +28,9 @@ def survey(fleet: Fleet, call: CallContext) -> list[Json]:
 
     def examine(mac: ClassicMac) -> Json:
         entry = mac.entry
-        listed = omit_empty(id=entry.id, alias=entry.alias, arch=entry.arch, os_version=entry.os_version)
+        listed = omit_empty(
+            {"id": entry.id, "alias": entry.alias, "arch": entry.arch, "os_version": entry.os_version}
+        )
         try:
             return {**listed, **health(mac, fleet.state, call)}
         except (ToolError, OSError) as error:
@@ -55,15 +57,17 @@ def health(mac: ClassicMac, memory: StateStore, call: CallContext) -> Json:
     if not (beat := fresh or beat):
         return {"state": state, "note": note}
     return omit_empty(
-        state=state,
-        version=beat.version,
-        uptime_seconds=beat.uptime,
-        front_app=beat.front_app,
-        free_kb=beat.free_kb,
-        mac_time=beat.timestamp,
-        file_time=show_time(datetime.fromtimestamp(beat.modified, UTC)),
-        capabilities=sorted(beat.capabilities | mac.entry.capabilities),
-        note=note,
+        {
+            "state": state,
+            "version": beat.version,
+            "uptime_seconds": beat.uptime,
+            "front_app": beat.front_app,
+            "free_kb": beat.free_kb,
+            "mac_time": beat.timestamp,
+            "file_time": show_time(datetime.fromtimestamp(beat.modified, UTC)),
+            "capabilities": sorted(beat.capabilities | mac.entry.capabilities),
+            "note": note,
+        }
     )
 
 

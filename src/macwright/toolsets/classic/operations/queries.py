@@ -30,13 +30,15 @@ def ping(mac: ClassicMac, call: CallContext) -> Json:
 def about(mac: ClassicMac, call: CallContext) -> Json:
     reply = mac.send(query("get_about"), call)
     return omit_empty(
-        agent=reply.values.get("AGENT"),
-        protocol=reply.values.get("PROTOCOL"),
-        os_version=reply.values.get("OSVERSION"),
-        machine=reply.values.get("MACHINE"),
-        ram_kb=reply.number("RAMKB"),
-        free_kb=reply.number("FREEMEM"),
-        uptime_seconds=reply.number("UPTIME"),
+        {
+            "agent": reply.values.get("AGENT"),
+            "protocol": reply.values.get("PROTOCOL"),
+            "os_version": reply.values.get("OSVERSION"),
+            "machine": reply.values.get("MACHINE"),
+            "ram_kb": reply.number("RAMKB"),
+            "free_kb": reply.number("FREEMEM"),
+            "uptime_seconds": reply.number("UPTIME"),
+        }
     )
 
 
@@ -68,7 +70,9 @@ def processes(mac: ClassicMac, call: CallContext) -> Json:
 
 def menus(mac: ClassicMac, call: CallContext) -> Json:
     rows = _rows(mac.send(query("list_menus"), call), "MENUBAR")
-    listed = [{"title": row["title"], **omit_empty(apple_menu=row["title"] == _APPLE_MENU)} for row in rows]
+    listed = [
+        {"title": row["title"], **omit_empty({"apple_menu": row["title"] == _APPLE_MENU})} for row in rows
+    ]
     return {"menus": listed, **_scope(mac, call)}
 
 
@@ -83,7 +87,7 @@ def menu_items(mac: ClassicMac, menu: str, call: CallContext) -> Json:
         {
             "name": row["name"],
             "enabled": row["state"] in ("enabled", "1"),
-            **omit_empty(shortcut=row["shortcut"]),
+            **omit_empty({"shortcut": row["shortcut"]}),
         }
         for row in rows
     ]
@@ -141,7 +145,7 @@ def _rows(reply: WireMessage, key: str) -> list[Row]:
 
 
 def _window(row: Row) -> Json:
-    known = omit_empty(app=row["app"] != "?" and row["app"], front=row["layer"].lower() == "front")
+    known = omit_empty({"app": row["app"] != "?" and row["app"], "front": row["layer"].lower() == "front"})
     return {"title": row["title"], **known, "bounds": _bounds(row["bounds"])}
 
 
@@ -159,4 +163,4 @@ def _cut(mac: ClassicMac, key: str, rows: list[Row], call: CallContext) -> Json:
 def _scope(mac: ClassicMac, call: CallContext, *, front_only: str | None = None) -> Json:
     if mac.can(Capability.OTHER_APPS, call):
         return {}
-    return omit_empty(note=front_only if mac.can(Capability.FRONT_APP, call) else _OWN_PROCESS_ONLY)
+    return omit_empty({"note": front_only if mac.can(Capability.FRONT_APP, call) else _OWN_PROCESS_ONLY})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.files import user_path
+from macwright.core.files import expand_home
 from macwright.core.results import Json, omit_empty
 from macwright.toolsets.classic.forks import macbinary, native, on_disk
 from macwright.toolsets.classic.forks.mac_file import MAX_NAME_LENGTH, MacFile
@@ -76,14 +76,14 @@ def fetch(
     _require_room(local, overwrite)  # The copy may have taken minutes.
     on_disk.write(MacFile(local.name, content, modified=file.modified) if pack else file, local)
     has_double = not (pack or file.is_plain or native.IS_AVAILABLE)
-    beside = omit_empty(resource_file=has_double and str(on_disk.apple_double(local)))
+    beside = omit_empty({"resource_file": has_double and str(on_disk.apple_double(local))})
     return {"outcome": "confirmed", "destination": str(local), **beside, **_describe(file)}
 
 
 def _local_path(given: str) -> Path:
     if "\0" in given:
         raise ToolError("invalid_argument", "A path cannot hold a null character.", "Remove it.")
-    return user_path(given, Path.home())
+    return expand_home(given).absolute()
 
 
 def _read(source: Path, unpack: bool) -> MacFile:
@@ -124,6 +124,9 @@ def _require_room(local: Path, overwrite: bool) -> None:
 
 def _describe(file: MacFile) -> Json:
     codes = omit_empty(
-        type=file.type.strip(b"\0").decode(ENCODING), creator=file.creator.strip(b"\0").decode(ENCODING)
+        {
+            "type": file.type.strip(b"\0").decode(ENCODING),
+            "creator": file.creator.strip(b"\0").decode(ENCODING),
+        }
     )
     return {**codes, "data_bytes": len(file.data), "resource_bytes": len(file.resources)}

@@ -56,7 +56,7 @@ def explain(reply: WireMessage, command: str) -> ToolError:
     code, meaning, remedy = _MEANINGS.get(number, ("mac_error", "the protocol gives this no meaning", _LOOK))
     remedy = _OWN_REMEDIES.get((command, number), remedy)
     said = one_line(reply.values.get("ERRMSG", ""), 300)
-    details = omit_empty(mac_code=number, mac_message=said, untrusted=said and UNTRUSTED_NOTICE)
+    details = omit_empty({"mac_code": number, "mac_message": said, "untrusted": said and UNTRUSTED_NOTICE})
     which = "an unnumbered error" if number is None else f"error {number}"
     return ToolError(code, f"The Mac answered `{command}` with {which}: {meaning}.", remedy, **details)
 

@@ -38,7 +38,7 @@ def find_conversation(directory: Directory, typed: str) -> Conversation:
         remedy = "Read one of the `candidates`, if one of them is meant."
         candidates = _describe([*groups, *_roughly(typed, conversations)])
         raise ToolError(
-            "not_found", cause, remedy if candidates else _NEVER, **omit_empty(candidates=candidates)
+            "not_found", cause, remedy if candidates else _NEVER, **omit_empty({"candidates": candidates})
         )
     return _only(typed, exact or _roughly(typed, conversations), conversations, "chat")
 
@@ -47,7 +47,7 @@ def find_sender(directory: Directory, typed: str) -> Person:
     senders = [person for person in directory.people if person.handle_ids]
     exact = _exactly(directory, typed, senders)
     if not exact and (holders := _exactly(directory, typed, directory.card_holders)):
-        candidates = omit_empty(candidates=_describe(_roughly(typed, senders)))
+        candidates = omit_empty({"candidates": _describe(_roughly(typed, senders))})
         raise ToolError("not_found", f"There is no message from {holders[0].name}.", _NEVER, **candidates)
     return _only(typed, exact or _roughly(typed, senders), senders, "person")
 
@@ -143,19 +143,21 @@ def _only(typed: str, found: Sequence[Found], choices: Sequence[Found], kind: st
     close = [by_name[name] for name in difflib.get_close_matches(name_key(typed), by_name, n=5, cutoff=0.7)]
     remedy = "Give a name from Contacts, a phone number or an email address, or list the chats."
     raise ToolError(
-        "not_found", f"No {kind} matches {typed!r}.", remedy, **omit_empty(candidates=_describe(close))
+        "not_found", f"No {kind} matches {typed!r}.", remedy, **omit_empty({"candidates": _describe(close)})
     )
 
 
 def _describe(found: Sequence[Person | Conversation]) -> list[Json]:
     return [
-        omit_empty(name=choice.name, handles=list(choice.addresses))
+        omit_empty({"name": choice.name, "handles": list(choice.addresses)})
         if isinstance(choice, Person)
         else omit_empty(
-            chat_id=choice.id,
-            name=choice.name,
-            is_group=choice.is_group,
-            handles=[address for person in choice.people for address in person.addresses][:8],
+            {
+                "chat_id": choice.id,
+                "name": choice.name,
+                "is_group": choice.is_group,
+                "handles": [address for person in choice.people for address in person.addresses][:8],
+            }
         )
         for choice in found[:_CANDIDATES_SHOWN]
     ]

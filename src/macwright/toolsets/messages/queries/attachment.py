@@ -13,7 +13,9 @@ _MAX_TEXT_BYTES = 1_000_000
 def show_attachment(db: MessagesDb, attachment_id: int, max_edge: int) -> Result:
     row, path = find_attachment(db, attachment_id)
     size = path.stat().st_size
-    facts = omit_empty(id=row.id, name=row.name, mime_type=row.mime_type, size=size, path=str(path))
+    facts = omit_empty(
+        {"id": row.id, "name": row.name, "mime_type": row.mime_type, "size": size, "path": str(path)}
+    )
     if picture := load_picture(path, max_edge):
         return Result(facts, picture)
     is_text = (row.mime_type or "").startswith("text/") or row.name.lower().endswith(_TEXT_SUFFIXES)

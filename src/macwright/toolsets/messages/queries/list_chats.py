@@ -66,7 +66,7 @@ def describe_chat(conversation: Conversation) -> Json:
         "is_group": conversation.is_group,
         "services": sorted({chat.service_name for chat in conversation.chats if chat.service_name}),
         "participants": [
-            omit_empty(name=person.card_name, handles=list(person.addresses))
+            omit_empty({"name": person.card_name, "handles": list(person.addresses)})
             for person in conversation.people
         ],
     }

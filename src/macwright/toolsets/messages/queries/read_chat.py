@@ -83,7 +83,7 @@ class ChatReader:
         )
 
     def _result(self, found: list[Json], older: PageRange | None, newer: PageRange | None) -> Json:
-        more = omit_empty(older=older and older.cursor(), newer=newer and newer.cursor())
+        more = omit_empty({"older": older and older.cursor(), "newer": newer and newer.cursor()})
         return {"chat": self._chat, "messages": found, **({"truncated": True, **more} if more else {})}
 
     def _take(self, window: PageRange, limit: int, max_chars: int) -> tuple[list[Json], PageRange | None]:
@@ -141,7 +141,11 @@ def get_message(history: History, message_id: int, *, include_deleted: bool, max
         raise ToolError("not_found", cause, "Pass include_deleted=true to see it.")
     (message,) = describe(history, [row], name_chats=True, include_deleted=include_deleted)
     message |= omit_empty(
-        guid=row.guid, date_delivered=show_date(row.date_delivered), date_read=show_date(row.date_read)
+        {
+            "guid": row.guid,
+            "date_delivered": show_date(row.date_delivered),
+            "date_read": show_date(row.date_read),
+        }
     )
 
     root = row.thread_originator_guid or row.guid

@@ -32,13 +32,13 @@ def describe_content(
     row: MessageRow, body: Body, attachments: Sequence[AttachmentRow], directory: Directory
 ) -> Json:
     is_placeholder = row.balloon_bundle_id and not body.text.strip(_APP_PLACEHOLDER + PLACEHOLDER)
-    content = {"subject": row.subject, "text": None if is_placeholder else shown_text(body.text)}
+    content: Json = {"subject": row.subject, "text": None if is_placeholder else shown_text(body.text)}
     content = {name: value for name, value in content.items() if value}
     if body.spans or "://" in body.text:
         content |= _markup(body, directory)
     if attachments or body.spans:
         shown = [_attachment(each) for each in _in_body_order(attachments, body) if each.is_shown]
-        content |= omit_empty(attachments=shown, transcript=transcript_of(body, attachments))
+        content |= omit_empty({"attachments": shown, "transcript": transcript_of(body, attachments)})
     damaged = body.damaged
     for describe in (_revisions, _card):
         try:
@@ -59,15 +59,18 @@ def _markup(body: Body, directory: Directory) -> Json:
         return [stretch for stretch in found if PLACEHOLDER not in stretch[0]]
 
     return omit_empty(
-        links=body.web_links(),
-        mentions=[
-            {"text": text, "handle": handle, "name": directory.person_at(str(handle)).name}
-            for text, _, handle in stretches("mention")
-        ],
-        detected=[{"kind": kind, "text": text} for text, _, kind in stretches("detected")],
-        styles=[
-            {"text": text, "start": start, "styles": styles} for text, start, styles in stretches("styles")
-        ],
+        {
+            "links": body.web_links(),
+            "mentions": [
+                {"text": text, "handle": handle, "name": directory.person_at(str(handle)).name}
+                for text, _, handle in stretches("mention")
+            ],
+            "detected": [{"kind": kind, "text": text} for text, _, kind in stretches("detected")],
+            "styles": [
+                {"text": text, "start": start, "styles": styles}
+                for text, start, styles in stretches("styles")
+            ],
+        }
     )
 
 
@@ -78,12 +81,14 @@ def _in_body_order(attachments: Sequence[AttachmentRow], body: Body) -> list[Att
 
 def _attachment(attachment: AttachmentRow) -> Json:
     return omit_empty(
-        id=attachment.id,
-        name=attachment.name,
-        mime_type=attachment.mime_type,
-        size=attachment.total_bytes or None,
-        is_sticker=bool(attachment.is_sticker),
-        description=attachment.emoji_image_short_description,
+        {
+            "id": attachment.id,
+            "name": attachment.name,
+            "mime_type": attachment.mime_type,
+            "size": attachment.total_bytes or None,
+            "is_sticker": bool(attachment.is_sticker),
+            "description": attachment.emoji_image_short_description,
+        }
     )
 
 
@@ -101,18 +106,22 @@ def _revisions(row: MessageRow) -> Json:
         return {}
     revisions, unsent = decode_revisions(row.message_summary_info), is_unsent(row)
     return omit_empty(
-        edited=bool(revisions.edits or (row.date_edited and not unsent and not revisions.unsent_parts)),
-        edits=[
-            {
-                "part": part,
-                "date": show_date(int(version.seconds * NANOSECONDS)),
-                "text": shown_text(version.text),
-            }
-            for part, versions in revisions.edits.items()
-            for version in versions
-        ],
-        unsent=unsent,
-        unsent_parts=[] if unsent else list(revisions.unsent_parts),
+        {
+            "edited": bool(
+                revisions.edits or (row.date_edited and not unsent and not revisions.unsent_parts)
+            ),
+            "edits": [
+                {
+                    "part": part,
+                    "date": show_date(int(version.seconds * NANOSECONDS)),
+                    "text": shown_text(version.text),
+                }
+                for part, versions in revisions.edits.items()
+                for version in versions
+            ],
+            "unsent": unsent,
+            "unsent_parts": [] if unsent else list(revisions.unsent_parts),
+        }
     )
 
 
@@ -120,4 +129,4 @@ def _card(row: MessageRow) -> Json:
     if not row.balloon_bundle_id or is_poll(row.balloon_bundle_id):
         return {}
     card = decode_card(row.balloon_bundle_id, row.payload_data)
-    return {"card": omit_empty(**asdict(card))} if card else {}
+    return {"card": omit_empty(dict(**asdict(card)))} if card else {}

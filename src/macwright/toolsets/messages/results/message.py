@@ -111,15 +111,17 @@ class _Page:
         if target is None or not self._is_visible(target.id):
             return {"missing": True}
         text = one_line(shown_text(target.decode_body().text), 80)
-        return omit_empty(id=target.id, sender=self._author(target).name, text=text)
+        return omit_empty({"id": target.id, "sender": self._author(target).name, "text": text})
 
     def _reaction(self, row: MessageRow) -> Json:
         target = self._quote(row.target[0])
         return omit_empty(
-            kind="vote" if row.associated_message_type == POLL_VOTE else row.tapback or "reacted",
-            emoji=row.associated_message_emoji,
-            removed=row.is_withdrawal,
-            to=None if "missing" in target else target,
+            {
+                "kind": "vote" if row.associated_message_type == POLL_VOTE else row.tapback or "reacted",
+                "emoji": row.associated_message_emoji,
+                "removed": row.is_withdrawal,
+                "to": None if "missing" in target else target,
+            }
         )
 
     def _responses(self, row: MessageRow) -> Json:

@@ -30,11 +30,13 @@ def current_tapbacks(
             latest[row.id if is_placed else (author(row), row.target[1])] = row
     return [
         omit_empty(
-            kind=row.tapback,
-            emoji=row.associated_message_emoji,
-            sender=author(row).name,
-            part=row.target[1] or None,
-            attachment_id=next((sticker.id for sticker in attachments.get(row.id, ())), None),
+            {
+                "kind": row.tapback,
+                "emoji": row.associated_message_emoji,
+                "sender": author(row).name,
+                "part": row.target[1] or None,
+                "attachment_id": next((sticker.id for sticker in attachments.get(row.id, ())), None),
+            }
         )
         for row in latest.values()
         if not row.is_withdrawal
@@ -52,9 +54,14 @@ def current_poll(poll: MessageRow, rows: Sequence[MessageRow], author: Author) -
             elif is_poll_update(row):
                 options |= decode_poll(row.payload_data).options
     return omit_empty(
-        title=first.title,
-        options=[
-            {"text": text, "voters": [voter.name for voter, chosen in choices.items() if option in chosen]}
-            for option, text in options.items()
-        ],
+        {
+            "title": first.title,
+            "options": [
+                {
+                    "text": text,
+                    "voters": [voter.name for voter, chosen in choices.items() if option in chosen],
+                }
+                for option, text in options.items()
+            ],
+        }
     )

@@ -58,13 +58,15 @@ class Send:
     def preview(self) -> Json:
         route = self.route
         return omit_empty(
-            to=route.name,
-            recipients=list(route.recipients),
-            is_group=route.is_group,
-            service=_SERVICE_NAMES[route.service],
-            shortcut=self.library.settings.messages_shortcut,
-            warning=None if self.source.is_own else _FROM_A_COPY,
-            **self.content.preview,
+            dict(
+                to=route.name,
+                recipients=list(route.recipients),
+                is_group=route.is_group,
+                service=_SERVICE_NAMES[route.service],
+                shortcut=self.library.settings.messages_shortcut,
+                warning=None if self.source.is_own else _FROM_A_COPY,
+                **self.content.preview,
+            )
         )
 
     @property
@@ -157,13 +159,15 @@ class Send:
     def _report(self, reply: OsascriptReply, evidence: Evidence) -> Json:
         row = evidence.row
         report = omit_empty(
-            outcome="confirmed" if evidence.is_sent else "unconfirmed",
-            to=self.route.name,
-            recipients=list(self.route.recipients),
-            message_id=row and row.id,
-            chat_id=evidence.chat_id,
-            service=row and row.service,
-            delivered=bool(row and row.is_delivered),
+            {
+                "outcome": "confirmed" if evidence.is_sent else "unconfirmed",
+                "to": self.route.name,
+                "recipients": list(self.route.recipients),
+                "message_id": row and row.id,
+                "chat_id": evidence.chat_id,
+                "service": row and row.service,
+                "delivered": bool(row and row.is_delivered),
+            }
         )
         if evidence.is_sent:
             return report

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from macwright.core.errors import ToolError
-from macwright.core.files import user_path
+from macwright.core.files import expand_home
 from macwright.core.text import without_case_or_spaces
 from macwright.macos.legacy_sdef import convert_terminology
 from macwright.toolsets.scripts.dictionary.sdef import read_sdef
@@ -46,7 +46,7 @@ def find_dictionary(app: str, home: Path) -> tuple[Path, Dictionary]:
 
 
 def _given_path(given: str, home: Path) -> Path:
-    path = user_path(given, home)
+    path = expand_home(given, home).absolute()
     if not os.path.exists(path):  # noqa: PTH110 - it also answers for a name that is too long
         raise ToolError("not_found", f"There is no {path}.", "Give an app's name, or a full path.")
     return path

@@ -72,25 +72,37 @@ class DictionaryRenderer:
     def _class(self, found: Class, properties: list[Property], lineage: list[Class]) -> Json:
         classes = self._dictionary.classes.values()
         return omit_empty(
-            name=self._type(found.name),
-            plural=None if found.is_record or not lineage else self._plural(found.name),
-            description=found.description,
-            synonyms=list(found.synonyms),
-            inherits=[self._type(parent.name) for parent in lineage[1:]],
-            contained_by=[self._type(each.name) for each in _shown(classes) if found.name in each.elements],
-            properties=[self._member(each, "" if each.writable else ", read-only") for each in properties],
-            elements=list(dict.fromkeys(self._plural(name) for each in lineage for name in each.elements)),
-            responds_to=list(
-                dict.fromkeys(self._spell(name) for each in lineage for name in each.responds_to)
-            ),
+            {
+                "name": self._type(found.name),
+                "plural": None if found.is_record or not lineage else self._plural(found.name),
+                "description": found.description,
+                "synonyms": list(found.synonyms),
+                "inherits": [self._type(parent.name) for parent in lineage[1:]],
+                "contained_by": [
+                    self._type(each.name) for each in _shown(classes) if found.name in each.elements
+                ],
+                "properties": [
+                    self._member(each, "" if each.writable else ", read-only") for each in properties
+                ],
+                "elements": list(
+                    dict.fromkeys(self._plural(name) for each in lineage for name in each.elements)
+                ),
+                "responds_to": list(
+                    dict.fromkeys(self._spell(name) for each in lineage for name in each.responds_to)
+                ),
+            }
         )
 
     def _command(self, command: ScriptingCommand) -> Json:
         return omit_empty(
-            usage=self._signature(command),
-            description=command.description,
-            synonyms=list(command.synonyms),
-            parameters=[self._member(each, "") for each in _shown(command.parameters) if each.description],
+            {
+                "usage": self._signature(command),
+                "description": command.description,
+                "synonyms": list(command.synonyms),
+                "parameters": [
+                    self._member(each, "") for each in _shown(command.parameters) if each.description
+                ],
+            }
         )
 
     def _signature(self, command: ScriptingCommand) -> str:

@@ -100,9 +100,11 @@ def explain(ended: ProcessResult, script: Script) -> ToolError:
     message = message or f"osascript ended with status {ended.status}."
     place = _place(script, found[1] if found else None, message)
     details = omit_empty(
-        number=number,
-        message=message,
-        log=ended.stderr[: found.start()].rpartition("\n")[0][-2000:] if found else "",
+        {
+            "number": number,
+            "message": message,
+            "log": ended.stderr[: found.start()].rpartition("\n")[0][-2000:] if found else "",
+        }
     )
     if refusal := _permission(number, message):
         return ToolError(refusal.code, refusal.cause, refusal.remedy, **refusal.details, **details)
@@ -126,7 +128,7 @@ def timed_out(seconds: float, log: str) -> ToolError:
         "timeout",
         f"The script did not finish within {seconds:g} seconds, and was ended. The app may still finish.",
         "Raise `timeout_seconds` or ask for less. See whether a dialog or a permission prompt is open.",
-        **omit_empty(log=log.strip()[-2000:]),
+        **omit_empty({"log": log.strip()[-2000:]}),
     )
 
 

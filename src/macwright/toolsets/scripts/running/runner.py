@@ -9,10 +9,10 @@ from typing import Any, Literal, get_args
 
 from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError
-from macwright.core.locks import DESKTOP_LOCK
-from macwright.core.results import Returned, omit_empty
+from macwright.core.results import Json, Outcome, Result, omit_empty
 from macwright.core.text import printable
 from macwright.core.tool import Effect, Plan
+from macwright.gui.lock import DESKTOP_LOCK
 from macwright.macos.process import KEPT_BYTES, ProcessResult, ProcessRunner, require_program
 from macwright.toolsets.scripts.running.failures import explain, surely_did_nothing, timed_out
 from macwright.toolsets.scripts.running.script import Script
@@ -30,7 +30,7 @@ class ScriptOutput:
     seconds: float
     result: Any = None
     """A recipe's output, decoded."""
-    outcome: str | None = None
+    outcome: Outcome | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class ScriptRun:
     def effect(self) -> Effect:
         return self.script.recipe.effect if self.script.recipe else Effect.ACT
 
-    def plan(self, present: Callable[[ScriptOutput], Returned]) -> Plan:
+    def plan(self, present: Callable[[ScriptOutput], Json | Result]) -> Plan:
         script, recipe = self.script, self.script.recipe
         inputs = {name: value for name, value in script.inputs.items() if value is not None}
         named = (inputs.get(name, []) for name in (recipe.recipients if recipe else ()))
@@ -64,10 +64,12 @@ class ScriptRun:
             lambda: present(self._perform()),
             printable(question),
             omit_empty(
-                recipe=recipe and recipe.id,
-                does=recipe and recipe.title,
-                recipients=recipients,
-                inputs=inputs,
+                {
+                    "recipe": recipe and recipe.id,
+                    "does": recipe and recipe.title,
+                    "recipients": recipients,
+                    "inputs": inputs,
+                }
             ),
             tuple(recipients),
             free_form=recipe is None or recipe.is_free_form,
@@ -117,10 +119,10 @@ class ScriptRun:
         if isinstance(refusal := facts.get("refused"), dict):
             self.call.may_have_acted = False
             code: Code = refusal["code"] if refusal.get("code") in get_args(Code) else "script_failed"
-            more = omit_empty(candidates=refusal.get("candidates"))
+            more = omit_empty({"candidates": refusal.get("candidates")})
             raise ToolError(code, str(refusal.get("cause")), str(refusal.get("remedy")), **more)
         # A clean exit proves nothing. Only a recipe that looked afterwards can say more.
-        outcome = "confirmed" if facts.pop("confirmed", None) is True else "unconfirmed"
+        outcome: Outcome | None = "confirmed" if facts.pop("confirmed", None) is True else "unconfirmed"
         is_read = self.effect is Effect.READ
         return ScriptOutput(
             output, ended.stderr.strip(), ended.dropped_bytes, seconds, result, None if is_read else outcome

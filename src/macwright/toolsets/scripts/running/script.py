@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from macwright.core.errors import ToolError
-from macwright.core.files import user_path
+from macwright.core.files import expand_home
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
 from macwright.core.tool import Effect
@@ -63,7 +63,7 @@ class Script:
 
 
 def from_file(given: str, language: Language | None, arguments: Sequence[str], home: Path) -> Script:
-    path = user_path(given, home)
+    path = expand_home(given, home).absolute()
     if "\0" in given or not (path.is_file() or (path.is_dir() and path.suffix in (".scptd", ".app"))):
         raise ToolError("not_found", f"There is no script file {given!r}.", "Give its full path.")
     language = language or ("javascript" if path.suffix.lower() in (".js", ".jxa") else "applescript")

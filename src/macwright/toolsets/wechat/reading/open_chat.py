@@ -119,7 +119,7 @@ def _choose(chats: list[SidebarChat], wanted: ChatQuery) -> SidebarChat:
 
 
 def _candidate(chat: SidebarChat) -> Json:
-    return {"name": chat.name, "preview": chat.preview, **omit_empty(time=chat.when and str(chat.when))}
+    return {"name": chat.name, "preview": chat.preview, **omit_empty({"time": chat.when and str(chat.when)})}
 
 
 def _try_to_open(

@@ -52,7 +52,7 @@ def add_contact(session: WeChatSession, request: ContactRequest, guard: SendGuar
         "outcome": "confirmed" if is_sent else "unconfirmed",
         "wechat_id": request.wechat_id,
     } | omit_empty(
-        note=None if is_sent else "WeChat left the request open, or quit. Do not send it again unasked."
+        {"note": None if is_sent else "WeChat left the request open, or quit. Do not send it again unasked."}
     )
 
 

@@ -60,7 +60,7 @@ def publish(session: WeChatSession, text: str, guard: SendGuard) -> Json:
     note = "It has not appeared in the feed. It may still: look before posting again."
     return {
         "outcome": "confirmed" if is_posted else "unconfirmed",
-        **omit_empty(note=None if is_posted else note),
+        **omit_empty({"note": None if is_posted else note}),
     }
 
 

@@ -28,7 +28,7 @@ def plan_send(wechat: WeChat, call: CallContext, wanted: ChatQuery, text: str, *
         Effect.OUTWARD,
         lambda: send(WeChatSession(wechat, call), wanted, text, guard),
         printable(f"Send this on WeChat to {one_line(name, 80)}{which}?\n\n{text}"),
-        omit_empty(chat_name=name, with_preview=wanted.preview, text=text),
+        omit_empty({"chat_name": name, "with_preview": wanted.preview, "text": text}),
         (f"wechat:{name}",),
     )
 
@@ -37,11 +37,11 @@ def plan_request(wechat: WeChat, call: CallContext, request: ContactRequest, tag
     if tags:
         cause = "Tags cannot be applied: nothing is known of WeChat's controls for them. No request was sent."
         raise ToolError("unsupported", cause, "Leave `tags` out, and let the user add them.")
-    settings = wechat.desktop.settings
+    settings = wechat.settings
     rate = RateLimit(wechat.state, "wechat_requests_per_day", settings.wechat_requests_per_day, 86400)
     guard = SendGuard(rate, ("wechat_add_contact", request.wechat_id.casefold()), may_repeat=False)
     guard.check()
-    preview = omit_empty(**asdict(request))
+    preview = omit_empty(dict(**asdict(request)))
     lines = "\n".join(
         f"{name.replace('_', ' ')}: {one_line(str(value), MAX_CHARS)}" for name, value in preview.items()
     )
@@ -79,9 +79,7 @@ def plan_moment(wechat: WeChat, call: CallContext, text: str, *, publish: bool) 
 
 
 def _sends(wechat: WeChat) -> RateLimit:
-    return RateLimit(
-        wechat.state, "wechat_sends_per_minute", wechat.desktop.settings.wechat_sends_per_minute, 60
-    )
+    return RateLimit(wechat.state, "wechat_sends_per_minute", wechat.settings.wechat_sends_per_minute, 60)
 
 
 def _sendable(text: str) -> str:

@@ -27,15 +27,15 @@ def send(session: WeChatSession, wanted: ChatQuery, text: str, guard: SendGuard)
             before = _submit(chat, text)
         is_sent = _await_bubble(_by_header(chat), before, text)
     except ToolError as error:
-        error.details |= _put_back(chat, wanted, text, draft) | omit_empty(warnings=session.mishaps)
+        error.details |= _put_back(chat, wanted, text, draft) | omit_empty({"warnings": session.mishaps})
         raise
     note = "No bubble has appeared for it. It may still go out: read the chat instead of sending again."
     return {
         "outcome": "confirmed" if is_sent else "unconfirmed",
         "chat_name": chat.chat.name,
-        **omit_empty(is_group=chat.is_group, note=None if is_sent else note),
+        **omit_empty({"is_group": chat.is_group, "note": None if is_sent else note}),
         **_put_back(chat, wanted, text, draft),
-        **omit_empty(warnings=session.mishaps),
+        **omit_empty({"warnings": session.mishaps}),
     }
 
 
@@ -168,7 +168,7 @@ def _put_back(chat: OpenChat, wanted: ChatQuery, text: str, draft: str) -> Json:
             # Anything else is the user's own typing.
             if now is not None and now.strip() in ("", text, draft.strip()):
                 _write(chat, draft)
-                return omit_empty(draft_kept=bool(draft))
+                return omit_empty({"draft_kept": bool(draft)})
     if not was_submitted:
         session.mishaps.append("The message may be left in the chat's field.")
-    return omit_empty(lost_draft=draft)
+    return omit_empty({"lost_draft": draft})

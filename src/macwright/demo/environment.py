@@ -1,0 +1,39 @@
+"""The environment of `--demo`: sample data and fakes, in a temporary home folder."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from macwright.core.errors import ToolError
+from macwright.core.folders import Folders
+from macwright.core.settings import Settings, read_settings
+from macwright.demo.classic.fleet import sample_fleet
+from macwright.demo.messages.sample import build_sample_mac
+from macwright.demo.wechat.sample import sample_desktop
+from macwright.environment import Environment
+
+
+@contextmanager
+def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -> Iterator[Environment]:
+    if flags.get("messages_db") or flags.get("fleet"):
+        raise ToolError(
+            "invalid_settings", "`--demo` brings its own data.", "Leave out `--db` and `--config`."
+        )
+    with ExitStack() as cleanup:
+        home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="macwright-demo-")))
+        folders = Folders.under(home / "macwright")
+        programs = build_sample_mac(home)
+        cleanup.callback(programs.chats.close)
+        samples = {
+            "messages_db": programs.chats.path,
+            "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
+        }
+        # Only the flags and the HTTP token carry over, so no setting can lead a demo to real data.
+        variables = {name: value for name, value in os.environ.items() if name == "MACWRIGHT_TOKEN"}
+        settings = read_settings(settings_model, {**flags, **samples}, variables, folders.config_file)
+        yield Environment(
+            settings, folders, programs, home, sample_desktop(), is_granted=lambda _permission: None
+        )
