@@ -1,34 +1,19 @@
 """The manual against the product."""
 
-import json
 import re
 from pathlib import Path
 
-from macwright.app import TOOLSETS, settings_model
+from macwright.app import settings_model
+from tests.result_types import declared_tools
 from tests.support import assert_matches_snapshot
+from tests.tool_reference import reference_page
 
 ROOT = Path(__file__).parents[1]
 
 
-def reference_page(tools):
-    lines = ["# Tools", "", "Written from the tools' declarations by `make snapshots`."]
-    for tool in tools:
-        hints, schema = tool.annotations, tool.input_schema
-        effect = "read" if hints.read_only_hint else "outward" if "confirm" in schema["properties"] else "act"
-        lines += ["", f"## `{tool.name}` ({effect})", "", tool.description]
-        if schema["properties"]:
-            lines += ["", "| Argument | Type | Default | |", "|---|---|---|---|"]
-        for name, field in schema["properties"].items():
-            kind = ", ".join(f"`{choice}`" for choice in field.get("enum", ())) or field["type"]
-            default = f"`{json.dumps(field['default'])}`" if "default" in field else ""
-            default = "required" if name in schema.get("required", ()) else default
-            lines.append(f"| `{name}` | {kind} | {default} | {field.get('description', '')} |")
-    return "\n".join(lines) + "\n"
-
-
-def test_the_tool_reference_matches_its_snapshot(connect, capable_fleet):
-    tools = connect(toolsets=TOOLSETS, fleet=capable_fleet).tools()
-    assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools.values()))
+def test_the_tool_reference_matches_its_snapshot():
+    tools = [tool for tool in declared_tools() if not tool.compat]
+    assert_matches_snapshot(ROOT / "docs/tools.md", reference_page(tools))
 
 
 def test_every_setting_is_described():
@@ -43,3 +28,10 @@ def test_links_between_pages_lead_somewhere():
         ):
             headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"))
             assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_source_files_that_the_architecture_page_names_exist():
+    files = [path.as_posix() for path in (ROOT / "src/macwright").rglob("*.py")]
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    named = re.findall(r"`([\w/]+\.py)`", page)
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []

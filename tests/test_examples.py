@@ -3,15 +3,18 @@
 import json
 import re
 import shlex
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import click
 import pytest
 from click.testing import CliRunner
+from typing_extensions import TypedDict
 
-from macwright.app import open_app, settings_model
+from macwright import toolsets
+from macwright.app import TOOLSETS, open_app, settings_model
 from macwright.cli.main import macwright
-from macwright.core.context import CallContext
 from macwright.core.settings import read_settings
 from macwright.toolsets.classic.fleet_file import read_fleet
 from macwright.toolsets.messages import tools as messages_tools
@@ -86,11 +89,42 @@ def test_the_files_that_are_shown_load(tmp_path):
 
 
 def test_the_tool_that_a_contributor_adds_can_be_called(connect, chats, monkeypatch):
-    names = dict(vars(messages_tools), CallContext=CallContext)
+    names = dict(vars(messages_tools), TypedDict=TypedDict)
     exec(blocks("python", [ROOT / "CONTRIBUTING.md"])[0], names)
     monkeypatch.setattr(messages_tools, "TOOLS", (*messages_tools.TOOLS, names["messages_count"]))
     chats.say(chats.chat(ANN), "one", ANN)
     assert connect().call("messages_count") == {"count": 1}
+
+
+@pytest.fixture
+def podcasts_toolset(tmp_path, monkeypatch):
+    """The package and the line that CONTRIBUTING.md says to add."""
+    package = tmp_path / "toolsets/podcasts"
+    package.mkdir(parents=True)
+    sources = ["", *blocks("python", [ROOT / "CONTRIBUTING.md"])[1:]]
+    for name, source in zip(("__init__", "settings", "tools", "toolset"), sources, strict=True):
+        (package / f"{name}.py").write_text(source, encoding="utf-8")
+    monkeypatch.setattr(toolsets, "__path__", [*toolsets.__path__, str(package.parent)])
+    monkeypatch.setattr("macwright.app.TOOLSETS", [*TOOLSETS, "podcasts"])
+    settings_model.cache_clear()
+    yield
+    settings_model.cache_clear()
+
+
+@pytest.mark.usefixtures("podcasts_toolset")
+def test_the_toolset_that_a_contributor_adds_reads_its_database(connect, home, monkeypatch):
+    client = connect(toolsets="podcasts")
+    assert "There is no Podcasts database" in client.error("podcasts_list")["cause"]
+    assert [each["name"] for each in client.call("doctor")["permissions"]] == ["Full Disk Access"]
+
+    with closing(sqlite3.connect(home / "copy.sqlite")) as db:
+        db.executescript("CREATE TABLE ZMTPODCAST (ZTITLE); INSERT INTO ZMTPODCAST VALUES ('B'), ('A')")
+    monkeypatch.setenv("MACWRIGHT_TOOLSETS", "podcasts")
+    monkeypatch.setenv("MACWRIGHT_PODCASTS_DB", "~/copy.sqlite")
+    listed = CliRunner().invoke(macwright, ["call", "podcasts_list", "{}"])
+    assert json.loads(listed.output)["shows"] == [{"title": "A"}, {"title": "B"}]
+    described = CliRunner().invoke(macwright, ["tools", "podcasts_list"])
+    assert "Who makes it." in described.output
 
 
 def test_the_recipe_that_a_contributor_adds_runs(tmp_path):

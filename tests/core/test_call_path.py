@@ -165,6 +165,31 @@ def test_a_fault_of_ours_is_an_error_that_says_whether_it_acted(make, journal, a
     assert "private detail" not in str(error)
 
 
+def test_an_attempt_that_did_nothing_does_not_withdraw_an_earlier_or_an_enclosing_one():
+    call = CallContext()
+    with call.side_effect() as only:
+        assert call.may_have_acted
+        only.did_nothing()
+    assert not call.may_have_acted
+    with call.side_effect():
+        with call.side_effect() as inner:
+            inner.did_nothing()
+        assert call.may_have_acted
+    with call.side_effect() as later:
+        later.did_nothing()
+    assert call.may_have_acted
+
+
+def test_annotations_written_as_strings_mean_the_same(make):
+    @tool("Publish", Effect.OUTWARD)
+    def publish(service: "OnlyForMypy", call, times: "int") -> "Plan":  # noqa: F821
+        return Plan(Effect.OUTWARD, lambda: {"times": times}, "Publish?", {})
+
+    registry = make(Toolset("other", [publish], object), outward="allow")
+    assert run(registry, "publish", times="2")["outcome"] == "previewed"
+    assert run(registry, "publish", times="2", confirm=True) == {"times": 2}
+
+
 def test_a_call_is_journalled_before_it_acts_and_holds_its_lock_until_it_returns(make, started, journal):
     first, second = CallContext(), CallContext()
     running = make().submit("linger", {}, first)

@@ -14,6 +14,8 @@ _CONFIG = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
 class Arguments:
+    """The parameters of one tool, as a pydantic model."""
+
     def __init__(self, tool_name: str, fields: dict[str, Any]) -> None:
         self._tool_name = tool_name
         self._model: type[BaseModel] = create_model(tool_name, __config__=_CONFIG, **fields)
@@ -22,16 +24,17 @@ class Arguments:
         full = self._model.model_json_schema()
         if "$defs" in full:
             raise TypeError(f"{self._tool_name} has a nested argument type; some clients reject $ref.")
-        return {
+        schema: dict[str, Any] = {
             "type": "object",
             "properties": {name: _flatten(field) for name, field in full["properties"].items()},
-            **({"required": full["required"]} if "required" in full else {}),
-            "additionalProperties": False,
         }
+        if "required" in full:
+            schema["required"] = full["required"]
+        return {**schema, "additionalProperties": False}
 
     def validate(self, given: Mapping[str, Any]) -> dict[str, Any]:
         known = self._model.model_fields
-        _require_whole_characters(given)
+        _require_valid_unicode(given)
         for name in given:
             if name not in known:
                 cause = f"{self._tool_name} has no argument `{name[:100]}`."
@@ -41,6 +44,7 @@ class Arguments:
 
 
 def validated(model: type[Model], given: Mapping[str, Any]) -> Model:
+    """The values as a model, or an `invalid_argument` error that names the wrong ones."""
     try:
         # Some callers fill in every argument, with null for the ones that they mean to leave out.
         return model(**{name: value for name, value in given.items() if value is not None})
@@ -48,7 +52,7 @@ def validated(model: type[Model], given: Mapping[str, Any]) -> Model:
         raise ToolError("invalid_argument", describe_problems(error), "Correct it and try again.") from None
 
 
-def _require_whole_characters(given: Mapping[str, Any]) -> None:
+def _require_valid_unicode(given: Mapping[str, Any]) -> None:
     try:
         json.dumps(given, ensure_ascii=False, default=str).encode()
     except (UnicodeEncodeError, RecursionError):
@@ -59,7 +63,8 @@ def _require_whole_characters(given: Mapping[str, Any]) -> None:
 def describe_problems(error: ValidationError) -> str:
     problems = []
     for problem in error.errors(include_url=False)[:5]:
-        name, reason = next(iter(problem["loc"]), None), problem["msg"].removeprefix("Value error, ")
+        name = next(iter(problem["loc"]), None)
+        reason = problem["msg"].removeprefix("Value error, ")
         if name is None:
             problems.append(f"{reason[0].upper()}{reason[1:]}.")
         elif problem["type"] == "missing":

@@ -1,4 +1,4 @@
-"""Waiting, as an edge that a simulation can replace."""
+"""Time and waiting, in a form that a test can replace with simulated time."""
 
 import time
 from collections.abc import Callable
@@ -11,6 +11,8 @@ _POLL_SECONDS = 0.03
 
 
 class Clock:
+    """The real clock."""
+
     def now(self) -> float:
         return time.monotonic()
 
@@ -18,7 +20,7 @@ class Clock:
         call.sleep(seconds)
 
     def until(self, condition: Callable[[], T], seconds: float, call: CallContext) -> T:
-        """The condition's first true value, or its last false one."""
+        """Poll the condition for up to `seconds`. Return its first true value, or its last false one."""
         deadline = self.now() + seconds
         while not (value := condition()) and self.now() < deadline:
             self.sleep(_POLL_SECONDS, call)

@@ -1,4 +1,4 @@
-"""Cursors. They hold all that the next call needs, so they work from one process to the next."""
+"""Paging cursors. They hold all that the next call needs, so they work from one process to the next."""
 
 import base64
 import struct
@@ -9,11 +9,13 @@ from macwright.core.errors import ToolError
 
 
 def make_cursor(kind: str, numbers: Sequence[int], extra: bytes = b"") -> str:
+    """Pack 64-bit numbers and any extra bytes into text. Only a reader of the same `kind` accepts it."""
     content = struct.pack(f">{len(numbers)}q", *numbers) + extra
     return base64.urlsafe_b64encode(_checksum(kind, content) + content).decode().rstrip("=")
 
 
 def read_cursor(kind: str, cursor: str, count: int) -> tuple[tuple[int, ...], bytes]:
+    """The `count` numbers and the extra bytes that `make_cursor` was given."""
     try:
         raw = base64.urlsafe_b64decode(cursor.strip() + "==")
         if raw[:3] == _checksum(kind, raw[3:]):

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class DisposableDatabase:
+    """A private SQLite file that is replaced with an empty one if it is found damaged."""
+
     def __init__(self, path: Path, schema: str) -> None:
         self.path = path
         self._schema = schema

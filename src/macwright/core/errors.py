@@ -77,6 +77,7 @@ def suggest(wrong: str, valid: Iterable[str]) -> str:
     """A remedy that names the nearest valid name, then all of them."""
     names = list(valid)
     if not names:
-        return "There are none to choose from."
+        return "There are none to choose from. Call `doctor` to see what is set up."
     nearest = difflib.get_close_matches(wrong.lower()[:100], names, n=1, cutoff=0.5)
-    return (f"Did you mean `{nearest[0]}`? " if nearest else "") + f"Choose from: {', '.join(names)}."
+    choices = f"Choose from: {', '.join(names)}."
+    return f"Did you mean `{nearest[0]}`? {choices}" if nearest else choices

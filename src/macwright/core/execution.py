@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Execution:
-    """One call on its way through the steps."""
+    """One call of a tool, from the policy check to the finished result."""
 
     def __init__(
         self,

@@ -20,7 +20,7 @@ def lock_file(folder: Path, name: str) -> Path:
 @contextmanager
 def locked(path: Path, call: CallContext) -> Iterator[None]:
     """Hold the lock at `path`. It is re-entrant within a thread, and the system frees it if we die."""
-    from filelock import Timeout
+    from filelock import Timeout  # Slow to import, and most calls take no lock.
 
     private_folder(path.parent)
     lock = _lock_at(path)

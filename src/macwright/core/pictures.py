@@ -20,7 +20,7 @@ DEFAULT_EDGE = 1568
 _PICTURES_KEPT = 50
 # Base64 adds a third, and the whole result must stay under 1 MB.
 _MAX_BYTES = 700_000
-# Files come from strangers, and Pillow hands some other formats to outside programs.
+# Files come from other people, and Pillow hands some other formats to outside programs.
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 
 
@@ -46,20 +46,22 @@ def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = f"The picture {path.name} cannot be read: {str(error).strip()}."
-        raise ToolError("file_error", cause, "Open it in Messages, which may download it again.") from None
+        raise ToolError(
+            "file_error", cause, "Open it in the app that it came from, which may download it again."
+        ) from None
 
     return encode_picture(image, max_edge, lossless=lossless)
 
 
 def save_picture(picture: Picture, folder: Path) -> Path:
-    """Privately, among the last fifty."""
+    """Save the image with mode 0600, keep the newest 50, and return its path."""
     path = write_private(folder / f"{time.time_ns()}{picture.suffix}", picture.data)
     keep_newest(folder, _PICTURES_KEPT)
     return path
 
 
 def encode_picture(image: "Image.Image", max_edge: int, *, lossless: bool) -> Picture:
-    """Small enough for a result, as PNG if that was asked for and fits."""
+    """Encode an image small enough for a result: as PNG if `lossless` and that fits, and else as JPEG."""
     from PIL import Image
 
     image = image.convert("RGBA")
@@ -70,9 +72,11 @@ def encode_picture(image: "Image.Image", max_edge: int, *, lossless: bool) -> Pi
         if lossless:
             image.save(encoded, "PNG")
         else:
-            paper = Image.new("RGBA", image.size, "white")
-            Image.alpha_composite(paper, image).convert("RGB").save(encoded, "JPEG", quality=85)
+            background = Image.new("RGBA", image.size, "white")
+            Image.alpha_composite(background, image).convert("RGB").save(encoded, "JPEG", quality=85)
         if encoded.tell() <= _MAX_BYTES:
             return Picture(encoded.getvalue(), "image/png" if lossless else "image/jpeg")
-        max_edge = max_edge if lossless else max(image.size) * 3 // 4
-        lossless = False
+        if lossless:
+            lossless = False
+        else:
+            max_edge = max(image.size) * 3 // 4

@@ -111,7 +111,7 @@ class Registry:
 
 
 def _worker_key(toolset: Toolset[Any], arguments: Mapping[str, Any]) -> str:
-    # The call meets the same error on its way, where it is journalled.
+    # An error here is raised again when the call runs, where it is journalled.
     with suppress(ToolError):
         if toolset.worker_key:
             return toolset.worker_key(toolset.service(), arguments)

@@ -17,12 +17,16 @@ CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value TEXT NOT NULL, expi
 
 
 class StateStore:
-    """Keys are stored as keyed hashes, so they may hold private text. Values are stored as they are."""
+    """A key-value store in state.db. Keys and values are anything that JSON can hold.
+
+    Keys are stored as keyed hashes, so they may hold private text. Values are stored as they are.
+    """
 
     def __init__(self, path: Path) -> None:
         self._file = DisposableDatabase(path, _SCHEMA)
 
     def get(self, key: object) -> Any:
+        """The value, or None if there is none or it has expired."""
         sql = "SELECT value FROM memo WHERE key = ? AND expires > ?"
         row = self._file.use(lambda db: db.execute(sql, (_hash(db, key), time.time())).fetchone())
         return json.loads(row[0]) if row else None

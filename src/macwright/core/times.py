@@ -21,9 +21,8 @@ def parse_time(value: object) -> datetime:
         named_day, _, clock = word.partition(" ")
         if named_day in _DAYS_AHEAD:
             day: date = now.astimezone().date() + timedelta(days=_DAYS_AHEAD[named_day])
-            return datetime.combine(
-                day, time.fromisoformat(clock.zfill(5)) if clock else time.min
-            ).astimezone()
+            time_of_day = time.fromisoformat(clock.zfill(5)) if clock else time.min
+            return datetime.combine(day, time_of_day).astimezone()
         if found := _OFFSET.fullmatch(word):
             offset = timedelta(seconds=int(found[2]) * _UNIT_SECONDS[found[3][0]])
             return now + offset if found[1] else now - offset

@@ -1,4 +1,4 @@
-"""A group of tools with the service that they share."""
+"""A group of tools with the service that they share, and what it can offer besides tools."""
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
