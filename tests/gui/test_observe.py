@@ -44,11 +44,13 @@ def test_a_point_survives_any_display_and_scale(rect, scale, across, down):
 @given(rects, st.sampled_from([1, 2]), st.sampled_from([0.5, 1, 3]), shares, shares)
 def test_a_spot_is_found_again_in_a_cropped_and_zoomed_picture(rect, scale, zoom, across, down):
     spot = Rect(*map(round, rect.padded(-10).at(across, down)), 0, 0)
-    shot = Screenshot(Image.new("RGB", (rect.width * scale, rect.height * scale)), rect).masked(
+    screenshot = Screenshot(Image.new("RGB", (rect.width * scale, rect.height * scale)), rect).masked(
         [spot.padded(4)]
     )
-    shot = shot.cropped(spot.padded(33)).scaled(zoom)
-    assert shot.mapping.rect(shot.image.getbbox()).centre == pytest.approx(spot.centre, abs=1.5 / zoom + 0.5)
+    screenshot = screenshot.cropped(spot.padded(33)).scaled(zoom)
+    assert screenshot.mapping.rect(screenshot.image.getbbox()).centre == pytest.approx(
+        spot.centre, abs=1.5 / zoom + 0.5
+    )
 
 
 def test_a_walk_survives_cycles_and_says_what_it_left_out():
@@ -169,12 +171,12 @@ def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
             ]
         ]
 
-    reader, shot = (
+    reader, screenshot = (
         OcrCache(read_words),
         Screenshot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40)).masked([Rect(-500, 30, 5, 5)]),
     )
     for _ in range(2):
-        assert [(node.name, node.frame) for node in reader.read(shot)] == [
+        assert [(node.name, node.frame) for node in reader.read(screenshot)] == [
             ("Save As", (-500, 30, 30, 10)),
             ("Edit", (-450, 30, 20, 10)),
         ]

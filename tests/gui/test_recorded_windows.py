@@ -45,8 +45,12 @@ def test_a_window_is_classified_and_its_title_bar_is_not_taken_for_content(name)
     buttons = (dump.get(f"AX{button}Button") for button in ("Close", "Minimize", "Zoom"))
     root.children = [node_of(element(button)) for button in buttons if button]
     window = Window(1, 1, name, root.name, root.frame, floats=dump["Aero.windowLevel"] != "normalWindow")
-    view = WindowObservation(window, root, outline(root), find_blind_spots(root, outline(root), window.frame))
+    observation = WindowObservation(
+        window, root, outline(root), find_blind_spots(root, outline(root), window.frame)
+    )
 
-    assert view.kind == ("window" if name in FIXED_SIZE_WINDOWS else dump["Aero.AxUiElementWindowType"])
+    assert observation.kind == (
+        "window" if name in FIXED_SIZE_WINDOWS else dump["Aero.AxUiElementWindowType"]
+    )
     why = "the tree has only the window's chrome" if root.children else "the tree is empty"
-    assert [each.why for each in view.blind] == [why]
+    assert [each.why for each in observation.blind_spots] == [why]

@@ -23,8 +23,8 @@ UNREAD = Node("group", frame=Rect(0, 0, 200, 50), unread="too many nodes")
 
 def look(painted=(), **nodes):
     items = [OutlineItem(node, 0, ref, ref) for ref, node in nodes.items()]
-    view = WindowObservation(WINDOW, Node("window", children=list(nodes.values())), items, [])
-    return Capture(view, Screenshot(Image.new("RGB", (200, 200)), WINDOW.frame).masked(painted))
+    observation = WindowObservation(WINDOW, Node("window", children=list(nodes.values())), items, [])
+    return Capture(observation, Screenshot(Image.new("RGB", (200, 200)), WINDOW.frame).masked(painted))
 
 
 def button(name="Stop", frame=HERE, *states):

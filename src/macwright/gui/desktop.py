@@ -6,7 +6,7 @@ from functools import cached_property
 from macwright.core.errors import ToolError
 from macwright.core.folders import Folders
 from macwright.core.locks import lock_file
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.core.state import StateStore
 from macwright.gui.driver.input import Input
 from macwright.gui.driver.platform import Platform, Window
@@ -14,6 +14,7 @@ from macwright.gui.lock import DESKTOP_LOCK
 from macwright.gui.observe.observer import Observer
 from macwright.gui.observe.ref_store import RefStore
 from macwright.gui.observe.tree_walk import GRACE, WalkLimits
+from macwright.gui.results import DesktopWindow
 from macwright.gui.settings import GuiSettings
 from macwright.macos.process import ProcessRunner
 
@@ -39,11 +40,11 @@ class Desktop:
         self.settings = settings
         self.debug_folder = folders.cache / "clicks"
         self.lock_file = lock_file(folders.locks, DESKTOP_LOCK)
-        self.memory = RefStore(state)
+        self.ref_store = RefStore(state)
         limits = WalkLimits(
             settings.desktop_max_nodes, settings.desktop_max_depth, settings.desktop_query_ms / 1000
         )
-        self.observer = Observer(platform, self.memory, limits)
+        self.observer = Observer(platform, self.ref_store, limits)
 
     @cached_property
     def input(self) -> Input:
@@ -58,17 +59,16 @@ class Desktop:
         given, *masked = squeezed
         return any(name in given for name in masked)
 
-    def describe(self, window: Window) -> Json:
+    def describe(self, window: Window) -> DesktopWindow:
         title = MASKED if self.is_masked(window) else window.title
-        return omit_empty(
-            {
-                "id": window.id,
-                "app": window.app,
-                "title": title,
-                "frame": window.frame.rounded(),
-                "hidden": not window.on_screen,
-            }
+        described = DesktopWindow(
+            id=window.id,
+            app=window.app,
+            title=title,
+            frame=window.frame.rounded(),
+            hidden=not window.on_screen,
         )
+        return omit_empty(described)
 
     def current(self, window_id: int) -> Window | None:
         return next((each for each in self.platform.windows() if each.id == window_id), None)

@@ -7,6 +7,8 @@ import pytest
 from macwright.demo.fake_widgets import Widget
 from macwright.gui.geometry import Rect
 from macwright.server.adapter import make_server
+from macwright.toolsets.desktop.results import elements_of
+from macwright.toolsets.desktop.tools import desktop_observe
 from tests.mcp_client import connected
 from tests.support import needs_ocr
 from tests.toolsets.desktop.conftest import picture
@@ -31,6 +33,15 @@ def test_an_empty_list_is_not_taken_for_one_that_has_gone(world, client):
     seen = client.call("desktop_observe", ocr=False)
     assert ("Ann" in seen["outline"], "left_out" in seen) == (True, False)
     assert world.desktop.counts["parent"]
+
+
+@pytest.mark.parametrize("options", [{}, {"positions": True, "picture": True}, {"text": "Ann"}])
+def test_a_caller_in_the_same_process_gets_the_outline_as_elements(world, home, options):
+    app = world.serve(home, toolsets="desktop")
+    with closing(app.registry):
+        result = app.run(desktop_observe, {"ocr": False, **options})
+    assert elements_of(result)
+    assert [element.render() for element in elements_of(result)] == result.data["outline"].split("\n")
 
 
 @needs_ocr

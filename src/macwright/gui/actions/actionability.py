@@ -64,8 +64,8 @@ def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: 
 
 def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points: Point) -> Target:
     """The target, with its window in front, as that window looks from there."""
-    window = target.view.window
-    if target.view.root.unread == TOO_SLOW and not desktop.memory.opened_lately(window.id):
+    window = target.observation.window
+    if target.observation.root.unread == TOO_SLOW and not desktop.ref_store.was_recently_opened(window.id):
         cause = (
             f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
         )
@@ -90,19 +90,19 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     if not (was_raised or item):
         return target
     # Raising a window or pointing into it can rearrange what it shows.
-    view = desktop.observer.observe(now, call)
+    observation = desktop.observer.observe(now, call)
     if item and not any(
         each.ref == item.ref and each.node.frame and each.node.frame.contains(points[0])
-        for each in view.items
+        for each in observation.items
     ):
         raise ToolError("stale_ref", f"`{item.ref}` moved just now. No input was sent.", "Try again.")
-    if item and (other := in_the_way(view, item.ref, points[0])):
+    if item and (other := in_the_way(observation, item.ref, points[0])):
         cause = f"{other.line()} may be over `{item.ref}`. No input was sent."
         raise ToolError("busy", cause, "Close that, or scroll the target into view.")
-    return replace(target, view=view)
+    return replace(target, observation=observation)
 
 
 def _save_click(desktop: Desktop, target: Target, point: Point, call: CallContext) -> None:
-    shot, _ = desktop.observer.picture(target.view.window, target.view.passwords, call)
-    picture = encode_picture(shot.marked(point).image, max(shot.image.size), lossless=True)
+    screenshot, _ = desktop.observer.picture(target.observation.window, target.observation.passwords, call)
+    picture = encode_picture(screenshot.marked(point).image, max(screenshot.image.size), lossless=True)
     save_picture(picture, desktop.debug_folder)

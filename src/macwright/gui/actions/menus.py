@@ -5,7 +5,6 @@ from functools import partial
 
 from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError
-from macwright.core.results import Json
 from macwright.gui.actions.actionability import (
     bring_forward,
     ready_for_input,
@@ -16,15 +15,16 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node, children_of, node_of, run_in_daemon_thread
 from macwright.gui.observe.outline import OutlineItem
 from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target
 from macwright.gui.verify.verifier import ActionVerifier
 
 _READ_SECONDS = 5
 
 
-def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallContext) -> Json:
-    window = target.view.window
-    bar = next((node for node in descendants(target.view.root) if node.role == "menu_bar"), None)
+def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallContext) -> DesktopActionResult:
+    window = target.observation.window
+    bar = next((node for node in descendants(target.observation.root) if node.role == "menu_bar"), None)
     is_in_window = bar is not None
     if bar is None:
         bring_forward(desktop, window, call)
@@ -59,7 +59,7 @@ def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallCont
 
 def _click_through(
     desktop: Desktop, target: Target, bar: Node, path: Sequence[str], call: CallContext
-) -> Json:
+) -> DesktopActionResult:
     """Asked to press an item that opens a dialog, GTK stops answering until that dialog closes."""
     watch, node = ActionVerifier(desktop, ready_for_input(desktop, target, call), call), bar
 
@@ -70,10 +70,10 @@ def _click_through(
         if not until(partial(showing, name), 2, call):
             desktop.input.press("Escape", [])
             raise ToolError("not_found", f"{name!r} did not come into view.", "Observe the window.")
-        if not desktop.platform.has_keyboard(target.view.window):
+        if not desktop.platform.has_keyboard(target.observation.window):
             raise ToolError("busy", "Another window came to the front while the menu was open.", "")
         node, call.may_have_acted = showing(name)[0], True
-        desktop.input.click(Target(target.view, OutlineItem(node, 0, "")).point)
+        desktop.input.click(Target(target.observation, OutlineItem(node, 0, "")).point)
     return watch.report("pointer")
 
 
@@ -91,7 +91,7 @@ def _entries(node: Node) -> list[Node]:
     ]
 
 
-def _listed(entries: list[Node]) -> list[Json]:
+def _listed(entries: list[Node]) -> list[dict[str, object]]:
     return [
         {"name": each.name, **({"disabled": True} if "disabled" in each.states else {})} for each in entries
     ]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json
 from macwright.gui.actions.actionability import owns_point, ready_for_input, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
-from macwright.gui.observe.outline import EDITABLE
+from macwright.gui.observe.outline import EDITABLE_ROLES
+from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target, require_enabled
 from macwright.gui.verify.verifier import ActionVerifier
 
@@ -25,7 +25,7 @@ def click(
     call: CallContext,
     *,
     may_press: bool,
-) -> Json:
+) -> DesktopActionResult:
     held, node = desktop.input.modifiers(modifiers), require_enabled(target)
     if may_press and node and node.role in _PRESSED and (button, count, held) == ("left", 1, []):
         watch, call.may_have_acted = ActionVerifier(desktop, target, call), True
@@ -34,7 +34,7 @@ def click(
         call.may_have_acted = False
     point = target.point
     target = ready_for_input(desktop, target, call, point)
-    fields = (item.node for item in target.view.items if item.node.role in EDITABLE)
+    fields = (item.node for item in target.observation.items if item.node.role in EDITABLE_ROLES)
     is_on_field = any(field.frame and field.frame.contains(point) for field in fields)
     watch = ActionVerifier(desktop, target, call, focus_counts=is_on_field)
     call.may_have_acted = True
@@ -42,23 +42,25 @@ def click(
     return watch.report("pointer")
 
 
-def scroll(desktop: Desktop, target: Target, across: int, down: int, call: CallContext) -> Json:
+def scroll(
+    desktop: Desktop, target: Target, across: int, down: int, call: CallContext
+) -> DesktopActionResult:
     point = target.point
     target = ready_for_input(desktop, target, call, point)
-    watch = ActionVerifier(desktop, Target(target.view, None, point), call)
+    watch = ActionVerifier(desktop, Target(target.observation, None, point), call)
     call.may_have_acted = True
     desktop.input.scroll(point, across, down)
     return watch.report("pointer")
 
 
-def drag(desktop: Desktop, target: Target, destination: Target, call: CallContext) -> Json:
-    start, end, window = target.point, destination.point, destination.view.window
-    is_within = window.id == target.view.window.id
+def drag(desktop: Desktop, target: Target, destination: Target, call: CallContext) -> DesktopActionResult:
+    start, end, window = target.point, destination.point, destination.observation.window
+    is_within = window.id == target.observation.window.id
     target = ready_for_input(desktop, target, call, start, *([end] if is_within else []))
     if not owns_point(desktop.platform, window, end):
         cause = "Another window covers the place to drop on. No input was sent."
         raise ToolError("busy", cause, "Move the windows apart with desktop_window.")
-    watch = ActionVerifier(desktop, Target(target.view, None, end), call)
+    watch = ActionVerifier(desktop, Target(target.observation, None, end), call)
     call.may_have_acted = True
     desktop.input.drag(start, end)
     return watch.report("pointer")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.observer import WindowObservation
-from macwright.gui.observe.outline import EDITABLE
+from macwright.gui.observe.outline import EDITABLE_ROLES
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.targets import Target
 
@@ -24,20 +24,23 @@ class TextField:
         item = self.target.item
         if item:
             return item.node.role == "ocr"
-        return any(each.region.contains(self.target.point) for each in self.target.view.blind)
+        return any(each.region.contains(self.target.point) for each in self.target.observation.blind_spots)
 
     @property
     def nearby(self) -> Rect:
         """Where the field of a label in pixels can be: on its line, or just under it."""
         (left, _, right, _), (_, top, _, bottom) = (
-            self.target.view.window.frame.edges,
+            self.target.observation.window.frame.edges,
             self.target.frame.edges,
         )
         middle = (top + bottom) / 2
         return Rect.between(left, min(top, middle - 10) - _ABOVE_POINTS, right, bottom + _BELOW_POINTS)
 
-    def node_in(self, view: WindowObservation) -> Node | None:
-        wanted, fields = self.target.item, (item for item in view.items if item.node.role in EDITABLE)
+    def node_in(self, observation: WindowObservation) -> Node | None:
+        wanted, fields = (
+            self.target.item,
+            (item for item in observation.items if item.node.role in EDITABLE_ROLES),
+        )
         return next(
             (
                 item.node
@@ -47,9 +50,9 @@ class TextField:
             None,
         )
 
-    def holds_it(self, after: WindowObservation) -> bool | None:
+    def contains_typed_text(self, after: WindowObservation) -> bool | None:
         """None if there is no field to look at."""
-        node, was = self.node_in(after), self.node_in(self.target.view)
+        node, was = self.node_in(after), self.node_in(self.target.observation)
         if node is None:
             return self._can_be_read(after) if self.is_blind else None
         if node.is_password:
@@ -65,7 +68,8 @@ class TextField:
     def _can_be_read(self, after: WindowObservation) -> bool:
         """Its start or its end, since a field may show only one of them."""
         before, now = (
-            _letters("".join(item.label for item in view.items)) for view in (self.target.view, after)
+            _letters("".join(item.label for item in observation.items))
+            for observation in (self.target.observation, after)
         )
         letters = _letters(self.text)
         letters = letters[:-1] if len(letters) > 3 else letters  # The caret spoils the last one.

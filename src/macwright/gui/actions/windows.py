@@ -1,88 +1,121 @@
 """Launching and quitting apps, and arranging their windows."""
 
+from typing import Literal
+
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import Outcome, omit_empty
 from macwright.gui.actions.actionability import bring_forward, try_accessibility_action, until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.gui.results import WindowActionResult
 
-_LAUNCH_SECONDS, _SECONDS = 20, 3
+Placement = Literal["move", "resize"]
+
+_LAUNCH_SECONDS = 20
+_PLACE_SECONDS = 1
+_CLOSE_SECONDS = 3
 
 
-def launch(desktop: Desktop, app: str, call: CallContext) -> Json:
+def launch(desktop: Desktop, app: str, call: CallContext) -> WindowActionResult:
+    """Open an app, given its name or bundle id, and wait for a window of it to appear or come forward."""
     platform = desktop.platform
-    before = {each.id for each in platform.windows()}
-
+    old_ids = {window.id for window in platform.windows()}
     if desktop.is_masked_app(app):
-        raise ToolError(
-            "denied", f"{app} is in the setting `desktop_masked_apps`.", "Only the user can change that."
-        )
+        cause = f"{app} is in the setting `desktop_masked_apps`."
+        raise ToolError("denied", cause, "Only the user can change that.")
     name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
 
-    def its_window() -> Window | None:
+    def find_window() -> Window | None:
         pid = platform.pid_of(app)
-        # Its process may have a shorter name: Visual Studio Code's is Code.
-        named = (
-            each
-            for each in platform.windows()
-            if each.pid == pid
-            or each.app.casefold() in (name, *name.split())
-            or (name in each.app.casefold() and each.id not in before)
-        )
-        return next((each for each in named if each.id not in before or platform.has_keyboard(each)), None)
+        for window in platform.windows():
+            is_new = window.id not in old_ids
+            owner = window.app.casefold()
+            # Its process may have a shorter name: Visual Studio Code's is Code.
+            belongs = window.pid == pid or owner in (name, *name.split()) or (is_new and name in owner)
+            if belongs and (is_new or platform.has_keyboard(window)):
+                return window
+        return None
 
-    platform.launch(app, call)
-    call.may_have_acted = True
-    until(its_window, _LAUNCH_SECONDS, call)
-    window = its_window()
-    return _report(window is not None, window=window and desktop.describe(window))
+    platform.launch(app, call)  # Outside the block, since it raises when there is no such app.
+    with call.side_effect():
+        until(find_window, _LAUNCH_SECONDS, call)
+        window = find_window()
+    if window is None:
+        return {"outcome": "unconfirmed"}
+    return {"outcome": "confirmed", "window": desktop.describe(window)}
 
 
-def focus(desktop: Desktop, window: Window, call: CallContext) -> Json:
+def focus(desktop: Desktop, window: Window, call: CallContext) -> WindowActionResult:
     bring_forward(desktop, window, call)
-    return _report(True, window=desktop.describe(desktop.current(window.id) or window))
+    return {"outcome": "confirmed", "window": desktop.describe(_refresh(desktop, window))}
 
 
-def place(desktop: Desktop, window: Window, action: str, pair: list[int], call: CallContext) -> Json:
-    """`pair` is the new corner or size of the frame that results show, which may lack a title bar."""
-    root, at = desktop.observer.root_of(window), 0 if action == "move" else 2
-    outer = root.frame or window.frame
-    wanted = [round(new + outer[at + axis] - window.frame[at + axis]) for axis, new in enumerate(pair)]
-    call.may_have_acted = try_accessibility_action(root, f"{action}_to", *wanted)
-    if not call.may_have_acted:
-        raise ToolError("unsupported", f"That window does not let itself {action}.", "Try dragging it.")
-    is_there = until(
-        lambda: (desktop.current(window.id) or window).frame.rounded()[at : at + 2] == pair, 1, call
-    )
-    return _report(is_there, window=desktop.describe(desktop.current(window.id) or window))
+def place(
+    desktop: Desktop, window: Window, action: Placement, to: list[int], call: CallContext
+) -> WindowActionResult:
+    """Move or resize a window. `to` is the new corner or size of the frame that results show."""
+
+    def corner_or_size(frame: Rect) -> tuple[float, float]:
+        return (frame.x, frame.y) if action == "move" else (frame.width, frame.height)
+
+    def has_arrived() -> bool:
+        return [round(number) for number in corner_or_size(_refresh(desktop, window).frame)] == to
+
+    # The app's own frame for the window may include a title bar, which the frame in results lacks.
+    root = desktop.observer.root_of(window)
+    axes = zip(to, corner_or_size(root.frame or window.frame), corner_or_size(window.frame), strict=True)
+    wanted = [round(new + outer - inner) for new, outer, inner in axes]
+    with call.side_effect() as attempt:
+        if not try_accessibility_action(root, f"{action}_to", *wanted):
+            attempt.did_nothing()
+            raise ToolError("unsupported", f"That window refuses to {action}.", "Try dragging it.")
+    outcome = _outcome(until(has_arrived, _PLACE_SECONDS, call))
+    return {"outcome": outcome, "window": desktop.describe(_refresh(desktop, window))}
 
 
-def close(desktop: Desktop, window: Window, call: CallContext, *, whole_app: bool) -> Json:
-    def own() -> list[Window]:
-        return [each for each in desktop.platform.windows() if each.pid == window.pid]
+def close(desktop: Desktop, window: Window, call: CallContext, *, whole_app: bool) -> WindowActionResult:
+    """Ask a window to close, or its whole app to quit. The app may refuse, or ask about unsaved work."""
+    platform = desktop.platform
 
-    before = own()
+    def app_windows() -> list[Window]:
+        return [each for each in platform.windows() if each.pid == window.pid]
+
+    before = app_windows()
     closing = before if whole_app else [window]
-    asked = (whole_app and desktop.platform.quit(window.pid)) or [
-        each for each in closing if try_accessibility_action(desktop.observer.root_of(each), "close")
-    ]
-    if not asked:
-        raise ToolError(
-            "unsupported", "That window does not answer a request to close.", "Use its own button."
-        )
-    call.may_have_acted = True
-    old_ids, closing_ids = {each.id for each in before}, {each.id for each in closing}
-    # A new window is the app asking about unsaved work.
-    until(
-        lambda: (ids := {each.id for each in own()}) - old_ids or ids.isdisjoint(closing_ids), _SECONDS, call
-    )
-    left = [each for each in own() if each.id in closing_ids or each.id not in old_ids]
-    has_ended = not left and (
-        not whole_app or until(lambda: not desktop.platform.is_running(window.pid), _SECONDS, call)
-    )
-    return _report(has_ended, still_open=[desktop.describe(each) for each in left])
+    old_ids = {each.id for each in before}
+    closing_ids = {each.id for each in closing}
+
+    def has_reacted() -> bool:
+        ids = {each.id for each in app_windows()}
+        # A new window is the app asking about unsaved work.
+        return bool(ids - old_ids) or ids.isdisjoint(closing_ids)
+
+    with call.side_effect() as attempt:
+        is_quitting = whole_app and platform.quit(window.pid)
+        if not is_quitting and not _request_close(desktop, closing):
+            attempt.did_nothing()
+            cause = "That window does not answer a request to close."
+            raise ToolError("unsupported", cause, "Click its own close button.")
+    until(has_reacted, _CLOSE_SECONDS, call)
+    still_open = [each for each in app_windows() if each.id in closing_ids or each.id not in old_ids]
+    has_ended = not still_open
+    if has_ended and whole_app:
+        has_ended = until(lambda: not platform.is_running(window.pid), _CLOSE_SECONDS, call)
+    described = [desktop.describe(each) for each in still_open]
+    return omit_empty(WindowActionResult(outcome=_outcome(has_ended), still_open=described))
 
 
-def _report(is_confirmed: bool, **facts: object) -> Json:
-    return {"outcome": "confirmed" if is_confirmed else "unconfirmed", **omit_empty(dict(**facts))}
+def _request_close(desktop: Desktop, windows: list[Window]) -> bool:
+    """Ask every one of the windows to close. True if any may have taken the request."""
+    taken = [try_accessibility_action(desktop.observer.root_of(window), "close") for window in windows]
+    return any(taken)
+
+
+def _refresh(desktop: Desktop, window: Window) -> Window:
+    return desktop.current(window.id) or window
+
+
+def _outcome(is_confirmed: bool) -> Outcome:
+    return "confirmed" if is_confirmed else "unconfirmed"

@@ -42,6 +42,10 @@ class Node:
     def is_password(self) -> bool:
         return self.role == "password"
 
+    @property
+    def has_size(self) -> bool:
+        return self.frame is not None and self.frame.area > 0
+
 
 def node_of(element: NativeElement) -> Node:
     raw, bounds = element.raw, element.bounds

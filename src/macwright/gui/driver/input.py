@@ -1,59 +1,47 @@
-"""Real input. Whatever is pressed is released, however the call ends."""
+"""Real keyboard and mouse input. Whatever is pressed is released, however the call ends."""
 
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from macwright.core.errors import ToolError, suggest
 from macwright.gui.driver.platform import Button, Platform
 from macwright.gui.geometry import Point
+from macwright.gui.keys import NAMED_KEYS, Modifier, parse_chord, parse_modifier
 
-_MODIFIERS = {
-    **dict.fromkeys(("ctrl", "control"), "Ctrl"),
-    **dict.fromkeys(("alt", "option", "opt"), "Alt"),
-    "shift": "Shift",
-    "meta": "Meta",
+_XA11Y_KEYS = {
+    **{name: name.capitalize() for name in NAMED_KEYS},
+    **{side: f"Arrow{side.capitalize()}" for side in ("up", "down", "left", "right")},
+    "pageup": "PageUp",
+    "pagedown": "PageDown",
 }
-_KEYS = {
-    **{
-        name.lower(): name
-        for name in ("Enter", "Tab", "Escape", "Backspace", "Delete", "Space", "Home", "End")
-    },
-    **{name.lower(): name for name in ("PageUp", "PageDown", *(f"F{number}" for number in range(1, 13)))},
-    **{side.lower(): f"Arrow{side}" for side in ("Up", "Down", "Left", "Right")},
-    "return": "Enter",
-    "esc": "Escape",
-}
-_DRAG_SECONDS, _DRAG_STEPS = 0.3, 18
-_LONGEST_REPEATED_HOLD = 0.08
+_DRAG_SECONDS = 0.3
+_DRAG_STEPS = 18
+_MAX_MULTI_CLICK_HOLD_SECONDS = 0.08
 """Held for longer, a double click would count as two single ones."""
 
 
 class Input:
+    """Clicks, drags and key presses, made from a platform's single input events."""
+
     def __init__(self, platform: Platform, hold_seconds: float) -> None:
         self._platform = platform
-        self._hold = hold_seconds
+        self._hold_seconds = hold_seconds
         self._devices = platform.devices
 
-    def modifiers(self, names: Sequence[str]) -> list[str]:
-        known = {**_MODIFIERS, **dict.fromkeys(("cmd", "command"), self._platform.command_key)}
-        for name in names:
-            if name.strip().lower() not in known:
-                raise ToolError("invalid_argument", f"There is no modifier `{name}`.", suggest(name, known))
-        return [known[name.strip().lower()] for name in names]
+    def modifiers(self, written: Sequence[str]) -> list[str]:
+        """xa11y's names for modifiers as a user writes them."""
+        return [self._xa11y_modifier(parse_modifier(name)) for name in written]
 
     def chord(self, written: str) -> tuple[str, list[str]]:
-        """From `cmd+shift+s`."""
-        *held, key = re.split(r"\+(?=.)", written)
-        modifiers, name = self.modifiers(held), key.strip().lower()
-        if len(name) == 1 and name.isascii():
-            # In `cmd+S` the capital is only how people write it.
-            key, needs_shift = self._platform.key_for(name if modifiers else key.strip(), modifiers)
-            return key, list(dict.fromkeys(modifiers + ["Shift"] * needs_shift))
-        if (name := name.removeprefix("arrow").replace("_", "")) not in _KEYS:
-            raise ToolError("invalid_argument", f"There is no key `{key}`.", suggest(name, _KEYS))
-        return _KEYS[name], modifiers
+        """The key and modifiers that `press` needs for a chord such as `cmd+shift+s`, under this layout."""
+        chord = parse_chord(written)
+        modifiers = [self._xa11y_modifier(modifier) for modifier in chord.modifiers]
+        if chord.key in _XA11Y_KEYS:
+            return _XA11Y_KEYS[chord.key], modifiers
+        key, needs_shift = self._platform.key_for(chord.key, modifiers)
+        if needs_shift:
+            modifiers = [*modifiers, "Shift"]
+        return key, list(dict.fromkeys(modifiers))
 
     def press(self, key: str, modifiers: Sequence[str]) -> None:
         self._devices.chord(key, modifiers)
@@ -67,17 +55,21 @@ class Input:
     def click(
         self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[str] = ()
     ) -> None:
+        hold_seconds = self._hold_seconds
+        if count > 1:
+            hold_seconds = min(hold_seconds, _MAX_MULTI_CLICK_HOLD_SECONDS)
         self.move(point)
         for number in range(1, count + 1):
             with self.holding(point, button, number, modifiers):
-                time.sleep(self._hold if count == 1 else min(self._hold, _LONGEST_REPEATED_HOLD))
+                time.sleep(hold_seconds)
 
     def drag(self, start: Point, end: Point) -> None:
         self.move(start)
         with self.holding(start, released_at=end):
             for step in range(1, _DRAG_STEPS + 1):
-                share = step / _DRAG_STEPS
-                x, y = (first + share * (last - first) for first, last in zip(start, end, strict=True))
+                fraction = step / _DRAG_STEPS
+                x = start[0] + fraction * (end[0] - start[0])
+                y = start[1] + fraction * (end[1] - start[1])
                 self._devices.move((x, y), dragging=True)
                 time.sleep(_DRAG_SECONDS / _DRAG_STEPS)
 
@@ -96,8 +88,12 @@ class Input:
         modifiers: Sequence[str] = (),
         released_at: Point | None = None,
     ) -> Iterator[None]:
+        """Keep a mouse button and modifiers down for the length of the block."""
         try:
             self._devices.press(point, button, number, modifiers)
             yield
         finally:
             self._devices.release(released_at or point, button, number, modifiers)
+
+    def _xa11y_modifier(self, modifier: Modifier) -> str:
+        return self._platform.command_key if modifier == "cmd" else modifier.capitalize()

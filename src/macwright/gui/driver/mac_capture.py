@@ -27,10 +27,12 @@ def capture(window: Window) -> Image.Image:
         # ScreenCaptureKit, which xa11y uses, has stills from macOS 14 on, and may never call back.
         if platform.mac_ver()[0].startswith("13."):
             return _by_window_list((x, y, width, height))
-        shot = run_in_daemon_thread(lambda: xa11y.screenshot(region=(x, y, width, height))).result(
+        screenshot = run_in_daemon_thread(lambda: xa11y.screenshot(region=(x, y, width, height))).result(
             _CAPTURE_SECONDS
         )
-        return Image.frombytes("RGBA", (shot.width, shot.height), shot.pixels).convert("RGB")
+        return Image.frombytes("RGBA", (screenshot.width, screenshot.height), screenshot.pixels).convert(
+            "RGB"
+        )
     except (xa11y.XA11yError, TimeoutError, ValueError) as error:
         cause = f"The window could not be captured: {error!r}."
         raise ToolError("not_found", cause, "Move all of it onto one display.") from None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.outline import CONTROLS, OutlineItem
+from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.observe.tree_walk import KEPT_CHANGING, TOO_LONG, TOO_SLOW, descendants
 
 _CHROME = ("menu_item", "title_bar_button")
@@ -19,7 +19,7 @@ class BlindSpot(NamedTuple):
 
 def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list[BlindSpot]:
     nodes = list(descendants(root))[1:]
-    controls = [node for node in nodes if node.role in CONTROLS]
+    controls = [node for node in nodes if node.role in CONTROL_ROLES]
     if root.unread == TOO_SLOW:
         return [BlindSpot(window, "the app did not answer in time")]
     if root.frame and root.frame.intersection(window).area < window.area / 2:

@@ -1,4 +1,4 @@
-"""One view of a window, whichever channel it came by."""
+"""One observation of a window, whichever channel it came by."""
 
 import time
 from collections import Counter
@@ -33,6 +33,7 @@ from macwright.gui.observe.tree_walk import (
     descendants,
     slow_key,
 )
+from macwright.gui.results import Channel, WindowKind
 
 _WAKING_SECONDS = 3
 _SPOTS = (0, 0.25, 0.5, 0.75, 0.999)
@@ -43,17 +44,17 @@ class WindowObservation:
     window: Window
     root: Node
     items: list[OutlineItem]
-    blind: list[BlindSpot]
+    blind_spots: list[BlindSpot]
     notes: list[str] = field(default_factory=list)
     may_be_stale: bool = False
 
     @property
-    def channel(self) -> str:
+    def channel(self) -> Channel:
         roles = {item.node.role == "ocr" for item in self.items}
         return "accessibility+ocr" if len(roles) == 2 else "ocr" if True in roles else "accessibility"
 
     @property
-    def kind(self) -> str:
+    def kind(self) -> WindowKind:
         if self.root.role == "popup":
             return "popup"
         return "dialog" if self.root.role in ("dialog", "alert") or self.window.floats else "window"
@@ -69,28 +70,30 @@ class WindowObservation:
 
 
 class Observer:
-    def __init__(self, platform: Platform, memory: RefStore, limits: WalkLimits) -> None:
+    def __init__(self, platform: Platform, ref_store: RefStore, limits: WalkLimits) -> None:
         self._platform = platform
-        self._memory = memory
+        self._ref_store = ref_store
         self._limits = limits
         self.reader = OcrCache(platform.read_words)
         self._woken: set[int] = set()
 
     def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
         """With `ocr` None, pixels are read only where the tree is blind."""
-        view = self._by_tree(window, call)
-        if view.blind and window.pid not in self._woken:
+        observation = self._by_tree(window, call)
+        if observation.blind_spots and window.pid not in self._woken:
             self._woken.add(window.pid)
             deadline = time.monotonic() + _WAKING_SECONDS * self._platform.wake(window.pid)
-            while view.blind and time.monotonic() < deadline:
+            while observation.blind_spots and time.monotonic() < deadline:
                 call.sleep(0.1)
-                view = self._by_tree(window, call)
+                observation = self._by_tree(window, call)
         if ocr:
-            view.blind = [BlindSpot(window.frame, "it was asked for")]
-        if view.blind and ocr is not False:
-            self._add_text(view, call)
-        self._memory.name(window.id, view.items, [each.id for each in self._platform.windows()])
-        return view
+            observation.blind_spots = [BlindSpot(window.frame, "it was asked for")]
+        if observation.blind_spots and ocr is not False:
+            self._add_text(observation, call)
+        self._ref_store.assign_refs(
+            window.id, observation.items, [each.id for each in self._platform.windows()]
+        )
+        return observation
 
     def picture(
         self, window: Window, passwords: list[Rect], call: CallContext
@@ -99,18 +102,18 @@ class Observer:
         image, covered = self._platform.capture(window, call)
         return Screenshot(image, window.frame).masked([*covered, *passwords]), covered
 
-    def passwords_now(self, view: WindowObservation, call: CallContext) -> list[Rect]:
+    def passwords_now(self, observation: WindowObservation, call: CallContext) -> list[Rect]:
         """Asking for just those fields spares a walk, unless one of them is no longer there."""
         asked = [
             run_in_daemon_thread(partial(refreshed, node))
-            for node in descendants(view.root)
+            for node in descendants(observation.root)
             if node.is_password
         ]
         with suppress(TimeoutError):
             nodes = [query.result(self._limits.seconds) for query in asked]
             if len(frames := [node.frame for node in nodes if node and node.frame]) == len(asked):
                 return frames
-        return self.observe(view.window, call, ocr=False).passwords
+        return self.observe(observation.window, call, ocr=False).passwords
 
     def root_of(self, window: Window) -> Node:
         """A node without a handle if the app has none, or does not answer."""
@@ -139,7 +142,7 @@ class Observer:
                 [BlindSpot(window.frame, "no Accessibility permission")],
                 [refusal.remedy],
             )
-        root, known_slow = self.root_of(window), self._memory.slow(window.id)
+        root, known_slow = self.root_of(window), self._ref_store.slow_elements(window.id)
         if root.handle:
 
             def children(node: Node) -> list[Node]:
@@ -154,37 +157,41 @@ class Observer:
             if node.unread == TOO_SLOW and node.role in ("table", "list")
         ]
         if set(slow) - set(known_slow):
-            self._memory.note_slow(window.id, slow)
+            self._ref_store.mark_slow(window.id, slow)
         items = outline(root)
-        view = WindowObservation(window, root, items, find_blind_spots(root, items, window.frame))
+        observation = WindowObservation(window, root, items, find_blind_spots(root, items, window.frame))
         if any(item.node.role == "web_area" for item in items) and self._is_hidden(window):
-            view.may_be_stale = True
-            view.notes.append(
+            observation.may_be_stale = True
+            observation.notes.append(
                 "A page that is wholly covered may stop updating. desktop_window can bring it forward."
             )
-        return view
+        return observation
 
     def _is_hidden(self, window: Window) -> bool:
         covers = self._platform.covering(window)
         spots = (window.frame.at(across, down) for across in _SPOTS for down in _SPOTS)
         return all(any(cover.contains(spot) for cover in covers) for spot in spots)
 
-    def _add_text(self, view: WindowObservation, call: CallContext) -> None:
+    def _add_text(self, observation: WindowObservation, call: CallContext) -> None:
         try:
-            shot, covered = self.picture(view.window, view.passwords, call)
-            found = [node for each in view.blind for node in self.reader.read(shot.cropped(each.region))]
+            screenshot, covered = self.picture(observation.window, observation.passwords, call)
+            found = [
+                node
+                for each in observation.blind_spots
+                for node in self.reader.read(screenshot.cropped(each.region))
+            ]
         except ToolError as error:
             call.check()
-            if not view.items:
-                cause = f"Nothing can be seen: {view.blind[0].why}. {error.cause}"
-                raise ToolError(error.code, cause, " ".join([*view.notes, error.remedy])) from None
-            view.notes.append(f"The pixels could not be read. {error}")
+            if not observation.items:
+                cause = f"Nothing can be seen: {observation.blind_spots[0].why}. {error.cause}"
+                raise ToolError(error.code, cause, " ".join([*observation.notes, error.remedy])) from None
+            observation.notes.append(f"The pixels could not be read. {error}")
             return
-        if any(rect.intersection(each.region).area for rect in covered for each in view.blind):
-            view.notes.append("Other windows cover part of it. desktop_window can bring it forward.")
+        if any(rect.intersection(each.region).area for rect in covered for each in observation.blind_spots):
+            observation.notes.append("Other windows cover part of it. desktop_window can bring it forward.")
         told = [
             item.node
-            for item in view.items
+            for item in observation.items
             if item.node.frame and not item.node.children and not item.node.unread
         ]
         for node in found:
@@ -195,5 +202,5 @@ class Observer:
                 and node.name in each.name + each.value
                 for each in told
             ):
-                view.root.children.append(node)
-        view.items = outline(view.root)
+                observation.root.children.append(node)
+        observation.items = outline(observation.root)

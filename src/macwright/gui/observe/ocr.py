@@ -21,16 +21,18 @@ class OcrCache:
         self._read_words = read_words
         self._known: dict[bytes, list[list[OcrWord]]] = {}
 
-    def read(self, shot: Screenshot) -> list[Node]:
-        digest = hashlib.blake2b(shot.image.tobytes() + repr(shot.image.size).encode()).digest()
-        if all(low == high for low, high in (band.getextrema() for band in shot.image.split())):
+    def read(self, screenshot: Screenshot) -> list[Node]:
+        digest = hashlib.blake2b(screenshot.image.tobytes() + repr(screenshot.image.size).encode()).digest()
+        if all(low == high for low, high in (band.getextrema() for band in screenshot.image.split())):
             return []
-        shot = shot.scaled(max(1, _PIXELS_A_POINT * shot.shows.width / shot.image.width))
+        screenshot = screenshot.scaled(
+            max(1, _PIXELS_A_POINT * screenshot.shows.width / screenshot.image.width)
+        )
         if digest not in self._known:
             self._known = dict(list(self._known.items())[-_REMEMBERED:])
-            self._known[digest] = self._read_words(shot.image)
+            self._known[digest] = self._read_words(screenshot.image)
         phrases = (phrase for line in self._known[digest] for phrase in _phrases(line))
-        return [Node("ocr", phrase.text, frame=shot.mapping.rect(phrase.box)) for phrase in phrases]
+        return [Node("ocr", phrase.text, frame=screenshot.mapping.rect(phrase.box)) for phrase in phrases]
 
 
 def _phrases(line: list[OcrWord]) -> Iterator[OcrWord]:

@@ -1,74 +1,101 @@
-"""What one call leaves for the next about each window: refs, the last outline, and what is too slow to ask.
+"""What one call leaves for the next about each window: refs, the last outline, and what is too slow to read.
 
-It holds only hashes, and is used under the desktop lock.
+It stores hashes and no readable text. Use it only under the desktop lock.
 """
 
 import zlib
 from collections.abc import Collection
-from typing import Any
+from typing import NamedTuple, TypedDict
 
 from macwright.core.state import StateStore
 from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.outline_format import OCR_REF_PREFIX, TREE_REF_PREFIX
 
 _KEY = "desktop"
-_SECONDS = 7 * 86400
-_SLOW_SECONDS = 120
-_REFS_A_WINDOW = 3000
+_WEEK_SECONDS = 7 * 86400
+_RECENT_SECONDS = 120
+_MAX_REFS_PER_WINDOW = 3000
+_MAX_REF_CHARS = 11
+
+
+class _StoredRefs(TypedDict):
+    last: int
+    """The highest number that was ever given out."""
+    windows: dict[str, dict[str, int]]
+    """By window id, the number of each item's key."""
+
+
+class OutlineChanges(NamedTuple):
+    """How an outline differs from the one that was last saved."""
+
+    changed: list[OutlineItem]
+    gone_refs: list[str]
 
 
 class RefStore:
+    """Keeps refs, and other facts about windows, in the state store, where other processes find them."""
+
     def __init__(self, state: StateStore) -> None:
         self._state = state
 
-    def name(self, window_id: int, items: list[OutlineItem], open_windows: Collection[int]) -> None:
+    def assign_refs(self, window_id: int, items: list[OutlineItem], open_windows: Collection[int]) -> None:
         """Give each item its ref. A number is never used twice, so a stale ref cannot mean something else."""
-        kept = self._recall()
-        windows = {key: refs for key, refs in kept["windows"].items() if int(key) in open_windows}
-        refs, last = windows.get(str(window_id), {}), kept["last"]
+        stored = self._load_refs()
+        windows = {key: numbers for key, numbers in stored["windows"].items() if int(key) in open_windows}
+        numbers = windows.get(str(window_id), {})
+        last = stored["last"]
         for item in items:
-            if item.key not in refs:
-                refs[item.key] = last = last + 1
-            item.ref = f"{'t' if item.node.role == 'ocr' else 'e'}{refs[item.key]}"
-        if last != kept["last"]:
-            recent = dict(list(refs.items())[-_REFS_A_WINDOW:]) | {item.key: refs[item.key] for item in items}
-            self._state.set(_KEY, {"last": last, "windows": {**windows, str(window_id): recent}}, _SECONDS)
+            if item.key not in numbers:
+                last += 1
+                numbers[item.key] = last
+            prefix = OCR_REF_PREFIX if item.node.role == "ocr" else TREE_REF_PREFIX
+            item.ref = f"{prefix}{numbers[item.key]}"
+        if last != stored["last"]:
+            newest = dict(list(numbers.items())[-_MAX_REFS_PER_WINDOW:])
+            windows[str(window_id)] = newest | {item.key: numbers[item.key] for item in items}
+            self._state.set(_KEY, _StoredRefs(last=last, windows=windows), _WEEK_SECONDS)
 
     def window_of(self, ref: str) -> int | None:
-        number = int(ref[1:]) if ref[1:].isdecimal() and len(ref) < 12 else None
-        return next(
-            (int(key) for key, refs in self._recall()["windows"].items() if number in refs.values()), None
-        )
+        """The id of the window in which a ref was given out."""
+        if not ref[1:].isdecimal() or len(ref) > _MAX_REF_CHARS:
+            return None
+        number = int(ref[1:])
+        for window_id, numbers in self._load_refs()["windows"].items():
+            if number in numbers.values():
+                return int(window_id)
+        return None
 
-    def changes(self, window_id: int, items: list[OutlineItem]) -> tuple[list[OutlineItem], list[str]] | None:
-        """What is new or different, and which refs are gone, since the outline that was last noted."""
+    def changes(self, window_id: int, items: list[OutlineItem]) -> OutlineChanges | None:
+        """What changed since `save_outline`, or None if no outline of this window was saved."""
         before = self._state.get((_KEY, "outline", window_id))
         if before is None:
             return None
-        now = _hashes(items)
-        return [item for item in items if before.get(item.ref) != now[item.ref]], [
-            ref for ref in before if ref not in now
-        ]
+        now = _line_hashes(items)
+        return OutlineChanges(
+            changed=[item for item in items if before.get(item.ref) != now[item.ref]],
+            gone_refs=[ref for ref in before if ref not in now],
+        )
 
-    def note_outline(self, window_id: int, items: list[OutlineItem]) -> None:
-        self._state.set((_KEY, "outline", window_id), _hashes(items), _SECONDS)
+    def save_outline(self, window_id: int, items: list[OutlineItem]) -> None:
+        self._state.set((_KEY, "outline", window_id), _line_hashes(items), _WEEK_SECONDS)
 
-    def slow(self, window_id: int) -> list[str]:
+    def slow_elements(self, window_id: int) -> list[str]:
         return self._state.get((_KEY, "slow", window_id)) or []
 
-    def note_slow(self, window_id: int, identities: list[str]) -> None:
-        """Asking again would keep the app busy for many seconds each time."""
-        self._state.set((_KEY, "slow", window_id), identities, _SLOW_SECONDS)
+    def mark_slow(self, window_id: int, slow_keys: list[str]) -> None:
+        """Record the elements that timed out, since each new query would keep the app busy for seconds."""
+        self._state.set((_KEY, "slow", window_id), slow_keys, _RECENT_SECONDS)
 
-    def note_opened(self, window_id: int) -> None:
-        self._state.set((_KEY, "opened", window_id), True, _SLOW_SECONDS)
+    def mark_opened(self, window_id: int) -> None:
+        self._state.set((_KEY, "opened", window_id), True, _RECENT_SECONDS)
 
-    def opened_lately(self, window_id: int) -> bool:
-        """By one of our actions, which shows that its app is alive even if its tree does not answer."""
+    def was_recently_opened(self, window_id: int) -> bool:
+        """Whether one of our actions opened it. If so its app is alive, even if its tree does not answer."""
         return bool(self._state.get((_KEY, "opened", window_id)))
 
-    def _recall(self) -> dict[str, Any]:
-        return self._state.get(_KEY) or {"last": 0, "windows": {}}
+    def _load_refs(self) -> _StoredRefs:
+        return self._state.get(_KEY) or _StoredRefs(last=0, windows={})
 
 
-def _hashes(items: list[OutlineItem]) -> dict[str, int]:
+def _line_hashes(items: list[OutlineItem]) -> dict[str, int]:
     return {item.ref: zlib.crc32(item.line(whole=True).encode()) for item in items}

@@ -21,17 +21,17 @@ RIM_POINTS = 4
 
 @dataclass(frozen=True)
 class Capture:
-    view: WindowObservation
-    shot: Screenshot | None
+    observation: WindowObservation
+    screenshot: Screenshot | None
 
     @property
     def focused(self) -> set[Rect]:
-        nodes = (item.node for item in self.view.items)
+        nodes = (item.node for item in self.observation.items)
         return {node.frame for node in nodes if node.frame and "focused" in node.states}
 
     @property
     def clocks(self) -> list[Rect]:
-        frames = (item.node.frame for item in self.view.items if TIME_OF_DAY.search(item.label))
+        frames = (item.node.frame for item in self.observation.items if TIME_OF_DAY.search(item.label))
         return [frame.padded(RIM_POINTS) for frame in frames if frame]
 
     def may_have_missed(self, item: OutlineItem) -> bool:
@@ -41,8 +41,12 @@ class Capture:
 
     @cached_property
     def _gaps(self) -> list[Rect]:
-        unread = [node.frame or self.view.window.frame for node in descendants(self.view.root) if node.unread]
-        return unread + [each.region for each in self.view.blind]
+        unread = [
+            node.frame or self.observation.window.frame
+            for node in descendants(self.observation.root)
+            if node.unread
+        ]
+        return unread + [each.region for each in self.observation.blind_spots]
 
 
 def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Capture | None:
@@ -50,11 +54,11 @@ def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Captu
     for _ in range(2):
         if (window := desktop.current(window_id)) is None:
             return None
-        first, view = try_screenshot(desktop, window, call), desktop.observer.observe(window, call)
-        if view.blind:  # OCR is slow, and tells of the moment at which it began.
-            return Capture(view, first)
+        first, observation = try_screenshot(desktop, window, call), desktop.observer.observe(window, call)
+        if observation.blind_spots:  # OCR is slow, and tells of the moment at which it began.
+            return Capture(observation, first)
         # A change that came during a walk is only half in it.
-        look = Capture(view, last := try_screenshot(desktop, window, call))
+        look = Capture(observation, last := try_screenshot(desktop, window, call))
         if not (first and last and last.masked(look.clocks).differs_from(first.masked(look.clocks))):
             break
     return look
@@ -75,8 +79,8 @@ def wait_until_stable(desktop: Desktop, window_id: int, call: CallContext, quiet
     while (window := desktop.current(window_id)) and time.monotonic() - changed_at < quiet:
         if time.monotonic() - began > most:
             return False
-        shot = try_screenshot(desktop, window, call)
-        if shot and (last is None or shot.differs_from(last)):
-            changed_at, last = time.monotonic(), shot
+        screenshot = try_screenshot(desktop, window, call)
+        if screenshot and (last is None or screenshot.differs_from(last)):
+            changed_at, last = time.monotonic(), screenshot
         call.sleep(0.03)
     return True

@@ -2,17 +2,17 @@
 
 import time
 
-from macwright.gui.observe.outline import EDITABLE, OutlineItem
+from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem
 from macwright.gui.time_text import TIME_OF_DAY, strip_times
 from macwright.gui.verify.element_match import Pair, shape, wording
 
-WATCH_SECONDS = 1.2
+TICK_WAIT_SECONDS = 1.2
 """Long enough to see the next tick of anything that ticks each second."""
 _CLOCK_LAG_SECONDS = 10
 
 
 def may_tick(item: OutlineItem) -> bool:
-    return item.node.role not in (*EDITABLE, "combo_box") and any(map(str.isdecimal, wording(item)))
+    return item.node.role not in (*EDITABLE_ROLES, "combo_box") and any(map(str.isdecimal, wording(item)))
 
 
 def is_renumbered(pair: Pair) -> bool:

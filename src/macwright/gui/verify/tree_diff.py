@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.outline import CONTROLS, OutlineItem
+from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.verify.capture import RIM_POINTS, Capture
 from macwright.gui.verify.element_match import Pair, kind, paired, wording
 from macwright.gui.verify.self_updating import has_seconds, is_clock, is_renumbered, may_tick
@@ -40,7 +40,7 @@ class TreeDiff:
     @property
     def changed(self) -> list[OutlineItem]:
         """A row that scrolled into the place of its like is not new."""
-        known = {(item.ref, self._appearance(item)) for item in self.before.view.items}
+        known = {(item.ref, self._appearance(item)) for item in self.before.observation.items}
         moved = [pair.new for pair in self.differences if pair.new and pair.has_moved]
         items = [pair.new for pair in self.differences if pair.new]
         return [
@@ -49,7 +49,7 @@ class TreeDiff:
 
     @property
     def gone(self) -> list[OutlineItem]:
-        staying = {item.ref for item in self.after.view.items}
+        staying = {item.ref for item in self.after.observation.items}
         return [pair.old for pair in self.differences if pair.old and pair.old.ref not in staying]
 
     @property
@@ -67,14 +67,15 @@ class TreeDiff:
         ignored += [frame.padded(RIM_POINTS) for frame in ticking if frame]
         ignored += [side for frame in self.refocused for side in frame.rim(RIM_POINTS)]
         before, after = (
-            look.shot and look.shot.masked(ignored).cropped(within) for look in (self.before, self.after)
+            look.screenshot and look.screenshot.masked(ignored).cropped(within)
+            for look in (self.before, self.after)
         )
         return bool(before and after and after.differs_from(before))
 
     def _ticking_among(self, found: list[Pair], drift: "TreeDiff | None") -> list[Pair]:
         numbers = list(filter(self._may_be_ticking, found))
         is_all_evidence = numbers == found
-        if is_all_evidence and self.after.view.may_be_stale:
+        if is_all_evidence and self.after.observation.may_be_stale:
             return numbers  # It catches up in jumps, so watching would tell nothing.
         # As the only evidence, seconds are watched: "Saved 14:43:20" looks like a clock too.
         return [
@@ -111,12 +112,14 @@ class TreeDiff:
         return is_renumbered(pair) or (self._may_be_missed(pair) and may_tick(pair.items[0]))
 
     def _is_repainted(self, item: OutlineItem) -> bool:
-        before, after, frame = self.before.shot, self.after.shot, item.node.frame
+        before, after, frame = self.before.screenshot, self.after.screenshot, item.node.frame
         return bool(before and after and frame and after.cropped(frame).differs_from(before.cropped(frame)))
 
 
 def _content(look: Capture) -> list[OutlineItem]:
     """Without the lines that only say where a walk stopped."""
     return [
-        item for item in look.view.items if not item.node.unread or item.label or item.node.role in CONTROLS
+        item
+        for item in look.observation.items
+        if not item.node.unread or item.label or item.node.role in CONTROL_ROLES
     ]

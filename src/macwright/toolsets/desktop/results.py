@@ -1,79 +1,112 @@
-"""A view of a window as a tool's result."""
+"""The result types of the desktop tools that only read. Those of actions are in gui/results.py.
 
-from itertools import takewhile
-from typing import cast
+Their docstrings are published in docs/tools.md. This module loads no driver, so any caller can import it.
+"""
 
-from macwright.core.context import CallContext
-from macwright.core.errors import ToolError
-from macwright.core.pictures import DEFAULT_EDGE, encode_picture
-from macwright.core.results import Json, Result, omit_empty
-from macwright.gui.desktop import Desktop
-from macwright.gui.observe.outline import CONTROLS
-from macwright.gui.targets import Target
+from dataclasses import dataclass
+from typing import Literal, NotRequired
 
+from typing_extensions import TypedDict
 
-def observation(
-    desktop: Desktop, target: Target, text: str | None, *, only_changes: bool, positions: bool
-) -> Json:
-    view, top = target.view, target.item
-    items, gone = view.items, []
-    changes = desktop.memory.changes(view.window.id, items) if only_changes else None
-    if top:
-        items = [top, *takewhile(lambda item: item.depth > top.depth, items[items.index(top) + 1 :])]
-    if text:
-        items = [
-            item for item in items if text.casefold() in f"{item.node.name} {item.node.value}".casefold()
-        ]
-    if changes:
-        items, gone = [item for item in items if item in changes[0]], changes[1]
-    if not (top or text):
-        desktop.memory.note_outline(view.window.id, view.items)
-    lines = (
-        " " * item.depth
-        + item.line(whole=item is top)
-        + (f" @{','.join(map(str, item.node.frame.rounded()))}" if positions and item.node.frame else "")
-        for item in items
-    )
-    return {
-        "window": desktop.describe(view.window) | ({} if view.kind == "window" else {"kind": view.kind}),
-        "channel": view.channel,
-        **omit_empty({"why": "; ".join(dict.fromkeys(each.why for each in view.blind))}),
-        "changes" if changes else "outline": "\n".join(lines),
-        **omit_empty({"gone": gone, "left_out": view.left_out, "note": " ".join(view.notes)}),
-    }
+from macwright.core.results import Outcome, Result
+from macwright.gui.observe.outline_format import OutlineElement
+from macwright.gui.results import AppWindow, Channel, DesktopWindow
 
 
-def illustrated(desktop: Desktop, target: Target, seen: Json, call: CallContext) -> Result:
-    """An outline is of use without its picture, so a failed capture is only a note."""
-    try:
-        shot = screenshot(desktop, target, 20, 1, refs=False, call=call)
-    except ToolError as error:
-        call.check()
-        shot = Result({"note": f"There is no picture. {error}"})
-    facts = cast(Json, shot.data)
-    note = f"{seen.get('note', '')} {facts.get('note', '')}".strip()
-    return Result(seen | omit_empty({"shows": facts.get("shows"), "note": note}), shot.picture)
+class DesktopApp(TypedDict):
+    """An app that has windows."""
+
+    app: str
+    """Its name. Pass it as `app`."""
+    pid: int
+    """Its process id."""
+    windows: list[AppWindow]
+    """Its windows, front to back."""
 
 
-def screenshot(
-    desktop: Desktop, target: Target, margin: float, zoom: float, *, refs: bool, call: CallContext
-) -> Result:
-    view = target.view
-    shot, covered = desktop.observer.picture(view.window, view.passwords, call)
-    if view.passwords:  # They may have scrolled since the tree was read.
-        shot = shot.masked(desktop.observer.passwords_now(view, call))
-    shot = shot.cropped(target.frame.padded(margin))
-    shot = shot.scaled(min(zoom * shot.shows.width / shot.image.width, DEFAULT_EDGE / max(shot.image.size)))
-    if refs:
-        labelled = (item for item in view.items if item.node.role in (*CONTROLS, "ocr", "table_cell"))
-        shot = shot.labelled(
-            (item.ref, item.node.frame)
-            for item in labelled
-            if item.node.frame and item.node.frame.intersection(shot.shows).area
-        )
-    notes = ["Grey parts are covered by other windows."] if covered else []
-    notes += ["Where the tree was not read, passwords are not masked."] if view.blind or view.left_out else []
-    facts = omit_empty(
-        {"window": desktop.describe(view.window), "shows": shot.shows.rounded(), "note": " ".join(notes)}
-    )
-    return Result(facts, encode_picture(shot.image, DEFAULT_EDGE, lossless=True))
+class DesktopAppList(TypedDict):
+    """The apps that have windows."""
+
+    apps: list[DesktopApp]
+    """Front to back."""
+
+
+class ObservedWindow(DesktopWindow):
+    """A window, with its app and its kind."""
+
+    kind: NotRequired[Literal["dialog", "popup"] | None]
+    """Absent for an ordinary window."""
+
+
+class DesktopObservation(TypedDict):
+    """What a window shows."""
+
+    window: ObservedWindow
+    """The window that was observed."""
+    channel: Channel
+    """How the window was read."""
+    why: NotRequired[str]
+    """Why the accessibility tree was not enough."""
+    outline: NotRequired[str]
+    """One line for each element. Absent if the result has `changes`."""
+    changes: NotRequired[str]
+    """The lines that are new or different, if `changes` was asked for and the window was observed before."""
+    gone: NotRequired[list[str]]
+    """With `changes`: the refs that are no longer there."""
+    left_out: NotRequired[dict[str, int]]
+    """How many elements' children were not read, by reason."""
+    note: NotRequired[str]
+    """What could not be seen, and what to do about it."""
+    shows: NotRequired[list[int]]
+    """With `picture`: the screen rectangle [x, y, width, height] that the image spans."""
+
+
+class DesktopScreenshot(TypedDict):
+    """What a screenshot shows."""
+
+    window: DesktopWindow
+    """The window that was captured."""
+    shows: list[int]
+    """The screen rectangle [x, y, width, height] that the image spans."""
+    note: NotRequired[str]
+    """Which parts are covered, or could not be checked for passwords."""
+
+
+class DesktopWaitResult(TypedDict):
+    """A wait that ended in time. One that does not is a `timeout` error."""
+
+    met: bool
+    """Always true."""
+    found: NotRequired[list[str]]
+    """The outline lines that hold the text, up to 20."""
+    note: NotRequired[str]
+    """With `gone`: that no such window was found, in case its name was misspelt."""
+
+
+class DesktopClipboard(TypedDict):
+    """What is on the clipboard."""
+
+    text: str
+    """Empty if the clipboard holds no text."""
+
+
+class DesktopClipboardUpdate(TypedDict):
+    """The result of setting the clipboard."""
+
+    outcome: Outcome
+    """`confirmed` if the clipboard was then seen to hold the text."""
+
+
+@dataclass(frozen=True)
+class ObservationResult(Result[DesktopObservation]):
+    """What `desktop_observe` returns, so that a caller in the same process need not parse the outline."""
+
+    elements: tuple[OutlineElement, ...] = ()
+    """One for each line of `outline` or `changes`. If that text is cut to fit `max_chars`, these are not."""
+
+
+def elements_of(result: Result[DesktopObservation]) -> tuple[OutlineElement, ...]:
+    """The elements of a result of `desktop_observe`."""
+    if not isinstance(result, ObservationResult):
+        raise TypeError("Only a result of desktop_observe has elements.")
+    return result.elements

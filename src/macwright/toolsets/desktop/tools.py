@@ -9,28 +9,46 @@ from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.limits import DEFAULT_MAX_CHARS
-from macwright.core.locks import locked
-from macwright.core.results import Json, MaxChars, Result, omit_empty
+from macwright.core.results import MaxChars, Result
 from macwright.core.tool import Effect, Tool, tool
 from macwright.gui.actions import keyboard, menus, mouse, windows
 from macwright.gui.actions.actionability import until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
 from macwright.gui.lock import DESKTOP_LOCK
+from macwright.gui.results import DesktopActionResult, WindowActionResult
 from macwright.gui.targets import TargetQuery, find_target
-from macwright.gui.verify.capture import wait_until_stable
-from macwright.toolsets.desktop import results
+from macwright.toolsets.desktop.observations import outline_result, screenshot_result, with_screenshot
+from macwright.toolsets.desktop.results import (
+    DesktopApp,
+    DesktopAppList,
+    DesktopClipboard,
+    DesktopClipboardUpdate,
+    DesktopObservation,
+    DesktopScreenshot,
+    DesktopWaitResult,
+)
+from macwright.toolsets.desktop.wait import wait_for_text, wait_until_still
 
 INSTRUCTIONS = (
     "Desktop: desktop_observe gives refs to act on. A target is a `ref`, or some text, or a `point` "
     "[x, y] in screen points. `app` and `window` (part of a title, or an id) default to the front "
     "window. Each action returns what changed, so there is seldom a need to observe again."
 )
-Name = Annotated[str, Field(min_length=1)] | None
-Pair = Annotated[list[float], Field(min_length=2, max_length=2)] | None
+_WHEEL_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_MAX_COORDINATE = 30_000
+_CLIPBOARD_SECONDS = 2
 
-_looks = partial(tool, effect=Effect.READ, untrusted=True, lock=DESKTOP_LOCK)
-_acts = partial(
+_Text = Annotated[str, Field(min_length=1)] | None
+_Pair = Annotated[list[float], Field(min_length=2, max_length=2)] | None
+_App = Annotated[_Text, Field(description="The app's name.")]
+_Window = Annotated[_Text, Field(description="Part of its title, or its id.")]
+_Ref = Annotated[_Text, Field(description="An element from desktop_observe.")]
+_Point = Annotated[_Pair, Field(description="[x, y] in screen points.")]
+_WindowAction = Literal["launch", "focus", "move", "resize", "close", "quit"]
+
+_reading_tool = partial(tool, effect=Effect.READ, untrusted=True, lock=DESKTOP_LOCK)
+_acting_tool = partial(
     tool,
     effect=Effect.ACT,
     untrusted=True,
@@ -41,244 +59,231 @@ _acts = partial(
 
 
 @tool("List apps and windows", Effect.READ, untrusted=True)
-def desktop_list_apps(desktop: Desktop, call: CallContext) -> Json:
+def desktop_list_apps(desktop: Desktop, call: CallContext) -> DesktopAppList:
     """List the apps that have windows, front to back."""
-    apps: dict[int, Json] = {}
+    apps: dict[int, DesktopApp] = {}
     for window in desktop.platform.windows():
-        facts = desktop.describe(window)
-        app = apps.setdefault(window.pid, {"app": facts.pop("app", ""), "pid": window.pid, "windows": []})
-        app["windows"].append({name: value for name, value in facts.items() if name != "app"})
+        described = desktop.describe(window)
+        described.pop("app", None)
+        app = apps.setdefault(window.pid, {"app": window.app, "pid": window.pid, "windows": []})
+        app["windows"].append(described)
     return {"apps": list(apps.values())}
 
 
-@_looks("Observe a window")
+@_reading_tool("Observe a window")
 def desktop_observe(
     desktop: Desktop,
     call: CallContext,
-    app: Name = None,
-    window: Name = None,
-    ref: Annotated[Name, Field(description="Only this element, in full, and what it holds.")] = None,
-    text: Annotated[Name, Field(description="Only elements with this text.")] = None,
-    changes: Annotated[bool, Field(description="Only what changed since the last look.")] = False,
+    app: _App = None,
+    window: _Window = None,
+    ref: Annotated[_Text, Field(description="Only this element, in full, and what it holds.")] = None,
+    text: Annotated[_Text, Field(description="Only elements with this text.")] = None,
+    changes: Annotated[bool, Field(description="Only what changed since the last observation.")] = False,
     positions: Annotated[bool, Field(description="Add @x,y,width,height.")] = False,
     ocr: Annotated[bool | None, Field(description="By default, only where accessibility fails.")] = None,
     picture: Annotated[bool, Field(description="Add a screenshot.")] = False,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Result:
-    """Outline what a window shows, a line each: ref, role, "name", ="value", states."""
+) -> Result[DesktopObservation]:
+    """Outline what a window shows, one element a line: ref, role, "name", ="value", states."""
     target = find_target(desktop, TargetQuery(ref, app=app, window=window, ocr=ocr), call, required=False)
-    seen = results.observation(desktop, target, text, only_changes=changes, positions=positions)
-    return results.illustrated(desktop, target, seen, call) if picture else Result(seen)
+    result = outline_result(desktop, target, text, only_changes=changes, positions=positions)
+    return with_screenshot(desktop, target, result, call) if picture else result
 
 
-@_looks("Picture a window")
+@_reading_tool("Take a screenshot")
 def desktop_screenshot(
     desktop: Desktop,
     call: CallContext,
-    app: Name = None,
-    window: Name = None,
-    ref: Annotated[Name, Field(description="Crop around this, or around `point`.")] = None,
-    point: Pair = None,
-    zoom: Annotated[float, Field(gt=0, le=8)] = 1,
+    app: _App = None,
+    window: _Window = None,
+    ref: Annotated[_Text, Field(description="Crop around this element.")] = None,
+    point: Annotated[_Pair, Field(description="Crop around this [x, y].")] = None,
+    zoom: Annotated[float, Field(gt=0, le=8, description="Image pixels per screen point.")] = 1,
     refs: Annotated[bool, Field(description="Draw refs on it.")] = False,
-) -> Result:
-    """Picture one window. `shows` is the screen rectangle [x, y, width, height] that the image spans."""
-    wanted = TargetQuery(ref, point=point, app=app, window=window, ocr=None if refs or ref else False)
-    target = find_target(desktop, wanted, call, required=False)
-    return results.screenshot(desktop, target, 120 if point else 20, zoom, refs=refs, call=call)
+) -> Result[DesktopScreenshot]:
+    """Take a screenshot of one window. `shows` is the screen rectangle [x, y, width, height] in the image."""
+    needs_refs = refs or ref
+    query = TargetQuery(ref, point=point, app=app, window=window, ocr=None if needs_refs else False)
+    target = find_target(desktop, query, call, required=False)
+    return screenshot_result(desktop, target, zoom=zoom, refs=refs, call=call)
 
 
-@_acts("Click")
+@_acting_tool("Click")
 def desktop_click(
     desktop: Desktop,
     call: CallContext,
-    ref: Name = None,
-    text: Name = None,
-    role: Name = None,
-    point: Pair = None,
-    app: Name = None,
-    window: Name = None,
-    button: Annotated[Button, AnyCase] = "left",
-    count: Annotated[int, Field(ge=1, le=3)] = 1,
-    modifiers: list[str] | None = None,
+    ref: _Ref = None,
+    text: Annotated[_Text, Field(description="Instead of `ref`: its name or text.")] = None,
+    role: Annotated[_Text, Field(description="Narrows `text`, such as `button`.")] = None,
+    point: _Point = None,
+    app: _App = None,
+    window: _Window = None,
+    button: Annotated[Button, AnyCase, Field(description="The mouse button.")] = "left",
+    count: Annotated[int, Field(ge=1, le=3, description="2 for a double click.")] = 1,
+    modifiers: Annotated[list[str] | None, Field(description="Keys to hold: cmd, ctrl, alt, shift.")] = None,
     pointer: Annotated[bool, Field(description="Use the mouse even for a button.")] = False,
-) -> Json:
+) -> DesktopActionResult:
     """Click a target, and report what changed."""
     target = find_target(desktop, TargetQuery(ref, text, role, point, app, window), call)
     return mouse.click(desktop, target, button, count, modifiers or (), call, may_press=not pointer)
 
 
-@_acts("Type")
+@_acting_tool("Type")
 def desktop_type(
     desktop: Desktop,
     call: CallContext,
-    text: Annotated[str, Field(pattern=r"^[^\x00]*$")],
-    ref: Name = None,
-    field: Annotated[Name, Field(description="Instead of `ref`: its name.")] = None,
-    point: Pair = None,
-    app: Name = None,
-    window: Name = None,
-    replace: bool = False,
-) -> Json:
+    text: Annotated[str, Field(pattern=r"^[^\x00]*$", description="What to type, or a slider's number.")],
+    ref: _Ref = None,
+    field: Annotated[_Text, Field(description="Instead of `ref`: its name.")] = None,
+    point: _Point = None,
+    app: _App = None,
+    window: _Window = None,
+    replace: Annotated[bool, Field(description="Clear the field first.")] = False,
+) -> DesktopActionResult:
     """Put text into a field, a slider, or where the focus is. A line break never presses Return."""
-    target = find_target(desktop, TargetQuery(ref, field, None, point, app, window), call, required=False)
+    query = TargetQuery(ref, text=field, point=point, app=app, window=window)
+    target = find_target(desktop, query, call, required=False)
     return keyboard.type_text(desktop, target, text, replace=replace, call=call)
 
 
-@_acts("Press keys")
+@_acting_tool("Press keys")
 def desktop_key(
     desktop: Desktop,
     call: CallContext,
     keys: Annotated[
         str, Field(pattern=r"\S", max_length=250, description="Such as `cmd+s`, or `down down enter`.")
     ],
-    app: Name = None,
-    window: Name = None,
-) -> Json:
+    app: _App = None,
+    window: _Window = None,
+) -> DesktopActionResult:
     """Press keys or shortcuts in a window."""
     target = find_target(desktop, TargetQuery(app=app, window=window), call, required=False)
     return keyboard.press_keys(desktop, target, keys.split(), call)
 
 
-@_acts("Scroll")
+@_acting_tool("Scroll")
 def desktop_scroll(
     desktop: Desktop,
     call: CallContext,
-    direction: Annotated[Literal["up", "down", "left", "right"], AnyCase] = "down",
+    direction: Annotated[
+        Literal["up", "down", "left", "right"], AnyCase, Field(description="Which way to scroll.")
+    ] = "down",
     amount: Annotated[int, Field(ge=1, le=500, description="Wheel steps.")] = 5,
-    ref: Name = None,
-    point: Pair = None,
-    app: Name = None,
-    window: Name = None,
-) -> Json:
+    ref: _Ref = None,
+    point: _Point = None,
+    app: _App = None,
+    window: _Window = None,
+) -> DesktopActionResult:
     """Scroll over a target, or the middle of a window."""
     target = find_target(desktop, TargetQuery(ref, point=point, app=app, window=window), call, required=False)
-    across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
+    across, down = _WHEEL_DIRECTIONS[direction]
     return mouse.scroll(desktop, target, across * amount, down * amount, call)
 
 
-@_acts("Drag")
+@_acting_tool("Drag")
 def desktop_drag(
     desktop: Desktop,
     call: CallContext,
-    ref: Name = None,
-    point: Pair = None,
-    to_ref: Name = None,
-    to_point: Pair = None,
-) -> Json:
+    ref: Annotated[_Text, Field(description="The element to drag.")] = None,
+    point: Annotated[_Pair, Field(description="Or the [x, y] to start at.")] = None,
+    to_ref: Annotated[_Text, Field(description="The element to drop on.")] = None,
+    to_point: Annotated[_Pair, Field(description="Or the [x, y] to drop at.")] = None,
+) -> DesktopActionResult:
     """Drag from one target to another."""
     end = find_target(desktop, TargetQuery(to_ref, point=to_point), call)
-    return mouse.drag(desktop, find_target(desktop, TargetQuery(ref, point=point), call), end, call)
+    start = find_target(desktop, TargetQuery(ref, point=point), call)
+    return mouse.drag(desktop, start, end, call)
 
 
-@_acts("Choose a menu item")
+@_acting_tool("Choose a menu item")
 def desktop_menu(
-    desktop: Desktop, call: CallContext, path: list[str], app: Name = None, window: Name = None
-) -> Json:
+    desktop: Desktop,
+    call: CallContext,
+    path: Annotated[list[str], Field(description="Titles, from the menu bar down.")],
+    app: _App = None,
+    window: _Window = None,
+) -> DesktopActionResult:
     """Choose a menu item, such as ["File", "Save"]. A path that ends at a menu lists it."""
-    return menus.choose(
-        desktop, find_target(desktop, TargetQuery(app=app, window=window), call, required=False), path, call
-    )
+    target = find_target(desktop, TargetQuery(app=app, window=window), call, required=False)
+    return menus.choose(desktop, target, path, call)
 
 
-@_acts("Manage a window or app")
+@_acting_tool("Manage a window or app")
 def desktop_window(
     desktop: Desktop,
     call: CallContext,
-    action: Annotated[Literal["launch", "focus", "move", "resize", "close", "quit"], AnyCase],
-    app: Name = None,
-    window: Name = None,
-    to: Annotated[Pair, Field(description="The new [x, y] or [width, height].")] = None,
-) -> Json:
+    action: Annotated[_WindowAction, AnyCase, Field(description="What to do.")],
+    app: _App = None,
+    window: _Window = None,
+    to: Annotated[_Pair, Field(description="The new [x, y] or [width, height].")] = None,
+) -> WindowActionResult:
     """Launch or quit an app, or focus, move, resize or close a window."""
-    is_placing = action in ("move", "resize")
-    if (
-        not (app or (window and action != "launch"))
-        or is_placing != bool(to)
-        or max(map(abs, to or [0])) > 30_000
-    ):
-        raise ToolError(
-            "invalid_argument",
-            f"`{action}` lacks what it needs.",
-            "Give `app`, and `to` only to move or resize.",
-        )
+    _check_window_arguments(action, app, window, to)
     if action == "launch":
         return windows.launch(desktop, app or "", call)
     chosen = desktop.choose(app, window)
-    if is_placing:
-        return windows.place(desktop, chosen, action, [round(each) for each in to or ()], call)
     if action == "focus":
         return windows.focus(desktop, chosen, call)
+    if action == "move" or action == "resize":
+        return windows.place(desktop, chosen, action, [round(number) for number in to or ()], call)
     return windows.close(desktop, chosen, call, whole_app=action == "quit")
+
+
+def _check_window_arguments(
+    action: _WindowAction, app: str | None, window: str | None, to: list[float] | None
+) -> None:
+    if action == "launch" and not app:
+        raise ToolError("invalid_argument", "`launch` needs `app`.", "Give the app's name as `app`.")
+    if not (app or window):
+        cause = f"`{action}` needs `app` or `window`."
+        raise ToolError("invalid_argument", cause, "Give one of them. desktop_list_apps lists both.")
+    if action not in ("move", "resize"):
+        if to:
+            raise ToolError("invalid_argument", "`to` is only for `move` and `resize`.", "Leave it out.")
+    elif not to or max(map(abs, to)) > _MAX_COORDINATE:
+        pair = "[x, y]" if action == "move" else "[width, height]"
+        remedy = f"Give two numbers in screen points, each within {_MAX_COORDINATE:,} of zero."
+        raise ToolError("invalid_argument", f"`{action}` needs `to` as {pair}.", remedy)
 
 
 @tool("Wait", Effect.READ, untrusted=True, worker_pool="waiting", timeout=330)
 def desktop_wait(
     desktop: Desktop,
     call: CallContext,
-    text: Name = None,
-    gone: bool = False,
-    app: Name = None,
-    window: Name = None,
-    timeout: Annotated[float, Field(ge=0, le=300)] = 10,
-) -> Json:
+    text: Annotated[_Text, Field(description="Part of an element's name or value.")] = None,
+    gone: Annotated[bool, Field(description="Wait for `text` to disappear.")] = False,
+    app: _App = None,
+    window: _Window = None,
+    timeout: Annotated[float, Field(ge=0, le=300, description="In seconds.")] = 10,
+) -> DesktopWaitResult:
     """Wait for text to appear in a window, or to be `gone`. Without text, wait for the window to be still."""
-    found: list[str] = []
-
-    def is_met() -> bool:
-        try:
-            chosen = desktop.choose(app, window)
-        except ToolError as error:
-            if error.code != "not_found":
-                raise
-            found[:] = [error.cause]  # So that a misspelt name does not pass for success in silence.
-            return gone
-        with locked(desktop.lock_file, call):  # Only for each look, so that others can act meanwhile.
-            view = desktop.observer.observe(chosen, call)
-        found[:] = [
-            item.line() for item in view.items if wanted in f"{item.node.name} {item.node.value}".casefold()
-        ]
-        # What could not be read may still be there.
-        return (not found and not view.notes and not view.left_out) if gone else bool(found)
-
-    wanted = (text or "").casefold()
-    if not (
-        until(is_met, timeout, call)
-        if text
-        else wait_until_stable(desktop, desktop.choose(app, window).id, call, 0.5, timeout)
-    ):
-        what = f"{text!r} had not {'gone' if gone else 'appeared'}" if text else "The window was not still"
-        raise ToolError("timeout", f"{what} after {timeout:g} seconds.", "Observe the window, or wait again.")
-    return {
-        "met": True,
-        **(omit_empty({"note": " ".join(found)}) if gone else omit_empty({"found": found[:20]})),
-    }
+    if text:
+        return wait_for_text(desktop, app, window, text, timeout, call, gone=gone)
+    return wait_until_still(desktop, desktop.choose(app, window), timeout, call)
 
 
-@_looks("Read the clipboard")
+@_reading_tool("Read the clipboard")
 def desktop_get_clipboard(
     desktop: Desktop, call: CallContext, max_chars: MaxChars = DEFAULT_MAX_CHARS
-) -> Json:
+) -> DesktopClipboard:
     """Get the clipboard's text."""
     if desktop.platform.clipboard_is_secret():
-        raise ToolError(
-            "denied", "The clipboard is marked as holding a secret.", "Only the user can paste it."
-        )
+        cause = "The clipboard is marked as holding a secret."
+        raise ToolError("denied", cause, "Ask the user to paste it.")
     return {"text": desktop.platform.clipboard_text()}
 
 
 @tool("Set the clipboard", Effect.ACT, lock=DESKTOP_LOCK)
-def desktop_set_clipboard(desktop: Desktop, call: CallContext, text: str) -> Json:
+def desktop_set_clipboard(
+    desktop: Desktop, call: CallContext, text: Annotated[str, Field(description="The new content.")]
+) -> DesktopClipboardUpdate:
     """Put text on the clipboard."""
     desktop.platform.set_clipboard_text(text)
-    return {
-        "outcome": "confirmed"
-        if until(lambda: desktop.platform.clipboard_text() == text, 2, call)
-        else "unconfirmed"
-    }
+    has_arrived = until(lambda: desktop.platform.clipboard_text() == text, _CLIPBOARD_SECONDS, call)
+    return {"outcome": "confirmed" if has_arrived else "unconfirmed"}
 
 
-TOOLS: tuple[Tool, ...] = (
+TOOLS: tuple[Tool[Desktop], ...] = (
     desktop_list_apps,
     desktop_observe,
     desktop_screenshot,

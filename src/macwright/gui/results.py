@@ -1,0 +1,91 @@
+"""The result types that describe windows and actions. Their docstrings are published in docs/tools.md."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from macwright.core.results import Outcome
+
+Channel = Literal["accessibility", "ocr", "accessibility+ocr"]
+InputMethod = Literal["accessibility", "pointer", "keyboard", "paste"]
+WindowKind = Literal["window", "dialog", "popup"]
+
+
+class AppWindow(TypedDict):
+    """One window of an app."""
+
+    id: int
+    """Identifies the window while it is open. Pass it as `window`."""
+    title: NotRequired[str]
+    """Its title, or `(masked)` if the app is in the setting `desktop_masked_apps`."""
+    frame: list[int]
+    """Its [x, y, width, height] in screen points."""
+    hidden: NotRequired[bool]
+    """It is not on screen."""
+
+
+class DesktopWindow(AppWindow):
+    """A window, and the app that owns it."""
+
+    app: NotRequired[str]
+    """The app's name."""
+
+
+class OpenedWindow(DesktopWindow):
+    """A window that appeared during an action."""
+
+    new_app: NotRequired[bool]
+    """Its app had no window before."""
+
+
+class DesktopChanges(TypedDict):
+    """What was seen to change during an action."""
+
+    opened: NotRequired[list[OpenedWindow]]
+    """Windows that appeared."""
+    closed: NotRequired[list[DesktopWindow]]
+    """Windows that closed."""
+    clipboard_changed: NotRequired[bool]
+    """The clipboard's text changed."""
+    app_ended: NotRequired[bool]
+    """The app is no longer running."""
+    title: NotRequired[str]
+    """The window's new title."""
+    changed: NotRequired[list[str]]
+    """Outline lines that are new or different, up to 40."""
+    gone: NotRequired[list[str]]
+    """Outline lines that are no longer there, up to 40."""
+    more_changes: NotRequired[int | None]
+    """How many lines did not fit in `changed` and `gone`."""
+    reordered: NotRequired[bool]
+    """The lines changed only their order."""
+    pixels_changed: NotRequired[bool]
+    """Nothing else changed, but the pixels at the target did."""
+
+
+class DesktopActionResult(DesktopChanges):
+    """What a click, a key press or another action in a window was seen to do."""
+
+    outcome: Outcome
+    """`confirmed` if a change was seen. An `unconfirmed` action may still have happened."""
+    target: NotRequired[str | None]
+    """The outline line of the element that was acted on."""
+    method: InputMethod
+    """How the action was sent."""
+    ticking: NotRequired[list[str]]
+    """If unconfirmed: lines that change by themselves, such as clocks, and so did not count."""
+    left_out: NotRequired[dict[str, int]]
+    """If unconfirmed: how many elements' children were not read, by reason."""
+    note: NotRequired[str]
+    """If unconfirmed: what was seen, and what to do next."""
+
+
+class WindowActionResult(TypedDict):
+    """What launching or quitting an app, or arranging a window, was seen to do."""
+
+    outcome: Outcome
+    """`confirmed` if the window or app was seen to end up as asked."""
+    window: NotRequired[DesktopWindow | None]
+    """The window as it is now."""
+    still_open: NotRequired[list[DesktopWindow]]
+    """Windows that did not close, and new ones, such as a question about unsaved work."""

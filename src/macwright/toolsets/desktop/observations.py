@@ -1,0 +1,129 @@
+"""Building the results of desktop_observe and desktop_screenshot."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from macwright.core.context import CallContext
+from macwright.core.errors import ToolError
+from macwright.core.pictures import DEFAULT_EDGE, encode_picture
+from macwright.core.results import Result, omit_empty
+from macwright.gui.desktop import Desktop
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
+from macwright.gui.targets import Target
+from macwright.toolsets.desktop.results import (
+    DesktopObservation,
+    DesktopScreenshot,
+    ObservationResult,
+    ObservedWindow,
+)
+
+_ELEMENT_MARGIN_POINTS = 20
+_POINT_MARGIN_POINTS = 120
+_LABELLED_ROLES = (*CONTROL_ROLES, "ocr", "table_cell")
+
+
+def outline_result(
+    desktop: Desktop, target: Target, text: str | None, *, only_changes: bool, positions: bool
+) -> ObservationResult:
+    """The outline of the target's window, narrowed to its element, to `text`, or to what changed."""
+    observation = target.observation
+    window_id = observation.window.id
+    items = observation.items
+    changes = desktop.ref_store.changes(window_id, items) if only_changes else None
+    if target.item:
+        items = _subtree(target.item, items)
+    if text:
+        items = [item for item in items if item.mentions(text)]
+    if changes:
+        items = [item for item in items if item in changes.changed]
+    if not (target.item or text):
+        desktop.ref_store.save_outline(window_id, observation.items)
+    elements = tuple(item.element(whole=item is target.item, with_frame=positions) for item in items)
+    lines = "\n".join(element.render() for element in elements)
+
+    data = _describe_observation(desktop, observation)
+    if changes:
+        data["changes"] = lines
+        if changes.gone_refs:
+            data["gone"] = changes.gone_refs
+    else:
+        data["outline"] = lines
+    if left_out := observation.left_out:
+        data["left_out"] = left_out
+    for note in observation.notes:
+        _add_note(data, note)
+    return ObservationResult(data, elements=elements)
+
+
+def with_screenshot(
+    desktop: Desktop, target: Target, result: ObservationResult, call: CallContext
+) -> ObservationResult:
+    """Add a picture to an outline. The outline is of use without it, so a failed capture is only a note."""
+    data = result.data.copy()
+    try:
+        captured = screenshot_result(desktop, target, zoom=1, refs=False, call=call)
+    except ToolError as error:
+        call.check()
+        _add_note(data, f"There is no picture. {error}")
+        return replace(result, data=data)
+    data["shows"] = captured.data["shows"]
+    if note := captured.data.get("note"):
+        _add_note(data, note)
+    return replace(result, data=data, picture=captured.picture)
+
+
+def screenshot_result(
+    desktop: Desktop, target: Target, *, zoom: float, refs: bool, call: CallContext
+) -> Result[DesktopScreenshot]:
+    """A picture of the target and a margin around it, with passwords painted out."""
+    observation = target.observation
+    screenshot, covered = desktop.observer.picture(observation.window, observation.passwords, call)
+    if observation.passwords:  # They may have scrolled since the tree was read.
+        screenshot = screenshot.masked(desktop.observer.passwords_now(observation, call))
+    margin = _POINT_MARGIN_POINTS if target.given_point else _ELEMENT_MARGIN_POINTS
+    screenshot = screenshot.cropped(target.frame.padded(margin))
+    wanted_scale = zoom * screenshot.shows.width / screenshot.image.width
+    largest_scale = DEFAULT_EDGE / max(screenshot.image.size)
+    screenshot = screenshot.scaled(min(wanted_scale, largest_scale))
+    if refs:
+        screenshot = screenshot.labelled(_ref_labels(observation.items, screenshot.shows))
+    notes = []
+    if covered:
+        notes.append("Grey parts are covered by other windows.")
+    if observation.blind_spots or observation.left_out:
+        notes.append("Where the tree was not read, passwords are not masked.")
+    data = DesktopScreenshot(
+        window=desktop.describe(observation.window), shows=screenshot.shows.rounded(), note=" ".join(notes)
+    )
+    return Result(omit_empty(data), encode_picture(screenshot.image, DEFAULT_EDGE, lossless=True))
+
+
+def _describe_observation(desktop: Desktop, observation: WindowObservation) -> DesktopObservation:
+    kind = observation.kind
+    window: ObservedWindow = {
+        **desktop.describe(observation.window),
+        "kind": None if kind == "window" else kind,
+    }
+    reasons = dict.fromkeys(spot.why for spot in observation.blind_spots)
+    data = DesktopObservation(window=omit_empty(window), channel=observation.channel, why="; ".join(reasons))
+    return omit_empty(data)
+
+
+def _subtree(top: OutlineItem, items: list[OutlineItem]) -> list[OutlineItem]:
+    following = items[items.index(top) + 1 :]
+    return [top, *takewhile(lambda item: item.depth > top.depth, following)]
+
+
+def _ref_labels(items: list[OutlineItem], shown: Rect) -> list[tuple[str, Rect]]:
+    labels = []
+    for item in items:
+        frame = item.node.frame
+        if item.node.role in _LABELLED_ROLES and frame and frame.intersection(shown).area:
+            labels.append((item.ref, frame))
+    return labels
+
+
+def _add_note(data: DesktopObservation, note: str) -> None:
+    data["note"] = f"{data.get('note', '')} {note}".strip()
