@@ -1,1 +1,1 @@
-"""WeChat for Mac, through the desktop driver: accessibility and pixels, and nothing else."""
+"""The WeChat toolset. It works WeChat for Mac through accessibility and pixels, and nothing else."""

@@ -10,15 +10,17 @@ from macwright.toolsets.wechat.session import WeChatSession
 
 
 def diagnose(wechat: WeChat, call: CallContext) -> Iterator[Finding]:
-    """Without bringing it forward, or taking a picture, which can make macOS ask."""
+    """Check that the sidebar can be read.
+
+    It does not bring WeChat forward, and takes no screenshot, which could make macOS ask for permission.
+    """
     session = WeChatSession(wechat, call)
     try:
-        panes = [session.look(window) for window in session.windows()]
-        main = next((pane for pane in panes if pane.identified("sidebar")), None)
-        if main is None:
-            raise session.why_no_sidebar(panes)
+        trees = session.observe_all()
+        if not any(tree.by_identifier("sidebar") for tree in trees):
+            raise session.no_sidebar_error(trees)
     except ToolError as error:
-        is_passing = error.code in ("app_not_running", "not_found")
-        yield Finding("window", "note" if is_passing else "problem", error.cause, error.remedy)
+        is_only_closed = error.code in ("app_not_running", "not_found")
+        yield Finding("window", "note" if is_only_closed else "problem", error.cause, error.remedy)
         return
     yield Finding("window", "ok", "Its list of chats can be read.")

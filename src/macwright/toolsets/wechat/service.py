@@ -1,4 +1,4 @@
-"""What the WeChat tools share."""
+"""The service that the WeChat tools share."""
 
 import logging
 from logging.handlers import RotatingFileHandler
@@ -8,11 +8,13 @@ from macwright.environment import Environment
 from macwright.toolsets.wechat.parsing.labels import load_labels
 from macwright.toolsets.wechat.settings import WeChatSettings
 
-_LOG_BYTES = 1_000_000
-_KNOWN_SECONDS = 90 * 86400
+_MAX_LOG_BYTES = 1_000_000
+_REMEMBER_GROUP_SECONDS = 90 * 86400
 
 
 class WeChat:
+    """What outlasts one call: the settings, the desktop, WeChat's labels and the stored state."""
+
     def __init__(self, environment: Environment) -> None:
         self.settings = environment.settings.section(WeChatSettings)
         self.desktop = environment.open_desktop()
@@ -30,12 +32,12 @@ class WeChat:
             self._log_handler.close()
 
     def is_group(self, chat_name: str) -> bool | None:
-        """As its header showed when it was last opened. The sidebar does not say."""
+        """Whether the chat's header was a group's when it was last opened. The sidebar does not say."""
         known: bool | None = self.state.get(("wechat_group", chat_name))
         return known
 
-    def note_group(self, chat_name: str, is_group: bool) -> None:
-        self.state.set(("wechat_group", chat_name), is_group, _KNOWN_SECONDS)
+    def remember_is_group(self, chat_name: str, is_group: bool) -> None:
+        self.state.set(("wechat_group", chat_name), is_group, _REMEMBER_GROUP_SECONDS)
 
 
 def _start_log(folder: Path) -> logging.Handler:
@@ -43,7 +45,7 @@ def _start_log(folder: Path) -> logging.Handler:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "wechat_mcp.log"
     path.touch(0o600)
-    handler = RotatingFileHandler(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+    handler = RotatingFileHandler(path, maxBytes=_MAX_LOG_BYTES, backupCount=1, encoding="utf-8")
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logging.getLogger("macwright").addHandler(handler)
     return handler

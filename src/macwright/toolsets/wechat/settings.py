@@ -1,3 +1,5 @@
+"""The settings of the WeChat toolset."""
+
 from typing import Annotated
 
 from pydantic import Field

@@ -1,3 +1,5 @@
+"""The declaration of the WeChat toolset. Its tools are imported only when it is on."""
+
 from pathlib import Path
 from typing import Any
 

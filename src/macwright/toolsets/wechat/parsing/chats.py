@@ -49,11 +49,11 @@ def shortens(preview: str, text: str) -> bool:
     return bool(start) and whole.startswith(start.removesuffix("…").removesuffix("...") or start)
 
 
-def plain_name(name: str) -> str:
+def without_direction_marks(name: str) -> str:
     return _DIRECTION_MARKS.sub("", name).strip()
 
 
-def without_count(header: str) -> str:
+def without_member_count(header: str) -> str:
     return _MEMBER_COUNT.sub("", header)
 
 
@@ -61,8 +61,8 @@ def parse_chat(identifier: str, title: str, labels: Labels, today: date) -> Side
     prefix = next((each for each in labels["identifiers.chat_prefix"] if identifier.startswith(each)), None)
     if prefix is None:
         return None
-    name = plain_name(identifier.removeprefix(prefix))
-    lines = plain_name(title).removeprefix(name).strip("\n").split("\n")
+    name = without_direction_marks(identifier.removeprefix(prefix))
+    lines = without_direction_marks(title).removeprefix(name).strip("\n").split("\n")
     muted = lines[-1] in labels["sidebar.muted"] and bool(lines.pop())
     when = parse_when(lines[-1], labels, today) if lines else None
     time_label = lines.pop() if when else ""

@@ -12,6 +12,7 @@ from macwright.toolsets.wechat.parsing.pages import Row
 from macwright.toolsets.wechat.parsing.pixels import Sender
 from macwright.toolsets.wechat.parsing.times import When, parse_when
 
+EntryKind = Literal["message", "timestamp", "system"]
 PICTURES = ("image", "video", "sticker")
 _ONE_LINE_MEDIA = ("voice", "call")
 _LEAST_CARD_POINTS = 96
@@ -20,7 +21,7 @@ _LEAST_CARD_POINTS = 96
 
 @dataclass
 class ChatEntry:
-    kind: Literal["message", "timestamp", "system"]
+    kind: EntryKind
     text: str
     media: str | None = None
     when: When | None = None

@@ -76,7 +76,7 @@ def fit(upper: Page, lower: Page, jump: float = 0) -> Fit | None:
     return next((each for each in chain(by_jump, by_position) if each.points > _SLACK), shortest)
 
 
-def added(before: Page, now: Page) -> tuple[Row, ...]:
+def new_rows(before: Page, now: Page) -> tuple[Row, ...]:
     """The rows below the last one of `before`."""
     if not before.rows:
         return now.rows

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from macwright.core.errors import ToolError
+from macwright.core.errors import busy_error
 from macwright.toolsets.wechat.parsing.chats import shortens
 from macwright.toolsets.wechat.parsing.messages import ChatEntry, parse_entry
 from macwright.toolsets.wechat.parsing.pages import Fit, Row, fit, safe_step
@@ -12,7 +12,7 @@ from macwright.toolsets.wechat.reading.open_chat import OpenChat
 from macwright.toolsets.wechat.reading.scroller import DOWN, UP
 from macwright.toolsets.wechat.reading.senders import SenderDetector
 
-Stop = Literal["last_n", "since", "top", "stalled"]
+StopReason = Literal["last_n", "since", "top", "stalled"]
 _PILL_POINTS = 90
 """The bottom of the pane, where a floating button can hide an avatar."""
 _QUIET_ROUNDS, _PATIENT_ROUNDS = 3, 6
@@ -24,7 +24,7 @@ _BURST_GAP = timedelta(minutes=5)
 @dataclass(frozen=True)
 class ChatHistory:
     entries: list[ChatEntry]
-    stopped: Stop
+    stopped: StopReason
     warnings: list[str]
     """About what could be seen. They hold no chat text, so they may be logged."""
     disagreements: list[str]
@@ -40,17 +40,17 @@ def read_history(
         stopped = reading.go_back(last_n, since)
     else:
         stopped = "stalled" if chat.chat.preview and chat.chat.draft is None else "top"
-    pane = chat.session.look(chat.messages.window)
-    if not (pane.header and pane.header.fits(chat.chat.name)):
+    pane = chat.session.observe(chat.messages.window)
+    if not (pane.header and pane.header.matches(chat.chat.name)):
         cause = f"Another chat was opened while {chat.chat.name} was being read."
-        raise ToolError("busy", cause, "Try again when the user is not using WeChat.")
+        raise busy_error(cause, "Try again when the user is not using WeChat.", retryable=True)
     if chat.messages.page != chat.newest:
         chat.messages.fling(DOWN)
     # Times and notices have no identifier, so rows that have one and are not messages were misread.
     if any(row.identifier for row in chat.newest.rows) and all(
         entry.kind != "message" for entry in reading.entries
     ):
-        raise chat.session.unrecognised("a chat's messages", "message")
+        raise chat.session.unrecognised_error("a chat's messages", "message")
     entries = _from(reading.entries, since) if since else reading.entries
     starts = [at for at, entry in enumerate(entries) if entry.kind == "message"]
     if len(starts) > last_n or (len(starts) == last_n and stopped == "last_n"):
@@ -71,7 +71,7 @@ class _Reading:
         self._unseen = 0.0
         """How far the list has moved since the last screenshot."""
 
-    def go_back(self, last_n: int, since: datetime | None) -> Stop:
+    def go_back(self, last_n: int, since: datetime | None) -> StopReason:
         height, quiet_rounds = self._messages.frame.height, 0
         reach = max(height / 2, height - _PILL_POINTS)
         self._inspect()
@@ -107,7 +107,7 @@ class _Reading:
             self.entries[:0] = map(self._entry, self._messages.page.rows[: -self._first])
             self._first = 0
 
-    def _reason_to_stop(self, last_n: int, since: datetime | None, quiet_rounds: int) -> Stop | None:
+    def _reason_to_stop(self, last_n: int, since: datetime | None, quiet_rounds: int) -> StopReason | None:
         page = self._messages.page
         # A row counts once its top, with the avatar, has been in view.
         passed = self.entries[self._first + sum(row.top < 0 for row in page.rows) :]

@@ -4,10 +4,15 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import process
 
-from macwright.core.errors import ToolError
+from macwright.core.errors import ToolError, busy_error
 from macwright.core.results import Json, omit_empty
 from macwright.gui.driver.accessibility import Node
-from macwright.toolsets.wechat.parsing.chats import SidebarChat, plain_name, shortens, without_count
+from macwright.toolsets.wechat.parsing.chats import (
+    SidebarChat,
+    shortens,
+    without_direction_marks,
+    without_member_count,
+)
 from macwright.toolsets.wechat.parsing.messages import parse_entry
 from macwright.toolsets.wechat.parsing.pages import Page, fit
 from macwright.toolsets.wechat.reading.scroller import DOWN, PATIENT_SECONDS, Scroller
@@ -25,7 +30,7 @@ class ChatQuery:
     name: str
     preview: str | None = None
     """Picks one of several chats with that name."""
-    first_will_do: bool = False
+    accept_first: bool = False
     just_written: str = ""
     """Text of ours that may by now have taken the place of `preview`."""
 
@@ -49,16 +54,19 @@ class OpenChat:
     has_look_alikes: bool
     """Other chats have the same header, so only its messages tell it from them."""
 
-    def through(self, session: WeChatSession) -> "OpenChat":
-        return replace(self, session=session, messages=self.messages.through(session))
+    def with_session(self, session: WeChatSession) -> "OpenChat":
+        return replace(self, session=session, messages=self.messages.with_session(session))
 
-    def input_in(self, pane: WindowTree) -> Node | None:
+    def observe(self) -> WindowTree:
+        return self.session.observe(self.messages.window)
+
+    def input_field(self, pane: WindowTree) -> Node | None:
         """All chats share one field, so it is this chat's only under this chat's header."""
-        return pane.identified("input") if self.is_shown_in(pane) else None
+        return pane.by_identifier("input") if self.is_shown_in(pane) else None
 
     def input_text(self) -> str | None:
         """None if another chat is open now, or this one has no field."""
-        field = self.input_in(self.session.look(self.messages.window))
+        field = self.input_field(self.session.observe(self.messages.window))
         return exact_value(field) if field else None
 
     def is_shown_in(self, pane: WindowTree) -> bool:
@@ -83,17 +91,19 @@ def open_chat(session: WeChatSession, wanted: ChatQuery) -> OpenChat:
         others = [each for each in chats if each is not chat]
         if opened := _try_to_open(session, sidebar, chat, others):
             if all(each.name != chat.name for each in others):
-                session.wechat.note_group(chat.name, opened.is_group)
+                session.wechat.remember_is_group(chat.name, opened.is_group)
             return opened
-    if any(without_count(each.name) == without_count(chat.name) for each in others):
+    if any(without_member_count(each.name) == without_member_count(chat.name) for each in others):
         cause = f"{wanted.name} could not be told from another chat with the same header."
-        raise ToolError("busy", cause, "Ask the user to give one of the two another name.")
-    raise ToolError("busy", f"{wanted.name} did not open.", "Try again when the user is not using WeChat.")
+        raise busy_error(cause, "Ask the user to give one of the two another name.", retryable=False)
+    raise busy_error(
+        f"{wanted.name} did not open.", "Try again when the user is not using WeChat.", retryable=True
+    )
 
 
 def _choose(chats: list[SidebarChat], wanted: ChatQuery) -> SidebarChat:
     """By its exact name: characters that look alike can be different people."""
-    named = [chat for chat in chats if chat.name == plain_name(wanted.name)]
+    named = [chat for chat in chats if chat.name == without_direction_marks(wanted.name)]
     if not named:
         nearest = process.extract(wanted.name, [chat.name for chat in chats], limit=_NAMES_SHOWN)
         raise ToolError(
@@ -103,7 +113,7 @@ def _choose(chats: list[SidebarChat], wanted: ChatQuery) -> SidebarChat:
             candidates=[{"name": name} for name, _, _ in nearest],
         )
     picked = [chat for chat in named if wanted.picks(chat)]
-    if len(picked) != 1 and not (picked and wanted.first_will_do):
+    if len(picked) != 1 and not (picked and wanted.accept_first):
         cause = f"{len(picked)} chats are called {wanted.name!r}"
         raise ToolError(
             "ambiguous" if picked else "not_found",
@@ -130,9 +140,9 @@ def _try_to_open(
     if row is None:
         return None
     window, point = sidebar.scroller.window, sidebar.scroller.rect(row).centre
-    session.aim(window, point)
-    before = session.look(window)
-    rows_before = Scroller(session, before, "messages").page if before.identified("messages") else None
+    session.prepare_pointer(window, point)
+    before = session.observe(window)
+    rows_before = Scroller(session, before, "messages").page if before.by_identifier("messages") else None
     # A click on the wrong row would mark that chat as read.
     if row not in sidebar.scroller.read().rows:
         return None
@@ -144,29 +154,33 @@ def _try_to_open(
         if pane.header != before.header:
             _await_own_rows(session, messages, chat, rows_before)
         messages.go_to_end(DOWN)
-        if (now := session.look(window)).header == pane.header:
+        if (now := session.observe(window)).header == pane.header:
             return _identified(session, now, chat, others, messages)
         # A look-alike was still showing. To start over would fail, since an open chat shows no draft.
-        has_come_late = pane.header == before.header and now.header and now.header.fits(chat.name)
-        pane = now if has_come_late and now.identified("messages") else None
+        has_come_late = pane.header == before.header and now.header and now.header.matches(chat.name)
+        pane = now if has_come_late and now.by_identifier("messages") else None
     return None
 
 
 def _await_header(session: WeChatSession, before: WindowTree, chat: SidebarChat) -> WindowTree | None:
     def shown() -> WindowTree | None:
-        pane = session.look(before.window)
-        if pane.identified("in_the_way"):
+        pane = session.observe(before.window)
+        if pane.by_identifier("in_the_way"):
             cause = "WeChat is selecting messages, or searching a chat's history."
-            raise ToolError("busy", cause, "Ask the user to finish or cancel that.")
-        return pane if pane.header and pane.header.fits(chat.name) and pane.identified("messages") else None
+            raise busy_error(cause, "Ask the user to finish or cancel that.", retryable=False)
+        return (
+            pane
+            if pane.header and pane.header.matches(chat.name) and pane.by_identifier("messages")
+            else None
+        )
 
     if pane := session.until(shown, _OPEN_SECONDS):
         return pane
-    now = session.look(before.window)
-    if now.identified("input") and not (now.header and now.identified("messages")):
-        raise session.unrecognised("an open chat", "messages" if now.header else "header")
-    if now.header and now.header != before.header and not now.header.fits(chat.name):
-        session.mishaps.append(f"{now.header.title} was opened by accident, which marked it as read.")
+    now = session.observe(before.window)
+    if now.by_identifier("input") and not (now.header and now.by_identifier("messages")):
+        raise session.unrecognised_error("an open chat", "messages" if now.header else "header")
+    if now.header and now.header != before.header and not now.header.matches(chat.name):
+        session.warnings.append(f"{now.header.title} was opened by accident, which marked it as read.")
     return None
 
 
@@ -188,14 +202,14 @@ def _await_own_rows(
     # Two chats can look the same, when one greeting went to both.
     if is_stale(messages.page) and not _ends_as(session, chat, messages.page):
         cause = f"{chat.name} opened, but WeChat still shows the messages of the chat before it."
-        raise ToolError("busy", cause, "Wait for it to recover.")
+        raise busy_error(cause, "Wait for it to recover.", retryable=True)
 
 
 def _identified(
     session: WeChatSession, pane: WindowTree, chat: SidebarChat, others: list[SidebarChat], messages: Scroller
 ) -> OpenChat | None:
-    header, field = pane.header, pane.identified("input")
-    if header is None or not header.fits(chat.name):
+    header, field = pane.header, pane.by_identifier("input")
+    if header is None or not header.matches(chat.name):
         return None
 
     def may_be(each: SidebarChat) -> bool:
@@ -203,10 +217,10 @@ def _identified(
             return field is not None and shortens(each.draft, exact_value(field))
         return _ends_as(session, each, messages.page)
 
-    look_alikes = [each for each in others if header.fits(each.name)]
+    look_alikes = [each for each in others if header.matches(each.name)]
     if look_alikes and (not may_be(chat) or any(map(may_be, look_alikes))):
         return None
-    is_group = header.title != chat.name and without_count(header.title) == chat.name
+    is_group = header.title != chat.name and without_member_count(header.title) == chat.name
     return OpenChat(session, chat, header, is_group, messages, messages.page, others, bool(look_alikes))
 
 

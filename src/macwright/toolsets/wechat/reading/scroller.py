@@ -3,7 +3,7 @@
 import copy
 from typing import Literal
 
-from macwright.core.errors import ToolError
+from macwright.core.errors import ToolError, busy_error
 from macwright.gui.geometry import Rect
 from macwright.toolsets.wechat.parsing.pages import Fit, Page, Row, fit
 from macwright.toolsets.wechat.session import WeChatSession
@@ -36,7 +36,7 @@ class _Gauge:
 
 class Scroller:
     def __init__(self, session: WeChatSession, pane: WindowTree, key: str) -> None:
-        node = pane.identified(key)
+        node = pane.by_identifier(key)
         if node is None or node.frame is None:
             raise ToolError("not_found", f"WeChat does not show its {key}.", "Open its Chats tab.")
         self._session, self._node = session, node
@@ -48,7 +48,7 @@ class Scroller:
         """Without them, a row at the top of the viewport may have others above it."""
         self.refresh()
 
-    def through(self, session: WeChatSession) -> "Scroller":
+    def with_session(self, session: WeChatSession) -> "Scroller":
         """The same list, under another session's time limit."""
         other = copy.copy(self)
         other._session = session
@@ -96,7 +96,7 @@ class Scroller:
             self.fling(direction)
             if not self._await_move(direction):
                 return
-        raise ToolError("busy", "A list in WeChat kept changing.", "Try again.")
+        raise busy_error("A list in WeChat kept changing.", "Try again.", retryable=True)
 
     def fling(self, direction: Direction) -> None:
         self._swipe(direction * _FAR_UNITS)
@@ -122,7 +122,7 @@ class Scroller:
         return self.await_change(PATIENT_SECONDS if must_move else CHANGE_SECONDS)
 
     def _swipe(self, units: int) -> None:
-        self._session.aim(self.window, self.frame.centre)
+        self._session.prepare_pointer(self.window, self.frame.centre)
         self._session.desktop.input.swipe(self.frame.centre, units)
 
     def _settled(self, page: Page) -> Page:

@@ -1,6 +1,6 @@
 """Every chat in the sidebar, and bringing one of them into view."""
 
-from macwright.core.errors import ToolError
+from macwright.core.errors import ToolError, busy_error
 from macwright.toolsets.wechat.parsing.chats import SidebarChat, parse_chat
 from macwright.toolsets.wechat.parsing.pages import Row
 from macwright.toolsets.wechat.reading.scroller import DOWN, UP, Scroller
@@ -14,7 +14,7 @@ _ATTEMPTS = 4
 class Sidebar:
     def __init__(self, session: WeChatSession) -> None:
         self._session = session
-        self.scroller = Scroller(session, session.main(), "sidebar")
+        self.scroller = Scroller(session, session.main_window(), "sidebar")
 
     def chats(self) -> list[SidebarChat]:
         """A new message moves its chat to the top, past the walk. So a walk counts only if the top held."""
@@ -26,10 +26,10 @@ class Sidebar:
             if rows is not None and self.scroller.page == top:
                 chats = [chat for chat in map(self.chat_of, rows) if chat]
                 if rows and not chats:
-                    raise self._session.unrecognised("the sidebar's rows", "chat_prefix")
+                    raise self._session.unrecognised_error("the sidebar's rows", "chat_prefix")
                 return chats
         cause = "WeChat's list of chats kept changing while it was read, or would not scroll."
-        raise ToolError("busy", cause, "Try again.")
+        raise busy_error(cause, "Try again.", retryable=True)
 
     def chat_of(self, row: Row) -> SidebarChat | None:
         return parse_chat(row.identifier, row.text, self._session.labels, self._session.today)

@@ -1,1 +1,1 @@
-"""What acts in the user's name."""
+"""What acts in the user's name: messages, friend requests and Moments."""
