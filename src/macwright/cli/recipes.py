@@ -1,4 +1,4 @@
-"""`run` and `recipes`."""
+"""The commands `run` and `recipes`."""
 
 import sys
 from collections.abc import Iterator
@@ -13,27 +13,32 @@ from macwright.core.limits import LARGEST_MAX_CHARS
 if TYPE_CHECKING:
     from macwright.cli.tool_runner import ToolRunner
 
+_NO_LIMIT = 100_000
 _SCRIPT_SUFFIXES = (".applescript", ".scpt", ".js")
-_shared = options.combine(options.as_json, options.library, options.demo)
+_common_options = options.combine(options.as_json, options.library, options.demo)
 
 
 @contextmanager
-def _session(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
-    """Takes the options that choose a library out of `arguments`, which leaves the tool's own."""
+def _open_scripts(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
+    """Start the scripts toolset. It removes the options for that from `arguments`, leaving the tool's own."""
     from macwright.cli.tool_runner import open_runner
 
-    source = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
-    with open_runner({**source, "toolsets": "scripts"}, native=True) as session:
-        yield session
+    flags = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
+    with open_runner({**flags, "toolsets": "scripts"}, native=True) as runner:
+        yield runner
 
 
-def _show(as_json: bool, arguments: dict[str, Any]) -> None:
+def _print_tips(as_json: bool, arguments: dict[str, Any]) -> None:
     from macwright.cli.output import show_json
     from macwright.cli.views.recipes import show_tips
+    from macwright.toolsets.scripts.tools import get_scripting_tips
 
-    with _session(arguments) as session:
-        result = session.data("get_scripting_tips", **arguments, max_chars=LARGEST_MAX_CHARS)
-    show_json(result) if as_json else show_tips(result)
+    with _open_scripts(arguments) as runner:
+        result = runner.data(get_scripting_tips, **arguments, max_chars=LARGEST_MAX_CHARS)
+    if as_json:
+        show_json(result)
+    else:
+        show_tips(result)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -51,7 +56,7 @@ def _show(as_json: bool, arguments: dict[str, Any]) -> None:
 @click.option("--timeout", "timeout_seconds", type=int, metavar="SECONDS", help="By default 60.")
 @click.option("--output-format", "output_format_mode", metavar="MODE", help="structured_error prints source.")
 @click.option("--confirm", is_flag=True, help="Go ahead with an outward recipe, instead of previewing it.")
-@_shared
+@_common_options
 def run(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     """Run a recipe, a script file, or a line of script.
 
@@ -60,31 +65,37 @@ def run(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     macwright run tidy.applescript first second
     macwright run -l javascript -e 'Application("Finder").version()'
     """
-    from pathlib import Path
-
     from macwright.cli.calls import read_arguments
     from macwright.cli.output import show_json
     from macwright.cli.views.recipes import show_run
     from macwright.core.text import decode_saved_text
+    from macwright.toolsets.scripts.tools import execute_script
 
     if arguments["script_content"] == "-":
         arguments["script_content"] = decode_saved_text(sys.stdin.buffer.read(), errors="replace")
     elif arguments["script_content"] is None:
         if not words:
             raise click.UsageError("Give a recipe's id, a script file, or -e SOURCE.")
-        is_file = (
-            "/" in words[0]
-            or words[0].endswith(_SCRIPT_SUFFIXES)
-            or ("." in words[0] and Path(words[0]).exists())
-        )
-        arguments["script_path" if is_file else "kb_script_id"], words = words[0], words[1:]
+        name = "script_path" if _is_script_file(words[0]) else "kb_script_id"
+        arguments[name] = words[0]
+        words = words[1:]
     if arguments["input_data"] is not None:
         arguments["input_data"] = read_arguments(arguments["input_data"])
-    with _session(arguments) as session:
-        result = session.data(
-            "execute_script", **arguments, arguments=list(words), max_chars=LARGEST_MAX_CHARS
-        )
-    show_json(result) if as_json else show_run(result)
+    with _open_scripts(arguments) as runner:
+        result = runner.data(execute_script, **arguments, arguments=list(words), max_chars=LARGEST_MAX_CHARS)
+    if as_json:
+        show_json(result)
+    else:
+        show_run(result)
+
+
+def _is_script_file(word: str) -> bool:
+    """Whether the first word of `run` names a file and not a recipe."""
+    from pathlib import Path
+
+    if "/" in word or word.endswith(_SCRIPT_SUFFIXES):
+        return True
+    return "." in word and Path(word).exists()
 
 
 @click.group()
@@ -95,32 +106,32 @@ def recipes() -> None:
 @recipes.command("list")
 @click.argument("category", required=False)
 @click.option("--categories", "list_categories", is_flag=True, help="List the categories instead.")
-@_shared
+@_common_options
 def list_recipes(as_json: bool, **arguments: Any) -> None:
     """List every recipe, or those in CATEGORY."""
-    _show(as_json, {**arguments, "limit": 100_000})
+    _print_tips(as_json, {**arguments, "limit": _NO_LIMIT})
 
 
 @recipes.command()
 @click.argument("words", nargs=-1, required=True)
 @click.option("--category", help="Such as safari, mail or files.")
 @click.option("-n", "--limit", type=int, default=5, show_default=True, help="How many.")
-@_shared
+@_common_options
 def search(words: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     """Find recipes by what you want done, best first."""
-    _show(as_json, {**arguments, "search_term": " ".join(words)})
+    _print_tips(as_json, {**arguments, "search_term": " ".join(words)})
 
 
 @recipes.command()
 @click.argument("kb_script_id", metavar="ID", shell_complete=completion.recipes)
-@_shared
+@_common_options
 def show(as_json: bool, **arguments: Any) -> None:
     """Print a recipe's inputs, notes and whole script."""
-    _show(as_json, arguments)
+    _print_tips(as_json, arguments)
 
 
 @recipes.command()
-@_shared
+@_common_options
 def validate(as_json: bool, **arguments: Any) -> None:
     """Check every recipe's file. On a Mac, also compile its script."""
     from macwright.cli.output import show_json
@@ -131,11 +142,13 @@ def validate(as_json: bool, **arguments: Any) -> None:
     from macwright.toolsets.scripts.service import Scripts
     from macwright.toolsets.scripts.settings import ScriptsSettings
 
-    with _session(arguments) as session, progress_bar() as progress:
-        given = session.app.environment
-        report = validation.validate(
-            Scripts(given.settings.section(ScriptsSettings), given.programs, given.home),
-            CallContext(progress),
-        )
-    show_json(report) if as_json else show_validation(report)
+    with _open_scripts(arguments) as runner, progress_bar() as progress:
+        environment = runner.app.environment
+        settings = environment.settings.section(ScriptsSettings)
+        scripts = Scripts(settings, environment.programs, environment.home)
+        report = validation.validate(scripts, CallContext(progress))
+    if as_json:
+        show_json(report)
+    else:
+        show_validation(report)
     click.get_current_context().exit(0 if report["ok"] else 1)

@@ -1,6 +1,7 @@
 """How recipes and their results look on a terminal."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 from rich.padding import Padding
@@ -13,66 +14,87 @@ from macwright.cli.views.console import console, literal, show_table, status
 from macwright.core.results import Json
 from macwright.core.text import printable
 
+if TYPE_CHECKING:
+    from macwright.core.results import Previewed
+    from macwright.toolsets.scripts.results import RecipeCategory, RecipeEntry, ScriptingTips, ScriptResult
+    from macwright.toolsets.scripts.running.runner import RecipePreview
+    from macwright.toolsets.scripts.validation import ValidationReport
 
-def show_tips(result: Json) -> None:
+_INDENT = 4
+
+
+def show_tips(tips: "ScriptingTips | Json") -> None:
+    _show_categories(tips.get("categories", []))
+    recipes = tips.get("recipes", [])
+    for recipe in recipes:
+        _show_recipe(recipe)
+    for recipe in recipes:
+        if "script" in recipe:
+            _show_script(recipe["script"], recipe["language"])
+    for handler in tips.get("handlers", []):
+        _show_script(handler["script"], handler["language"])
+    if "recipes" in tips and not recipes:
+        console().print("No recipe matches.")
+    for problem in tips.get("not_loaded", []):
+        _remark(f"Not loaded: {problem}")
+
+
+def _show_categories(categories: "list[RecipeCategory]") -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True)
-    for category in result.get("categories", ()):
-        parts = f"\n{', '.join(category['parts'])}" if "parts" in category else ""
-        about = literal(category.get("description", "")) + literal(parts, "dim")
+    for category in categories:
+        about = literal(category.get("description", ""))
+        if "parts" in category:
+            about += literal("\n" + ", ".join(category["parts"]), "dim")
         table.add_row(literal(category["id"], "bold"), literal(category["count"]), about)
     show_table(table)
-    for recipe in result.get("recipes", ()):
-        _recipe(recipe)
-    for holder in (*result.get("recipes", ()), *result.get("handlers", ())):
-        if "script" in holder:
-            console().print()
-            _script(printable(holder["script"]), holder["language"])
-    if result.get("recipes") == []:
-        console().print("No recipe matches.")
-    for problem in result.get("not_loaded", ()):
-        click.echo(printable(f"Not loaded: {problem}"), err=True)
 
 
-def _recipe(recipe: Json) -> None:
+def _show_recipe(recipe: "RecipeEntry") -> None:
     out = console()
-    out.print(
-        Text.assemble(
-            literal(f"`{recipe['id']}` ", "bold"), status(recipe["effect"]), literal(f"  {recipe['title']}")
-        )
-    )
+    name = literal(f"`{recipe['id']}` ", "bold")
+    out.print(Text.assemble(name, status(recipe["effect"]), literal(f"  {recipe['title']}")))
     lines = [literal(recipe.get("description", "")), literal(recipe.get("inputs", ""), "cyan")]
     lines += [literal(f"{name}: {about}", "dim") for name, about in recipe.get("about_inputs", {}).items()]
     lines += [literal(recipe.get("file", ""), "dim"), literal(recipe.get("notes", ""))]
     for line in filter(None, lines):
-        out.print(Padding.indent(line, 4) if out.is_terminal else Text("    ") + line)
+        if out.is_terminal:
+            out.print(Padding.indent(line, _INDENT))
+        else:
+            out.print(Text(" " * _INDENT) + line)
 
 
-def _script(source: str, language: str) -> None:
-    if console().is_terminal:
-        console().print(Syntax(source, language, theme="ansi_dark", word_wrap=True))
+def _show_script(source: str, language: str) -> None:
+    out = console()
+    out.print()
+    if out.is_terminal:
+        out.print(Syntax(printable(source), language, theme="ansi_dark", word_wrap=True))
     else:
-        click.echo(source)
+        click.echo(printable(source))
 
 
-def show_run(result: Json) -> None:
-    """Only what the script returned goes to stdout, so that it can be piped."""
-    if "output" in result:
-        click.echo(printable(result["output"]) if sys.stdout.isatty() else result["output"].encode())
+def show_run(result: "ScriptResult | Previewed[RecipePreview]") -> None:
+    """Print what a script returned. Everything else goes to stderr, so that the output can be piped."""
+    if "preview" in result:
+        show_json(result.get("preview"))
+    elif "output" not in result:
+        show_json(result.get("result"))
+    elif sys.stdout.isatty():
+        click.echo(printable(result["output"]))
     else:
-        show_json(result.get("result", result.get("preview")))
-    remarks = {
-        "previewed": "Nothing was done. Add --confirm to go ahead.",
-        "unconfirmed": "It ran to its end, but what it changed was not confirmed."
-        if "result" in result
-        else "",
-    }
-    cut = "The output was cut." if result.get("truncated") else ""
-    for remark in filter(None, (result.get("log"), cut, remarks.get(result.get("outcome", "")))):
-        click.echo(printable(remark), err=True)
+        click.echo(result["output"].encode())
+
+    if "preview" not in result and result.get("log"):
+        _remark(result["log"])
+    if result.get("truncated"):
+        _remark("The output was cut.")
+    if result.get("outcome") == "previewed":
+        _remark("Nothing was done. Add --confirm to go ahead.")
+    elif result.get("outcome") == "unconfirmed" and "result" in result:
+        _remark("It ran to its end, but what it changed was not confirmed.")
 
 
-def show_validation(report: Json) -> None:
+def show_validation(report: "ValidationReport") -> None:
     out = console()
     for problem in report["problems"]:
         level = literal(problem["level"], "red" if problem["level"] == "error" else "yellow")
@@ -80,3 +102,7 @@ def show_validation(report: Json) -> None:
     compiled = "and compiled" if report["compiled"] else "but not compiled, which needs macOS"
     local = f"{report['local']} are from {report['local_folder']}"
     out.print(literal(f"{report['recipes']} recipes were loaded {compiled}. {local}."), soft_wrap=True)
+
+
+def _remark(text: str) -> None:
+    click.echo(printable(text), err=True)

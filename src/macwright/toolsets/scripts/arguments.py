@@ -1,4 +1,4 @@
-"""What `execute_script` takes, in the native tool and in the compat profile."""
+"""The arguments that the native tools share with the compat profile, and the script that they choose."""
 
 from typing import Annotated, Any
 
@@ -13,18 +13,20 @@ from macwright.toolsets.scripts.service import Scripts
 
 MAX_SECONDS = 3600
 DEFAULT_SECONDS = 60
+CALL_TIMEOUT = MAX_SECONDS + 300
+"""The limit for a whole call, which may wait for a lock before its script starts."""
 
 RecipeId = Annotated[str | None, Field(max_length=500, description="A recipe's id, from get_scripting_tips.")]
 InputData = Annotated[dict[str, Any] | None, Field(description="The recipe's inputs, by name.")]
-Content = Annotated[str | None, Field(description="Instead of a recipe: a script's source.")]
+ScriptContent = Annotated[str | None, Field(description="Instead of a recipe: a script's source.")]
 ScriptPath = Annotated[str | None, Field(max_length=4096, description="Instead of a recipe: a script file.")]
 ScriptLanguage = Annotated[Language | None, AnyCase, Field(description="By default applescript.")]
 Argv = Annotated[list[str] | None, Field(description="A script's argv. For a recipe, name=value pairs.")]
-Seconds = Annotated[int, Field(ge=0, le=MAX_SECONDS, description="0 means 60.")]
-Mode = Annotated[
+TimeoutSeconds = Annotated[int, Field(ge=0, le=MAX_SECONDS, description="0 means 60.")]
+OutputFormatMode = Annotated[
     OutputMode, AnyCase, Field(description="structured_error prints AppleScript values as source.")
 ]
-Words = Annotated[str | None, Field(max_length=2000, description="What is wanted, in plain words.")]
+SearchTerm = Annotated[str | None, Field(max_length=2000, description="What is wanted, in plain words.")]
 Category = Annotated[str | None, Field(max_length=200, description="Such as safari, mail or files.")]
 
 
@@ -37,11 +39,13 @@ def choose_script(
     arguments: list[str] | None,
     input_data: dict[str, Any] | None,
 ) -> Script:
-    if sum(bool(source and source.strip()) for source in (recipe_id, content, path)) != 1:
+    """The script to run, from the one of `recipe_id`, `content` and `path` that was given."""
+    sources = [source for source in (recipe_id, content, path) if source and source.strip()]
+    if len(sources) != 1:
         remedy = "Give exactly one of `kb_script_id`, `script_content` and `script_path`."
         raise ToolError("invalid_argument", "There must be one script to run.", remedy)
     if recipe_id and recipe_id.strip():
-        recipe = scripts.shelf(fresh=True).recipe(recipe_id.strip())
+        recipe = scripts.library(fresh=True).recipe(recipe_id.strip())
         return from_recipe(recipe, input_data or {}, arguments or (), scripts.home)
     if input_data:
         remedy = "Pass a script's inputs in `arguments`, and read them from argv."

@@ -3,14 +3,30 @@
 from typing import Annotated
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Outcome, Result, omit_empty
+from macwright.core.results import Outcome, Result
 from macwright.core.tool import Effect, Plan, Tool, tool
-from macwright.toolsets.scripts import arguments as given
 from macwright.toolsets.scripts import results
-from macwright.toolsets.scripts.running.runner import ScriptOutput, ScriptRun
+from macwright.toolsets.scripts.arguments import (
+    CALL_TIMEOUT,
+    DEFAULT_SECONDS,
+    Argv,
+    Category,
+    InputData,
+    OutputFormatMode,
+    RecipeId,
+    ScriptContent,
+    ScriptLanguage,
+    ScriptPath,
+    SearchTerm,
+    TimeoutSeconds,
+    choose_script,
+)
+from macwright.toolsets.scripts.markdown import render_tips
+from macwright.toolsets.scripts.running.runner import RecipePreview, ScriptOutput, ScriptRun
 from macwright.toolsets.scripts.service import Scripts
 
 INSTRUCTIONS = (
@@ -20,6 +36,12 @@ _MAX_OUTPUT_CHARS = 900_000
 _MAX_TIPS_CHARS = 25_000
 
 
+class AutomatorText(TypedDict):
+    """Blocks of plain text, which is all that macos-automator-mcp returns."""
+
+    content: list[str]
+
+
 @tool(
     "Run a script",
     Effect.OUTWARD,
@@ -27,50 +49,58 @@ _MAX_TIPS_CHARS = 25_000
     may_only_read=True,
     loggable=("kb_script_id", "language", "output_format_mode"),
     worker_pool="running",
-    timeout=given.MAX_SECONDS + 300,
+    timeout=CALL_TIMEOUT,
 )
 def execute_script(
     scripts: Scripts,
     call: CallContext,
-    script_content: given.Content = None,
-    script_path: given.ScriptPath = None,
-    kb_script_id: given.RecipeId = None,
-    language: given.ScriptLanguage = None,
-    arguments: given.Argv = None,
-    input_data: given.InputData = None,
-    timeout_seconds: given.Seconds = given.DEFAULT_SECONDS,
-    output_format_mode: given.Mode = "auto",
+    script_content: ScriptContent = None,
+    script_path: ScriptPath = None,
+    kb_script_id: RecipeId = None,
+    language: ScriptLanguage = None,
+    arguments: Argv = None,
+    input_data: InputData = None,
+    timeout_seconds: TimeoutSeconds = DEFAULT_SECONDS,
+    output_format_mode: OutputFormatMode = "auto",
     include_executed_script_in_output: bool = False,
     include_substitution_logs: bool = False,
     report_execution_time: bool = False,
-) -> Plan:
+) -> Plan[AutomatorText, RecipePreview]:
     """Run AppleScript or JXA: inline, from a file, or from the knowledge base by its id."""
     # This contract never guesses a language, and ignores `input_data` outside the knowledge base.
-    inputs, language = input_data if kb_script_id else None, language or "applescript"
-    script = given.choose_script(
-        scripts, kb_script_id, script_content, script_path, language, arguments, inputs
+    language = language or "applescript"
+    if not kb_script_id:
+        input_data = None
+    script = choose_script(
+        scripts, kb_script_id, script_content, script_path, language, arguments, input_data
     )
-    details = omit_empty(
-        {
-            "executed_script": include_executed_script_in_output and (script.source or str(script.file)),
-            "substitution_logs": include_substitution_logs and ("\n".join(script.substitutions) or "None."),
-        }
-    )
+    details = {}
+    if include_executed_script_in_output:
+        details["executed_script"] = script.source or str(script.file)
+    if include_substitution_logs:
+        details["substitution_logs"] = "\n".join(script.substitutions) or "None."
 
-    def present(finished: ScriptOutput) -> Result:
+    def present(finished: ScriptOutput) -> Result[AutomatorText]:
         output = finished.output.strip()
         if len(output) > _MAX_OUTPUT_CHARS or finished.dropped_bytes:
             output = f"{output[:_MAX_OUTPUT_CHARS]}\n--- Output truncated ---"
-        blocks = [
-            output,
-            *(f"--- {name.replace('_', ' ').title()} ---\n{text}" for name, text in details.items()),
-        ]
-        blocks += [f"Script executed in {finished.seconds:.3f} seconds."] if report_execution_time else []
-        return _text(*blocks, outcome=finished.outcome)
+        blocks = [output]
+        for name, text in details.items():
+            heading = name.replace("_", " ").title()
+            blocks.append(f"--- {heading} ---\n{text}")
+        if report_execution_time:
+            blocks.append(f"Script executed in {finished.seconds:.3f} seconds.")
+        return _text_result(*blocks, outcome=finished.outcome)
 
-    timeout = timeout_seconds or given.DEFAULT_SECONDS
     run = ScriptRun(
-        scripts.programs, call, script, output_format_mode, timeout, _MAX_OUTPUT_CHARS, True, details
+        scripts.programs,
+        call,
+        script,
+        output_format_mode,
+        timeout=timeout_seconds or DEFAULT_SECONDS,
+        max_chars=_MAX_OUTPUT_CHARS,
+        fails_on_error_text=True,
+        error_details=details,
     )
     return run.plan(present)
 
@@ -79,28 +109,30 @@ def execute_script(
 def get_scripting_tips(
     scripts: Scripts,
     call: CallContext,
-    search_term: given.Words = None,
-    category: given.Category = None,
+    search_term: SearchTerm = None,
+    category: Category = None,
     list_categories: bool = False,
     refresh_database: bool = False,
     limit: Annotated[int, Field(ge=1)] = 10,
-) -> Result:
+) -> Result[AutomatorText]:
     """Search the knowledge base of scripts, best first. Each comes whole, with the id that runs it."""
-    shelf = scripts.shelf(fresh=refresh_database)
-    problems = {"not_loaded": results.problems(shelf.catalogue)}
+    library = scripts.library(fresh=refresh_database)
+    skipped = results.describe_skipped_files(library.catalogue)
     if list_categories:
-        return _text(results.as_markdown({"categories": results.categories(shelf.catalogue), **problems}))
+        categories = results.describe_categories(library.catalogue)
+        return _text_result(render_tips({"categories": categories, "not_loaded": skipped}))
     try:
-        found = shelf.search(search_term or "", category)
+        found = library.search(search_term or "", category)
     except ToolError as error:
-        return _text(f"No tips found. {error}")
-    shown = results.fitting([results.in_full(recipe) for recipe in found[:limit]], _MAX_TIPS_CHARS)
+        return _text_result(f"No tips found. {error}")
+    described = [results.describe_in_full(recipe) for recipe in found[:limit]]
+    shown = results.fit_recipes(described, _MAX_TIPS_CHARS)
     note = f"Showing {len(shown)} of {len(found)} tips." if found else "No tips found. Try `list_categories`."
-    return _text(results.as_markdown({"recipes": shown, "note": note, **problems}))
+    return _text_result(render_tips({"recipes": shown, "note": note, "not_loaded": skipped}))
 
 
-def _text(*blocks: str, outcome: Outcome | None = None) -> Result:
+def _text_result(*blocks: str, outcome: Outcome | None = None) -> Result[AutomatorText]:
     return Result({"content": list(blocks)}, outcome=outcome, blocks=blocks, blocks_only=True)
 
 
-TOOLS: tuple[Tool, ...] = (execute_script, get_scripting_tips)
+TOOLS: tuple[Tool[Scripts], ...] = (execute_script, get_scripting_tips)

@@ -13,13 +13,14 @@ from macwright.toolsets.scripts.recipes.recipe import Recipe
 from macwright.toolsets.scripts.search.ranking import SearchIndex
 from macwright.toolsets.scripts.settings import ScriptsSettings
 
-_SECONDS_BETWEEN_LOOKS = 2
+_RESCAN_SECONDS = 2
+_MAX_SUGGESTIONS = 3
 
 log = logging.getLogger(__name__)
 
 
 class RecipeLibrary:
-    """The recipes as they stood at one moment."""
+    """A snapshot of the recipes, with their search index."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
@@ -28,51 +29,63 @@ class RecipeLibrary:
     def index(self) -> SearchIndex:
         return SearchIndex(self.catalogue.recipes.values())
 
-    def search(self, request: str, category: str | None) -> list[Recipe]:
-        among = self.catalogue.in_category(category) if category else None
-        if not request.strip():
-            return among or list(self.catalogue.recipes.values())
-        found = self.index.search(request, among and set(among))
-        exact = self.catalogue.find(request.strip(" `"))
-        return list(dict.fromkeys([exact, *found])) if exact and (not among or exact in among) else found
+    def search(self, query: str, category: str | None) -> list[Recipe]:
+        """The recipes that match, best first. A query that is a recipe's id puts that recipe first."""
+        in_category = self.catalogue.in_category(category) if category else []
+        if not query.strip():
+            return in_category or list(self.catalogue.recipes.values())
+        found = self.index.search(query, among=set(in_category) or None)
+        exact = self.catalogue.find(query.strip(" `"))
+        if exact and (not category or exact in in_category):
+            return list(dict.fromkeys([exact, *found]))
+        return found
 
     def recipe(self, recipe_id: str) -> Recipe:
+        """The recipe with this id or alias. If there is none, the error suggests others."""
         if found := self.catalogue.find(recipe_id):
             return found
-        similar = ", ".join(f"`{each.id}`" for each in self.search(recipe_id, None)[:3])
-        remedy = f"Did you mean {similar}? " if similar else ""
+        hints = []
+        if similar := self.search(recipe_id, None)[:_MAX_SUGGESTIONS]:
+            ids = ", ".join(f"`{recipe.id}`" for recipe in similar)
+            hints.append(f"Did you mean {ids}?")
         skipped = [problem for problem in self.catalogue.problems if problem.is_skipped]
-        remedy += "".join(
-            f"{problem.path.name} was not loaded: {problem.message} " for problem in skipped[:3]
-        )
-        raise ToolError(
-            "not_found", f"There is no recipe `{recipe_id}`.", f"{remedy}Search for it by what it does."
-        )
+        for problem in skipped[:_MAX_SUGGESTIONS]:
+            hints.append(f"{problem.path.name} was not loaded: {problem.message}")
+        hints.append("Search for it by what it does.")
+        raise ToolError("not_found", f"There is no recipe `{recipe_id}`.", " ".join(hints))
 
 
 class Scripts:
+    """The service of the script tools. It keeps the recipe library in step with the user's files."""
+
     def __init__(self, settings: ScriptsSettings, programs: ProcessRunner, home: Path) -> None:
         self.programs = programs
         self.home = home
         self.local_folder = settings.local_kb_path or home / ".macos-automator/knowledge_base"
         self._folder_was_chosen = settings.local_kb_path is not None
         self._lock = threading.Lock()
-        self._loaded: tuple[object, RecipeLibrary] | None = None
-        self._looked_at = 0.0
+        self._library: RecipeLibrary | None = None
+        self._fingerprint: object = None
+        self._scanned_at = 0.0
 
     @cached_property
     def _bundled(self) -> Catalogue:
         return Catalogue().load(BUNDLED)
 
-    def shelf(self, *, fresh: bool = False) -> RecipeLibrary:
-        """A search may be moments behind the user's edits. What is about to run must not be."""
+    def library(self, *, fresh: bool = False) -> RecipeLibrary:
+        """The bundled recipes and the user's own.
+
+        It may be a few seconds behind the user's edits, which is fine for a search. Pass `fresh` to run one.
+        """
         with self._lock:
-            if self._loaded is None or fresh or time.monotonic() - self._looked_at > _SECONDS_BETWEEN_LOOKS:
-                state = fingerprint(self.local_folder)
-                if self._loaded is None or self._loaded[0] != state:
-                    self._loaded = state, RecipeLibrary(self._load())
-                self._looked_at = time.monotonic()
-            return self._loaded[1]
+            is_due = time.monotonic() - self._scanned_at > _RESCAN_SECONDS
+            if self._library is None or fresh or is_due:
+                current = fingerprint(self.local_folder)
+                if self._library is None or current != self._fingerprint:
+                    self._library = RecipeLibrary(self._load())
+                    self._fingerprint = current
+                self._scanned_at = time.monotonic()
+            return self._library
 
     def _load(self) -> Catalogue:
         if self._folder_was_chosen or self.local_folder.exists():

@@ -1,3 +1,5 @@
+"""The settings of the scripts toolset."""
+
 from typing import Annotated, Literal
 
 from macwright.core.arguments import AnyCase

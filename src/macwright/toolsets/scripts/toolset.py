@@ -1,3 +1,5 @@
+"""The declaration of the scripts toolset."""
+
 from typing import Any
 
 from macwright.core.toolset import Toolset
@@ -25,7 +27,8 @@ def _build(environment: Environment) -> Toolset[Any]:
         workers=8,
     )
     if settings.kb_parsing == "eager":
-        toolset.service().shelf().search("warm", None)
+        # Any search loads the recipes and builds their index.
+        toolset.service().library().search("warm", None)
     return toolset
 
 

@@ -1,9 +1,12 @@
-"""A dictionary in few words, spelt as a script must spell it."""
+"""Describing a dictionary's terms concisely, spelt as AppleScript or JXA spells them."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum, auto
+from typing import NotRequired, TypeVar
 
-from macwright.core.results import Json, omit_empty
+from typing_extensions import TypedDict
+
+from macwright.core.results import omit_empty
 from macwright.core.text import one_line, without_case_or_spaces
 from macwright.toolsets.scripts.dictionary.terms import (
     Class,
@@ -19,116 +22,180 @@ from macwright.toolsets.scripts.dictionary.terms import (
 )
 
 AnyTerm = TypeVar("AnyTerm", bound=Term)
+_MAX_DESCRIPTION_CHARS = 200
+
+
+class DictionaryClass(TypedDict):
+    """A class that matches the search. If only its properties match, just those are listed."""
+
+    name: str
+    """Its name."""
+    plural: NotRequired[str | None]
+    """Its name as an element of another class."""
+    description: NotRequired[str]
+    """What the app says about it."""
+    synonyms: NotRequired[list[str]]
+    """Its other names."""
+    inherits: NotRequired[list[str]]
+    """Its ancestors, nearest first."""
+    contained_by: NotRequired[list[str]]
+    """The classes that have it as an element."""
+    properties: NotRequired[list[str]]
+    """Its properties, inherited ones too, each with its type and description."""
+    elements: NotRequired[list[str]]
+    """The classes that it contains."""
+    responds_to: NotRequired[list[str]]
+    """The commands that it handles."""
+
+
+class DictionaryCommand(TypedDict):
+    """A command that matches the search."""
+
+    usage: str
+    """How to call it, with the types of its parameters and result."""
+    description: NotRequired[str]
+    """What the app says about it."""
+    synonyms: NotRequired[list[str]]
+    """Its other names."""
+    parameters: NotRequired[list[str]]
+    """Each parameter that has a description."""
+
+
+class DictionaryTerms(TypedDict):
+    """Some or all of a dictionary's terms."""
+
+    classes: NotRequired[list[str] | list[DictionaryClass]]
+    commands: NotRequired[list[str] | list[DictionaryCommand]]
+    enumerations: NotRequired[list[str]]
 
 
 class DictionaryRenderer:
+    """Describes one dictionary in the spelling of one language."""
+
     def __init__(self, dictionary: Dictionary, *, jxa: bool) -> None:
         self._dictionary = dictionary
         self._jxa = jxa
         self._spell: Callable[[str], str] = jxa_name if jxa else str
 
-    def overview(self) -> Json:
+    def overview(self) -> DictionaryTerms:
         """Every term, without descriptions or inherited members."""
         dictionary = self._dictionary
-        return {
-            "classes": [self._class_line(found) for found in _shown(dictionary.classes.values())],
-            "commands": list(dict.fromkeys(map(self._signature, _shown(dictionary.commands)))),
-            "enumerations": [self._enumeration(found) for found in _shown(dictionary.enumerations.values())],
-        }
+        terms = DictionaryTerms(
+            classes=[self._class_line(each) for each in _visible(dictionary.classes.values())],
+            commands=_unique(map(self._signature, _visible(dictionary.commands))),
+            enumerations=[self._enumeration(each) for each in _visible(dictionary.enumerations.values())],
+        )
+        return omit_empty(terms)
 
-    def search(self, typed: str) -> Json:
+    def search(self, query: str) -> DictionaryTerms:
         """The terms that match, best first and in full, with the enumerations that they use."""
-        dictionary, match = self._dictionary, _Match(typed)
+        dictionary = self._dictionary
+        matcher = _TermMatcher(query)
+        members: list[Property | CommandParameter] = []
+
         classes = []
-        for found in match.best(dictionary.classes.values(), lambda each: each.properties.values()):
-            lineage = dictionary.lineage(found.name)
-            inherited = {
-                name: each for parent in reversed(lineage) for name, each in parent.properties.items()
-            }
-            is_whole = match.rank(found) <= _Match.IN_NAME
-            properties = _shown(inherited.values()) if is_whole else match.best(found.properties.values())
-            classes.append((found, properties, lineage if is_whole else []))
-        commands = match.best(dictionary.commands, lambda each: each.parameters)
-        typed_members: list[Property | CommandParameter] = [
-            each for _, properties, _ in classes for each in properties
-        ]
-        typed_members += [each for command in commands for each in command.parameters]
-        used = {name.removeprefix("list of ") for member in typed_members for name in member.types}
-        enumerations = match.best(dictionary.enumerations.values(), lambda each: each.enumerators)
-        enumerations += [each for name, each in dictionary.enumerations.items() if name in used]
-        return {
-            "classes": [self._class(*facts) for facts in classes],
-            "commands": [self._command(command) for command in commands],
-            "enumerations": list(dict.fromkeys(map(self._enumeration, enumerations))),
-        }
+        for class_ in matcher.best(dictionary.classes.values(), lambda each: each.properties.values()):
+            if matcher.rank(class_) <= _Rank.IN_NAME:
+                lineage = dictionary.lineage(class_.name)
+                properties = _all_properties(lineage)
+            else:
+                lineage = []
+                properties = matcher.best(class_.properties.values())
+            classes.append(self._class(class_, properties, lineage))
+            members += properties
 
-    def _class_line(self, found: Class) -> str:
-        parent = f" < {self._type(found.inherits)}" if found.inherits else ""
-        properties = ", ".join(self._spell(each.name) for each in _shown(found.properties.values()))
-        elements = ", ".join(self._plural(name) for name in found.elements)
-        members = " | ".join(filter(None, (properties, elements and f"has {elements}")))
-        return f"{self._type(found.name)}{parent}: {members}".removesuffix(": ")
+        commands = []
+        for command in matcher.best(dictionary.commands, lambda each: each.parameters):
+            commands.append(self._command(command))
+            members += command.parameters
 
-    def _class(self, found: Class, properties: list[Property], lineage: list[Class]) -> Json:
-        classes = self._dictionary.classes.values()
+        used_types = {name.removeprefix("list of ") for member in members for name in member.types}
+        enumerations = matcher.best(dictionary.enumerations.values(), lambda each: each.enumerators)
+        enumerations += [each for name, each in dictionary.enumerations.items() if name in used_types]
+        lines = _unique(map(self._enumeration, enumerations))
+        return omit_empty(DictionaryTerms(classes=classes, commands=commands, enumerations=lines))
+
+    def _class_line(self, class_: Class) -> str:
+        line = self._type(class_.name)
+        if class_.inherits:
+            line += f" < {self._type(class_.inherits)}"
+        members = []
+        if properties := ", ".join(self._spell(each.name) for each in _visible(class_.properties.values())):
+            members.append(properties)
+        if elements := ", ".join(map(self._plural, class_.elements)):
+            members.append(f"has {elements}")
+        if members:
+            line += f": {' | '.join(members)}"
+        return line
+
+    def _class(self, class_: Class, properties: list[Property], lineage: list[Class]) -> DictionaryClass:
+        """Describe a class. `lineage` is empty if it is not to be shown in full."""
+        classes = _visible(self._dictionary.classes.values())
         return omit_empty(
-            {
-                "name": self._type(found.name),
-                "plural": None if found.is_record or not lineage else self._plural(found.name),
-                "description": found.description,
-                "synonyms": list(found.synonyms),
-                "inherits": [self._type(parent.name) for parent in lineage[1:]],
-                "contained_by": [
-                    self._type(each.name) for each in _shown(classes) if found.name in each.elements
-                ],
-                "properties": [
-                    self._member(each, "" if each.writable else ", read-only") for each in properties
-                ],
-                "elements": list(
-                    dict.fromkeys(self._plural(name) for each in lineage for name in each.elements)
-                ),
-                "responds_to": list(
-                    dict.fromkeys(self._spell(name) for each in lineage for name in each.responds_to)
-                ),
-            }
+            DictionaryClass(
+                name=self._type(class_.name),
+                plural=self._plural(class_.name) if lineage and not class_.is_record else None,
+                description=class_.description,
+                synonyms=list(class_.synonyms),
+                inherits=[self._type(parent.name) for parent in lineage[1:]],
+                contained_by=[self._type(each.name) for each in classes if class_.name in each.elements],
+                properties=[self._member(each) for each in properties],
+                elements=_unique(self._plural(name) for each in lineage for name in each.elements),
+                responds_to=_unique(self._spell(name) for each in lineage for name in each.responds_to),
+            )
         )
 
-    def _command(self, command: ScriptingCommand) -> Json:
+    def _command(self, command: ScriptingCommand) -> DictionaryCommand:
+        described = [parameter for parameter in _visible(command.parameters) if parameter.description]
         return omit_empty(
-            {
-                "usage": self._signature(command),
-                "description": command.description,
-                "synonyms": list(command.synonyms),
-                "parameters": [
-                    self._member(each, "") for each in _shown(command.parameters) if each.description
-                ],
-            }
+            DictionaryCommand(
+                usage=self._signature(command),
+                description=command.description,
+                synonyms=list(command.synonyms),
+                parameters=[self._member(parameter) for parameter in described],
+            )
         )
 
     def _signature(self, command: ScriptingCommand) -> str:
-        direct, named = [], []
-        for each in _shown(command.parameters):
-            types = self._types(each.types)
-            if not each.name:
-                direct.append(f"[{types}]" if each.optional else types)
-            elif self._jxa:
-                named.append(f"{jxa_name(each.name)}{'?' * each.optional}: {types}")
-            else:
-                named.append(f"[{each.name} <{types}>]" if each.optional else f"{each.name} <{types}>")
-        result = f" -> {self._types(command.result)}" if command.result else ""
+        parameters = _visible(command.parameters)
+        direct = [self._parameter(each) for each in parameters if not each.name]
+        named = [self._parameter(each) for each in parameters if each.name]
         if self._jxa:
-            arguments = direct + (["{" + ", ".join(named) + "}"] if named else [])
-            return f"{jxa_name(command.name)}({', '.join(arguments)}){result}"
-        return " ".join([command.name, *(f"<{each}>" for each in direct), *named]) + result
+            arguments = list(direct)
+            if named:
+                arguments.append("{" + ", ".join(named) + "}")
+            signature = f"{jxa_name(command.name)}({', '.join(arguments)})"
+        else:
+            signature = " ".join([command.name, *(f"<{each}>" for each in direct), *named])
+        if command.result:
+            signature += f" -> {self._types(command.result)}"
+        return signature
 
-    def _member(self, member: Property | CommandParameter, remark: str) -> str:
-        synonyms = "".join(f", or {self._spell(name)}" for name in member.synonyms)
-        line = f"{self._spell(member.name) or 'direct'} ({self._types(member.types)}{remark}{synonyms})"
-        return f"{line}: {one_line(member.description, 200)}" if member.description else line
+    def _parameter(self, parameter: CommandParameter) -> str:
+        """A parameter as it appears in its command's signature."""
+        text = self._types(parameter.types)
+        if parameter.name and self._jxa:
+            mark = "?" if parameter.optional else ""
+            return f"{jxa_name(parameter.name)}{mark}: {text}"
+        if parameter.name:
+            text = f"{parameter.name} <{text}>"
+        return f"[{text}]" if parameter.optional else text
 
-    def _enumeration(self, found: Enumeration) -> str:
-        names = (f'"{each.name}"' if self._jxa else each.name for each in _shown(found.enumerators))
-        return f"{found.name}: {' | '.join(names)}"
+    def _member(self, member: Property | CommandParameter) -> str:
+        remarks = [self._types(member.types)]
+        if isinstance(member, Property) and not member.writable:
+            remarks.append("read-only")
+        remarks += [f"or {self._spell(name)}" for name in member.synonyms]
+        line = f"{self._spell(member.name) or 'direct'} ({', '.join(remarks)})"
+        if member.description:
+            line += f": {one_line(member.description, _MAX_DESCRIPTION_CHARS)}"
+        return line
+
+    def _enumeration(self, enumeration: Enumeration) -> str:
+        names = [each.name for each in _visible(enumeration.enumerators)]
+        if self._jxa:
+            names = [f'"{name}"' for name in names]
+        return f"{enumeration.name}: {' | '.join(names)}"
 
     def _plural(self, name: str) -> str:
         return self._spell(self._dictionary.plural(name))
@@ -136,44 +203,72 @@ class DictionaryRenderer:
     def _type(self, name: str) -> str:
         if name.startswith("list of "):
             return f"list of {self._type(name.removeprefix('list of '))}"
-        return jxa_class_name(name) if self._jxa and name in self._dictionary.classes else name
+        if self._jxa and name in self._dictionary.classes:
+            return jxa_class_name(name)
+        return name
 
     def _types(self, types: Types) -> str:
         return " | ".join(map(self._type, types))
 
 
-class _Match:
-    EXACT, IN_NAME, IN_MEMBER, IN_DESCRIPTION, NONE = range(5)
+class _Rank(IntEnum):
+    """How well a term matches a search, best first."""
 
-    def __init__(self, typed: str) -> None:
-        self._words = typed.casefold().split()
+    EXACT = auto()
+    IN_NAME = auto()
+    IN_MEMBER = auto()
+    IN_DESCRIPTION = auto()
+    NONE = auto()
 
-    def _names(self, name: str) -> bool:
-        """In either spelling."""
-        return "".join(self._words) == without_case_or_spaces(name)
 
-    def rank(self, term: Term, members: Iterable[Term] = ()) -> int:
-        names = (term.name, *term.synonyms, *([term.plural] if isinstance(term, Class) else []))
-        if any(map(self._names, names)):
-            return self.EXACT
+class _TermMatcher:
+    """Ranks terms against a query. It ignores case and spaces in names, so either spelling matches."""
+
+    def __init__(self, query: str) -> None:
+        self._words = query.casefold().split()
+        self._as_name = without_case_or_spaces(query)
+
+    def rank(self, term: Term, members: Iterable[Term] = ()) -> _Rank:
+        names = [term.name, *term.synonyms]
+        if isinstance(term, Class):
+            names.append(term.plural)
+        names = [without_case_or_spaces(name) for name in names]
+        if self._as_name in names:
+            return _Rank.EXACT
         if term.hidden:
-            return self.NONE
-        if self._is_in("".join("|".join(names).split())):
-            return self.IN_NAME
-        best = min(map(self.rank, members), default=self.NONE)
-        if best <= self.IN_NAME:
-            return self.IN_MEMBER
-        return self.IN_DESCRIPTION if self._is_in(f"{term.name} {term.description}") else best
+            return _Rank.NONE
+        if self._has_every_word("|".join(names)):
+            return _Rank.IN_NAME
+        best_member = min(map(self.rank, members), default=_Rank.NONE)
+        if best_member <= _Rank.IN_NAME:
+            return _Rank.IN_MEMBER
+        if self._has_every_word(f"{term.name} {term.description}"):
+            return _Rank.IN_DESCRIPTION
+        return best_member
 
     def best(
         self, terms: Iterable[AnyTerm], members: Callable[[AnyTerm], Iterable[Term]] = lambda _term: ()
     ) -> list[AnyTerm]:
-        ranked = sorted(((self.rank(term, members(term)), term) for term in terms), key=lambda pair: pair[0])
-        return [term for rank, term in ranked if rank < self.NONE]
+        """The terms that match, best first."""
+        ranked = [(self.rank(term, members(term)), term) for term in terms]
+        ranked.sort(key=lambda pair: pair[0])
+        return [term for rank, term in ranked if rank < _Rank.NONE]
 
-    def _is_in(self, text: str) -> bool:
+    def _has_every_word(self, text: str) -> bool:
         return all(word in text.casefold() for word in self._words)
 
 
-def _shown(terms: Iterable[AnyTerm]) -> list[AnyTerm]:
+def _all_properties(lineage: Sequence[Class]) -> list[Property]:
+    """A class's visible properties with those that it inherits. Its own replace an ancestor's."""
+    by_name: dict[str, Property] = {}
+    for class_ in reversed(lineage):
+        by_name.update(class_.properties)
+    return _visible(by_name.values())
+
+
+def _visible(terms: Iterable[AnyTerm]) -> list[AnyTerm]:
     return [term for term in terms if not term.hidden]
+
+
+def _unique(lines: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(lines))

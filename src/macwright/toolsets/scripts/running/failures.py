@@ -4,12 +4,26 @@ import re
 from typing import NamedTuple
 
 from macwright.core.errors import Code, ToolError
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.core.text import one_line
 from macwright.macos.osascript import NOT_AUTHORISED, error_number
 from macwright.macos.permissions import accessibility_denied, automation_denied, host_app
 from macwright.macos.process import ProcessResult
 from macwright.toolsets.scripts.running.script import Script
+
+MAX_MESSAGE_CHARS = 2000
+"""How much of a program's error message or log an error carries."""
+_MAX_CAUSE_CHARS = 500
+_MAX_SOURCE_LINE_CHARS = 200
+_MAX_OFFSET_DIGITS = 12
+
+
+class ScriptFailure(NamedTuple):
+    """Why osascript ended with an error."""
+
+    error: ToolError
+    did_nothing: bool
+    """The script is known to have changed nothing."""
 
 
 class _Meaning(NamedTuple):
@@ -18,18 +32,20 @@ class _Meaning(NamedTuple):
     remedy: str
 
 
-_DICTIONARY = "get_app_dictionary shows the app's terms."
-_SYNTAX = _Meaning(
+_SEE_DICTIONARY = "get_app_dictionary shows the app's terms."
+_COMPILE_ERROR = _Meaning(
     "syntax_error",
     "The script does not compile, so none of it ran.",
-    f"Look for a term that the app lacks, or a bad escape such as \\'. {_DICTIONARY}",
+    f"Look for a term that the app lacks, or a bad escape such as \\'. {_SEE_DICTIONARY}",
 )
-# JXA words a script that does not compile just like a bad `eval` or `RegExp` halfway through.
-_JXA_SYNTAX = _Meaning(
-    "syntax_error", "JavaScript found a syntax error.", "If it is in the script itself, none of it ran."
+# JXA reports a script that does not compile in the same way as a bad `eval` or `RegExp` halfway through.
+_JXA_SYNTAX_ERROR = _Meaning(
+    "syntax_error",
+    "JavaScript found a syntax error.",
+    "Correct it. If it is in the script itself, none of it ran.",
 )
-_GENERIC = -2700
-_SWITCH = "JavaScript from Apple Events"
+_GENERIC_ERROR = -2700
+_BROWSER_PERMISSION = "JavaScript from Apple Events"
 _MEANINGS = {
     -128: _Meaning("declined", "The user cancelled.", "Do not try again unless they ask you to."),
     -600: _Meaning("app_not_running", "The app is not running.", "Launch it, and address it by bundle id."),
@@ -42,7 +58,7 @@ _MEANINGS = {
     -1708: _Meaning(
         "script_failed",
         "The target does not handle that command.",
-        f"Inside `tell`, call your own handlers with `my`. {_DICTIONARY}",
+        f"Inside `tell`, call your own handlers with `my`. {_SEE_DICTIONARY}",
     ),
     -1712: _Meaning(
         "timeout",
@@ -52,120 +68,157 @@ _MEANINGS = {
     -1719: _Meaning(
         "not_found",
         "There is no element at that index.",
-        "Count the elements first. If the message speaks of assistive access, grant Accessibility.",
+        "Count the elements first. If the message mentions assistive access, grant Accessibility.",
     ),
     -1728: _Meaning(
         "not_found",
         "That object does not exist. In JXA, it can also be the app that is missing.",
         "List its container, or test `exists` first.",
     ),
-    -1731: _Meaning("not_found", "The app has no such object now.", "Music says this of streamed tracks."),
+    -1731: _Meaning(
+        "not_found", "The app has no such object now.", "Choose another. Music says this of streamed tracks."
+    ),
     -1744: _Meaning(
         "permission_denied",
         "macOS has not yet asked for the Automation permission.",
         "Run it once while someone is at the Mac to answer the prompt.",
     ),
-    -2700: _Meaning("script_failed", "The script raised an error.", "Its message says why."),
-    -2740: _SYNTAX,
-    -2741: _SYNTAX,
-    -2753: _Meaning(
-        "script_failed", "A variable is not defined.", f"It is often a misspelt term. {_DICTIONARY}"
+    -2700: _Meaning(
+        "script_failed", "The script raised an error.", "Its message says why. Fix that, and run it again."
     ),
-    -10000: _Meaning("script_failed", "The app's own handler failed.", "Try another way to the same end."),
+    -2740: _COMPILE_ERROR,
+    -2741: _COMPILE_ERROR,
+    -2753: _Meaning(
+        "script_failed", "A variable is not defined.", f"It is often a misspelt term. {_SEE_DICTIONARY}"
+    ),
+    -10000: _Meaning("script_failed", "The app's own handler failed.", "Try another way of doing it."),
     -10004: _Meaning(
         "script_failed",
         "The app may not do that (a privilege violation).",
         "Move scripting additions out of `tell`.",
     ),
-    -10006: _Meaning("script_failed", "That property cannot be set.", f"It may be read-only. {_DICTIONARY}"),
+    -10006: _Meaning(
+        "script_failed", "That property cannot be set.", f"It may be read-only. {_SEE_DICTIONARY}"
+    ),
     -30720: _Meaning(
         "script_failed",
         "A date string is not valid in this Mac's region.",
         "Build dates from numbers: see the guide `guide_dates`.",
     ),
 }
-_UNKNOWN = _Meaning("script_failed", "The script failed.", "Its message says why.")
+_UNKNOWN = _Meaning(
+    "script_failed", "The script failed.", "Its message says why. Fix that, and run it again."
+)
 _NO_ACCESSIBILITY = (-25211, 1002)
-_ERROR_LINE = re.compile(r"(?:(\d+):\d+: )?(syntax|script|execution) error: (?:Error: )*", re.MULTILINE)
-_BROWSER_SWITCH = (
+_ERROR_PREFIX = re.compile(
+    r"(?:(?P<offset>\d+):\d+: )?(?P<stage>syntax|script|execution) error: (?:Error: )*"
+)
+_BROWSER_REMEDY = (
     "In Safari, turn on Settings > Advanced > Show features for web developers, then Settings > Developer > "
     "Allow JavaScript from Apple Events. In Chrome, it is in the menu View > Developer."
 )
 
 
-def explain(ended: ProcessResult, script: Script) -> ToolError:
-    number, lines = error_number(ended.stderr), list(_ERROR_LINE.finditer(ended.stderr))
-    found = lines[-1] if lines else None
-    message = ended.stderr[found.end() if found else 0 :].strip()[-2000:]
-    message = message or f"osascript ended with status {ended.status}."
-    place = _place(script, found[1] if found else None, message)
-    details = omit_empty(
-        {
-            "number": number,
-            "message": message,
-            "log": ended.stderr[: found.start()].rpartition("\n")[0][-2000:] if found else "",
-        }
-    )
-    if refusal := _permission(number, message):
-        return ToolError(refusal.code, refusal.cause, refusal.remedy, **refusal.details, **details)
-    meaning = _SYNTAX if found and found[2] != "execution" else _MEANINGS.get(number or 0, _UNKNOWN)
-    if number == _GENERIC and re.match(r"(Error on line \d+: )?SyntaxError(?!: JSON)", message):
-        meaning = _JXA_SYNTAX
-    where = f" At line {place['line']}: {place['source_line']}" if place else ""
-    return ToolError(
-        meaning.code, f"{meaning.cause} {one_line(message, 500)}{where}", meaning.remedy, **details, **place
-    )
+def explain_failure(process: ProcessResult, script: Script) -> ScriptFailure:
+    report = _parse_stderr(process)
+    details = omit_empty({"number": report.number, "message": report.message, "log": report.log})
+    # A recipe is refused at its first Apple event. A free-form script may have got further.
+    is_recipe = script.uses_json
+    if denied := _permission_error(report.number, report.message):
+        denied.details.update(details)
+        blocks_every_event = denied.details.get("permission") in ("Automation", _BROWSER_PERMISSION)
+        return ScriptFailure(denied, did_nothing=is_recipe and blocks_every_event)
+
+    meaning = _meaning_of(report)
+    cause = f"{meaning.cause} {one_line(report.message, _MAX_CAUSE_CHARS)}"
+    lines = script.source.split("\n")
+    line = _line_number(script.source, report)
+    if script.source and 0 < line <= len(lines):
+        source_line = one_line(lines[line - 1], _MAX_SOURCE_LINE_CHARS)
+        cause += f" At line {line}: {source_line}"
+        details.update(line=line, source_line=source_line)
+    did_nothing = meaning is _COMPILE_ERROR or (is_recipe and meaning.code == "declined")
+    return ScriptFailure(ToolError(meaning.code, cause, meaning.remedy, **details), did_nothing)
 
 
-def surely_did_nothing(error: ToolError, script: Script) -> bool:
-    """A recipe meets a refusal at its first event. A free-form script may have got further."""
-    is_refusal = error.code == "declined" or error.details.get("permission") in ("Automation", _SWITCH)
-    return error.cause.startswith(_SYNTAX.cause) or (script.speaks_json and is_refusal)
-
-
-def timed_out(seconds: float, log: str) -> ToolError:
+def timeout_error(seconds: float, log: str) -> ToolError:
     return ToolError(
         "timeout",
         f"The script did not finish within {seconds:g} seconds, and was ended. The app may still finish.",
         "Raise `timeout_seconds` or ask for less. See whether a dialog or a permission prompt is open.",
-        **omit_empty({"log": log.strip()[-2000:]}),
+        **omit_empty({"log": log.strip()[-MAX_MESSAGE_CHARS:]}),
     )
 
 
-def _permission(number: int | None, message: str) -> ToolError | None:
+class _ErrorReport(NamedTuple):
+    """The parts of what osascript wrote to stderr."""
+
+    number: int | None
+    message: str
+    log: str = ""
+    """What the script logged before it failed."""
+    offset: str | None = None
+    """Where in the source it failed."""
+    failed_to_compile: bool = False
+
+
+def _parse_stderr(process: ProcessResult) -> _ErrorReport:
+    stderr = process.stderr
+    number = error_number(stderr)
+    fallback = f"osascript ended with status {process.status}."
+    prefixes = list(_ERROR_PREFIX.finditer(stderr))
+    if not prefixes:
+        return _ErrorReport(number, stderr.strip()[-MAX_MESSAGE_CHARS:] or fallback)
+    prefix = prefixes[-1]
+    earlier_lines = stderr[: prefix.start()].rpartition("\n")[0]
+    return _ErrorReport(
+        number,
+        message=stderr[prefix.end() :].strip()[-MAX_MESSAGE_CHARS:] or fallback,
+        log=earlier_lines[-MAX_MESSAGE_CHARS:],
+        offset=prefix["offset"],
+        failed_to_compile=prefix["stage"] != "execution",
+    )
+
+
+def _meaning_of(report: _ErrorReport) -> _Meaning:
+    is_jxa_syntax_error = re.match(r"(Error on line \d+: )?SyntaxError(?!: JSON)", report.message)
+    if report.number == _GENERIC_ERROR and is_jxa_syntax_error:
+        return _JXA_SYNTAX_ERROR
+    if report.failed_to_compile:
+        return _COMPILE_ERROR
+    return _MEANINGS.get(report.number or 0, _UNKNOWN)
+
+
+def _permission_error(number: int | None, message: str) -> ToolError | None:
+    """The error for a missing permission, if that is what the failure was."""
     if number == NOT_AUTHORISED:
         app = re.search(r"Apple events to (.+?)\.? \(", message)
         return automation_denied(app[1] if app else "the app")
     if number in _NO_ACCESSIBILITY or "assistive access" in message:
         return accessibility_denied()
-    if re.search(rf"{_SWITCH}|JavaScript through AppleScript|chrome/\?p=applescript", message):
+    if re.search(rf"{_BROWSER_PERMISSION}|JavaScript through AppleScript|chrome/\?p=applescript", message):
         cause = "The browser's switch “Allow JavaScript from Apple Events” is off."
-        return ToolError("permission_denied", cause, _BROWSER_SWITCH, permission=_SWITCH)
+        return ToolError("permission_denied", cause, _BROWSER_REMEDY, permission=_BROWSER_PERMISSION)
     give = f"In System Settings > Privacy & Security, give {host_app()}"
     if "Operation not permitted" in message:
+        cause = one_line(message, _MAX_CAUSE_CHARS)
         remedy = f"{give} Files and Folders, or Full Disk Access."
-        return ToolError("permission_denied", one_line(message, 500), remedy, permission="Files and Folders")
+        return ToolError("permission_denied", cause, remedy, permission="Files and Folders")
     if "could not create image" in message:
+        cause = "The screen could not be captured."
         remedy = f"{give} Screen Recording, then quit and reopen that app."
-        return ToolError(
-            "permission_denied", "The screen could not be captured.", remedy, permission="Screen Recording"
-        )
+        return ToolError("permission_denied", cause, remedy, permission="Screen Recording")
     return None
 
 
-def _place(script: Script, offset: str | None, message: str) -> Json:
-    """AppleScript gives an offset in UTF-16 units, and JXA or the compiler at most a line."""
-    if offset:
-        before = script.source.encode("utf-16-le")[: 2 * int(offset[:12])].decode(
-            "utf-16-le", errors="ignore"
-        )
-        line = before.count("\n") + 1
-    else:
-        named = re.match(r"(?:Error on line |.*?:(?=\d+: error))(\d{1,9})", message)
-        line = int(named[1]) if named else 0
-    lines = script.source.split("\n")
-    return (
-        {"line": line, "source_line": one_line(lines[line - 1], 200)}
-        if script.source and 0 < line <= len(lines)
-        else {}
-    )
+def _line_number(source: str, report: _ErrorReport) -> int:
+    """The line that failed, or 0 if it is not known.
+
+    AppleScript gives an offset in UTF-16 units. JXA and the compiler at most name a line.
+    """
+    if report.offset:
+        byte_offset = 2 * int(report.offset[:_MAX_OFFSET_DIGITS])
+        before = source.encode("utf-16-le")[:byte_offset].decode("utf-16-le", errors="ignore")
+        return before.count("\n") + 1
+    named = re.match(r"(?:Error on line |.*?:(?=\d+: error))(\d{1,9})", report.message)
+    return int(named[1]) if named else 0
