@@ -11,11 +11,11 @@ from hypothesis import HealthCheck, settings
 from macwright.app import App, settings_model
 from macwright.core.folders import Folders
 from macwright.core.journal import Journal
-from macwright.demo.fake_programs import FakeProcessRunner
 from macwright.demo.messages.chat_db import ChatWriter
 from macwright.environment import Environment
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
+from tests.fake_mac import FakeMac
 from tests.mcp_client import connected
 from tests.support import MACWRIGHT
 
@@ -70,7 +70,7 @@ def chats(home):
 
 @pytest.fixture
 def mac(chats):
-    return FakeProcessRunner(chats)
+    return FakeMac(chats)
 
 
 @pytest.fixture

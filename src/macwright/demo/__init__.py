@@ -1,1 +1,1 @@
-"""Sample data and stand-ins for a Mac, used by `--demo` and by tests. Never a fallback."""
+"""Sample data and fakes of a Mac, for `--demo` and the tests. The product never falls back to them."""

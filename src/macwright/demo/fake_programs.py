@@ -1,39 +1,33 @@
-"""A stand-in for the Mac's programs. It runs no AppleScript: it acts on a script's arguments as Messages is
-reported to, faults included, and writes the outcome to a real database."""
+"""A fake of the Mac's programs: `osascript`, `shortcuts` and `open`.
+
+It runs no AppleScript. It acts on a script's arguments as Messages is reported to, and writes the outcome to
+a real database.
+"""
 
 import json
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 from uuid import NAMESPACE_URL, uuid5
 
-from macwright.appdata.contacts.addresses import is_complete
 from macwright.core.context import CallContext
 from macwright.demo.fake_recipes import FakeRecipes
-from macwright.demo.messages.chat_db import ChatWriter, WrittenChat
+from macwright.demo.messages.chat_db import ChatWriter, WrittenChat, WrittenMessage
 from macwright.macos.process import ProcessResult, Program
 
-Fault = Literal[
-    "automation_denied", "not_running", "no_row", "dropped", "undeliverable", "stuck", "no_answer"
-]
 _SERVICES = {"imessage": "iMessage", "sms": "SMS", "rcs": "RCS"}
-_NOT_REGISTERED, _FILE_UNREADABLE = 22, 39
+_FILE_UNREADABLE = 39
+"""The `error` of a message whose attachment Messages could not read."""
 
 
 @dataclass
 class FakeProcessRunner:
+    """A `ProcessRunner` for a Mac that works, and that nobody is sitting at."""
+
     chats: ChatWriter
-    fault: Fault | None = None
-    forgotten_chats: set[str] = field(default_factory=set)
-    """GUIDs that are in the database, but that the running app does not know."""
-    participant_names: dict[str, str] = field(default_factory=dict)
-    dialog_answer: bool | None = None
-    """None if nobody is at the Mac."""
     shortcuts: list[str] = field(default_factory=list)
     apps: FakeRecipes = field(default_factory=FakeRecipes)
-    runs: list[list[str]] = field(default_factory=list)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def has(self, program: Program) -> bool:
@@ -50,83 +44,81 @@ class FakeProcessRunner:
         keep: int = 0,
     ) -> ProcessResult:
         with self._lock:
-            self.runs.append([program, *arguments])
-            match [program, *arguments]:
-                case ["osascript", "-l" | "-s", *rest]:
-                    return self.apps.run(stdin, rest)
-                case ["shortcuts", "run", *_, "--output-path", output, "--output-type", _, "--", _name]:
-                    Path(output).write_text("The stand-in ran no shortcut.", encoding="utf-8")
-                    return ProcessResult(0)
-                case ["open", _url]:
-                    return ProcessResult(0)
-                case ["osascript", "-", "names"]:
-                    return ProcessResult(0, "\n".join(map("\t".join, self.participant_names.items())))
-                case ["osascript", "-", "ask", *_]:
-                    return _DIALOG_ENDINGS[self.dialog_answer]
-                case ["osascript", "-", "send", kind, target, service, content_kind, content]:
-                    return self._send(
-                        kind, target, service, Path(content) if content_kind == "file" else content
-                    )
-                case ["shortcuts", "list", *_]:
-                    return ProcessResult(
-                        0, "".join(f"{name} ({uuid5(NAMESPACE_URL, name)})\n" for name in self.shortcuts)
-                    )
-                case ["shortcuts", "run", "--input-path", path, "--", _name]:
-                    given = json.loads(Path(path).read_text(encoding="utf-8"))
-                    return self._send("participant", given["recipients"][0], given["service"], given["text"])
-            return ProcessResult(1, stderr="The stand-in does not know this command.")
+            return self._run([program, *arguments], stdin)
 
-    def _send(self, kind: str, target: str, service: str, content: str | Path) -> ProcessResult:
-        if self.fault == "automation_denied":
-            return _error("Not authorized to send Apple events to Messages.", -1743)
-        if self.fault == "not_running":
-            return _error("Messages got an error: Application isn’t running.", -600)
-        if kind == "chat":
-            chat = None if target in self.forgotten_chats else self._find(target)
+    def _run(self, command: list[str], stdin: str) -> ProcessResult:
+        match command:
+            case ["osascript", "-l" | "-s", *rest]:
+                return self.apps.run(stdin, rest)
+            case ["osascript", "-", "names"] | ["open", _]:
+                return ProcessResult(0)
+            case ["osascript", "-", "ask", *_]:
+                return script_error("No user interaction allowed.", -1713)
+            case ["osascript", "-", "send", target_kind, target, service, "file", path]:
+                return self._send(target_kind, target, service, Path(path))
+            case ["osascript", "-", "send", target_kind, target, service, "text", text]:
+                return self._send(target_kind, target, service, text)
+            case ["shortcuts", "list", *_]:
+                lines = (f"{name} ({uuid5(NAMESPACE_URL, name)})\n" for name in self.shortcuts)
+                return ProcessResult(0, "".join(lines))
+            case ["shortcuts", "run", *_, "--output-path", output, "--output-type", _, "--", _name]:
+                Path(output).write_text("The demo ran no shortcut.", encoding="utf-8")
+                return ProcessResult(0)
+            case ["shortcuts", "run", "--input-path", path, "--", _name]:
+                request = json.loads(Path(path).read_text(encoding="utf-8"))
+                recipient = request["recipients"][0]
+                return self._send("participant", recipient, request["service"], request["text"])
+        return ProcessResult(1, stderr="The demo does not know this command.")
+
+    def _send(self, target_kind: str, target: str, service: str, content: str | Path) -> ProcessResult:
+        if target_kind == "chat":
+            chat = self._scriptable_chat(target)
             if chat is None:
-                return _error(f'Messages got an error: Can’t get chat id "{target}".', -1728)
-        elif is_complete(target):
-            chat = self._find(f"{_SERVICES[service]};-;{target}") or self.chats.chat(
-                target, service=_SERVICES[service]
-            )
+                return script_error(f'Messages got an error: Can’t get chat id "{target}".', -1728)
+        elif target.startswith("+") or "@" in target:
+            stored_service = _SERVICES[service]
+            chat = self._stored_chat(f"{stored_service};-;{target}")
+            if chat is None:
+                chat = self.chats.chat(target, service=stored_service)
         else:
-            return ProcessResult(0)  # Success is reported, and nothing goes out.
-        if self.fault == "dropped":
-            self.chats.say(None, None, "me", service="SMS", is_sent=0, is_delivered=0)
-        elif self.fault != "no_row":
-            self._deliver(chat, content)
-        return ProcessResult(None if self.fault == "no_answer" else 0)
+            # Given a number without its country code, Messages reports success and sends nothing.
+            return ProcessResult(0)
+        return self._send_to_chat(chat, content)
 
-    def _deliver(self, chat: WrittenChat, content: str | Path) -> None:
-        error = _NOT_REGISTERED if self.fault == "undeliverable" else 0
-        if isinstance(content, Path) and not content.is_relative_to(
-            self.chats.path.resolve().parent / "Attachments"
-        ):
-            error = _FILE_UNREADABLE  # Outside the sandbox.
+    def _send_to_chat(self, chat: WrittenChat, content: str | Path) -> ProcessResult:
+        sandbox = self.chats.path.resolve().parent / "Attachments"
+        if isinstance(content, Path) and not content.is_relative_to(sandbox):
+            self._write_outgoing(chat, content, error=_FILE_UNREADABLE)
+        else:
+            message = self._write_outgoing(chat, content)
+            has_receipts = chat.service == "iMessage" and len(chat.members) == 1
+            self.chats.update(message, is_sent=1, is_delivered=has_receipts)
+        return ProcessResult(0)
+
+    def _write_outgoing(self, chat: WrittenChat, content: str | Path, error: int = 0) -> WrittenMessage:
+        """Write the row of a message that has not gone out yet."""
         text = "\ufffc" if isinstance(content, Path) else content
         message = self.chats.say(chat, text, "me", is_sent=0, is_delivered=0, error=error)
         if isinstance(content, Path):
             self.chats.attach(message, content.name, content.read_bytes())
-        if not error and self.fault != "stuck":
-            self.chats.update(
-                message, is_sent=1, is_delivered=chat.service == "iMessage" and len(chat.members) == 1
-            )
+        return message
 
-    def _find(self, guid: str) -> WrittenChat | None:
+    def _scriptable_chat(self, guid: str) -> WrittenChat | None:
+        """The chat that a script's `chat id` finds."""
+        return self._stored_chat(guid)
+
+    def _stored_chat(self, guid: str) -> WrittenChat | None:
         rows = self.chats.db.execute(
             """SELECT chat.ROWID, service_name, handle.id FROM chat, chat_handle_join, handle
                WHERE chat_id = chat.ROWID AND handle_id = handle.ROWID AND guid = ?""",
             [guid],
         ).fetchall()
-        return WrittenChat(rows[0][0], guid, rows[0][1], tuple(row[2] for row in rows)) if rows else None
+        if not rows:
+            return None
+        chat_id, service, _ = rows[0]
+        return WrittenChat(chat_id, guid, service, tuple(address for _, _, address in rows))
 
 
-def _error(message: str, number: int) -> ProcessResult:
+def script_error(message: str, number: int) -> ProcessResult:
+    """What `osascript` gives when a script fails with this AppleScript error."""
     return ProcessResult(1, stderr=f"execution error: {message} ({number})\n")
-
-
-_DIALOG_ENDINGS = {
-    True: ProcessResult(0, "Allow\n"),
-    False: _error("User canceled.", -128),
-    None: _error("No user interaction allowed.", -1713),
-}

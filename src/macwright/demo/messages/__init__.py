@@ -1,1 +1,1 @@
-"""Writing sample Messages and Contacts databases."""
+"""Writers of Messages and Contacts databases. They share no code with the readers that they test."""

@@ -5,19 +5,26 @@ import sqlite3
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from macwright.demo.messages.blobs import Run, attributed_body, binary_plist, poll_payload
 from macwright.demo.messages.schemas import schema_of
-from macwright.toolsets.messages.store.dates import NANOSECONDS, from_datetime
 
 _POLLS = "com.apple.messages.MSMessageExtensionBalloonPlugin:0000000000:com.apple.messages.Polls"
+_APPLE_EPOCH = datetime(2001, 1, 1, tzinfo=UTC)
+_SECOND = 10**9
+"""Dates count nanoseconds."""
+_GROUP_STYLE = 43
+_DIRECT_STYLE = 45
+_POLL_VOTE = 4000
 
 
 @dataclass(frozen=True)
 class WrittenChat:
+    """A chat that `ChatWriter` has added."""
+
     id: int
     guid: str
     service: str
@@ -26,6 +33,8 @@ class WrittenChat:
 
 @dataclass(frozen=True)
 class WrittenMessage:
+    """A message that `ChatWriter` has added."""
+
     id: int
     guid: str
     chat: WrittenChat | None
@@ -34,6 +43,8 @@ class WrittenMessage:
 
 
 class ChatWriter:
+    """Creates or opens a chat.db, and adds to it. Further keyword arguments set a row's columns."""
+
     def __init__(self, path: Path, schema: str | None = None) -> None:
         is_new = not path.exists()
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,7 +59,7 @@ class ChatWriter:
         self.db.close()
 
     def insert(self, table: str, **values: Any) -> int:
-        """Leaves out the columns that this schema lacks."""
+        """Add a row and return its ROWID. Columns that this schema lacks are left out."""
         values = {name: value for name, value in values.items() if self._has(table, name)}
         sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         return self.db.execute(sql, list(values.values())).lastrowid or 0
@@ -58,6 +69,7 @@ class ChatWriter:
         self.db.execute(f"UPDATE message SET {assignments} WHERE ROWID = ?", [*values.values(), message.id])
 
     def handle(self, address: str, service: str = "iMessage", **columns: Any) -> int:
+        """Return the ROWID of a handle, which is added if it is new."""
         known = self.db.execute(
             "SELECT ROWID FROM handle WHERE id = ? AND service = ?", (address, service)
         ).fetchone()
@@ -66,11 +78,17 @@ class ChatWriter:
     def chat(
         self, *members: str, service: str = "iMessage", name: str = "", identifier: str = ""
     ) -> WrittenChat:
-        is_group = len(members) > 1
-        identifier = identifier or (f"chat{uuid.uuid4().int % 10**18}" if is_group else members[0])
-        guid = f"{service};{'+' if is_group else '-'};{identifier}"
+        """Add a chat. With more than one member it is a group."""
+        if len(members) > 1:
+            identifier = identifier or f"chat{uuid.uuid4().int % 10**18}"
+            guid = f"{service};+;{identifier}"
+            style = _GROUP_STYLE
+        else:
+            identifier = identifier or members[0]
+            guid = f"{service};-;{identifier}"
+            style = _DIRECT_STYLE
         columns = {"chat_identifier": identifier, "service_name": service, "display_name": name}
-        chat_id = self.insert("chat", guid=guid, style=43 if is_group else 45, **columns)
+        chat_id = self.insert("chat", guid=guid, style=style, **columns)
         for member in members:
             self.insert("chat_handle_join", chat_id=chat_id, handle_id=self.handle(member, service))
         return WrittenChat(chat_id, guid, service, members)
@@ -83,36 +101,39 @@ class ChatWriter:
         at: datetime | None = None,
         **columns: Any,
     ) -> WrittenMessage:
-        """`by` is a member's address or "me". By default it is the first member."""
-        date = from_datetime(at or datetime.now(UTC))
+        """Add a message. `by` is a member's address or "me", and by default the first member."""
+        date = _apple_date(at or datetime.now(UTC))
         if not self._has("message", "associated_message_guid"):
-            date //= NANOSECONDS
-        service, members = (chat.service, chat.members) if chat else ("iMessage", ())
-        is_mine = by == "me"
-        # In a direct chat, an outgoing row carries the other person's handle.
-        party = next(iter(members), None) if by is None or (is_mine and len(members) == 1) else by
+            date //= _SECOND  # The oldest schema has dates in seconds.
+        service = chat.service if chat else "iMessage"
+        address = _handle_address(chat.members if chat else (), by)
         row = {
             "guid": str(uuid.uuid4()).upper(),
             "attributedBody": None if content is None else attributed_body(content),
-            "handle_id": self.handle(party, service) if party and party != "me" else 0,
+            "handle_id": self.handle(address, service) if address else 0,
             "service": service,
             "date": date,
-            **dict.fromkeys(("is_from_me", "is_sent"), is_mine),
-            **dict.fromkeys(("is_read", "is_delivered"), True),
+            "is_from_me": by == "me",
+            "is_sent": by == "me",
+            "is_read": True,
+            "is_delivered": True,
             **columns,
         }
         text = content if isinstance(content, str) else "".join(text for text, _ in content or ())
-        message = WrittenMessage(self.insert("message", **row), row["guid"], chat, text, row["date"])
+        message_id = self.insert("message", **row)
+        message = WrittenMessage(message_id, row["guid"], chat, text, row["date"])
         if chat:
             self.file(message, chat)
         return message
 
     def file(self, message: WrittenMessage, chat: WrittenChat) -> None:
+        """Put a message in a chat."""
         self.insert("chat_message_join", chat_id=chat.id, message_id=message.id, message_date=message.date)
 
     def react(
         self, to: WrittenMessage, kind: int, by: str | None = None, at: datetime | None = None, **more: Any
     ) -> WrittenMessage:
+        """Add a tapback. `kind` is its `associated_message_type`."""
         columns = {"associated_message_guid": f"p:0/{to.guid}", "associated_message_type": kind, **more}
         return self.say(to.chat, f"Reacted to “{to.text}”", by, at, **columns)
 
@@ -127,17 +148,18 @@ class ChatWriter:
     ) -> WrittenMessage:
         votes = [{"participantHandle": by, "voteOptionIdentifier": option} for option in options]
         columns = {"balloon_bundle_id": _POLLS, "payload_data": poll_payload({"votes": votes})}
-        return self.react(poll, 4000, by, at, associated_message_guid=poll.guid, **columns)
+        return self.react(poll, _POLL_VOTE, by, at, associated_message_guid=poll.guid, **columns)
 
     def attach(self, message: WrittenMessage, name: str, content: bytes | None, **columns: Any) -> int:
-        """With no content, the file is only in iCloud."""
+        """Add an attachment and return its ROWID. With no content, the file is only in iCloud."""
         guid = str(uuid.uuid4()).upper()
         relative = Path("Attachments", guid[:2].lower(), guid, name)
         if content is not None:
             (self.path.parent / relative).parent.mkdir(parents=True)
             (self.path.parent / relative).write_bytes(content)
         row = {
-            **dict.fromkeys(("guid", "original_guid"), guid),
+            "guid": guid,
+            "original_guid": guid,
             "filename": f"~/Library/Messages/{relative}",
             "transfer_name": name,
             "mime_type": mimetypes.guess_type(name)[0],
@@ -149,9 +171,10 @@ class ChatWriter:
         return attachment_id
 
     def edit(self, message: WrittenMessage, text: str) -> None:
-        edited = message.date + 60 * NANOSECONDS
+        """Change a message's text, a minute after it was sent."""
+        edited = message.date + 60 * _SECOND
         versions = [(message.date, message.text), (edited, text)]
-        history = [{"d": date / NANOSECONDS, "t": attributed_body(said)} for date, said in versions]
+        history = [{"d": date / _SECOND, "t": attributed_body(said)} for date, said in versions]
         summary = {
             "otr": {"0": {"lo": 0, "le": len(message.text)}},
             "ec": {"0": history},
@@ -162,17 +185,17 @@ class ChatWriter:
         self.update(message, text=None, attributedBody=attributed_body(text), **columns)
 
     def unsend(self, message: WrittenMessage) -> None:
-        """As macOS 26 does it, leaving `date_retracted` at 0."""
+        """Unsend a message as macOS 26 does, which leaves `date_retracted` at 0."""
         summary = {"otr": {"0": {"lo": 0, "le": len(message.text)}}, "rp": [0], "ust": True}
-        columns = {"date_edited": message.date + NANOSECONDS, "message_summary_info": binary_plist(summary)}
+        columns = {"date_edited": message.date + _SECOND, "message_summary_info": binary_plist(summary)}
         self.update(message, text=None, attributedBody=None, **columns)
 
     def delete(self, message: WrittenMessage) -> None:
-        """Move it to Recently Deleted."""
+        """Move a message to Recently Deleted."""
         self.db.execute(
             """INSERT INTO chat_recoverable_message_join (chat_id, message_id, delete_date)
                SELECT chat_id, message_id, ? FROM chat_message_join WHERE message_id = ?""",
-            (from_datetime(datetime.now(UTC)), message.id),
+            (_apple_date(datetime.now(UTC)), message.id),
         )
         self.db.execute("DELETE FROM chat_message_join WHERE message_id = ?", [message.id])
 
@@ -180,3 +203,19 @@ class ChatWriter:
         if table not in self._columns:
             self._columns[table] = {row[1] for row in self.db.execute(f"PRAGMA table_info({table})")}
         return column in self._columns[table]
+
+
+def _apple_date(moment: datetime) -> int:
+    """Nanoseconds since 2001. It is worked out here, so that a fault in the reader's conversion shows."""
+    microseconds = (moment - _APPLE_EPOCH) // timedelta(microseconds=1)
+    return microseconds * 1000
+
+
+def _handle_address(members: Sequence[str], by: str | None) -> str | None:
+    """The address whose handle a message's row carries."""
+    if by is None:
+        return members[0] if members else None
+    if by == "me":
+        # An outgoing row has the recipient's handle in a direct chat, and none in a group.
+        return members[0] if len(members) == 1 else None
+    return by

@@ -23,6 +23,7 @@ def add_card(
     is_me: bool = False,
     account: str = "iCloud",
 ) -> None:
+    """Add a contact card to one account's database under `home`. `relations` maps a label to a name."""
     path = home / "Library/Application Support/AddressBook/Sources" / account / "AddressBook-v22.abcddb"
     path.parent.mkdir(parents=True, exist_ok=True)
     first, _, last = name.partition(" ")

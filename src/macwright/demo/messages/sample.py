@@ -10,12 +10,24 @@ from macwright.demo.messages.blobs import Url, keyed_archive
 from macwright.demo.messages.chat_db import ChatWriter
 from macwright.demo.messages.contacts_db import add_card
 
-MAYA, MOTHER, SAM, OTHER_SAM = "+14155550132", "+14155550118", "+14155550164", "sam.whitfield@example.com"
-WEI, DENTIST = "+14155550177", "+14155550109"
-_LOVE, _LIKE, _LAUGH, _EMOJI = 2000, 2001, 2003, 2006
+MAYA = "+14155550132"
+MOTHER = "+14155550118"
+SAM = "+14155550164"
+OTHER_SAM = "sam.whitfield@example.com"
+WEI = "+14155550177"
+DENTIST = "+14155550109"
+
+# Tapbacks, as values of `associated_message_type`.
+_LOVE = 2000
+_LIKE = 2001
+_LAUGH = 2003
+_EMOJI = 2006
+_GROUP_RENAMED = 2
+"""A value of `item_type`."""
 
 
 def build_sample_mac(home: Path) -> FakeProcessRunner:
+    """Write sample contacts, messages and an app under `home`, and return fake programs that use them."""
     add_card(home, "Alex Rivera", "alex@example.com", relations={"Mother": "Elena Rivera"}, is_me=True)
     add_card(home, "Maya Chen", "(415) 555-0132", "maya@example.com")
     add_card(home, "Elena Rivera", "415-555-0118")
@@ -23,45 +35,46 @@ def build_sample_mac(home: Path) -> FakeProcessRunner:
     add_card(home, "Sam Whitfield", OTHER_SAM)
     add_card(home, "Wei Zhang", WEI, nickname="小张")
     chats = ChatWriter(home / "Library/Messages/chat.db")
-    for story in (_errands, _mother, _trip, _maya):
-        story(chats)
+    _add_short_chats(chats)
+    _add_chat_with_mother(chats)
+    _add_trip_group(chats)
+    _add_chat_with_maya(chats)
     install_sample_app(home)
     return FakeProcessRunner(chats, shortcuts=["Start Focus", "Lights Off"])
 
 
 def _ago(days: int, hours: float = 0) -> datetime:
-    """Earlier days count back from the evening, so that nobody texts at four in the morning."""
-    now = datetime.now().astimezone()
-    return (now.replace(hour=21, minute=0) if days else now) - timedelta(days=days, hours=hours)
+    """A time in the past. Earlier days count back from the evening, so that nobody texts at 4 a.m."""
+    start = datetime.now().astimezone()
+    if days:
+        start = start.replace(hour=21, minute=0)
+    return start - timedelta(days=days, hours=hours)
 
 
-def _errands(chats: ChatWriter) -> None:
+def _add_short_chats(chats: ChatWriter) -> None:
     wei = chats.chat(WEI)
     chats.say(wei, "我下个月去北京出差，要带什么吗？", at=_ago(40, 3))
     chats.say(wei, "帮我带点茶叶吧，谢谢！", "me", _ago(40, 2.9))
     landlord = chats.chat(OTHER_SAM)
     chats.say(landlord, "Rent goes up 3% from March. The new lease is attached.", at=_ago(12, 5))
-    chats.attach(chats.say(landlord, "\ufffc", at=_ago(12, 4.99)), "Lease.pdf", None, total_bytes=184_000)
+    lease = chats.say(landlord, "\ufffc", at=_ago(12, 4.99))
+    chats.attach(lease, "Lease.pdf", None, total_bytes=184_000)
     chats.say(chats.chat(SAM), "Can I borrow your roof rack for the trip?", at=_ago(5, 1))
     reminder = [
         ("Bay Dental: your check-up is ", {}),
         ("Tuesday at 9:30", {"__kIMCalendarEventAttributeName": b""}),
+        (". Reply C to confirm.", {}),
     ]
-    chats.say(
-        chats.chat(DENTIST, service="SMS"),
-        [*reminder, (". Reply C to confirm.", {})],
-        at=_ago(0, 7),
-        is_read=0,
-    )
+    chats.say(chats.chat(DENTIST, service="SMS"), reminder, at=_ago(0, 7), is_read=0)
 
 
-def _mother(chats: ChatWriter) -> None:
-    chats.say(
-        chats.chat(MOTHER, service="SMS"), "No signal up here, will call when we are down", at=_ago(9, 2)
-    )
+def _add_chat_with_mother(chats: ChatWriter) -> None:
+    by_sms = chats.chat(MOTHER, service="SMS")
+    chats.say(by_sms, "No signal up here, will call when we are down", at=_ago(9, 2))
     chat = chats.chat(MOTHER)
     chats.say(chat, "Home safe. Are you still coming for dinner on Sunday?", at=_ago(8, 1))
-    chats.react(chats.say(chat, "Yes! I'll bring dessert", "me", _ago(8, 0.8)), _LOVE, at=_ago(8, 0.7))
+    answer = chats.say(chat, "Yes! I'll bring dessert", "me", _ago(8, 0.8))
+    chats.react(answer, _LOVE, at=_ago(8, 0.7))
     voice = [
         ("\ufffc", {"IMAudioTranscription": "Your father says bring the lemon cake, not the other one."})
     ]
@@ -69,9 +82,9 @@ def _mother(chats: ChatWriter) -> None:
     chats.attach(note, "Audio Message.caf", None, total_bytes=41_000)
 
 
-def _trip(chats: ChatWriter) -> None:
+def _add_trip_group(chats: ChatWriter) -> None:
     group = chats.chat(MAYA, SAM, WEI, name="Tahoe weekend")
-    chats.say(group, None, MAYA, _ago(6, 4), item_type=2, group_title="Tahoe weekend")
+    chats.say(group, None, MAYA, _ago(6, 4), item_type=_GROUP_RENAMED, group_title="Tahoe weekend")
     url = "https://cabins.example.com/pine-hollow"
     preview = {
         "title": "Pine Hollow Cabin",
@@ -89,31 +102,29 @@ def _trip(chats: ChatWriter) -> None:
     chats.react(link, _LOVE, SAM, _ago(6, 3.8))
     chats.react(link, _EMOJI, "me", _ago(6, 3.7), associated_message_emoji="🏔️")
     poll = chats.poll(group, ["Leave Friday night", "Leave Saturday at 6"], SAM, at=_ago(6, 3))
-    for voter, choice in (
-        (SAM, "Leave Friday night"),
-        ("me", "Leave Friday night"),
-        (WEI, "Leave Saturday at 6"),
-    ):
-        chats.vote(poll, [choice], voter, _ago(6, 2.5))
+    chats.vote(poll, ["Leave Friday night"], SAM, _ago(6, 2.5))
+    chats.vote(poll, ["Leave Friday night"], "me", _ago(6, 2.5))
+    chats.vote(poll, ["Leave Saturday at 6"], WEI, _ago(6, 2.5))
     address = ("418 Alder Lane, Tahoe City", {"__kIMAddressAttributeName": b""})
     booked = chats.say(
         group, [("Booked", {"__kIMTextBoldAttributeName": 1}), ("! It's at ", {}), address], MAYA, _ago(2, 6)
     )
-    chats.edit(chats.say(group, "Door code is 4471", MAYA, _ago(2, 5.9)), "Door code is 4417")
+    mistyped = chats.say(group, "Door code is 4471", MAYA, _ago(2, 5.9))
+    chats.edit(mistyped, "Door code is 4417")
     chats.say(group, "Is there room to park two cars?", WEI, _ago(2, 5), thread_originator_guid=booked.guid)
     chats.unsend(chats.say(group, "wrong chat", SAM, _ago(2, 4)))
-    chats.react(
-        chats.say(group, "I'll do dinner on the first night", "me", _ago(2, 3)), _LIKE, MAYA, _ago(2, 2.9)
-    )
+    offer = chats.say(group, "I'll do dinner on the first night", "me", _ago(2, 3))
+    chats.react(offer, _LIKE, MAYA, _ago(2, 2.9))
 
 
-def _maya(chats: ChatWriter) -> None:
+def _add_chat_with_maya(chats: ChatWriter) -> None:
     chat = chats.chat(MAYA)
     chats.say(chat, "That café on Valencia does a proper crème brûlée now", at=_ago(20, 2))
     chats.delete(chats.say(chat, "Surprise party is on the 14th, delete this", at=_ago(15)))
     photo = chats.say(chat, "\ufffcThe view from the cabin last year", at=_ago(0, 1.2))
     chats.attach(photo, "IMG_2041.jpeg", _lake_picture())
-    chats.react(chats.say(chat, "Worth the five hours of traffic", "me", _ago(0, 1.1)), _LAUGH, at=_ago(0, 1))
+    joke = chats.say(chat, "Worth the five hours of traffic", "me", _ago(0, 1.1))
+    chats.react(joke, _LAUGH, at=_ago(0, 1))
     chats.say(chat, "Can you pick me up at 6 on Friday?", at=_ago(0, 0.2), is_read=0)
 
 

@@ -1,7 +1,8 @@
-"""The parts of chat.db that macwright reads, as each year's system had them."""
+"""The parts of chat.db that macwright reads, as they were in each of several years."""
 
 YEARS = (2015, 2018, 2020, 2022, 2024, 2025)
 
+# The tables below give what each year added.
 _KEY = "ROWID INTEGER PRIMARY KEY AUTOINCREMENT"
 _TABLES = {
     2015: {
@@ -52,13 +53,20 @@ _INDEXES = {
 
 
 def schema_of(year: int = YEARS[-1]) -> str:
+    """The SQL that creates an empty database of that year."""
     statements = []
-    for era in (era for era in YEARS if era <= year):
-        statements += [f"CREATE TABLE {table} ({columns})" for table, columns in _TABLES.get(era, {}).items()]
-        statements += [
-            f"ALTER TABLE {table} ADD {column.rstrip('$#')} {_TYPES.get(column[-1], 'INTEGER DEFAULT 0')}"
-            for table, columns in _COLUMNS.get(era, {}).items()
-            for column in columns.split()
-        ]
-        statements += [f"CREATE INDEX index_{era}_{n} ON {on}" for n, on in enumerate(_INDEXES.get(era, ()))]
+    for added_in in YEARS:
+        if added_in <= year:
+            statements += _additions(added_in)
     return ";\n".join(statements)
+
+
+def _additions(year: int) -> list[str]:
+    statements = [f"CREATE TABLE {table} ({columns})" for table, columns in _TABLES.get(year, {}).items()]
+    for table, columns in _COLUMNS.get(year, {}).items():
+        for column in columns.split():
+            column_type = _TYPES.get(column[-1], "INTEGER DEFAULT 0")
+            statements.append(f"ALTER TABLE {table} ADD {column.rstrip('$#')} {column_type}")
+    for number, indexed in enumerate(_INDEXES.get(year, ())):
+        statements.append(f"CREATE INDEX index_{year}_{number} ON {indexed}")
+    return statements
