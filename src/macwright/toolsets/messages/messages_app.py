@@ -1,4 +1,4 @@
-"""The Messages app itself: its scripting interface, its URLs, and Shortcuts."""
+"""Controls the Messages app, through its scripting interface, its URLs, and Shortcuts."""
 
 import json
 import tempfile
@@ -16,6 +16,7 @@ from macwright.macos.shortcuts import find_shortcut
 
 MessageService = Literal["imessage", "sms", "rcs"]
 _SCRIPT_SECONDS = 50
+_NAMES_SECONDS = 5
 
 # Nothing is ever put into these sources: the text, path and recipient all arrive in argv.
 SEND = """
@@ -58,9 +59,12 @@ end run
 
 @dataclass(frozen=True)
 class MessagesApp:
+    """Passes a message or a draft to Messages. Only the database can show whether one went out."""
+
     programs: ProcessRunner
 
     def require_sender(self, shortcut: str | None, call: CallContext) -> None:
+        """Raise unless the program that sends is here, and also the Shortcut if one is named."""
         require_program(self.programs, "shortcuts" if shortcut else "osascript", "Sending")
         if shortcut:
             find_shortcut(self.programs, shortcut, call)
@@ -76,38 +80,42 @@ class MessagesApp:
     def send_by_shortcut(
         self, name: str, recipients: tuple[str, ...], service: MessageService, text: str, call: CallContext
     ) -> OsascriptReply:
+        """Run the user's Shortcut, with the message as a JSON file for its input."""
+        request = {"recipients": recipients, "service": service, "text": text}
         with tempfile.TemporaryDirectory() as folder:
-            given = Path(folder, "message.json")
-            given.write_text(
-                json.dumps({"recipients": recipients, "service": service, "text": text}), encoding="utf-8"
-            )
-            arguments = ["run", "--input-path", str(given), "--", name]
-            ended = self.programs.run("shortcuts", arguments, call, timeout=_SCRIPT_SECONDS)
-        return OsascriptReply(ended.status == 0, ended.stderr.strip() or "the shortcut did not finish")
+            input_file = Path(folder, "message.json")
+            input_file.write_text(json.dumps(request), encoding="utf-8")
+            arguments = ["run", "--input-path", str(input_file), "--", name]
+            result = self.programs.run("shortcuts", arguments, call, timeout=_SCRIPT_SECONDS)
+        return OsascriptReply(result.status == 0, result.stderr.strip() or "the shortcut did not finish")
 
     def names(self, call: CallContext) -> dict[str, str]:
         """Each participant's name by handle, if Messages is running and we may ask it."""
         if not self.programs.has("osascript"):
             return {}
-        reply = run_applescript(self.programs, NAMES, "names", [], call, timeout=5)
-        pairs = (line.partition("\t") for line in reply.text.split("\n") if reply.ok)
+        reply = run_applescript(self.programs, NAMES, "names", [], call, timeout=_NAMES_SECONDS)
+        if not reply.ok:
+            return {}
+        pairs = (line.partition("\t") for line in reply.text.split("\n"))
         return {handle: name for handle, _, name in pairs if name.strip() and name != handle}
 
     def open_draft(self, addresses: Sequence[str], service: str, text: str, call: CallContext) -> str:
+        """Open a filled-in message for the user to send, and return the URL that opened it."""
         require_program(self.programs, "open", "Opening a draft")
-        whom = ",".join(quote(address, safe="+@") for address in addresses)
-        url = (
-            f"{service}:{whom}"
-            if len(addresses) == 1
-            else f"{service}:open?addresses={whom.replace('+', '%2B')}"
-        )
-        url += f"&body={quote(text, safe='')}" if text else ""
-        ended = self.programs.run("open", [url], call, timeout=_SCRIPT_SECONDS)
-        if ended.status != 0:
-            cause = f"The draft did not open: {ended.stderr.strip() or 'no answer'}."
+        recipients = ",".join(quote(address, safe="+@") for address in addresses)
+        if len(addresses) == 1:
+            url = f"{service}:{recipients}"
+        else:
+            url = f"{service}:open?addresses={recipients.replace('+', '%2B')}"
+        if text:
+            url += f"&body={quote(text, safe='')}"
+        result = self.programs.run("open", [url], call, timeout=_SCRIPT_SECONDS)
+        if result.status != 0:
+            cause = f"The draft did not open: {result.stderr.strip() or 'no answer'}."
             raise ToolError("script_failed", cause, "Check that Messages opens and is signed in.")
         return url
 
     def _send(self, target: list[str], content: str | Path, call: CallContext) -> OsascriptReply:
-        inputs = [*target, "file" if isinstance(content, Path) else "text", str(content)]
+        content_kind = "file" if isinstance(content, Path) else "text"
+        inputs = [*target, content_kind, str(content)]
         return run_applescript(self.programs, SEND, "send", inputs, call, timeout=_SCRIPT_SECONDS)

@@ -1,10 +1,11 @@
-"""What the Messages tools share between calls: connections, the directory and the index."""
+"""The Messages toolset's service: the connections, directory and index that its calls share."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from macwright.appdata.contacts.address_book import AddressBook, Contact
 from macwright.appdata.contacts.addresses import normalise_address
@@ -32,6 +33,7 @@ class History:
     directory: Directory
 
     def conversation(self, chat: str | None, chat_id: int | None) -> Conversation | None:
+        """The conversation that a tool's `chat` or `chat_id` names, or None if neither was given."""
         if chat is not None and chat_id is not None:
             raise ToolError("invalid_argument", "Both `chat` and `chat_id` were given.", "Give one of them.")
         if chat_id is not None:
@@ -39,7 +41,17 @@ class History:
         return None if chat is None else find_conversation(self.directory, chat)
 
 
+class _CachedDirectory(NamedTuple):
+    """A directory, with the database version and the address book that it is current for."""
+
+    version: object
+    book: AddressBook
+    directory: Directory
+
+
 class Messages:
+    """Given to every Messages tool. It opens the database on demand, and caches what is slow to build."""
+
     def __init__(self, environment: Environment) -> None:
         self.settings = environment.settings.section(MessagesSettings)
         self.app = MessagesApp(environment.programs)
@@ -50,19 +62,23 @@ class Messages:
         self._lock = threading.Lock()
         self._index: tuple[Path, Index] | None = None
         self._address_books = AddressBookCache()
-        self._directory: tuple[object, AddressBook, Directory] | None = None
+        self._directory: _CachedDirectory | None = None
 
     @contextmanager
     def read(self, call: CallContext) -> Iterator[MessagesDb]:
-        with self._database.read(find_source(self.settings.messages_db, self._home), call) as db:
+        """Open the database for one call. It is looked for each time, so it can appear or be replaced."""
+        source = find_source(self.settings.messages_db, self._home)
+        with self._database.read(source, call) as db:
             yield db
 
     @contextmanager
     def history(self, call: CallContext) -> Iterator[History]:
+        """Open the database for one call, together with its directory."""
         with self.read(call) as db:
             yield History(db, self.directory(db))
 
     def index(self, db: MessagesDb) -> Index:
+        """The database's search index. The caller refreshes it."""
         path = db.file.path
         with self._lock:
             if self._index is None or self._index[0] != path:
@@ -70,16 +86,24 @@ class Messages:
             return self._index[1]
 
     def directory(self, db: MessagesDb) -> Directory:
-        book, version = self.address_book(db.file, db.call), db.pool.version()
-        old_version, old_book, directory = self._directory or (None, None, None)
-        if directory is None or book is not old_book:
+        """The database's people and conversations, built again only if they or Contacts have changed."""
+        book = self.address_book(db.file, db.call)
+        version = db.pool.version()
+        cached = self._directory
+        if cached is None or cached.book is not book:
             directory = Directory(read_roster(db), book.contacts)
-        elif version != old_version and (roster := read_roster(db)) != directory.roster:
-            directory = Directory(roster, book.contacts)
-        self._directory = version, book, directory
+        elif cached.version == version:
+            return cached.directory
+        else:
+            roster = read_roster(db)
+            directory = cached.directory
+            if roster != directory.roster:
+                directory = Directory(roster, book.contacts)
+        self._directory = _CachedDirectory(version, book, directory)
         return directory
 
     def address_book(self, source: Source, call: CallContext) -> AddressBook:
+        """The contacts for a database. On a Mac without any, the names come from the Messages app."""
         location = self.settings.address_book or source.address_book
         if source.backup:
             return self._address_books.get(location, frozen=True)
@@ -93,4 +117,5 @@ class Messages:
 
 
 def _contact(handle: str, name: str) -> Contact:
-    return Contact(name, [normalise_address(handle)], {name_key(name), name_key(name.split()[0])})
+    first_name = name.split()[0]
+    return Contact(name, [normalise_address(handle)], {name_key(name), name_key(first_name)})

@@ -1,9 +1,9 @@
-"""Bubbles that an app draws: link previews, polls, payments, games and the like, from `payload_data`."""
+"""Decodes `payload_data`: the bubbles that an app draws, such as link previews, polls and payments."""
 
 import base64
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import unquote
 
 from macwright.appdata.errors import DecodeError
@@ -11,21 +11,28 @@ from macwright.appdata.plists import dig, dig_list, dig_text, load_keyed_archive
 
 LINK_BUNDLE = "com.apple.messages.URLBalloonProvider"
 POLL_BUNDLE = "com.apple.messages.Polls"
-# Their payloads are strokes, with no text to give.
+# The payloads of these apps are pen strokes, and have no text.
 _DRAWINGS = {
     "com.apple.Handwriting.HandwritingProvider": "Handwriting",
     "com.apple.DigitalTouchBalloonProvider": "Digital Touch",
 }
 _CAPTIONS = (
-    *("image-title", "image-subtitle", "caption"),
-    *("subcaption", "secondary-subcaption", "tertiary-subcaption"),
+    "image-title",
+    "image-subtitle",
+    "caption",
+    "subcaption",
+    "secondary-subcaption",
+    "tertiary-subcaption",
 )
+
+CardKind = Literal["link", "music", "place", "app_store", "collaboration", "app", "unsupported"]
 
 
 @dataclass(frozen=True)
 class AppCard:
-    kind: str
-    """link, music, place, app_store, collaboration, app or unsupported."""
+    """The text of a link preview or of an app's bubble."""
+
+    kind: CardKind
     source: str | None = None
     """The site or app that it comes from."""
     title: str | None = None
@@ -35,6 +42,8 @@ class AppCard:
 
 @dataclass(frozen=True)
 class Poll:
+    """A poll's question and options. Votes are rows of their own."""
+
     title: str | None
     options: dict[str, str]
     """Each option's text, by its identifier."""
@@ -45,7 +54,7 @@ def is_poll(bundle: str | None) -> bool:
 
 
 def decode_card(bundle: str, payload: bytes | None) -> AppCard | None:
-    """None for a link whose preview never loaded: its body already holds the address."""
+    """Decode a bubble. Return None for a link whose preview never loaded, since its body has the URL."""
     if bundle in _DRAWINGS:
         return AppCard("unsupported", _DRAWINGS[bundle])
     app = bundle.rpartition(":")[2]
@@ -54,16 +63,7 @@ def decode_card(bundle: str, payload: bytes | None) -> AppCard | None:
     root = load_keyed_archive(payload)
     if link := root.get("richLinkMetadata") or root.get("metadata"):
         return _link_card(link)
-    lines = [dig_text(root, "ldtext"), *(dig_text(root, "userInfo", caption) for caption in _CAPTIONS)]
-    title, *rest = [*dict.fromkeys(line for line in lines if line)] or [""]
-    url = dig_text(root, "URL") or ""
-    return AppCard(
-        "app" if title else "unsupported",
-        dig_text(root, "an") or app,
-        title or None,
-        _lines(*rest),
-        url if url.startswith(("http://", "https://")) else None,
-    )
+    return _app_card(root, app)
 
 
 def decode_poll(payload: bytes | None) -> Poll:
@@ -82,25 +82,51 @@ def decode_vote(payload: bytes | None) -> list[str]:
     return [option for vote in votes if (option := dig_text(vote, "voteOptionIdentifier"))]
 
 
+def _app_card(root: dict[Any, Any], app: str) -> AppCard:
+    captions = [dig_text(root, "userInfo", key) for key in _CAPTIONS]
+    texts = [dig_text(root, "ldtext"), *captions]
+    lines = list(dict.fromkeys(text for text in texts if text))
+    source = dig_text(root, "an") or app
+    url = dig_text(root, "URL")
+    if url and not url.startswith(("http://", "https://")):
+        url = None
+    if not lines:
+        return AppCard("unsupported", source, url=url)
+    return AppCard("app", source, lines[0], _join_lines(*lines[1:]), url)
+
+
 def _link_card(link: Any) -> AppCard:
-    special, place = dig(link, "specialization"), dig(link, "specialization2")
-    shared = dig(link, "collaborationMetadata")
-    title, summary, kind = dig_text(link, "title"), dig_text(link, "summary"), "link"
-    if shared:
-        kind, title = "collaboration", dig_text(shared, "title") or title
+    media = dig(link, "specialization")
+    place = dig(link, "specialization2")
+    kind: CardKind = "link"
+    name = None
+    summary = None
+    if collaboration := dig(link, "collaborationMetadata"):
+        kind = "collaboration"
+        name = dig_text(collaboration, "title")
     elif address := dig_text(place, "address"):
-        kind, title, summary = "place", dig_text(place, "name") or title, address
-    elif artist := dig_text(special, "artist"):
-        kind, title = "music", dig_text(special, "name") or title
-        summary = _lines(artist, dig_text(special, "album"), dig_text(special, "lyricExcerpt", "lyrics"))
-    elif dig_text(special, "platform"):
-        kind, title = "app_store", dig_text(special, "name") or title
-        summary = dig_text(special, "subtitle") or summary
-    url = dig_text(link, "URL") or dig_text(link, "originalURL")
-    return AppCard(kind, dig_text(link, "siteName"), title, summary, url)
+        kind = "place"
+        name = dig_text(place, "name")
+        summary = address
+    elif artist := dig_text(media, "artist"):
+        kind = "music"
+        name = dig_text(media, "name")
+        summary = _join_lines(artist, dig_text(media, "album"), dig_text(media, "lyricExcerpt", "lyrics"))
+    elif dig_text(media, "platform"):
+        kind = "app_store"
+        name = dig_text(media, "name")
+        summary = dig_text(media, "subtitle")
+    return AppCard(
+        kind,
+        source=dig_text(link, "siteName"),
+        title=name or dig_text(link, "title"),
+        summary=summary or dig_text(link, "summary"),
+        url=dig_text(link, "URL") or dig_text(link, "originalURL"),
+    )
 
 
 def _poll_item(payload: bytes | None) -> Any:
+    """The content of a poll or a vote, which is JSON in a URL of the form `data:,BASE64?...`."""
     url = dig_text(load_keyed_archive(payload or b""), "URL") or ""
     encoded = unquote(url.partition(",")[2].partition("?")[0])
     try:
@@ -109,5 +135,5 @@ def _poll_item(payload: bytes | None) -> Any:
         raise DecodeError("the poll is not JSON") from error
 
 
-def _lines(*lines: str | None) -> str | None:
+def _join_lines(*lines: str | None) -> str | None:
     return "\n".join(line for line in lines if line) or None

@@ -1,8 +1,8 @@
-"""A message's body: its text, and what Messages knows about stretches of it."""
+"""Decodes `attributedBody`: a message's text, with its styles, links, mentions and detected data."""
 
 import codecs
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from macwright.appdata.errors import DecodeError
@@ -36,9 +36,14 @@ _TEXT_EFFECTS = {
     12: "explode",
 }
 
+# In a typedstream, the text is a length and then UTF-8, between these two markers.
 _TEXT_START = b"\x84\x01+"
 _TEXT_END = b"\x86\x84\x02iI"
-_TELLING_KEY = re.compile(rb"IM(?!MessagePartAttr|BaseWritingDirectionAttr)")
+_LENGTH_FIELD_BYTES = {b"\x81": 3, b"\x82": 5}
+"""The size of a length that starts with one of these tags. Any other length is one byte."""
+_BODY_END = b"\x86\x86\x86"
+# Matches any attribute but the two that ordinary text has. A body with no match needs no parsing.
+_NOTABLE_ATTRIBUTE = re.compile(rb"IM(?!MessagePartAttr|BaseWritingDirectionAttr)")
 _WEB_LINK = re.compile(r"https?://[^\s<>\"“”\ufffc]*[^\s<>\"“”\ufffc.,;:!?)\]'’。，]", re.IGNORECASE)
 
 
@@ -58,9 +63,12 @@ class Span:
 
 @dataclass(frozen=True)
 class Body:
+    """A message's text, and the spans of it that have attributes."""
+
     text: str
     spans: tuple[Span, ...] = ()
     damaged: bool = False
+    """The blob could not be parsed, so the text is whatever could be recovered."""
 
     def web_links(self) -> list[str]:
         marked = [span.link for span in self.spans if span.link and "://" in span.link]
@@ -68,20 +76,29 @@ class Body:
         return list(dict.fromkeys(marked or _WEB_LINK.findall(self.text)))
 
     def stretches(self, field: str) -> list[tuple[int, int, Any]]:
-        """Start, end and value wherever a field of `Span` is set, with equal neighbours joined."""
+        """The start, end and value of each span that sets this field, with equal neighbours joined."""
         found: list[tuple[int, int, Any]] = []
         for span in self.spans:
-            if value := getattr(span, field):
-                continues = found and found[-1][1:] == (span.start, value)
-                found.append((found.pop()[0] if continues else span.start, span.end, value))
+            value = getattr(span, field)
+            if not value:
+                continue
+            start = span.start
+            if found and found[-1][1:] == (start, value):
+                start = found.pop()[0]
+            found.append((start, span.end, value))
         return found
 
 
 def text_bytes(blob: bytes) -> bytes | None:
-    """The fast path: a body's UTF-8 text without parsing the rest. None if it takes `decode_body`."""
+    """A body's UTF-8 text, found without parsing the rest. None if only `decode_body` can read it.
+
+    This runs for every row of the index, so the tags are literals: 0x81 and 0x82 start a length of two and
+    of four bytes, and 0x86 ends the string.
+    """
     rest = blob.partition(_TEXT_START)[2]
     try:
-        length, start = rest[0], 1
+        length = rest[0]
+        start = 1
         if 0x81 <= length <= 0x82:
             start = 3 if length == 0x81 else 5
             length = int.from_bytes(rest[1:start], "little")
@@ -92,25 +109,25 @@ def text_bytes(blob: bytes) -> bytes | None:
 
 
 def decode_body(blob: bytes | None, text_column: str | None = None) -> Body:
-    """Never fails: what cannot be read is marked, and keeps whatever text can be saved."""
+    """Decode a body. It never fails: a bad blob gives a `damaged` body with any text that is left."""
     if not blob:
         return Body(text_column or "")
-    body = _decode(blob)
+    body = _decode_blob(blob)
     # The blob is preferred because an edit always rewrites it, unless the column has more to offer.
     if text_column and (not body.text or (body.damaged and text_bytes(blob) is None)):
         return Body(text_column, damaged=body.damaged)
     return body
 
 
-def _decode(blob: bytes) -> Body:
+def _decode_blob(blob: bytes) -> Body:
     if blob.startswith(codecs.BOM_UTF16_LE):
         return Body(blob.decode("utf-16", errors="replace"))
-    quick = text_bytes(blob)
-    if quick is not None:
-        attributes_at = blob.find(_TEXT_START) + len(quick)
-        is_plain = blob.endswith(b"\x86\x86\x86") and not _TELLING_KEY.search(blob, attributes_at)
+    quick_text = text_bytes(blob)
+    if quick_text is not None:
+        attributes_at = blob.find(_TEXT_START) + len(quick_text)
+        is_plain = blob.endswith(_BODY_END) and not _NOTABLE_ATTRIBUTE.search(blob, attributes_at)
         if is_plain or len(blob) > MAX_PARSED_BYTES:
-            return Body(quick.decode(errors="replace"))
+            return Body(quick_text.decode(errors="replace"))
     try:
         match unarchive(blob[:MAX_PARSED_BYTES]):
             case [AttributedString() as string, *_]:
@@ -119,7 +136,8 @@ def _decode(blob: bytes) -> Body:
                 return Body(text)
     except DecodeError:
         pass
-    return Body((_salvage(blob) if quick is None else quick).decode(errors="replace"), damaged=True)
+    recovered = _salvage(blob) if quick_text is None else quick_text
+    return Body(recovered.decode(errors="replace"), damaged=True)
 
 
 def _salvage(blob: bytes) -> bytes:
@@ -127,36 +145,41 @@ def _salvage(blob: bytes) -> bytes:
     _, found, rest = blob.partition(_TEXT_START)
     if not found:
         return b""
-    length_width = {b"\x81": 3, b"\x82": 5}.get(rest[:1], 1)
-    return rest[length_width:].partition(_TEXT_END)[0].decode(errors="ignore").encode()
+    length_width = _LENGTH_FIELD_BYTES.get(rest[:1], 1)
+    text, _, _ = rest[length_width:].partition(_TEXT_END)
+    return text.decode(errors="ignore").encode()
 
 
 def _spans(string: AttributedString) -> tuple[Span, ...]:
     # Runs are measured in UTF-16 units, in which most emoji count twice.
-    units = string.text.encode("utf-16-le")
-    spans, unit, start = [], 0, 0
+    utf16 = string.text.encode("utf-16-le")
+    spans = []
+    start = 0
+    start_byte = 0
     for run in string.runs:
-        stretch = units[2 * unit : 2 * (unit + run.utf16_length)]
-        end = start + len(stretch.decode("utf-16-le", errors="ignore"))
-        if end > start and (span := _span(run.attributes)) != _PLAIN:
-            spans.append(replace(span, start=start, end=end))
-        unit, start = unit + run.utf16_length, end
+        end_byte = start_byte + 2 * run.utf16_length
+        end = start + len(utf16[start_byte:end_byte].decode("utf-16-le", errors="ignore"))
+        if end > start:
+            span = _span(start, end, run.attributes)
+            if span != Span(start, end):
+                spans.append(span)
+        start = end
+        start_byte = end_byte
     return tuple(spans)
 
 
-_PLAIN = Span(0, 0)
-
-
-def _span(attributes: dict[Any, Any]) -> Span:
+def _span(start: int, end: int, attributes: dict[Any, Any]) -> Span:
     def text(key: str) -> str | None:
         value = attributes.get(key)
         return value if isinstance(value, str) else None
 
     styles = [style for style, key in _STYLE_KEYS.items() if attributes.get(key)]
-    if isinstance(effect := attributes.get("__kIMTextEffectAttributeName"), int):
+    effect = attributes.get("__kIMTextEffectAttributeName")
+    if isinstance(effect, int):
         styles.append(_TEXT_EFFECTS.get(effect, "animated"))
-    return replace(
-        _PLAIN,
+    return Span(
+        start,
+        end,
         styles=tuple(styles),
         link=text("__kIMLinkAttributeName"),
         mention=text("__kIMMentionConfirmedMention"),

@@ -1,4 +1,4 @@
-"""A message's edit history and unsent parts, from `message_summary_info`."""
+"""Decodes `message_summary_info`: a message's edit history and unsent parts."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,16 +6,24 @@ from typing import Any
 from macwright.appdata.plists import dig, dig_list, load_plist
 from macwright.toolsets.messages.decode.body import decode_body
 
+_MAX_PART_DIGITS = 8
+_LATEST_SECONDS = 9e9
+"""A later time would not fit in 64 bits as nanoseconds."""
+
 
 @dataclass(frozen=True)
 class Version:
+    """One version of an edited part."""
+
     seconds: float
-    """Since 2001, or 0 if unknown."""
+    """When it was written, in seconds since 2001, or 0 if that is unknown."""
     text: str
 
 
 @dataclass(frozen=True)
 class Revisions:
+    """Which parts of a message were edited or unsent."""
+
     part_count: int = 0
     unsent_parts: tuple[int, ...] = ()
     edits: dict[int, list[Version]] = field(default_factory=dict)
@@ -30,24 +38,36 @@ NO_REVISIONS = Revisions()
 
 
 def decode_revisions(blob: bytes | None) -> Revisions:
-    # Nearly every row has this plist, and few have either key.
-    if not blob or (blob.startswith(b"bplist") and b"Rec" not in blob and b"Rrp" not in blob):
+    """Decode the plist, whose keys are `otr` (original parts), `ec` (edits) and `rp` (unsent parts)."""
+    if not blob:
+        return NO_REVISIONS
+    # Nearly every row has this plist, and few have `ec` or `rp`. In binary, a two-letter key starts with R.
+    if blob.startswith(b"bplist") and b"Rec" not in blob and b"Rrp" not in blob:
         return NO_REVISIONS
     summary = load_plist(blob)
-    originals, histories = summary.get("otr"), summary.get("ec")
-    edits = {
-        int(part): [_version(entry) for entry in dig_list(histories, part)]
-        for part in (histories if isinstance(histories, dict) else ())
-        if isinstance(part, str) and part.isdecimal() and len(part) < 9
-    }
+    originals = summary.get("otr")
+    unsent_parts = {part for part in dig_list(summary, "rp") if isinstance(part, int)}
     return Revisions(
         part_count=len(originals) if isinstance(originals, dict) else 0,
-        unsent_parts=tuple(sorted({part for part in dig_list(summary, "rp") if isinstance(part, int)})),
-        edits=dict(sorted(edits.items())),
+        unsent_parts=tuple(sorted(unsent_parts)),
+        edits=_edits_by_part(summary.get("ec")),
     )
 
 
+def _edits_by_part(histories: Any) -> dict[int, list[Version]]:
+    if not isinstance(histories, dict):
+        return {}
+    edits = {}
+    for part in histories:
+        if isinstance(part, str) and part.isdecimal() and len(part) <= _MAX_PART_DIGITS:
+            edits[int(part)] = [_version(entry) for entry in dig_list(histories, part)]
+    return dict(sorted(edits.items()))
+
+
 def _version(entry: Any) -> Version:
-    seconds, body = dig(entry, "d"), dig(entry, "t")
-    is_time = isinstance(seconds, int | float) and 0 < seconds < 9e9
-    return Version(seconds if is_time else 0, decode_body(body).text if isinstance(body, bytes) else "")
+    seconds = dig(entry, "d")
+    if not (isinstance(seconds, int | float) and 0 < seconds < _LATEST_SECONDS):
+        seconds = 0
+    body = dig(entry, "t")
+    text = decode_body(body).text if isinstance(body, bytes) else ""
+    return Version(seconds, text)

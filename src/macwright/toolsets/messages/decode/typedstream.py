@@ -1,4 +1,4 @@
-"""NSArchiver's typedstream format, in which Messages stores bodies.
+"""A parser for NSArchiver's typedstream format, in which Messages stores bodies.
 
 A stream is a series of groups: a string of Objective-C type codes, then one value for each code. Strings,
 and objects with their classes, are numbered as they first appear, and later repeated by that number.
@@ -12,15 +12,22 @@ from macwright.appdata.errors import DecodeError
 from macwright.toolsets.messages.decode.foundation import to_python
 
 MAX_DEPTH = 64
+_MAX_TYPE_LENGTH = 256
 
+_SIGNATURE_BYTES = 13
 _BYTE_ORDERS: dict[bytes, Literal["little", "big"]] = {
     b"\x04\x0bstreamtyped": "little",
     b"\x04\x0btypedstream": "big",
 }
-_REAL, _NEW, _NIL, _END = 0x83, 0x84, 0x85, 0x86
+# A value's first byte, its `head`, is either one of these tags or a small number.
 _TAGS = range(0x80, 0x92)
+_REAL = 0x83
+_NEW = 0x84
+_NIL = 0x85
+_END = 0x86
 _INTEGER_WIDTHS = {0x81: 2, 0x82: 4, 0x87: 8}
 _FIRST_REFERENCE = -110
+"""The number of the first string or object: the byte after the last tag, read as signed."""
 # A structure is just its fields in order, so its name and braces are matched and skipped.
 _TYPE_CODE = re.compile(rb"\{[^={}]*=|\}|\[(\d{1,9})([^\]])\]|(.)", re.DOTALL)
 
@@ -31,12 +38,15 @@ def unarchive(blob: bytes) -> list[Any]:
 
 
 class _Reader:
+    """Reads one stream, and keeps the tables of the strings and objects that it has met."""
+
     def __init__(self, blob: bytes) -> None:
-        if blob[:13] not in _BYTE_ORDERS:
+        signature = blob[:_SIGNATURE_BYTES]
+        if signature not in _BYTE_ORDERS:
             raise DecodeError("not a typedstream")
         self._blob = blob
-        self._order = _BYTE_ORDERS[blob[:13]]
-        self._at = 13
+        self._byte_order = _BYTE_ORDERS[signature]
+        self._offset = _SIGNATURE_BYTES
         self._depth = 0
         self._strings: list[bytes] = []
         self._objects: list[Any] = []
@@ -44,7 +54,7 @@ class _Reader:
     def stream(self) -> list[Any]:
         self._integer(self._byte(), signed=False)  # The version of the system that wrote it.
         values: list[Any] = []
-        while self._at < len(self._blob):
+        while self._offset < len(self._blob):
             self._group(self._byte(), values)
         return values
 
@@ -56,7 +66,7 @@ class _Reader:
             values.append(self._value(codes))
             return
         # Every code must stand for some bytes, or a short blob could repeat a long type for ever.
-        if len(codes) > 256:
+        if len(codes) > _MAX_TYPE_LENGTH:
             raise DecodeError("a group's type is too long")
         for count, element, code in _TYPE_CODE.findall(codes):
             if code:
@@ -88,8 +98,8 @@ class _Reader:
 
     def _object(self, head: int) -> Any:
         if head != _NEW:
-            return self._earlier(head, self._objects)
-        slot = self._descend()
+            return self._follow_reference(head, self._objects)
+        slot = self._begin_object()
         lineage = self._class(self._byte())
         values: list[Any] = []
         while (head := self._byte()) != _END:
@@ -102,18 +112,21 @@ class _Reader:
     def _class(self, head: int) -> tuple[str, ...]:
         """The names of a class and its ancestors."""
         if head != _NEW:
-            lineage = () if head == _NIL else self._earlier(head, self._objects)
+            lineage = () if head == _NIL else self._follow_reference(head, self._objects)
             if type(lineage) is not tuple or len(lineage) > MAX_DEPTH:
                 raise DecodeError("a reference to a class names something else")
             return lineage
-        slot = self._descend()
+        slot = self._begin_object()
         name = self._string(self._byte()) or b""
         self._integer(self._byte(), signed=True)  # The class's version.
-        self._objects[slot] = lineage = (name.decode(errors="replace"), *self._class(self._byte()))
+        ancestors = self._class(self._byte())
+        lineage = (name.decode(errors="replace"), *ancestors)
+        self._objects[slot] = lineage
         self._depth -= 1
         return lineage
 
-    def _descend(self) -> int:
+    def _begin_object(self) -> int:
+        """Go one level deeper, and reserve the number of the object or class that starts here."""
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise DecodeError(f"nested more than {MAX_DEPTH} deep")
@@ -122,18 +135,19 @@ class _Reader:
 
     def _c_string(self, head: int) -> Any:
         if head != _NEW:
-            return self._earlier(head, self._objects)
+            return self._follow_reference(head, self._objects)
         self._objects.append(self._string(self._byte()))
         return self._objects[-1]
 
     def _string(self, head: int) -> bytes | None:
         if head != _NEW:
-            earlier: bytes | None = self._earlier(head, self._strings)
+            earlier: bytes | None = self._follow_reference(head, self._strings)
             return earlier
-        self._strings.append(self._take(self._integer(self._byte(), signed=False)))
+        length = self._integer(self._byte(), signed=False)
+        self._strings.append(self._take(length))
         return self._strings[-1]
 
-    def _earlier(self, head: int, table: list[Any]) -> Any:
+    def _follow_reference(self, head: int, table: list[Any]) -> Any:
         if head == _NIL:
             return None
         index = self._integer(head, signed=True) - _FIRST_REFERENCE
@@ -144,7 +158,7 @@ class _Reader:
     def _real(self, head: int, code: str) -> float:
         if head != _REAL:
             return float(self._integer(head, signed=True))
-        layout = ("<" if self._order == "little" else ">") + code
+        layout = ("<" if self._byte_order == "little" else ">") + code
         return float(struct.unpack(layout, self._take(struct.calcsize(layout)))[0])
 
     def _integer(self, head: int, *, signed: bool) -> int:
@@ -152,18 +166,19 @@ class _Reader:
             return head - 256 if signed and head > 127 else head
         if head not in _INTEGER_WIDTHS:
             raise DecodeError(f"tag {head:#x} stands where a number should")
-        return int.from_bytes(self._take(_INTEGER_WIDTHS[head]), self._order, signed=signed)
+        return int.from_bytes(self._take(_INTEGER_WIDTHS[head]), self._byte_order, signed=signed)
 
     def _byte(self) -> int:
         try:
-            byte = self._blob[self._at]
+            byte = self._blob[self._offset]
         except IndexError:
             raise DecodeError("it ends too soon") from None
-        self._at += 1
+        self._offset += 1
         return byte
 
     def _take(self, count: int) -> bytes:
-        start, self._at = self._at, self._at + count
-        if self._at > len(self._blob):
+        start = self._offset
+        self._offset += count
+        if self._offset > len(self._blob):
             raise DecodeError("it ends too soon")
-        return self._blob[start : self._at]
+        return self._blob[start : self._offset]

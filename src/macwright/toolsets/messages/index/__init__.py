@@ -1,1 +1,4 @@
-"""A disposable index that proposes which messages may match a search."""
+"""The search index: a cache of every message's text, which proposes the messages that may match.
+
+The database stays the authority. Each proposal is checked against its row, and the index can be deleted.
+"""

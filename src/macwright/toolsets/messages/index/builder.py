@@ -1,7 +1,7 @@
-"""Making segments from the database.
+"""Building the index's segments from the database.
 
-A segment's rows come back from one aggregate query as a few long values. SQLite does that without
-Python's lock, so it runs beside the decoding, and their digest says whether anything in them has changed.
+One aggregate query returns a segment's rows as a few long values. SQLite runs it without holding the GIL, so
+it can run while another segment is being decoded. A digest of the values shows whether any row has changed.
 """
 
 import hashlib
@@ -37,8 +37,9 @@ _BETWEEN_BODIES = b"\xff\xfd\xfb\xf9"
 _PLAIN_TEXT = b"\xfc"
 """Marks a record that is the `text` column, for a row without a body."""
 _UNUSUAL = 128
-"""Beside the traits: this row has more to search than its body, and takes the slow path."""
-_TELLTALES = {
+"""A bit above the traits, for a row that has more to search than its body and so takes the slow path."""
+# Bytes whose presence in a record means that its row may have a trait.
+_TRAIT_MARKERS = {
     b"://": Trait.LINK,
     TRANSCRIPT_KEY.encode(): _UNUSUAL,
     **{DETECTION_KEYS[kind].encode(): trait for kind, trait in DETECTED.items()},
@@ -47,27 +48,35 @@ _TELLTALES = {
 
 @dataclass(frozen=True)
 class SegmentRows:
+    """What the database holds for one segment, before it is decoded."""
+
     number: int
     digest: str
     numbers: bytes
-    """For each row: ROWID, date, handle and traits."""
+    """JSON: four lists, of the rows' ROWIDs, dates, handle ids and traits."""
     records: bytes
+    """Each row's body or plain text, with `_BETWEEN_BODIES` between them."""
 
 
 def segment_numbers(db: MessagesDb) -> list[int]:
-    """The segments that have rows. It jumps, since ROWIDs can be far apart."""
+    """The numbers of the segments that have rows. It skips gaps, since ROWIDs can be far apart."""
     numbers: list[int] = []
     rowid = db.value("SELECT min(ROWID) FROM message")
     while rowid is not None:
-        numbers.append(rowid // ROWIDS_PER_SEGMENT)
-        rowid = db.value("SELECT min(ROWID) FROM message WHERE ROWID > ?", rowids_of(numbers[-1])[1:])
+        number = rowid // ROWIDS_PER_SEGMENT
+        numbers.append(number)
+        _, last_rowid = rowids_of(number)
+        rowid = db.value("SELECT min(ROWID) FROM message WHERE ROWID > ?", [last_rowid])
     return numbers
 
 
-def read_material(db: MessagesDb, number: int) -> SegmentRows | None:
+def read_segment_rows(db: MessagesDb, number: int) -> SegmentRows | None:
+    """Read the rows of one segment, or return None if it has none."""
     column = db.schema.column
     number_in = partial(db.schema.number, "message")
-    body, text, subject = (column("message", name) for name in ("attributedBody", "text", "subject"))
+    body = column("message", "attributedBody")
+    text = column("message", "text")
+    subject = column("message", "subject")
     transcripts = f"""SELECT group_concat(hex({column("attachment", "user_info")}))
                       FROM message_attachment_join JOIN attachment ON attachment.ROWID = attachment_id
                       WHERE message_id = message.ROWID"""
@@ -75,6 +84,7 @@ def read_material(db: MessagesDb, number: int) -> SegmentRows | None:
     is_reaction = (
         f"{number_in('associated_message_type')} BETWEEN {REACTION_TYPES[0]} AND {REACTION_TYPES[-1]}"
     )
+    # The last three values are read only so that the digest covers them.
     sql = f"""
         SELECT CAST(group_concat(ROWID) AS BLOB),
                CAST(group_concat({in_nanoseconds("date")}) AS BLOB),
@@ -87,37 +97,37 @@ def read_material(db: MessagesDb, number: int) -> SegmentRows | None:
                CAST(group_concat(CASE WHEN {is_audio} THEN ({transcripts}) END) AS BLOB)
         FROM message WHERE ROWID BETWEEN ? AND ?"""
     values = [value or b"" for value in db.rows(sql, rowids_of(number))[0]]
-    if not values[0]:
+    ids, dates, handle_ids, traits, records, *_ = values
+    if not ids:
         return None
     digest = hashlib.sha1(FORMAT.encode(), usedforsecurity=False)
     for value in values:
         digest.update(len(value).to_bytes(8))
         digest.update(value)
-    return SegmentRows(number, digest.hexdigest(), b"[[%b]]" % b"],[".join(values[:4]), values[4])
+    numbers = b"[[%b],[%b],[%b],[%b]]" % (ids, dates, handle_ids, traits)
+    return SegmentRows(number, digest.hexdigest(), numbers, records)
 
 
-def build_segment(db: MessagesDb, material: SegmentRows) -> Segment:
-    ids, dates, handle_ids, traits = from_json(material.numbers)
-    records = material.records.split(_BETWEEN_BODIES)
+def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
+    """Decode a segment's rows. The few that the fast path cannot handle are read again, in full."""
+    ids, dates, handle_ids, traits = from_json(rows.numbers)
+    records = rows.records.split(_BETWEEN_BODIES)
     if len(records) == len(ids):
-        for telltale, trait in _TELLTALES.items():
-            for at in _records_holding(telltale, material.records):
-                traits[at] |= int(trait)
-    else:  # Some body holds the separator.
+        for marker, trait in _TRAIT_MARKERS.items():
+            for position in _records_containing(marker, rows.records):
+                traits[position] |= int(trait)
+    else:  # Some body contains the separator, so every row takes the slow path.
         records = [b""] * len(ids)
 
-    raw_texts = [
-        record[1:] if record[:1] == _PLAIN_TEXT else text_bytes(record) or None for record in records
-    ]
-    texts = [
-        b"" if not raw else raw.lower() if raw.isascii() else fold(raw.decode(errors="replace"))
-        for raw in raw_texts
-    ]
-    slow = {ids[at]: at for at, raw in enumerate(raw_texts) if raw is None or traits[at] & _UNUSUAL}
-    attachments = attachments_of(db, slow)
-    for row in messages_by_id(db, slow):
-        content = row, row.decode_body(), attachments[row.id]
-        texts[slow[row.id]], traits[slow[row.id]] = searchable_text(*content), traits_of(*content)
+    texts, unreadable = _fold_records(records)
+    unusual = [position for position, bits in enumerate(traits) if bits & _UNUSUAL]
+    slow_positions = {ids[position]: position for position in unreadable + unusual}
+    attachments = attachments_of(db, slow_positions)
+    for row in messages_by_id(db, slow_positions):
+        position = slow_positions[row.id]
+        body = row.decode_body()
+        texts[position] = searchable_text(row, body, attachments[row.id])
+        traits[position] = traits_of(row, body, attachments[row.id])
 
     if dates != sorted(dates):
         in_date_order = itemgetter(*sorted(range(len(ids)), key=dates.__getitem__))
@@ -133,10 +143,30 @@ def build_segment(db: MessagesDb, material: SegmentRows) -> Segment:
     )
 
 
-def _records_holding(telltale: bytes, records: bytes) -> Iterator[int]:
-    """Few do, so one pass over them all is much faster than a look into each."""
-    at, start = 0, 0
-    while (found := find(records, telltale, start)) >= 0:
-        at += count(records, _BETWEEN_BODIES, start, found)
-        yield at
-        start = found + len(telltale)
+def _fold_records(records: list[bytes]) -> tuple[list[bytes], list[int]]:
+    """The fast path: each record's folded text, and the positions of those that it could not read."""
+    texts: list[bytes] = []
+    unreadable = []
+    for record in records:
+        if record[:1] == _PLAIN_TEXT:
+            text = record[1:]
+        elif quick_text := text_bytes(record):
+            text = quick_text
+        else:
+            text = b""
+            unreadable.append(len(texts))
+        texts.append(text.lower() if text.isascii() else fold(text.decode(errors="replace")))
+    return texts, unreadable
+
+
+def _records_containing(marker: bytes, records: bytes) -> Iterator[int]:
+    """The position of each record that contains the marker.
+
+    Few do, so one pass over all the records is much faster than a search of each.
+    """
+    position = 0
+    start = 0
+    while (found := find(records, marker, start)) >= 0:
+        position += count(records, _BETWEEN_BODIES, start, found)
+        yield position
+        start = found + len(marker)

@@ -1,7 +1,7 @@
-"""The index on disk, which only saves the next process from building it again.
+"""The copy of the index on disk, which only saves the next process from building it again.
 
 Segments are named for their content and every file has a checksum, so there is nothing to lock or repair:
-a file that is torn, stale or gone, by a kill or by another server, is simply made again.
+if a kill or another server leaves a file half written, stale or missing, it is simply made again.
 """
 
 import hashlib
@@ -19,27 +19,33 @@ from macwright.toolsets.messages.index.builder import FORMAT
 from macwright.toolsets.messages.index.segment import Segment, Summary
 
 _CONTENTS = "contents"
+"""The file that lists the segments, and the position in the WAL up to which they are current."""
+_CHECKSUM_BYTES = 4
 
 log = logging.getLogger(__name__)
 
 
 class SegmentCache:
+    """The folder that holds one database's segments. A failure to read or write it is never an error."""
+
     def __init__(self, indexes: Path, database: Path) -> None:
         self.folder = indexes / hashlib.sha256(os.fsencode(database)).hexdigest()[:16]
         self._has_warned = False
 
     def load_contents(self) -> tuple[WalPosition | None, list[Summary]]:
-        written_as, mark, summaries = json.loads(self._read(_CONTENTS) or "[null, null, null]")
-        return (
-            (WalPosition(*mark), [Summary(*fields) for fields in summaries])
-            if written_as == FORMAT
-            else (None, [])
-        )
+        """The saved WAL position and summaries. There are none if another format wrote them."""
+        content = self._read(_CONTENTS)
+        if content is None:
+            return None, []
+        saved_format, position, summaries = json.loads(content)
+        if saved_format != FORMAT:
+            return None, []
+        return WalPosition(*position), [Summary(*fields) for fields in summaries]
 
-    def save_contents(self, mark: WalPosition, summaries: Iterable[Summary]) -> None:
-        """Also removes every other segment, so that text which was deleted does not live on here."""
+    def save_contents(self, position: WalPosition, summaries: Iterable[Summary]) -> None:
+        """Save the list of segments, and remove all others so that deleted text does not live on here."""
         summaries = list(summaries)
-        self._write(_CONTENTS, json.dumps([FORMAT, mark, summaries]).encode())
+        self._write(_CONTENTS, json.dumps([FORMAT, position, summaries]).encode())
         self.remove_all_but({_CONTENTS, *(summary.digest for summary in summaries)})
 
     def load(self, digest: str) -> Segment | None:
@@ -55,6 +61,7 @@ class SegmentCache:
                 (self.folder / name).unlink()
 
     def size(self) -> int:
+        """The bytes that the files take."""
         total = 0
         for name in self._names():
             with suppress(OSError):
@@ -70,15 +77,20 @@ class SegmentCache:
     def _read(self, name: str) -> bytes | None:
         try:
             with (self.folder / name).open("rb", buffering=0) as file:
-                checksum, content = file.read(4), file.readall()
+                checksum = file.read(_CHECKSUM_BYTES)
+                content = file.readall()
         except OSError:
             return None
-        return content if content and zlib.crc32(content).to_bytes(4) == checksum else None
+        return content if content and _checksum(content) == checksum else None
 
     def _write(self, name: str, content: bytes) -> None:
         try:
-            write_private(self.folder / name, zlib.crc32(content).to_bytes(4) + content)
+            write_private(self.folder / name, _checksum(content) + content)
         except OSError as error:
             if not self._has_warned:
                 log.warning("The search index stays in memory, since it cannot be saved: %s", error)
             self._has_warned = True
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)

@@ -1,4 +1,4 @@
-"""Keeping the index level with the database."""
+"""The search index of one database, and how it is kept up to date."""
 
 import threading
 from collections import deque
@@ -12,7 +12,7 @@ from macwright.appdata.sqlite.wal import WalPosition, changes_since
 from macwright.toolsets.messages.index.builder import (
     SegmentRows,
     build_segment,
-    read_material,
+    read_segment_rows,
     segment_numbers,
 )
 from macwright.toolsets.messages.index.disk_cache import SegmentCache
@@ -20,11 +20,16 @@ from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segmen
 from macwright.toolsets.messages.store.source import MessagesDb
 
 _READ_AHEAD = 4
+"""How many segments are read from the database ahead of the one that is being built."""
+_READER_THREADS = 2
+_SEGMENTS_WITHOUT_PROGRESS = 16
+"""A refresh of no more than this is too quick to be worth reporting."""
+_LOCK_POLL_SECONDS = 0.05
 
 
 @dataclass
 class RefreshStats:
-    """What one refresh did, counted in rows. A change to one row renews its whole segment."""
+    """What one refresh did, counted in rows. A change to one row rebuilds its whole segment."""
 
     scanned: int = 0
     added: int = 0
@@ -33,113 +38,136 @@ class RefreshStats:
 
 
 class Index:
+    """A summary of every segment, and the segments that have been loaded. Threads can share it."""
+
     def __init__(self, indexes: Path, database: Path) -> None:
         self.shelf = SegmentCache(indexes, database)
         self.newest_first: list[Summary] = []
         self._lock = threading.Lock()
         self._version: object = None
-        self._mark: WalPosition | None = None
+        self._wal_position: WalPosition | None = None
         self._summaries: dict[int, Summary] = {}
         self._loaded: dict[str, Segment] = {}
 
     @property
     def size(self) -> int:
+        """How many rows are indexed."""
         return sum(summary.size for summary in self.newest_first)
 
     def refresh(self, db: MessagesDb, *, rebuild: bool = False) -> RefreshStats:
-        while not self._lock.acquire(timeout=0.05):
+        """Bring the index up to date with the database. With `rebuild`, start from nothing."""
+        while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
             db.call.check()
         try:
             if rebuild:
-                self._version, self._mark, self._summaries, self._loaded = None, None, {}, {}
-                self.shelf.remove_all_but(set())
+                self._clear()
             version = db.pool.version()
-            upkeep = RefreshStats() if version == self._version else self._catch_up(db)
+            if version == self._version:
+                return RefreshStats()
+            stats = self._catch_up(db)
             self._version = version
-            return upkeep
+            return stats
         finally:
             self._lock.release()
 
     def segment(self, db: MessagesDb, summary: Summary) -> Segment | None:
-        """From memory, else from disk, else from the database."""
+        """Get a segment from memory, else from disk, else from the database. None if its rows are gone."""
         if segment := self._loaded.get(summary.digest):
             return segment
         db.call.check()
         if segment := self.shelf.load(summary.digest):
             self._loaded[summary.digest] = segment
             return segment
-        material = read_material(db, summary.number)
-        return self._obtain(db, material) if material else None
+        rows = read_segment_rows(db, summary.number)
+        return self._load_or_build(db, rows) if rows else None
+
+    def _clear(self) -> None:
+        self._version = None
+        self._wal_position = None
+        self._summaries = {}
+        self._loaded = {}
+        self.shelf.remove_all_but(set())
 
     def _catch_up(self, db: MessagesDb) -> RefreshStats:
         if not self._summaries:
-            self._mark, saved = self.shelf.load_contents()
+            self._wal_position, saved = self.shelf.load_contents()
             self._summaries = {summary.number: summary for summary in saved}
-        mark, touched = changes_since(db.pool, self._mark)
-        numbers = self._suspects(db, touched)
-        upkeep = RefreshStats()
-        # Until this is through, the old mark stands, so a call that is cancelled here loses nothing.
-        with closing(_read_ahead(db, numbers)) as materials:
-            for done, (number, material) in enumerate(zip(numbers, materials, strict=True), 1):
+        wal_position, touched = changes_since(db.pool, self._wal_position)
+        numbers = self._segments_to_check(db, touched)
+        stats = RefreshStats()
+        # The old WAL position stands until this loop ends, so a call that is cancelled in it loses nothing.
+        with closing(_read_ahead(db, numbers)) as rows_of_each:
+            for done, (number, rows) in enumerate(zip(numbers, rows_of_each, strict=True), 1):
                 db.call.check()
-                self._renew(db, number, material, upkeep)
-                if len(numbers) > _READ_AHEAD * 4:
+                self._update_segment(db, number, rows, stats)
+                if len(numbers) > _SEGMENTS_WITHOUT_PROGRESS:
                     db.call.progress(done, len(numbers), "Indexing messages")
         current = sorted(self._summaries.values(), key=lambda summary: summary.newest, reverse=True)
-        if (mark, current) != (self._mark, self.newest_first):
-            self.shelf.save_contents(mark, current)
-        self._mark, self.newest_first = mark, current
+        if wal_position != self._wal_position or current != self.newest_first:
+            self.shelf.save_contents(wal_position, current)
+        self._wal_position = wal_position
+        self.newest_first = current
         for digest in set(self._loaded) - {summary.digest for summary in current}:
             self._loaded.pop(digest, None)
-        return upkeep
+        return stats
 
-    def _suspects(self, db: MessagesDb, touched: list[range] | None) -> list[int]:
+    def _segments_to_check(self, db: MessagesDb, touched: list[range] | None) -> list[int]:
+        """The segments that may have changed, last first.
+
+        `touched` has the ranges of ROWIDs that were written to, or is None if the WAL cannot tell.
+        """
         present = segment_numbers(db)
-        suspects = {*present, *self._summaries}
-        if touched is not None:
-            spans = {(rows.start // ROWIDS_PER_SEGMENT, rows.stop // ROWIDS_PER_SEGMENT) for rows in touched}
-            in_a_span = {number for first, last in spans for number in present if first <= number <= last}
-            # The last one always: an audio transcript arrives later, in another table.
-            suspects = in_a_span | {*present[-1:]} | (set(present) ^ self._summaries.keys())
-        return sorted(suspects, reverse=True)
+        if touched is None:
+            return sorted({*present, *self._summaries}, reverse=True)
+        spans = {(rows.start // ROWIDS_PER_SEGMENT, rows.stop // ROWIDS_PER_SEGMENT) for rows in touched}
+        written_to = {number for first, last in spans for number in present if first <= number <= last}
+        added_or_removed = set(present) ^ self._summaries.keys()
+        # The last segment is always checked, because an audio transcript arrives later, in another table.
+        last_segment = set(present[-1:])
+        return sorted(written_to | added_or_removed | last_segment, reverse=True)
 
-    def _renew(self, db: MessagesDb, number: int, material: SegmentRows | None, upkeep: RefreshStats) -> None:
+    def _update_segment(
+        self, db: MessagesDb, number: int, rows: SegmentRows | None, stats: RefreshStats
+    ) -> None:
         old = self._summaries.get(number)
         old_size = old.size if old else 0
-        if material is None:
+        if rows is None:
             self._summaries.pop(number, None)
-            upkeep.removed += old_size
-        elif old and old.digest == material.digest:
-            upkeep.scanned += old_size
+            stats.removed += old_size
+        elif old and old.digest == rows.digest:
+            stats.scanned += old_size
         else:
-            dates = self._obtain(db, material).dates
-            self._summaries[number] = Summary(number, material.digest, len(dates), dates[0], dates[-1])
-            upkeep.scanned += len(dates)
-            upkeep.added += max(0, len(dates) - old_size)
-            upkeep.removed += max(0, old_size - len(dates))
-            upkeep.updated += min(old_size, len(dates))
+            dates = self._load_or_build(db, rows).dates
+            size = len(dates)
+            self._summaries[number] = Summary(number, rows.digest, size, oldest=dates[0], newest=dates[-1])
+            stats.scanned += size
+            stats.added += max(0, size - old_size)
+            stats.removed += max(0, old_size - size)
+            stats.updated += min(old_size, size)
 
-    def _obtain(self, db: MessagesDb, material: SegmentRows) -> Segment:
+    def _load_or_build(self, db: MessagesDb, rows: SegmentRows) -> Segment:
         # It may be on disk already, from another server or from a build that was killed.
-        segment = self.shelf.load(material.digest)
+        segment = self.shelf.load(rows.digest)
         if segment is None:
-            segment = build_segment(db, material)
-            self.shelf.save(material.digest, segment)
-        self._loaded[material.digest] = segment
+            segment = build_segment(db, rows)
+            self.shelf.save(rows.digest, segment)
+        self._loaded[rows.digest] = segment
         return segment
 
 
 def _read_ahead(db: MessagesDb, numbers: list[int]) -> Generator[SegmentRows | None, None, None]:
+    """Yield each segment's rows in order, while other threads read the next few."""
+
     def read(number: int) -> SegmentRows | None:
-        with db.another() as own:
-            return read_material(own, number)
+        with db.another() as connection:
+            return read_segment_rows(connection, number)
 
     if len(numbers) <= _READ_AHEAD:
-        yield from (read_material(db, number) for number in numbers)
+        yield from (read_segment_rows(db, number) for number in numbers)
         return
-    with ThreadPoolExecutor(2, "index") as readers:
-        waiting = deque(readers.submit(read, number) for number in numbers[:_READ_AHEAD])
+    with ThreadPoolExecutor(_READER_THREADS, "index") as readers:
+        pending = deque(readers.submit(read, number) for number in numbers[:_READ_AHEAD])
         for number in numbers[_READ_AHEAD:]:
-            waiting.append(readers.submit(read, number))
-            yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+            pending.append(readers.submit(read, number))
+            yield pending.popleft().result()
+        yield from (future.result() for future in pending)

@@ -1,4 +1,4 @@
-"""What a search looks at in a message. The index and the final check both go through here."""
+"""The text and traits of a message that a search compares. The index and the final check share them."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ SEPARATOR = b"\xff"
 
 
 class Trait(IntFlag):
+    """A yes-or-no fact about a message that a search can filter on. One byte holds them all."""
+
     FROM_ME = 1
     REACTION = 2
     LINK = 4
@@ -23,6 +25,7 @@ class Trait(IntFlag):
 
 
 DETECTED = {"address": Trait.ADDRESS, "phone_number": Trait.PHONE_NUMBER, "date": Trait.DATE}
+"""The trait for each kind of thing that Messages detects in a text."""
 
 
 def fold(text: str) -> bytes:
@@ -32,14 +35,20 @@ def fold(text: str) -> bytes:
 
 
 def searchable_text(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> bytes:
+    """A message's text, subject and transcript, folded and joined."""
     texts = (body.text, row.subject, transcript_of(body, attachments))
     return SEPARATOR.join(fold(text) for text in texts if text)
 
 
 def traits_of(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> int:
-    traits = [DETECTED.get(span.detected or "", 0) for span in body.spans]
-    traits += [Trait.FROM_ME] if row.is_from_me else []
-    traits += [Trait.REACTION] if row.is_reaction else []
-    traits += [Trait.LINK] if body.web_links() else []
-    traits += [Trait.ATTACHMENT] if any(attachment.is_shown for attachment in attachments) else []
-    return sum(set(traits))
+    """A message's `Trait` bits."""
+    traits = {DETECTED.get(span.detected or "", 0) for span in body.spans}
+    if row.is_from_me:
+        traits.add(Trait.FROM_ME)
+    if row.is_reaction:
+        traits.add(Trait.REACTION)
+    if body.web_links():
+        traits.add(Trait.LINK)
+    if any(attachment.is_shown for attachment in attachments):
+        traits.add(Trait.ATTACHMENT)
+    return sum(traits)  # Much faster than `|`, which makes a new flag each time.

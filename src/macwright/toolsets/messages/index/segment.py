@@ -12,6 +12,7 @@ from stringzilla import rfind
 from macwright.toolsets.messages.store.timeline import Position
 
 ROWIDS_PER_SEGMENT = 2048
+_INTEGER_BYTES = 8
 
 
 def rowids_of(number: int) -> tuple[int, int]:
@@ -24,7 +25,7 @@ class Summary(NamedTuple):
 
     number: int
     digest: str
-    """Of everything that the segment was made from."""
+    """A hash of everything that the segment was made from. It is also the name of its file."""
     size: int
     oldest: int
     newest: int
@@ -32,16 +33,20 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Segment:
+    """The messages of one segment as parallel columns, oldest first."""
+
     ids: "array[int]"
     dates: "array[int]"
     handle_ids: "array[int]"
     starts: "array[int]"
     """Where each message starts in `text`, and then where the last one ends."""
     traits: bytes
+    """One byte of `Trait` bits for each message."""
     text: bytes
+    """Every message's searchable text, with a separator after each."""
 
     def matches(self, needle: bytes, oldest: int, before: Position, mask: bytes) -> Iterator[int]:
-        """The index of each message that holds `needle` and has a 1 in the mask, newest first."""
+        """The position of each message that contains `needle` and has a 1 in the mask, newest first."""
         low = bisect_left(self.dates, oldest)
         high = bisect_left(self.dates, before.date)
         while high < len(self.ids) and (self.dates[high], self.ids[high]) < before:
@@ -63,9 +68,17 @@ class Segment:
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Segment":
+        """Read what `to_bytes` wrote: the number of messages, then each column in turn."""
         (size,) = struct.unpack_from("q", content)
-        numbers = array("q", content[8 : 8 * (4 * size + 2)])
-        ids, dates, handle_ids = (numbers[n * size : (n + 1) * size] for n in range(3))
-        traits_at = 8 * (len(numbers) + 1)
-        traits, text = content[traits_at : traits_at + size], content[traits_at + size :]
-        return cls(ids, dates, handle_ids, numbers[3 * size :], traits, text)
+        integer_count = 3 * size + (size + 1)  # Three columns, and `starts` with its extra entry.
+        traits_start = _INTEGER_BYTES * (1 + integer_count)
+        text_start = traits_start + size
+        integers = array("q", content[_INTEGER_BYTES:traits_start])
+        return cls(
+            ids=integers[:size],
+            dates=integers[size : 2 * size],
+            handle_ids=integers[2 * size : 3 * size],
+            starts=integers[3 * size :],
+            traits=content[traits_start:text_start],
+            text=content[text_start:],
+        )

@@ -1,1 +1,1 @@
-"""From handles and chat rows to people and conversations."""
+"""Merging handles and chat rows into people and conversations, and finding them by name."""

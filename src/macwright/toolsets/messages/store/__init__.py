@@ -1,1 +1,1 @@
-"""The row level: where a database is, how it is opened, and its rows as they are stored."""
+"""Finding a Messages database, and reading its rows as they are stored."""

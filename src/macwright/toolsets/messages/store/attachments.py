@@ -1,4 +1,4 @@
-"""Rows of `attachment`."""
+"""Rows of the `attachment` table, and the files that they name."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,6 +17,8 @@ _TRANSCRIPT_KEY = "audio-transcription"
 
 
 class AttachmentRow(NamedTuple):
+    """A row of `attachment`. Fields are named for their columns."""
+
     id: RowId
     guid: str
     filename: str | None
@@ -39,7 +41,7 @@ class AttachmentRow(NamedTuple):
 
 
 def transcript_of(body: Body, attachments: Iterable[AttachmentRow]) -> str | None:
-    """What an audio message says, from whichever of its two places has it."""
+    """The transcript of an audio message, which may be in its body or in its attachment's `user_info`."""
     found = [span.transcript for span in body.spans]
     for attachment in attachments:
         if attachment.user_info and _TRANSCRIPT_KEY.encode() in attachment.user_info:
@@ -51,6 +53,7 @@ def transcript_of(body: Body, attachments: Iterable[AttachmentRow]) -> str | Non
 
 
 def attachments_of(db: MessagesDb, message_ids: Iterable[int]) -> defaultdict[int, list[AttachmentRow]]:
+    """The attachments of each message, by the message's id."""
     sql = f"""SELECT link.message_id, {db.schema.select_list("attachment", AttachmentRow)}
               FROM message_attachment_join AS link JOIN attachment ON attachment.ROWID = link.attachment_id
               WHERE link.message_id IN (?) ORDER BY attachment.ROWID"""
@@ -61,7 +64,7 @@ def attachments_of(db: MessagesDb, message_ids: Iterable[int]) -> defaultdict[in
 
 
 def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, Path]:
-    """The row, and its file, which is on this disk and inside Messages' own folders."""
+    """An attachment's row and file. It fails unless the file is on disk, in Messages' own folders."""
     sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE ROWID = ?"
     rows = db.rows(sql, [attachment_id])
     if not rows:
@@ -69,8 +72,10 @@ def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, 
         raise ToolError("not_found", cause, "Use an `id` from a message's `attachments`.")
     row = AttachmentRow._make(rows[0])
     try:
-        if row.filename and (path := db.file.attachment_file(row.filename)).is_file():
-            return row, path
+        if row.filename:
+            path = db.file.attachment_file(row.filename)
+            if path.is_file():
+                return row, path
     except PermissionError:
         raise full_disk_access_denied(db.file.attachments_folder, CHAT_DB.app) from None
     raise ToolError(

@@ -1,4 +1,4 @@
-"""Rows of `chat` and `handle`, and figures about chats."""
+"""Rows of the `chat` and `handle` tables, and each chat's counts and latest date."""
 
 from collections.abc import Collection, Mapping
 from typing import Annotated, NamedTuple
@@ -14,13 +14,18 @@ _GROUP_STYLE = 43
 
 
 class HandleRow(NamedTuple):
+    """A row of `handle`: one phone number or email address, on one service."""
+
     id: RowId
     address: Annotated[str, Column("id")]
     service: str | None
     person_centric_id: str | None
+    """Shared by the handles that Messages knows to be one person's."""
 
 
 class ChatRow(NamedTuple):
+    """A row of `chat`. One conversation can have several, such as one for each service."""
+
     id: RowId
     guid: str
     chat_identifier: str
@@ -39,9 +44,9 @@ class Roster(NamedTuple):
     handles: list[HandleRow]
     chats: list[ChatRow]
     members: list[tuple[int, int]]
-    """Chat id and handle id."""
+    """Pairs of a chat's id and a member's handle id."""
     lookups: list[tuple[int, str]]
-    """Chat id and an identifier that it may share with its siblings."""
+    """Pairs of a chat's id and an identifier. Chats of the same group share one."""
 
 
 def read_roster(db: MessagesDb) -> Roster:
@@ -57,13 +62,13 @@ def read_roster(db: MessagesDb) -> Roster:
 
 @cached_until_next_write
 def last_activity(db: MessagesDb) -> Mapping[int, int]:
-    """The date of the latest row in each chat that has any."""
+    """The date of each chat's latest row, by chat id. Empty chats are left out."""
     links = "FROM chat_message_join AS link WHERE link.chat_id = chat.ROWID"
     rows = """FROM chat_message_join AS link CROSS JOIN message ON message.ROWID = link.message_id
               WHERE link.chat_id = chat.ROWID"""
     latest = f"(SELECT max({in_nanoseconds('message.date')}) {rows})"
     if db.schema.has("chat_message_join", "message_date"):
-        # The indexed date serves unless some link lacks it or has it in seconds. Those sort first.
+        # The link's own date is indexed, so use it unless one is missing or in seconds. Those sort first.
         lowest = f"(SELECT message_date {links} ORDER BY 1 LIMIT 1)"
         indexed = f"(SELECT message_date {rows} ORDER BY 1 DESC LIMIT 1)"
         latest = f"CASE WHEN {lowest} > {LARGEST_IN_SECONDS} THEN {indexed} ELSE {latest} END"
@@ -72,7 +77,7 @@ def last_activity(db: MessagesDb) -> Mapping[int, int]:
 
 
 def last_deleted(db: MessagesDb) -> Mapping[int, int]:
-    """Likewise, for what is in Recently Deleted."""
+    """The date of each chat's latest message in Recently Deleted, by chat id."""
     sql = f"""SELECT chat_id, max({in_nanoseconds("message.date")})
               FROM chat_recoverable_message_join JOIN message ON message.ROWID = message_id GROUP BY 1"""
     return dict(db.rows(sql))
@@ -80,6 +85,7 @@ def last_deleted(db: MessagesDb) -> Mapping[int, int]:
 
 @cached_until_next_write
 def unread_counts(db: MessagesDb) -> Mapping[int, int]:
+    """How many incoming messages are unread, by chat id."""
     if not db.schema.has("message", "is_read"):
         return {}
     return dict(
@@ -91,18 +97,24 @@ def unread_counts(db: MessagesDb) -> Mapping[int, int]:
 
 def row_counts(db: MessagesDb, chat_ids: Collection[int]) -> dict[int, int]:
     """How many rows each chat has, tapbacks and events included."""
-    version, gone = db.pool.version(), _rows_gone(db)
+    version = db.pool.version()
+    missing_rows = _count_missing_rows(db)
 
-    def count(chat_id: int, condition: str, while_same: object) -> int:
+    def count_links(chat_id: int, condition: str, while_same: object) -> int:
         sql = f"SELECT count(*) FROM chat_message_join WHERE chat_id = ? AND {condition}"
         return db.pool.cached((sql, chat_id), lambda: int(db.value(sql, [chat_id])), while_same=while_same)
 
-    # Links to rows that are gone are slow to count, but their number changes only when a row goes.
-    dangling = "message_id NOT IN (SELECT ROWID FROM message)"
-    return {at: count(at, "1", version) - (count(at, dangling, gone) if gone else 0) for at in chat_ids}
+    counts = {chat_id: count_links(chat_id, "1", version) for chat_id in chat_ids}
+    if missing_rows:
+        # Links to rows that are gone are slow to count, but their number changes only when a row goes.
+        is_dangling = "message_id NOT IN (SELECT ROWID FROM message)"
+        for chat_id in counts:
+            counts[chat_id] -= count_links(chat_id, is_dangling, missing_rows)
+    return counts
 
 
 @cached_until_next_write
-def _rows_gone(db: MessagesDb) -> int:
+def _count_missing_rows(db: MessagesDb) -> int:
+    """How many ROWIDs, up to the highest in use, have no message."""
     highest_linked = db.value("SELECT CAST(max(message_id) AS INTEGER) FROM chat_message_join") or 0
     return int(max(last_id(db), highest_linked) - db.value("SELECT count(*) FROM message"))

@@ -1,6 +1,6 @@
 """Apple's dates. They count from 2001: in seconds in old rows, in nanoseconds in new ones.
 
-Everything above the SQL sees nanoseconds, with 0 for unset.
+The SQL converts both, so Python code sees only nanoseconds, with 0 for a date that is not set.
 """
 
 from datetime import UTC, datetime, time, timedelta
@@ -8,14 +8,17 @@ from datetime import UTC, datetime, time, timedelta
 from macwright.core.errors import ToolError
 
 NANOSECONDS = 1_000_000_000
+"""In one second."""
 LARGEST_IN_SECONDS = 10**11
-EARLIEST, LATEST = -(2**63) + 1, 2**63 - 1
+"""A stored date above this is in nanoseconds."""
+EARLIEST = -(2**63) + 1
+LATEST = 2**63 - 1
 
 _EPOCH = datetime(2001, 1, 1, tzinfo=UTC)
 
 
 def in_nanoseconds(column: str) -> str:
-    """SQL for a date column, whichever unit each of its values is in."""
+    """SQL for a date column in nanoseconds, whichever unit each of its values is in."""
     return (
         f"CAST(CASE WHEN {column} > {LARGEST_IN_SECONDS} THEN {column}"
         f" ELSE ifnull({column}, 0) * {NANOSECONDS} END AS INTEGER)"
@@ -31,11 +34,17 @@ def from_datetime(moment: datetime) -> int:
 
 
 def between(after: datetime | None, before: datetime | None) -> range:
-    """The dates from `after` to `before`. A whole second counts to its end, since results show seconds."""
+    """The range of dates from `after` to `before`, with both included."""
     if after and before and after > before:
         raise ToolError("invalid_argument", "`after` is later than `before`.", "Swap them.")
     if before and before == after and before.time() == time.min:
         before += timedelta(days=1, seconds=-1)  # One date for both means that day.
-    slack = 0 if before is None else 999 if before.microsecond else NANOSECONDS - 1
-    last = LATEST if before is None else min(LATEST, from_datetime(before) + slack)
-    return range(EARLIEST if after is None else from_datetime(after), last + 1)
+    first = EARLIEST if after is None else from_datetime(after)
+    last = LATEST if before is None else _last_nanosecond(before)
+    return range(first, last + 1)
+
+
+def _last_nanosecond(moment: datetime) -> int:
+    """The end of a moment. A whole second lasts until the next one, because results show only seconds."""
+    length = 1000 if moment.microsecond else NANOSECONDS
+    return min(LATEST, from_datetime(moment) + length - 1)

@@ -1,4 +1,4 @@
-"""Rows of `message`, and the rows that refer to them."""
+"""Rows of the `message` table, and the rows that refer to them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,14 +11,17 @@ from macwright.toolsets.messages.store.schema import Date, RowId
 from macwright.toolsets.messages.store.source import MessagesDb
 
 TAPBACKS = ("loved", "liked", "disliked", "laughed", "emphasized", "questioned", "reacted", "sticker")
+"""In the order of `associated_message_type`, which counts from 2000 to add one and 3000 to remove it."""
 PLACED_STICKER = 1000
 POLL_VOTE = 4000
 REACTION_TYPES = range(PLACED_STICKER, POLL_VOTE + 1)
-_FIRST_TAPBACK, _FIRST_WITHDRAWAL = 2000, 3000
+_FIRST_TAPBACK = 2000
+_FIRST_WITHDRAWAL = 3000
+_MAX_PART_DIGITS = 6
 
 
 class MessageRow(NamedTuple):
-    """Fields are named for their columns. One that this database lacks is None or 0."""
+    """A row of `message`. Fields are named for their columns, and are None or 0 if the column is absent."""
 
     id: RowId
     guid: str
@@ -58,32 +61,40 @@ class MessageRow(NamedTuple):
 
     @property
     def is_reaction(self) -> bool:
-        """A tapback, a sticker on a bubble, or a vote."""
+        """Whether this row is a tapback, a sticker on a bubble, or a vote."""
         return self.associated_message_type in REACTION_TYPES
 
     @property
     def tapback(self) -> str | None:
+        """The name of the tapback that this row adds or removes, if it is one."""
         kind = self.associated_message_type
+        if kind == PLACED_STICKER:
+            return "sticker"
         if not _FIRST_TAPBACK <= kind < POLL_VOTE:
-            return "sticker" if kind == PLACED_STICKER else None
-        return TAPBACKS[kind % 1000] if kind % 1000 < len(TAPBACKS) else "reacted"
+            return None
+        position = kind % (_FIRST_WITHDRAWAL - _FIRST_TAPBACK)
+        return TAPBACKS[position] if position < len(TAPBACKS) else "reacted"
 
     @property
     def is_withdrawal(self) -> bool:
+        """Whether this row removes a tapback."""
         return _FIRST_WITHDRAWAL <= self.associated_message_type < POLL_VOTE
 
     @property
     def target(self) -> tuple[str, int]:
-        """The GUID and part that this row refers to: `p:PART/GUID`, `bp:GUID` or a bare GUID."""
+        """The GUID and part that this row refers to, from `p:PART/GUID`, `bp:GUID` or a bare GUID."""
         reference = self.associated_message_guid or ""
         prefix, slash, guid = reference.partition("/")
         if slash and prefix.startswith("p:"):
-            return guid, int(prefix[2:]) if prefix[2:].isdecimal() and len(prefix) < 9 else 0
+            part = prefix.removeprefix("p:")
+            if part.isdecimal() and len(part) <= _MAX_PART_DIGITS:
+                return guid, int(part)
+            return guid, 0
         return reference.removeprefix("bp:"), 0
 
 
 class ChatLinks(NamedTuple):
-    """Where a message is kept."""
+    """The chats that a message is in."""
 
     chat_ids: tuple[int, ...] = ()
     deleted: int | None = None
@@ -98,35 +109,36 @@ def is_ordinary(schema: Schema) -> str:
 
 
 def messages_where(db: MessagesDb, condition: str, *parameters: object) -> list[MessageRow]:
-    return list(map(MessageRow._make, db.rows(f"{_select(db)} WHERE {condition}", parameters)))
+    return list(map(MessageRow._make, db.rows(f"{_select_messages(db)} WHERE {condition}", parameters)))
 
 
 def messages_by_id(db: MessagesDb, ids: Iterable[int]) -> list[MessageRow]:
-    """In the order asked for, without those that are gone."""
+    """The rows with these ids, in the order given. Those that no longer exist are left out."""
     ids = list(ids)
-    found = {row.id: row for row in _among(db, "ROWID", ids)}
+    found = {row.id: row for row in _messages_with(db, "ROWID", ids)}
     return [found[message_id] for message_id in ids if message_id in found]
 
 
 def messages_by_guid(db: MessagesDb, guids: Iterable[str]) -> dict[str, MessageRow]:
-    return {row.guid: row for row in _among(db, "guid", set(guids))}
+    return {row.guid: row for row in _messages_with(db, "guid", set(guids))}
 
 
 def rows_referring_to(db: MessagesDb, part_counts: dict[str, int]) -> dict[str, list[MessageRow]]:
     """The tapbacks, votes and updates on each of these GUIDs, oldest first."""
-    references = [
-        f"{prefix}{guid}"
-        for guid, parts in part_counts.items()
-        for prefix in ("", "bp:", *(f"p:{part}/" for part in range(parts)))
-    ]
+    references: list[str] = []
+    for guid, part_count in part_counts.items():
+        references += (guid, f"bp:{guid}")
+        for part in range(part_count):
+            references.append(f"p:{part}/{guid}")
+    rows = _messages_with(db, "associated_message_guid", references)
     found = defaultdict(list)
-    for row in sorted(_among(db, "associated_message_guid", references), key=lambda row: (row.date, row.id)):
+    for row in sorted(rows, key=lambda row: (row.date, row.id)):
         found[row.target[0]].append(row)
     return found
 
 
 def replies_to(db: MessagesDb, guids: Iterable[str]) -> dict[str, list[int]]:
-    """The ids of the replies in each thread, oldest first."""
+    """The ids of the replies to each of these GUIDs, oldest first."""
     found = defaultdict(list)
     if db.schema.has("message", "thread_originator_guid"):
         sql = "SELECT thread_originator_guid, ROWID FROM message WHERE thread_originator_guid IN (?)"
@@ -136,6 +148,7 @@ def replies_to(db: MessagesDb, guids: Iterable[str]) -> dict[str, list[int]]:
 
 
 def chat_links(db: MessagesDb, ids: Iterable[int]) -> defaultdict[int, ChatLinks]:
+    """The chats of each message. One in Recently Deleted has the chat that it was deleted from."""
     ids = list(ids)
     found: defaultdict[int, ChatLinks] = defaultdict(ChatLinks)
     sql = "SELECT message_id, chat_id FROM chat_message_join WHERE message_id IN (?)"
@@ -143,7 +156,8 @@ def chat_links(db: MessagesDb, ids: Iterable[int]) -> defaultdict[int, ChatLinks
         found[message_id] = ChatLinks((*found[message_id].chat_ids, chat_id))
     sql = f"""SELECT message_id, chat_id, {in_nanoseconds("delete_date")}
               FROM chat_recoverable_message_join WHERE message_id IN (?)"""
-    for message_id, chat_id, deleted in db.rows_among(sql, (i for i in ids if i not in found)):
+    in_no_chat = [message_id for message_id in ids if message_id not in found]
+    for message_id, chat_id, deleted in db.rows_among(sql, in_no_chat):
         found[message_id] = ChatLinks((chat_id,), deleted)
     return found
 
@@ -162,11 +176,11 @@ def last_id(db: MessagesDb) -> int:
     return int(db.value("SELECT max(ROWID) FROM message") or 0)
 
 
-def _select(db: MessagesDb) -> str:
+def _select_messages(db: MessagesDb) -> str:
     return f"SELECT {db.schema.select_list('message', MessageRow)} FROM message"
 
 
-def _among(db: MessagesDb, column: str, values: Iterable[object]) -> list[MessageRow]:
+def _messages_with(db: MessagesDb, column: str, values: Iterable[object]) -> list[MessageRow]:
     if not db.schema.has("message", column):
         return []
-    return list(map(MessageRow._make, db.rows_among(f"{_select(db)} WHERE {column} IN (?)", values)))
+    return list(map(MessageRow._make, db.rows_among(f"{_select_messages(db)} WHERE {column} IN (?)", values)))

@@ -48,4 +48,5 @@ _FEATURES = {
 
 
 def features(schema: Schema) -> dict[str, bool]:
+    """Whether this database has each feature, by the name that `doctor` shows."""
     return {name: schema.has(*column.split(".")) for name, column in _FEATURES.items()}

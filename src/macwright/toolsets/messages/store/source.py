@@ -1,4 +1,4 @@
-"""Where a history is: a Mac's own chat.db, a copy of one, or an iPhone backup."""
+"""Finding a Messages database: a Mac's own chat.db, a copy of one, or an iPhone backup."""
 
 import hashlib
 import os
@@ -16,6 +16,8 @@ from macwright.toolsets.messages.store.schema import CHAT_DB
 
 _MESSAGES = Path("Library/Messages")
 _OWN_FOLDERS = ("Attachments", "StickerCache")
+_APP_FOLDERS = (("Library", "Messages"), ("Library", "SMS"))
+"""Where those folders are on a Mac, and on an iPhone."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,20 @@ class Source(DatabaseFile):
 
     @property
     def is_own(self) -> bool:
+        """Whether this is the database that Messages uses on this Mac."""
         return self.path == Path(os.path.realpath(self.home / _MESSAGES / "chat.db"))
 
     @property
     def kind(self) -> str:
-        return "iPhone backup" if self.backup else "this Mac's Messages" if self.is_own else "database file"
+        """What sort of database this is, in words for the user."""
+        if self.backup:
+            return "iPhone backup"
+        return "this Mac's Messages" if self.is_own else "database file"
 
     @property
     def address_book(self) -> Path:
         if self.backup:
-            return _in_backup(self.backup, "HomeDomain-Library/AddressBook/AddressBook.sqlitedb")
+            return _backup_file(self.backup, "HomeDomain-Library/AddressBook/AddressBook.sqlitedb")
         return own_address_book(self.home)
 
     @property
@@ -50,7 +56,10 @@ class Source(DatabaseFile):
         return self.home / _MESSAGES / "Attachments"
 
     def attachment_file(self, stored: str) -> Path:
-        """Where an attachment would be. A row can name any path, so only Messages' own folders count."""
+        """The file for an attachment's stored path, which need not exist.
+
+        A row can name any path, so one that leads outside Messages' own folders is refused.
+        """
         outside = ToolError(
             "outside_messages",
             f"The attachment is at {stored}, outside Messages' own folders.",
@@ -63,23 +72,27 @@ class Source(DatabaseFile):
             relative = stored.removeprefix("~/").removeprefix("/var/mobile/")
             if not relative.startswith(tuple(f"Library/SMS/{folder}/" for folder in _OWN_FOLDERS)):
                 raise outside
-            roots, candidates = [self.backup], [_in_backup(self.backup, f"MediaDomain-{relative}")]
+            roots = [self.backup]
+            candidates = [_backup_file(self.backup, f"MediaDomain-{relative}")]
         else:
             bases = [self.path.parent, self.home / _MESSAGES]
             roots = [base / folder for base in bases for folder in _OWN_FOLDERS]
             # A copied history keeps the first Mac's paths, with its folders beside the database.
-            tail = _from_own_folder(parts)
+            tail = _tail_from_own_folder(parts)
             candidates = [base.joinpath(*tail) for base in bases] if tail else [Path(stored)]
-        found = Path(os.path.realpath(next(filter(os.path.lexists, candidates), candidates[0])))
+        chosen = next(filter(os.path.lexists, candidates), candidates[0])
+        found = Path(os.path.realpath(chosen))
         if not any(found.is_relative_to(os.path.realpath(root)) for root in roots):
             raise outside
         return found
 
 
 MessagesDb = Connection[Source]
+"""A connection to a Messages database, for the length of one call."""
 
 
 def find_source(configured: Path | None, home: Path) -> Source:
+    """Find the database at the configured file or folder, or else this Mac's own."""
     path = configured or home / _MESSAGES / "chat.db"
     try:
         path = Path(os.path.realpath(path, strict=True))
@@ -103,9 +116,9 @@ def _source_in_folder(folder: Path, home: Path) -> Source:
             f"The iPhone backup in {folder} is encrypted.",
             "Decrypt it first, or make a new backup in Finder with “Encrypt local backup” off.",
         )
-    database = _in_backup(folder, "HomeDomain-Library/SMS/sms.db")
+    database = _backup_file(folder, "HomeDomain-Library/SMS/sms.db")
     if not database.exists():
-        cause = f"The folder {folder} holds no chat.db or sms.db, and is no iPhone backup with messages."
+        cause = f"The folder {folder} holds no chat.db or sms.db, and is not an iPhone backup with messages."
         remedy = f"{CHAT_DB.remedy} A backup is the folder with Manifest.plist."
         raise ToolError("database_missing", cause, remedy)
     return Source(database, home, backup=folder, is_frozen=True)
@@ -118,14 +131,16 @@ def _is_encrypted(manifest: Path) -> bool:
         return False
 
 
-def _in_backup(backup: Path, domain_and_path: str) -> Path:
+def _backup_file(backup: Path, domain_and_path: str) -> Path:
+    """Where a backup keeps one of the phone's files: under the hash of its domain and path."""
     name = hashlib.sha1(domain_and_path.encode(), usedforsecurity=False).hexdigest()
     flat = backup / name  # Until iOS 9.
     return flat if flat.exists() else backup / name[:2] / name
 
 
-def _from_own_folder(parts: tuple[str, ...]) -> tuple[str, ...]:
-    for at in range(2, len(parts)):
-        if parts[at - 2 : at] in (("Library", "Messages"), ("Library", "SMS")) and parts[at] in _OWN_FOLDERS:
-            return parts[at:]
+def _tail_from_own_folder(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """The end of a path, from Messages' own folder on. It is empty if the path has no such folder."""
+    for position in range(2, len(parts)):
+        if parts[position - 2 : position] in _APP_FOLDERS and parts[position] in _OWN_FOLDERS:
+            return parts[position:]
     return ()

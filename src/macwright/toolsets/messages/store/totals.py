@@ -1,4 +1,4 @@
-"""Figures about the whole database."""
+"""Counts and dates for the whole database."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,8 @@ from macwright.toolsets.messages.store.source import MessagesDb
 
 
 class Totals(NamedTuple):
+    """The size of a database. Counts of rows include tapbacks and events."""
+
     rows: int
     unread_rows: int
     attachments: int
@@ -20,7 +22,10 @@ class Totals(NamedTuple):
 def read_totals(db: MessagesDb) -> Totals:
     service = f"CAST({db.schema.column('message', 'service')} AS TEXT)"
     unread = f"{db.schema.column('message', 'is_read')} = 0 AND is_from_me = 0"
-    # Each unit has its own extremes, and the index on `date` finds all four at once.
+    service_counts = db.rows(
+        f"SELECT {service}, count(*) FROM message WHERE {service} != '' GROUP BY 1 ORDER BY 2 DESC"
+    )
+    # Dates in seconds and in nanoseconds each have a first and a last, which the index finds quickly.
     extremes = [
         db.value(f"SELECT {in_nanoseconds(f'{end}(date)')} FROM message WHERE date > ? AND date <= ?", bounds)
         for end in ("min", "max")
@@ -31,11 +36,7 @@ def read_totals(db: MessagesDb) -> Totals:
         unread_rows=db.value(f"SELECT count(*) FROM message WHERE {unread}"),
         attachments=db.value("SELECT count(*) FROM attachment"),
         recently_deleted=db.value("SELECT count(DISTINCT message_id) FROM chat_recoverable_message_join"),
-        by_service=dict(
-            db.rows(
-                f"SELECT {service}, count(*) FROM message WHERE {service} != '' GROUP BY 1 ORDER BY 2 DESC"
-            )
-        ),
+        by_service=dict(service_counts),
         oldest=min(filter(None, extremes), default=0),
         newest=max(extremes),
         database_bytes=db.pool.states.main.size,
