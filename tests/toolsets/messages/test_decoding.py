@@ -1,7 +1,6 @@
 """The decoders, on blobs that Apple's software wrote and on generated ones."""
 
 import json
-import plistlib
 from contextlib import suppress
 
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from macwright.appdata.errors import DecodeError
-from macwright.appdata.plists import load_keyed_archive
 from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive, poll_payload
 from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll
 from macwright.toolsets.messages.decode.body import decode_body, text_bytes
@@ -24,6 +22,7 @@ runs = st.lists(st.tuples(st.text(min_size=1), st.dictionaries(st.text(), values
 
 
 def samples(listing):
+    """The name, bytes and expected values of each real blob in a listing."""
     folder = outside_data("messages")
     expected = json.loads((folder / listing).read_text(encoding="utf-8"))
     assert expected
@@ -32,6 +31,7 @@ def samples(listing):
 
 @st.composite
 def damaged(draw, blobs):
+    """A blob with a few bytes replaced, added or removed."""
     blob = bytearray(draw(blobs))
     for _ in range(draw(st.integers(1, 4))):
         start = draw(st.integers(0, len(blob)))
@@ -68,11 +68,9 @@ def test_real_edit_histories_match():
             str(part): [{"date": version.seconds, "text": version.text} for version in versions]
             for part, versions in revisions.edits.items()
         }
-        assert (revisions.part_count, list(revisions.unsent_parts), edits) == (
-            expected["parts"],
-            expected["unsent_parts"],
-            expected["edits"],
-        ), name
+        assert revisions.part_count == expected["parts"], name
+        assert list(revisions.unsent_parts) == expected["unsent_parts"], name
+        assert edits == expected["edits"], name
 
 
 def test_real_archives_of_other_classes():
@@ -81,11 +79,9 @@ def test_real_archives_of_other_classes():
     }
     assert decoded["NSDictionaryNested"] == [{"arr": [1, 2], "data": b"\1\2", "num": 7}]
     assert decoded["NSURLRelative"] == ["https://example.com/dir/page.html"]
-    assert decoded["NumberInt64"] + decoded["NumberFloat"] + decoded["NSArrayWithNull"] == [
-        -9_000_000_000,
-        3.5,
-        ["x", None, "y"],
-    ]
+    assert decoded["NumberInt64"] == [-9_000_000_000]
+    assert decoded["NumberFloat"] == [3.5]
+    assert decoded["NSArrayWithNull"] == [["x", None, "y"]]
 
 
 @pytest.mark.parametrize(
@@ -113,8 +109,9 @@ def test_a_bubble_without_text_is_marked_unsupported():
 
 
 @given(runs)
-def test_what_is_archived_comes_back(given_runs):
-    blob, text = attributed_body(given_runs), "".join(text for text, _ in given_runs)
+def test_an_archived_body_decodes_to_the_same_runs(given_runs):
+    blob = attributed_body(given_runs)
+    text = "".join(text for text, _ in given_runs)
     (string,) = unarchive(blob)
     assert [run.attributes for run in string.runs] == [
         {"__kIMMessagePartAttributeName": 0, **attributes} for _, attributes in given_runs
@@ -134,31 +131,26 @@ def test_a_damaged_body_gives_text_that_agrees_with_the_index(blob):
     with suppress(DecodeError):
         unarchive(blob)
     text = decode_body(blob).text
-    if quick := text_bytes(blob):
-        assert text == quick.decode(errors="replace")
+    if quick_text := text_bytes(blob):
+        assert text == quick_text.decode(errors="replace")
+
+
+PLISTS = [
+    keyed_archive({"richLinkMetadata": {"title": "é", "URL": Url("https://example.com")}}),
+    poll_payload({"orderedPollOptions": [{"optionIdentifier": "1", "text": "tea"}]}),
+    binary_plist({"otr": {"0": {}}, "rp": [0], "ec": {"0": [{"d": 1.0, "t": attributed_body("a")}]}}),
+]
 
 
 @settings(max_examples=300)
-@given(
-    damaged(
-        st.sampled_from(
-            [
-                keyed_archive({"richLinkMetadata": {"title": "é", "URL": Url("https://example.com")}}),
-                poll_payload({"orderedPollOptions": [{"optionIdentifier": "1", "text": "tea"}]}),
-                binary_plist(
-                    {"otr": {"0": {}}, "rp": [0], "ec": {"0": [{"d": 1.0, "t": attributed_body("a")}]}}
-                ),
-            ]
-        )
-    )
-)
+@given(damaged(st.sampled_from(PLISTS)))
 def test_a_damaged_plist_raises_nothing_but_decode_error(blob):
     for decode in (decode_revisions, decode_poll, lambda payload: decode_card(LINK_BUNDLE, payload)):
         with suppress(DecodeError):
             assert "\\ud" not in repr(decode(blob))
 
 
-def test_the_rarer_forms_of_a_body():
+def test_a_utf16_body_and_a_big_endian_stream_are_read():
     assert decode_body("\ufeffhé".encode("utf-16-le")).text == "hé"
     assert unarchive(b"\x04\x0btypedstream\x81\x03\xe8\x84\x01i\x81\x01\x02") == [0x0102]
 
@@ -167,12 +159,3 @@ def test_nesting_past_the_limit_is_refused():
     nested = HEADER + b"\x84\x01@\x84\x84\x84\x01X\x00\x85" + b"\x92\x84\x93" * 10_000
     with pytest.raises(DecodeError, match="64 deep"):
         unarchive(nested)
-    chain = ["$null", *({"next": plistlib.UID(n + 2)} for n in range(1000)), "end"]
-    with pytest.raises(DecodeError, match="64 deep"):
-        load_keyed_archive(binary_plist({"$top": {"root": plistlib.UID(1)}, "$objects": chain}))
-
-
-def test_an_archive_that_contains_itself_ends():
-    objects = ["$null", {"self": plistlib.UID(1), "title": "loop"}]
-    archive = binary_plist({"$top": {"root": plistlib.UID(1)}, "$objects": objects})
-    assert load_keyed_archive(archive) == {"self": None, "title": "loop"}

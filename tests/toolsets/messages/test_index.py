@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import unicodedata
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -18,9 +18,19 @@ LETTERS = ["a", "A", "b", " ", "%", "é", "e\u0301", "É", "ß", "ss", "北", "�
 ROWID_GAP = 5_000  # More than a segment, so that a few rows make many segments.
 
 
+@contextmanager
+def one_transaction(chats):
+    """Write many rows at once. A commit for each would take most of a test's time."""
+    with chats.db:
+        chats.db.execute("BEGIN")
+        yield
+
+
 def scatter(chats, count, text="hay"):
+    """Write messages whose ROWIDs are so far apart that each is in a segment of its own."""
     ann = chats.chat(ANN)
-    return [chats.say(ann, f"{text} {n}", at=at(n), ROWID=(n + 1) * ROWID_GAP) for n in range(count)]
+    with one_transaction(chats):
+        return [chats.say(ann, f"{text} {n}", at=at(n), ROWID=(n + 1) * ROWID_GAP) for n in range(count)]
 
 
 def index_files(folders):
@@ -30,30 +40,34 @@ def index_files(folders):
 class Model:
     """A history that changes at random, beside a plain list that is searched the naive way."""
 
-    def __init__(self, chats, chance):
-        self.chats, self.chance = chats, chance
-        self.rooms = [chats.chat(ANN), chats.chat(BOB)]
+    def __init__(self, chats, rng):
+        self.chats = chats
+        self.rng = rng
+        self.conversations = [chats.chat(ANN), chats.chat(BOB)]
         self.rows = {}
-        self.top = 0
+        self.last_rowid = 0
 
-    def words(self, most):
-        return "".join(self.chance.choices(LETTERS, k=self.chance.randint(1, most)))
+    def random_text(self, max_length):
+        return "".join(self.rng.choices(LETTERS, k=self.rng.randint(1, max_length)))
 
-    def arrive(self):
-        for _ in range(self.chance.choice([1, 1, 30])):
-            self.top += self.chance.choice([1, 1, 1, 1, 1, 700])
+    def add_messages(self):
+        for _ in range(self.rng.choice([1, 1, 30])):
+            self.last_rowid += self.rng.choice([1, 1, 1, 1, 1, 700])
             # Some rows are long enough to spill into overflow pages.
-            text = "." * self.chance.choice([0, 0, 0, 0, 9000]) + self.words(8)
-            by, when = self.chance.choice([None, "me"]), at(self.chance.randrange(200))
-            message = self.chats.say(self.chance.choice(self.rooms), text, by, when, ROWID=self.top)
+            text = "." * self.rng.choice([0, 0, 0, 0, 9000]) + self.random_text(8)
+            by = self.rng.choice([None, "me"])
+            when = at(self.rng.randrange(200))
+            message = self.chats.say(
+                self.rng.choice(self.conversations), text, by, when, ROWID=self.last_rowid
+            )
             self.rows[message.id] = {"message": message, "text": text, "mine": by == "me", "deleted": False}
 
-    def change(self):
-        row = self.chance.choice(list(self.rows.values()))
+    def change_message(self):
+        row = self.rng.choice(list(self.rows.values()))
         message = row["message"]
-        match self.chance.choice(["edit", "overwrite", "overwrite", "unsend", "delete", "purge"]):
+        match self.rng.choice(["edit", "overwrite", "overwrite", "unsend", "delete", "purge"]):
             case "edit":
-                row["text"] = self.words(8)
+                row["text"] = self.random_text(8)
                 self.chats.edit(message, row["text"])
             case "overwrite" if row["text"]:  # The same size, which SQLite does in place.
                 old = self.chats.db.execute(
@@ -73,9 +87,9 @@ class Model:
                 self.chats.db.execute("DELETE FROM message WHERE ROWID = ?", [message.id])
                 del self.rows[message.id]
 
-    def housekeep(self):
+    def checkpoint_or_vacuum(self):
         modes = (f"PRAGMA wal_checkpoint({mode})" for mode in ("PASSIVE", "RESTART", "TRUNCATE"))
-        self.chats.db.execute(self.chance.choice([*modes, "VACUUM"])).fetchall()
+        self.chats.db.execute(self.rng.choice([*modes, "VACUUM"])).fetchall()
 
     def search(self, query, chat_id=None, from_me=None, include_deleted=False):
         def fold(text):
@@ -94,23 +108,23 @@ class Model:
 
 @pytest.mark.parametrize("seed", range(8))
 def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed):
-    chance = random.Random(seed)
-    model, servers = Model(chats, chance), [connect(), connect()]
-    model.arrive()
+    rng = random.Random(seed)
+    model = Model(chats, rng)
+    servers = [connect(), connect()]
+    model.add_messages()
     for _ in range(60):
-        for step in chance.choices(
-            [model.arrive, model.change, model.housekeep], [2, 8, 1], k=chance.randint(1, 4)
-        ):
+        steps = [model.add_messages, model.change_message, model.checkpoint_or_vacuum]
+        for step in rng.choices(steps, weights=[2, 8, 1], k=rng.randint(1, 4)):
             step()
-        if chance.random() < 0.1:
+        if rng.random() < 0.1:
             servers[0] = connect()  # Starts from what is on disk.
         arguments = {
-            "query": model.words(2).strip() or "b",
-            "chat_id": chance.choice([None, None, 1, 2]),
-            "from_me": chance.choice([None, None, True, False]),
-            "include_deleted": chance.random() < 0.3,
+            "query": model.random_text(2).strip() or "b",
+            "chat_id": rng.choice([None, None, 1, 2]),
+            "from_me": rng.choice([None, None, True, False]),
+            "include_deleted": rng.random() < 0.3,
         }
-        result = chance.choice(servers).call("messages_search", **arguments, limit=1000, max_chars=10**7)
+        result = rng.choice(servers).call("messages_search", **arguments, limit=1000, max_chars=10**7)
         assert ids(result) == model.search(**arguments)
 
 
@@ -118,7 +132,7 @@ def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, client):
     long = chats.say(None, "." * 9000 + "before", ROWID=ROWID_GAP)
     for number in range(200):
         chats.say(None, "hay", ROWID=2 * ROWID_GAP + number)
-    for _ in range(2):  # So that the frames which wrote the row are behind the index's mark.
+    for _ in range(2):  # So that the frames which wrote the row are behind the index's WAL position.
         chats.say(None, "hay")
         client.call("messages_refresh_index")
     chats.update(long, attributedBody=attributed_body("." * 9000 + "needle"))
@@ -127,26 +141,27 @@ def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, client):
 
 def test_one_edit_does_not_rescan_the_history(chats, client):
     ann = chats.chat(ANN)
-    said = [chats.say(ann, f"hay {n}", at=at(n)) for n in range(12_000)]
+    with one_transaction(chats):
+        messages = [chats.say(ann, f"hay {n}", at=at(n)) for n in range(12_000)]
     chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     chats.say(ann, "hay")
     assert client.call("messages_refresh_index")["added"] == 12_001
     assert client.call("messages_refresh_index")["scanned"] == 0
-    chats.edit(said[5000], "needle")
+    chats.edit(messages[5000], "needle")
     assert client.call("messages_refresh_index")["scanned"] < 8_000
     assert texts(client.call("messages_search", query="needle")) == ["needle"]
 
 
 @pytest.mark.parametrize(
-    "harm", [os.remove, lambda path: os.truncate(path, 9), lambda path: path.write_bytes(b"x" * 99)]
+    "damage", [os.remove, lambda path: os.truncate(path, 9), lambda path: path.write_bytes(b"x" * 99)]
 )
 @pytest.mark.parametrize("spare_contents", [False, True])
-def test_a_damaged_index_is_made_again(chats, connect, folders, harm, spare_contents):
+def test_a_damaged_index_is_made_again(chats, connect, folders, damage, spare_contents):
     scatter(chats, 3)
     connect().call("messages_refresh_index")
     for path in index_files(folders):
         if not (spare_contents and path.name == "contents"):
-            harm(path)
+            damage(path)
     assert texts(connect().call("messages_search", query="hay")) == ["hay 2", "hay 1", "hay 0"]
 
 
@@ -188,9 +203,9 @@ def test_a_build_survives_a_kill_and_two_builders_at_once(chats, folders, client
     assert killed.returncode == -signal.SIGKILL
     assert len(index_files(folders)) < 1500
 
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as rival:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as other_builder:
         assert client.call("messages_refresh_index")["indexed_messages"] == 1500
-        assert "hay 1499" in rival.stdout.read()
+        assert "hay 1499" in other_builder.stdout.read()
     assert len(client.call("messages_search", query="hay 1", limit=1000, max_chars=10**6)["messages"]) == 611
 
 
@@ -199,9 +214,9 @@ def test_indexing_reports_progress(chats, connect, mode):
     scatter(chats, 1500)
     reports = []
 
-    async def note(done, total, doing):
+    async def record(done, total, doing):
         reports.append((done, total, doing))
 
-    connect(mode=mode).start("messages_search", {"query": "hay"}, progress_callback=note).result(60)
+    connect(mode=mode).start("messages_search", {"query": "hay"}, progress_callback=record).result(60)
     assert eventually(lambda: reports)[0][1:] == (1500, "Indexing messages")
     assert [done for done, *_ in reports] == sorted({done for done, *_ in reports})

@@ -1,3 +1,5 @@
+"""How handles, chats and contact cards become people and conversations, and how a name finds them."""
+
 import pytest
 
 from macwright.demo.messages.contacts_db import add_card
@@ -6,6 +8,11 @@ from tests.support import ANN, BOB, CAT, at, texts
 
 def names(client):
     return sorted(chat["name"] for chat in client.call("messages_list_chats")["chats"])
+
+
+def names_finding(client):
+    findings = client.call("doctor")["toolsets"][0]["findings"]
+    return next(finding for finding in findings if finding["subject"] == "names")
 
 
 def test_one_number_with_three_handles_is_one_conversation(chats, client):
@@ -71,7 +78,7 @@ def test_groups_merge_by_identifier_and_not_by_members(chats, client):
 
 
 @pytest.mark.parametrize("typed", ["Zoë Lee", "zoe lee", "ZOË", "lee", "zo", "Zozo", "mother", "my mum"])
-def test_a_person_answers_to_names_nicknames_and_relations(chats, home, client, typed):
+def test_a_person_is_found_by_name_nickname_or_relation(chats, home, client, typed):
     add_card(home, "Me Myself", "me@example.com", relations={"Mother": "Zoë Lee"}, is_me=True)
     add_card(home, "Zoë Lee", ANN, nickname="Zozo")
     add_card(home, "Bob Ray", BOB, relations={"Mother": "Cat Ray"})
@@ -105,7 +112,8 @@ def test_a_name_on_a_card_is_not_taken_for_the_start_of_another(chats, home, cli
         client.error("messages_read_chat", chat="Dan"),
         client.error("messages_search", sender="Dan"),
     ):
-        assert ("Dan Roe" in error["cause"], error["candidates"][0]["name"]) == (True, "Danielle Fox")
+        assert "Dan Roe" in error["cause"]
+        assert error["candidates"][0]["name"] == "Danielle Fox"
 
 
 def test_a_misspelt_name_is_not_guessed(chats, home, client):
@@ -130,12 +138,18 @@ def test_a_new_card_and_a_new_chat_show_on_the_next_call(chats, home, client):
     assert names(client) == [BOB, "Ann Lee"]
 
 
-def test_a_damaged_address_book_costs_only_its_own_names(chats, home, client):
+def test_a_damaged_address_book_loses_only_its_own_names(chats, home, client):
     add_card(home, "Ann Lee", ANN)
     add_card(home, "Bob Ray", BOB, account="Work")
     next(home.rglob("Work/*.abcddb")).write_bytes(b"garbage" * 100)
     for handle in (ANN, BOB):
         chats.say(chats.chat(handle), "hi")
     assert names(client) == [BOB, "Ann Lee"]
-    findings = client.call("doctor")["toolsets"][0]["findings"]
-    assert "Could not read" in next(found["detail"] for found in findings if found["subject"] == "names")
+    assert "Could not read" in names_finding(client)["detail"]
+    assert "key" not in names_finding(client)
+
+
+def test_doctor_has_a_key_for_finding_no_contacts(chats, home, client):
+    assert names_finding(client)["key"] == "no_contacts"
+    add_card(home, "Ann Lee", ANN)
+    assert "key" not in names_finding(client)

@@ -1,4 +1,4 @@
-"""No AppleScript runs here, so the scripts' vocabulary is held against Apple's dictionary for Messages."""
+"""The tests run no AppleScript, so the scripts' words are checked against Apple's Messages dictionary."""
 
 import re
 from xml.etree import ElementTree
@@ -8,8 +8,8 @@ import pytest
 from macwright.toolsets.messages.messages_app import NAMES, SEND
 from tests.support import outside_data
 
-APPLESCRIPT = """on run end set to of if then else is not tell application first whose every return rest as
-    repeat with from count item text delimiters linefeed tab missing value running alias POSIX file
+APPLESCRIPT_WORDS = """on run end set to of if then else is not tell application first whose every return rest
+    as repeat with from count item text delimiters linefeed tab missing value running alias POSIX file
     AppleScript s and true argv slot"""
 
 
@@ -20,8 +20,8 @@ def test_every_word_is_applescripts_a_variable_or_in_the_dictionary(script):
     code = re.sub(r'"[^"]*"', "", script)
     for term in sorted(terms - {None}, key=len, reverse=True):
         code = re.sub(rf"\b{re.escape(term)}\b", "", code)
-    assigned = {
-        name for names in re.findall(r"set (\{.*?\}|\w+) to", script) for name in re.findall(r"\w+", names)
-    }
-    assert set(re.findall(r"[A-Za-z]+", code)) - assigned - set(APPLESCRIPT.split()) == set()
+    assigned = set()
+    for targets in re.findall(r"set (\{.*?\}|\w+) to", script):
+        assigned.update(re.findall(r"\w+", targets))
+    assert set(re.findall(r"[A-Za-z]+", code)) - assigned - set(APPLESCRIPT_WORDS.split()) == set()
     assert not {name.lower() for name in assigned} & terms

@@ -1,4 +1,4 @@
-"""Where a history can come from, and every schema that it can have."""
+"""Every place that a Messages database can come from, and every schema that it can have."""
 
 import hashlib
 import json
@@ -14,6 +14,8 @@ from macwright.demo.messages.chat_db import ChatWriter
 from macwright.demo.messages.schemas import YEARS, schema_of
 from tests.support import ANN, BOB, at, outside_data, texts, without_privilege
 
+APPLE_EPOCH = 978_307_200  # The start of 2001, in Unix time.
+
 
 def findings(client):
     return {found["subject"]: found["detail"] for found in client.call("doctor")["toolsets"][0]["findings"]}
@@ -24,7 +26,8 @@ def contents(folder):
 
 
 def use_every_tool(client, writer):
-    ann, cursor = writer.chat(ANN), client.call("messages_wait", timeout=0)["cursor"]
+    ann = writer.chat(ANN)
+    cursor = client.call("messages_wait", timeout=0)["cursor"]
     first = writer.say(ann, "first", at=at(0), is_read=0)
     writer.say(writer.chat(ANN, BOB, name="Trip"), "second", BOB, at(1))
     attachment_id = writer.attach(writer.say(ann, "third", "me", at(2)), "a.txt", b"file")
@@ -67,15 +70,15 @@ def test_a_database_that_messages_wrote(home, connect):
     messages = client.call("messages_search", after="2001-01-02")["messages"]
     assert len(messages) == client.call("messages_stats")["total_messages"] == 2
     assert not any("damaged" in message for message in messages)
-    said = next(message for message in messages if "text" in message)
-    assert said in client.call("messages_search", query=said["text"].upper())["messages"]
+    with_text = next(message for message in messages if "text" in message)
+    assert with_text in client.call("messages_search", query=with_text["text"].upper())["messages"]
 
 
 def test_dates_in_seconds_and_nanoseconds_sort_together(chats, client):
     ann = chats.chat(ANN)
     chats.say(ann, "second", at=at(1))
     for text, minute in (("third", 2), ("first", 0)):
-        chats.say(ann, text, date=int(at(minute).timestamp()) - 978_307_200)
+        chats.say(ann, text, date=int(at(minute).timestamp()) - APPLE_EPOCH)
     assert texts(client.call("messages_read_chat", chat=ANN)) == ["first", "second", "third"]
     assert texts(client.call("messages_search", chat=ANN)) == ["third", "second", "first"]
     assert client.call("messages_list_chats")["chats"][0]["last_message"]["preview"] == "third"
@@ -83,14 +86,15 @@ def test_dates_in_seconds_and_nanoseconds_sort_together(chats, client):
 
 def test_a_system_upgrade_under_a_running_server(chats, home, connect):
     with closing(ChatWriter(home / "old.db", schema_of(2020))) as writer:
-        client, message = connect(messages_db=writer.path), writer.say(writer.chat(ANN), "before")
+        client = connect(messages_db=writer.path)
+        message = writer.say(writer.chat(ANN), "before")
         assert texts(client.call("messages_search", query="before")) == ["before"]
         writer.db.execute("ALTER TABLE message ADD date_edited INTEGER")
         writer.update(message, date_edited=1)
         assert client.call("messages_get", message_id=message.id)["message"]["edited"]
 
 
-def test_the_live_database_is_read_with_its_wal_and_never_written_or_held(chats, client):
+def test_the_live_database_is_read_with_its_wal_and_never_written_or_locked(chats, client):
     chats.db.execute("PRAGMA busy_timeout = 0")
     chats.say(chats.chat(ANN), "only in the WAL")
     before = {
@@ -119,32 +123,30 @@ def test_a_copy_in_a_read_only_folder_is_read_from_a_snapshot_that_is_then_remov
     assert list((folders.cache / "messages/snapshots").iterdir()) == []
 
 
-def test_no_access_a_missing_file_and_no_database_are_three_different_errors(chats, home, run):
-    def error(path):
-        return json.loads(
-            run("call", "messages_stats", "--db", path, status=1, prefix=without_privilege()).stdout
-        )
+def test_no_access_a_missing_file_and_no_database_are_three_different_errors(chats, home, connect, run):
+    def error_without_privilege():
+        ended = run("call", "messages_stats", "--db", chats.path, status=1, prefix=without_privilege())
+        return json.loads(ended.stdout)
 
-    (home / "notes.txt").write_text("not a database, but long enough to be mistaken for one" * 10)
     chats.path.parent.chmod(0)
     try:
-        refused = error(chats.path)
+        closed_folder = error_without_privilege()
     finally:
         chats.path.parent.chmod(0o700)
     chats.path.chmod(0)
+    closed_file = error_without_privilege()
+    missing = connect(messages_db=home / "absent.db").error("messages_stats")
+    (home / "notes.txt").write_text("not a database, but long enough to be mistaken for one" * 10)
+    text_file = connect(messages_db=home / "notes.txt").error("messages_stats")
 
-    errors = [refused, error(chats.path), error(home / "absent.db"), error(home / "notes.txt")]
-
-    assert [found["code"] for found in errors] == [
-        *["permission_denied"] * 2,
-        "database_missing",
-        "not_a_database",
-    ]
-    assert "Privacy & Security > Full Disk Access" in refused["remedy"]
-    assert "reopen" in refused["remedy"]
+    assert closed_folder["code"] == closed_file["code"] == "permission_denied"
+    assert missing["code"] == "database_missing"
+    assert text_file["code"] == "not_a_database"
+    assert "Privacy & Security > Full Disk Access" in closed_folder["remedy"]
+    assert "reopen" in closed_folder["remedy"]
 
 
-def test_other_things_that_are_no_history(home, connect):
+def test_an_empty_file_another_database_and_an_empty_folder_are_refused(home, connect):
     (home / "empty.db").touch()
     (home / "folder").mkdir()
     with closing(sqlite3.connect(home / "other.db")) as other:
@@ -162,9 +164,8 @@ def test_a_copy_that_was_cut_short_is_called_damaged(chats, home, connect):
         chats.say(ann, "x" * 1000)
     chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     (home / "cut.db").write_bytes(chats.path.read_bytes()[:200_000])
-    assert (
-        connect(messages_db=home / "cut.db").error("messages_search", query="x")["code"] == "database_damaged"
-    )
+    error = connect(messages_db=home / "cut.db").error("messages_search", query="x")
+    assert error["code"] == "database_damaged"
 
 
 def test_a_database_that_appears_later_needs_no_restart(home, connect):
@@ -176,7 +177,7 @@ def test_a_database_that_appears_later_needs_no_restart(home, connect):
 
 
 @pytest.mark.parametrize("is_flat", [False, True])
-def test_an_iphone_backup(home, connect, is_flat):
+def test_an_iphone_backup_is_read_and_never_written(home, connect, is_flat):
     backup = home / "backup"
 
     def stored(name):
@@ -195,7 +196,8 @@ def test_an_iphone_backup(home, connect, is_flat):
             INSERT INTO ABPerson VALUES ('Ann', 'Lee', NULL);
             CREATE TABLE ABMultiValue (record_id, property, value);
             INSERT INTO ABMultiValue VALUES (1, 3, '(415) 555-0101');""")
-    before, client = contents(backup), connect(messages_db=backup, outward="allow")
+    before = contents(backup)
+    client = connect(messages_db=backup, outward="allow")
 
     assert texts(client.call("messages_search", sender="Ann Lee")) == ["from the phone"]
     assert client.call("messages_get_attachment", attachment_id=attachment_id)["text"] == "file"
