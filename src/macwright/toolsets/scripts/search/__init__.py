@@ -1,1 +1,1 @@
-"""Finding the recipe that some everyday words ask for."""
+"""Searching the recipes with a query in everyday words."""

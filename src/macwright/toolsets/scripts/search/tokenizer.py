@@ -1,4 +1,4 @@
-"""From text to the terms that search compares."""
+"""Turning text into the terms that search compares."""
 
 import re
 import threading
@@ -9,14 +9,14 @@ from pathlib import Path
 
 import snowballstemmer
 
-_FILLERS = """
+_STOP_WORD_TEXT = """
 a an the my me i im ive id you your it its is are am be was were been to of for and or with that this these
 those there please can could would will should just some so as at by do does did s t m ll re ve d we us our he
 she him her his they them their want need like now hey then than if also really very
 """
-_EMPTY = frozenset(_FILLERS.split())
-# What a request's own details are, which matters where their words do not.
-_DETAILS = [
+_STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
+# These unify spellings, and replace a value such as an address or a time with the word for its kind.
+_REWRITES = [
     (re.compile(pattern, re.IGNORECASE), f" {meaning} ")
     for pattern, meaning in (
         (r"\bright now\b", ""),
@@ -35,52 +35,54 @@ _DETAILS = [
     )
 ]
 # The stemmer would make these the same as a commoner word.
-_KEPT = frozenset(("settings", "playing", "running", "copied", "selected", "selection", "hidden"))
-_stemmer, _stemming = snowballstemmer.stemmer("english"), threading.Lock()
+_UNSTEMMED = frozenset(("settings", "playing", "running", "copied", "selected", "selection", "hidden"))
+_stemmer = snowballstemmer.stemmer("english")
+_stemmer_lock = threading.Lock()
 
 
 def words(text: str) -> list[str]:
-    """Lower case, without accents, camel case or words that say nothing."""
+    """The text's words in lower case, without accents or stop words. Camel case is split."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])(?<!Java)(?<!Apple)(?<!Text)(?<!Power)(?<!Air)", " ", text)
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced.casefold()))
-    return [word for word in re.findall(r"[^\W_]+", plain) if word not in _EMPTY]
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced.casefold()))
+    return [word for word in re.findall(r"[^\W_]+", unaccented) if word not in _STOP_WORDS]
 
 
-def request_words(text: str) -> list[str]:
-    for pattern, meaning in _DETAILS:
+def query_words(text: str) -> list[str]:
+    """The words of a query, or of text that is worded like one."""
+    for pattern, meaning in _REWRITES:
         text = pattern.sub(meaning, text)
     return words(text)
 
 
-def opening(text: str) -> str:
-    """The first word, after any politeness."""
+def opening_word(text: str) -> str:
+    """The first word, after any such as "please" or "could you"."""
     found = re.match(r"(?:\W|please\b|hey\b|(?:can|could|would) you\b)*+([a-z]*)", text.lower())
     return found[1] if found else ""
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    with _stemming:  # It keeps the word in hand as its own state.
-        return word if word in _KEPT else str(_stemmer.stemWord(word))
+    with _stemmer_lock:  # The stemmer keeps the current word in its own state.
+        return word if word in _UNSTEMMED else str(_stemmer.stemWord(word))
 
 
 @cache
 def phrasings() -> dict[str, list[str]]:
-    """By recipe id. They are kept out of the recipes' own files, which people read."""
-    rows = (line.partition("\t") for line in _data("phrasings.tsv"))
+    """More example requests for each recipe id. They would clutter the recipes' own files."""
+    rows = (line.partition("\t") for line in _data_lines("phrasings.tsv"))
     return {recipe_id: phrases.split(" | ") for recipe_id, _, phrases in rows}
 
 
-def _data(name: str) -> list[str]:
+def _data_lines(name: str) -> list[str]:
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if not line.startswith("#")]
 
 
 @cache
 def synonyms() -> dict[str, set[str]]:
-    """Each word in the list, with the stems of those that can stand for it."""
+    """Each word in the list, with the stems of its synonyms."""
     found: dict[str, set[str]] = defaultdict(set)
-    for group in map(str.split, _data("synonyms.txt")):
+    for group in map(str.split, _data_lines("synonyms.txt")):
         for word in group:
             found[word].update(stem(other) for other in group if other != word)
     return dict(found)

@@ -1,57 +1,91 @@
-"""What each word of a request may mean, allowing for typos, joined words and synonyms."""
+"""Query expansion: the indexed terms that each word may mean, allowing for typos, joins and synonyms."""
 
+import math
 from collections.abc import Mapping
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from macwright.toolsets.scripts.search.tokenizer import request_words, stem, synonyms
+from macwright.toolsets.scripts.search.tokenizer import query_words, stem, synonyms
 
-SYNONYM, TYPO = 0.5, 0.8
+SYNONYM_WEIGHT = 0.5  # A recipe that has the word itself should come first.
+TYPO_WEIGHT = 0.8  # A correction is usually right, but it is a guess.
+
 _MAX_WORDS = 64
+_MIN_PART_LETTERS = 4
+_MAX_FIRST_PART_LETTERS = 26
+_MIN_LETTERS_FOR_ONE_EDIT = 4
+_MIN_LETTERS_FOR_TWO_EDITS = 8
 
-Readings = dict[str, float]
-"""The indexed terms that one word may stand for, the likeliest first, each with what a match is worth."""
+Expansion = dict[str, float]
+"""The indexed terms that one word may mean, the likeliest first, each with its idf times its weight."""
+
+
+def main_term(expansion: Expansion) -> str:
+    return next(iter(expansion))
 
 
 class Vocabulary:
-    def __init__(self, spellings: set[str], rarity: Mapping[str, float]) -> None:
+    """The words that an index knows, with their synonyms."""
+
+    def __init__(self, spellings: set[str], idf: Mapping[str, float]) -> None:
         self._spellings = spellings | synonyms().keys()
-        self._in_order = sorted(self._spellings)
+        self._sorted_spellings = sorted(self._spellings)
         self._synonyms = {stem(word): others for word, others in synonyms().items()}
-        self._rarity = rarity
+        self._idf = idf
 
-    def read(self, request: str) -> list[Readings]:
-        typed = (part for word in request_words(request)[:_MAX_WORDS] for part in self._unjoined(word))
-        return list(filter(None, map(self._readings, typed)))
+    def expand(self, query: str) -> list[Expansion]:
+        """An expansion for each word of the query that leads to an indexed term."""
+        expansions = []
+        for word in query_words(query)[:_MAX_WORDS]:
+            for part in self._split_compound(word):
+                if expansion := self._expand_word(part):
+                    expansions.append(expansion)
+        return expansions
 
-    def _unjoined(self, word: str) -> tuple[str, ...]:
-        splits = ((word[:at], word[at:]) for at in range(4, min(len(word), 30) - 3))
-        known = (parts for parts in splits if self._spellings.issuperset(parts))
-        return (word,) if word in self._spellings else next(known, (word,))
+    def _split_compound(self, word: str) -> tuple[str, ...]:
+        """An unknown word such as `darkmode` as two known ones, or else the word alone."""
+        if word in self._spellings:
+            return (word,)
+        last_split = min(len(word) - _MIN_PART_LETTERS, _MAX_FIRST_PART_LETTERS)
+        for split in range(_MIN_PART_LETTERS, last_split + 1):
+            parts = (word[:split], word[split:])
+            if self._spellings.issuperset(parts):
+                return parts
+        return (word,)
 
-    def _readings(self, word: str) -> Readings:
-        term, sureness = stem(word), 1.0
-        if term not in self._rarity and term not in self._synonyms:
-            term, sureness = stem(self._corrected(word)), TYPO
+    def _expand_word(self, word: str) -> Expansion:
+        term = stem(word)
+        weight = 1.0
+        if term not in self._idf and term not in self._synonyms:
+            term = stem(self._correct_spelling(word))
+            weight = TYPO_WEIGHT
         others = sorted(self._synonyms.get(term, set()) - {term})
-        terms = {term: sureness, **dict.fromkeys(others, sureness * SYNONYM)}
-        indexed = [each for each in terms if each in self._rarity]
-        # A common word gains nothing from having a rare synonym.
-        return {each: terms[each] * min(self._rarity[indexed[0]], self._rarity[each]) for each in indexed}
+        weights = {term: weight, **dict.fromkeys(others, weight * SYNONYM_WEIGHT)}
+        indexed = [each for each in weights if each in self._idf]
+        if not indexed:
+            return {}
+        max_idf = self._idf[indexed[0]]  # A common word gains nothing from having a rare synonym.
+        return {each: weights[each] * min(max_idf, self._idf[each]) for each in indexed}
 
-    def _corrected(self, word: str) -> str:
-        most = 0 if len(word) < 4 or not word.isalpha() else 1 if len(word) < 8 else 2
-        near = process.extract(word, self._in_order, scorer=OSA.distance, score_cutoff=most, limit=None)
+    def _correct_spelling(self, word: str) -> str:
+        """The nearest known word, or the word itself if none is near."""
+        candidates = process.extract(
+            word, self._sorted_spellings, scorer=OSA.distance, score_cutoff=_max_edits(word), limit=None
+        )
+        if not candidates:
+            return word
 
-        def unlikeliness(hit: tuple[str, int, int]) -> tuple[object, ...]:
+        def likeliest_first(candidate: tuple[str, int, int]) -> tuple[int, bool, bool, float]:
             """Of equally near words, swapped letters are likeliest, and a wrong first letter is rare."""
-            other, distance, _ = hit
-            return (
-                distance,
-                sorted(other) != sorted(word),
-                other[0] != word[0],
-                self._rarity.get(stem(other), 99),
-            )
+            other, distance, _position = candidate
+            has_other_letters = sorted(other) != sorted(word)
+            return distance, has_other_letters, other[0] != word[0], self._idf.get(stem(other), math.inf)
 
-        return min(near, key=unlikeliness)[0] if near else word
+        return min(candidates, key=likeliest_first)[0]
+
+
+def _max_edits(word: str) -> int:
+    if len(word) < _MIN_LETTERS_FOR_ONE_EDIT or not word.isalpha():
+        return 0
+    return 1 if len(word) < _MIN_LETTERS_FOR_TWO_EDITS else 2
