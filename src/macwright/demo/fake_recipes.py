@@ -1,16 +1,19 @@
-"""Stands in for a few recipes under `--demo`. It runs no script, but knows each by name."""
+"""Fakes of a few recipes and of a scriptable app, for `--demo`. No script is run."""
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from macwright.core.results import Json
 from macwright.core.times import show_time
 from macwright.macos.process import ProcessResult
 
+_BUNDLED_RECIPES = Path(__file__).parents[1] / "toolsets/scripts/bundled"
+_HOUR_MS = 3_600_000
+_DAY_MS = 24 * _HOUR_MS
 _DICTIONARY = """<dictionary><suite name="Sample Suite" code="smpl">
 <class name="application" code="capp"><element type="plant"/></class>
 <class name="plant" code="plnt" description="A plant in the garden.">
@@ -30,43 +33,62 @@ def install_sample_app(home: Path) -> None:
 
 @dataclass
 class FakeRecipes:
+    """Answers in osascript's place for the recipes that it knows, and remembers what they changed."""
+
     volume: int = 40
     events: list[Json] = field(default_factory=list)
 
     def run(self, source: str, arguments: list[str]) -> ProcessResult:
-        named = re.search(r"^// Recipe (\w+)\Z", source, re.MULTILINE)
-        known: dict[str, Callable[[Json], Json]] = {
-            "system_get_volume": lambda _given: {"output": self.volume, "muted": False},
+        fakes: dict[str, Callable[[Json], Json]] = {
+            "system_get_volume": lambda _inputs: {"output": self.volume, "muted": False},
             "system_set_volume": self._set_volume,
             "calendar_create_event": self._create_event,
             "calendar_list_events": self._list_events,
-            "mail_send_email_direct": lambda given: {"confirmed": True, "to": given["recipient"]},
+            "mail_send_email_direct": lambda inputs: {"confirmed": True, "to": inputs["recipient"]},
         }
-        if not named or named[1] not in known:
-            refusal = f"The demo runs no scripts. It stands in for only {', '.join(known)}."
-            return ProcessResult(1, stderr=f"execution error: {refusal} (-2700)\n")
-        return ProcessResult(0, json.dumps(known[named[1]](json.loads(arguments[-1]))))
+        for recipe_id, fake in fakes.items():
+            # A recipe's source is its own code and then the helpers. Its inputs are the last argument.
+            if source.startswith(_recipe_code(recipe_id)) and arguments[-1].startswith("{"):
+                return ProcessResult(0, json.dumps(fake(json.loads(arguments[-1]))))
+        refusal = f"The demo runs no scripts. It fakes only {', '.join(fakes)}."
+        return ProcessResult(1, stderr=f"execution error: {refusal} (-2700)\n")
 
-    def _set_volume(self, given: Json) -> Json:
-        wanted = self.volume + (given["change"] or 0) if given["level"] is None else given["level"]
-        before, self.volume = self.volume, max(0, min(100, wanted))
+    def _set_volume(self, inputs: Json) -> Json:
+        before = self.volume
+        wanted = inputs["level"]
+        if wanted is None:
+            wanted = before + (inputs["change"] or 0)
+        self.volume = max(0, min(100, wanted))
         return {"confirmed": True, "before": before, "volume": self.volume}
 
-    def _create_event(self, given: Json) -> Json:
-        self.events.append({**given, "end_date": given["end_date"] or given["start_date"] + 3_600_000})
-        return {"confirmed": True, "event": _shown(self.events[-1])}
+    def _create_event(self, inputs: Json) -> Json:
+        event = {**inputs, "end_date": inputs["end_date"] or inputs["start_date"] + _HOUR_MS}
+        self.events.append(event)
+        return {"confirmed": True, "event": _describe_event(event)}
 
-    def _list_events(self, given: Json) -> Json:
-        start, end = given["start_date"], given["end_date"] or given["start_date"] + 86_400_000
-        return {
-            "events": [
-                _shown(each) for each in self.events if each["start_date"] < end and each["end_date"] > start
-            ]
-        }
+    def _list_events(self, inputs: Json) -> Json:
+        start = inputs["start_date"]
+        end = inputs["end_date"] or start + _DAY_MS
+        overlapping = [each for each in self.events if each["start_date"] < end and each["end_date"] > start]
+        return {"events": [_describe_event(event) for event in overlapping]}
 
 
-def _shown(event: Json) -> Json:
-    times = {
-        key: show_time(datetime.fromtimestamp(event[f"{key}_date"] / 1000, UTC)) for key in ("start", "end")
+@cache
+def _recipe_code(recipe_id: str) -> str:
+    """The code block of a bundled recipe's file."""
+    (path,) = _BUNDLED_RECIPES.rglob(f"{recipe_id}.md")
+    _, after_fence = path.read_text(encoding="utf-8").split("```javascript\n")
+    return after_fence.partition("\n```")[0]
+
+
+def _describe_event(event: Json) -> Json:
+    return {
+        "title": event["title"],
+        "start": _show_timestamp(event["start_date"]),
+        "end": _show_timestamp(event["end_date"]),
+        "calendar": event["calendar"] or "Home",
     }
-    return {"title": event["title"], **times, "calendar": event["calendar"] or "Home"}
+
+
+def _show_timestamp(milliseconds: int) -> str:
+    return show_time(datetime.fromtimestamp(milliseconds / 1000, UTC))

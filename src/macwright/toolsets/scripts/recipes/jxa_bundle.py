@@ -1,4 +1,4 @@
-"""A JXA recipe defines `main(input)`. This adds the `run` handler, and the helpers that it calls."""
+"""Bundling a JXA recipe's `main(input)` with the `run` handler and the helpers that it calls."""
 
 import re
 from functools import cache
@@ -12,25 +12,27 @@ _NAME = re.compile(r"(?<!\w)(?<![^.]\.)\w+(?=\s*[(),;])")
 
 
 def whole_script(recipe: Recipe) -> str:
-    """The recipe comes first, so that an error's line number is its own."""
+    """The source that osascript runs. The recipe comes first, so that an error's line number is its own."""
     defined = set(re.findall(r"\b(?:function|const|let|var) (\w+)", recipe.script))
     if recipe.language != "javascript" or recipe.parameters is None or "main" not in defined:
         return recipe.script
-    helpers, parts = _helpers(), [recipe.script]
-    wanted = ["run", *_calls(recipe.script)]
-    for name in wanted:  # It grows on the way.
+    helpers = _helpers()
+    parts = [recipe.script]
+    wanted = ["run", *_names_used(recipe.script)]
+    for name in wanted:  # The list grows, since helpers call other helpers.
         if name in helpers and name not in defined:
             defined.add(name)
             parts.append(helpers[name])
-            wanted += _calls(helpers[name])
-    return "\n\n".join([*parts, f"// Recipe {' '.join(re.findall(r'[A-Za-z0-9_.-]+', recipe.id))}"])
+            wanted += _names_used(helpers[name])
+    return "\n\n".join(parts)
 
 
-def _calls(source: str) -> list[str]:
+def _names_used(source: str) -> list[str]:
     return _NAME.findall(source)
 
 
 @cache
 def _helpers() -> dict[str, str]:
+    """The source of each helper function, by its name."""
     sources = (path.read_text(encoding="utf-8") for path in sorted(HELPERS.glob("*.js")))
     return {found[1]: found[0] for source in sources for found in _DEFINITION.finditer(source)}
