@@ -7,7 +7,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,9 +16,15 @@ from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
 
 HELD_OUT = Path(__file__).with_name("requests") / "held_out.tsv"
+MIN_SPEEDUP = 20
+MAX_TEXT_RATIO = 0.25
+PEER_SAMPLE_STEP = 3
+"""The peer is slow, so it is given only every third request."""
 
 
 class Answer(NamedTuple):
+    """The result of one search, and how long it took."""
+
     seconds: float
     result: Any
 
@@ -27,13 +33,13 @@ class Answer(NamedTuple):
         return sum(len(block["text"]) for block in self.result["content"])
 
 
-def ask(command: Sequence[str], requests: Sequence[str]) -> list[Answer]:
+def run_searches(command: Sequence[str], requests: Sequence[str]) -> list[Answer]:
     def search(request: str) -> Answer:
-        began = time.perf_counter()
+        started = time.perf_counter()
         result = server.request(
             "tools/call", {"name": "get_scripting_tips", "arguments": {"search_term": request}}
         )
-        return Answer(time.perf_counter() - began, result)
+        return Answer(time.perf_counter() - started, result)
 
     with (
         tempfile.TemporaryDirectory() as home,
@@ -47,48 +53,53 @@ def report_ranking(answers: Sequence[Answer], labels: Sequence[set[str]]) -> boo
     report = Report("The right recipe is", "Where there is one", "Counting every request")
     hits = [[recipe["id"] for recipe in answer.result["structuredContent"]["recipes"]] for answer in answers]
     answerable = sum(right != {"none"} for right in labels)
-    for name, depth, least in (("first", 1, 0.85), ("within three", 3, 0.95)):
+    for name, depth, target in (("first", 1, 0.85), ("within three", 3, 0.95)):
         count = sum(not right.isdisjoint(found[:depth]) for found, right in zip(hits, labels, strict=True))
         shares = (f"{count / total:.1%} of {total}" for total in (answerable, len(labels)))
-        report.row(name, *shares, target=f"≥ {least:.0%}", met=count / answerable >= least)
+        report.row(name, *shares, target=f"≥ {target:.0%}", met=count / answerable >= target)
     return report.all_met
 
 
 def report_cost(ours: Sequence[Answer], theirs: Sequence[Answer]) -> bool:
-    report, median = Report("Median", "macwright", "Peer", "Ratio"), statistics.median
-    mine, peer = (median(answer.seconds for answer in answers) for answers in (ours, theirs))
-    faster = peer / mine
-    report.row(
-        "Warm search",
-        duration(mine),
-        duration(peer),
-        f"{faster:.0f} times faster",
-        target="≥ 20",
-        met=faster >= 20,
-    )
-    for name, size, most in (
-        ("Characters of text", lambda answer: answer.characters, 0.25),
-        ("Characters of the whole result", lambda answer: len(json.dumps(answer.result)), None),
-    ):
-        mine, peer = (median(map(size, answers)) for answers in (ours, theirs))
-        target, met = (f"≤ {most}", mine / peer <= most) if most else ("", True)
-        report.row(name, f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.2f}", target=target, met=met)
+    def medians(measure: Callable[[Answer], float]) -> tuple[float, float]:
+        return statistics.median(map(measure, ours)), statistics.median(map(measure, theirs))
+
+    report = Report("Median", "macwright", "Peer", "Ratio")
+    mine, peer = medians(lambda answer: answer.seconds)
+    speedup = peer / mine
+    cells = (duration(mine), duration(peer), f"{speedup:.0f} times faster")
+    report.row("Warm search", *cells, target=f"≥ {MIN_SPEEDUP}", met=speedup >= MIN_SPEEDUP)
+
+    mine, peer = medians(lambda answer: answer.characters)
+    met = mine / peer <= MAX_TEXT_RATIO
+    report.row("Characters of text", *_size_cells(mine, peer), target=f"≤ {MAX_TEXT_RATIO}", met=met)
+
+    mine, peer = medians(lambda answer: len(json.dumps(answer.result)))
+    report.row("Characters of the whole result", *_size_cells(mine, peer), target="", met=True)
     return report.all_met
+
+
+def _size_cells(mine: float, peer: float) -> tuple[str, str, str]:
+    return f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.2f}"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", help="the command that starts macos-automator-mcp")
     parser.add_argument(
-        "--requests", type=Path, default=HELD_OUT, help="a request, a tab and its ids, a line"
+        "--requests",
+        type=Path,
+        default=HELD_OUT,
+        help="a file with a request, a tab and the right ids on each line",
     )
     options = parser.parse_args()
     rows = [line.split("\t") for line in options.requests.read_text(encoding="utf-8").splitlines()]
     requests = [request for request, _ in rows]
-    ours = ask([MACWRIGHT, "serve", "--toolsets", "scripts"], requests)
+    ours = run_searches([MACWRIGHT, "serve", "--toolsets", "scripts"], requests)
     all_met = report_ranking(ours, [set(ids.split()) for _, ids in rows])
     if options.peer:
-        all_met &= report_cost(ours[::3], ask(shlex.split(options.peer), requests[::3]))
+        theirs = run_searches(shlex.split(options.peer), requests[::PEER_SAMPLE_STEP])
+        all_met &= report_cost(ours[::PEER_SAMPLE_STEP], theirs)
     return 0 if all_met else 1
 
 

@@ -1,6 +1,9 @@
+"""Fixtures for the script tools: a fake osascript, a knowledge base, and a JXA host."""
+
 import json
 import sys
 from contextlib import ExitStack
+from functools import lru_cache
 
 import pytest
 
@@ -8,13 +11,16 @@ from macwright.app import App, settings_model
 from macwright.environment import Environment
 from macwright.macos.process import SystemProcessRunner
 from macwright.server.adapter import make_server
+from macwright.toolsets.scripts import service
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.running.script import from_recipe
+from macwright.toolsets.scripts.search.ranking import SearchIndex
 from tests.mcp_client import connected
 from tests.toolsets.scripts.jxa.host import Jxa
 
-RECIPES = Catalogue().load(BUNDLED).recipes
+CATALOGUE = Catalogue().load(BUNDLED)
+RECIPES = CATALOGUE.recipes
 # It reads its command line as osascript does, and then behaves as the test says.
 OSASCRIPT = """
 import getopt, json, os, subprocess, sys, time
@@ -29,10 +35,11 @@ exec(open(home + "/behaviour").read())
 
 
 class Osascript:
-    """A real program in osascript's place."""
+    """A fake osascript. It is a real program, which records each run and does what the test says."""
 
     def __init__(self, home):
-        self.path, self._home = home / "osascript", home
+        self.path = home / "osascript"
+        self._home = home
         self.path.write_text(f"#!{sys.executable} -SE\n{OSASCRIPT}")
         self.path.chmod(0o755)
         self.prints("done")
@@ -57,25 +64,32 @@ def osascript(home):
     return Osascript(home)
 
 
+_cached_index = lru_cache(maxsize=4)(SearchIndex)
+
+
 @pytest.fixture
-def connect(home, folders, osascript):
-    def connect(*, person=None, programs=None, **chosen):
-        given = Environment(
-            settings_model()(toolsets="scripts", **chosen),
+def connect(home, folders, osascript, monkeypatch):
+    # Parsing and indexing the bundled recipes would be most of each test's time, and never differs.
+    monkeypatch.setattr(service.Scripts, "_bundled", CATALOGUE)
+    monkeypatch.setattr(service, "SearchIndex", lambda recipes: _cached_index(tuple(recipes)))
+
+    def connect(*, user=None, programs=None, **settings):
+        environment = Environment(
+            settings_model()(toolsets="scripts", **settings),
             folders,
             programs or SystemProcessRunner(osascript.path),
             home,
         )
-        app = App(given)
+        app = App(environment)
         cleanup.callback(app.registry.close)
-        return cleanup.enter_context(connected(make_server(app), elicitation_callback=person))
+        return cleanup.enter_context(connected(make_server(app), elicitation_callback=user))
 
     with ExitStack() as cleanup:
         yield connect
 
 
 @pytest.fixture
-def library(home):
+def write_local(home):
     """Writes a file into the user's knowledge base."""
 
     def write(name, content):
@@ -93,16 +107,16 @@ def jxa(home):
 
 
 @pytest.fixture
-def perform(jxa, home):
-    """Runs a bundled recipe against the stand-in."""
+def run_recipe(jxa, home):
+    """Runs a bundled recipe against the fake."""
 
-    def perform(recipe_id, plan=None, **inputs):
+    def run_recipe(recipe_id, plan=None, **inputs):
         (argument,) = from_recipe(RECIPES[recipe_id], inputs, (), home).arguments
-        ending = jxa.run(whole_script(RECIPES[recipe_id]), argument, **plan or {})
-        assert ending.violations == []
-        return ending.error or json.loads(ending.output)
+        finished = jxa.run(whole_script(RECIPES[recipe_id]), argument, **plan or {})
+        assert finished.violations == []
+        return finished.error or json.loads(finished.output)
 
-    return perform
+    return run_recipe
 
 
 def tip(script, language="applescript", **fields):

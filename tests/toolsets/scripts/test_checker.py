@@ -1,4 +1,4 @@
-"""The checker itself, on scripts that are wrong on purpose."""
+"""The recipe checker itself, on scripts that are wrong on purpose."""
 
 from dataclasses import replace
 
@@ -84,4 +84,4 @@ def test_exploring_finds_what_only_some_runs_show(home, body, effect, complaint)
         script=f"function main({{ text }}) {{ {body} }}",
         declared_effect=Effect(effect),
     )
-    assert complaint in " ".join(explore(wrong, home).problems)
+    assert complaint in " ".join(explore(wrong, home, max_runs=200).problems)

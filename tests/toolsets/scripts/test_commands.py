@@ -11,7 +11,7 @@ from tests.toolsets.scripts.conftest import RECIPES, tip
 
 
 @pytest.fixture(autouse=True)
-def _uses_the_stand_in(osascript, monkeypatch):
+def _use_fake_osascript(osascript, monkeypatch):
     monkeypatch.setenv("MACWRIGHT_OSASCRIPT", str(osascript.path))
 
 
@@ -56,15 +56,15 @@ def test_the_folder_comes_from_a_flag_or_from_macos_automators_variable(run, hom
     assert run("serve").stderr == ""
 
 
-def test_validate_names_each_bad_file(run, library, home):
-    library("mine/odd.md", tip("1", effect="raed"))
+def test_validate_names_each_bad_file(run, write_local, home):
+    write_local("mine/odd.md", tip("1", effect="raed"))
     assert "warning" in run("recipes", "validate").stdout
-    library("mine/bad.md", "nothing")
+    write_local("mine/bad.md", "nothing")
     assert "bad.md: It has no front matter" in run("recipes", "validate", status=1).stdout
     assert "cannot be read" in run("recipes", "validate", "--local-kb-path", home / "absent", status=1).stdout
 
 
-def test_where_there_is_a_compiler_validate_uses_it_on_every_script(library, home):
+def test_where_there_is_a_compiler_validate_uses_it_on_every_script(write_local, home):
     class Compiler:
         sources = []  # noqa: RUF012
 
@@ -79,7 +79,7 @@ def test_where_there_is_a_compiler_validate_uses_it_on_every_script(library, hom
                 else ProcessResult(0)
             )
 
-    path = library("mine/a.md", tip('f("--MCP_INPUT:a")\nwrong words'))
+    path = write_local("mine/a.md", tip('f("--MCP_INPUT:a")\nwrong words'))
     report = validate(Scripts(ScriptsSettings(), Compiler(), home), CallContext())
     (problem,) = report["problems"]
     assert (report["ok"], problem["file"], len(Compiler.sources)) == (False, str(path), len(RECIPES) + 1)

@@ -14,7 +14,8 @@ JXA = [recipe for recipe in RECIPES.values() if recipe.language == "javascript"]
 
 @pytest.fixture(scope="module")
 def explored(tmp_path_factory):
-    home, found = tmp_path_factory.mktemp("home").resolve(), {}
+    home = tmp_path_factory.mktemp("home").resolve()
+    found = {}
 
     def explored(recipe):
         if recipe.id not in found:
@@ -31,7 +32,7 @@ def test_it_keeps_to_the_dictionaries_and_to_its_declarations(recipe, explored):
 
 
 @pytest.mark.explores_recipes
-def test_between_them_they_take_every_branch_of_the_helpers(explored, jxa):
+def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa):
     helpers = "\n".join(path.read_text(encoding="utf-8") for path in HELPERS.glob("*.js"))
     odd_answers = """function main() {
         runningApp = () => ({ windows: { id: () => [1], tabs: { name: () => [null], url: () => [null] } } });

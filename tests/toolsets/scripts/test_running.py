@@ -4,6 +4,7 @@ import tracemalloc
 import pytest
 
 from macwright.macos.process import SystemProcessRunner
+from macwright.toolsets.scripts.running.script import from_file
 from tests.macos.test_process import has_ended
 from tests.mcp_client import User
 from tests.support import eventually
@@ -108,7 +109,7 @@ def test_a_bad_input_is_refused_before_anything_runs(client, osascript, recipe, 
         ),
     ],
 )
-def test_a_call_that_makes_no_sense_is_refused(client, osascript, arguments, code):
+def test_an_invalid_call_is_refused(client, osascript, arguments, code):
     error = client.error("execute_script", **arguments)
     assert (error["code"], "outcome" in error, osascript.runs) == (code, False, [])
 
@@ -228,6 +229,19 @@ def test_a_recipes_refusal_is_an_error_and_did_nothing(client, osascript, journa
     assert journal()[0]["outcome"] == "failed"
 
 
+def test_a_recipe_that_refuses_as_busy_is_not_retryable(client, osascript):
+    osascript.prints({"refused": {"code": "busy", "cause": "Not in front.", "remedy": "Close any dialog."}})
+    assert client.error("execute_script", kb_script_id="system_sleep")["retryable"] is False
+
+
+def test_a_mac_roman_file_runs_by_its_path_and_still_needs_the_desktop_lock(client, osascript, home):
+    path = home / "old.applescript"
+    path.write_bytes('tell app "System Events" to ¬\r«é»keystroke "é"'.encode("mac-roman"))
+    assert client.call("execute_script", script_path=str(path))["output"] == "done"
+    assert osascript.runs[0]["file"] == str(path)
+    assert from_file(str(path), None, (), home).drives_ui
+
+
 def test_off_a_mac_running_says_so_and_search_works(connect, home):
     client = connect(programs=SystemProcessRunner(home / "absent"))
     assert "needs macOS" in client.error("execute_script", kb_script_id="system_get_volume")["cause"]
@@ -235,23 +249,24 @@ def test_off_a_mac_running_says_so_and_search_works(connect, home):
 
 
 def test_an_outward_recipe_previews_and_then_asks(connect, osascript):
-    person = User()
-    client, call = connect(person=person), {"kb_script_id": "mail_send_email_direct", "input_data": MAIL}
+    user = User()
+    client = connect(user=user)
+    call = {"kb_script_id": "mail_send_email_direct", "input_data": MAIL}
     assert client.call("execute_script", **call)["preview"]["recipients"] == ["ann@example.com"]
     assert osascript.runs == []
     client.call("execute_script", **call, confirm=True)
-    assert person.questions == [
+    assert user.questions == [
         "Send an email?\n\nrecipient: ann@example.com\nsubject: Hi\nbody_content: one\n    cc: nobody"
     ]
     assert len(osascript.runs) == 1
 
 
-def test_a_yes_does_not_cover_a_recipe_that_was_edited_meanwhile(connect, library, osascript):
+def test_an_approval_does_not_cover_a_recipe_that_was_edited_meanwhile(connect, write_local, osascript):
     def write(script):
-        library("mine/risky.md", tip(script, effect="outward", recipients="[]"))
+        write_local("mine/risky.md", tip(script, effect="outward", recipients="[]"))
 
     write("return 1")
-    client = connect(person=User(meanwhile=lambda: write("return 22")))
+    client = connect(user=User(meanwhile=lambda: write("return 22")))
     assert client.error("execute_script", kb_script_id="mine_risky", confirm=True)["code"] == "plan_changed"
 
 
@@ -268,9 +283,11 @@ def test_a_yes_does_not_cover_a_recipe_that_was_edited_meanwhile(connect, librar
     ],
 )
 @pytest.mark.parametrize("compat", [None, "macos-automator"])
-def test_policy_judges_each_call_by_its_own_effect(connect, library, osascript, settings, allowed, compat):
-    library("mine/plain.md", tip("return 1"))
-    library("mine/declared.md", tip("return 1", effect="Read"))
+def test_policy_judges_each_call_by_its_own_effect(
+    connect, write_local, osascript, settings, allowed, compat
+):
+    write_local("mine/plain.md", tip("return 1"))
+    write_local("mine/declared.md", tip("return 1", effect="Read"))
     calls = {
         "read": {"kb_script_id": "system_get_volume"},
         "declared tip": {"kb_script_id": "mine_declared"},
@@ -284,14 +301,15 @@ def test_policy_judges_each_call_by_its_own_effect(connect, library, osascript, 
         "tip": {"kb_script_id": "mine_plain"},
         "command": {"kb_script_id": "terminal_run_command", "input_data": {"command": "ls"}},
     }
-    client, confirm = connect(compat=compat, **settings), {} if compat else {"confirm": True}
+    client = connect(compat=compat, **settings)
+    confirm = {} if compat else {"confirm": True}
     assert {
         name for name, call in calls.items() if not client.raw("execute_script", **call, **confirm).is_error
     } == allowed
     assert len(osascript.runs) == len(allowed)
 
 
-def test_scripts_that_press_keys_take_turns(connect, osascript):
+def test_scripts_that_press_keys_run_one_at_a_time(connect, osascript):
     osascript.does('os.mkdir(home + "/busy"); time.sleep(0.1); os.rmdir(home + "/busy")')
     calls = [
         {"kb_script_id": "system_lock_screen"},

@@ -6,7 +6,7 @@ from macwright.toolsets.scripts.search.tokenizer import phrasings
 from tests.toolsets.scripts.conftest import RECIPES, tip
 
 
-def found(client, request="", **more):
+def search(client, request="", **more):
     return [
         recipe["id"] for recipe in client.call("get_scripting_tips", search_term=request, **more)["recipes"]
     ]
@@ -24,7 +24,7 @@ def found(client, request="", **more):
 )
 def test_everyday_wording(client, request_, first):
     """Examples only. The measure is benchmarks/recipes.py."""
-    assert found(client, request_)[0] == first
+    assert search(client, request_)[0] == first
 
 
 def test_the_extra_phrasings_belong_to_recipes():
@@ -33,8 +33,8 @@ def test_the_extra_phrasings_belong_to_recipes():
 
 def test_every_recipe_is_first_for_its_id_and_near_it_for_its_title(client):
     for recipe in RECIPES.values():
-        assert found(client, recipe.id)[0] == recipe.id
-        assert recipe.id in found(client, recipe.title)[:2]
+        assert search(client, recipe.id)[0] == recipe.id
+        assert recipe.id in search(client, recipe.title)[:2]
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_every_recipe_is_first_for_its_id_and_near_it_for_its_title(client):
     ],
 )
 def test_typos_joined_words_and_script_text(client, request_, first):
-    assert found(client, request_)[0] == first
+    assert search(client, request_)[0] == first
 
 
-def test_a_local_tip_ranks_among_the_bundled_ones(library, client):
-    library("mine/a.md", tip("1", title="Pause Spotify playback", keywords="[spotify, pause]"))
-    assert found(client, "pause spotify")[0] == "mine_a"
+def test_a_local_tip_ranks_among_the_bundled_ones(write_local, client):
+    write_local("mine/a.md", tip("1", title="Pause Spotify playback", keywords="[spotify, pause]"))
+    assert search(client, "pause spotify")[0] == "mine_a"
 
 
 def test_the_text_shows_each_id_in_backticks_best_first_and_scripts_come_on_request(client):
@@ -71,12 +71,12 @@ def test_the_text_shows_each_id_in_backticks_best_first_and_scripts_come_on_requ
 
 @pytest.mark.parametrize("category", ["safari", "Safari", "07_browsers", "07_browsers/safari", "browsers"])
 def test_a_category_goes_by_any_of_its_names(client, category):
-    listed = found(client, category=category, limit=100)
+    listed = search(client, category=category, limit=100)
     assert {"safari_get_active_tab_url", "browser_list_tabs"} <= set(listed)
-    assert "mail_search" not in listed + found(client, "search", category=category)
+    assert "mail_search" not in listed + search(client, "search", category=category)
 
 
-def test_what_is_not_there_is_said(client):
+def test_an_unknown_category_id_or_word_is_explained(client):
     assert "Did you mean `safari`?" in client.error("get_scripting_tips", category="safary")["remedy"]
     assert "`system_set_volume`" in client.error("get_scripting_tips", kb_script_id="set_volume")["remedy"]
     for request in ("qqxzzv", "the", "(*[", "北京"):

@@ -7,11 +7,15 @@ from macwright.macos.process import ProcessResult
 FIRST, SECOND, THIRD = (f"{digit * 8}-AAAA-BBBB-CCCC-{digit * 12}" for digit in "123")
 
 
-class Shortcuts:
-    """Shouts its input back. Like the real one, it drops text unless it is asked for a type."""
+class FakeShortcuts:
+    """A fake `shortcuts` program that returns its input in upper case.
+
+    Like the real one, it drops text unless it is asked for a type.
+    """
 
     def __init__(self):
-        self.ending, self.ran = ProcessResult(0), []
+        self.result = ProcessResult(0)
+        self.ran = []
 
     def has(self, program):
         return True
@@ -25,12 +29,12 @@ class Shortcuts:
         if "--output-type" in options or dict(pairs)["--output-path"].endswith(".png"):
             Path(dict(pairs)["--output-path"]).write_bytes(given.upper())
         self.ran.append((separator, name))
-        return self.ending
+        return self.result
 
 
 @pytest.fixture
 def shortcuts():
-    return Shortcuts()
+    return FakeShortcuts()
 
 
 @pytest.fixture
@@ -64,11 +68,11 @@ def test_a_wrong_or_shared_name_runs_nothing(client, shortcuts):
 
 
 @pytest.mark.parametrize(
-    ("ending", "code"),
+    ("result", "code"),
     [(ProcessResult(None), "timeout"), (ProcessResult(1, stderr="No such place."), "script_failed")],
 )
-def test_a_failure_may_have_done_part(client, shortcuts, ending, code):
-    shortcuts.ending = ending
+def test_a_failure_may_have_done_part(client, shortcuts, result, code):
+    shortcuts.result = result
     error = client.error("run_shortcut", name=FIRST)
     assert (error["code"], error["outcome"]) == (code, "unconfirmed")
 

@@ -1,1 +1,1 @@
-"""Runs JXA in QuickJS against a stand-in for `Application()` that is driven by real dictionaries."""
+"""Runs JXA in QuickJS against a fake for `Application()` that is driven by real dictionaries."""

@@ -11,7 +11,8 @@ from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.running.script import from_recipe
 from tests.toolsets.scripts.jxa.host import Jxa, instrumented
 
-LEAST_RUNS, MOST_RUNS = 40, 4000
+MIN_RUNS = 40
+MAX_RUNS = 4000
 TIMED_OUT = -1712
 AWKWARD = "it's \"é\" \\ $(touch escaped) `touch escaped`'; touch escaped; '\n<b>"
 TEXTS = ["Alpha", "Alpha", "Alpha", "Beta", "Beta", "Gamma ray", AWKWARD]
@@ -99,96 +100,100 @@ SAMPLES = {
 
 @dataclass
 class Exploration:
+    """What the runs of one recipe showed."""
+
     problems: set = field(default_factory=set)
     reached: set = field(default_factory=set)
     results: list = field(default_factory=list)
 
 
-def explore(recipe, home):
-    jxa, found, chance = Jxa(home), Exploration(), random.Random(recipe.id)
+def explore(recipe, home, max_runs=MAX_RUNS):
+    jxa = Jxa(home)
+    found = Exploration()
+    rng = random.Random(recipe.id)
     own = instrumented(recipe.script).branches
-    uses_files, ending = True, None
-    for seed in range(MOST_RUNS):
-        if found.problems or (seed >= LEAST_RUNS and found.results and own.keys() <= found.reached):
+    files_changed = True
+    finished = None
+    for seed in range(max_runs):
+        if found.problems or (seed >= MIN_RUNS and found.results and own.keys() <= found.reached):
             break
-        if uses_files:
-            _lay_out(home)
+        if files_changed:
+            _reset_files(home)
         inputs = {
-            each.name: _value(each, chance)
+            each.name: _random_value(each, rng)
             for each in recipe.parameters
-            if each.is_required or chance.random() < 0.5
+            if each.is_required or rng.random() < 0.5
         }
         try:
             (argument,) = from_recipe(recipe, inputs, (), home).arguments
         except ToolError:
             continue
-        plan = _plan(seed, chance, home)
-        ending = jxa.run(whole_script(recipe), argument, **plan)
-        uses_files = any(event["changes"] for event in ending.events)
-        found.reached.update(ending.reached)
+        plan = _random_plan(seed, rng, home)
+        finished = jxa.run(whole_script(recipe), argument, **plan)
+        files_changed = any(event["changes"] for event in finished.events)
+        found.reached.update(finished.reached)
         found.problems.update(
-            f"{problem} (seed {seed}, {inputs})" for problem in _judge(recipe, ending, home)
+            f"{problem} (seed {seed}, {inputs})" for problem in _find_problems(recipe, finished, home)
         )
-        if ending.output and "refused" not in (result := json.loads(ending.output)):
+        if finished.output and "refused" not in (result := json.loads(finished.output)):
             found.results.append(result)
             if len(found.results) <= 2:
-                found.problems.update(_time_out_each_event(jxa, recipe, argument, plan, len(ending.events)))
-                uses_files = True
-    found.problems.update(
-        []
-        if found.problems
-        else (f"Never reached {name}: {own[name]}" for name in own.keys() - found.reached)
-    )
-    found.problems.update(
-        [] if found.results or found.problems else [f"It never succeeded: {ending.error or ending.output}"]
-    )
+                found.problems.update(_time_out_each_event(jxa, recipe, argument, plan, len(finished.events)))
+                files_changed = True
+    if not found.problems:
+        found.problems.update(f"Never reached {name}: {own[name]}" for name in own.keys() - found.reached)
+    if not found.problems and not found.results:
+        found.problems.add(f"It never succeeded: {finished.error or finished.output}")
     return found
 
 
 def _time_out_each_event(jxa, recipe, argument, plan, count):
     for number in range(1, min(count, 12) + 1):
-        _lay_out(jxa.home)
-        ending = jxa.run(
+        _reset_files(jxa.home)
+        finished = jxa.run(
             whole_script(recipe), argument, **{**plan, "faultAt": number, "faultNumber": TIMED_OUT}
         )
-        yield from _judge(recipe, ending, jxa.home)
+        yield from _find_problems(recipe, finished, jxa.home)
 
 
-def _lay_out(home):
+def _reset_files(home):
     for entry in home.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        if entry.is_dir():
+            shutil.rmtree(entry)
+        else:
+            entry.unlink()
     for name, content in FILES.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_bytes(content)
     (home / "Downloads/empty").mkdir()
 
 
-def _value(parameter, chance):
+def _random_value(parameter, rng):
     def one():
-        value = chance.choice(parameter.choices or NAMED_VALUES.get(parameter.name) or VALUES[parameter.type])
-        return max(value, parameter.least or value) if parameter.type == "integer" else value
+        value = rng.choice(parameter.choices or NAMED_VALUES.get(parameter.name) or VALUES[parameter.type])
+        return max(value, parameter.minimum or value) if parameter.type == "integer" else value
 
-    return [one() for _ in range(chance.choice([1, 1, 2, 4]))] if parameter.is_list else one()
+    return [one() for _ in range(rng.choice([1, 1, 2, 4]))] if parameter.is_list else one()
 
 
-def _plan(seed, chance, home):
+def _random_plan(seed, rng, home):
     return {
         "seed": seed,
         "texts": TEXTS,
         "paths": [str(home / path) for path in PATHS],
         "samples": SAMPLES,
         "allRunning": False,
-        "lacksChrome": chance.random() < 0.05,
-        "deaf": chance.random() < 0.15,
-        "faultAt": chance.randint(1, 8) if chance.random() < 0.25 else None,
-        "faultNumber": chance.choice([TIMED_OUT, TIMED_OUT, -1728]),
+        "lacksChrome": rng.random() < 0.05,
+        "deaf": rng.random() < 0.15,
+        "faultAt": rng.randint(1, 8) if rng.random() < 0.25 else None,
+        "faultNumber": rng.choice([TIMED_OUT, TIMED_OUT, -1728]),
     }
 
 
-def _judge(recipe, ending, home):
-    yield from ending.violations
-    changes = [event["name"] for event in ending.events if event["changes"]]
-    if ending.fault == TIMED_OUT and not ending.error:
+def _find_problems(recipe, finished, home):
+    yield from finished.violations
+    changes = [event["name"] for event in finished.events if event["changes"]]
+    if finished.fault == TIMED_OUT and not finished.error:
         yield "A time-out was swallowed."
     if recipe.effect is Effect.READ and changes:
         yield f"It is declared read, but does {changes[0]}."
@@ -199,7 +204,7 @@ def _judge(recipe, ending, home):
         for name in changes
         if name not in ("activate", "open", "perform") and not name.endswith(".frontmost")
     ]
-    if ending.output and "refused" in json.loads(ending.output) and lasting:
+    if finished.output and "refused" in json.loads(finished.output) and lasting:
         yield f"It refused, which says that nothing happened, after {lasting[0]}."
     if (home / "escaped").exists():
         yield "An input ran as shell code."

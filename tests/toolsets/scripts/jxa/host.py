@@ -1,4 +1,4 @@
-"""The Python side of the stand-in: it supplies the dictionaries and the shell."""
+"""The Python side of the fake: it supplies the dictionaries and the shell."""
 
 import json
 import shutil
@@ -20,12 +20,13 @@ _BUNDLE_IDS = {"com.apple.Notes": "Notes", "com.apple.reminders": "Reminders"}
 
 @cache
 def _dictionary(app):
-    """An app without a dictionary here gets the standard suite."""
+    """An app's dictionary as JSON. An app without one here gets the standard suite."""
     folder = outside_data("sdef")
     name = _BUNDLE_IDS.get(app, app)
     files = {path.stem: path for path in folder.glob("*.sdef")}
     found = read_sdef(files.get(name, files["CocoaStandard"]))
-    classes, commands = {}, {}
+    classes = {}
+    commands = {}
     for kind, definition in found.classes.items():
         lineage = found.lineage(kind)
         classes[kind] = {
@@ -62,6 +63,8 @@ def _dictionary(app):
 
 
 class Jxa:
+    """A JavaScript engine with a fake of JXA's globals."""
+
     def __init__(self, home):
         _dictionary("CocoaStandard")  # So that a test without the data skips here, not inside JavaScript.
         self.home = home
@@ -79,8 +82,12 @@ class Jxa:
         )
 
     def run(self, source, *argv, **plan):
-        """`samples` gives a property's possible values, and `counts` a container's number of a class."""
-        usual = {
+        """Run a script.
+
+        In `plan`, `samples` gives each property's possible values, and `counts` how many elements of
+        each class a container has.
+        """
+        defaults = {
             "seed": 1,
             "texts": ["Alpha"],
             "paths": ["/alpha"],
@@ -88,14 +95,18 @@ class Jxa:
             "counts": {},
             "allRunning": True,
         }
-        whole = {**usual, "now": time.time() * 1000, "home": str(self.home), "argv": argv, **plan}
-        ending = self._context.get("runScript")(instrumented(source).source, json.dumps(whole))
-        return SimpleNamespace(**{"output": None, "error": None, **json.loads(ending)})
+        whole = {**defaults, "now": time.time() * 1000, "home": str(self.home), "argv": argv, **plan}
+        finished = self._context.get("runScript")(instrumented(source).source, json.dumps(whole))
+        return SimpleNamespace(**{"output": None, "error": None, **json.loads(finished)})
 
     def _remove(self, given):
         path = Path(given)
-        if path.is_relative_to(self.home) and path.exists():
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if not path.is_relative_to(self.home):
+            return
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif path.exists():
+            path.unlink()
 
 
 instrumented = cache(Instrumented)

@@ -1,4 +1,4 @@
-"""Rewrites a script so that it reports each branch that it takes, and shows the stand-in its operands."""
+"""Rewrites a script so that it reports each branch that it takes, and shows the fake its operands."""
 
 import tree_sitter_javascript
 from tree_sitter import Language, Parser
@@ -9,6 +9,8 @@ _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "
 
 
 class Instrumented:
+    """A script's rewritten source, and the branches that it can report."""
+
     def __init__(self, source):
         self.branches = {}
         """Each branch's name, which is the same wherever its function is used, and its source."""
@@ -17,12 +19,14 @@ class Instrumented:
         self.source = self._children(root, {})
 
     def _children(self, node, wrappers):
-        parts, at = [], 0
+        parts = []
+        at = 0
         for child in node.children:
             if node.type == "program":
                 name = child.child_by_field_name("name")
                 self._function = (name.text.decode() if name else "", child.start_byte)
-            start, end = child.start_byte - node.start_byte, child.end_byte - node.start_byte
+            start = child.start_byte - node.start_byte
+            end = child.end_byte - node.start_byte
             opening, closing = wrappers.get(child.id, ("", ""))
             parts += [
                 node.text[at:start].decode(),
@@ -39,7 +43,8 @@ class Instrumented:
         return f'reach("{name}")'
 
     def _wrap(self, node):
-        field, value = node.child_by_field_name, ("asValue(", ")")
+        field = node.child_by_field_name
+        value = ("asValue(", ")")
 
         def expression(branch):
             return {branch.id: (f"({self._reach(branch)}, ", ")")}

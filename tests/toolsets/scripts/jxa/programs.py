@@ -1,4 +1,4 @@
-"""What `doShellScript` reaches. POSIX programs really run, in a scratch home; the Mac's own give samples."""
+"""The fake's `doShellScript`. POSIX programs really run, in a scratch home; the Mac's own give samples."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _PROFILES = {
         "device_connected": [{"Mouse": {}}],
     },
 }
-# Written from memory of their output. By the start of the command line.
+# Written from memory of their output. The keys are the starts of command lines.
 SAMPLES = {
     **{f"system_profiler -json {kind}": [json.dumps({kind: [facts]})] for kind, facts in _PROFILES.items()},
     "system_profiler -json SPDisplaysDataType": [
@@ -84,7 +84,7 @@ def run_shell(line, chance, home):
                     "changes": table is CHANGES,
                 }
     if words[0] not in (*_READ, *_WRITE):
-        return {"violation": f"No stand-in knows the program {words[0]}."}
+        return {"violation": f"No fake knows the program {words[0]}."}
     environment = {"PATH": "/usr/bin:/bin", "HOME": str(home), "SHELL": "/bin/sh"}
     ended = subprocess.run(["/bin/sh", "-c", line], capture_output=True, cwd=home, env=environment)
     changes = words[0] in _WRITE and (words[0] != "sh" or bool(re.search(r'> "|SHELL', words[2])))
@@ -101,4 +101,4 @@ def _write_output(words, home):
 def write_file(path, home):
     path = Path(path)
     if path.is_relative_to(home) and path.parent.is_dir():
-        (path / "exported.jpeg" if path.is_dir() else path).write_bytes(b"made by a stand-in")
+        (path / "exported.jpeg" if path.is_dir() else path).write_bytes(b"made by a fake")

@@ -1,4 +1,4 @@
-// The stand-in's state. Objects and their values are invented on first use, from a seed and their types.
+// The fake's state. Objects and their values are invented on first use, from a seed and their types.
 
 let world;
 

@@ -1,4 +1,4 @@
-"""From an app's name to its dictionary, without Xcode's `sdef` program."""
+"""Finding an app and its dictionary, without Xcode's `sdef` program."""
 
 import difflib
 import os
@@ -22,19 +22,23 @@ _SYSTEM_FOLDERS = (
     "/System/Cryptexes/App/System/Applications",
     "/System/Library/ScriptingAdditions",
 )
-_BUNDLES = (".app", ".osax")
+_BUNDLE_SUFFIXES = (".app", ".osax")
 
 
 def find_dictionary(app: str, home: Path) -> tuple[Path, Dictionary]:
-    """`app` is a name, a bundle id, or the path of an app or an sdef file."""
-    path = _given_path(app, home) if "/" in app or app.endswith(".sdef") else _installed(app, home)
+    """The app's path and its dictionary. `app` is a name, a bundle id, or the path of an app or an sdef."""
+    path = _existing_path(app, home) if "/" in app or app.endswith(".sdef") else _find_installed(app, home)
     if path.is_file():
         return path, read_sdef(path)
-    resources, info = path / "Contents/Resources", _info(path)
+    resources = path / "Contents/Resources"
+    info = _read_info_plist(path)
     declared = Path(str(info.get("OSAScriptingDefinition", ""))).name
-    named = [resources / declared, resources / f"{declared}.sdef"] if declared else []
-    for file in filter(Path.is_file, (*named, *sorted(resources.glob("*.sdef")))):
-        return path, read_sdef(file)
+    candidates = sorted(resources.glob("*.sdef"))
+    if declared:
+        candidates = [resources / declared, resources / f"{declared}.sdef", *candidates]
+    for candidate in candidates:
+        if candidate.is_file():
+            return path, read_sdef(candidate)
     is_scriptable = str(info.get("NSAppleScriptEnabled", "")).lower() in ("true", "yes", "1")
     if (is_scriptable or declared) and (converted := convert_terminology(path)):
         return path, read_sdef(path, converted)
@@ -45,24 +49,24 @@ def find_dictionary(app: str, home: Path) -> tuple[Path, Dictionary]:
     )
 
 
-def _given_path(given: str, home: Path) -> Path:
+def _existing_path(given: str, home: Path) -> Path:
     path = expand_home(given, home).absolute()
     if not os.path.exists(path):  # noqa: PTH110 - it also answers for a name that is too long
         raise ToolError("not_found", f"There is no {path}.", "Give an app's name, or a full path.")
     return path
 
 
-def _installed(app: str, home: Path) -> Path:
-    bundles = [
-        bundle for folder in (home / "Applications", *_SYSTEM_FOLDERS) for bundle in _bundles(Path(folder))
-    ]
+def _find_installed(app: str, home: Path) -> Path:
+    folders = [home / "Applications", *map(Path, _SYSTEM_FOLDERS)]
+    bundles = [bundle for folder in folders for bundle in _bundles(folder)]
     by_name = {without_case_or_spaces(bundle.stem): bundle for bundle in reversed(bundles)}
     wanted = without_case_or_spaces(app.lower().removesuffix(".app"))
     if wanted in by_name:
         return by_name[wanted]
-    for bundle in bundles if "." in app else ():
-        if str(_info(bundle).get("CFBundleIdentifier", "")).lower() == app.lower():
-            return bundle
+    if "." in app:
+        for bundle in bundles:
+            if str(_read_info_plist(bundle).get("CFBundleIdentifier", "")).lower() == app.lower():
+                return bundle
     by_word = [bundle for bundle in by_name.values() if wanted in bundle.stem.lower().split()]
     if len(by_word) == 1:  # Chrome, for Google Chrome.
         return by_word[0]
@@ -75,14 +79,14 @@ def _installed(app: str, home: Path) -> Path:
 def _bundles(folder: Path, depth: int = 2) -> Iterator[Path]:
     with suppress(OSError):
         for entry in sorted(folder.iterdir()):
-            if entry.suffix in _BUNDLES:
+            if entry.suffix in _BUNDLE_SUFFIXES:
                 yield entry
             elif depth > 1 and entry.is_dir():
                 yield from _bundles(entry, depth - 1)
 
 
-def _info(bundle: Path) -> dict[str, Any]:
+def _read_info_plist(bundle: Path) -> dict[str, Any]:
     try:
         return dict(plistlib.loads((bundle / "Contents/Info.plist").read_bytes()))
-    except Exception:  # plistlib lets out many kinds, and one odd app must not hide the others.
+    except Exception:  # plistlib raises many kinds of error, and one odd app must not hide the others.
         return {}

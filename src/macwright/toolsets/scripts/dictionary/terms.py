@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 
 Types = tuple[str, ...]
-"""Alternatives. A list is written `list of text`."""
+"""The types that a value may have. A list is written `list of text`."""
 
 
 @dataclass
 class Term:
+    """Anything that a dictionary names."""
+
     name: str
     description: str = ""
     synonyms: tuple[str, ...] = ()
@@ -16,13 +18,15 @@ class Term:
 
 @dataclass
 class Property(Term):
+    """A property of a class."""
+
     types: Types = ()
     writable: bool = True
 
 
 @dataclass
 class CommandParameter(Term):
-    """The direct parameter has no name."""
+    """A parameter of a command. The direct parameter has no name."""
 
     types: Types = ()
     optional: bool = False
@@ -30,12 +34,16 @@ class CommandParameter(Term):
 
 @dataclass
 class ScriptingCommand(Term):
+    """A command that the app handles."""
+
     parameters: list[CommandParameter] = field(default_factory=list)
     result: Types = ()
 
 
 @dataclass
 class Class(Term):
+    """A class of the app's objects, or a record type."""
+
     plural: str = ""
     inherits: str | None = None
     is_record: bool = False
@@ -46,11 +54,15 @@ class Class(Term):
 
 @dataclass
 class Enumeration(Term):
+    """A type with a fixed set of named values."""
+
     enumerators: list[Term] = field(default_factory=list)
 
 
 @dataclass
 class Dictionary:
+    """All the terms of one app."""
+
     classes: dict[str, Class] = field(default_factory=dict)
     commands: list[ScriptingCommand] = field(default_factory=list)
     """One name can be defined more than once."""
@@ -70,7 +82,7 @@ class Dictionary:
 
 
 def jxa_name(term: str) -> str:
-    """`do JavaScript` is doJavaScript, `URL` is url, and `POSIX path` is posixPath."""
+    """A term as JXA spells it: `do JavaScript` is doJavaScript, `URL` url, and `POSIX path` posixPath."""
     first, *rest = term.replace("-", " ").split() or [""]
     first = first.lower() if rest or first.isupper() else first[:1].lower() + first[1:]
     return first + "".join(word[0].upper() + word[1:] for word in rest)

@@ -11,14 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from macwright.core.errors import ToolError, suggest
+from macwright.core.files import expand_home
 from macwright.core.times import parse_time
 
+_NUMERIC_TYPES = ("integer", "number")
+_JAVASCRIPT_INTEGER_LIMIT = 2**53
 _EMAIL = re.compile(r"[^\s@<>(),;:\"\\]+@[^\s@<>(),;:\"\\]+\.[^\s@<>(),;:\"\\]+")
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 
 
 @dataclass(frozen=True)
 class Parameter:
+    """One input that a recipe declares."""
+
     name: str
     type: str = "text"
     is_list: bool = False
@@ -27,33 +32,37 @@ class Parameter:
     default: str | None = None
     """As it is written in the file."""
     choices: tuple[str, ...] = ()
-    least: float | None = None
-    most: float | None = None
+    minimum: float | None = None
+    maximum: float | None = None
 
     @property
     def is_required(self) -> bool:
         return not self.optional and self.default is None
 
     def __str__(self) -> str:
+        """The parameter as a signature shows it, such as `level?: 0..100` or `limit: integer = 10`."""
         kind = "|".join(self.choices) or self.type
-        if self.type in ("integer", "number") and self.least is not None and self.most is not None:
-            kind = f"{self.least:g}..{self.most:g}"
-        default = f" = {self.default}" if self.default else ""
-        return (
-            f"{self.name}{'?' * (not self.is_required and not default)}: {kind}{'[]' * self.is_list}{default}"
-        )
+        if self.type in _NUMERIC_TYPES and self.minimum is not None and self.maximum is not None:
+            kind = f"{self.minimum:g}..{self.maximum:g}"
+        if self.is_list:
+            kind += "[]"
+        if self.default:
+            return f"{self.name}: {kind} = {self.default}"
+        if self.is_required:
+            return f"{self.name}: {kind}"
+        return f"{self.name}?: {kind}"
 
     def from_text(self, text: str) -> object:
-        """What someone means who can type only text, in a file or on a command line."""
+        """Read a value that was written as text, in a recipe's file or on a command line."""
         if self.type in _WRITTEN_AS_JSON or (self.is_list and text.startswith("[")):
             try:
                 return json.loads(text.lower() if self.type == "boolean" else text)
             except (ValueError, RecursionError):
-                pass  # `check` will say what was wanted.
+                pass  # `check` will say what was expected.
         return text
 
     def check(self, value: object, home: Path) -> Any:
-        """Raises ValueError with what was wanted."""
+        """Return the value as the script gets it, or raise ValueError with what was expected."""
         if not self.is_list:
             return self._check_one(value, home)
         if isinstance(value, str) and self.type == "email":
@@ -67,18 +76,19 @@ class Parameter:
         checked = TYPES[self.type](value)
         if self.choices:
             by_lower = {choice.lower(): choice for choice in self.choices}
-            if str(checked).strip().lower() not in by_lower:
+            chosen = str(checked).strip().lower()
+            if chosen not in by_lower:
                 raise ValueError(f"one of {', '.join(self.choices)}")
-            return by_lower[str(checked).strip().lower()]
+            return by_lower[chosen]
         if self.type == "path":
-            return os.path.normpath(f"{home}{checked[1:]}" if checked[0] == "~" else checked)
-        if self.type == "text" and not checked and self.is_required and self.least != 0:
+            return os.path.normpath(expand_home(checked, home))
+        if self.type == "text" and not checked and self.is_required and self.minimum != 0:
             raise ValueError("text that is not empty")
-        if self.type in ("integer", "number"):
-            if self.least is not None and checked < self.least:
-                raise ValueError(f"at least {self.least:g}")
-            if self.most is not None and checked > self.most:
-                raise ValueError(f"at most {self.most:g}")
+        if self.type in _NUMERIC_TYPES:
+            if self.minimum is not None and checked < self.minimum:
+                raise ValueError(f"at least {self.minimum:g}")
+            if self.maximum is not None and checked > self.maximum:
+                raise ValueError(f"at most {self.maximum:g}")
         return checked
 
 
@@ -90,7 +100,8 @@ def check_inputs(
     home: Path,
 ) -> dict[str, Any]:
     """Every parameter's value, from `input_data` and from `arguments` that are written name=value."""
-    known, values = {parameter.name: parameter for parameter in parameters}, dict(given)
+    known = {parameter.name: parameter for parameter in parameters}
+    values = dict(given)
     usage = f"{recipe_id} takes {', '.join(map(str, parameters)) or 'no inputs'}."
 
     def refuse(cause: str, remedy: str = usage) -> ToolError:
@@ -101,7 +112,8 @@ def check_inputs(
         if not is_pair or name in values:
             raise refuse(f"The argument {pair!r:.80} is not a new name=value.")
         values[name] = known[name].from_text(text) if name in known else text
-    for name in values.keys() - known.keys():
+    if unknown := values.keys() - known.keys():
+        name = min(unknown)
         raise refuse(f"{recipe_id} has no input `{name[:100]}`.", suggest(name, known) if known else usage)
     checked = {}
     for name, parameter in known.items():
@@ -112,19 +124,25 @@ def check_inputs(
             raise refuse(f"The input `{name}` is required.")
         try:
             checked[name] = None if value is None else parameter.check(value, home)
-        except ValueError as wanted:
-            raise refuse(f"The input `{name}` is {value!r:.80}, but must be {wanted}.") from None
+        except ValueError as expected:
+            raise refuse(f"The input `{name}` is {value!r:.80}, but must be {expected}.") from None
     return checked
 
 
 def _text(value: object) -> str:
-    if not isinstance(value, str) or "\0" in value:
-        raise ValueError("text without a NUL character" if isinstance(value, str) else "text")
+    if not isinstance(value, str):
+        raise ValueError("text")
+    if "\0" in value:
+        raise ValueError("text without a NUL character")
     return value
 
 
 def _number(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 2**53:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or not abs(value) < _JAVASCRIPT_INTEGER_LIMIT
+    ):
         raise ValueError("a number")
     return value
 
@@ -162,7 +180,8 @@ def _file_name(value: object) -> str:
 
 def _url(value: object) -> str:
     url = _text(value).strip()
-    url = f"https://{url}" if _HOST.match(url) else url
+    if _HOST.match(url):
+        url = f"https://{url}"
     # Other schemes can run code: javascript: does, and an app's own may.
     if not re.fullmatch(r"https?://[^\s/].*", url, re.IGNORECASE):
         raise ValueError("a web address, starting with http:// or https://")
@@ -170,7 +189,8 @@ def _url(value: object) -> str:
 
 
 def _email(value: object) -> str:
-    if not _EMAIL.fullmatch(address := _text(value).strip()) or not address.isprintable():
+    address = _text(value).strip()
+    if not _EMAIL.fullmatch(address) or not address.isprintable():
         raise ValueError("a plain email address, such as ann@example.com")
     return address
 

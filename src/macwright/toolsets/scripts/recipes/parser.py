@@ -1,7 +1,8 @@
-"""From one Markdown file to a recipe."""
+"""Parsing a recipe's Markdown file: YAML front matter, notes and one script."""
 
 import difflib
 import re
+import stat
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import yaml
 
 from macwright.core.errors import suggest
+from macwright.core.files import FileTooLargeError, read_bounded
 from macwright.core.text import decode_saved_text
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.parameters import TYPES, Parameter
@@ -24,18 +26,21 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*(?:yaml)?\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max")
 _DECLARING_KEYS = ("parameters", "recipients", "free_form", "drives_ui", "aliases")
+_TYPO_SIMILARITY = 0.8
 _LANGUAGES: tuple[Language, ...] = ("applescript", "javascript")
 
 
 class BadFileError(ValueError):
-    """Says what is wrong with the file, and how to mend it."""
+    """A file that cannot be loaded. The message says what is wrong and how to fix it."""
 
 
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES or not path.is_file():
-            raise BadFileError("It is larger than 1 MB, or not a plain file. Check that it is the right one.")
-        return decode_saved_text(path.read_bytes())
+        if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would block.
+            raise BadFileError("It is not a plain file. Check that it is the right one.")
+        return decode_saved_text(read_bounded(path, MAX_BYTES))
+    except FileTooLargeError:
+        raise BadFileError("It is larger than 1 MB. Check that it is the right one.") from None
     except UnicodeDecodeError:
         raise BadFileError("It is not UTF-8 text. Save it as plain text in UTF-8.") from None
     except OSError as error:
@@ -48,15 +53,13 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     if not found:
         raise BadFileError("It has no front matter. Start it with `---`, a `title:` line and `---`.")
     try:
-        depth = 0
-        for event in yaml.parse(found[1], _LOADER):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise BadFileError(f"Its front matter is nested more than {MAX_DEPTH} deep.")
+        _check_depth(found[1])
         fields = yaml.load(found[1], _LOADER) or {}
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1 + text.count(chr(10), 0, found.start(1))}" if mark else ""
+        where = ""
+        if mark := getattr(error, "problem_mark", None):
+            lines_before = text.count("\n", 0, found.start(1))
+            where = f" at line {lines_before + mark.line + 1}"
         problem = getattr(error, "problem", None) or error
         raise BadFileError(
             f"Its front matter is not YAML{where}: {problem}. Quote text that has a colon."
@@ -66,16 +69,34 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     return _lower_keys(fields), text[found.end() :]
 
 
+def _check_depth(front_matter: str) -> None:
+    """Refuse deep nesting before loading, since the loader recurses."""
+    depth = 0
+    for event in yaml.parse(front_matter, _LOADER):
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        if depth > MAX_DEPTH:
+            raise BadFileError(f"Its front matter is nested more than {MAX_DEPTH} deep.")
+
+
 def parse_recipe(path: Path, folders: tuple[str, ...], is_local: bool, warn: Callable[[str], None]) -> Recipe:
     fields, body = split_front_matter(read_text(path))
-    if not (title := _text(fields.get("title"))):
+    title = _text(fields.get("title"))
+    if not title:
         raise BadFileError("It has no `title`. Add one to the front matter.")
     language, script, prose = _find_script(body)
     effect = next((each for each in Effect if each == _text(fields.get("effect")).lower()), None)
     if effect is None and "effect" in fields:
         warn("Its `effect` is not read, act or outward, so it counts as a free-form script.")
+    declarations = {}
+    if effect:  # Without an effect it is a tip, whose other keys may mean anything.
+        declarations = _declarations(fields, effect, has_placeholders(script, language))
+    default_id = _id_from_path(folders, path.stem) if is_local else path.stem
+    notes = "\n".join(_texts(fields.get("notes")))
     return Recipe(
-        id=_text(fields.get("id")) or (_id_from_path(folders, path.stem) if is_local else path.stem),
+        id=_text(fields.get("id")) or default_id,
         title=title,
         path=path,
         folders=folders,
@@ -85,14 +106,14 @@ def parse_recipe(path: Path, folders: tuple[str, ...], is_local: bool, warn: Cal
         description=_text(fields.get("description")),
         keywords=_texts(fields.get("keywords")),
         asks=_texts(fields.get("asks")),
-        notes="\n\n".join(filter(None, ("\n".join(_texts(fields.get("notes"))), prose))),
+        notes="\n\n".join(filter(None, (notes, prose))),
         arguments_prompt="\n".join(_texts(fields.get("argumentsprompt"))),
-        # Without an effect it is a tip, whose other keys may mean anything.
-        **(_declarations(fields, effect, has_placeholders(script, language)) if effect else {}),
+        **declarations,
     )
 
 
 def _find_script(body: str) -> tuple[Language, str, str]:
+    """The language and source of the script's code block, and the prose around it."""
     for language in _LANGUAGES:
         if opening := re.search(rf"(`{{3,}}){language}[ \t]*\n", body, re.IGNORECASE):
             closing = re.compile(rf"^[ \t]*{opening[1]}", re.MULTILINE).search(body, opening.end())
@@ -104,27 +125,29 @@ def _find_script(body: str) -> tuple[Language, str, str]:
 
 
 def _id_from_path(folders: tuple[str, ...], stem: str) -> str:
-    return "_".join((*folders, re.sub(r"\s+", "_", re.sub(r"^\d+[_.-]?\s*", "", stem)).lower()))
+    unnumbered = re.sub(r"^\d+[_.-]?\s*", "", stem)
+    return "_".join((*folders, re.sub(r"\s+", "_", unnumbered).lower()))
 
 
 def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: bool) -> dict[str, Any]:
+    """The fields of `Recipe` that only a file with an effect declares."""
     for key in fields.keys() - _DECLARING_KEYS:
-        # Other keys may mean anything, but a slip in one of these would quietly drop a safeguard.
-        for meant in difflib.get_close_matches(key, _DECLARING_KEYS, n=1, cutoff=0.8):
-            raise BadFileError(f"It has the key `{key}`. Did you mean `{meant}`?")
-    if effect is Effect.READ and _switch(fields, "free_form"):
-        raise BadFileError("What is free-form can do more than read. Make its effect `act`.")
+        # Other keys may mean anything, but a typo in one of these would quietly drop a safeguard.
+        if similar := difflib.get_close_matches(key, _DECLARING_KEYS, n=1, cutoff=_TYPO_SIMILARITY):
+            raise BadFileError(f"It has the key `{key}`. Did you mean `{similar[0]}`?")
+    if effect is Effect.READ and _boolean(fields, "free_form"):
+        raise BadFileError("A free-form recipe can do more than read. Make its effect `act`.")
     declared = fields.get("parameters") or {}
     if not isinstance(declared, dict):
         raise BadFileError("Its `parameters` is not a mapping. Write `name: {type: text}` for each.")
     if declared and uses_placeholders:
         raise BadFileError("It has both `parameters` and placeholders. Read the inputs from `main(input)`.")
-    parameters = tuple(_parameter(name, facts) for name, facts in declared.items())
+    parameters = tuple(_parameter(name, options) for name, options in declared.items())
     recipients = _texts(fields.get("recipients"))
     for name in recipients:
         if name not in declared:
             raise BadFileError(
-                f"Its `recipients` names `{name}`, which is no parameter. {suggest(name, declared)}"
+                f"Its `recipients` names `{name}`, which is not a parameter. {suggest(name, declared)}"
             )
     # Otherwise a misspelt key would let it past the user's list of recipients.
     if effect is Effect.OUTWARD and "recipients" not in fields:
@@ -134,37 +157,45 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
     return {
         "aliases": _texts(fields.get("aliases")),
         "declared_effect": effect,
-        "declared_free_form": _switch(fields, "free_form"),
-        "drives_ui": _switch(fields, "drives_ui"),
+        "declared_free_form": _boolean(fields, "free_form"),
+        "drives_ui": _boolean(fields, "drives_ui"),
         "parameters": None if uses_placeholders else parameters,
         "recipients": recipients,
     }
 
 
 def _parameter(name: str, given: Any) -> Parameter:
-    facts = _lower_keys(given) if isinstance(given, dict) else {"type": given}
-    for key in facts.keys() - _PARAMETER_KEYS:
+    options = _lower_keys(given) if isinstance(given, dict) else {"type": given}
+    if unknown := options.keys() - _PARAMETER_KEYS:
+        key = min(unknown)
         raise BadFileError(f"Its parameter `{name}` has the key `{key}`. {suggest(key, _PARAMETER_KEYS)}")
-    written = _text(facts.get("type")).lower() or "text"
+    written = _text(options.get("type")).lower() or "text"
     kind = written.removeprefix("list of ")
     if kind not in TYPES:
         raise BadFileError(f"Its parameter `{name}` has the type `{kind}`. {suggest(kind, TYPES)}")
     try:
-        least, most = (float(_text(facts[key])) if key in facts else None for key in ("min", "max"))
+        minimum, maximum = (float(_text(options[key])) if key in options else None for key in ("min", "max"))
     except ValueError:
         raise BadFileError(f"Its parameter `{name}` needs numbers for `min` and `max`.") from None
-    default = facts.get("default")
+    default = options.get("default")
     if not isinstance(default, str | None):
         raise BadFileError(f"Its parameter `{name}` has a list or mapping as its default. Quote it, as JSON.")
-    description, optional = _text(facts.get("description")), _switch(facts, "optional")
     parameter = Parameter(
-        name, kind, kind != written, description, optional, default, _texts(facts.get("choices")), least, most
+        name,
+        type=kind,
+        is_list=kind != written,
+        description=_text(options.get("description")),
+        optional=_boolean(options, "optional"),
+        default=default,
+        choices=_texts(options.get("choices")),
+        minimum=minimum,
+        maximum=maximum,
     )
     try:
         if default is not None:
             parameter.check(parameter.from_text(default), Path("/"))
-    except ValueError as wanted:
-        raise BadFileError(f"The default of its parameter `{name}` must be {wanted}.") from None
+    except ValueError as expected:
+        raise BadFileError(f"The default of its parameter `{name}` must be {expected}.") from None
     return parameter
 
 
@@ -172,7 +203,7 @@ def _lower_keys(fields: dict[str, Any]) -> dict[str, Any]:
     return {key.strip().lower().replace("-", "_"): value for key, value in fields.items()}
 
 
-def _switch(fields: dict[str, Any], key: str) -> bool:
+def _boolean(fields: dict[str, Any], key: str) -> bool:
     word = _text(fields.get(key)).lower()
     if word not in ("", "true", "yes", "false", "no"):
         raise BadFileError(f"Its `{key}` is {word!r}. Write true or false.")
@@ -180,6 +211,7 @@ def _switch(fields: dict[str, Any], key: str) -> bool:
 
 
 def _text(value: object) -> str:
+    """A YAML scalar as text. Null, or anything that is not a scalar, is empty."""
     return value.strip() if isinstance(value, str) and value not in ("null", "~") else ""
 
 

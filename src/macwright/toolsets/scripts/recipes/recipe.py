@@ -1,3 +1,5 @@
+"""A recipe, as it was read from its file."""
+
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,13 +12,13 @@ Language = Literal["applescript", "javascript"]
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """One file of a library. One that declares no effect is a tip, as macos-automator-mcp has them."""
+    """One script with its description. If it declares no effect it is a tip, as in macos-automator-mcp."""
 
     id: str
     title: str
     path: Path
     folders: tuple[str, ...]
-    """From its category down."""
+    """The folders on its path, starting with its category."""
     is_local: bool
     language: Language
     script: str

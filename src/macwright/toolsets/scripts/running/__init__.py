@@ -1,1 +1,1 @@
-"""Running a script through osascript, and making sense of how it ended."""
+"""Running a script through osascript, and interpreting its output or its error."""
