@@ -5,6 +5,7 @@ from typing import Any, get_args, get_origin
 from pydantic import ConfigDict, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
+from typing_extensions import is_typeddict
 
 from macwright.core.results import Envelope, Json, Previewed, Result
 from macwright.core.tool import Plan, Tool
@@ -17,7 +18,7 @@ def result_schema(tool: Tool) -> Json:
     schema = _schema_of(_data_type(tool))
     if tool.compat:
         return schema
-    envelope = _schema_of(Envelope)["$defs"]["Envelope"]["properties"]
+    envelope = _fields_of(Envelope)
     if not tool.untrusted:
         del envelope["untrusted"]
     for choice in schema.get("anyOf", [schema]):
@@ -41,12 +42,26 @@ def _schema_of(data_type: Any) -> Json:
     return {**listed["items"], "$defs": listed.get("$defs", {})}
 
 
+def _fields_of(typed_dict: type) -> Json:
+    fields: Json = _schema_of(typed_dict)["$defs"][typed_dict.__name__]["properties"]
+    return fields
+
+
 class _Generator(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
     def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
         return value
+
+    def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
+        """pydantic reads the field docstrings of a class, but not of its bases."""
+        described = super().typed_dict_schema(schema)
+        for base in filter(is_typeddict, getattr(schema.get("cls"), "__orig_bases__", ())):
+            for name, field in _fields_of(base).items():
+                if "description" in field:
+                    described["properties"][name].setdefault("description", field["description"])
+        return described
 
     def typed_dict_field_schema(self, schema: core_schema.TypedDictField) -> JsonSchemaValue:
         """An optional field is typed `X | None` for the sake of `omit_empty`, which never leaves it null."""
