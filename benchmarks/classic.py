@@ -29,7 +29,7 @@ from macwright.demo.classic.wire import Request
 HOSTS, MACS, CALLS_AT_ONCE = 4, 20, 5
 PINGS = 500
 FIXED_POLLING_SECONDS = 0.25
-"""The existing host misses the reply on its first look, waits 200 ms, and pauses 50 ms before reading."""
+"""The existing host misses the reply on its first poll, waits 200 ms, and pauses 50 ms before reading."""
 WATCHED_SECONDS = 5
 NO_ANSWER = ("timeout", "offline", "busy")
 

@@ -186,21 +186,21 @@ def test_a_fork_here_without_its_data_is_not_removed_unasked(host, home, side):
 
 def test_an_appledouble_file_with_no_fork_does_not_hide_an_emulators(home):
     (path := home / "Note").touch()
-    on_disk.apple_double(path).write_bytes(appledouble.encode(MacFile("Note")))
+    on_disk.appledouble_path(path).write_bytes(appledouble.encode(MacFile("Note")))
     write_side(path, ".rsrc", b"resources")
     assert on_disk.read(path).resources == b"resources"
 
 
 @pytest.mark.parametrize("errands_before", [0, 1])
 def test_a_link_in_place_of_an_asset_leads_the_host_nowhere(home, share, errands_before):
-    def run(errand):
-        if next(errands) == errands_before:
+    def run(operation):
+        if next(operations) == errands_before:
             path.unlink(missing_ok=True)
             path.symlink_to(private)
-        return errand()
+        return operation()
 
     (private := home / "private").write_text("mine")
-    path, errands = share / "assets/swapped", itertools.count()
+    path, operations = share / "assets/swapped", itertools.count()
     asset = Asset(path, SimpleNamespace(run=run, renew=lambda: None))
     for use in (lambda: asset.write(b"theirs"), lambda: asset.read(100)):
         with pytest.raises(OSError, match="symbolic link"):

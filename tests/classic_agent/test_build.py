@@ -94,7 +94,10 @@ def test_init_leaves_every_form_whole_and_as_open_as_the_share(run, home):
 
 
 def test_init_puts_back_a_form_that_is_lost_and_leaves_the_others(share):
-    lost, kept = on_disk.emulator_finder_info(share / NAME), on_disk.emulator_resources(share / NAME)
+    lost, kept = (
+        on_disk.emulator_finder_info_path(share / NAME),
+        on_disk.emulator_resources_path(share / NAME),
+    )
     shutil.rmtree(lost.parent)
     inode = kept.stat().st_ino
     assert install(share, replace=False) == "current"

@@ -15,7 +15,7 @@ from tests.classic_agent import executor
 from tests.classic_agent.emulator.mac import fields_of
 from tests.classic_agent.test_protocol import megabyte_file, picture_in
 from tests.support import eventually
-from tests.toolsets.classic.manual_share import is_tidy
+from tests.toolsets.classic.manual_share import is_clean
 
 pytestmark = pytest.mark.real_app
 WORK = f"{executor.VOLUME}:work:"
@@ -68,7 +68,7 @@ def test_ping_heartbeat_about_volumes_and_processes(client, share):
     assert (volume["name"], volume["total_kb"]) == (executor.VOLUME, 204_800)
     assert [one["creator"] for one in client.call("classic_mac_list_processes")["processes"]] == ["mwAg"]
     assert client.call("classic_mac_activate_app", name=NAME)["outcome"] == "confirmed"
-    assert is_tidy(share)
+    assert is_clean(share)
 
 
 @pytest.mark.parametrize("removed", [[f"._{NAME}"], [f".rsrc/{NAME}", f".finf/{NAME}"]])

@@ -1,4 +1,4 @@
-"""`classic`: setting up Classic Macs, and seeing how they are."""
+"""`classic`: setting up Classic Macs, checking them, and simulating one."""
 
 import math
 import os
@@ -11,6 +11,7 @@ from macwright.cli import options
 from macwright.core.limits import LARGEST_MAX_CHARS
 
 _FOLDER = click.Path(file_okay=False)
+_MAX_DELAY_SECONDS = 3600
 _CENTURY_SECONDS = 100 * 365 * 86_400
 
 
@@ -28,21 +29,21 @@ def classic() -> None:
 
 @classic.command()
 @click.argument("folder", type=_FOLDER, callback=_to_folder)
-@click.option("--id", metavar="NAME", help="By default, the folder's name.")
-@click.option("--alias", metavar="NAME", help="Another name for it.")
-@click.option("--arch", metavar="68k|ppc")
-@click.option("--os-version", metavar="VERSION")
-@click.option("--no-agent", is_flag=True, help="Leave out macwright Agent, to use another.")
+@click.option("--id", metavar="NAME", help="The Mac's id. By default, the folder's name.")
+@click.option("--alias", metavar="NAME", help="Another name for the Mac.")
+@click.option("--arch", metavar="68k|ppc", help="Its processor family, as a label.")
+@click.option("--os-version", metavar="VERSION", help="Its system version, as a label.")
+@click.option("--no-agent", is_flag=True, help="Leave out macwright Agent, to use another Classic agent.")
 @click.option("--replace-agent", is_flag=True, help="Replace a macwright Agent that is not this version's.")
 @options.fleet
 @options.as_json
 def init(
     folder: Path, no_agent: bool, replace_agent: bool, fleet: str | None, as_json: bool, **details: str | None
 ) -> None:
-    """Prepare a Mac's shared FOLDER, put the agent in it, and add it to the fleet."""
+    """Prepare a Mac's shared FOLDER, put the Classic agent in it, and add it to the fleet."""
     from macwright.app import load_settings
     from macwright.cli.output import show_json
-    from macwright.cli.views.classic import show_enrolment
+    from macwright.cli.views.classic import show_setup
     from macwright.core.files import expand_home
     from macwright.core.folders import Folders
     from macwright.toolsets.classic.agent68k.install import install
@@ -53,24 +54,25 @@ def init(
         raise click.UsageError("Give --no-agent or --replace-agent, not both.")
     folders = Folders.find(os.environ)
     settings = load_settings({"fleet": fleet}, native=True).section(ClassicSettings)
-    enrolled = init_share(expand_home(str(folder)).absolute(), settings.fleet_path(folders), details)
+    setup = init_share(expand_home(folder).absolute(), settings.fleet_path(folders), details)
     if not no_agent:
-        enrolled["agent"] = install(Path(enrolled["shared_folder"]), replace=replace_agent)
+        setup["agent"] = install(Path(setup["shared_folder"]), replace=replace_agent)
     if as_json:
-        show_json(enrolled)
+        show_json(setup)
     else:
-        show_enrolment(enrolled, is_default_fleet=not fleet)
+        show_setup(setup, is_default_fleet=not fleet)
 
 
 @classic.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it is there.")
 def agent(file: Path, overwrite: bool) -> None:
-    """Save the agent as MacBinary (FILE.bin), or as a floppy disk image (FILE.dsk or FILE.img)."""
+    """Save the Classic agent as MacBinary (FILE.bin), or as a floppy disk image (FILE.dsk or FILE.img)."""
     from macwright.core.files import expand_home
     from macwright.toolsets.classic.agent68k.install import export
 
-    export(path := expand_home(str(file)).absolute(), overwrite=overwrite)
+    path = expand_home(file).absolute()
+    export(path, overwrite=overwrite)
     click.echo(path)
 
 
@@ -79,22 +81,31 @@ def agent(file: Path, overwrite: bool) -> None:
 @options.demo
 @options.as_json
 def status(as_json: bool, **flags: Any) -> None:
-    """Show how each Mac is. The exit status is 1 unless all are alive."""
+    """Show the state of each Mac. The exit status is 1 unless all are alive."""
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.classic import show_targets
+    from macwright.toolsets.classic.tools import classic_mac_list_targets
 
-    with open_runner({**flags, "toolsets": "classic"}, native=True) as session:
-        result = session.data("classic_mac_list_targets", max_chars=LARGEST_MAX_CHARS)
-    (show_json if as_json else show_targets)(result)
-    click.get_current_context().exit(0 if all(mac["state"] == "alive" for mac in result["targets"]) else 1)
+    with open_runner({**flags, "toolsets": "classic"}, native=True) as runner:
+        result = runner.data(classic_mac_list_targets, max_chars=LARGEST_MAX_CHARS)
+    if as_json:
+        show_json(result)
+    else:
+        show_targets(result)
+    are_all_alive = all(mac["state"] == "alive" for mac in result["targets"])
+    click.get_current_context().exit(0 if are_all_alive else 1)
 
 
 @classic.command()
 @click.argument("folder", type=_FOLDER, callback=_to_folder)
 @click.option("--no-quirks", is_flag=True, help="Announce every capability, and do everything properly.")
 @click.option(
-    "--delay", type=click.FloatRange(0, 3600), default=0, metavar="SECONDS", help="Before each reply."
+    "--delay",
+    type=click.FloatRange(0, _MAX_DELAY_SECONDS),
+    default=0,
+    metavar="SECONDS",
+    help="Wait this long before each reply.",
 )
 @click.option("--partial-writes", is_flag=True, help="Write each reply in two parts.")
 @click.option(
@@ -119,8 +130,8 @@ def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, 
 
     if math.isnan(delay):
         raise click.BadParameter("it is not a number.", param_hint="--delay")
-    folder = expand_home(str(folder)).absolute()
-    _require_vacant(folder)
+    folder = expand_home(folder).absolute()
+    _require_no_mac_answering(folder)
     faults = Faults(delay=delay, partial_share=float(partial_writes), clock_skew=clock_skew)
     requests: SimpleQueue[Request] = SimpleQueue()
     mac = SimulatedMac(folder, quirks=not no_quirks, faults=faults, on_command=requests.put)
@@ -130,17 +141,19 @@ def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, 
             show_request(requests.get())
 
 
-def _require_vacant(folder: Path) -> None:
-    """Beside a real Mac, a simulated one would give invented answers in its name."""
+def _require_no_mac_answering(folder: Path) -> None:
+    """Refuse a folder that is in use. A simulated Mac would give invented answers in a real one's name."""
     from contextlib import closing
 
     from macwright.core.context import CallContext
-    from macwright.core.errors import ToolError
+    from macwright.core.errors import busy_error
     from macwright.toolsets.classic.fleet_file import FleetEntry
     from macwright.toolsets.classic.mac import ClassicMac
-    from macwright.toolsets.classic.operations.liveness import next_beat
+    from macwright.toolsets.classic.operations.liveness import wait_for_heartbeat
 
     with closing(ClassicMac(FleetEntry(id="simulated", shared_folder=str(folder)))) as mac:
         first = mac.heartbeat(CallContext())
-        if first and next_beat(mac, CallContext(), since=first.pulse):
-            raise ToolError("busy", f"A Mac is already answering in {folder}.", "Use another folder.")
+        if first and wait_for_heartbeat(mac, CallContext(), since=first.fingerprint):
+            raise busy_error(
+                f"A Mac is already answering in {folder}.", "Use another folder.", retryable=False
+            )

@@ -36,6 +36,6 @@ def set_last_sequence(share, number):
     (share / ".macwright/sequence").write_text(f"{number:05d}")
 
 
-def is_tidy(share):
+def is_clean(share):
     left = [*(share / "inbox").iterdir(), *(share / "outbox").iterdir()]
     return not left and not (share / ".macwright/lock").exists()

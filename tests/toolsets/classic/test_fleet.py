@@ -87,7 +87,7 @@ def test_a_bad_file_is_an_error_and_not_an_empty_fleet(saved, content, words):
         client.run(client.sdk.list_resources)
 
 
-def test_a_mended_file_needs_no_restart(saved, home, quadra):
+def test_a_fixed_file_needs_no_restart(saved, home, quadra):
     client = saved(b"{")
     client.error("classic_mac_ping")
     (home / "fleet.json").write_text(CLEAN)

@@ -1,4 +1,4 @@
-"""The lock, between hosts that stall, die, see old listings and find litter."""
+"""The lock, between hosts that stall, die, see old listings and find stray files."""
 
 import sys
 import threading
@@ -61,10 +61,10 @@ def test_time_spent_watching_one_holder_does_not_count_against_the_next(home, cl
 
 def test_a_holder_is_given_up_on_after_three_missed_renewals_and_keeps_its_lock(home, clock):
     holder, waiter = Lease(home, 10), Lease(home, 10)
-    assert (holder.try_acquire(), holder.is_due()) == (True, False)
-    looks = [(try_after(clock, seconds, waiter), waiter.seems_abandoned()) for seconds in (0, 2.9, 0.2)]
-    assert looks == [(False, False), (False, False), (False, True)]
-    assert (holder.is_due(), holder.renew(), holder.is_due()) == (True, True, False)
+    assert (holder.try_acquire(), holder.is_renewal_due()) == (True, False)
+    attempts = [(try_after(clock, seconds, waiter), waiter.seems_abandoned()) for seconds in (0, 2.9, 0.2)]
+    assert attempts == [(False, False), (False, False), (False, True)]
+    assert (holder.is_renewal_due(), holder.renew(), holder.is_renewal_due()) == (True, True, False)
 
 
 def test_a_host_that_cannot_see_the_holder_neither_breaks_nor_shares_its_lock(home, clock, monkeypatch):
@@ -78,7 +78,7 @@ def test_a_host_that_cannot_see_the_holder_neither_breaks_nor_shares_its_lock(ho
 
 
 @pytest.mark.parametrize("is_released", [True, False])
-def test_litter_does_not_wedge_the_lock(home, clock, is_released):
+def test_stray_files_do_not_block_the_lock(home, clock, is_released):
     holder, waiter, kept = Lease(home, 10), Lease(home, 10), make_share(home / "Kept")
     assert holder.try_acquire()
     for folder in [home / "lock", *(path for path in (home / "lock").iterdir() if path.is_dir())]:

@@ -27,7 +27,7 @@ def test_a_heartbeat_from_an_hour_ahead_that_does_not_change_is_stale(host, shar
     assert [client.call("classic_mac_heartbeat")["state"] for _ in range(2)] == ["stale"] * 2
 
 
-def test_a_beat_between_two_looks_counts_even_for_another_server(host, share):
+def test_a_beat_between_two_checks_counts_even_for_another_server(host, share):
     (share / "heartbeat").write_bytes(BEAT)
     host(heartbeat_timeout=0.05).call("classic_mac_heartbeat")
     (share / "heartbeat").write_bytes(BEAT.replace(b"900", b"1020\rCAPS Modifiers, telepathy"))

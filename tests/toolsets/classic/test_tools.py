@@ -14,7 +14,7 @@ def document(mac):
     return mac.machine.running("SimpleText").windows[0]
 
 
-def test_looking_at_a_capable_mac(client, switch_on):
+def test_querying_a_capable_mac(client, switch_on):
     document(switch_on(quirks=False)).title = "a|b|1,2,3,4"
     front = {"title": "a|b|1,2,3,4", "bounds": {"left": 20, "top": 60, "right": 500, "bottom": 340}}
     listed = client.call("classic_mac_list_windows")
@@ -219,25 +219,25 @@ def test_policy_turns_off_every_tool_that_acts(client, connect, fleet, restricti
     assert (len(acting), client.tools().keys() - left.keys()) == (11, acting)
 
 
-EXTRAS = {f"classic_mac_{name}" for name in ("screenshot", "open_document", "send_file", "fetch_file")}
+CONDITIONAL = {f"classic_mac_{name}" for name in ("screenshot", "open_document", "send_file", "fetch_file")}
 
 
-def test_the_extra_tools_are_offered_only_for_an_agent_that_announces_them(
+def test_the_conditional_tools_are_listed_only_for_an_agent_that_announces_them(
     connect, fleet, host, home, switch_on, requests
 ):
     switch_on()
-    assert EXTRAS.isdisjoint(host().tools())
-    assert host(capabilities=["screenshot"]).tools().keys() & EXTRAS == {"classic_mac_screenshot"}
+    assert CONDITIONAL.isdisjoint(host().tools())
+    assert host(capabilities=["screenshot"]).tools().keys() & CONDITIONAL == {"classic_mac_screenshot"}
     switch_on(make_share(home / "G3"), quirks=False)
     g3 = {"id": "g3", "shared_folder": "G3"}
     both = host(g3)
-    assert both.tools().keys() >= EXTRAS
+    assert both.tools().keys() >= CONDITIONAL
     error = both.error("classic_mac_screenshot", target="quadra")
     assert (error["code"], "macwright Agent" in error["remedy"], requests) == ("unsupported", True, [])
-    assert connect(toolsets="classic", fleet=fleet(g3), read_only=True).tools().keys() & EXTRAS == {
+    assert connect(toolsets="classic", fleet=fleet(g3), read_only=True).tools().keys() & CONDITIONAL == {
         "classic_mac_screenshot"
     }
-    assert EXTRAS.isdisjoint(connect(compat="classic-mac", fleet=fleet(g3)).tools())
+    assert CONDITIONAL.isdisjoint(connect(compat="classic-mac", fleet=fleet(g3)).tools())
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.toolsets.classic.manual_share import (
     answer,
     answered,
     commands_in,
-    is_tidy,
+    is_clean,
     next_command,
     reply_file,
     reply_to,
@@ -55,7 +55,7 @@ def test_a_stale_reply_is_no_answer_from_a_mac_that_is_off(host, share):
     (share / "outbox/R00001.msg").write_bytes(reply_to(Path("C00001.msg"), PONG))
     error = host(timeout=0.1).error("classic_mac_ping")
     assert (error["code"], "withdrawn" in error["cause"], "outcome" in error) == ("offline", True, False)
-    assert is_tidy(share)
+    assert is_clean(share)
 
 
 def test_a_half_written_reply_is_waited_for(client, switch_on):
@@ -123,6 +123,7 @@ def test_a_command_that_cannot_be_removed_is_named_and_none_joins_it(host, share
     assert ("may still run" in error["cause"], f"delete {command}" in error["remedy"]) == (True, True)
     error = client.error("classic_mac_click", **CLICK)
     assert (error["code"], str(command) in error["remedy"], "outcome" in error) == ("busy", True, False)
+    assert error["retryable"] is False
 
 
 def test_a_cancelled_call_withdraws_its_command(client, share, journal):
@@ -130,7 +131,7 @@ def test_a_cancelled_call_withdraws_its_command(client, share, journal):
     next_command(share)
     call.cancel()
     eventually(lambda: journal()[0]["error"] == "cancelled")
-    assert (journal()[0]["outcome"], is_tidy(share)) == ("unconfirmed", True)
+    assert (journal()[0]["outcome"], is_clean(share)) == ("unconfirmed", True)
 
 
 def test_a_host_that_is_told_to_exit_withdraws_its_command(fleet, share):
@@ -138,7 +139,7 @@ def test_a_host_that_is_told_to_exit_withdraws_its_command(fleet, share):
         next_command(share)
         process.terminate()
         process.wait(20)
-    assert is_tidy(share)
+    assert is_clean(share)
 
 
 def test_a_killed_host_leaves_nothing_that_runs_after_a_restart(
@@ -157,7 +158,7 @@ def test_a_killed_host_leaves_nothing_that_runs_after_a_restart(
 
 
 @pytest.mark.parametrize("is_locked", [True, False])
-def test_looking_at_the_fleet_withdraws_a_silent_hosts_command(host, share, is_locked):
+def test_a_status_check_withdraws_a_silent_hosts_command(host, share, is_locked):
     set_last_sequence(share, 4)
     assert not is_locked or Lease(share / ".macwright", 10).try_acquire()
     (share / "inbox/C00004.msg").write_bytes(b"SEQ 4\rCMD click\rX 1\rY 1\r---\r")
@@ -165,7 +166,7 @@ def test_looking_at_the_fleet_withdraws_a_silent_hosts_command(host, share, is_l
     assert (commands_in(share), (share / ".macwright/lock").exists()) == ([], is_locked)
 
 
-def test_looking_at_the_fleet_leaves_a_live_hosts_command_and_warns_of_it(host, share):
+def test_a_status_check_leaves_a_live_hosts_command_and_warns_of_it(host, share):
     call, command = host(lock_timeout=0.1).start("classic_mac_ping", {}), next_command(share)
     assert "in its inbox" in host().call("classic_mac_heartbeat")["note"]
     assert commands_in(share) == [command]
@@ -207,6 +208,7 @@ def test_a_lock_that_is_being_renewed_is_never_broken_however_old_its_files_look
     os.utime(share / ".macwright/lock", (0, 0))
     error = host(timeout=0.1, lock_timeout=0.9).error("classic_mac_click", **CLICK)
     assert (error["code"], "outcome" in error, commands_in(share)) == ("busy", False, [command])
+    assert error["retryable"] is True
     answer(command, PONG)
     assert not holder.result(20).is_error
 
@@ -224,15 +226,15 @@ def test_numbers_go_from_99999_to_1_and_are_shared_between_servers(host, share, 
 def test_a_damaged_counter_and_other_programs_files_do_no_harm(client, share, quadra):
     set_last_sequence(share, 0)
     (share / ".macwright/sequence").write_bytes(b"\xff\x00")
-    for litter in ("outbox/._R00001.msg", "inbox/.DS_Store", "outbox/Read Me"):
-        (share / litter).touch()
+    for stray in ("outbox/._R00001.msg", "inbox/.DS_Store", "outbox/Read Me"):
+        (share / stray).touch()
     assert client.call("classic_mac_ping")["sequence"] + 1 == client.call("classic_mac_ping")["sequence"]
     assert (share / "outbox/Read Me").exists()
 
 
 def test_nothing_depends_on_a_fresh_listing(host, share, switch_on, requests, monkeypatch):
     real = Path.iterdir
-    is_host = lambda: threading.current_thread().name == "classic-courier"  # noqa: E731
+    is_host = lambda: threading.current_thread().name == "classic-io"  # noqa: E731
     monkeypatch.setattr(Path, "iterdir", lambda folder: iter(()) if is_host() else real(folder))
     set_last_sequence(share, 4)
     (share / "inbox/C00004.msg").write_bytes(b"SEQ 4\rCMD click\rX 1\rY 1\r---\r")
@@ -251,7 +253,7 @@ def test_a_command_that_the_mac_cannot_delete_is_removed_before_it_repeats(
 ):
     switch_on(cannot_delete=True, poll_seconds=0.4)
     client.call("classic_mac_click", **CLICK)
-    assert (len(requests), is_tidy(share)) == (1, True)
+    assert (len(requests), is_clean(share)) == (1, True)
 
 
 def test_the_mac_can_read_a_command_whatever_the_hosts_umask(client, share):
@@ -286,7 +288,7 @@ def test_a_dead_mount_stalls_only_its_own_mac(host, home, quadra):
 
     with suppress(OSError):
         os.close(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK))
-    eventually(lambda: is_tidy(home / "Dead"))
+    eventually(lambda: is_clean(home / "Dead"))
 
 
 def test_a_missing_folder_is_named_and_not_made(host, home):

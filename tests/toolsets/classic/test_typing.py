@@ -56,6 +56,7 @@ def test_typing_that_stops_says_how_far_it_got_in_the_callers_text(host, quadra,
     quadra.machine.events_per_second = 1e-6
     error = host(timeout=0.3).error(TYPE, text=unit * 250)
     assert (error["code"], error["outcome"]) == ("busy", "unconfirmed")
+    assert error["retryable"] is False
     assert (error["characters_queued"], error["characters_uncertain"]) == (queued, 0)
 
 

@@ -1,1 +1,1 @@
-"""Classic Mac OS 7 to 9, through an agent that answers commands left in a shared folder."""
+"""Classic Mac OS 7 to 9, through the Classic agent, which answers commands left in a shared folder."""

@@ -1,34 +1,54 @@
-"""Preparing a shared folder, and adding its Mac to the fleet file."""
+"""`classic init`: preparing a shared folder, and adding its Mac to the fleet file."""
 
 import fcntl
 import json
 import os
 import re
-import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from macwright.core.arguments import validated
 from macwright.core.errors import ToolError
-from macwright.core.files import private_folder
-from macwright.core.results import Json, omit_empty
-from macwright.toolsets.classic.fleet_file import FleetEntry, entries_in, listed_macs, read_document
+from macwright.core.files import atomic_write, private_folder
+from macwright.core.results import Json
+from macwright.toolsets.classic.fleet_file import FleetEntry, listed_macs, parse_entries, read_document
 from macwright.toolsets.classic.transport import files
 from macwright.toolsets.classic.transport.mailbox import FOLDERS
 
 
-def init_share(given_folder: Path, fleet_file: Path, details: Json) -> Json:
-    """Safe to repeat: a folder that the fleet already has keeps its entry."""
-    folder, details = os.path.normpath(given_folder.absolute()), omit_empty(dict(**details))
+class ClassicShareSetup(TypedDict):
+    """What `classic init` did."""
+
+    id: str
+    """The Mac's id in the fleet."""
+    shared_folder: str
+    """The folder that was prepared."""
+    fleet: str
+    """The fleet file."""
+    added: bool
+    """False if the fleet had that folder already."""
+    agent: NotRequired[str]
+    """What became of the Classic agent: `installed`, `current` or `kept`. Absent with `--no-agent`."""
+
+
+def init_share(
+    given_folder: Path, fleet_file: Path, given_details: Mapping[str, str | None]
+) -> ClassicShareSetup:
+    """Make the share's folders and its fleet entry. A folder that the fleet already has keeps its entry."""
+    folder = os.path.normpath(given_folder.absolute())
+    details = {key: value for key, value in given_details.items() if value}
     validated(FleetEntry, {"id": "any", **details, "shared_folder": folder})
-    with _alone_in(_real(fleet_file).parent):
-        return _enrol(folder, fleet_file, details)
+    with _lock_folder(_resolve_links(fleet_file).parent):
+        return _add_to_fleet(folder, fleet_file, details)
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """The folder is what is locked, because the file is replaced, and a lock file would be litter."""
+def _lock_folder(folder: Path) -> Iterator[None]:
+    """Lock the fleet file's folder: the file itself is replaced, and a lock file would be left behind."""
     if not folder.exists():
         private_folder(folder)
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
@@ -40,15 +60,16 @@ def _alone_in(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _enrol(folder: str, fleet_file: Path, details: Json) -> Json:
-    document = {"fleet": []} if _is_blank(fleet_file) else read_document(fleet_file)
+def _add_to_fleet(folder: str, fleet_file: Path, details: dict[str, str]) -> ClassicShareSetup:
+    document = {"fleet": []} if _is_missing_or_empty(fleet_file) else read_document(fleet_file)
     listed = listed_macs(document, fleet_file)
-    known = entries_in(document, fleet_file) if listed else []
-    entry = next((one for one in known if one.shared_folder == folder), None)
-    if is_new := entry is None:
-        listed.append({"id": details.get("id") or _usual_id(folder), **details, "shared_folder": folder})
+    known = parse_entries(document, fleet_file) if listed else []
+    entry = next((each for each in known if each.shared_folder == folder), None)
+    is_new = entry is None
+    if is_new:
+        listed.append({"id": details.get("id") or _default_id(folder), **details, "shared_folder": folder})
     try:
-        entry = entry or entries_in(document, fleet_file)[-1]
+        entry = entry or parse_entries(document, fleet_file)[-1]
     except ToolError as error:
         remedy = "That entry was not added. Try again with another `--id` or `--alias`."
         raise ToolError("invalid_argument", error.cause, remedy) from None
@@ -64,33 +85,31 @@ def _enrol(folder: str, fleet_file: Path, details: Json) -> Json:
         if not files.make_folder(Path(folder, name)) and not Path(folder, name).is_dir():
             raise ToolError("file_error", f"{folder}/{name} is not a folder.", "Move it out of the way.")
     if is_new:
-        _save(document, _real(fleet_file))
+        _save(document, _resolve_links(fleet_file))
     return {"id": entry.id, "shared_folder": folder, "fleet": str(fleet_file), "added": is_new}
 
 
-def _usual_id(folder: str) -> str:
-    if not (usual := re.sub(r"\W+", "-", Path(folder).name.lower()).strip("-")):
+def _default_id(folder: str) -> str:
+    default = re.sub(r"\W+", "-", Path(folder).name.lower()).strip("-")
+    if not default:
         raise ToolError(
             "invalid_argument", f"No id can be made from the name of {folder}.", "Give an `--id`."
         )
-    return usual
+    return default
 
 
-def _is_blank(path: Path) -> bool:
+def _is_missing_or_empty(path: Path) -> bool:
     try:
         return path.stat().st_size == 0
     except FileNotFoundError:
         return True
 
 
-def _real(path: Path) -> Path:
-    """So that a link to the fleet file stays one. `Path.resolve` raises no OSError for a loop."""
+def _resolve_links(path: Path) -> Path:
+    """Follow links, so that saving keeps them. `Path.resolve` would raise no OSError for a loop."""
     return Path(os.path.realpath(path))
 
 
 def _save(document: Json, path: Path) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_text(json.dumps(document, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
-    if path.exists():
-        shutil.copymode(path, draft)
-    draft.replace(path)
+    with atomic_write(path, private=False) as draft:
+        draft.write_text(json.dumps(document, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")

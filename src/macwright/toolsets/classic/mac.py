@@ -1,6 +1,5 @@
-"""One Mac of the fleet: reaching it, and knowing what its agent can do."""
+"""One Mac of the fleet: reaching it, and knowing what the Classic agent on it can do."""
 
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.threads import run_in_daemon_thread
 from macwright.toolsets.classic.fleet_file import FleetEntry
 from macwright.toolsets.classic.protocol.commands import Command
 from macwright.toolsets.classic.protocol.heartbeat import REWRITE_SECONDS, Capability, Heartbeat
@@ -18,101 +18,119 @@ from macwright.toolsets.classic.transport.io_thread import IoThread
 from macwright.toolsets.classic.transport.lock import ShareLock
 from macwright.toolsets.classic.transport.mailbox import Mailbox
 
+_HEARTBEAT_RETRY_SECONDS = 0.02
+
 
 class ClassicMac:
+    """One Mac, reached through its shared folder."""
+
     def __init__(self, entry: FleetEntry) -> None:
         self.entry = entry
         self._mailbox = Mailbox(Path(entry.shared_folder))
-        self._courier = IoThread(self._mailbox.folder, entry.timeout)
-        self._glance: Future[Heartbeat | None] | None = None
+        self._io_thread = IoThread(self._mailbox.folder, entry.timeout)
+        self._background_read: Future[Heartbeat | None] | None = None
 
     @contextmanager
-    def turn(self, call: CallContext) -> Iterator[Exchange]:
-        """For several commands with nobody else's in between."""
-        hold = self._hold(call)
-        with hold.taken(self.entry.timeout):
-            yield Exchange(self._mailbox, hold, call, self.entry.timeout)
+    def exchange(self, call: CallContext) -> Iterator[Exchange]:
+        """Hold the Mac's lock, to send several commands with nobody else's in between."""
+        lock = self._new_lock(call)
+        with lock.acquired(self.entry.timeout):
+            yield Exchange(self._mailbox, lock, call, self.entry.timeout)
 
     def send(self, command: Command, call: CallContext) -> WireMessage:
-        with self.turn(call) as turn:
-            return turn.send(command)
+        """Send one command under the lock, and return its reply."""
+        with self.exchange(call) as exchange:
+            return exchange.send(command)
 
     def withdraw_orphans(self, call: CallContext) -> None:
-        """So that a dead host's command does not wait for the next call that sends something."""
-        with suppress(OSError):  # Watching a Mac needs no right to write in its folder.
-            self._hold(call).withdraw_orphans()
+        """Remove any command that a dead host left, which a Mac would otherwise run when it starts."""
+        with suppress(OSError):  # Reading a heartbeat needs no right to write in the folder.
+            self._new_lock(call).withdraw_orphans()
 
-    def has_waiting_command(self, call: CallContext) -> bool:
+    def has_pending_command(self, call: CallContext) -> bool:
         with suppress(OSError):
-            return bool(self._courier.run(self._mailbox.waiting, call))
+            return bool(self._io_thread.run(self._mailbox.pending, call))
         return False
 
     def has_heartbeat_file(self, call: CallContext) -> bool:
-        return self._courier.run(self._mailbox.has_heartbeat_file, call)
+        return self._io_thread.run(self._mailbox.has_heartbeat_file, call)
 
     def heartbeat(self, call: CallContext) -> Heartbeat | None:
-        until = time.monotonic() + REWRITE_SECONDS
-        while not (beat := self._courier.run(self._mailbox.heartbeat, call)) and time.monotonic() < until:
-            self._courier.run(self._mailbox.require_folders, call)
-            call.sleep(0.02)
-        return beat
+        """The last heartbeat. If there is none, it waits a moment in case the Mac is rewriting it."""
+        deadline = time.monotonic() + REWRITE_SECONDS
+        while True:
+            heartbeat = self._io_thread.run(self._mailbox.heartbeat, call)
+            if heartbeat or time.monotonic() >= deadline:
+                return heartbeat
+            self._io_thread.run(self._mailbox.require_folders, call)
+            call.sleep(_HEARTBEAT_RETRY_SECONDS)
 
-    def glance(self) -> Future[Heartbeat | None]:
-        """The heartbeat, for a caller that must neither wait for a dead mount nor hold up any call."""
+    def read_heartbeat_in_background(self) -> Future[Heartbeat | None]:
+        """Start reading the heartbeat, for a caller that must neither wait on a dead mount nor delay a call.
 
-        def read(glance: Future[Heartbeat | None]) -> None:
-            until = time.monotonic() + REWRITE_SECONDS
-            beat = None
+        A read that is still running is reused, so a dead mount costs one thread.
+        """
+
+        def read() -> Heartbeat | None:
+            deadline = time.monotonic() + REWRITE_SECONDS
             with suppress(OSError):
-                while not (beat := self._mailbox.heartbeat()) and time.monotonic() < until:
-                    time.sleep(0.02)
-            glance.set_result(beat)
+                while True:
+                    heartbeat = self._mailbox.heartbeat()
+                    if heartbeat or time.monotonic() >= deadline:
+                        return heartbeat
+                    time.sleep(_HEARTBEAT_RETRY_SECONDS)
+            return None
 
-        if not self._glance or self._glance.done():
-            self._glance = Future()
-            threading.Thread(target=read, args=[self._glance], name="classic-glance", daemon=True).start()
-        return self._glance
+        if not self._background_read or self._background_read.done():
+            self._background_read = run_in_daemon_thread(read, "classic-heartbeat")
+        return self._background_read
 
-    def can(self, capability: Capability, call: CallContext) -> bool:
+    def has_capability(self, capability: Capability, call: CallContext) -> bool:
+        """Whether the fleet entry or the last heartbeat names it."""
         if capability in self.entry.capabilities:
             return True
-        beat = self.heartbeat(call)
-        return beat is not None and capability in beat.capabilities
+        heartbeat = self.heartbeat(call)
+        return heartbeat is not None and capability in heartbeat.capabilities
 
     def require(self, capability: Capability, call: CallContext, *, fault: str, instead: str) -> None:
-        """Refuse what the AgentBridge application would get wrong and then report as a success."""
-        if self._lacks(capability, call):
+        """Refuse what the AgentBridge application would get wrong and then report as a success.
+
+        `fault` says what it gets wrong, and `instead` what the caller can do.
+        """
+        if self._is_known_to_lack(capability, call):
             raise ToolError(
                 "unsupported",
-                f"The agent on `{self.entry.id}` does not announce `{capability}`, and the AgentBridge "
-                f"application {fault}. Nothing was sent.",
+                f"The Classic agent on `{self.entry.id}` does not announce `{capability}`, and the "
+                f"AgentBridge application {fault}. Nothing was sent.",
                 f'{instead} If this agent does it properly, the user can add "capabilities": '
                 f'["{capability}"] to its fleet entry.',
             )
 
-    def require_extra(self, capability: Capability, call: CallContext) -> None:
-        """Refuse what only our own agent is known to do."""
-        if self._lacks(capability, call):
+    def require_extension(self, capability: Capability, call: CallContext) -> None:
+        """Refuse a command that only macwright Agent is known to have, unless this Mac announces it."""
+        if self._is_known_to_lack(capability, call):
             raise ToolError(
                 "unsupported",
-                f"The agent on `{self.entry.id}` does not announce `{capability}`. Nothing was sent.",
+                f"The Classic agent on `{self.entry.id}` does not announce `{capability}`. Nothing was sent.",
                 "The user can run macwright Agent there, which `macwright classic init FOLDER` provides.",
             )
 
     def close(self) -> None:
-        self._courier.close()
+        self._io_thread.close()
 
-    def _lacks(self, capability: Capability, call: CallContext) -> bool:
+    def _is_known_to_lack(self, capability: Capability, call: CallContext) -> bool:
+        """Whether the Mac lacks it. Raises `offline` if there is no heartbeat to tell by."""
         if capability in self.entry.capabilities:
             return False
-        if not (beat := self.heartbeat(call)):
-            # No word of overriding: with the wrong agent, that does the harm that this is here to prevent.
+        heartbeat = self.heartbeat(call)
+        if not heartbeat:
+            # The remedy suggests no override: with the wrong agent, one does the harm that this prevents.
             cause = (
-                f"`{self.entry.id}` has no heartbeat, so it is not known whether its agent has "
+                f"`{self.entry.id}` has no heartbeat, so it is not known whether the Classic agent there has "
                 f"`{capability}`. Nothing was sent."
             )
             raise ToolError("offline", cause, "Start the agent on the Mac, from the shared folder.")
-        return capability not in beat.capabilities
+        return capability not in heartbeat.capabilities
 
-    def _hold(self, call: CallContext) -> ShareLock:
-        return ShareLock(self._mailbox, self._courier, call, self.entry.lock_timeout)
+    def _new_lock(self, call: CallContext) -> ShareLock:
+        return ShareLock(self._mailbox, self._io_thread, call, self.entry.lock_timeout)

@@ -1,4 +1,4 @@
-"""The Macs that the tools share."""
+"""The service that every Classic tool is given: the fleet of Macs."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -9,15 +9,18 @@ from macwright.core.state import StateStore
 from macwright.toolsets.classic.fleet_file import FleetEntry
 from macwright.toolsets.classic.mac import ClassicMac
 
-_GLANCE_SECONDS = 1.0
+_CAPABILITIES_TIMEOUT = 1.0
 
 
 class Fleet:
+    """The Macs of the fleet file, which tools find by `target`."""
+
     def __init__(self, entries: Iterable[FleetEntry], state: StateStore) -> None:
         self.macs = [ClassicMac(entry) for entry in entries]
         self.state = state
 
     def find(self, target: str | None) -> ClassicMac:
+        """The Mac with this exact id, or else with this alias or id in any case."""
         wanted = (target or "").strip()
         if not wanted and len(self.macs) == 1:
             return self.macs[0]
@@ -29,14 +32,18 @@ class Fleet:
             return self.macs[ids.index(wanted)]
         for names in ([mac.entry.alias or "" for mac in self.macs], ids):
             for mac, name in zip(self.macs, names, strict=True):
-                if _folded(name) == _folded(wanted):
+                if _without_case_or_form(name) == _without_case_or_form(wanted):
                     return mac
         raise ToolError("not_found", f"The fleet has no Mac `{wanted}`.", suggest(wanted, ids))
 
     def capabilities(self) -> set[str]:
-        """Those of any Mac. One that is off still has its last heartbeat; one on a dead mount has none."""
-        glances = wait([mac.glance() for mac in self.macs], _GLANCE_SECONDS).done
-        announced = [beat.capabilities for glance in glances if (beat := glance.result())]
+        """Every capability that any Mac has.
+
+        A Mac that is off still has its last heartbeat. One on a dead mount is not waited for.
+        """
+        reads = [mac.read_heartbeat_in_background() for mac in self.macs]
+        heartbeats = [read.result() for read in wait(reads, _CAPABILITIES_TIMEOUT).done]
+        announced = [heartbeat.capabilities for heartbeat in heartbeats if heartbeat]
         return set().union(*announced, *(mac.entry.capabilities for mac in self.macs))
 
     def close(self) -> None:
@@ -44,5 +51,5 @@ class Fleet:
             mac.close()
 
 
-def _folded(name: str) -> str:
+def _without_case_or_form(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()

@@ -1,3 +1,5 @@
+"""The settings of the `classic` toolset."""
+
 from pathlib import Path
 
 from macwright.core.folders import Folders

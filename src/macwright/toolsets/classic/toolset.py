@@ -1,3 +1,5 @@
+"""The declaration of the `classic` toolset."""
+
 from typing import Any
 
 from macwright.core.toolset import ConditionalTools, Toolset
@@ -10,7 +12,7 @@ def _build(environment: Environment) -> Toolset[Any]:
     from macwright.toolsets.classic.conditional_tools import CONDITIONAL_TOOLS, announced_tools
     from macwright.toolsets.classic.doctor import diagnose
     from macwright.toolsets.classic.fleet_file import read_fleet
-    from macwright.toolsets.classic.resources import heartbeats
+    from macwright.toolsets.classic.resources import heartbeat_resources
     from macwright.toolsets.classic.service import Fleet
 
     settings = environment.settings.section(ClassicSettings)
@@ -33,7 +35,7 @@ def _build(environment: Environment) -> Toolset[Any]:
         # A Mac takes one command at a time, and a single worker keeps them in the order of asking.
         workers=1,
         worker_key=lambda fleet, arguments: fleet.find(arguments.get("target")).entry.id,
-        resources=heartbeats,
+        resources=heartbeat_resources,
         conditional_tools=None if settings.compat else ConditionalTools(CONDITIONAL_TOOLS, announced_tools),
     )
 

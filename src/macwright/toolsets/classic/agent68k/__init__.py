@@ -1,1 +1,1 @@
-"""Our own agent, ready built from classic-agent/, and the forms that a Mac can take it in."""
+"""macwright Agent, our own Classic agent: the application built from classic-agent/, and its installer."""

@@ -8,7 +8,8 @@ from macwright.toolsets.classic.forks.mac_file import FINDER_INFO_BYTES, MacFile
 _MAGIC_AND_VERSION = bytes.fromhex("0005160700020000")
 _HEADER = struct.Struct(">8s16sH")
 _ENTRY = struct.Struct(">III")
-_RESOURCE_FORK, _FINDER_INFO = 2, 9
+_RESOURCE_FORK = 2
+_FINDER_INFO = 9
 
 
 def encode(file: MacFile) -> bytes:
@@ -24,7 +25,7 @@ def encode(file: MacFile) -> bytes:
 
 
 def decode_onto(file: MacFile, content: bytes) -> MacFile:
-    """Raises ValueError, with what is wrong."""
+    """The file with the resource fork and Finder information in `content`. Raises ValueError if damaged."""
     if not content.startswith(_MAGIC_AND_VERSION):
         raise ValueError("it is not AppleDouble")
     try:

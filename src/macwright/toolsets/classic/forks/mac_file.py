@@ -1,3 +1,5 @@
+"""A Classic Mac file in memory."""
+
 import struct
 from dataclasses import dataclass, replace
 
@@ -9,6 +11,8 @@ _FINDER_INFO = struct.Struct(">4s4sH")
 
 @dataclass(frozen=True)
 class MacFile:
+    """A file with its data fork, its resource fork and its Finder information."""
+
     name: str
     data: bytes = b""
     resources: bytes = b""
@@ -25,7 +29,7 @@ class MacFile:
 
     @property
     def is_plain(self) -> bool:
-        """Its data fork is all there is to it."""
+        """Whether it has only a data fork, and so needs no side file."""
         return not self.resources and not any(self.finder_info)
 
     def with_finder_info(self, info: bytes) -> "MacFile":

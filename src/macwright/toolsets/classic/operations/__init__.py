@@ -1,1 +1,1 @@
-"""What each tool asks of a Mac, and how it makes up for an agent that falls short."""
+"""What each tool asks of a Mac, and how it makes up for the faults of a Classic agent."""

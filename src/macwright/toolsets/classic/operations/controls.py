@@ -1,16 +1,24 @@
-"""Clicks, keys and menus. An agent only queues these, so none is ever `confirmed`."""
+"""Clicks, keys and menus. The Classic agent only queues these, so none is ever `confirmed`."""
 
 import re
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, suggest
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import action
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 from macwright.toolsets.classic.protocol.text import to_mac
+from macwright.toolsets.classic.results import (
+    ClassicAction,
+    ClassicClick,
+    ClassicDrag,
+    ClassicKeyPress,
+    ClassicMenuChoice,
+    ClassicPointerMove,
+)
 
-QUEUED: Json = {"outcome": "unconfirmed", "note": "The Mac queued it. What it did was not observed."}
+QUEUED: ClassicAction = {"outcome": "unconfirmed", "note": "The Mac queued it. What it did was not observed."}
 _HIGH_FUNCTION_KEYS = tuple(f"f{number}" for number in range(6, 13))
 _KEYS = (
     *("return", "enter", "tab", "space", "delete", "fwd_delete", "escape"),
@@ -22,7 +30,7 @@ _MODIFIERS = ("cmd", "opt", "shift", "ctrl")
 _MODIFIER_SYNONYMS = {"command": "cmd", "option": "opt", "alt": "opt", "control": "ctrl"}
 
 
-def click(mac: ClassicMac, x: int, y: int, clicks: int, button: int, call: CallContext) -> Json:
+def click(mac: ClassicMac, x: int, y: int, clicks: int, button: int, call: CallContext) -> ClassicClick:
     if button != 1:
         fault = "ignores the button, so this would be an ordinary click"
         mac.require(Capability.BUTTONS, call, fault=fault, instead="Use button 1.")
@@ -30,18 +38,19 @@ def click(mac: ClassicMac, x: int, y: int, clicks: int, button: int, call: CallC
     return {"x": x, "y": y, "clicks": clicks, **QUEUED}
 
 
-def move(mac: ClassicMac, x: int, y: int, call: CallContext) -> Json:
+def move(mac: ClassicMac, x: int, y: int, call: CallContext) -> ClassicPointerMove:
     mac.send(action("mouse_move", x=x, y=y), call)
     return {"x": x, "y": y, **QUEUED}
 
 
-def drag(mac: ClassicMac, x1: int, y1: int, x2: int, y2: int, call: CallContext) -> Json:
+def drag(mac: ClassicMac, x1: int, y1: int, x2: int, y2: int, call: CallContext) -> ClassicDrag:
     mac.send(action("mouse_drag", x1=x1, y1=y1, x2=x2, y2=y2), call)
     return {"x1": x1, "y1": y1, "x2": x2, "y2": y2, **QUEUED}
 
 
-def press(mac: ClassicMac, given_key: str, given_modifiers: str, call: CallContext) -> Json:
-    key, modifiers = _key(given_key), _modifiers(given_modifiers)
+def press_key(mac: ClassicMac, given_key: str, given_modifiers: str, call: CallContext) -> ClassicKeyPress:
+    key = _parse_key(given_key)
+    modifiers = _parse_modifiers(given_modifiers)
     if modifiers:
         fault = f"drops modifiers, so this would press a plain `{key}`, over any selection"
         mac.require(Capability.MODIFIERS, call, fault=fault, instead="Use the mouse, or type the character.")
@@ -49,10 +58,10 @@ def press(mac: ClassicMac, given_key: str, given_modifiers: str, call: CallConte
         fault = "knows only f1 to f5"
         mac.require(Capability.FUNCTION_KEYS, call, fault=fault, instead="Use the mouse.")
     mac.send(action("key_press", key=key, modifiers=modifiers or None), call)
-    return {"key": key, **omit_empty({"modifiers": modifiers}), **QUEUED}
+    return omit_empty(ClassicKeyPress(key=key, modifiers=modifiers, **QUEUED))
 
 
-def choose(mac: ClassicMac, menu: str, item: str, call: CallContext) -> Json:
+def choose_menu_item(mac: ClassicMac, menu: str, item: str, call: CallContext) -> ClassicMenuChoice:
     command = action("menu_select", menu=menu, item=item)
     fault = "types the item's shortcut without Command, over any selection"
     mac.require(Capability.MENU_SELECT, call, fault=fault, instead="Try classic_mac_mouse_drag on the menu.")
@@ -60,17 +69,19 @@ def choose(mac: ClassicMac, menu: str, item: str, call: CallContext) -> Json:
     return {"menu": menu, "item": item, **QUEUED}
 
 
-def _key(given: str) -> str:
+def _parse_key(given: str) -> str:
     key = to_mac(given, "key")
-    key = key if len(key) == 1 else key.strip().lower()
+    if len(key) != 1:
+        key = key.strip().lower()
     key = _KEY_SYNONYMS.get(key, key)
-    if key in _KEYS or (len(key) == 1 and key > " " and key != "\x7f"):
+    is_printable = len(key) == 1 and key > " " and key != "\x7f"
+    if is_printable or key in _KEYS:
         return key
     remedy = f"Give one character or a name, and any `modifiers` separately. {suggest(key, _KEYS)}"
     raise ToolError("invalid_argument", f"There is no key {given!r}.", remedy)
 
 
-def _modifiers(given: str) -> str:
+def _parse_modifiers(given: str) -> str:
     names = [_MODIFIER_SYNONYMS.get(word, word) for word in re.findall(r"[^\s,+]+", given.lower())]
     for name in names:
         if name not in _MODIFIERS:

@@ -7,86 +7,105 @@ from datetime import UTC, datetime
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.core.state import StateStore
 from macwright.core.times import show_time
 from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.heartbeat import Heartbeat
+from macwright.toolsets.classic.results import ClassicHealth, ClassicIdentity, ClassicTarget, MacState
 from macwright.toolsets.classic.service import Fleet
 
 _RECENT_SECONDS = 5.0
-_NOTES = {
+_POLL_SECONDS = 0.05
+_NOTES: dict[MacState, str] = {
     "stale": "Its heartbeat has stopped: it is off, its agent has quit, or an open menu or a busy "
     "application is holding it up.",
     "unknown": "It has no heartbeat. Start the agent on the Mac, from the shared folder.",
 }
-_WAITING = " A command is in its inbox, and will run if the agent starts before that is withdrawn."
+_PENDING_COMMAND_NOTE = (
+    " A command is in its inbox, and will run if the agent starts before that is withdrawn."
+)
 
 
-def survey(fleet: Fleet, call: CallContext) -> list[Json]:
-    """Every Mac at once, so that those that are off cost one wait between them."""
+def check_fleet(fleet: Fleet, call: CallContext) -> list[ClassicTarget]:
+    """Check every Mac in parallel, so that those that are off cost one wait between them."""
 
-    def examine(mac: ClassicMac) -> Json:
+    def check(mac: ClassicMac) -> ClassicTarget:
         entry = mac.entry
-        listed = omit_empty(
-            {"id": entry.id, "alias": entry.alias, "arch": entry.arch, "os_version": entry.os_version}
+        identity = omit_empty(
+            ClassicIdentity(id=entry.id, alias=entry.alias, arch=entry.arch, os_version=entry.os_version)
         )
         try:
-            return {**listed, **health(mac, fleet.state, call)}
+            health = check_health(mac, fleet.state, call)
         except (ToolError, OSError) as error:
             call.check()
             note = str(file_error(error) if isinstance(error, OSError) else error)
-            return {**listed, "state": "unreachable", "note": note}
+            health = {"state": "unreachable", "note": note}
+        return {**identity, **health}
 
-    with ThreadPoolExecutor(len(fleet.macs), "classic-survey") as watchers:
-        return list(watchers.map(examine, fleet.macs))
+    with ThreadPoolExecutor(len(fleet.macs), "classic-health") as pool:
+        return list(pool.map(check, fleet.macs))
 
 
-def health(mac: ClassicMac, memory: StateStore, call: CallContext) -> Json:
+def check_health(mac: ClassicMac, store: StateStore, call: CallContext) -> ClassicHealth:
+    """Tell whether a Mac is running, by waiting for its heartbeat to change."""
     mac.withdraw_orphans(call)
-    # A look in the last few seconds, by any process here, saves waiting for the next beat.
+    # A heartbeat that any process here read in the last few seconds saves waiting for the next one.
     key = ("classic pulse", mac.entry.shared_folder)
-    beat, earlier = mac.heartbeat(call), memory.get(key)
-    if beat and earlier is None:
-        memory.set(key, earlier := beat.pulse, _RECENT_SECONDS)
-    # Otherwise a slow Mac may be in the middle of writing one.
-    has_none = earlier is None and not mac.has_heartbeat_file(call)
-    fresh = None if has_none else next_beat(mac, call, since=earlier)
-    state = "alive" if fresh else "stale" if beat else "unknown"
-    note = None if fresh else _NOTES[state] + (_WAITING if mac.has_waiting_command(call) else "")
-    if not (beat := fresh or beat):
-        return {"state": state, "note": note}
-    return omit_empty(
-        {
-            "state": state,
-            "version": beat.version,
-            "uptime_seconds": beat.uptime,
-            "front_app": beat.front_app,
-            "free_kb": beat.free_kb,
-            "mac_time": beat.timestamp,
-            "file_time": show_time(datetime.fromtimestamp(beat.modified, UTC)),
-            "capabilities": sorted(beat.capabilities | mac.entry.capabilities),
-            "note": note,
-        }
-    )
+    current = mac.heartbeat(call)
+    earlier = store.get(key)
+    if current and earlier is None:
+        earlier = current.fingerprint
+        store.set(key, earlier, _RECENT_SECONDS)
+    # A file that cannot be parsed is worth waiting for: a slow Mac may be in the middle of writing it.
+    is_worth_waiting = earlier is not None or mac.has_heartbeat_file(call)
+    if is_worth_waiting and (fresh := wait_for_heartbeat(mac, call, since=earlier)):
+        return _describe(mac, fresh, "alive", note=None)
+
+    state: MacState = "stale" if current else "unknown"
+    note = _NOTES[state]
+    if mac.has_pending_command(call):
+        note += _PENDING_COMMAND_NOTE
+    if current:
+        return _describe(mac, current, state, note)
+    return {"state": state, "note": note}
 
 
-def next_beat(
+def wait_for_heartbeat(
     mac: ClassicMac,
     call: CallContext,
     *,
     since: str | None = None,
-    is_awaited: Callable[[Heartbeat], bool] = lambda _beat: True,
+    matches: Callable[[Heartbeat], bool] = lambda _heartbeat: True,
 ) -> Heartbeat | None:
-    """One that was written after the pulse `since`, or else after the first that is found."""
-    until = time.monotonic() + mac.entry.heartbeat_timeout
+    """Wait for a new heartbeat that `matches`. None if there is none within `heartbeat_timeout`.
+
+    It is new if its fingerprint differs from `since`, which by default is that of the first one read.
+    """
+    deadline = time.monotonic() + mac.entry.heartbeat_timeout
     while True:
-        # Before the look, so that a slow one does not use up the Mac's time.
-        is_last = time.monotonic() > until
-        if beat := mac.heartbeat(call):
-            since = since or beat.pulse
-            if beat.pulse != since and is_awaited(beat):
-                return beat
-        if is_last:
+        # Decided before reading, so that a slow read does not use up the Mac's time.
+        is_last_try = time.monotonic() > deadline
+        if heartbeat := mac.heartbeat(call):
+            since = since or heartbeat.fingerprint
+            if heartbeat.fingerprint != since and matches(heartbeat):
+                return heartbeat
+        if is_last_try:
             return None
-        call.sleep(0.05)
+        call.sleep(_POLL_SECONDS)
+
+
+def _describe(mac: ClassicMac, heartbeat: Heartbeat, state: MacState, note: str | None) -> ClassicHealth:
+    return omit_empty(
+        ClassicHealth(
+            state=state,
+            version=heartbeat.version,
+            uptime_seconds=heartbeat.uptime,
+            front_app=heartbeat.front_app,
+            free_kb=heartbeat.free_kb,
+            mac_time=heartbeat.timestamp,
+            file_time=show_time(datetime.fromtimestamp(heartbeat.modified, UTC)),
+            capabilities=sorted(heartbeat.capabilities | mac.entry.capabilities),
+            note=note,
+        )
+    )

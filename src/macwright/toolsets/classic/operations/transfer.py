@@ -8,17 +8,23 @@ from pathlib import Path
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.files import expand_home
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.toolsets.classic.forks import macbinary, native, on_disk
 from macwright.toolsets.classic.forks.mac_file import MAX_NAME_LENGTH, MacFile
 from macwright.toolsets.classic.mac import ClassicMac
 from macwright.toolsets.classic.protocol.commands import action, query
-from macwright.toolsets.classic.protocol.failures import unreadable
+from macwright.toolsets.classic.protocol.failures import bad_reply_error
 from macwright.toolsets.classic.protocol.heartbeat import Capability
 from macwright.toolsets.classic.protocol.text import ENCODING, to_code, to_mac
+from macwright.toolsets.classic.results import (
+    ClassicAction,
+    ClassicFetchedFile,
+    ClassicFileInfo,
+    ClassicSentFile,
+)
 
 MAX_BYTES = 256 * 2**20
-_OVERWRITE = "Give another name, or `overwrite`."
+_MACBINARY_OVERHEAD_BYTES = 2**16
 
 
 def send(
@@ -27,33 +33,42 @@ def send(
     path: str,
     call: CallContext,
     *,
-    codes: dict[str, str | None],
+    file_type: str | None,
+    creator: str | None,
     unpack: bool,
     overwrite: bool,
-) -> Json:
-    file = _read(_local_path(source), unpack)
-    if kind := codes["type"]:
-        file = replace(file, type=to_code(kind, "type").encode(ENCODING))
-    if creator := codes["creator"]:
+) -> ClassicSentFile:
+    """Copy the local file `source` to `path` on the Mac, which names a file or a folder."""
+    file = _read_source(_local_path(source), unpack)
+    if file_type:
+        file = replace(file, type=to_code(file_type, "type").encode(ENCODING))
+    if creator:
         file = replace(file, creator=to_code(creator, "creator").encode(ENCODING))
-    is_into_folder = path.endswith(":") or ":" not in path
-    name = _checked_name(file.name if is_into_folder else path.rpartition(":")[2])
-    whole_path = f"{path.removesuffix(':')}:{name}" if is_into_folder else path
+    is_folder = path.endswith(":") or ":" not in path
+    if is_folder:
+        name = _checked_name(file.name)
+        whole_path = f"{path.removesuffix(':')}:{name}"
+    else:
+        name = _checked_name(path.rpartition(":")[2])
+        whole_path = path
 
-    mac.require_extra(Capability.FILE_TRANSFER, call)
-    with mac.turn(call) as turn, turn.asset() as asset:
+    mac.require_extension(Capability.FILE_TRANSFER, call)
+    with mac.exchange(call) as exchange, exchange.asset() as asset:
         command = action("stage_file", filename=asset.name, dest=whole_path, overwrite=int(overwrite))
         asset.write(macbinary.encode(replace(file, name=name)))
-        reply = turn.send(command)
-    facts = {"path": whole_path, **_describe(file)}
-    if (reply.number("DATA"), reply.number("RESOURCE")) == (len(file.data), len(file.resources)):
-        return {"outcome": "confirmed", **facts}
-    return {"outcome": "unconfirmed", **facts, "note": "The Mac gives other sizes for its copy."}
+        reply = exchange.send(command)
+    is_same_size = (reply.number("DATA"), reply.number("RESOURCE")) == (len(file.data), len(file.resources))
+    if is_same_size:
+        action_result = ClassicAction(outcome="confirmed")
+    else:
+        action_result = ClassicAction(outcome="unconfirmed", note="The Mac gives other sizes for its copy.")
+    return {**action_result, "path": whole_path, **_describe(file)}
 
 
 def fetch(
     mac: ClassicMac, path: str, destination: str, call: CallContext, *, pack: bool, overwrite: bool
-) -> Json:
+) -> ClassicFetchedFile:
+    """Copy the file at `path` on the Mac to `destination`, which names a local file or folder."""
     folder, _, name = path.rpartition(":")
     if not (folder and name):
         cause = f"{path!r} is a volume's or a folder's path, not a file's."
@@ -61,23 +76,32 @@ def fetch(
     local = _local_path(destination)
     if local.is_dir() or destination.endswith("/"):
         # A slash is an ordinary character on a Mac, and macOS also stores it as a colon.
-        local /= name.replace("/", ":") + (".bin" if pack else "")
-    _require_room(local, overwrite)
+        local_name = name.replace("/", ":")
+        local /= f"{local_name}.bin" if pack else local_name
+    _check_destination(local, overwrite)
 
-    mac.require_extra(Capability.FILE_TRANSFER, call)
-    with mac.turn(call) as turn, turn.asset() as asset:
-        turn.send(query("retrieve_file", path=path, filename=asset.name, maxkb=MAX_BYTES // 1024))
-        content = asset.read(MAX_BYTES + 2**16)
+    mac.require_extension(Capability.FILE_TRANSFER, call)
+    with mac.exchange(call) as exchange, exchange.asset() as asset:
+        exchange.send(query("retrieve_file", path=path, filename=asset.name, maxkb=MAX_BYTES // 1024))
+        content = asset.read(MAX_BYTES + _MACBINARY_OVERHEAD_BYTES)
     try:
         file = macbinary.decode(content)
     except ValueError as problem:
-        raise unreadable(f"the file is damaged, as {problem}") from None
+        raise bad_reply_error(f"the file is damaged, as {problem}") from None
 
-    _require_room(local, overwrite)  # The copy may have taken minutes.
-    on_disk.write(MacFile(local.name, content, modified=file.modified) if pack else file, local)
-    has_double = not (pack or file.is_plain or native.IS_AVAILABLE)
-    beside = omit_empty({"resource_file": has_double and str(on_disk.apple_double(local))})
-    return {"outcome": "confirmed", "destination": str(local), **beside, **_describe(file)}
+    _check_destination(local, overwrite)  # The copy may have taken minutes.
+    resource_file = None
+    if pack:
+        on_disk.write(MacFile(local.name, content, modified=file.modified), local)
+    else:
+        on_disk.write(file, local)
+        if not (file.is_plain or native.IS_AVAILABLE):
+            resource_file = str(on_disk.appledouble_path(local))
+    return omit_empty(
+        ClassicFetchedFile(
+            outcome="confirmed", destination=str(local), resource_file=resource_file, **_describe(file)
+        )
+    )
 
 
 def _local_path(given: str) -> Path:
@@ -86,20 +110,22 @@ def _local_path(given: str) -> Path:
     return expand_home(given).absolute()
 
 
-def _read(source: Path, unpack: bool) -> MacFile:
-    facts = source.stat()
-    if not stat.S_ISREG(facts.st_mode):
+def _read_source(source: Path, unpack: bool) -> MacFile:
+    status = source.stat()
+    if not stat.S_ISREG(status.st_mode):
         raise ToolError("invalid_argument", f"{source} is not a file.", "Send files one at a time.")
-    if facts.st_size > MAX_BYTES:
-        cause = f"{source} has {facts.st_size:,} bytes, and a transfer can take {MAX_BYTES:,}."
+    if status.st_size > MAX_BYTES:
+        cause = f"{source} has {status.st_size:,} bytes, and a transfer can take {MAX_BYTES:,}."
         raise ToolError("too_large", cause, "Put it in the shared folder, and copy it on the Mac.")
     try:
         file = on_disk.read(source)
     except ValueError as problem:
         remedy = "Replace that file, or delete it to send only the data fork."
         raise ToolError("file_error", f"{source} cannot be sent: {problem}.", remedy) from None
+    if not (unpack and macbinary.is_macbinary(file.data)):
+        return file
     try:
-        return macbinary.decode(file.data) if unpack and macbinary.is_macbinary(file.data) else file
+        return macbinary.decode(file.data)
     except ValueError as problem:
         remedy = "Get a whole copy, or turn `unpack` off to send it as it is."
         raise ToolError("file_error", f"{source} cannot be unpacked: {problem}.", remedy) from None
@@ -113,20 +139,24 @@ def _checked_name(given: str) -> str:
     return name
 
 
-def _require_room(local: Path, overwrite: bool) -> None:
+def _check_destination(local: Path, overwrite: bool) -> None:
     if not local.parent.is_dir():
         raise ToolError("not_found", f"There is no folder {local.parent}.", "Make it, or choose another.")
     if os.path.lexists(local) and not local.is_file():
         raise ToolError("invalid_argument", f"{local} is there, and is not a file.", "Give a file's name.")
-    for taken in filter(os.path.lexists, () if overwrite else (local, *on_disk.side_files_of(local))):
-        raise ToolError("file_error", f"{taken} is there already.", _OVERWRITE)
+    if overwrite:
+        return
+    for taken in (local, *on_disk.side_files_of(local)):
+        if os.path.lexists(taken):
+            raise ToolError("file_error", f"{taken} is there already.", "Give another name, or `overwrite`.")
 
 
-def _describe(file: MacFile) -> Json:
-    codes = omit_empty(
-        {
-            "type": file.type.strip(b"\0").decode(ENCODING),
-            "creator": file.creator.strip(b"\0").decode(ENCODING),
-        }
+def _describe(file: MacFile) -> ClassicFileInfo:
+    return omit_empty(
+        ClassicFileInfo(
+            type=file.type.strip(b"\0").decode(ENCODING),
+            creator=file.creator.strip(b"\0").decode(ENCODING),
+            data_bytes=len(file.data),
+            resource_bytes=len(file.resources),
+        )
     )
-    return {**codes, "data_bytes": len(file.data), "resource_bytes": len(file.resources)}

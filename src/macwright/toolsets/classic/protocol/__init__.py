@@ -1,1 +1,1 @@
-"""The AgentBridge wire format. Pure: values to bytes, and bytes to values."""
+"""The AgentBridge wire format: values to bytes, and bytes to values, with no I/O."""

@@ -1,4 +1,7 @@
-"""Commands. The format has no escaping, so one that exists has been checked to mean only what it says."""
+"""Building the commands that a host sends.
+
+The format has no escaping, so a value that the Mac would misread is refused when its command is built.
+"""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,9 +18,11 @@ _ANY_MOMENT = datetime(2000, 1, 1, tzinfo=UTC)
 
 @dataclass(frozen=True)
 class Command:
+    """A checked command, which lacks only its sequence number and time."""
+
     name: str
     acts: bool
-    """It changes something, so running it and not knowing is not harmless."""
+    """It changes something on the Mac, so a missing reply leaves it `unconfirmed`."""
     lines: tuple[str, ...]
 
     def encode(self, sequence: int, moment: datetime) -> bytes:
@@ -26,15 +31,17 @@ class Command:
 
 
 def query(name: str, /, **values: str | int | None) -> Command:
-    return _build(name, False, values, None)
+    """A command that only reads. Each keyword is a field, and one that is None is left out."""
+    return _build(name, values, text=None, acts=False)
 
 
 def action(name: str, /, *, text: str | None = None, **values: str | int | None) -> Command:
-    return _build(name, True, values, text)
+    """A command that changes something. Only `text` may have several lines."""
+    return _build(name, values, text=text, acts=True)
 
 
-def _build(name: str, acts: bool, values: dict[str, str | int | None], text: str | None) -> Command:
-    lines = [_line(key, str(value)) for key, value in values.items() if value is not None]
+def _build(name: str, values: dict[str, str | int | None], *, text: str | None, acts: bool) -> Command:
+    lines = [_field_line(key, str(value)) for key, value in values.items() if value is not None]
     if text is not None:
         first, *further = to_mac(text, "text").split("\r")
         lines += [f"TEXT {first}", *(f"+{line}" for line in further)]
@@ -46,8 +53,9 @@ def _build(name: str, acts: bool, values: dict[str, str | int | None], text: str
     return command
 
 
-def _line(key: str, given: str) -> str:
-    value, limit = to_mac(given, key), MAX_PATH_BYTES if key in ("path", "dest") else MAX_VALUE_BYTES
+def _field_line(key: str, given: str) -> str:
+    value = to_mac(given, key)
+    limit = MAX_PATH_BYTES if key in ("path", "dest") else MAX_VALUE_BYTES
     if "\r" in value:
         cause = f"The {key} has a line break, which the Mac would read as the start of another instruction."
         raise ToolError(

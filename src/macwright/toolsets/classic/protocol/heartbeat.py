@@ -1,4 +1,4 @@
-"""The file that an agent rewrites every two seconds, and the capabilities that it announces there."""
+"""The heartbeat: a file that the Classic agent rewrites every two seconds, and the capabilities in it."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ REWRITE_SECONDS = 0.3
 
 
 class Capability(StrEnum):
-    """What the AgentBridge application gets wrong or lacks, so that an agent must say if it does it."""
+    """Something that the AgentBridge application gets wrong or lacks, and that another agent can announce."""
 
     MODIFIERS = "modifiers"
     MENU_SELECT = "menu_select"
@@ -31,6 +31,8 @@ class Capability(StrEnum):
 
 @dataclass(frozen=True)
 class Heartbeat:
+    """One version of the heartbeat file. A field that the Mac left out is None."""
+
     version: str | None
     uptime: int | None
     ticks: int | None
@@ -40,18 +42,20 @@ class Heartbeat:
     capabilities: frozenset[str]
     """Words that this host does not know are kept, and have no effect."""
     busy_with: int | None
-    """The number of the command that it is running, if it tells."""
+    """The number of the command that it is running, if it reports that."""
     modified: float
-    """By whichever clock the file system uses. Only ever passed on."""
+    """The file's time, by whichever clock the file system uses. It is reported, and never compared."""
 
     @property
-    def pulse(self) -> str:
-        """Differs from one beat to the next."""
+    def fingerprint(self) -> str:
+        """A value that differs from one heartbeat to the next."""
         return f"{self.ticks} {self.uptime} {self.timestamp}"
 
 
 def parse_heartbeat(content: bytes, modified: float) -> Heartbeat | None:
-    if not (message := parse_message(content)):
+    """The heartbeat, or None if the file is not whole."""
+    message = parse_message(content)
+    if not message:
         return None
     values = message.values
     return Heartbeat(

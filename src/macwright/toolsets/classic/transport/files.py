@@ -1,4 +1,4 @@
-"""Files in a shared folder, which other accounts must be able to use and other programs litter."""
+"""File operations for a shared folder, where other accounts need access and other programs leave files."""
 
 import errno
 import os
@@ -8,46 +8,49 @@ from pathlib import Path
 
 
 def make_folder(path: Path) -> bool:
-    """False if it was there already. One caller wins, even across a network."""
+    """Make a folder, or return False if it was there already. One caller wins, even across a network."""
     try:
         path.mkdir()
     except FileExistsError:
         return False
-    _open_as_parent(path, 0o2777)
+    _copy_parent_mode(path, 0o2777)
     return True
 
 
-def refusing_links(path: str | Path, flags: int) -> int:
-    """An `opener` for `open`. Others can write to the share, and could point a name at one of our files."""
+def open_no_follow(path: str | Path, flags: int) -> int:
+    """An `opener` that refuses links. Others can write to the share, and could link to one of our files."""
     return os.open(path, flags | os.O_NOFOLLOW, 0o666)
 
 
 def write(path: Path, content: bytes) -> None:
-    with open(path, "wb", opener=refusing_links) as file:
+    with open(path, "wb", opener=open_no_follow) as file:
         file.write(content)
         with suppress(OSError):
             os.fchmod(file.fileno(), path.parent.stat().st_mode & 0o666)
 
 
-def share_as_parent(file: Path) -> None:
-    _open_as_parent(file, 0o666)
+def inherit_folder_mode(file: Path) -> None:
+    _copy_parent_mode(file, 0o666)
 
 
 def read(path: Path, limit: int) -> bytes | None:
-    with unless_gone(), path.open("rb") as file:
+    """The first `limit` bytes of a file, or None if it is missing."""
+    with suppress_missing(), path.open("rb") as file:
         return file.read(limit)
     return None
 
 
-def read_afresh(path: Path, limit: int) -> bytes | None:
-    """Listing the folder makes a network client forget that the name was missing."""
+def read_uncached(path: Path, limit: int) -> bytes | None:
+    """Read a file that a network client may remember as missing. Listing the folder makes it forget."""
     content = read(path, limit)
-    return read(path, limit) if content is None and path.name in names_in(path.parent) else content
+    if content is None and path.name in names_in(path.parent):
+        return read(path, limit)
+    return content
 
 
 def names_in(folder: Path) -> list[str]:
-    """Possibly seconds out of date, so nothing that matters may rest on this alone."""
-    with unless_gone():
+    """List a folder. The list may be seconds out of date, so nothing that matters may rest on it alone."""
+    with suppress_missing():
         return [path.name for path in folder.iterdir()]
     return []
 
@@ -73,7 +76,7 @@ def remove_if_empty(folder: Path) -> bool:
 
 
 @contextmanager
-def unless_gone() -> Iterator[None]:
+def suppress_missing() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -82,7 +85,7 @@ def unless_gone() -> Iterator[None]:
             raise
 
 
-def _open_as_parent(path: Path, mask: int) -> None:
-    """Whoever may use the folder may use this, whatever our umask. Some file systems have no modes."""
-    with suppress(OSError):
+def _copy_parent_mode(path: Path, mask: int) -> None:
+    """Let whoever may use the folder use this too, whatever our umask."""
+    with suppress(OSError):  # Some file systems have no modes.
         path.chmod(path.parent.stat().st_mode & mask)

@@ -9,14 +9,15 @@ from functools import cache
 from pathlib import Path
 
 
-def this_one() -> bytes:
-    return b"%s %d" % (_computer(), os.getpid())
+def current_process_name() -> bytes:
+    """A name for this process: an id of the computer, then the pid."""
+    return b"%s %d" % (_computer_id(), os.getpid())
 
 
 def has_ended(name: bytes) -> bool:
-    """False whenever that cannot be told."""
+    """Whether the named process is known to have ended. False whenever that cannot be told."""
     computer, _, pid = name.partition(b" ")
-    if computer != _computer() or not pid.isdigit():
+    if computer != _computer_id() or not pid.isdigit():
         return False
     try:
         os.kill(int(pid), 0)
@@ -26,11 +27,14 @@ def has_ended(name: bytes) -> bool:
 
 
 @cache
-def _computer() -> bytes:
-    """Two computers can share a host name, and containers number their processes apart."""
-    marks: list[object] = [socket.gethostname()]
+def _computer_id() -> bytes:
+    """An id for this computer and its pid namespace.
+
+    The host name is not enough: two computers can share one, and containers number their processes apart.
+    """
+    traits: list[object] = [socket.gethostname()]
     with suppress(OSError, KeyError):
-        marks.append(Path(pwd.getpwuid(os.getuid()).pw_dir).stat().st_ino)
+        traits.append(Path(pwd.getpwuid(os.getuid()).pw_dir).stat().st_ino)
     with suppress(OSError):
-        marks.append(Path("/proc/self/ns/pid").stat().st_ino)
-    return hashlib.sha256(repr(marks).encode()).hexdigest()[:16].encode()
+        traits.append(Path("/proc/self/ns/pid").stat().st_ino)
+    return hashlib.sha256(repr(traits).encode()).hexdigest()[:16].encode()
