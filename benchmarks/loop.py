@@ -11,15 +11,17 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import macwright
-from macwright.agent.observation import parse_outline
 from macwright.agent.trace import load_trace
 from macwright.app import App, open_app
+from macwright.gui.observe.outline_format import parse_outline
 from tests.agent.scripted_model import decide, scripted_model
 from tests.support import eventually
 from tests.toolsets.desktop.linux_desktop import desktop_session, serve_pages
 
 SCREEN = 1280, 800
 ROUNDS = 5
+MIN_REPLAY_SUCCESS = 0.95
+MAX_STEP_RATIO = 1.2
 
 
 class Task(NamedTuple):
@@ -29,12 +31,15 @@ class Task(NamedTuple):
     first_words: str
     script: list[Any]
     is_done: Callable[[], bool]
-    """By the app's own word, not the replay's."""
+    """Asks the app itself, so as not to trust the replay's status."""
 
 
 class Bench:
+    """Records a task on a newly opened app, and replays it."""
+
     def __init__(self, app: App, model: Any) -> None:
-        self.app, self.model = app, model
+        self.app = app
+        self.model = model
 
     def call(self, tool: str, **arguments: Any) -> Any:
         return self.app.run(f"desktop_{tool}", arguments).data
@@ -59,7 +64,7 @@ class Bench:
         return run
 
     def replay(self, task: Task, run: macwright.Run, rng: random.Random) -> tuple[bool, bool]:
-        """Whether it worked, and whether it had to enlarge the window."""
+        """Replay in a window of random size and position. Return whether it worked, and had to enlarge it."""
         with self.fresh(task) as (_, _, *size):
             size = [
                 min(round(side * rng.uniform(0.7, 1.4)), most - 60)
@@ -75,7 +80,7 @@ class Bench:
             return task.is_done() and again.ok, self.frame()[2:] != size
 
     def bare_seconds(self, task: Task, run: macwright.Run) -> float:
-        """The same actions, each after a plain observation."""
+        """Time the same actions as bare tool calls, each after a plain observation."""
         with self.fresh(task):
             began = time.monotonic()
             for step in load_trace(run.trace).steps[:-1]:
@@ -90,7 +95,8 @@ class Bench:
 
 def tasks(bench: Bench, session: Any, site: Any) -> list[Task]:
     def posted(*expected: Any) -> bool:
-        log, site.log[:] = site.log[:], []
+        log = site.log.copy()
+        site.log.clear()
         return log == list(expected)
 
     def saved() -> bool:
@@ -101,10 +107,8 @@ def tasks(bench: Bench, session: Any, site: Any) -> list[Task]:
 
     def at_the_field(_asked: Any) -> Any:
         elements = parse_outline(bench.call("observe", positions=True)["outline"])
-        label, (left, top, across, down) = (
-            next(each for each in elements if "Guest" in each.name).frame,
-            bench.frame(),
-        )
+        label = next(each for each in elements if "Guest" in each.name).frame
+        left, top, across, down = bench.frame()
         x, y = label.at(1, 0.5)
         return decide(
             "type", text="Ann", normalized_x=(x + 60 - left) / across, normalized_y=(y - top) / down
@@ -176,23 +180,24 @@ def measure_replays(bench: Bench, every: list[Task], seeds: range) -> bool:
         print(f"| {task.name} | {successes} of {len(seeds)} | {enlarged} |", flush=True)
         worked += successes
     share = worked / len(every) / len(seeds)
-    print(f"{share:.1%} worked. The target is 95%.\n")
-    return share >= 0.95
+    print(f"{share:.1%} worked. The target is {MIN_REPLAY_SUCCESS:.0%}.\n")
+    return share >= MIN_REPLAY_SUCCESS
 
 
 def measure_steps(bench: Bench, every: list[Task]) -> bool:
     print("| A step | Loop | Bare calls | Ratio | Target |\n|---|---|---|---|---|")
     ratios = []
     for task in every:
-        ours, bare = [], []
+        ours = []
+        bare = []
         for _ in range(ROUNDS):
             run = bench.record(task)
             ours.append(sum(step.seconds for step in load_trace(run.trace).steps[:-1]) / (run.steps - 1))
             bare.append(bench.bare_seconds(task, run) / (run.steps - 1))
         ratios.append(median(ours) / median(bare))
         times = " | ".join(f"{1000 * median(each):.0f} ms" for each in (ours, bare))
-        print(f"| {task.name} | {times} | {ratios[-1]:.2f} | ≤ 1.2 |", flush=True)
-    return max(ratios) <= 1.2
+        print(f"| {task.name} | {times} | {ratios[-1]:.2f} | ≤ {MAX_STEP_RATIO} |", flush=True)
+    return max(ratios) <= MAX_STEP_RATIO
 
 
 def main() -> int:

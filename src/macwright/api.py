@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from macwright.agent.runner import Attendant, own_traces, replay_trace, run_task
-from macwright.agent.trace import Trace
+from macwright.agent.trace import Trace, user_trace_store
+from macwright.agent.user_prompts import UserPrompts
 from macwright.app import open_app
 from macwright.core.errors import ToolError
 
@@ -22,11 +22,15 @@ class Run:
     """How a run or a replay ended."""
 
     id: str
+    """The trace's id, which `replay` takes."""
     status: str
+    """`done`, or another of the statuses in docs/agent.md."""
     message: str
+    """The model's answer, or why the run stopped."""
     steps: int
     tokens: int
     trace: Path
+    """The folder that holds trace.json and the pictures."""
 
     @property
     def ok(self) -> bool:
@@ -60,9 +64,12 @@ def do(
     **options: Any,
 ) -> Run:
     """Have a model carry out a task. `options` are those of `macwright do`, such as `max_steps`."""
+    from macwright.agent.runner import run_task  # It loads the desktop tools, which `call` may not need.
+
     flags = {"agent_model": model, "agent_base_url": base_url, "demo": demo}
-    named = [apps] if isinstance(apps, str) else apps
-    return _ended(run_task(task, named, flags, options, Attendant(approve, password)))
+    if isinstance(apps, str):
+        apps = [apps]
+    return _to_run(run_task(task, apps, flags, options, UserPrompts(approve, password)))
 
 
 def replay(
@@ -73,9 +80,11 @@ def replay(
     password: Password | None = None,
 ) -> Run:
     """Repeat a run without a model, waiting up to `patience` seconds for each element."""
-    return _ended(replay_trace(os.fspath(trace), patience, Attendant(approve, password)))
+    from macwright.agent.runner import replay_trace
+
+    return _to_run(replay_trace(os.fspath(trace), patience, UserPrompts(approve, password)))
 
 
-def _ended(trace: Trace) -> Run:
-    folder = own_traces().folder / trace.id
+def _to_run(trace: Trace) -> Run:
+    folder = user_trace_store().folder / trace.id
     return Run(trace.id, trace.status, trace.message, len(trace.steps), trace.tokens, folder)

@@ -3,10 +3,23 @@ import json
 import pytest
 
 import macwright
+from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
+from macwright.toolsets.scripts.service import RecipeLibrary, Scripts
 from tests.agent.scripted_model import scripted_model
 from tests.toolsets.desktop.conftest import client, server, session, site  # noqa: F401 - fixtures
 
 KEY = "sk-test-0123456789abcdef"
+
+
+@pytest.fixture(scope="session")
+def bundled_recipes():
+    return RecipeLibrary(Catalogue().load(BUNDLED))
+
+
+@pytest.fixture(autouse=True)
+def _share_the_bundled_recipes(bundled_recipes, monkeypatch):
+    """Each run starts a new app, which would spend half of the run parsing and indexing the same recipes."""
+    monkeypatch.setattr(Scripts, "library", lambda _self, **_options: bundled_recipes)
 
 
 @pytest.fixture
@@ -17,9 +30,12 @@ def model(monkeypatch):
         yield scripted
 
 
-class Person:
+class FakeUser:
+    """Answers a run's questions, and keeps them."""
+
     def __init__(self):
-        self.questions, self.says_yes, self.knows = [], True, "c0rrect horse"
+        self.questions = []
+        self.says_yes = True
 
     def approve(self, question):
         self.questions.append(question)
@@ -27,20 +43,23 @@ class Person:
 
     def password(self, question):
         self.questions.append(question)
-        return self.knows
+        return "c0rrect horse"
 
 
 @pytest.fixture
-def person():
-    return Person()
+def user():
+    return FakeUser()
 
 
 @pytest.fixture
-def do(model, person):
+def do(model, user):
+    """Runs a task, with a model that gives these answers in order."""
+
     def do(*script, task="Do it", **options):
-        model.script[:], model.asked[:] = script, []
-        usual = {"model": "openai:m", "base_url": model.url, "approve": person.approve}
-        return macwright.do(task, password=person.password, **usual | options)
+        model.script[:] = script
+        model.asked.clear()
+        defaults = {"model": "openai:m", "base_url": model.url, "approve": user.approve}
+        return macwright.do(task, password=user.password, **defaults | options)
 
     return do
 

@@ -19,9 +19,13 @@ class Refusal(NamedTuple):
     text: str
 
 
-class Asked:
+class Request:
+    """One request that the model received."""
+
     def __init__(self, path, headers, raw):
-        self.path, self.headers, self.raw = path, headers, raw
+        self.path = path
+        self.headers = headers
+        self.raw = raw
         texts = list(_strings(json.loads(raw)))
         self.text = next(text for text in texts if text.startswith("Task: "))
         self.screen = self.text.rpartition("The screen now:")[2]
@@ -31,15 +35,15 @@ class Asked:
         self.picture = next((Image.open(io.BytesIO(base64.b64decode(each))) for each in pictures), None)
 
     def ref(self, words):
-        """Of the first line of the outline that has them."""
+        """The ref of the first line of the outline that has these words."""
         return re.search(rf"(?m)^ *([et]\d+) .*{re.escape(words)}", self.screen)[1]
 
 
 def decide(action, **fields):
-    """`on` is part of a line in the outline, which is looked up when the model is asked."""
+    """A scripted decision. `on` is part of a line in the outline, looked up when the model is asked."""
     on = fields.pop("on", None)
-    usual = {"reasoning": "It is next.", "action": action, "confidence": 0.9}
-    return lambda asked: usual | ({"ref": asked.ref(on), "target": on} if on else {}) | fields
+    defaults = {"reasoning": "It is next.", "action": action, "confidence": 0.9}
+    return lambda asked: defaults | ({"ref": asked.ref(on), "target": on} if on else {}) | fields
 
 
 def _strings(value):
@@ -88,7 +92,9 @@ def _reply(path, answer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
-        asked = Asked(self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])).decode())
+        asked = Request(
+            self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])).decode()
+        )
         server.asked.append(asked)
         try:
             answer = server.script.pop(0)
@@ -120,9 +126,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def scripted_model():
-    """An answer is a decision, raw text, an HTTP status, a `Refusal`, `HANG`, or a function giving one."""
+    """A server that takes its answers from `script`, and keeps each `Request` in `asked`.
+
+    An answer is a decision, raw text, an HTTP status, a `Refusal`, `HANG`, or a function that gives one.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.script, server.asked, server.closing = [], [], threading.Event()
+        server.script = []
+        server.asked = []
+        server.closing = threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:

@@ -56,7 +56,7 @@ def test_each_provider_gets_the_schema_the_key_and_a_picture(do, model, monkeypa
             decide("click"): "needs a `ref` or a point",
             decide("explode"): "`action` is 'explode'",
             decide("click", ref="e999"): "not in the outline",
-            decide("type", on="Search", text="[password 1]@example.com"): "stand-in for a secret",
+            decide("type", on="Search", text="[password 1]@example.com"): "placeholder for a secret",
         },
         {
             decide("key", text="Command+Space"): "beyond the app",
@@ -66,11 +66,11 @@ def test_each_provider_gets_the_schema_the_key_and_a_picture(do, model, monkeypa
         },
     ],
 )
-def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, person, bad):
+def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, user, bad):
     run = do(*bad, GIVE_UP)
-    assert (outcomes(run), person.questions) == (["failed"] * len(bad) + ["held"], [])
-    for told, asked in zip(bad.values(), model.asked[1:], strict=True):
-        assert told in asked.text.rpartition("Result: ")[2]
+    assert (outcomes(run), user.questions) == (["failed"] * len(bad) + ["held"], [])
+    for expected, asked in zip(bad.values(), model.asked[1:], strict=True):
+        assert expected in asked.text.rpartition("Result: ")[2]
         assert asked.screen.splitlines()[2:-1] == model.asked[0].screen.splitlines()[2:-1]
 
 
@@ -93,7 +93,7 @@ def test_a_refusal_ends_the_run(do):
     assert (run.status, run.message) == ("gave_up", "The model refused. I cannot help with that.")
 
 
-def test_passing_errors_are_retried_but_not_for_ever(do, model):
+def test_transient_errors_are_retried_but_not_for_ever(do, model):
     assert do(429, 500, 503, DONE).ok
     run = do(*[500] * 9, apps=[])
     assert (run.status, len(model.asked)) == ("failed", 4)
@@ -108,33 +108,34 @@ def test_a_refused_key_is_not_retried_nor_repeated(do, model):
 
 
 @pytest.mark.parametrize(
-    ("script", "limit", "told"),
+    ("script", "limit", "expected"),
     [
         ([HANG], {"max_seconds": 1}, "time limit"),
         ([OPEN_CHAT, DONE], {"max_steps": 1}, "1 steps"),
         ([OPEN_CHAT, DONE], {"max_tokens": TOKENS}, "110 tokens"),
     ],
 )
-def test_limits(do, script, limit, told):
+def test_a_limit_ends_the_run(do, script, limit, expected):
     run = do(*script, **limit)
     assert (run.status, run.steps) == ("limit", 1)
-    assert told in run.message
+    assert expected in run.message
 
 
-def test_in_doubt_it_looks_closer_and_points_refer_to_that_picture(do, model, person):
+def test_an_unsure_model_gets_a_zoomed_picture_that_its_points_refer_to(do, model, user):
     sure = decide("click", box=[0.4, 0.45, 0.6, 0.55])
     run = do(decide("click", on="contract", confidence=0.3), sure, DONE)
-    assert (outcomes(run), person.questions) == (["held", "confirmed", "confirmed"], [])
+    assert (outcomes(run), user.questions) == (["held", "confirmed", "confirmed"], [])
     assert model.asked[1].picture.size == (720, 720)
     assert steps(run)[1]["point"] == pytest.approx(steps(run)[0]["point"], abs=1)
 
 
 @pytest.mark.parametrize(("says_yes", "status"), [(True, "done"), (False, "not_approved")])
-def test_still_in_doubt_it_asks(do, person, says_yes, status):
-    person.says_yes, unsure = says_yes, decide("click", on="contract", confidence=0.59)
+def test_the_user_is_asked_if_the_model_is_still_unsure(do, user, says_yes, status):
+    user.says_yes = says_yes
+    unsure = decide("click", on="contract", confidence=0.59)
     run = do(unsure, unsure, DONE)
     assert (run.status, outcomes(run)[1]) == (status, "confirmed" if says_yes else "held")
-    assert "only 59% sure" in person.questions[0]
+    assert "only 59% sure" in user.questions[0]
 
 
 def test_a_point_is_the_median_of_samples_that_must_mostly_agree(do):
@@ -162,7 +163,8 @@ def test_no_picture_is_sent_unless_the_sight_is_hybrid(do, model, sight):
 
 
 def test_going_round_two_screens_is_noticed(do, model):
-    there, back = decide("click", on="Badminton"), decide("click", on="File Transfer")
+    there = decide("click", on="Badminton")
+    back = decide("click", on="File Transfer")
     run = do(*[there, back] * 3, back, back, back)
     assert (run.status, outcomes(run)[5:]) == ("stuck", ["failed", "held"])
     assert "Try another way" in model.asked[-1].text
@@ -192,27 +194,28 @@ def test_screen_text_is_marked_with_a_tag_that_it_cannot_guess(do, model):
     assert first[0] != second[0]
 
 
-def test_an_app_that_was_not_named_is_unseen_until_the_person_agrees(do, model, person):
+def test_an_app_that_was_not_named_is_unseen_until_the_user_agrees(do, model, user):
     script = decide("click", ref="e1"), decide("key", text="enter"), decide("open_app", target="wechat"), DONE
     run = do(*script, apps=[])
     assert outcomes(run) == ["failed", "failed", "confirmed", "confirmed"]
     assert ["contract" in asked.text for asked in model.asked] == [False, False, False, True]
-    assert person.questions == ["Let the model see and use wechat?"]
-    person.says_yes = False
+    assert user.questions == ["Let the model see and use wechat?"]
+    user.says_yes = False
     assert do(*script[2:], apps=[]).status == "not_approved"
 
 
-def test_a_recipe_that_fits_the_task_is_offered_and_runs_unasked(do, model, person):
-    turn = decide("recipe", target="system_set_volume", text='{"level": 30}')
-    run = do(turn, decide("done", target='"volume":30'), task="Turn the sound down", apps=[])
-    assert (run.status, person.questions) == ("done", [])
+def test_a_recipe_that_fits_the_task_is_offered_and_runs_unasked(do, model, user):
+    set_volume = decide("recipe", target="system_set_volume", text='{"level": 30}')
+    run = do(set_volume, decide("done", target='"volume":30'), task="Turn the sound down", apps=[])
+    assert (run.status, user.questions) == ("done", [])
     assert "system_set_volume(level" in model.asked[0].text
-    assert do(turn, GIVE_UP, task="Read my chats").steps == 2
-    assert "level: 30" in person.questions[0]
+    assert do(set_volume, GIVE_UP, task="Read my chats").steps == 2
+    assert "level: 30" in user.questions[0]
 
 
-def test_once_apps_are_named_another_apps_recipe_is_asked_about(do, model, person):
-    person.says_yes, search = False, decide("recipe", target="mail_search", text='{"text": "code"}')
+def test_once_apps_are_named_another_apps_recipe_is_asked_about(do, model, user):
+    user.says_yes = False
+    search = decide("recipe", target="mail_search", text='{"text": "code"}')
     assert do(search, GIVE_UP, task="Search for Badminton").status == "not_approved"
     assert "mail_search(" in model.asked[0].text
 
@@ -240,33 +243,33 @@ def test_a_key_pasted_with_curly_quotes_is_refused(do, monkeypatch):
         do()
 
 
-def test_an_outward_recipe_needs_a_yes_each_time_even_if_the_setting_allows(do, person, monkeypatch):
+def test_an_outward_recipe_needs_a_yes_each_time_even_if_the_setting_allows(do, user, monkeypatch):
     monkeypatch.setenv("MACWRIGHT_OUTWARD", "allow")
     send = decide("recipe", target="mail_send_email_direct", text=MAIL)
     run = do(send, decide("done", target="sam@example.com"), task="Send Sam an email")
     assert run.ok
-    assert macwright.replay(run.id, approve=person.approve).ok
-    person.says_yes = False
-    refused = macwright.replay(run.id, approve=person.approve)
+    assert macwright.replay(run.id, approve=user.approve).ok
+    user.says_yes = False
+    refused = macwright.replay(run.id, approve=user.approve)
     assert (refused.status, outcomes(refused)) == ("not_approved", ["held"])
-    assert ["Lunch?" in question for question in person.questions] == [True] * 3
+    assert ["Lunch?" in question for question in user.questions] == [True] * 3
 
 
 @pytest.mark.parametrize(
-    ("given", "told"),
+    ("given", "expected"),
     [
         ({"model": "gpt-5"}, "PROVIDER:NAME"),
         ({"model": "antropic:x"}, "Did you mean `anthropic`"),
         ({"model": None}, "No model"),
-        ({"base_url": "localhost:8080"}, "no web address"),
+        ({"base_url": "localhost:8080"}, "not a web address"),
         ({"base_url": None}, "Set OPENAI_API_KEY"),
         ({"task": " "}, "blank"),
         ({"max_steps": 0}, "`max_steps` is 0"),
         ({"max_stepz": 3}, "max_stepz"),
     ],
 )
-def test_bad_input_is_refused_before_anything_starts(do, monkeypatch, folders, given, told):
+def test_bad_input_is_refused_before_anything_starts(do, monkeypatch, folders, given, expected):
     monkeypatch.delenv("OPENAI_API_KEY")
-    with pytest.raises(macwright.ToolError, match=told):
+    with pytest.raises(macwright.ToolError, match=expected):
         do(**given)
     assert not (folders.state / "traces").exists()

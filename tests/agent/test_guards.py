@@ -1,129 +1,172 @@
-"""Confinement, secrets, proof and replay, on desktops that the demo's one app cannot stand for."""
+"""Confinement, secrets, proof and replay, on desktops that the demo's one app cannot provide."""
 
 import time
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
-from macwright.agent import model_input
 from macwright.agent.decision import Decision
-from macwright.agent.executor import target_of
-from macwright.agent.observation import AgentObservation, parse_outline
+from macwright.agent.executor import resolve_target
+from macwright.agent.guards import DENIED_SHORTCUTS, check_keys
+from macwright.agent.model_input import build_prompt
+from macwright.agent.observation import AgentObservation
 from macwright.agent.redaction import Redactor
 from macwright.agent.replay import Replay
 from macwright.agent.run_context import RunContext
-from macwright.agent.trace import Step, Trace, Traces
+from macwright.agent.trace import Step, Trace, TraceStore
 from macwright.agent.user_prompts import UserPrompts
+from macwright.core.errors import ToolError
 from macwright.core.pictures import encode_picture
-from macwright.core.results import Result
+from macwright.core.results import Result, truncate_result
+from macwright.gui.keys import KEY_ALIASES, MODIFIER_ALIASES, parse_chord
+from macwright.gui.observe.outline_format import parse_outline
+from macwright.toolsets.desktop.results import ObservationResult
 from tests.agent.conftest import KEY
 
 FRAME = [0, 0, 500, 500]
 PICTURE = encode_picture(Image.new("RGB", (5, 5)), 5, lossless=True)
 
 
-class Tools:
-    """Stands in for the app. Every action gets `answer`."""
+class FakeApp:
+    """Takes the place of `App`. It shows `windows` and `outline`, and answers every action with `answer`."""
 
     registry = SimpleNamespace(tools=list)
 
     def __init__(self, folder):
+        self.folder = folder
         self.windows = [{"id": 7, "app": "Notes", "title": "Draft 1", "frame": FRAME}]
-        self.outline, self.answer = "", {"outcome": "confirmed"}
-        self.actions, self.questions, self.folder = [], [], folder
+        self.outline = ""
+        self.max_chars = 40_000
+        self.answer = {"outcome": "confirmed"}
+        self.actions = []
+        self.questions = []
 
     def run(self, tool, arguments, approve):
-        if tool == "desktop_list_apps":
+        if tool.name == "desktop_list_apps":
             return Result({"apps": [{"app": each["app"], "windows": [each]} for each in self.windows]})
-        if tool == "desktop_observe":
-            return Result({"window": self.windows[0], "outline": self.outline, "shows": FRAME}, PICTURE)
-        if tool == "get_scripting_tips":
+        if tool.name == "desktop_observe":
+            data = {"window": self.windows[0], "outline": self.outline, "shows": FRAME}
+            result = ObservationResult(data, PICTURE, elements=tuple(parse_outline(self.outline)))
+            return truncate_result(result, self.max_chars)
+        if tool.name == "get_scripting_tips":
             return Result({"recipes": [{"id": "notes_add", "effect": "outward"}]})
         self.actions.append(arguments)
         return Result(dict(self.answer))
 
-    def session(self):
-        person = UserPrompts(lambda question: self.questions.append(question) or True, lambda _question: None)
-        return RunContext(
-            self, Trace(task="Go", apps=["Notes"]), Traces(self.folder), person, lambda _step: None
-        )
+    def context(self):
+        prompts = UserPrompts(approve=lambda question: self.questions.append(question) or True)
+        return RunContext(self, Trace(task="Go", apps=["Notes"]), TraceStore(self.folder), prompts)
 
-    def take(self, session, action, *, meanwhile=lambda: None, **fields):
-        decision, sight = Decision(reasoning="", action=action, confidence=1, **fields), session.desk.look()
+    def take_step(self, context, action, *, meanwhile=lambda: None, **fields):
+        decision = Decision(reasoning="", action=action, confidence=1, **fields)
+        observation = context.apps.observe()
         meanwhile()
-        with session.step(sight, time.monotonic()) as step:
-            aim = target_of(decision, sight)
-            session.act(step, session.note(step, decision, sight, aim), sight, aim)
+        with context.record_step(observation, time.monotonic()) as step:
+            target = resolve_target(decision, observation)
+            redacted = context.record_decision(step, decision, observation, target)
+            context.act(step, redacted, observation, target)
         return step
 
     def replay(self, steps, proof=None):
-        done = Decision(reasoning="", action="done", target=proof, confidence=1)
-        steps = steps + [Step(id="a/9", decision=done, outcome="confirmed")] * bool(proof)
-        session, self.actions = self.session(), []
-        with session.conducted():
-            Replay(session, Trace(task="Go", status="done", steps=steps), 0).run()
-        return session.trace.status
+        if proof:
+            done = Decision(reasoning="", action="done", target=proof, confidence=1)
+            steps = [*steps, Step(id="a/9", decision=done, outcome="confirmed")]
+        self.actions = []
+        context = self.context()
+        with context.record_run():
+            Replay(context, Trace(task="Go", status="done", steps=steps), 0).run()
+        return context.trace.status
 
 
 @pytest.fixture
-def tools(tmp_path, monkeypatch):
+def app(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    return Tools(tmp_path)
+    return FakeApp(tmp_path)
 
 
-def test_keys_for_a_window_that_has_closed_go_to_no_other_with_its_id_in_the_title(tools):
-    assert tools.take(tools.session(), "key", text="enter").outcome == "confirmed"
-    assert tools.actions.pop()["app"] == "Notes"
-    step = tools.take(tools.session(), "key", text="enter", meanwhile=lambda: tools.windows.pop())
-    assert (step.outcome, tools.actions) == ("failed", [])
+def test_keys_for_a_window_that_has_closed_go_to_no_other_with_its_id_in_the_title(app):
+    assert app.take_step(app.context(), "key", text="enter").outcome == "confirmed"
+    assert app.actions.pop()["app"] == "Notes"
+    step = app.take_step(app.context(), "key", text="enter", meanwhile=lambda: app.windows.pop())
+    assert (step.outcome, app.actions) == ("failed", [])
 
 
 @pytest.mark.parametrize(
     ("was_running", "questions"), [(True, ["Let the model see and use Sticky Notes?"]), (False, [])]
 )
-def test_a_launch_approves_no_like_named_app_that_was_there_already(tools, was_running, questions):
+def test_a_launch_approves_no_similarly_named_app_that_was_there_already(app, was_running, questions):
     window = {"id": 8, "app": "Sticky Notes", "frame": FRAME}
-    tools.windows, tools.answer = [window] * was_running, {"window": window}
-    tools.session().desk.prepare()
-    assert tools.questions == questions
+    app.windows = [window] if was_running else []
+    app.answer["window"] = window
+    app.context().apps.ensure_window()
+    assert app.questions == questions
 
 
-def test_the_title_of_another_apps_window_is_not_told(tools):
-    tools.answer["opened"] = [{"app": "Mail", "title": "Your test results"}, *tools.windows]
-    step = tools.take(tools.session(), "key", text="enter")
-    assert step.result["opened"] == [{"app": "Mail"}, *tools.windows]
+def test_the_title_of_another_apps_window_is_redacted(app):
+    app.answer["opened"] = [{"app": "Mail", "title": "Your test results"}, *app.windows]
+    step = app.take_step(app.context(), "key", text="enter")
+    assert step.result["opened"] == [{"app": "Mail"}, *app.windows]
 
 
 @pytest.mark.parametrize("keys", ["ctrl+F3", "control+arrow_up", "tab ctrl+alt+delete", "cmd+shift+3"])
-def test_shortcuts_that_leave_the_app(tools, keys):
-    assert (tools.take(tools.session(), "key", text=keys).outcome, tools.actions) == ("failed", [])
+def test_shortcuts_that_leave_the_app_are_refused(app, keys):
+    assert (app.take_step(app.context(), "key", text=keys).outcome, app.actions) == ("failed", [])
+
+
+def spellings(name):
+    """Every way to write a key or a modifier that the driver takes. On a Mac, `meta` is `cmd`."""
+    meanings = {name, "meta"} if name == "cmd" else {name}
+    aliases = [alias for alias, meaning in (MODIFIER_ALIASES | KEY_ALIASES).items() if meaning in meanings]
+    if name in KEY_ALIASES:
+        aliases += [f"{prefix}{alias}" for alias in aliases for prefix in ("arrow", "arrow_")]
+    return [*aliases, *map(str.upper, aliases)] or [name]
+
+
+@pytest.mark.parametrize("shortcut", DENIED_SHORTCUTS)
+def test_a_denied_shortcut_is_refused_in_every_spelling_that_the_driver_takes(shortcut):
+    for names in product(*map(spellings, shortcut.split("+"))):
+        written = "+".join(names)
+        assert parse_chord(written).key == parse_chord(shortcut).key
+        with pytest.raises(ToolError, match="beyond the app"):
+            check_keys(written, AgentObservation())
+
+
+def test_an_outline_that_was_cut_to_fit_is_cut_for_the_model_too(app):
+    app.outline = "\n".join(f'e{number} button "Row {number}"' for number in range(500))
+    app.max_chars = 2_000
+    observation = app.context().apps.observe()
+    assert 1_000 < len(observation.outline) < 2_000
+    assert app.outline.startswith(observation.outline + "\n")
+    assert observation.notes == ["Parts of the window were not read."]
 
 
 @pytest.mark.parametrize("keys", ["h u n t e r", "hunter", "shift+h"])
-def test_a_password_given_as_keys_is_neither_pressed_nor_kept(tools, keys):
-    tools.outline = 'e1 password "PIN" focused'
-    step = tools.take(tools.session(), "key", text=keys)
-    assert (step.decision.text, tools.actions) == ("[password]", [])
-    assert tools.take(tools.session(), "key", text="cmd+a backspace shift+tab").outcome == "confirmed"
+def test_a_password_given_as_keys_is_neither_pressed_nor_kept(app, keys):
+    app.outline = 'e1 password "PIN" focused'
+    step = app.take_step(app.context(), "key", text=keys)
+    assert (step.decision.text, app.actions) == ("[password]", [])
+    assert app.take_step(app.context(), "key", text="cmd+a backspace shift+tab").outcome == "confirmed"
 
 
-def test_a_password_that_the_app_reveals_is_in_no_prompt_picture_or_trace(tools):
-    session, tools.outline = tools.session(), 'e1 password "PIN"'
-    with session.conducted():
-        assert tools.take(session, "type", ref="e1", text='c0rrect "horse"').picture
-        tools.outline = r'e1 field "PIN" ="c0rrect \"horse\""'
-        tools.answer |= {"changed": [tools.outline], "result": {"id": KEY}}
-        assert tools.take(session, "key", text="tab").picture is None
-    told = session.secrets.hide(model_input.message(session.trace, [], session.desk.look(), ""))
-    for text in (told, next(tools.folder.rglob("trace.json")).read_text()):
+def test_a_password_that_the_app_reveals_is_in_no_prompt_picture_or_trace(app):
+    context = app.context()
+    app.outline = 'e1 password "PIN"'
+    with context.record_run():
+        assert app.take_step(context, "type", ref="e1", text='c0rrect "horse"').picture
+        app.outline = r'e1 field "PIN" ="c0rrect \"horse\""'
+        app.answer |= {"changed": [app.outline], "result": {"id": KEY}}
+        assert app.take_step(context, "key", text="tab").picture is None
+    prompt = context.redactor.redact(build_prompt(context.trace, [], context.apps.observe(), ""))
+    for text in (prompt, next(app.folder.rglob("trace.json")).read_text()):
         assert "horse" not in text
         assert KEY not in text
 
 
 def test_a_key_that_an_outline_cuts_in_two_is_still_hidden():
     cut = f"a {KEY[:-2]}… [40 more] …{KEY[3:]} b"
-    assert Redactor({"OPENAI_API_KEY": KEY}).hide(cut) == "a [API key] [40 more] [API key] b"
+    assert Redactor({"OPENAI_API_KEY": KEY}).redact(cut) == "a [API key] [40 more] [API key] b"
 
 
 @pytest.mark.parametrize(
@@ -138,52 +181,50 @@ def test_a_key_that_an_outline_cuts_in_two_is_still_hidden():
     ],
 )
 def test_what_counts_as_a_quote(shown, quote, is_proof):
-    assert AgentObservation({}, parse_outline(f'e1 field ="{shown}"')).has_text(quote) == is_proof
+    assert AgentObservation(elements=parse_outline(f'e1 field ="{shown}"')).has_text(quote) == is_proof
 
 
 @pytest.mark.parametrize(
     ("outcome", "quote", "is_proof"),
     [("confirmed", 'Say "hi"', True), ("confirmed", "notes_add", False), ("unconfirmed", "Say", False)],
 )
-def test_what_a_recipe_proves(tools, outcome, quote, is_proof):
-    session, tools.answer = (
-        tools.session(),
-        {"outcome": outcome, "recipe": "notes_add", "result": ['Say "hi"']},
-    )
-    tools.take(session, "recipe", target="notes_add")
-    assert session.trace.last_recipe_says(quote) == is_proof
+def test_what_a_recipe_proves(app, outcome, quote, is_proof):
+    context = app.context()
+    app.answer = {"outcome": outcome, "recipe": "notes_add", "result": ['Say "hi"']}
+    app.take_step(context, "recipe", target="notes_add")
+    assert context.trace.last_recipe_returned(quote) == is_proof
 
 
-def test_a_replay_checks_proof_on_the_screen_at_any_time_and_after_a_recipe(tools):
-    tools.answer["recipe"] = "notes_add"
-    steps = [tools.take(tools.session(), "recipe", target="notes_add")]
-    assert tools.replay(steps, "Saved at 10:31 today") == "different"
-    tools.outline = 'e1 "Saved at 9:05 today"'
-    assert tools.replay(steps, "Saved at 10:31 today") == "done"
+def test_a_replay_checks_proof_on_the_screen_at_any_time_and_after_a_recipe(app):
+    app.answer["recipe"] = "notes_add"
+    steps = [app.take_step(app.context(), "recipe", target="notes_add")]
+    assert app.replay(steps, "Saved at 10:31 today") == "different"
+    app.outline = 'e1 "Saved at 9:05 today"'
+    assert app.replay(steps, "Saved at 10:31 today") == "done"
 
 
-def test_a_replay_is_not_done_if_a_step_is_no_longer_confirmed(tools):
-    recipe = tools.take(tools.session(), "recipe", target="notes_add")
-    keys = tools.take(tools.session(), "key", text="enter")
-    tools.answer["outcome"] = "unconfirmed"
-    assert [tools.replay([recipe]), tools.replay([keys]), tools.replay([keys], "Draft")] == [
+def test_a_replay_is_not_done_if_a_step_is_no_longer_confirmed(app):
+    recipe = app.take_step(app.context(), "recipe", target="notes_add")
+    keys = app.take_step(app.context(), "key", text="enter")
+    app.answer["outcome"] = "unconfirmed"
+    assert [app.replay([recipe]), app.replay([keys]), app.replay([keys], "Draft")] == [
         "different",
         "unconfirmed",
         "done",
     ]
 
 
-def test_a_replay_types_into_the_focus_only_if_that_is_the_same_field(tools):
-    tools.outline = 'e1 field "Search" focused\ne2 field "Message"'
-    steps = [tools.take(tools.session(), "type", text="my ex")]
-    assert tools.replay(steps) == "done"
-    tools.outline = 'e1 field "Search"\ne2 field "Message" focused'
-    assert (tools.replay(steps), tools.actions) == ("different", [])
+def test_a_replay_types_into_the_focus_only_if_that_is_the_same_field(app):
+    app.outline = 'e1 field "Search" focused\ne2 field "Message"'
+    steps = [app.take_step(app.context(), "type", text="my ex")]
+    assert app.replay(steps) == "done"
+    app.outline = 'e1 field "Search"\ne2 field "Message" focused'
+    assert (app.replay(steps), app.actions) == ("different", [])
 
 
-def test_a_replay_does_not_guess_between_like_named_windows(tools):
-    steps = [tools.take(tools.session(), "key", text="cmd+a backspace")]
-    tools.windows[:] = [tools.windows[0] | {"title": "Draft 2"}]
-    assert tools.replay(steps) == "done"
-    tools.windows.append(tools.windows[0] | {"id": 8, "title": "Draft 3"})
-    assert (tools.replay(steps), tools.actions) == ("different", [])
+def test_a_replay_does_not_guess_between_windows_with_similar_titles(app):
+    steps = [app.take_step(app.context(), "key", text="cmd+a backspace")]
+    app.windows[:] = [app.windows[0] | {"title": "Draft 2"}]
+    assert app.replay(steps) == "done"
+    app.windows.append(app.windows[0] | {"id": 8, "title": "Draft 3"})
+    assert (app.replay(steps), app.actions) == ("different", [])

@@ -1,4 +1,4 @@
-"""`macwright do` and `replay` as a person runs them, on real apps."""
+"""`macwright do` and `replay` as a user runs them, on real apps."""
 
 import json
 import signal
@@ -18,6 +18,8 @@ PASSWORD = 'c0rrect "horse"'
 
 
 class Command:
+    """Runs the real `macwright` command on the test desktop, with the scripted model."""
+
     def __init__(self, session, model):
         self._model = model
         self.environment = {
@@ -80,7 +82,7 @@ def test_a_sum_in_an_app_that_it_launches_is_replayed_until_it_comes_out_differe
         client.call("desktop_window", action="quit", app="galculator")
 
 
-def test_a_form_with_a_password_that_only_the_person_knows(macwright, model, client, session, site):
+def test_a_form_with_a_password_that_only_the_user_knows(macwright, model, client, session, site):
     model.script[:] = [
         decide("type", on="Guest name", text="Zoë <b>"),
         decide("type", on="password", text="[password]"),

@@ -1,3 +1,5 @@
+"""Storing, listing and replaying traces, and finding their elements again."""
+
 import json
 from pathlib import Path
 
@@ -6,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import macwright
-from macwright.agent import locators
-from macwright.agent.observation import ActionTarget, AgentObservation, parse_outline
+from macwright.agent.locators import locate, make_locator
+from macwright.agent.observation import ActionTarget, AgentObservation
 from macwright.agent.redaction import Redactor
 from macwright.core.files import write_private
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.outline_format import parse_outline
 from tests.agent.scripted_model import decide
 
 VERSION_1 = Path(__file__).with_name("version_1")
@@ -30,7 +33,7 @@ def test_runs_are_private_and_the_failed_can_be_listed(do, run):
     listed = run("trace", "list", "--failed")
     assert f"{bad.id}  gave up" in listed.stdout
     assert "No \\x1b[2J way" in listed.stdout
-    assert "is not a whole trace" in listed.stderr
+    assert "is not a valid trace" in listed.stderr
 
 
 def test_a_trace_of_format_1_opens_and_replays(run, tmp_path):
@@ -41,17 +44,17 @@ def test_a_trace_of_format_1_opens_and_replays(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "told"),
+    ("old", "new", "expected"),
     [
         ('"version": 1', '"version": 2', "Update macwright"),
-        ('"1.png"', '"../../secret.png"', "not a whole trace"),
+        ('"1.png"', '"../../secret.png"', "not a valid trace"),
         ('"task"', '"tusk"', "`task` is required"),
-        ('"frame"', '"fame"', "not a whole trace"),
+        ('"frame"', '"fame"', "not a valid trace"),
     ],
 )
-def test_a_trace_that_cannot_be_trusted_is_refused(tmp_path, old, new, told):
+def test_a_trace_that_cannot_be_trusted_is_refused(tmp_path, old, new, expected):
     (tmp_path / "trace.json").write_text((VERSION_1 / "trace.json").read_text().replace(old, new))
-    with pytest.raises(macwright.ToolError, match=told):
+    with pytest.raises(macwright.ToolError, match=expected):
         macwright.replay(tmp_path)
 
 
@@ -83,7 +86,7 @@ def rows(*names, left=0):
         f'e{at}1 "{name}" @{left},{at * 30},80,20\ne{at}2 button "Delete" @{left + 90},{at * 30},50,20'
         for at, name in enumerate(names, 1)
     )
-    return AgentObservation({"frame": [0, 0, 500, 500]}, parse_outline("\n".join(lines)))
+    return AgentObservation(elements=parse_outline("\n".join(lines)))
 
 
 @pytest.mark.parametrize(
@@ -98,8 +101,8 @@ def rows(*names, left=0):
     ],
 )
 def test_a_rows_button_goes_by_its_row(before, now, ref):
-    seen = rows(*before)
-    found = locators.find(locators.describe(ActionTarget(seen.elements[-1]), seen), rows(*now, left=200))
+    recorded = rows(*before)
+    found = locate(make_locator(ActionTarget(recorded.elements[-1]), recorded), rows(*now, left=200))
     assert (found and found.element.ref) == ref
 
 
@@ -123,10 +126,10 @@ def test_a_rows_button_goes_by_its_row(before, now, ref):
         ('e1 "Ann: Hi 10:30"', 'e1 "Ann: Hi 11:00"', True),
     ],
 )
-def test_what_makes_a_place_another_one(before, now, is_found):
-    seen = AgentObservation({}, parse_outline(before))
-    place = locators.describe(ActionTarget(seen.elements[-1]), seen)
-    assert bool(locators.find(place, AgentObservation({}, parse_outline(now)))) == is_found
+def test_which_changes_keep_a_locator_from_matching(before, now, is_found):
+    recorded = AgentObservation(elements=parse_outline(before))
+    locator = make_locator(ActionTarget(recorded.elements[-1]), recorded)
+    assert bool(locate(locator, AgentObservation(elements=parse_outline(now)))) == is_found
 
 
 @given(st.text(max_size=40), st.text(min_size=1, max_size=40), st.sampled_from([(), ("focused", "checked")]))
@@ -138,7 +141,10 @@ def test_any_line_of_an_outline_is_read_back(name, value, states):
 
 
 def test_a_short_password_is_hidden_without_spoiling_other_words():
-    secrets = Redactor({})
-    assert [secrets.keep(each) for each in ("or", 'password "1"')] == ["[password 1]", "[password 2]"]
+    redactor = Redactor({})
+    assert [redactor.add_password(each) for each in ("or", 'password "1"')] == [
+        "[password 1]",
+        "[password 2]",
+    ]
     text = 'Word or "password \\"1\\"" [password 1]'
-    assert secrets.hide(text) == 'Word [password 1] "[password 2]" [password 1]'
+    assert redactor.redact(text) == 'Word [password 1] "[password 2]" [password 1]'

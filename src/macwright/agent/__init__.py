@@ -1,1 +1,4 @@
-"""The loop behind `macwright do`. A model decides; seeing, acting and checking are plain tool calls."""
+"""The loop behind `macwright do`, its traces, and replay.
+
+A model only decides. Observing, acting and verifying are ordinary tool calls.
+"""

@@ -1,141 +1,178 @@
-"""The apps that a run may see and use, and looking at them."""
+"""The apps that a run may see and use: approving them, opening them, and observing their windows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
 
-from macwright.agent.observation import AgentObservation, parse_outline
+from macwright.agent.observation import AgentObservation, ApprovedWindow
+from macwright.agent.tool_caller import ToolCaller
 from macwright.agent.user_prompts import UserPrompts
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, Result
+from macwright.core.results import Result
 from macwright.gui.geometry import Point, Rect
+from macwright.gui.results import DesktopActionResult, DesktopWindow, WindowActionResult
+from macwright.toolsets.desktop.results import DesktopApp, DesktopObservation, elements_of
+from macwright.toolsets.desktop.tools import (
+    desktop_list_apps,
+    desktop_observe,
+    desktop_screenshot,
+    desktop_wait,
+    desktop_window,
+)
 
-Caller = Callable[[str, Mapping[str, Any]], Result]
-_ZOOM_ON_POINT, _ZOOM_ON_WINDOW = 3, 2
+_ZOOM_ON_POINT = 3
+_ZOOM_ON_WINDOW = 2
 _SETTLE_SECONDS = 5
+_OTHER_WINDOWS_LISTED = 20
 
 
 class ApprovedApps:
+    """The apps that the user named or approved. No other app is shown to the model, or given input."""
+
     def __init__(
-        self, call: Caller, person: UserPrompts, apps: Sequence[str], *, may_read_pixels: bool
+        self, tools: ToolCaller, prompts: UserPrompts, names: Sequence[str], *, may_use_ocr: bool
     ) -> None:
-        self._call = call
-        self._person = person
-        self._may_read_pixels = may_read_pixels
-        self.apps = list(apps)
-        """Named or approved by the person. No other app is shown to the model, or given input."""
+        self._tools = tools
+        self._prompts = prompts
+        self._may_use_ocr = may_use_ocr
+        self.names = list(names)
 
-    def data(self, tool: str, /, **arguments: Any) -> Json:
-        return cast(Json, self._call(tool, arguments).data)
+    def is_approved(self, app: str) -> bool:
+        return app.casefold() in (name.casefold() for name in self.names)
 
-    def prepare(self) -> None:
-        """Opens the first of the apps, unless one of them has a window already."""
-        if self.apps and not self.windows():
-            self.open(self.apps[0])
+    def ensure_window(self) -> None:
+        """Open the first of the apps, unless one of them has a window already."""
+        if self.names and not self.windows():
+            self.open(self.names[0])
 
-    def open(self, app: str, title: str = "") -> Json:
-        self._ask_for(app)
-        own = [each for each in self.windows() if each["app"].casefold() == app.casefold()]
-        if own:
-            chosen = next((each for each in own if title.casefold() in each["title"].casefold()), own[0])
-            return self.data("desktop_window", action="focus", **address(chosen))
-        were_running = {each["app"] for each in self.running_apps()}
-        launched = self.data("desktop_window", action="launch", app=app)
-        if "window" in launched:
-            # Its process may have another name: Visual Studio Code's is Code. But a like-named app that
-            # was there already may be another one, as Sticky Notes is for Notes.
-            name = launched["window"]["app"]
+    def open(self, app: str, title: str = "") -> WindowActionResult:
+        """Focus the app's window that has this in its title, or else its first. Launch the app if need be."""
+        self._require_approval(app)
+        windows = [each for each in self.windows() if each["app"].casefold() == app.casefold()]
+        if not windows:
+            return self._launch(app)
+        chosen = next((each for each in windows if title.casefold() in each["title"].casefold()), windows[0])
+        return self._tools.data(desktop_window, action="focus", **window_arguments(chosen))
+
+    def _launch(self, app: str) -> WindowActionResult:
+        were_running = {each["app"] for each in self._running_apps()}
+        launched = self._tools.data(desktop_window, action="launch", app=app)
+        if window := launched.get("window"):
+            # Its process may have another name: Visual Studio Code's is Code. But an app with a similar
+            # name that was running already may be another one, as Sticky Notes is for Notes.
+            name = window["app"]
             if name in were_running:
-                self._ask_for(name)
+                self._require_approval(name)
             elif not self.is_approved(name):
-                self.apps.append(name)
-            self.settle(launched["window"])
+                self.names.append(name)
+            self._wait_until_stable(window)
         return launched
 
-    def _ask_for(self, app: str) -> None:
+    def _require_approval(self, app: str) -> None:
         if not self.is_approved(app):
-            self._person.require_yes(f"Let the model see and use {app}?")
-            self.apps.append(app)
+            self._prompts.require_approval(f"Let the model see and use {app}?")
+            self.names.append(app)
 
-    def settle(self, window: Json) -> None:
+    def resize(self, window: ApprovedWindow, size: list[int]) -> None:
+        self._tools.data(desktop_window, action="resize", **window_arguments(window), to=size)
+        self._wait_until_stable(window)
+
+    def _wait_until_stable(self, window: ApprovedWindow | DesktopWindow) -> None:
         with suppress(ToolError):  # Some windows are never still, and a splash screen goes away.
-            self.data("desktop_wait", **address(window), timeout=_SETTLE_SECONDS)
+            self._tools.data(desktop_wait, **window_arguments(window), timeout=_SETTLE_SECONDS)
 
-    def running_apps(self) -> list[Json]:
-        return cast(list[Json], self.data("desktop_list_apps")["apps"])
+    def _running_apps(self) -> list[DesktopApp]:
+        return self._tools.data(desktop_list_apps)["apps"]
 
-    def windows(self, running: list[Json] | None = None) -> list[Json]:
-        """Those of the approved apps, front to back."""
-        windows = [
+    def windows(self) -> list[ApprovedWindow]:
+        """The approved apps' windows, front to back, with the hidden ones last."""
+        return self._approved_windows(self._running_apps())
+
+    def _approved_windows(self, running: list[DesktopApp]) -> list[ApprovedWindow]:
+        windows: list[ApprovedWindow] = [
             {"app": app["app"], "title": "", **window}
-            for app in (self.running_apps() if running is None else running)
+            for app in running
             if self.is_approved(app["app"])
             for window in app["windows"]
         ]
         return sorted(windows, key=lambda window: window.get("hidden", False))
 
-    def current(self, window: Json) -> Json | None:
-        """That window as it is now, unless it has closed."""
-        return next((each for each in self.windows() if each["id"] == window["id"]), None)
+    def find_window(self, window_id: int) -> ApprovedWindow | None:
+        """The window as it is now, or None if it has closed."""
+        return next((each for each in self.windows() if each["id"] == window_id), None)
 
-    def look(self, window: Json | None = None) -> AgentObservation:
-        """At that window, else at the frontmost of the approved apps'."""
-        running = self.running_apps()
-        windows = self.windows(running)
+    def observe(self, window: ApprovedWindow | None = None) -> AgentObservation:
+        """Observe this window, or else the frontmost approved one."""
+        running = self._running_apps()
+        windows = self._approved_windows(running)
         window = window or next(iter(windows), None)
+        notes = []
         others = [
-            f"{each['app']}: {each['title']}" for each in windows if each["id"] != (window or {}).get("id")
+            f"{each['app']}: {each['title']}" for each in windows if window and each["id"] != window["id"]
         ]
-        strangers = [app["app"] for app in running if not self.is_approved(app["app"])]
-        notes = [f"Other windows: {'; '.join(others[:20])}"] * bool(others)
-        notes += [f"Running, but not approved: {', '.join(strangers)}"] * bool(strangers)
+        if others:
+            notes.append(f"Other windows: {'; '.join(others[:_OTHER_WINDOWS_LISTED])}")
+        if unapproved := [app["app"] for app in running if not self.is_approved(app["app"])]:
+            notes.append(f"Running, but not approved: {', '.join(unapproved)}")
         if window is None:
             return AgentObservation(notes=notes)
-        ocr = None if self._may_read_pixels else False
-        wanted = {**address(window), "positions": True, "picture": True, "ocr": ocr}
+        ocr = None if self._may_use_ocr else False
         try:
-            result = self._call("desktop_observe", wanted)
+            result = self._tools.result(
+                desktop_observe, **window_arguments(window), positions=True, picture=True, ocr=ocr
+            )
         except ToolError as error:
             if error.code != "not_found":
                 raise
             return AgentObservation(notes=[*notes, "The window closed just now."])
-        seen = cast(Json, result.data)
-        notes += ["Parts of the window were not read."] * ("left_out" in seen or "truncated" in seen)
-        return AgentObservation(
-            {"title": "", **seen["window"]},
-            parse_outline(seen["outline"]),
-            seen.get("why", ""),
-            [*notes, seen["note"]] if "note" in seen else notes,
-            result.picture,
-            Rect(*seen["shows"]) if result.picture else None,
-        )
+        return _to_observation(result, window["app"], notes)
 
-    def closer(self, sight: AgentObservation, point: Point | None) -> AgentObservation:
-        """With a zoomed picture: of what is around the point, else of the whole window."""
-        if sight.picture is None:
-            return sight
-        around = list(point) if point and sight.frame.contains(point) else None
-        zoom = _ZOOM_ON_POINT if around else _ZOOM_ON_WINDOW
-        wanted = {**address(sight.window), "point": around, "zoom": zoom}
-        result = self._call("desktop_screenshot", wanted)
-        return replace(sight, picture=result.picture, shows=Rect(*cast(Json, result.data)["shows"]))
+    def zoom(self, observation: AgentObservation, point: Point | None) -> AgentObservation:
+        """The observation with a zoomed picture: of the area around the point, else of the whole window."""
+        window = observation.window
+        if window is None or observation.picture is None:
+            return observation
+        centre = list(point) if point and Rect(*window["frame"]).contains(point) else None
+        zoom = _ZOOM_ON_POINT if centre else _ZOOM_ON_WINDOW
+        result = self._tools.result(desktop_screenshot, **window_arguments(window), point=centre, zoom=zoom)
+        return replace(observation, picture=result.picture, shows=Rect(*result.data["shows"]))
 
-    def without_strangers(self, result: Json) -> Json:
-        """An action reports every window that came or went meanwhile. Of other apps', the name is enough."""
-        return result | {
-            change: [
-                each if self.is_approved(each.get("app", "")) else {"app": each.get("app", "")}
-                for each in result[change]
-            ]
-            for change in ("opened", "closed")
-            if change in result
-        }
+    def redact_unapproved(self, result: DesktopActionResult) -> Mapping[str, object]:
+        """An action's result, in which other apps' windows that opened or closed show only the app's name."""
+        redacted: dict[str, object] = dict(result)
+        if "opened" in result:
+            redacted["opened"] = [self._redact_window(window) for window in result["opened"]]
+        if "closed" in result:
+            redacted["closed"] = [self._redact_window(window) for window in result["closed"]]
+        return redacted
 
-    def is_approved(self, app: str) -> bool:
-        return app.casefold() in (each.casefold() for each in self.apps)
+    def _redact_window(self, window: DesktopWindow) -> Mapping[str, object]:
+        app = window.get("app", "")
+        return window if self.is_approved(app) else {"app": app}
 
 
-def address(window: Json) -> Json:
-    """With its app: the id of a window that has closed would match any title that has those digits."""
+def window_arguments(window: ApprovedWindow | DesktopWindow) -> dict[str, str]:
+    """The arguments that name a window to a desktop tool.
+
+    They include its app: once the window has closed, its id would match any title that has those digits.
+    """
     return {"app": window["app"], "window": str(window["id"])}
+
+
+def _to_observation(result: Result[DesktopObservation], app: str, notes: list[str]) -> AgentObservation:
+    data = result.data
+    elements = elements_of(result)
+    if "truncated" in data:  # Keep to the outline's whole lines, so that its limit also bounds the prompt.
+        elements = elements[: data["outline"].count("\n")]
+    if "left_out" in data or "truncated" in data:
+        notes = [*notes, "Parts of the window were not read."]
+    if "note" in data:
+        notes = [*notes, data["note"]]
+    return AgentObservation(
+        window={"title": "", "app": app, **data["window"]},
+        elements=elements,
+        degraded_reason=data.get("why", ""),
+        notes=notes,
+        picture=result.picture,
+        shows=Rect(*data["shows"]) if result.picture else None,
+    )

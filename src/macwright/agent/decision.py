@@ -1,4 +1,4 @@
-"""The one flat object that a model answers with."""
+"""The model's answer at each step, and combining several samples of it."""
 
 from collections.abc import Sequence
 from statistics import median
@@ -11,15 +11,21 @@ from macwright.core.arguments import AnyCase
 Action = Literal[
     "click", "double_click", "type", "key", "scroll", "wait", "open_app", "recipe", "done", "give_up"
 ]
-_Share = Annotated[float, Field(ge=0, le=1)]
+_Fraction = Annotated[float, Field(ge=0, le=1)]
 # A server that enforces the schema keeps a small model from giving an element's name as its ref.
 _Ref = Annotated[str, WithJsonSchema({"type": "string", "pattern": "^[et][0-9]+$"})]
 _BlankIsNone = BeforeValidator(lambda value: value or None)
 _NoneIsBlank = BeforeValidator(lambda value: "" if value is None else value)
-_AGREEING_SHARE = 0.05
+_MAX_DISTANCE_TO_AGREE = 0.05
+"""As a fraction of the picture's width or height."""
 
 
 class Decision(BaseModel):
+    """The next action, as one flat object. `model_input.INSTRUCTIONS` tells the model what the fields mean.
+
+    The field names are part of the trace format.
+    """
+
     model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True)
 
     # First, so that a model has thought before it chooses.
@@ -27,15 +33,15 @@ class Decision(BaseModel):
     action: Annotated[Action, AnyCase]
     target: Annotated[str, _NoneIsBlank] = ""
     ref: Annotated[_Ref | None, AnyCase, _BlankIsNone] = None
-    normalized_x: _Share | None = None
-    normalized_y: _Share | None = None
+    normalized_x: _Fraction | None = None
+    normalized_y: _Fraction | None = None
     box: Annotated[
-        Annotated[list[_Share], Field(min_length=4, max_length=4)] | None,
+        Annotated[list[_Fraction], Field(min_length=4, max_length=4)] | None,
         _BlankIsNone,
         Field(description="Instead of a point: left, top, right, bottom."),
     ] = None
     text: Annotated[str, _NoneIsBlank] = ""
-    confidence: _Share
+    confidence: _Fraction
     needs_picture: bool = False
 
     @model_validator(mode="after")
@@ -51,39 +57,47 @@ class Decision(BaseModel):
         return self
 
     @property
-    def is_aimed(self) -> bool:
-        """Models fill in a ref or a point even for actions that have no use for one."""
+    def takes_ref_or_point(self) -> bool:
+        """Whether the action uses a ref or a point. Models fill them in for other actions too."""
         return self.action in ("click", "double_click", "type", "scroll")
 
     @property
     def point(self) -> tuple[float, float] | None:
-        """Normalised. A ref beats it."""
-        if self.ref or not self.is_aimed:
+        """The point to act at, from 0 to 1 across and down the picture. None if a ref is given as well."""
+        if self.ref or not self.takes_ref_or_point:
             return None
         if self.box:
             left, top, right, bottom = self.box
             return (left + right) / 2, (top + bottom) / 2
-        x, y = self.normalized_x, self.normalized_y
-        return None if x is None or y is None else (x, y)
+        if self.normalized_x is None or self.normalized_y is None:
+            return None
+        return self.normalized_x, self.normalized_y
 
     @property
     def menu_path(self) -> list[str]:
+        """The names in a click such as "File > Save". Empty for any other decision."""
         if self.action != "click" or self.ref or self.point or ">" not in self.text:
             return []
         return [name.strip() for name in self.text.split(">") if name.strip()]
 
     def summary(self) -> str:
-        shows_text = self.text and (self.menu_path or self.action not in ("click", "double_click"))
-        return " ".join(filter(None, (self.action, self.target, f"“{self.text}”" if shows_text else "")))
+        words = [self.action, self.target]
+        if self.text and (self.menu_path or self.action not in ("click", "double_click")):
+            words.append(f"“{self.text}”")
+        return " ".join(filter(None, words))
 
 
-def consensus(samples: Sequence[Decision], asked: int) -> Decision:
-    """The first sample, moved to the median point. Unless most agree with that, it has no confidence."""
+def consensus(samples: Sequence[Decision], requested: int) -> Decision:
+    """The first sample, moved to the median point.
+
+    Its confidence is 0 unless most of the `requested` samples are near that point.
+    """
     first = samples[0]
-    points = [point for each in samples if each.action == first.action and (point := each.point)]
-    x, y = (median(axis) for axis in zip(*points, strict=True))
-    agreeing = sum(max(abs(x - across), abs(y - down)) <= _AGREEING_SHARE for across, down in points)
-    confidence = first.confidence if agreeing > asked / 2 else 0.0
+    points = [sample.point for sample in samples if sample.action == first.action and sample.point]
+    median_x = median(x for x, _ in points)
+    median_y = median(y for _, y in points)
+    agreeing = sum(max(abs(x - median_x), abs(y - median_y)) <= _MAX_DISTANCE_TO_AGREE for x, y in points)
+    confidence = first.confidence if agreeing > requested / 2 else 0.0
     return first.model_copy(
-        update={"normalized_x": x, "normalized_y": y, "box": None, "confidence": confidence}
+        update={"normalized_x": median_x, "normalized_y": median_y, "box": None, "confidence": confidence}
     )

@@ -1,183 +1,200 @@
-"""From a decision to a tool call, within the approved apps. A run and its replay act only through here."""
+"""Turning a decision into a tool call within the approved apps. Runs and replays act only through here."""
 
 import time
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from macwright.agent.approved_apps import ApprovedApps, address
+from macwright.agent import guards, roles
+from macwright.agent.approved_apps import ApprovedApps, window_arguments
 from macwright.agent.decision import Decision
-from macwright.agent.observation import ActionTarget, AgentObservation, Element
-from macwright.agent.recipes import Recipes
-from macwright.agent.redaction import ASK_FOR_IT, Redactor, has_token, is_token
+from macwright.agent.observation import ActionTarget, AgentObservation, ApprovedWindow
+from macwright.agent.recipes import Recipes, describe_recipe
+from macwright.agent.redaction import (
+    UNKNOWN_PASSWORD,
+    Redactor,
+    contains_placeholder,
+    is_password_placeholder,
+)
+from macwright.agent.tool_caller import ToolCaller
+from macwright.agent.trace import StepStatus
 from macwright.agent.user_prompts import UserPrompts
 from macwright.core.errors import ToolError
-from macwright.core.results import Json
+from macwright.core.results import Outcome
+from macwright.core.tool import Tool
+from macwright.gui.results import DesktopActionResult
+from macwright.toolsets.desktop.tools import (
+    desktop_click,
+    desktop_key,
+    desktop_menu,
+    desktop_scroll,
+    desktop_type,
+    desktop_wait,
+)
 
-_WAIT_SECONDS, _PAUSE_SECONDS = 20, 1
-_SYNONYMS = {
-    "command": "cmd",
-    "meta": "cmd",
-    "control": "ctrl",
-    "option": "alt",
-    "opt": "alt",
-    "esc": "escape",
-}
-_EDITING = {
-    "enter",
-    "return",
-    "tab",
-    "escape",
-    "backspace",
-    "delete",
-    "home",
-    "end",
-    "left",
-    "right",
-    "up",
-    "down",
-}
-_BEYOND_THE_APP = [
-    set(chord.split("+"))
-    for chords in (
-        ("cmd+tab", "alt+tab", "cmd+space", "ctrl+up", "ctrl+down"),  # To another app.
-        (
-            "ctrl+f2",
-            "ctrl+f3",
-            "ctrl+f4",
-            "ctrl+f8",
-        ),  # To the Apple menu, the Dock, any window, the status menus.
-        ("cmd+shift+q", "ctrl+cmd+q", "cmd+alt+escape", "ctrl+alt+delete", "ctrl+alt+backspace"),
-        ("cmd+shift+3", "cmd+shift+4", "cmd+shift+5"),  # Pictures of the whole screen.
-    )
-    for chord in chords
-]
+_WAIT_SECONDS = 20
+_PAUSE_SECONDS = 1
 
 
-def target_of(decision: Decision, sight: AgentObservation) -> ActionTarget:
-    if decision.ref and decision.is_aimed:
-        # Only refs of this look: an older one may be in an app that is not approved.
-        for element in sight.elements:
+class ActionReport(NamedTuple):
+    """What came of an action, as its step will record it."""
+
+    status: StepStatus
+    result: Mapping[str, object]
+
+
+class _InputCall(NamedTuple):
+    """A tool that sends input, with its arguments apart from the target."""
+
+    tool: Tool[Any, DesktopActionResult]
+    arguments: dict[str, object]
+
+
+def resolve_target(decision: Decision, observation: AgentObservation) -> ActionTarget:
+    """The element or the screen point that a decision names."""
+    if decision.ref and decision.takes_ref_or_point:
+        # Only refs of this observation: an older one may be in an app that is not approved.
+        for element in observation.elements:
             if element.ref == decision.ref:
                 return ActionTarget(element)
         raise ToolError("stale_ref", f"`{decision.ref}` is not in the outline.", "Use a ref that is.")
-    if decision.point and sight.shows:
-        return ActionTarget(point=sight.shows.padded(-0.5).at(*decision.point))
+    if decision.point and observation.shows:
+        inside = observation.shows.padded(-0.5)  # So that 1.0 is the last point within, not the first beyond.
+        return ActionTarget(point=inside.at(*decision.point))
     return ActionTarget()
 
 
 class ActionExecutor:
-    def __init__(self, desk: ApprovedApps, recipes: Recipes, person: UserPrompts, secrets: Redactor) -> None:
-        self._desk = desk
+    """Carries out decisions that pass the guards, and fills in passwords."""
+
+    def __init__(
+        self,
+        tools: ToolCaller,
+        apps: ApprovedApps,
+        recipes: Recipes,
+        prompts: UserPrompts,
+        redactor: Redactor,
+    ) -> None:
+        self._tools = tools
+        self._apps = apps
         self._recipes = recipes
-        self._person = person
-        self._secrets = secrets
-        self._given: dict[str, str] = {}
+        self._prompts = prompts
+        self._redactor = redactor
+        self._field_by_password: dict[str, str] = {}
+        """The field for which the user gave each password. It is typed into no other."""
 
-    def without_password(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> Decision:
-        """What is meant for a password field is swapped for a token before it is recorded."""
-        if decision.action == "key" and _spells_a_password(decision.text, sight):
-            return decision.model_copy(update={"text": ASK_FOR_IT})  # It will be refused.
-        if decision.action != "type" or not _is_for_password(decision, sight, aim):
+    def redact_password(
+        self, decision: Decision, observation: AgentObservation, target: ActionTarget
+    ) -> Decision:
+        """The decision with a placeholder for any text that is meant for a password field."""
+        if decision.action == "key" and guards.spells_a_password(decision.text, observation):
+            return decision.model_copy(update={"text": UNKNOWN_PASSWORD})  # `perform` will refuse it.
+        if decision.action != "type" or not guards.is_for_password_field(decision, observation, target):
             return decision
-        if is_token(token := decision.text.strip()):
-            return decision.model_copy(update={"text": token})
-        token = self._secrets.keep(decision.text) if token else ASK_FOR_IT
-        return decision.model_copy(update={"text": token})
+        placeholder = decision.text.strip() or UNKNOWN_PASSWORD
+        if not is_password_placeholder(placeholder):
+            placeholder = self._redactor.add_password(decision.text)
+        return decision.model_copy(update={"text": placeholder})
 
-    def perform(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> Json:
+    def perform(
+        self, decision: Decision, observation: AgentObservation, target: ActionTarget
+    ) -> ActionReport:
         if decision.action == "open_app":
-            return self._desk.open(decision.target.strip(), decision.text)
+            opened = self._apps.open(decision.target.strip(), decision.text)
+            return _report(opened["outcome"], opened)
         if decision.action == "recipe":
-            return self._recipes.run(decision.target.strip(), decision.text)
-        if not sight.window:
+            return self._run_recipe(decision.target.strip(), decision.text)
+        window = observation.window
+        if window is None:
             raise ToolError("not_found", "No approved app has a window.", "Use `open_app`.")
-        tool, arguments = self._call_for(decision, sight, aim)
-        now = sight.window if aim.element else self._desk.current(sight.window)  # A ref is checked anyway.
-        if now is None:
-            raise ToolError("not_found", "The window has closed. Nothing was done.", "Look again.")
-        if aim.point and now["frame"] != sight.window["frame"]:
-            raise ToolError(
-                "stale_ref", "The window moved since the picture. Nothing was done.", "Try again."
-            )
-        where: Json = {"ref": aim.element.ref} if aim.element else address(sight.window)
-        where |= {"point": list(aim.point)} if aim.point else {}
-        result = self._desk.data(tool, **where, **arguments)
-        return {"outcome": "confirmed", **self._desk.without_strangers(result)}
+        if decision.action == "wait":
+            return self._wait(decision.text, window, target)
+        tool, arguments = self._input_call(decision, observation, window, target)
+        # Only now, because the user may have taken a while to give a password.
+        result = self._tools.data(tool, **self._checked_target_arguments(window, target), **arguments)
+        return _report(result["outcome"], self._apps.redact_unapproved(result))
 
-    def _call_for(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> tuple[str, Json]:
-        text = decision.text
+    def _run_recipe(self, id_or_words: str, inputs: str) -> ActionReport:
+        recipe = self._recipes.find(id_or_words)
+        if recipe is None:
+            found = self._recipes.search(id_or_words)
+            return ActionReport("held", {"found": [describe_recipe(each) for each in found]})
+        result = self._recipes.run(recipe, inputs)
+        return _report(result.get("outcome", "confirmed"), result)  # One that only reads has no outcome.
+
+    def _wait(self, text: str, window: ApprovedWindow, target: ActionTarget) -> ActionReport:
+        if not text:
+            time.sleep(_PAUSE_SECONDS)
+        where = self._checked_target_arguments(window, target)
+        result = self._tools.data(desktop_wait, **where, text=text or None, timeout=_WAIT_SECONDS)
+        return _report("confirmed", result)
+
+    def _checked_target_arguments(self, window: ApprovedWindow, target: ActionTarget) -> Mapping[str, object]:
+        """The arguments that name the target, provided that its window is still as it was observed."""
+        if target.element:
+            return {"ref": target.element.ref}  # The tool checks a ref itself.
+        current = self._apps.find_window(window["id"])
+        if current is None:
+            raise ToolError("not_found", "The window has closed. Nothing was done.", "Look again.")
+        if target.point is None:
+            return window_arguments(window)
+        if current["frame"] != window["frame"]:
+            cause = "The window moved since the picture. Nothing was done."
+            raise ToolError("stale_ref", cause, "Try again.")
+        return {**window_arguments(window), "point": list(target.point)}
+
+    def _input_call(
+        self, decision: Decision, observation: AgentObservation, window: ApprovedWindow, target: ActionTarget
+    ) -> _InputCall:
         match decision.action:
             case "click" if decision.menu_path:
-                _check_menu(decision.menu_path)
-                return "desktop_menu", {"path": decision.menu_path}
-            case "click" | "double_click":
-                return "desktop_click", {"count": 1 if decision.action == "click" else 2}
+                guards.check_menu(decision.menu_path)
+                return _InputCall(desktop_menu, {"path": decision.menu_path})
+            case "click":
+                return _InputCall(desktop_click, {"count": 1})
+            case "double_click":
+                return _InputCall(desktop_click, {"count": 2})
             case "type":
-                field = _field(sight, aim)
-                is_one_line = field is not None and field.role in ("field", "password", "spin_button")
-                if is_token(text):
-                    text = self._password(decision, sight, aim)
-                elif has_token(text):
-                    cause = "The text holds the stand-in for a secret, which would be typed as it is."
-                    raise ToolError("denied", cause, "Leave it out.")
-                return "desktop_type", {"text": text, "replace": is_one_line and aim != ActionTarget()}
+                text = self._text_to_type(decision, observation, window, target)
+                field = guards.receiving_element(observation, target)
+                is_one_line = field is not None and field.role in roles.ONE_LINE_INPUTS
+                return _InputCall(
+                    desktop_type, {"text": text, "replace": is_one_line and not target.is_empty}
+                )
             case "key":
-                _check_keys(text, sight)
-                return "desktop_key", {"keys": text}
+                guards.check_keys(decision.text, observation)
+                return _InputCall(desktop_key, {"keys": decision.text})
             case "scroll":
-                return "desktop_scroll", {"direction": text.strip() or "down"}
-            case _:
-                time.sleep(0 if text else _PAUSE_SECONDS)
-                return "desktop_wait", {"text": text or None, "timeout": _WAIT_SECONDS}
+                return _InputCall(desktop_scroll, {"direction": decision.text.strip() or "down"})
+            case _:  # Only a trace that was edited can lead here.
+                cause = f"`{decision.action}` is not an action in a window."
+                raise ToolError("invalid_argument", cause, "Use another action.")
 
-    def _password(self, decision: Decision, sight: AgentObservation, aim: ActionTarget) -> str:
-        if not _is_for_password(decision, sight, aim):
+    def _text_to_type(
+        self, decision: Decision, observation: AgentObservation, window: ApprovedWindow, target: ActionTarget
+    ) -> str:
+        if not is_password_placeholder(decision.text):
+            if contains_placeholder(decision.text):
+                cause = "The text holds the placeholder for a secret, which would be typed as it is."
+                raise ToolError("denied", cause, "Leave it out.")
+            return decision.text
+        if not guards.is_for_password_field(decision, observation, target):
             raise ToolError("denied", "A password goes only into a password field.", "Give that field's ref.")
-        field, window = _field(sight, aim), sight.window
-        name = (field and field.name) or "Password"
-        place = f"“{name}” in {window['app']}, {window['title']}"
-        if (known := self._secrets.reveal(decision.text)) and self._given.get(known, place) == place:
+        element = guards.receiving_element(observation, target)
+        label = element.name if element and element.name else "Password"
+        return self._password_for(decision.text, f"“{label}” in {window['app']}, {window['title']}")
+
+    def _password_for(self, placeholder: str, field: str) -> str:
+        """The password behind a placeholder, or else one that the user now gives for this field."""
+        known = self._redactor.password_for(placeholder)
+        if known and self._field_by_password.get(known, field) == field:
             return known
-        # One that the person gave is for that field alone.
-        password = self._person.require_password(f"Type what should go into {place}:")
-        self._given[password] = place
-        self._secrets.keep(password)
+        password = self._prompts.require_password(f"Type what should go into {field}:")
+        self._field_by_password[password] = field
+        self._redactor.add_password(password)
         return password
 
 
-def _chords(keys: str) -> list[set[str]]:
-    """In one spelling, of the several that `desktop_key` takes."""
-    written = keys.lower().replace("_", "").split()
-    return [{_SYNONYMS.get(key, key.removeprefix("arrow")) for key in chord.split("+")} for chord in written]
-
-
-def _check_keys(keys: str, sight: AgentObservation) -> None:
-    if any(chord >= beyond for chord in _chords(keys) for beyond in _BEYOND_THE_APP):
-        raise ToolError("denied", "That shortcut reaches beyond the app.", "Use `open_app`.")
-    if _spells_a_password(keys, sight):
-        raise ToolError("denied", "The focus is in a password field.", "Use `type`.")
-
-
-def _spells_a_password(keys: str, sight: AgentObservation) -> bool:
-    focused = sight.focused()
-    plain_keys = (chord - {"shift", "alt"} for chord in _chords(keys) if not chord & {"cmd", "ctrl"})
-    return focused is not None and focused.role == "password" and any(key - _EDITING for key in plain_keys)
-
-
-def _check_menu(path: list[str]) -> None:
-    """A Mac puts these two into every app's menu bar."""
-    names = [name.casefold().rstrip(".…") for name in path]
-    if names[0] == "apple" or names[1:2] == ["services"]:
-        raise ToolError("denied", "That menu reaches beyond the app.", "Use `open_app`.")
-
-
-def _field(sight: AgentObservation, aim: ActionTarget) -> Element | None:
-    return aim.element or (sight.at(aim.point) if aim.point else sight.focused())
-
-
-def _is_for_password(decision: Decision, sight: AgentObservation, aim: ActionTarget) -> bool:
-    field = _field(sight, aim)
-    if field and field.role and field.role not in ("page", "group", "image"):
-        return field.role == "password"
-    # A label leads to its field, and pixels do not say what kind that is, so the words have to.
-    label = field.name if field and (sight.why_poor or aim.element) else ""
-    words = f"{label} {decision.target if sight.why_poor else ''}".casefold()
-    return any(word in words for word in ("password", "passphrase", "passcode"))
+def _report(outcome: Outcome, result: Mapping[str, object]) -> ActionReport:
+    # The prompt marks every result as untrusted already.
+    fields = {name: value for name, value in result.items() if name not in ("outcome", "untrusted")}
+    return ActionReport("held" if outcome == "previewed" else outcome, fields)

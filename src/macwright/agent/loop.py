@@ -1,59 +1,74 @@
-"""Look, ask the model, act, and go round again."""
+"""The agent loop: observe, ask the model, act, and repeat."""
 
 import time
 from collections import Counter
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from macwright.agent import model_input
 from macwright.agent.decision import Decision, consensus
-from macwright.agent.executor import target_of
+from macwright.agent.executor import resolve_target
 from macwright.agent.model import Model
-from macwright.agent.observation import AgentObservation, without_refs
-from macwright.agent.options import Options
+from macwright.agent.model_input import build_prompt
+from macwright.agent.observation import AgentObservation
+from macwright.agent.options import RunOptions
 from macwright.agent.run_context import RunContext
 from macwright.agent.status import RunEnded
 from macwright.agent.trace import Step
 from macwright.core.errors import ToolError
 from macwright.gui.geometry import Point
+from macwright.gui.observe.outline_format import without_refs
 from macwright.gui.time_text import strip_times
 
-_MOST_REPEATS, _MOST_WAITS, _MOST_FRUITLESS = 2, 5, 5
+_MAX_REPEATS = 2
+_MAX_REPEATED_WAITS = 5
+_MAX_STEPS_WITHOUT_EFFECT = 5
+
+RetryReason = Literal["needs_picture", "unsure", "no_proof"]
+_CAUSES: dict[RetryReason, str] = {
+    "needs_picture": "It needs a picture, so nothing was done.",
+    "unsure": "It was unsure, so nothing was done.",
+    "no_proof": "It gave no proof, so nothing was done.",
+}
+_REMARKS: dict[RetryReason, str] = {
+    "needs_picture": "Here is a picture of the window.",
+    "unsure": "You were unsure. Look again; a picture, if any, is now zoomed, and points refer to it.",
+    "no_proof": (
+        "Check the screen. If the task is done, quote the proof in `target`, unless no words can show it."
+    ),
+}
 
 
-class Reconsideration(NamedTuple):
-    """A decision was held back, and the model is to make it again."""
+class Retry(NamedTuple):
+    """Why a decision was not carried out, so that the model is to make it again in the next step."""
 
-    reason: Literal["picture", "doubt", "proof"]
-    remark: str
-    point: Point | None = None
+    reason: RetryReason
+    zoom_point: Point | None = None
 
 
 class Loop:
-    def __init__(self, session: RunContext, model: Model, options: Options) -> None:
-        self._session, self._model, self._options = session, model, options
-        self._trace = session.trace
+    """Takes steps until one of them raises `RunEnded`."""
+
+    def __init__(self, context: RunContext, model: Model, options: RunOptions) -> None:
+        self._context = context
+        self._model = model
+        self._options = options
+        self._trace = context.trace
         self._deadline = time.monotonic() + options.max_seconds
-        self._second_look: Reconsideration | None = None
-        self._tried = Counter[tuple[str, ...]]()
+        self._pending_retry: Retry | None = None
+        self._attempts = Counter[tuple[str, ...]]()
+        """How often each action was tried on each screen."""
 
     def run(self) -> None:
-        self._session.desk.prepare()
+        self._context.apps.ensure_window()
         while True:
             self._check_limits()
-            began, again, self._second_look = time.monotonic(), self._second_look, None
-            sight = self._session.desk.look()
-            if again and again.reason == "doubt":
-                sight = self._session.desk.closer(sight, again.point)
-            recipes, remark = self._session.recipes.offered, again.remark if again else ""
-            saw = self._session.secrets.hide(model_input.message(self._trace, recipes, sight, remark))
-            with self._session.step(sight, began) as step:
-                is_wanted = bool(sight.why_poor) or (again is not None and again.reason != "proof")
-                step.saw, step.picture_was_sent = saw, is_wanted and self._can_show(step)
-                self._carry_out(step, self._decide(step, sight), sight, again)
+            retry = self._pending_retry
+            self._pending_retry = None
+            self._take_step(retry)
 
     def _check_limits(self) -> None:
-        options, steps = self._options, self._trace.steps
+        options = self._options
+        steps = self._trace.steps
         for is_reached, limit in (
             (len(steps) >= options.max_steps, f"{options.max_steps} steps"),
             (time.monotonic() >= self._deadline, f"{options.max_seconds:g} seconds"),
@@ -61,92 +76,113 @@ class Loop:
         ):
             if is_reached:
                 raise RunEnded("limit", f"It was not done within {limit}.")
-        recent = steps[-_MOST_FRUITLESS:]
-        if sum(step.outcome in ("failed", "held") for step in recent) == _MOST_FRUITLESS:
+        recent = steps[-_MAX_STEPS_WITHOUT_EFFECT:]
+        if sum(step.outcome in ("failed", "held") for step in recent) == _MAX_STEPS_WITHOUT_EFFECT:
             cause = recent[-1].result.get("cause", "")
-            raise RunEnded("stuck", f"{_MOST_FRUITLESS} steps in a row came to nothing. {cause}".strip())
+            raise RunEnded("stuck", f"{len(recent)} steps in a row did nothing. {cause}".strip())
 
-    def _can_show(self, step: Step) -> bool:
+    def _take_step(self, retry: Retry | None) -> None:
+        context = self._context
+        began = time.monotonic()
+        reason = retry.reason if retry else None
+        observation = context.apps.observe()
+        if retry and reason == "unsure":
+            observation = context.apps.zoom(observation, retry.zoom_point)
+        remark = _REMARKS[reason] if reason else ""
+        prompt = context.redactor.redact(
+            build_prompt(self._trace, context.recipes.offered, observation, remark)
+        )
+        wants_picture = bool(observation.degraded_reason) or reason in ("needs_picture", "unsure")
+        with context.record_step(observation, began) as step:
+            step.saw = prompt
+            step.picture_was_sent = wants_picture and self._can_send_picture(step)
+            self._carry_out(step, self._decide(step, observation), observation, reason)
+
+    def _can_send_picture(self, step: Step) -> bool:
         return self._options.sight == "hybrid" and step.picture is not None
 
-    def _decide(self, step: Step, sight: AgentObservation) -> Decision:
-        model, picture = self._model, sight.picture if step.picture_was_sent else None
-        tokens, seconds = model.tokens, model.seconds
+    def _decide(self, step: Step, observation: AgentObservation) -> Decision:
+        """Ask the model, several times if it points at the picture, and record the cost in the step."""
+        model = self._model
+        picture = observation.picture if step.picture_was_sent else None
+        tokens_before = model.tokens
+        seconds_before = model.seconds
         try:
             samples = [model.decide(step.saw, picture, self._deadline)]
             if not (picture and samples[0].point):
                 return samples[0]
             for _ in range(self._options.samples - 1):
-                with suppress(ToolError):  # It counts as one that disagrees.
+                with suppress(ToolError):  # A bad answer counts as one that disagrees.
                     samples.append(model.decide(step.saw, picture, self._deadline))
             return consensus(samples, self._options.samples)
         finally:
-            step.tokens, step.model_seconds = model.tokens - tokens, round(model.seconds - seconds, 3)
+            step.tokens = model.tokens - tokens_before
+            step.model_seconds = round(model.seconds - seconds_before, 3)
 
     def _carry_out(
-        self, step: Step, decision: Decision, sight: AgentObservation, again: Reconsideration | None
+        self, step: Step, decision: Decision, observation: AgentObservation, retrying: RetryReason | None
     ) -> None:
         if decision.action == "give_up":
             step.decision = decision
             raise RunEnded("gave_up", decision.text or decision.reasoning)
-        # Without its text, until it is known not to be aimed at a password field.
+        # The text is left out until it is known not to be meant for a password field.
         step.decision = decision.model_copy(update={"text": "", "reasoning": ""})
-        aim = target_of(decision, sight)
-        decision = self._session.note(step, decision, sight, aim)
+        target = resolve_target(decision, observation)
+        decision = self._context.record_decision(step, decision, observation, target)
         if (decision.needs_picture or decision.point) and not step.picture_was_sent:
-            if self._can_show(step):
-                return self._hold(step, Reconsideration("picture", "Here is a picture of the window."))
+            if self._can_send_picture(step):
+                self._ask_again(step, Retry("needs_picture"))
+                return
             if decision.point:
                 raise ToolError("unsupported", "There is no picture to point at.", "Use a ref, or keys.")
         if decision.confidence < self._options.min_confidence and decision.action != "wait":
-            if not (again and again.reason == "doubt"):
-                remark = (
-                    "You were unsure. Look again; a picture, if any, is now zoomed, and points refer to it."
-                )
-                return self._hold(step, Reconsideration("doubt", remark, aim.spot))
-            where = f"\nAt: {step.place}" if step.place else ""
-            self._session.person.require_yes(
-                f"The model is only {decision.confidence:.0%} sure. Let it {decision.summary()}?{where}"
-            )
+            if retrying != "unsure":
+                self._ask_again(step, Retry("unsure", target.screen_point))
+                return
+            self._ask_user_despite_doubt(step, decision)
         if decision.action == "done":
-            return self._finish(step, decision, again)
-        self._check_for_circles(step, decision, sight)
-        self._session.act(step, decision, sight, aim)
+            self._finish(step, decision, retrying)
+            return
+        self._refuse_repeats(step, decision, observation)
+        self._context.act(step, decision, observation, target)
         if step.result.get("pixels_changed"):
-            self._tried.clear()  # The outline cannot tell whether this is progress.
-        return None
+            self._attempts.clear()  # The outline cannot tell whether this is progress.
 
-    def _hold(self, step: Step, again: Reconsideration) -> None:
-        self._second_look = again
-        why = {"picture": "It needs a picture", "doubt": "It was unsure", "proof": "It gave no proof"}
-        step.result = {"cause": f"{why[again.reason]}, so nothing was done."}
+    def _ask_again(self, step: Step, retry: Retry) -> None:
+        self._pending_retry = retry
+        step.result = {"cause": _CAUSES[retry.reason]}
 
-    def _check_for_circles(self, step: Step, decision: Decision, sight: AgentObservation) -> None:
-        """The same action on the same screen, however many other steps lay between."""
-        place = step.place.model_dump_json(exclude={"offset"}) if step.place else decision.target
+    def _ask_user_despite_doubt(self, step: Step, decision: Decision) -> None:
+        question = f"The model is only {decision.confidence:.0%} sure. Let it {decision.summary()}?"
+        if step.place:
+            question += f"\nAt: {step.place}"
+        self._context.prompts.require_approval(question)
+
+    def _refuse_repeats(self, step: Step, decision: Decision, observation: AgentObservation) -> None:
+        """Refuse an action that was done too often on this same screen, whatever steps lay between."""
+        screen = strip_times(without_refs(observation.outline))
+        element = step.place.model_dump_json(exclude={"offset"}) if step.place else decision.target
         point = f"{decision.point[0]:.2f},{decision.point[1]:.2f}" if decision.point else ""
-        what = strip_times(without_refs(sight.outline)), decision.action, decision.text, place, point
-        self._tried[what] += 1
-        most = _MOST_WAITS if decision.action == "wait" else _MOST_REPEATS
-        if self._tried[what] > most + 1:
+        attempt = (screen, decision.action, decision.text, element, point)
+        self._attempts[attempt] += 1
+        allowed = _MAX_REPEATED_WAITS if decision.action == "wait" else _MAX_REPEATS
+        if self._attempts[attempt] > allowed + 1:
             raise RunEnded("stuck", f"It went in circles: {decision.summary()}.")
-        if self._tried[what] > most:
-            cause = f"That was done {most} times on this very screen, so it was not done again."
+        if self._attempts[attempt] > allowed:
+            cause = f"That was done {allowed} times on this same screen, so it was not done again."
             raise ToolError("denied", cause, "Try another way, or give up.")
 
-    def _finish(self, step: Step, decision: Decision, again: Reconsideration | None) -> None:
-        """The model has had seconds to think, so the screen is looked at afresh."""
-        answer, proof = decision.text or decision.reasoning, decision.target
-        if self._trace.last_recipe_says(proof) or self._session.desk.look().has_text(proof):
+    def _finish(self, step: Step, decision: Decision, retrying: RetryReason | None) -> None:
+        """End the run if the model's proof holds. The screen may have changed while the model thought."""
+        answer = decision.text or decision.reasoning
+        proof = decision.target
+        if self._trace.last_recipe_returned(proof) or self._context.apps.observe().has_text(proof):
             step.outcome = "confirmed"
             raise RunEnded("done", answer)
         if proof.strip():
             cause = f"“{proof}” is neither on the screen nor in the last recipe's result."
             raise ToolError("not_found", cause, "Finish the task, or quote the exact words that prove it.")
-        if again and again.reason == "proof":
+        if retrying == "no_proof":
             step.outcome = "unconfirmed"
             raise RunEnded("unconfirmed", answer)
-        remark = (
-            "Check the screen. If the task is done, quote the proof in `target`, unless no words can show it."
-        )
-        self._hold(step, Reconsideration("proof", remark))
+        self._ask_again(step, Retry("no_proof"))

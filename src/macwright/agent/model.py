@@ -1,4 +1,4 @@
-"""Asking a model for one decision, and what its failures mean."""
+"""Asking a model for one decision: the request, retries, parsing, and what each failure means."""
 
 import json
 import time
@@ -23,9 +23,12 @@ from macwright.core.errors import ToolError
 from macwright.core.results import Picture
 from macwright.core.text import one_line
 
-_PAUSES = (1, 3, 9)
-_LONGEST_PAUSE, _REQUEST_SECONDS, _ANSWER_TOKENS = 60, 180, 8000
-_PASSING = (
+_RETRY_DELAYS = (1, 3, 9)
+_MAX_RETRY_DELAY = 60
+_REQUEST_SECONDS = 180
+_MAX_ANSWER_TOKENS = 8000
+_CHARS_PER_TOKEN = 3
+_TRANSIENT_ERRORS = (
     exceptions.ModelRateLimitError,
     exceptions.ModelUnavailableError,
     exceptions.ModelServerError,
@@ -41,10 +44,15 @@ _REMEDIES: dict[type[Exception], str] = {
 
 
 class Model:
+    """A blocking client for one model, which totals the tokens and seconds that it has used."""
+
     def __init__(self, connection: ProviderConnection, portal: BlockingPortal) -> None:
-        self._model, self._portal = connection.model, portal
-        self.tokens, self.seconds = 0, 0.0
+        self._model = connection.model
+        self._portal = portal
+        self.tokens = 0
+        self.seconds = 0.0
         schema = Decision.model_json_schema()
+        del schema["description"]  # That is the class docstring, which is not written for the model.
         self._parameters = ModelRequestParameters(
             output_mode=connection.output_mode,
             output_object=OutputObjectDefinition(schema, "decide"),
@@ -59,85 +67,86 @@ class Model:
         )
 
     def decide(self, text: str, picture: Picture | None, deadline: float) -> Decision:
-        """Raises a ToolError for an answer that can be corrected."""
+        """Ask for the next action. Raise ToolError for an answer that the model can correct."""
         content: list[UserContent] = [text]
-        content += [BinaryContent(picture.data, media_type=picture.mime_type)] if picture else []
+        if picture:
+            content.append(BinaryContent(picture.data, media_type=picture.mime_type))
+        request = ModelRequest([UserPromptPart(content)], instructions=INSTRUCTIONS)
         began = time.monotonic()
         try:
-            response = self._persist(
-                ModelRequest([UserPromptPart(content)], instructions=INSTRUCTIONS), deadline
-            )
+            response = self._send_with_retries(request, deadline)
         finally:
             self.seconds += time.monotonic() - began
         answer = response.tool_calls[0].args_as_json_str() if response.tool_calls else response.text or ""
         # A server that reports no usage must not escape the limit.
-        self.tokens += response.usage.total_tokens or len(INSTRUCTIONS + text + answer) // 3
+        self.tokens += response.usage.total_tokens or len(INSTRUCTIONS + text + answer) // _CHARS_PER_TOKEN
         if response.finish_reason == "content_filter":
-            said = (response.provider_details or {}).get("refusal") or answer
-            raise RunEnded("gave_up", f"The model refused. {one_line(str(said), 300)}".strip())
-        return _parse(answer)
+            refusal = (response.provider_details or {}).get("refusal") or answer
+            raise RunEnded("gave_up", f"The model refused. {one_line(str(refusal), 300)}".strip())
+        return _parse_decision(answer)
 
-    def _persist(self, request: ModelRequest, deadline: float) -> ModelResponse:
-        for pause in (*_PAUSES, None):
+    def _send_with_retries(self, request: ModelRequest, deadline: float) -> ModelResponse:
+        delays = iter(_RETRY_DELAYS)
+        while True:
             try:
-                return self._ask(request, deadline)
+                return self._send(request, deadline)
             except (exceptions.ModelEmptyResponseError, exceptions.ModelInvalidResponseError):
-                raise _unusable("The answer was empty, or not in the provider's format.") from None
+                raise _bad_answer("The answer was empty, or not in the provider's format.") from None
             except exceptions.ContentFilterError as error:
                 raise RunEnded("gave_up", f"The model refused. {one_line(error.message, 300)}") from None
-            except _PASSING as error:
-                wait = pause if error.retry_after is None else error.retry_after
-                if pause is None or wait is None or wait > min(_LONGEST_PAUSE, deadline - time.monotonic()):
-                    raise _failure(error) from None
-                time.sleep(wait)
+            except _TRANSIENT_ERRORS as error:
+                delay: float | None = next(delays, None)
+                if delay is not None and error.retry_after is not None:
+                    delay = error.retry_after
+                if delay is None or delay > min(_MAX_RETRY_DELAY, deadline - time.monotonic()):
+                    raise _request_failed(error) from None
+                time.sleep(delay)
             except (exceptions.AgentRunError, exceptions.UserError) as error:
-                raise _failure(error) from None
-        raise AssertionError("The last attempt returns or raises.")
+                raise _request_failed(error) from None
 
-    def _ask(self, request: ModelRequest, deadline: float) -> ModelResponse:
-        async def ask() -> ModelResponse:
+    def _send(self, request: ModelRequest, deadline: float) -> ModelResponse:
+        async def send() -> ModelResponse:
             return await model_request(
                 self._model,
                 [request],
-                model_settings={"timeout": _REQUEST_SECONDS, "max_tokens": _ANSWER_TOKENS},
+                model_settings={"timeout": _REQUEST_SECONDS, "max_tokens": _MAX_ANSWER_TOKENS},
                 model_request_parameters=self._parameters,
             )
 
-        asking = self._portal.start_task_soon(ask)
+        future = self._portal.start_task_soon(send)
         try:
-            return asking.result(max(0, deadline - time.monotonic()))
+            return future.result(max(0, deadline - time.monotonic()))
         except TimeoutError:
-            raise RunEnded("limit", "The time limit came while the model had not answered.") from None
+            raise RunEnded("limit", "The time limit was reached while waiting for the model.") from None
         finally:
-            asking.cancel()
+            future.cancel()
 
 
 @contextmanager
 def open_model(connection: ProviderConnection) -> Iterator[Model]:
-    """On a thread of its own, so that Ctrl-C is never kept waiting and the caller may have an event loop."""
+    """Run the client on its own thread, so that Ctrl-C acts at once and the caller may have an event loop."""
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(connection.model):
         yield Model(connection, portal)
 
 
-def _parse(answer: str) -> Decision:
+def _parse_decision(answer: str) -> Decision:
     try:
-        # Models wrap it in prose, or in a code fence.
-        found, _ = json.JSONDecoder().raw_decode(answer, answer.index("{"))
-        json.dumps(found, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
-        return Decision.model_validate(found)
+        # Models wrap the object in prose, or in a code fence.
+        fields, _ = json.JSONDecoder().raw_decode(answer, answer.index("{"))
+        json.dumps(fields, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
+        return Decision.model_validate(fields)
     except ValidationError as error:
-        raise _unusable(describe_problems(error)) from None
+        raise _bad_answer(describe_problems(error)) from None
     except (ValueError, RecursionError):
-        # Not quoted: it may hold a password, which is not yet known as one.
-        raise _unusable("The answer was not a JSON object.") from None
+        # The answer is not quoted: it may hold a password, which is not yet known as one.
+        raise _bad_answer("The answer was not a JSON object.") from None
 
 
-def _unusable(problem: str) -> ToolError:
+def _bad_answer(problem: str) -> ToolError:
     return ToolError("invalid_argument", f"{problem} Nothing was done.", "Answer with one valid object.")
 
 
-def _failure(error: Exception) -> RunEnded:
+def _request_failed(error: Exception) -> RunEnded:
     remedy = next((text for kind, text in _REMEDIES.items() if isinstance(error, kind)), "Try again later.")
-    return RunEnded(
-        "failed", f"The model could not be asked: {one_line(str(error), 400).rstrip('.')}. {remedy}"
-    )
+    reason = one_line(str(error), 400).rstrip(".")
+    return RunEnded("failed", f"The model could not be asked: {reason}. {remedy}")

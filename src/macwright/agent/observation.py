@@ -1,125 +1,124 @@
-"""One look at a window, as the desktop tools report it."""
+"""One observation of a window, the target of an action within it, and checking quotes against it."""
 
-import json
 import re
 import unicodedata
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, NotRequired
 
-from macwright.core.results import Json, Picture
+from typing_extensions import TypedDict
+
+from macwright.agent import roles
+from macwright.core.results import Picture
 from macwright.gui.geometry import Point, Rect
+from macwright.gui.observe.outline_format import OutlineElement, without_refs
 from macwright.gui.time_text import TIME_OF_DAY
 
-_QUOTED = r'"(?:[^"\\]|\\.)*"'
-_LINE = re.compile(
-    rf"(?P<line>(?P<indent> *)(?P<ref>[et]\d+)(?: (?P<role>\w+))?(?: (?P<name>{_QUOTED}))?"
-    rf"(?: =(?P<value>{_QUOTED}))?(?P<states>(?: \w+)*)(?: \(.*\))?)(?: @(?P<frame>[-\d,]+))?"
-)
-_NUMBER_BEFORE, _NUMBER_AFTER = r"(?<!\d[.,:])(?<!(?<!\w)[-−])", r"(?![.,:]\d)"
+_NOT_AFTER_A_WORD = r"(?<![a-z0-9])"
+_NOT_BEFORE_A_WORD = r"(?![a-z0-9])"
+_NOT_THE_END_OF_A_NUMBER = r"(?<!\d[.,:])(?<!(?<!\w)[-−])"
+_NOT_THE_START_OF_A_NUMBER = r"(?![.,:]\d)"
 
 
-class Element(NamedTuple):
-    ref: str
-    depth: int
-    role: str
-    """Empty for plain text."""
-    name: str
-    value: str
-    states: tuple[str, ...]
-    frame: Rect | None
-    line: str
-    """As in the outline, without its position."""
+class ApprovedWindow(TypedDict):
+    """A window of an approved app, as the desktop tools describe it, but always with its app and title."""
 
-    @property
-    def is_read_from_pixels(self) -> bool:
-        return self.ref.startswith("t")
+    id: int
+    app: str
+    title: str
+    frame: list[int]
+    hidden: NotRequired[bool]
+
+
+class ObservedApprovedWindow(ApprovedWindow):
+    """A window once it has been observed, which is when its kind is known."""
+
+    kind: NotRequired[str | None]
 
 
 class ActionTarget(NamedTuple):
-    """Where an action goes. With neither part, to the window or its focus."""
+    """Where an action goes: to an element, to a point or, with neither, to the window and its focus."""
 
-    element: Element | None = None
+    element: OutlineElement | None = None
     point: Point | None = None
 
     @property
-    def spot(self) -> Point | None:
-        return self.point or (self.element.frame.centre if self.element and self.element.frame else None)
+    def is_empty(self) -> bool:
+        return self.element is None and self.point is None
+
+    @property
+    def screen_point(self) -> Point | None:
+        """The point, or else the element's centre."""
+        if self.point:
+            return self.point
+        return self.element.frame.centre if self.element and self.element.frame else None
 
 
 @dataclass(frozen=True)
 class AgentObservation:
-    window: Json = field(default_factory=dict)
-    """Empty if no approved app has a window."""
-    elements: list[Element] = field(default_factory=list)
-    why_poor: str = ""
-    notes: list[str] = field(default_factory=list)
+    """What one window showed at one moment."""
+
+    window: ObservedApprovedWindow | None = None
+    """None if no approved app has a window."""
+    elements: Sequence[OutlineElement] = ()
+    degraded_reason: str = ""
+    """Why the accessibility tree was not enough, if it was not."""
+    notes: Sequence[str] = ()
     picture: Picture | None = None
     shows: Rect | None = None
     """The part of the screen that the picture spans."""
 
     @property
-    def frame(self) -> Rect:
-        return Rect(*self.window["frame"])
-
-    @property
     def outline(self) -> str:
+        """The outline, without positions."""
         return "\n".join(element.line for element in self.elements)
 
-    def at(self, point: Point) -> Element | None:
-        """The smallest element there."""
-        there = [
-            (each.frame.area, each) for each in self.elements if each.frame and each.frame.contains(point)
-        ]
-        return min(there, key=lambda pair: pair[0])[1] if there else None
+    def element_at(self, point: Point) -> OutlineElement | None:
+        """The smallest element that contains the point."""
+        areas = {each: each.frame.area for each in self.elements if each.frame and each.frame.contains(point)}
+        return min(areas, key=areas.__getitem__, default=None)
 
-    def focused(self) -> Element | None:
+    def focused(self) -> OutlineElement | None:
+        """The innermost element that has the focus."""
         return next((each for each in reversed(self.elements) if "focused" in each.states), None)
 
-    def focused_field(self) -> Element | None:
+    def focused_field(self) -> OutlineElement | None:
         focused = self.focused()
-        return (
-            focused if focused and focused.role in ("field", "password", "text_area", "combo_box") else None
-        )
+        return focused if focused and focused.role in roles.TEXT_INPUTS else None
 
     def has_text(self, quote: str, *, at_any_time: bool = False) -> bool:
-        texts = [self.window.get("title", ""), *(f"{each.name} {each.value}" for each in self.elements)]
-        # A line may be quoted with its role and states, but those alone are not on the screen.
-        sources = [" ".join(texts)] + [without_refs(self.outline)] * ('"' in quote.strip().strip('"'))
+        """Whether the window shows these words. With `at_any_time`, every time of day matches every other."""
+        title = self.window["title"] if self.window else ""
+        sources = [" ".join([title, *(f"{each.name} {each.value}" for each in self.elements)])]
+        # A whole line may be quoted, with its role and states. Those alone are not on the screen.
+        if '"' in quote.strip().strip('"'):
+            sources.append(without_refs(self.outline))
         if at_any_time:
-            quote, *sources = (TIME_OF_DAY.sub("0:00", each) for each in (quote, *sources))
+            quote = TIME_OF_DAY.sub("0:00", quote)
+            sources = [TIME_OF_DAY.sub("0:00", source) for source in sources]
         return any(is_quoted_from(quote, source) for source in sources)
 
 
-def parse_outline(outline: str) -> list[Element]:
-    return [
-        Element(
-            found["ref"],
-            len(found["indent"]),
-            found["role"] or "",
-            json.loads(found["name"] or '""'),
-            json.loads(found["value"] or '""'),
-            tuple(found["states"].split()),
-            Rect(*map(int, found["frame"].split(","))) if found["frame"] else None,
-            found["line"],
-        )
-        for found in map(_LINE.fullmatch, outline.split("\n"))
-        if found
-    ]
-
-
 def is_quoted_from(quote: str, text: str) -> bool:
-    """In whole words and numbers, so that 84 is not found in 184, 1.84 or -84. Punctuation is no quote."""
-    wanted = plain(without_refs(quote).strip().strip("\"'“”"))
+    """Whether the text has the quote as whole words and numbers: 84 is not in 184, 1.84 or -84.
+
+    A quote of punctuation alone never counts.
+    """
+    wanted = fold_case_and_spaces(without_refs(quote).strip().strip("\"'“”"))
     if all(unicodedata.category(character)[0] in "PZ" for character in wanted):
         return False
-    before = r"(?<![a-z0-9])" * wanted[0].isalnum() + _NUMBER_BEFORE * wanted[0].isdigit()
-    after = r"(?![a-z0-9])" * wanted[-1].isalnum() + _NUMBER_AFTER * wanted[-1].isdigit()
-    return bool(re.search(before + re.escape(wanted) + after, plain(text)))
+    pattern = re.escape(wanted)
+    if wanted[0].isdigit():
+        pattern = _NOT_THE_END_OF_A_NUMBER + pattern
+    if wanted[0].isalnum():
+        pattern = _NOT_AFTER_A_WORD + pattern
+    if wanted[-1].isalnum():
+        pattern += _NOT_BEFORE_A_WORD
+    if wanted[-1].isdigit():
+        pattern += _NOT_THE_START_OF_A_NUMBER
+    return bool(re.search(pattern, fold_case_and_spaces(text)))
 
 
-def without_refs(outline: str) -> str:
-    return re.sub(r"(?m)^ *[et]\d+ ", "", outline)
-
-
-def plain(text: str) -> str:
+def fold_case_and_spaces(text: str) -> str:
+    """The text in lower case, with one space between its words."""
     return " ".join(text.casefold().split())

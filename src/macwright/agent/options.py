@@ -1,4 +1,4 @@
-"""How a run is steered and bounded."""
+"""The options of a run."""
 
 from typing import Annotated, Literal
 
@@ -7,7 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from macwright.core.arguments import AnyCase
 
 
-class Options(BaseModel):
+class RunOptions(BaseModel):
+    """The flags of `macwright do` that steer and limit a run. docs/agent.md describes each."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     sight: Annotated[Literal["hybrid", "text", "tree"], AnyCase] = "hybrid"

@@ -1,4 +1,4 @@
-"""From PROVIDER:NAME to a pydantic-ai model. Each SDK is imported only if it is the one in use."""
+"""Turning PROVIDER:NAME into a pydantic-ai model. Each SDK is imported only if it is the one in use."""
 
 import os
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -15,38 +15,49 @@ _KEY_VARIABLES = {
     "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
     "ollama": ("OLLAMA_API_KEY",),
 }
+_PROVIDER_ALIASES = {"google": "gemini"}
 _OLLAMA_URL = "http://localhost:11434/v1"
 _NO_KEY = "none"
+"""The SDKs want a key even for a server that takes none."""
 
 
 class ProviderConnection(NamedTuple):
+    """A pydantic-ai model, and how to get structured output from it."""
+
     model: "Model"
     output_mode: Literal["auto", "native"] = "auto"
 
 
-def connect(wanted: str, base_url: str | None) -> ProviderConnection:
-    provider, _, name = (part.strip() for part in wanted.partition(":"))
-    provider = {"google": "gemini"}.get(provider.lower(), provider.lower())
+def connect(model_name: str, base_url: str | None) -> ProviderConnection:
+    """Check the model's name, address and key, and build its client. Nothing is sent yet."""
+    provider, _, name = (part.strip() for part in model_name.partition(":"))
+    provider = _PROVIDER_ALIASES.get(provider.lower(), provider.lower())
     if provider not in _KEY_VARIABLES or not name:
-        cause = f"The model `{wanted}` is not written as PROVIDER:NAME."
+        cause = f"The model `{model_name}` is not written as PROVIDER:NAME."
         raise ToolError("invalid_argument", cause, suggest(provider, _KEY_VARIABLES))
-    base_url = base_url or (_OLLAMA_URL if provider == "ollama" else None)
-    if base_url and not _is_web_address(base_url):
-        raise ToolError(
-            "invalid_argument", "The base URL is no web address.", f"Write it like {_OLLAMA_URL}."
-        )
-    variables = _KEY_VARIABLES[provider]
-    key = next(filter(None, (os.environ.get(variable, "").strip() for variable in variables)), None)
-    if not (key or base_url):
-        raise ToolError("invalid_settings", f"There is no API key for {provider}.", f"Set {variables[0]}.")
-    if key and not (key.isascii() and key.isprintable()):
-        cause = f"The API key for {provider} has a line break, a curly quote or the like in it."
-        raise ToolError("invalid_settings", cause, f"Set {variables[0]} to the key alone.")
+    if not base_url:
+        base_url = _OLLAMA_URL if provider == "ollama" else None
+    elif not _is_web_address(base_url):
+        cause = "The base URL is not a web address."
+        raise ToolError("invalid_argument", cause, f"Write it like {_OLLAMA_URL}.")
+    key = _api_key(provider, required=not base_url)
     try:
-        return _build(provider, name, base_url, key or _NO_KEY)
+        return _build(provider, name, base_url, key)
     except ImportError as error:
         cause = f"`macwright do` needs the `agent` extra, and {error.name or 'part of it'} is not installed."
         raise ToolError("toolset_unavailable", cause, "Install macwright as `macwright[agent]`.") from None
+
+
+def _api_key(provider: str, *, required: bool) -> str:
+    variables = _KEY_VARIABLES[provider]
+    values = (os.environ.get(variable, "").strip() for variable in variables)
+    key = next(filter(None, values), "")
+    if required and not key:
+        raise ToolError("invalid_settings", f"There is no API key for {provider}.", f"Set {variables[0]}.")
+    if not (key.isascii() and key.isprintable()):
+        cause = f"The API key for {provider} has a line break, a curly quote or the like in it."
+        raise ToolError("invalid_settings", cause, f"Set {variables[0]} to the key alone.")
+    return key or _NO_KEY
 
 
 def _is_web_address(url: str) -> bool:
@@ -58,7 +69,7 @@ def _is_web_address(url: str) -> bool:
 
 
 def _build(provider: str, name: str, base_url: str | None, key: str) -> ProviderConnection:
-    """The SDKs' own retries are off, so that every provider is retried alike and within the time limit."""
+    """Build the client without the SDK's retries, so that all providers are retried alike, by `Model`."""
     if provider == "anthropic":
         from pydantic_ai.models.anthropic import AnthropicModel
         from pydantic_ai.providers.anthropic import AnthropicProvider

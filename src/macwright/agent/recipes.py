@@ -3,62 +3,71 @@
 import json
 
 from macwright.agent.approved_apps import ApprovedApps
+from macwright.agent.tool_caller import ToolCaller
 from macwright.agent.user_prompts import UserPrompts
 from macwright.core.errors import ToolError
 from macwright.core.results import Json
+from macwright.toolsets.scripts.results import RecipeEntry, ScriptResult
+from macwright.toolsets.scripts.tools import execute_script, get_scripting_tips
 
-_OFFERED = 5
+_SEARCH_LIMIT = 5
+_MAX_QUERY_CHARS = 500
 
 
 class Recipes:
-    def __init__(self, desk: ApprovedApps, person: UserPrompts, task: str, *, can_run: bool) -> None:
-        self._desk = desk
-        self._person = person
-        self.offered = self._search(task) if can_run else []
-        """Found by the person's own words, so no text on a screen had a say in them."""
+    """Finds and runs recipes for one task, asking the user before any that the task does not call for."""
 
-    def run(self, wanted: str, inputs: str) -> Json:
-        """If `wanted` is no recipe's id, search for it instead."""
-        offered = next((each for each in self.offered if each["id"] == wanted), None)
-        if (found := offered or self._find(wanted)) is None:
-            return {"found": [describe(each) for each in self._search(wanted)]}
-        given = _parse(inputs)
-        # The call path asks about an outward one itself, with its whole preview.
-        if found["effect"] != "outward" and not self._needs_no_leave(found):
-            lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in given.items()]
-            self._person.require_yes("\n".join([f"Run the recipe “{found['title']}”?", *lines]))
-        result = self._desk.data("execute_script", kb_script_id=found["id"], input_data=given, confirm=True)
-        return {"outcome": "confirmed", **result}  # One that only reads has no outcome.
+    def __init__(
+        self, tools: ToolCaller, apps: ApprovedApps, prompts: UserPrompts, task: str, *, can_run: bool
+    ) -> None:
+        self._tools = tools
+        self._apps = apps
+        self._prompts = prompts
+        self.offered = self.search(task) if can_run else []
+        """Found by the user's own words, so no text on a screen had a say in them."""
 
-    def _needs_no_leave(self, recipe: Json) -> bool:
-        """Once the person has chosen apps, only those apps' recipes, whose ids begin with the app's name."""
-        is_within = not self._desk.apps or self._desk.is_approved(recipe["id"].partition("_")[0])
-        return is_within and recipe in self.offered and not recipe.get("free_form")
+    def search(self, words: str) -> list[RecipeEntry]:
+        tips = self._tools.data(get_scripting_tips, search_term=words[:_MAX_QUERY_CHARS], limit=_SEARCH_LIMIT)
+        return tips["recipes"]
 
-    def _find(self, wanted: str) -> Json | None:
+    def find(self, recipe_id: str) -> RecipeEntry | None:
+        for recipe in self.offered:
+            if recipe["id"] == recipe_id:
+                return recipe
         try:
-            found = self._desk.data("get_scripting_tips", kb_script_id=wanted).get("recipes", [])
+            tips = self._tools.data(get_scripting_tips, kb_script_id=recipe_id)
         except ToolError as error:
             if error.code not in ("not_found", "invalid_argument"):
                 raise
             return None
-        return next(iter(found), None)
+        return next(iter(tips.get("recipes", [])), None)
 
-    def _search(self, words: str) -> list[Json]:
-        found = self._desk.data("get_scripting_tips", search_term=words[:500], limit=_OFFERED)
-        return list(found["recipes"])
+    def run(self, recipe: RecipeEntry, inputs_json: str) -> ScriptResult:
+        inputs = _parse_inputs(inputs_json)
+        # The call path asks about an outward recipe itself, with its whole preview.
+        if recipe["effect"] != "outward" and not self._may_run_unasked(recipe):
+            lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in inputs.items()]
+            self._prompts.require_approval("\n".join([f"Run the recipe “{recipe['title']}”?", *lines]))
+        return self._tools.data(execute_script, kb_script_id=recipe["id"], input_data=inputs, confirm=True)
+
+    def _may_run_unasked(self, recipe: RecipeEntry) -> bool:
+        if recipe not in self.offered or recipe.get("free_form"):
+            return False
+        app = recipe["id"].partition("_")[0]  # An id begins with its app's name.
+        return not self._apps.names or self._apps.is_approved(app)
 
 
-def describe(recipe: Json) -> str:
+def describe_recipe(recipe: RecipeEntry) -> str:
+    """One line for the model: the id, the inputs, and what the recipe does."""
     return f"{recipe['id']}({recipe.get('inputs', '')}): {recipe.get('description', recipe['title'])}"
 
 
-def _parse(inputs: str) -> Json:
+def _parse_inputs(inputs_json: str) -> Json:
     try:
-        given = json.loads(inputs.strip() or "{}")
+        inputs = json.loads(inputs_json.strip() or "{}")
     except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
+        inputs = None
+    if not isinstance(inputs, dict):
         cause = "A recipe's inputs are not a JSON object. Nothing was run."
         raise ToolError("invalid_argument", cause, 'Put them in `text`, as in {"level": 30}.')
-    return given
+    return inputs

@@ -3,151 +3,174 @@
 import time
 from collections.abc import Iterator
 
-from macwright.agent import locators, replay_checks
-from macwright.agent.approved_apps import address
 from macwright.agent.decision import Decision
-from macwright.agent.observation import ActionTarget, AgentObservation
+from macwright.agent.locators import locate
+from macwright.agent.observation import ActionTarget, AgentObservation, ApprovedWindow
+from macwright.agent.replay_checks import find_difference, without_numbers
 from macwright.agent.run_context import RunContext
 from macwright.agent.status import RunEnded
 from macwright.agent.trace import Step, Trace
-from macwright.core.results import Json
+from macwright.gui.geometry import Rect
 
 _POLL_SECONDS = 0.2
-_NEED_NO_WINDOW = ("open_app", "recipe")
+_ACTIONS_WITHOUT_A_WINDOW = ("open_app", "recipe")
 
 
 class Replay:
-    def __init__(self, session: RunContext, original: Trace, patience: float) -> None:
-        self._session, self._original, self._patience = session, original, patience
-        self._desk = session.desk
-        self._unseen: list[str] = []
-        """The steps whose effect was not seen again, and that no proof has vouched for since."""
+    """Repeats the steps of a trace that acted, up to the first real difference. It ends in `RunEnded`."""
+
+    def __init__(self, context: RunContext, original: Trace, patience: float) -> None:
+        self._context = context
+        self._apps = context.apps
+        self._original = original
+        self._patience = patience
+        self._unconfirmed_steps: list[str] = []
+        """The numbers of the steps whose effect was not seen again, with no proof of success since."""
 
     def run(self) -> None:
         original = self._original
-        acted = [
-            (step, step.decision)
-            for step in original.steps
-            if step.decision and step.outcome in ("confirmed", "unconfirmed")
-        ]
-        self._desk.prepare()
-        for recorded, decision in acted:
-            if decision.action == "done":
-                self._check_proof(recorded, decision)
+        self._apps.ensure_window()
+        for recorded in original.steps:
+            if recorded.decision is None or recorded.outcome not in ("confirmed", "unconfirmed"):
+                continue
+            if recorded.decision.action == "done":
+                self._check_proof(recorded, recorded.decision)
             else:
-                self._repeat(recorded, decision)
-        if original.status == "done" and self._unseen:
-            raise RunEnded(
-                "unconfirmed", f"Step {self._unseen[0]} was repeated, but not seen to have its effect."
-            )
-        if original.status == "done":
-            raise RunEnded("done", "Every step had the same effect as before.")
-        ended = original.status.replace("_", " ")
-        raise RunEnded("unconfirmed", f"Every step was repeated, but the run itself had ended as “{ended}”.")
+                self._repeat(recorded, recorded.decision)
+        if original.status != "done":
+            ended = original.status.replace("_", " ")
+            message = f"Every step was repeated, but the run itself had ended as “{ended}”."
+            raise RunEnded("unconfirmed", message)
+        if self._unconfirmed_steps:
+            message = f"Step {self._unconfirmed_steps[0]} was repeated, but not seen to have its effect."
+            raise RunEnded("unconfirmed", message)
+        raise RunEnded("done", "Every step had the same effect as before.")
 
     def _repeat(self, recorded: Step, decision: Decision) -> None:
         began = time.monotonic()
-        needs_window = decision.action not in _NEED_NO_WINDOW
-        sight, aim = self._await_place(recorded) if needs_window else (AgentObservation(), ActionTarget())
-        with self._session.step(sight, began) as step:
-            step.saw = sight.outline
-            self._session.act(step, self._session.note(step, decision, sight, aim), sight, aim)
-        if step.outcome == "failed" or "code" in step.result:
+        if decision.action in _ACTIONS_WITHOUT_A_WINDOW:
+            observation = AgentObservation()
+            target = ActionTarget()
+        else:
+            observation, target = self._wait_for_target(recorded)
+        with self._context.record_step(observation, began) as step:
+            step.saw = observation.outline
+            redacted = self._context.record_decision(step, decision, observation, target)
+            self._context.act(step, redacted, observation, target)
+        is_error = step.outcome == "failed" or "code" in step.result
+        if is_error:
             raise _different(recorded, step.result["cause"])
-        if needs_window and recorded.result.get("changed"):
-            self._await_effect(recorded, step)
-        elif (recorded.outcome, step.outcome) == ("confirmed", "unconfirmed"):
-            self._bear_doubt(recorded, decision)
+        if observation.window and recorded.result.get("changed"):
+            self._wait_for_effect(recorded, observation.window)
+        elif recorded.outcome == "confirmed" and step.outcome == "unconfirmed":
+            self._handle_lost_confirmation(recorded, decision)
 
-    def _await_place(self, recorded: Step) -> tuple[AgentObservation, ActionTarget]:
-        place, window = recorded.place, None
-        for is_last_look in self._looks():
-            window = self._window_of(recorded)
-            if window and is_last_look:
-                self._make_room(window, recorded)
-            if window and (sight := self._desk.look(window)).window:
-                aim = locators.find(place, sight) if place else _bare_aim(recorded, sight)
-                if place and aim and aim.element and ("checked" in aim.element.states) != place.checked:
-                    raise _different(recorded, f"The {place} is {'un' * place.checked}checked already.")
-                if aim and _has_same_focus(recorded, sight):
-                    return sight, aim
+    def _wait_for_target(self, recorded: Step) -> tuple[AgentObservation, ActionTarget]:
+        window = None
+        for is_last_attempt in self._attempts():
+            window = self._find_window(recorded)
+            if window is None:
+                continue
+            if is_last_attempt:
+                self._enlarge_to_recorded_size(window, recorded)
+            observation = self._apps.observe(window)
+            target = _find_target(recorded, observation)
+            if target is not None and _has_same_focus(recorded, observation):
+                return observation, target
         if window is None:
-            was = recorded.window
-            raise _different(
-                recorded, f"{was.get('app')} has not exactly one window like “{was.get('title')}”."
-            )
+            app = recorded.window.get("app")
+            title = recorded.window.get("title")
+            raise _different(recorded, f"{app} does not have exactly one window like “{title}”.")
         if recorded.focus:
             raise _different(recorded, f"The focus is not in the {recorded.focus}.")
-        raise _different(recorded, f"There is not exactly one {place or 'such point'}.")
+        raise _different(recorded, f"There is not exactly one {recorded.place or 'such point'}.")
 
-    def _await_effect(self, recorded: Step, step: Step) -> None:
-        for is_last_look in self._looks():
-            window = self._desk.current(step.window)
-            if not (problem := window and replay_checks.difference(recorded, self._desk.look(window))):
+    def _wait_for_effect(self, recorded: Step, window: ApprovedWindow) -> None:
+        for is_last_attempt in self._attempts():
+            current = self._apps.find_window(window["id"])
+            if current is None:
                 return
-            if is_last_look:
-                raise _different(recorded, problem)
+            difference = find_difference(recorded, self._apps.observe(current))
+            if difference is None:
+                return
+            if is_last_attempt:
+                raise _different(recorded, difference)
 
-    def _bear_doubt(self, recorded: Step, decision: Decision) -> None:
-        """A step was seen to work then, and not now. Mostly, the next step or the proof will tell."""
+    def _handle_lost_confirmation(self, recorded: Step, decision: Decision) -> None:
+        """Handle a step that was confirmed then but not now. Usually the next step or the proof will tell."""
         if decision.action == "recipe":
             raise _different(recorded, "The recipe was not confirmed this time. It may still have run.")
-        if any(each.get("id") == recorded.window.get("id") for each in recorded.result.get("closed", ())):
+        closed_ids = [window.get("id") for window in recorded.result.get("closed", ())]
+        if recorded.window.get("id") in closed_ids:
             raise _different(recorded, "The window did not close.")
-        self._unseen.append(recorded.number)
+        self._unconfirmed_steps.append(recorded.number)
 
     def _check_proof(self, recorded: Step, decision: Decision) -> None:
-        """Only proof that was on the screen: a recipe that reads gives another result each day."""
-        if recorded.outcome != "confirmed" or self._original.last_recipe_says(decision.target):
+        """Check proof that was on the screen. A recipe's is skipped, since what it reads may change."""
+        if recorded.outcome != "confirmed" or self._original.last_recipe_returned(decision.target):
             return
-        for _ in self._looks():
-            if self._desk.look().has_text(decision.target, at_any_time=True):
-                self._unseen.clear()
+        for _ in self._attempts():
+            if self._apps.observe().has_text(decision.target, at_any_time=True):
+                self._unconfirmed_steps.clear()
                 return
         raise _different(recorded, f"“{decision.target}” is not on the screen.")
 
-    def _looks(self) -> Iterator[bool]:
-        """Goes on while there is patience, and tells which look is the last."""
+    def _attempts(self) -> Iterator[bool]:
+        """Poll for up to `patience` seconds, and at least once. Yield whether this is the last attempt."""
         deadline = time.monotonic() + self._patience
         while time.monotonic() < deadline:
             yield False
             time.sleep(_POLL_SECONDS)
         yield True
 
-    def _window_of(self, recorded: Step) -> Json | None:
-        app, title = recorded.window.get("app"), recorded.window.get("title", "")
-        own = [each for each in self._desk.windows() if each["app"] == app]
-        if same := [each for each in own if each["title"] == title]:
+    def _find_window(self, recorded: Step) -> ApprovedWindow | None:
+        """The frontmost window with the recorded title, or else the only one that differs just in numbers."""
+        title = recorded.window.get("title", "")
+        windows = [each for each in self._apps.windows() if each["app"] == recorded.window.get("app")]
+        if same := [each for each in windows if each["title"] == title]:
             return same[0]
-        alike = [each for each in own if replay_checks.shape(each["title"]) == replay_checks.shape(title)]
-        return alike[0] if len(alike) == 1 else None
+        similar = [each for each in windows if without_numbers(each["title"]) == without_numbers(title)]
+        return similar[0] if len(similar) == 1 else None
 
-    def _make_room(self, window: Json, recorded: Step) -> None:
-        """A smaller window may hide the place. Scrolling for it could turn a control under the pointer."""
-        size = [max(sides) for sides in zip(window["frame"][2:], recorded.window["frame"][2:], strict=True)]
-        if size != window["frame"][2:]:
-            self._desk.data("desktop_window", action="resize", **address(window), to=size)
-            self._desk.settle(window)
-
-
-def _has_same_focus(recorded: Step, sight: AgentObservation) -> bool:
-    """It matters only to text that was typed without an aim."""
-    if recorded.focus is None:
-        return True
-    focused = sight.focused_field()
-    return focused is not None and locators.find(recorded.focus, sight) == ActionTarget(focused)
+    def _enlarge_to_recorded_size(self, window: ApprovedWindow, recorded: Step) -> None:
+        """Enlarge a window that may hide the target. Scrolling could change a control under the pointer."""
+        _, _, width, height = window["frame"]
+        _, _, recorded_width, recorded_height = recorded.window["frame"]
+        if width < recorded_width or height < recorded_height:
+            self._apps.resize(window, [max(width, recorded_width), max(height, recorded_height)])
 
 
-def _bare_aim(recorded: Step, sight: AgentObservation) -> ActionTarget | None:
-    """With nothing to go by, a point holds only in a window of the same size."""
+def _find_target(recorded: Step, observation: AgentObservation) -> ActionTarget | None:
+    if observation.window is None:
+        return None
+    locator = recorded.place
+    if locator is None:
+        return _target_without_locator(recorded, observation.window)
+    target = locate(locator, observation)
+    if target and target.element and ("checked" in target.element.states) != locator.checked:
+        state = "unchecked" if locator.checked else "checked"
+        raise _different(recorded, f"The {locator} is {state} already.")
+    return target
+
+
+def _target_without_locator(recorded: Step, window: ApprovedWindow) -> ActionTarget | None:
+    """The window's focus, or a point. With no element to go by, a point needs a window of the same size."""
     if recorded.point is None:
         return ActionTarget()
-    left, top, *size = recorded.window["frame"]
-    if size != sight.window["frame"][2:]:
+    before = Rect(*recorded.window["frame"])
+    now = Rect(*window["frame"])
+    if (now.width, now.height) != (before.width, before.height):
         return None
-    return ActionTarget(
-        point=(sight.frame.x + recorded.point[0] - left, sight.frame.y + recorded.point[1] - top)
-    )
+    x, y = recorded.point
+    return ActionTarget(point=(now.x + x - before.x, now.y + y - before.y))
+
+
+def _has_same_focus(recorded: Step, observation: AgentObservation) -> bool:
+    """Whether the focus is in the recorded field. Only text that was typed without a target records one."""
+    if recorded.focus is None:
+        return True
+    focused = observation.focused_field()
+    return focused is not None and locate(recorded.focus, observation) == ActionTarget(focused)
 
 
 def _different(recorded: Step, problem: str) -> RunEnded:

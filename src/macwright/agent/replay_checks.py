@@ -1,59 +1,55 @@
-"""Whether a repeated action did what it did the first time."""
+"""Checking that a replayed action had the same effect as when it was recorded."""
 
 import re
 
 from rapidfuzz import fuzz
 
-from macwright.agent.observation import AgentObservation, Element, parse_outline, plain
+from macwright.agent import roles
+from macwright.agent.locators import MIN_OCR_SIMILARITY
+from macwright.agent.observation import AgentObservation, fold_case_and_spaces
+from macwright.agent.redaction import PASSWORD_PLACEHOLDER_START
 from macwright.agent.trace import Step
+from macwright.gui.observe.outline_format import OutlineElement, parse_outline, without_refs
 from macwright.gui.time_text import strip_times
 
-_LEAST_LIKENESS = 85
-_HOLD_VALUES = (
-    "field",
-    "text_area",
-    "spin_button",
-    "combo_box",
-    "slider",
-    "check_box",
-    "radio_button",
-    "switch",
-)
 
+def find_difference(recorded: Step, observation: AgentObservation) -> str | None:
+    """A sentence on how the window differs from what the step changed it to, or None if it does not.
 
-def difference(recorded: Step, now: AgentObservation) -> str | None:
-    """Layout, focus, times, and the numbers within sentences are not real differences."""
+    Layout, focus, times, and the numbers within sentences do not count.
+    """
     if recorded.decision and recorded.decision.action == "scroll":
         return None  # What comes into view depends on the window's size.
-    changed = parse_outline("\n".join(recorded.result.get("changed", ())))
-    changed = [each for each in changed if "[password" not in each.line]
-    for was in (each for each in changed if each.role in _HOLD_VALUES):
-        namesakes = [each for each in now.elements if (each.role, each.name) == (was.role, was.name)]
-        if namesakes and _state(was) not in map(_state, namesakes):
-            return f"It shows {_said(namesakes[0])}, and had shown {_said(was)}."
-    texts = [each for each in changed if not each.role and strip_times(each.name).strip()]
-    if texts and not any(_is_shown(each, now) for each in texts):
+    lines = [line for line in recorded.result.get("changed", ()) if PASSWORD_PLACEHOLDER_START not in line]
+    changed = parse_outline("\n".join(lines))
+    for expected in changed:
+        if expected.role not in roles.HOLDING_VALUES:
+            continue
+        namesakes = [
+            each for each in observation.elements if (each.role, each.name) == (expected.role, expected.name)
+        ]
+        if namesakes and _value_and_tick(expected) not in map(_value_and_tick, namesakes):
+            return f"It shows {without_refs(namesakes[0].line)}, and had shown {without_refs(expected.line)}."
+    texts = [each for each in changed if each.role == roles.TEXT and strip_times(each.name).strip()]
+    if texts and not any(_is_shown(text, observation) for text in texts):
         return f"“{texts[0].name}” did not appear."
     return None
 
 
-def shape(text: str) -> str:
-    """What stays the same between "Untitled 1" and "Untitled 2"."""
-    return plain(re.sub(r"\d+", "", strip_times(text)))
+def without_numbers(text: str) -> str:
+    """What stays the same between "Untitled 1" and "Untitled 2": the words, without digits, times or case."""
+    return fold_case_and_spaces(re.sub(r"\d+", "", strip_times(text)))
 
 
-def _is_shown(text: Element, now: AgentObservation) -> bool:
+def _is_shown(text: OutlineElement, observation: AgentObservation) -> bool:
     if not any(map(str.isalpha, text.name)):
-        return now.has_text(text.name)  # A number that stands alone is a result, as on a calculator.
-    shown = shape(" ".join(each.name for each in now.elements))
-    if text.is_read_from_pixels:
-        return fuzz.partial_ratio(shape(text.name), shown) >= _LEAST_LIKENESS
-    return shape(text.name) in shown
+        return observation.has_text(text.name)  # A number that stands alone is a result, as on a calculator.
+    wanted = without_numbers(text.name)
+    shown = without_numbers(" ".join(each.name for each in observation.elements))
+    if text.is_from_ocr:
+        return fuzz.partial_ratio(wanted, shown) >= MIN_OCR_SIMILARITY
+    return wanted in shown
 
 
-def _state(element: Element) -> tuple[str, bool]:
+def _value_and_tick(element: OutlineElement) -> tuple[str, bool]:
     return strip_times(element.value), "checked" in element.states
-
-
-def _said(element: Element) -> str:
-    return element.line.strip().partition(" ")[2]

@@ -1,8 +1,8 @@
-"""The ways that a run ends."""
+"""The ways in which a run ends."""
 
 from typing import Literal
 
-Status = Literal[
+RunStatus = Literal[
     "running",
     "done",
     "unconfirmed",
@@ -14,10 +14,13 @@ Status = Literal[
     "failed",
     "interrupted",
 ]
+"""docs/agent.md says what each means."""
 
 
 class RunEnded(Exception):  # noqa: N818 - success ends a run too
-    def __init__(self, status: Status, message: str) -> None:
+    """Raised anywhere within a run to end it, with the status and message that its trace will have."""
+
+    def __init__(self, status: RunStatus, message: str) -> None:
         super().__init__(message)
         self.status = status
         self.message = message

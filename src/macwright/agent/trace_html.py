@@ -1,73 +1,91 @@
-"""A trace as one HTML page that needs nothing else, and runs no script."""
+"""A trace as one self-contained HTML page. The markup is in trace.html.jinja."""
 
 import base64
 import json
-from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from macwright.agent.trace import Step, Trace
+from macwright.core.html import load_template
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_TEMPLATE = Path(__file__).with_name("trace.html.jinja")
 
 
-def render(trace: Trace, folder: Path) -> str:
-    style = Path(__file__).with_name("trace.css").read_text(encoding="utf-8")
+class _Figure(NamedTuple):
+    data_url: str
+    marker: tuple[float, float] | None
+    """The point that the action was aimed at, from 0 to 1 across and down the picture."""
+
+
+class _Section(NamedTuple):
+    step: Step
+    facts: list[str]
+    details: dict[str, str]
+    figure: _Figure | None
+
+
+def render_trace(trace: Trace, folder: Path) -> str:
+    """The page for a trace whose pictures are in `folder`."""
+    sections = [
+        _Section(step, _step_facts(step), _details(step), _figure(step, folder)) for step in trace.steps
+    ]
+    return load_template(_TEMPLATE).render(trace=trace, facts=_trace_facts(trace), sections=sections)
+
+
+def _trace_facts(trace: Trace) -> list[str]:
     facts = [
-        trace.started[:19].replace("T", " "),
+        trace.started[: len("YYYY-MM-DDTHH:MM:SS")].replace("T", " "),
         f"replay of {trace.replay_of}" if trace.replay_of else trace.model,
         ", ".join(trace.apps),
         f"{len(trace.steps)} steps",
-        trace.tokens and f"{trace.tokens:,} tokens",
+        f"{trace.tokens:,} tokens" if trace.tokens else None,
         trace.id,
     ]
-    return f"""<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{escape(trace.task[:100])}</title><style>{style}</style>
-<main><header><h1>{escape(trace.task)}</h1>
-<p>{_badge(trace.status)} {escape(trace.message)}</p>
-<p class="faint">{escape(" · ".join(str(fact) for fact in facts if fact))}</p></header>
-{"".join(_step(step, folder) for step in trace.steps)}</main></html>
-"""
+    return [fact for fact in facts if fact]
 
 
-def _step(step: Step, folder: Path) -> str:
-    decision = step.decision
+def _step_facts(step: Step) -> list[str]:
     facts = [step.id, f"{step.seconds:.1f} s"]
-    facts += [f"{decision.confidence:.0%} sure"] if decision else []
-    facts += [f"{step.tokens:,} tokens, {step.model_seconds:.1f} s in the model"] if step.tokens else []
-    rows = {"Why": decision and decision.reasoning, "At": step.place and str(step.place)}
-    rows |= {name.replace("_", " ").capitalize(): _words(value) for name, value in step.result.items()}
-    listed = "".join(f"<dt>{escape(name)}<dd>{escape(text)}" for name, text in rows.items() if text)
-    return f"""<section id="step-{escape(step.number)}"><div>
-<h2>{escape(step.number)}. {escape(step.summary())} {_badge(step.outcome)}</h2>
-<p class="faint">{escape(" · ".join(facts))}</p><dl>{listed}</dl>
-<details><summary>What it saw</summary><pre>{escape(step.saw)}</pre></details></div>
-{_figure(step, folder)}</section>
-"""
+    if step.decision:
+        facts.append(f"{step.decision.confidence:.0%} sure")
+    if step.tokens:
+        facts.append(f"{step.tokens:,} tokens, {step.model_seconds:.1f} s in the model")
+    return facts
 
 
-def _figure(step: Step, folder: Path) -> str:
+def _details(step: Step) -> dict[str, str]:
+    """The model's reasoning, the target and each field of the result, by label."""
+    details = {}
+    if step.decision:
+        details["Why"] = step.decision.reasoning
+    if step.place:
+        details["At"] = str(step.place)
+    for name, value in step.result.items():
+        details[name.replace("_", " ").capitalize()] = _as_text(value)
+    return details
+
+
+def _figure(step: Step, folder: Path) -> _Figure | None:
     path = folder / (step.picture or "")
+    # A link in someone else's trace could pull a private file into the page.
     if not (step.shows and path.is_file()) or path.is_symlink():
-        return ""
-    source = f"data:image/{path.suffix[1:]};base64,{base64.b64encode(path.read_bytes()).decode()}"
-    mark, (left, top, width, height) = "", step.shows
-    if step.point and width and height:
-        across, down = (step.point[0] - left) / width, (step.point[1] - top) / height
-        if 0 <= across <= 1 and 0 <= down <= 1:
-            mark = f'<i class="mark" style="left: {across:.2%}; top: {down:.2%}"></i>'
-    caption = "Shown to the model" if step.picture_was_sent else "Before the step; not shown to a model"
-    title = escape(str(step.window.get("title", "")))
-    return f"""<figure><span><img src="{source}" alt="{title}">{mark}</span>
-<figcaption class="faint">{caption}</figcaption></figure>"""
+        return None
+    encoded = base64.b64encode(path.read_bytes()).decode()
+    return _Figure(f"data:image/{path.suffix[1:]};base64,{encoded}", _marker(step))
 
 
-def _words(value: object) -> str:
+def _marker(step: Step) -> tuple[float, float] | None:
+    if not (step.point and step.shows):
+        return None
+    left, top, width, height = step.shows
+    if not (width and height):
+        return None
+    across = (step.point[0] - left) / width
+    down = (step.point[1] - top) / height
+    return (across, down) if 0 <= across <= 1 and 0 <= down <= 1 else None
+
+
+def _as_text(value: object) -> str:
     if isinstance(value, list):
-        return "\n".join(map(_words, value))
+        return "\n".join(map(_as_text, value))
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _badge(word: str) -> str:
-    return f'<b class="badge {word}">{word.replace("_", " ")}</b>'

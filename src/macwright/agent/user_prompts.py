@@ -1,10 +1,11 @@
-"""Whoever a run answers to."""
+"""Asking the user for approval or a password during a run, and reporting progress to them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 from macwright.agent.status import RunEnded
+from macwright.agent.trace import Step, Trace
 from macwright.core.text import printable
 
 _Answer = TypeVar("_Answer")
@@ -16,13 +17,20 @@ class InterruptedQuestion(KeyboardInterrupt):
 
 @dataclass(frozen=True)
 class UserPrompts:
-    """Each function is given a question, and returns None if there is nobody to ask."""
+    """The callbacks through which a run reaches its user.
 
-    approve: Callable[[str], bool | None]
-    password: Callable[[str], str | None]
+    `approve` and `password` are given a question, and return None if there is nobody to ask. Where a front
+    end leaves them out, the runner fills in the terminal's prompts.
+    """
 
-    def require_yes(self, question: str) -> bool:
-        """A no ends the run, or the model would look for another way to the same end."""
+    approve: Callable[[str], bool | None] | None = None
+    password: Callable[[str], str | None] | None = None
+    on_start: Callable[[Trace], None] = lambda _trace: None
+    on_step: Callable[[Step], None] = lambda _step: None
+    """Given each step once it has ended, with its secrets redacted."""
+
+    def require_approval(self, question: str) -> bool:
+        """Return True, or end the run. After a mere error, the model would try another way to do the same."""
         answer = _ask(self.approve, question)
         if not answer:
             why = "Nobody could be asked" if answer is None else "You said no to"
@@ -30,13 +38,16 @@ class UserPrompts:
         return True
 
     def require_password(self, question: str) -> str:
+        """Return the password that the user gives, or end the run."""
         if answer := _ask(self.password, question):
             return answer
         raise RunEnded("not_approved", "A password is needed, and none was given on the terminal.")
 
 
-def _ask(ask: Callable[[str], _Answer], question: str) -> _Answer:
+def _ask(prompt: Callable[[str], _Answer] | None, question: str) -> _Answer | None:
+    if prompt is None:
+        return None
     try:
-        return ask(printable(question))
+        return prompt(printable(question))
     except KeyboardInterrupt:
         raise InterruptedQuestion from None

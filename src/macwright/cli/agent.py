@@ -1,4 +1,4 @@
-"""`do`, `replay` and `trace`."""
+"""The commands `do`, `replay` and `trace`."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -8,10 +8,10 @@ import click
 from macwright.cli import options
 
 if TYPE_CHECKING:
-    from macwright.agent.runner import Attendant
     from macwright.agent.trace import Trace
+    from macwright.agent.user_prompts import UserPrompts
 
-_INTERRUPTED = 130
+_EXIT_INTERRUPTED = 130
 
 
 @click.command()
@@ -19,12 +19,14 @@ _INTERRUPTED = 130
 @click.option("--model", metavar="PROVIDER:NAME", help="The provider is anthropic, openai, gemini or ollama.")
 @click.option("--base-url", metavar="URL", help="Another server that speaks the provider's protocol.")
 @click.option("--app", "apps", metavar="NAME", multiple=True, help="An app that it may use. Repeatable.")
-@click.option("--sight", metavar="HOW", help="hybrid (the default), text (no pictures) or tree (nor OCR).")
-@click.option("--min-confidence", type=float, help="Below this it does not act. By default 0.6.")
-@click.option("--samples", type=int, help="Ask this often for a point, and take the median.")
-@click.option("--max-steps", type=int, help="By default 40.")
-@click.option("--max-seconds", type=float, help="By default 600.")
-@click.option("--max-tokens", type=int, help="By default 500,000.")
+@click.option(
+    "--sight", metavar="HOW", help="hybrid (the default), text (no pictures) or tree (no pictures or OCR)."
+)
+@click.option("--min-confidence", type=float, help="Do not act on less confidence. By default 0.6.")
+@click.option("--samples", type=int, help="Ask for a point this many times, and use the median.")
+@click.option("--max-steps", type=int, help="Stop after this many steps. By default 40.")
+@click.option("--max-seconds", type=float, help="Stop after this long. By default 600.")
+@click.option("--max-tokens", type=int, help="Stop after this many tokens. By default 500,000.")
 @options.demo
 @options.as_json
 def do(
@@ -34,7 +36,7 @@ def do(
     apps: tuple[str, ...],
     demo: bool,
     as_json: bool,
-    **given: Any,
+    **run_options: Any,
 ) -> None:
     """Have a model carry out a task, given in plain words.
 
@@ -44,7 +46,7 @@ def do(
     from macwright.agent.runner import run_task
 
     flags = {"agent_model": model, "agent_base_url": base_url, "demo": demo}
-    _attend(lambda attendant: run_task(task, apps, flags, given, attendant), as_json)
+    _run_and_exit(lambda prompts: run_task(task, apps, flags, run_options, prompts), as_json)
 
 
 @click.command()
@@ -55,44 +57,54 @@ def replay(trace: str, patience: float, as_json: bool) -> None:
     """Repeat a run without a model, up to the first real difference. TRACE is an id, `last`, or a path."""
     from macwright.agent.runner import replay_trace
 
-    _attend(lambda attendant: replay_trace(trace, patience, attendant), as_json)
+    _run_and_exit(lambda prompts: replay_trace(trace, patience, prompts), as_json)
 
 
-def _attend(run: Callable[["Attendant"], "Trace"], as_json: bool) -> None:
-    from macwright.agent.runner import Attendant
+def _run_and_exit(run: Callable[["UserPrompts"], "Trace"], as_json: bool) -> None:
+    """Show a run's steps as they happen, and exit with 0 only if it ends as `done`."""
+    from macwright.agent.user_prompts import UserPrompts
     from macwright.cli.views.agent import LiveView
 
     view = LiveView(as_json=as_json)
     try:
-        trace = run(Attendant(on_start=view.start, on_step=view.step))
+        trace = run(UserPrompts(on_start=view.start, on_step=view.step))
     except KeyboardInterrupt:
         view.end()
-        click.get_current_context().exit(_INTERRUPTED)
+        click.get_current_context().exit(_EXIT_INTERRUPTED)
     view.end()
     click.get_current_context().exit(0 if trace.status == "done" else 1)
 
 
 @click.group()
 def trace() -> None:
-    """Look at what runs of `do` and `replay` did."""
+    """List and open the records of `do` and `replay`."""
 
 
 @trace.command("list")
-@click.option("--failed", is_flag=True, help="Only those that did not end as done.")
-@click.option("-n", "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True, help="How many.")
+@click.option("--failed", is_flag=True, help="Only runs that did not end as done.")
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(1, 10**9),
+    default=20,
+    show_default=True,
+    help="How many runs to list.",
+)
 @options.as_json
 def list_traces(failed: bool, limit: int, as_json: bool) -> None:
     """List the latest runs, newest first."""
     from itertools import islice
 
-    from macwright.agent.runner import own_traces
+    from macwright.agent.trace import user_trace_store
     from macwright.cli.output import show_json
-    from macwright.cli.views.agent import readable_traces, show_traces, summary
+    from macwright.cli.views.agent import readable_traces, show_traces, summarize
 
-    every = readable_traces(own_traces())
-    found = list(islice((each for each in every if not failed or each.status != "done"), limit))
+    traces = readable_traces(user_trace_store())
+    if failed:
+        traces = (each for each in traces if each.status != "done")
+    found = list(islice(traces, limit))
     if as_json:
-        show_json({"traces": [summary(each) for each in found]})
+        show_json({"traces": [summarize(each) for each in found]})
     else:
         show_traces(found)
 
@@ -105,15 +117,19 @@ def open_trace(trace: str, output: str | None) -> None:
     import os
     import webbrowser
 
-    from macwright.agent.runner import own_traces
-    from macwright.agent.trace import load_trace
-    from macwright.agent.trace_html import render
+    from macwright.agent.trace import load_trace, user_trace_store
+    from macwright.agent.trace_html import render_trace
     from macwright.core.files import expand_home, open_private
 
-    found = own_traces().locate(trace)
-    page = render(load_trace(found), found.parent)
-    path = expand_home(output).absolute() if output else found.with_name("trace.html")
-    with open(path, "x" if output else "w", encoding="utf-8", errors="replace", opener=open_private) as file:
+    trace_file = user_trace_store().locate(trace)
+    page = render_trace(load_trace(trace_file), trace_file.parent)
+    if output:
+        path = expand_home(output).absolute()
+        mode = "x"  # Never overwrite a file of the user's.
+    else:
+        path = trace_file.with_name("trace.html")
+        mode = "w"
+    with open(path, mode, encoding="utf-8", errors="replace", opener=open_private) as file:
         file.write(page)
     click.echo(os.fspath(path))
     if not output:
