@@ -1,6 +1,7 @@
-"""What the desktop tools share, and choosing the window that a call means."""
+"""`Desktop`, the service that the GUI tools share, and how it chooses the window that a call means."""
 
 import sys
+from collections.abc import Callable
 from functools import cached_property
 
 from macwright.core.errors import ToolError
@@ -13,12 +14,14 @@ from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.lock import DESKTOP_LOCK
 from macwright.gui.observe.observer import Observer
 from macwright.gui.observe.ref_store import RefStore
-from macwright.gui.observe.tree_walk import GRACE, WalkLimits
+from macwright.gui.observe.tree_walk import GRACE_FACTOR, WalkLimits
 from macwright.gui.results import DesktopWindow
 from macwright.gui.settings import GuiSettings
 from macwright.macos.process import ProcessRunner
 
-MASKED = "(masked)"
+MAX_CANDIDATES = 20
+"""How many possible matches an error lists."""
+_MASKED_TITLE = "(masked)"
 
 
 def native_platform(settings: GuiSettings, programs: ProcessRunner) -> Platform:
@@ -26,13 +29,19 @@ def native_platform(settings: GuiSettings, programs: ProcessRunner) -> Platform:
     if sys.platform == "darwin":
         from macwright.gui.driver.mac import MacPlatform
 
-        return MacPlatform(programs, GRACE * settings.desktop_query_ms / 1000)
+        return MacPlatform(programs, GRACE_FACTOR * settings.desktop_query_ms / 1000)
     from macwright.gui.driver.x11 import X11Platform
 
     return X11Platform()
 
 
 class Desktop:
+    """This computer's windows, with the means to observe them and to send them input.
+
+    An app in the setting `desktop_masked_apps` is masked: its windows are listed without their titles, and
+    can be neither observed nor used.
+    """
+
     def __init__(
         self, platform: Platform, settings: GuiSettings, folders: Folders, state: StateStore
     ) -> None:
@@ -54,64 +63,72 @@ class Desktop:
         return self.is_masked_app(window.app)
 
     def is_masked_app(self, app: str) -> bool:
-        """Spaces aside, so that a bundle id counts too."""
-        squeezed = ("".join(each.casefold().split()) for each in (app, *self.settings.desktop_masked_apps))
-        given, *masked = squeezed
-        return any(name in given for name in masked)
+        """Whether the name contains a masked app's. Spaces are ignored, so that a bundle id matches too."""
+        name = _without_case_or_spaces(app)
+        return any(_without_case_or_spaces(masked) in name for masked in self.settings.desktop_masked_apps)
 
     def describe(self, window: Window) -> DesktopWindow:
-        title = MASKED if self.is_masked(window) else window.title
+        """The window as results show it."""
         described = DesktopWindow(
             id=window.id,
             app=window.app,
-            title=title,
+            title=_MASKED_TITLE if self.is_masked(window) else window.title,
             frame=window.frame.rounded(),
             hidden=not window.on_screen,
         )
         return omit_empty(described)
 
     def current(self, window_id: int) -> Window | None:
-        return next((each for each in self.platform.windows() if each.id == window_id), None)
+        """The window as it is now, or None if it has closed."""
+        return next((window for window in self.platform.windows() if window.id == window_id), None)
 
     def choose(self, app: str | None, window: str | None) -> Window:
-        """The frontmost window that fits. Two apps that both fit are not guessed between."""
-        every = sorted(self.platform.windows(), key=lambda each: not each.on_screen)
-        found = every if app is None else _matching(every, app, [each.app for each in every], "pid")
+        """The frontmost window that matches. It is an error if several apps, or several titles, match."""
+        all_windows = sorted(self.platform.windows(), key=lambda each: not each.on_screen)
+        found = all_windows
+        if app is not None:
+            found = _matching(found, app, lambda each: (each.app, each.pid))
         if window is not None:
-            titles = ["" if self.is_masked(each) else each.title for each in found]
-            found = _matching(found, window, titles, "id")
-        candidates = [self.describe(each) for each in found or every][:20]
+            found = _matching(found, window, lambda each: ("" if self.is_masked(each) else each.title, each.id))
+        candidates = [self.describe(each) for each in found or all_windows][:MAX_CANDIDATES]
         if not found:
-            cause = (
-                f"No window matches {' '.join(repr(each) for each in (app, window) if each)}."
-                if every
-                else "No window is open."
-            )
+            wanted = " ".join(repr(name) for name in (app, window) if name)
+            cause = f"No window matches {wanted}." if all_windows else "No window is open."
             remedy = "Choose one of the `candidates`, or launch the app with desktop_window."
             raise ToolError("not_found", cause, remedy, candidates=candidates)
         if (window and len(found) > 1) or (app and len({each.app for each in found}) > 1):
-            raise ToolError(
-                "ambiguous",
-                f"{len(found)} windows match.",
-                "Give one's id as `window`.",
-                candidates=candidates,
-            )
+            cause = f"{len(found)} windows match."
+            raise ToolError("ambiguous", cause, "Give one's id as `window`.", candidates=candidates)
         return self.unmasked(found[0])
 
     def unmasked(self, window: Window) -> Window:
+        """Return the window, or raise `denied` if its app is masked."""
         if self.is_masked(window):
-            cause = (
-                f"{window.app} is in the setting `desktop_masked_apps`, so it can be neither seen nor used."
-            )
-            raise ToolError("denied", cause, "Only the user can change that.")
+            raise masked_app_error(window.app)
         return window
 
 
-def _matching(windows: list[Window], wanted: str, names: list[str], number: str) -> list[Window]:
-    wanted, named = (
-        wanted.casefold(),
-        [(each, name.casefold()) for each, name in zip(windows, names, strict=True)],
-    )
-    exact = [each for each, name in named if wanted in (name, str(getattr(each, number)))]
-    # The id of a window that has closed must not pass for part of some title.
-    return exact or [each for each, name in named if wanted in name and not wanted.isdecimal()]
+def masked_app_error(app: str) -> ToolError:
+    cause = f"{app} is in the setting `desktop_masked_apps`, so it can be neither seen nor used."
+    return ToolError("denied", cause, "Ask the user to do this, or to change that setting.")
+
+
+def _matching(
+    windows: list[Window], wanted: str, name_and_number: Callable[[Window], tuple[str, int]]
+) -> list[Window]:
+    """The windows whose name or number is `wanted`. Failing that, those whose name contains it."""
+    wanted = wanted.casefold()
+    exact = []
+    partial = []
+    for window in windows:
+        name, number = name_and_number(window)
+        if wanted in (name.casefold(), str(number)):
+            exact.append(window)
+        # The id of a window that has closed must not pass for part of some title.
+        elif wanted in name.casefold() and not wanted.isdecimal():
+            partial.append(window)
+    return exact or partial
+
+
+def _without_case_or_spaces(name: str) -> str:
+    return "".join(name.casefold().split())

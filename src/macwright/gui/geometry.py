@@ -1,4 +1,4 @@
-"""Rectangles, and the one mapping between screen, image and normalised coordinates.
+"""Rectangles, and the one transform between screen, image and normalised coordinates.
 
 Screen coordinates are points from the top left of the main display, and may be negative. A picture is kept
 with the rectangle that it shows, which is all that Retina, mixed displays, crops and scaling need.
@@ -10,6 +10,8 @@ Point = tuple[float, float]
 
 
 class Rect(NamedTuple):
+    """A rectangle, by its top left corner and its size."""
+
     x: float
     y: float
     width: float
@@ -17,10 +19,12 @@ class Rect(NamedTuple):
 
     @classmethod
     def between(cls, left: float, top: float, right: float, bottom: float) -> "Rect":
+        """The rectangle with these edges. It is empty if they are the wrong way round."""
         return cls(left, top, max(0, right - left), max(0, bottom - top))
 
     @property
     def edges(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
         return self.x, self.y, self.x + self.width, self.y + self.height
 
     @property
@@ -32,25 +36,34 @@ class Rect(NamedTuple):
         return self.at(0.5, 0.5)
 
     def at(self, across: float, down: float) -> Point:
-        """From normalised coordinates."""
+        """The point at these fractions of its width and height."""
         return self.x + across * self.width, self.y + down * self.height
 
     def contains(self, point: Point) -> bool:
         return self.x <= point[0] < self.x + self.width and self.y <= point[1] < self.y + self.height
 
     def intersection(self, other: "Rect") -> "Rect":
-        mine, theirs = self.edges, other.edges
-        return Rect.between(*map(max, mine[:2], theirs[:2]), *map(min, mine[2:], theirs[2:]))
+        return Rect.between(
+            max(self.x, other.x),
+            max(self.y, other.y),
+            min(self.x + self.width, other.x + other.width),
+            min(self.y + self.height, other.y + other.height),
+        )
 
     def union(self, other: "Rect") -> "Rect":
-        mine, theirs = self.edges, other.edges
-        return Rect.between(*map(min, mine[:2], theirs[:2]), *map(max, mine[2:], theirs[2:]))
+        """The smallest rectangle that holds both."""
+        return Rect.between(
+            min(self.x, other.x),
+            min(self.y, other.y),
+            max(self.x + self.width, other.x + other.width),
+            max(self.y + self.height, other.y + other.height),
+        )
 
     def padded(self, margin: float) -> "Rect":
         return Rect(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
-    def rim(self, reach: float) -> list["Rect"]:
-        """A strip along each side."""
+    def border_strips(self, reach: float) -> list["Rect"]:
+        """A strip along each side, which extends `reach` both inwards and outwards."""
         left, top, right, bottom = self.edges
         sides = [Rect(left, y, self.width, 0) for y in (top, bottom)]
         sides += [Rect(x, top, 0, self.height) for x in (left, right)]
@@ -61,6 +74,8 @@ class Rect(NamedTuple):
 
 
 class ImageTransform(NamedTuple):
+    """Converts between screen points and the pixels of an image that shows a rectangle of the screen."""
+
     shows: Rect
     pixels: tuple[int, int]
 
@@ -68,13 +83,16 @@ class ImageTransform(NamedTuple):
         return self.shows.at(point[0] / self.pixels[0], point[1] / self.pixels[1])
 
     def to_image(self, point: Point) -> Point:
-        (x, y, width, height), (across, down) = self.shows, self.pixels
+        x, y, width, height = self.shows
+        across, down = self.pixels
         return (point[0] - x) * across / width, (point[1] - y) * down / height
 
     def box(self, rect: Rect) -> tuple[int, int, int, int]:
-        """In whole pixels, as Pillow takes it."""
-        (left, top), (right, bottom) = self.to_image(rect.edges[:2]), self.to_image(rect.edges[2:])
+        """A screen rectangle's edges in whole pixels, as Pillow takes them."""
+        left, top = self.to_image(rect.edges[:2])
+        right, bottom = self.to_image(rect.edges[2:])
         return round(left), round(top), round(right), round(bottom)
 
     def rect(self, box: tuple[float, float, float, float]) -> Rect:
+        """The screen rectangle of a box in pixels."""
         return Rect.between(*self.to_screen(box[:2]), *self.to_screen(box[2:]))

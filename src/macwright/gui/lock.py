@@ -1,2 +1,4 @@
+"""The desktop lock's name, on its own so that other toolsets can take the lock without loading a driver."""
+
 DESKTOP_LOCK = "desktop"
-"""The name of the lock that is held by whatever types, clicks or depends on which window is in front."""
+"""Held by whatever types, clicks or depends on which window is in front."""

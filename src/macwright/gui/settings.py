@@ -1,3 +1,5 @@
+"""The `desktop_*` settings. docs/configuration.md describes each."""
+
 from typing import Annotated
 
 from pydantic import Field

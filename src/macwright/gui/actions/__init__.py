@@ -1,1 +1,1 @@
-"""Finding a target, acting on it, and observing what came of that."""
+"""Acting on a target: clicking, typing, choosing menu items and arranging windows."""

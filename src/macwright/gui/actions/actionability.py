@@ -1,4 +1,8 @@
-"""The two ways to act: ask an element, or send real input to a window that is sure to get it."""
+"""The checks before an action, and the two ways to act.
+
+An accessibility action goes straight to an element. Real input goes to whichever window has the keyboard or
+lies under the pointer, so it is sent only once the target is known to be the one that would get it.
+"""
 
 from dataclasses import replace
 
@@ -6,45 +10,50 @@ import xa11y
 
 from macwright.core.clock import Clock
 from macwright.core.context import CallContext
-from macwright.core.errors import ToolError
+from macwright.core.errors import ToolError, busy_error
 from macwright.core.pictures import encode_picture, save_picture
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.accessibility import Node, run_in_daemon_thread
+from macwright.gui.driver.accessibility import Node, start_query
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
+from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.tree_walk import TOO_SLOW
-from macwright.gui.targets import Target, in_the_way
+from macwright.gui.targets import Target, find_obstruction
 from macwright.gui.verify.capture import wait_until_stable
 
 _ANSWER_SECONDS = 1.0
 _RAISE_SECONDS = 2.0
-_AX_UNSUPPORTED = ("-25205", "-25206", "-25208")
+_HOVER_QUIET_SECONDS = 0.1
+_HOVER_TIMEOUT_SECONDS = 1
+_AX_UNSUPPORTED_CODES = ("-25205", "-25206", "-25208")
+"""macOS's errors for an attribute, an action and a function that an element does not support."""
 
 until = Clock().until
 
 
 def try_accessibility_action(node: Node, action: str, *arguments: object) -> bool:
-    """False only if the element surely did nothing, so that another way is safe to try."""
+    """Ask an element to act. False only if it surely did nothing, so that another way is safe to try."""
     if node.handle is None:
         return False
     try:
-        run_in_daemon_thread(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
+        start_query(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
     except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError):
         return False
     except xa11y.PlatformError as error:
-        return not any(number in str(error) for number in _AX_UNSUPPORTED)
+        return not any(code in str(error) for code in _AX_UNSUPPORTED_CODES)
     except (TimeoutError, xa11y.XA11yError):
         pass  # An action that opens a dialog may not answer until that closes.
     return True
 
 
 def owns_point(platform: Platform, window: Window, point: Point) -> bool:
+    """Whether a click at the point would reach this window, and not something over it."""
     is_covered = any(rect.contains(point) for rect in platform.covering(window))
     return not is_covered and platform.overlay_at(point) in (None, window.pid)
 
 
 def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: Point) -> bool:
-    """True if it had to be raised. Refuses unless it then has the keyboard and nothing covers the points."""
+    """Make sure that the window has the keyboard and nothing covers the points. True if it was raised."""
     platform = desktop.platform
 
     def is_ready() -> bool:
@@ -58,51 +67,54 @@ def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: 
     try_accessibility_action(desktop.observer.root_of(window), "activate")
     if not until(is_ready, _RAISE_SECONDS, call):
         cause = f"{window.title or window.app} did not come forward, or is covered there. No input was sent."
-        raise ToolError("busy", cause, "A dialog may be open: see desktop_list_apps.")
+        raise busy_error(cause, "A dialog may be open: find it with desktop_list_apps.", retryable=False)
     return True
 
 
 def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points: Point) -> Target:
-    """The target, with its window in front, as that window looks from there."""
+    """Bring the target's window forward, move the pointer to the first point, and check that input can land.
+
+    Returns the target, observed again if that may have changed what its window shows.
+    """
     window = target.observation.window
     if target.observation.root.unread == TOO_SLOW and not desktop.ref_store.was_recently_opened(window.id):
-        cause = (
-            f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
-        )
-        raise ToolError("busy", cause, "Wait for it to recover.")
+        cause = f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
+        raise busy_error(cause, "Wait for it to recover, then try again.", retryable=True)
     if not all(map(desktop.platform.shows, points)):
-        raise ToolError(
-            "not_found", "That is off the screen. No input was sent.", "Move or resize the window."
-        )
+        cause = "That is off the screen. No input was sent."
+        raise ToolError("not_found", cause, "Move or resize the window.")
     was_raised = bring_forward(desktop, window, call, *points)
     if points:
         desktop.input.move(points[0])
-    if was_raised or points:
-        wait_until_stable(desktop, window.id, call, 0.1, 1)  # For the hover and focus effects to be over.
+    if was_raised or points:  # Let hover and focus effects end, so that they do not count as a change.
+        wait_until_stable(desktop, window.id, call, _HOVER_QUIET_SECONDS, _HOVER_TIMEOUT_SECONDS)
     now = desktop.current(window.id)
     if now is None or now.frame != window.frame or bring_forward(desktop, window, call, *points):
-        raise ToolError(
-            "stale_ref", "The window moved or lost the front just now. No input was sent.", "Try again."
-        )
+        cause = "The window moved or lost the front just now. No input was sent."
+        raise ToolError("stale_ref", cause, "Try again.")
     if points and desktop.settings.desktop_debug:
-        _save_click(desktop, target, points[0], call)
-    item = target.item if points and target.item and target.item.node.handle else None
-    if not (was_raised or item):
+        _save_debug_picture(desktop, target.observation, points[0], call)
+    pointed_at = target.item if points and target.item and target.item.node.handle else None
+    if not (was_raised or pointed_at):
         return target
     # Raising a window or pointing into it can rearrange what it shows.
     observation = desktop.observer.observe(now, call)
-    if item and not any(
-        each.ref == item.ref and each.node.frame and each.node.frame.contains(points[0])
-        for each in observation.items
-    ):
-        raise ToolError("stale_ref", f"`{item.ref}` moved just now. No input was sent.", "Try again.")
-    if item and (other := in_the_way(observation, item.ref, points[0])):
-        cause = f"{other.line()} may be over `{item.ref}`. No input was sent."
-        raise ToolError("busy", cause, "Close that, or scroll the target into view.")
+    if pointed_at:
+        _require_under_pointer(observation, pointed_at.ref, points[0])
     return replace(target, observation=observation)
 
 
-def _save_click(desktop: Desktop, target: Target, point: Point, call: CallContext) -> None:
-    screenshot, _ = desktop.observer.picture(target.observation.window, target.observation.passwords, call)
+def _require_under_pointer(observation: WindowObservation, ref: str, point: Point) -> None:
+    if not any(item.ref == ref and item.node.contains(point) for item in observation.items):
+        raise ToolError("stale_ref", f"`{ref}` moved just now. No input was sent.", "Try again.")
+    if obstruction := find_obstruction(observation, ref, point):
+        cause = f"{obstruction.line()} may be over `{ref}`. No input was sent."
+        raise busy_error(cause, "Close that, or scroll the target into view.", retryable=False)
+
+
+def _save_debug_picture(
+    desktop: Desktop, observation: WindowObservation, point: Point, call: CallContext
+) -> None:
+    screenshot, _ = desktop.observer.picture(observation.window, observation.passwords, call)
     picture = encode_picture(screenshot.marked(point).image, max(screenshot.image.size), lossless=True)
     save_picture(picture, desktop.debug_folder)

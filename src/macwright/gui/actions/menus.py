@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from macwright.core.context import CallContext
-from macwright.core.errors import Code, ToolError
+from macwright.core.errors import Code, ToolError, busy_error
+from macwright.core.results import omit_empty
 from macwright.gui.actions.actionability import (
     bring_forward,
     ready_for_input,
@@ -12,90 +13,106 @@ from macwright.gui.actions.actionability import (
     until,
 )
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.accessibility import Node, children_of, node_of, run_in_daemon_thread
-from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.driver.accessibility import Node, children_of, node_of, start_query
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target
 from macwright.gui.verify.verifier import ActionVerifier
 
 _READ_SECONDS = 5
+_OPEN_SECONDS = 2
 
 
 def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallContext) -> DesktopActionResult:
+    """Choose an item from the window's own menu bar, or else from the screen's, as on a Mac."""
     window = target.observation.window
-    bar = next((node for node in descendants(target.observation.root) if node.role == "menu_bar"), None)
-    is_in_window = bar is not None
-    if bar is None:
-        bring_forward(desktop, window, call)
-        bar = (element := desktop.platform.menu_bar(window.pid)) and node_of(element)
-    if bar is None:
-        raise ToolError(
-            "not_found", f"{window.app} shows no menu bar.", "Use its keyboard shortcut, or click."
-        )
-    node, entries = bar, _entries(bar)
-    for name in path:
-        found = [each for each in entries if _plain(each.name) == _plain(name)]
+    for node in descendants(target.observation.root):
+        if node.role == "menu_bar":
+            _find_item(node, path)  # So that a wrong path fails before any menu is opened.
+            return _click_through(desktop, target, node, path, call)
+    bring_forward(desktop, window, call)
+    menu_bar = desktop.platform.menu_bar(window.pid)
+    if menu_bar is None:
+        cause = f"{window.app} shows no menu bar."
+        raise ToolError("not_found", cause, "Use its keyboard shortcut, or click.")
+    item = _find_item(node_of(menu_bar), path)
+    verifier = ActionVerifier(desktop, target, call)
+    with call.side_effect() as attempt:
+        if not try_accessibility_action(item, "press"):
+            attempt.did_nothing()
+            raise ToolError("unsupported", f"{item.name} cannot be pressed.", "Click the menu open instead.")
+    return verifier.report("accessibility")
+
+
+def _find_item(menu_bar: Node, path: Sequence[str]) -> Node:
+    """The enabled item at the end of the path. An error lists the entries where the path went wrong."""
+    node = menu_bar
+    entries = _entries(node)
+    for title in path:
+        found = _with_title(entries, title)
         if len(found) != 1:
-            cause = f"{len(found)} items of {node.name or 'the menu bar'} are called {name!r}."
+            cause = f"{len(found)} items of {node.name or 'the menu bar'} are called {title!r}."
             code: Code = "ambiguous" if found else "not_found"
-            raise ToolError(code, cause, "Give one of the `candidates`.", candidates=_listed(entries))
-        node, entries = found[0], _entries(found[0])
+            raise ToolError(code, cause, "Give one of the `candidates`.", candidates=_candidates(entries))
+        node = found[0]
+        entries = _entries(node)
     if entries:
         cause = f"{node.name or 'The menu bar'} holds several items, so nothing was chosen."
-        raise ToolError(
-            "ambiguous", cause, "Add one of the `candidates` to the path.", candidates=_listed(entries)
-        )
+        remedy = "Add one of the `candidates` to the path."
+        raise ToolError("ambiguous", cause, remedy, candidates=_candidates(entries))
     if "disabled" in node.states:
         raise ToolError("unsupported", f"{node.name} is disabled.", "Open or select what it acts on first.")
-    if is_in_window:
-        return _click_through(desktop, target, bar, path, call)
-    watch, call.may_have_acted = ActionVerifier(desktop, target, call), True
-    if not try_accessibility_action(node, "press"):
-        call.may_have_acted = False
-        raise ToolError("unsupported", f"{node.name} cannot be pressed.", "Click the menu open instead.")
-    return watch.report("accessibility")
+    return node
 
 
 def _click_through(
-    desktop: Desktop, target: Target, bar: Node, path: Sequence[str], call: CallContext
+    desktop: Desktop, target: Target, menu_bar: Node, path: Sequence[str], call: CallContext
 ) -> DesktopActionResult:
-    """Asked to press an item that opens a dialog, GTK stops answering until that dialog closes."""
-    watch, node = ActionVerifier(desktop, ready_for_input(desktop, target, call), call), bar
-
-    def showing(name: str) -> list[Node]:
-        return [each for each in _entries(node) if _plain(each.name) == _plain(name) and each.visible]
-
-    for name in path:
-        if not until(partial(showing, name), 2, call):
+    """Click each title in turn. Asked to press an item that opens a dialog, GTK would stop answering."""
+    window = target.observation.window
+    verifier = ActionVerifier(desktop, ready_for_input(desktop, target, call), call)
+    node = menu_bar
+    for title in path:
+        if not until(partial(_visible_entries, node, title), _OPEN_SECONDS, call):
             desktop.input.press("Escape", [])
-            raise ToolError("not_found", f"{name!r} did not come into view.", "Observe the window.")
-        if not desktop.platform.has_keyboard(target.observation.window):
-            raise ToolError("busy", "Another window came to the front while the menu was open.", "")
-        node, call.may_have_acted = showing(name)[0], True
-        desktop.input.click(Target(target.observation, OutlineItem(node, 0, "")).point)
-    return watch.report("pointer")
+            raise ToolError("not_found", f"{title!r} did not come into view.", "Observe the window.")
+        if not desktop.platform.has_keyboard(window):
+            cause = "Another window came to the front while the menu was open."
+            remedy = "Find it with desktop_list_apps and deal with it, then choose the item again."
+            raise busy_error(cause, remedy, retryable=False)
+        node = _visible_entries(node, title)[0]
+        with call.side_effect():
+            desktop.input.click((node.frame or window.frame).centre)
+    return verifier.report("pointer")
 
 
 def _entries(node: Node) -> list[Node]:
+    """The named items directly under a menu bar, a menu or an item that has a submenu."""
     try:
-        children = run_in_daemon_thread(lambda: children_of(node)).result(_READ_SECONDS)
+        children = start_query(lambda: children_of(node)).result(_READ_SECONDS)
     except TimeoutError:
         raise ToolError("timeout", "The app's menus did not answer.", "Wait for it to recover.") from None
-    # A Mac puts a nameless menu between an item and its entries.
-    return [
-        each
-        for child in children
-        for each in (_entries(child) if child.role == "menu" else [child])
-        if each.name
-    ]
+    entries = []
+    for child in children:
+        if child.role == "menu":  # A Mac puts a nameless menu between an item and its entries.
+            entries += _entries(child)
+        elif child.name:
+            entries.append(child)
+    return entries
 
 
-def _listed(entries: list[Node]) -> list[dict[str, object]]:
-    return [
-        {"name": each.name, **({"disabled": True} if "disabled" in each.states else {})} for each in entries
-    ]
+def _visible_entries(node: Node, title: str) -> list[Node]:
+    return [entry for entry in _with_title(_entries(node), title) if entry.visible]
 
 
-def _plain(name: str) -> str:
-    return name.strip().casefold().rstrip(".…")
+def _with_title(entries: list[Node], title: str) -> list[Node]:
+    wanted = _without_case_or_ellipsis(title)
+    return [entry for entry in entries if _without_case_or_ellipsis(entry.name) == wanted]
+
+
+def _candidates(entries: list[Node]) -> list[dict[str, object]]:
+    return [omit_empty({"name": entry.name, "disabled": "disabled" in entry.states}) for entry in entries]
+
+
+def _without_case_or_ellipsis(title: str) -> str:
+    return title.strip().casefold().rstrip(".…")

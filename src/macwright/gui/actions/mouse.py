@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from macwright.core.context import CallContext
-from macwright.core.errors import ToolError
+from macwright.core.errors import busy_error
 from macwright.gui.actions.actionability import owns_point, ready_for_input, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
@@ -13,7 +13,7 @@ from macwright.gui.targets import Target, require_enabled
 from macwright.gui.verify.verifier import ActionVerifier
 
 # For other roles, pressing is not what a click does: it may open a row, or submit a field.
-_PRESSED = ("button", "check_box", "radio_button", "switch", "link")
+_PRESSABLE_ROLES = ("button", "check_box", "radio_button", "switch", "link")
 
 
 def click(
@@ -26,41 +26,46 @@ def click(
     *,
     may_press: bool,
 ) -> DesktopActionResult:
-    held, node = desktop.input.modifiers(modifiers), require_enabled(target)
-    if may_press and node and node.role in _PRESSED and (button, count, held) == ("left", 1, []):
-        watch, call.may_have_acted = ActionVerifier(desktop, target, call), True
-        if try_accessibility_action(node, "press") or try_accessibility_action(node, "toggle"):
-            return watch.report("accessibility")
-        call.may_have_acted = False
+    """Click the target. With `may_press`, a plain click on a button is tried as an accessibility action."""
+    held = desktop.input.modifiers(modifiers)
+    node = require_enabled(target)
+    is_plain_click = button == "left" and count == 1 and not held
+    if may_press and is_plain_click and node and node.role in _PRESSABLE_ROLES:
+        verifier = ActionVerifier(desktop, target, call)
+        with call.side_effect() as attempt:
+            if try_accessibility_action(node, "press") or try_accessibility_action(node, "toggle"):
+                return verifier.report("accessibility")
+            attempt.did_nothing()
     point = target.point
     target = ready_for_input(desktop, target, call, point)
     fields = (item.node for item in target.observation.items if item.node.role in EDITABLE_ROLES)
-    is_on_field = any(field.frame and field.frame.contains(point) for field in fields)
-    watch = ActionVerifier(desktop, target, call, focus_counts=is_on_field)
-    call.may_have_acted = True
-    desktop.input.click(point, button, count, held)
-    return watch.report("pointer")
+    is_on_field = any(field.contains(point) for field in fields)
+    verifier = ActionVerifier(desktop, target, call, focus_counts=is_on_field)
+    with call.side_effect():
+        desktop.input.click(point, button, count, held)
+    return verifier.report("pointer")
 
 
-def scroll(
-    desktop: Desktop, target: Target, across: int, down: int, call: CallContext
-) -> DesktopActionResult:
+def scroll(desktop: Desktop, target: Target, across: int, down: int, call: CallContext) -> DesktopActionResult:
     point = target.point
     target = ready_for_input(desktop, target, call, point)
-    watch = ActionVerifier(desktop, Target(target.observation, None, point), call)
-    call.may_have_acted = True
-    desktop.input.scroll(point, across, down)
-    return watch.report("pointer")
+    verifier = ActionVerifier(desktop, Target(target.observation, given_point=point), call)
+    with call.side_effect():
+        desktop.input.scroll(point, across, down)
+    return verifier.report("pointer")
 
 
-def drag(desktop: Desktop, target: Target, destination: Target, call: CallContext) -> DesktopActionResult:
-    start, end, window = target.point, destination.point, destination.observation.window
-    is_within = window.id == target.observation.window.id
-    target = ready_for_input(desktop, target, call, start, *([end] if is_within else []))
-    if not owns_point(desktop.platform, window, end):
+def drag(desktop: Desktop, source: Target, destination: Target, call: CallContext) -> DesktopActionResult:
+    start = source.point
+    end = destination.point
+    drop_window = destination.observation.window
+    is_same_window = drop_window.id == source.observation.window.id
+    points = (start, end) if is_same_window else (start,)
+    source = ready_for_input(desktop, source, call, *points)
+    if not owns_point(desktop.platform, drop_window, end):
         cause = "Another window covers the place to drop on. No input was sent."
-        raise ToolError("busy", cause, "Move the windows apart with desktop_window.")
-    watch = ActionVerifier(desktop, Target(target.observation, None, end), call)
-    call.may_have_acted = True
-    desktop.input.drag(start, end)
-    return watch.report("pointer")
+        raise busy_error(cause, "Move the windows apart with desktop_window.", retryable=False)
+    verifier = ActionVerifier(desktop, Target(source.observation, given_point=end), call)
+    with call.side_effect():
+        desktop.input.drag(start, end)
+    return verifier.report("pointer")

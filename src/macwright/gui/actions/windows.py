@@ -6,7 +6,7 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Outcome, omit_empty
 from macwright.gui.actions.actionability import bring_forward, try_accessibility_action, until
-from macwright.gui.desktop import Desktop
+from macwright.gui.desktop import Desktop, masked_app_error
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
 from macwright.gui.results import WindowActionResult
@@ -23,8 +23,7 @@ def launch(desktop: Desktop, app: str, call: CallContext) -> WindowActionResult:
     platform = desktop.platform
     old_ids = {window.id for window in platform.windows()}
     if desktop.is_masked_app(app):
-        cause = f"{app} is in the setting `desktop_masked_apps`."
-        raise ToolError("denied", cause, "Only the user can change that.")
+        raise masked_app_error(app)
     name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
 
     def find_window() -> Window | None:

@@ -1,1 +1,1 @@
-"""The edge: xa11y, and the little that it lacks on each system. Nothing above here knows the platform."""
+"""The adapters: xa11y, and the little that it lacks on each system. No other code knows the platform."""

@@ -1,4 +1,4 @@
-"""macOS, through PyObjC. It has never run there: the tests hold its calls against the bindings' metadata."""
+"""The macOS driver. It has never run on a Mac: the tests check its calls against PyObjC's metadata."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,27 +22,32 @@ from macwright.macos.process import ProcessRunner
 
 # xa11y presses keys by their places on a US keyboard. This is that keyboard, by key code.
 _US_KEYS = "asdfhgzxcv\0bqweryt123465=97-80]ou[ip\0lj'k;\\,/nm.\0\0`"
-_DOCK_LAYER, _MENU_LAYER = 20, 101
-_SMALLEST_WINDOW = 40
-_CONCEALED = "org.nspasteboard.ConcealedType"
+_DOCK_LAYER = 20
+_MENU_LAYER = 101
+_MIN_WINDOW_POINTS = 40
+_OPEN_SECONDS = 30
+_BUNDLE_ID = re.compile(r"[\w-]+(\.[\w-]+){2,}")
+_CONCEALED_TYPE = "org.nspasteboard.ConcealedType"
 
 
 class MacPlatform(Xa11yPlatform):
+    """The `Platform` for macOS, through xa11y and PyObjC."""
+
     command_key = "Meta"
     devices = MacDevices()
 
-    def __init__(self, programs: ProcessRunner, longest_wait: float) -> None:
+    def __init__(self, programs: ProcessRunner, timeout: float) -> None:
         self._programs = programs
         # Only on the system-wide element does this cover every element in the process.
         ApplicationServices.AXUIElementSetMessagingTimeout(
-            ApplicationServices.AXUIElementCreateSystemWide(), longest_wait
+            ApplicationServices.AXUIElementCreateSystemWide(), timeout
         )
 
     def windows(self) -> list[Window]:
         return [
             window
-            for layer, window in _listed()
-            if 0 <= layer < _DOCK_LAYER and min(window.frame[2:]) >= _SMALLEST_WINDOW
+            for layer, window in _windows_with_layers()
+            if 0 <= layer < _DOCK_LAYER and min(window.frame.width, window.frame.height) >= _MIN_WINDOW_POINTS
         ]
 
     def has_keyboard(self, window: Window) -> bool:
@@ -54,17 +59,22 @@ class MacPlatform(Xa11yPlatform):
             focused = _frame(_attribute(app, "AXFocusedWindow"))
         own = [each for each in self.windows() if each.pid == window.pid]
         front = next((each for each in own if not each.floats), None)
-        keyed = next((each for each in own if focused and each.frame.rounded() == focused.rounded()), front)
+        with_focused_frame = (each for each in own if focused and each.frame.rounded() == focused.rounded())
+        key_window = next(with_focused_frame, front)
+        if key_window is None:
+            return False
+        if key_window.id == window.id:
+            return True
         # A sheet is a window of its own here, while the app may name its parent as the focused one.
-        is_sheet = (
-            front and keyed and front.id == window.id and keyed.frame.intersection(front.frame) == front.frame
-        )
-        return bool(is_sheet or (keyed and keyed.id == window.id))
+        if front is None or front.id != window.id:
+            return False
+        return key_window.frame.intersection(front.frame) == front.frame
 
     def focused_text(self) -> str | None:
         with objc.autorelease_pool():
             focused = _attribute(ApplicationServices.AXUIElementCreateSystemWide(), "AXFocusedUIElement")
-            return None if (value := _attribute(focused, "AXValue")) is None else str(value)
+            value = _attribute(focused, "AXValue")
+            return None if value is None else str(value)
 
     def activate(self, window: Window, call: CallContext) -> None:
         with objc.autorelease_pool():
@@ -73,7 +83,7 @@ class MacPlatform(Xa11yPlatform):
 
     def covering(self, window: Window) -> list[Rect]:
         above: list[Rect] = []
-        for layer, each in _listed():
+        for layer, each in _windows_with_layers():
             if each.id == window.id:
                 return [rect for rect in above if rect.intersection(window.frame).area]
             if 0 <= layer < _DOCK_LAYER or (layer == _MENU_LAYER and each.pid != window.pid):
@@ -81,14 +91,14 @@ class MacPlatform(Xa11yPlatform):
         return [window.frame]
 
     def overlay_at(self, point: Point) -> int | None:
-        """The Dock and banners have windows as large as the screen, so only a hit test can tell."""
+        """Use a hit test, because the Dock and banners have windows as large as the screen."""
         with objc.autorelease_pool():
             screen = ApplicationServices.AXUIElementCreateSystemWide()
             failed, hit = ApplicationServices.AXUIElementCopyElementAtPosition(
                 screen, point[0], point[1], None
             )
             pid = None if failed else _pid(hit)
-        overlays = (each for layer, each in _listed() if layer >= _DOCK_LAYER and each.frame.contains(point))
+        overlays = (each for layer, each in _windows_with_layers() if layer >= _DOCK_LAYER and each.frame.contains(point))
         return pid if any(each.pid == pid for each in overlays) else None
 
     def shows(self, point: Point) -> bool:
@@ -113,8 +123,8 @@ class MacPlatform(Xa11yPlatform):
             return not ApplicationServices.AXUIElementSetAttributeValue(app, "AXManualAccessibility", True)
 
     def launch(self, app: str, call: CallContext) -> None:
-        option = "-b" if re.fullmatch(r"[\w-]+(\.[\w-]+){2,}", app) else "-a"
-        if self._programs.run("open", [option, app], call, timeout=30).status != 0:
+        option = "-b" if _BUNDLE_ID.fullmatch(app) else "-a"
+        if self._programs.run("open", [option, app], call, timeout=_OPEN_SECONDS).status != 0:
             raise ToolError("not_found", f"No app called {app!r} could be opened.", "Check its name.")
 
     def pid_of(self, bundle_id: str) -> int | None:
@@ -126,29 +136,28 @@ class MacPlatform(Xa11yPlatform):
         return app is not None and bool(app.terminate())
 
     def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
-        """On a French keyboard, the place of a US `a` is `q`, so select-all would quit the app."""
+        """Ask the layout what each key gives. In a French one the US `a` is `q`, so cmd+a would quit."""
         unshifted = Quartz.kCGEventFlagMaskCommand if "Meta" in modifiers else 0
         for flags in (unshifted, Quartz.kCGEventFlagMaskShift):
-            for code, american in enumerate(_US_KEYS):
+            for code, us_key in enumerate(_US_KEYS):
                 event = Quartz.CGEventCreateKeyboardEvent(None, code, True)
                 Quartz.CGEventSetFlags(event, flags)
-                if american != "\0" and AppKit.NSEvent.eventWithCGEvent_(event).characters() == character:
-                    return american, flags != unshifted
+                if us_key != "\0" and AppKit.NSEvent.eventWithCGEvent_(event).characters() == character:
+                    return us_key, flags != unshifted
         cause = f"No key of this keyboard layout gives {character!r}, with or without Shift."
         raise ToolError("unsupported", cause, "Use desktop_menu, or desktop_type.")
 
     def clipboard_is_secret(self) -> bool:
         with objc.autorelease_pool():
-            return _CONCEALED in (AppKit.NSPasteboard.generalPasteboard().types() or ())
+            return _CONCEALED_TYPE in (AppKit.NSPasteboard.generalPasteboard().types() or ())
 
     def clipboard_text(self) -> str:
         with objc.autorelease_pool():
-            return str(
-                AppKit.NSPasteboard.generalPasteboard().stringForType_(AppKit.NSPasteboardTypeString) or ""
-            )
+            pasteboard = AppKit.NSPasteboard.generalPasteboard()
+            return str(pasteboard.stringForType_(AppKit.NSPasteboardTypeString) or "")
 
     def set_clipboard_text(self, text: str, *, borrowed: bool = False) -> None:
-        marks = {_CONCEALED: b""} if borrowed else {}
+        marks = {_CONCEALED_TYPE: b""} if borrowed else {}
         _write_clipboard([{AppKit.NSPasteboardTypeString: text.encode(), **marks}])
 
     def save_clipboard(self) -> Callable[[], None]:
@@ -175,13 +184,14 @@ def _pid(element: Any) -> int | None:
 
 
 def _frame(element: Any) -> Rect | None:
-    if (value := _attribute(element, "AXFrame")) is None:
+    value = _attribute(element, "AXFrame")
+    if value is None:
         return None
     is_rect, rect = ApplicationServices.AXValueGetValue(value, ApplicationServices.kAXValueTypeCGRect, None)
     return Rect(*rect[0], *rect[1]) if is_rect else None
 
 
-def _listed() -> list[tuple[int, Window]]:
+def _windows_with_layers() -> list[tuple[int, Window]]:
     """The windows on this desktop, front to back, with their layers."""
     with objc.autorelease_pool():
         listed = Quartz.CGWindowListCopyWindowInfo(
@@ -194,23 +204,23 @@ def _listed() -> list[tuple[int, Window]]:
         ]
 
 
-def _window(facts: Any) -> Window:
-    bounds = facts[Quartz.kCGWindowBounds]
+def _window(info: Any) -> Window:
+    bounds = info[Quartz.kCGWindowBounds]
     return Window(
-        int(facts[Quartz.kCGWindowNumber]),
-        int(facts[Quartz.kCGWindowOwnerPID]),
-        str(facts.get(Quartz.kCGWindowOwnerName, "")),
-        str(facts.get(Quartz.kCGWindowName, "")),
+        int(info[Quartz.kCGWindowNumber]),
+        int(info[Quartz.kCGWindowOwnerPID]),
+        str(info.get(Quartz.kCGWindowOwnerName, "")),
+        str(info.get(Quartz.kCGWindowName, "")),
         Rect(*(float(bounds[side]) for side in ("X", "Y", "Width", "Height"))),
-        floats=facts[Quartz.kCGWindowLayer] > 0,
+        floats=info[Quartz.kCGWindowLayer] > 0,
     )
 
 
 def _write_clipboard(items: list[dict[str, bytes]]) -> None:
     with objc.autorelease_pool():
         written = [AppKit.NSPasteboardItem.alloc().init() for _ in items]
-        for item, forms in zip(written, items, strict=True):
-            for kind, content in forms.items():
+        for item, content_by_type in zip(written, items, strict=True):
+            for kind, content in content_by_type.items():
                 item.setData_forType_(content, kind)
         pasteboard = AppKit.NSPasteboard.generalPasteboard()
         pasteboard.clearContents()

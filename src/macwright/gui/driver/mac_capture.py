@@ -1,4 +1,4 @@
-"""Capturing and reading pixels on a Mac. They may be private, so they never touch the disk."""
+"""Screenshots and OCR on a Mac. The pixels may be private, so they never touch the disk."""
 
 import io
 import platform
@@ -12,7 +12,7 @@ import xa11y
 from PIL import Image
 
 from macwright.core.errors import ToolError
-from macwright.gui.driver.accessibility import run_in_daemon_thread
+from macwright.gui.driver.accessibility import start_query
 from macwright.gui.driver.platform import OcrWord, Window
 from macwright.macos.permissions import screen_recording_denied
 
@@ -26,10 +26,9 @@ def capture(window: Window) -> Image.Image:
     try:
         # ScreenCaptureKit, which xa11y uses, has stills from macOS 14 on, and may never call back.
         if platform.mac_ver()[0].startswith("13."):
-            return _by_window_list((x, y, width, height))
-        screenshot = run_in_daemon_thread(lambda: xa11y.screenshot(region=(x, y, width, height))).result(
-            _CAPTURE_SECONDS
-        )
+            return _capture_by_window_list((x, y, width, height))
+        query = start_query(lambda: xa11y.screenshot(region=(x, y, width, height)))
+        screenshot = query.result(_CAPTURE_SECONDS)
         return Image.frombytes("RGBA", (screenshot.width, screenshot.height), screenshot.pixels).convert(
             "RGB"
         )
@@ -38,7 +37,7 @@ def capture(window: Window) -> Image.Image:
         raise ToolError("not_found", cause, "Move all of it onto one display.") from None
 
 
-def _by_window_list(region: tuple[int, int, int, int]) -> Image.Image:
+def _capture_by_window_list(region: tuple[int, int, int, int]) -> Image.Image:
     with objc.autorelease_pool():
         image = Quartz.CGWindowListCreateImage(
             (region[:2], region[2:]),
@@ -64,20 +63,23 @@ def read_words(image: Image.Image) -> list[list[OcrWord]]:
         succeeded, failure = handler.performRequests_error_([request], None)
         if not succeeded:
             raise ToolError("unsupported", f"Vision could not read the picture: {failure}", "Try again.")
-        return [_words(line.topCandidates_(1)[0], image.size) for line in request.results()]
+        return [_split_into_words(line.topCandidates_(1)[0], image.size) for line in request.results()]
 
 
-def _words(candidate: Any, size: tuple[int, int]) -> list[OcrWord]:
-    text, words = str(candidate.string()), []
-    for found in re.finditer(r"\S+", text):
-        units = [len(part.encode("utf-16-le")) // 2 for part in (text[: found.start()], found[0])]
-        observation, _ = candidate.boundingBoxForRange_error_(tuple(units), None)
+def _split_into_words(candidate: Any, size: tuple[int, int]) -> list[OcrWord]:
+    """The words of a line that Vision recognised in an image of this size."""
+    text = str(candidate.string())
+    across, down = size
+    words = []
+    for match in re.finditer(r"\S+", text):
+        utf16_range = (_utf16_length(text[: match.start()]), _utf16_length(match[0]))
+        observation, _ = candidate.boundingBoxForRange_error_(utf16_range, None)
         if observation is not None:
             (x, y), (width, height) = observation.boundingBox()  # Normalised, from the bottom left.
-            words.append(
-                OcrWord(
-                    found[0],
-                    (x * size[0], (1 - y - height) * size[1], (x + width) * size[0], (1 - y) * size[1]),
-                )
-            )
+            box = (x * across, (1 - y - height) * down, (x + width) * across, (1 - y) * down)
+            words.append(OcrWord(match[0], box))
     return words
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,4 @@
-"""What a platform supplies: the whole edge of the desktop."""
+"""The interface that a driver implements for one operating system."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
@@ -11,11 +11,11 @@ from macwright.gui.geometry import Point, Rect
 
 Button = Literal["left", "right", "middle"]
 NativeElement = Any
-"""An `xa11y.Element`, or what stands in for one."""
+"""An `xa11y.Element`, or a fake of one."""
 
 
 class Window(NamedTuple):
-    """As the window server knows it, which it does even while the app is frozen."""
+    """A window as the window server reports it, which it does even while the app is frozen."""
 
     id: int
     pid: int
@@ -28,6 +28,8 @@ class Window(NamedTuple):
 
 
 class OcrWord(NamedTuple):
+    """A word that OCR found in an image."""
+
     text: str
     box: tuple[float, float, float, float]
     """Left, top, right and bottom, in pixels."""
@@ -43,18 +45,20 @@ class Devices(Protocol):
     def move(self, point: Point, *, dragging: bool = False) -> None: ...
 
     def press(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
-        """`number` is 2 for the second click of a double one."""
+        """Put a mouse button down. `number` is 2 for the second click of a double click."""
 
     def release(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None: ...
 
     def scroll(self, point: Point, across: int, down: int) -> None:
-        """In wheel steps."""
+        """Turn the mouse wheel by that many steps."""
 
     def swipe(self, point: Point, down: int) -> None:
-        """As a trackpad does, by roughly that many points."""
+        """Scroll as a trackpad does, by roughly that many points."""
 
 
 class Platform(Protocol):
+    """Everything that the GUI tools need from an operating system."""
+
     command_key: str
     """The modifier that pastes."""
 
@@ -64,38 +68,39 @@ class Platform(Protocol):
     def application(self, pid: int) -> NativeElement | None: ...
 
     def menu_bar(self, pid: int) -> NativeElement | None:
-        """Where it belongs to the screen, as on a Mac. Only the app in front has one."""
+        """An app's menu bar, if that belongs to the screen, as on a Mac. Only the front app has one."""
 
     def windows(self) -> list[Window]:
-        """Front to back."""
+        """The open windows, front to back."""
 
     def has_keyboard(self, window: Window) -> bool: ...
 
     def focused_text(self) -> str | None:
-        """Of the one element on the whole screen that would get a key, where the system tells."""
+        """The value of the element that would get the next key, or None if the system does not say."""
 
     def activate(self, window: Window, call: CallContext) -> None:
-        """Bring it, or at least its app, to the front without asking the app's accessibility tree."""
+        """Bring a window, or at least its app, to the front without using the app's accessibility tree."""
 
     def covering(self, window: Window) -> list[Rect]:
-        """What lies over it and would take a click, apart from its own menus."""
+        """The frames of whatever lies over a window and would take a click, apart from its own menus."""
 
     def shows(self, point: Point) -> bool:
-        """Whether any display does."""
+        """Whether the point is on any display."""
 
     def overlay_at(self, point: Point) -> int | None:
         """The process whose menu, Dock or banner would take a click there."""
 
     def capture(self, window: Window, call: CallContext) -> tuple[Image, list[Rect]]:
-        """Its frame, and the parts of that picture which show something else."""
+        """An image of the window's frame, and the parts of it which show something else."""
 
     def read_words(self, image: Image) -> list[list[OcrWord]]:
-        """By line."""
+        """Run OCR, and return the words of each line."""
 
-    def accessibility_refusal(self) -> ToolError | None: ...
+    def accessibility_refusal(self) -> ToolError | None:
+        """The error to raise if this process lacks the Accessibility permission."""
 
     def child_count(self, identity: str) -> int | None:
-        """Where that is cheap to learn. xa11y reads all of an element's children, or none."""
+        """How many children an element has, if that is cheap to learn. xa11y can only read them all."""
 
     def wake(self, pid: int) -> bool:
         """Ask an app that builds its tree only on request to do so. True if it took the request."""
@@ -107,18 +112,18 @@ class Platform(Protocol):
     def is_running(self, pid: int) -> bool: ...
 
     def quit(self, pid: int) -> bool:
-        """False if this system has no polite way, other than closing the app's windows."""
+        """Ask an app to quit. False if this system has no way to ask, other than closing its windows."""
 
     def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
         """The key to press for this character under the present layout, and whether it needs Shift."""
 
     def clipboard_is_secret(self) -> bool:
-        """As password managers mark it."""
+        """Whether the content is marked as a secret, as password managers mark it."""
 
     def clipboard_text(self) -> str: ...
 
     def set_clipboard_text(self, text: str, *, borrowed: bool = False) -> None:
-        """Clipboard histories are asked not to keep `borrowed` text."""
+        """Put text on the clipboard. Clipboard histories are asked not to keep `borrowed` text."""
 
     def save_clipboard(self) -> Callable[[], None]:
-        """Returns what restores it."""
+        """Save the clipboard's content, and return a function that restores it."""

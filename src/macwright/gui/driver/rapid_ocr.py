@@ -12,11 +12,14 @@ from macwright.gui.driver.platform import OcrWord
 def read_words(image: Image) -> list[list[OcrWord]]:
     lines = []
     for line in _engine()(image, return_word_box=True, use_cls=False).word_results or ():
-        words = [each for each in line if isinstance(each, tuple) and each[2]]
-        corners = [list(zip(*box, strict=True)) for _, _, box in words]
-        boxes = [(min(xs), min(ys), max(xs), max(ys)) for xs, ys in corners]
-        lines.append([OcrWord(word[0], box) for word, box in zip(words, boxes, strict=True)])
+        words = (each for each in line if isinstance(each, tuple))
+        lines.append([OcrWord(text, _bounding_box(corners)) for text, _score, corners in words if corners])
     return lines
+
+
+def _bounding_box(corners: list[list[float]]) -> tuple[float, float, float, float]:
+    xs, ys = zip(*corners, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 @cache

@@ -1,8 +1,7 @@
-"""Linux under X11, which is where the tests run."""
+"""The driver for Linux under X11, which is where the tests run."""
 
 import shutil
 import subprocess
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -13,15 +12,23 @@ from Xlib.protocol import event
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.threads import run_in_daemon_thread
 from macwright.gui.driver import rapid_ocr
 from macwright.gui.driver.platform import OcrWord, Window
 from macwright.gui.driver.xa11y_base import Xa11yDevices, Xa11yPlatform
 from macwright.gui.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
+_XCLIP_SECONDS = 2
+_SOURCE_PAGER = 2
+"""Marks a request as the user's own, so that the window manager does not refuse it as focus stealing."""
+_ALL_PLANES = 0xFFFFFFFF
+_SHIFT_LEVEL = 1
 
 
 class X11Platform(Xa11yPlatform):
+    """The `Platform` for X11, through xa11y, python-xlib and xclip."""
+
     command_key = "Ctrl"
     devices = Xa11yDevices()
 
@@ -49,7 +56,7 @@ class X11Platform(Xa11yPlatform):
         return None
 
     def activate(self, window: Window, call: CallContext) -> None:
-        from_a_pager = (32, [2, X.CurrentTime, 0, 0, 0])
+        from_a_pager = (32, [_SOURCE_PAGER, X.CurrentTime, 0, 0, 0])
         kind = self._display.get_atom("_NET_ACTIVE_WINDOW")
         message = event.ClientMessage(window=window.id, client_type=kind, data=from_a_pager)
         self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
@@ -57,18 +64,17 @@ class X11Platform(Xa11yPlatform):
 
     def covering(self, window: Window) -> list[Rect]:
         windows = [each for each in self.windows() if each.on_screen]
-        ids, above = [each.id for each in windows], []
-        for each in windows[: ids.index(window.id)] if window.id in ids else ():
+        ids = [each.id for each in windows]
+        if window.id not in ids:
+            return [window.frame]
+        above = []
+        for each in windows[: ids.index(window.id)]:
             with suppress(error.XError):
                 handle = self._display.create_resource_object("window", each.id)
                 left, right, top, bottom = self._property(handle, "_NET_FRAME_EXTENTS") or (0, 0, 0, 0)
                 x, y, width, height = each.frame
                 above.append(Rect(x - left, y - top, width + left + right, height + top + bottom))
-        return (
-            [rect for rect in above if rect.intersection(window.frame).area]
-            if window.id in ids
-            else [window.frame]
-        )
+        return [rect for rect in above if rect.intersection(window.frame).area]
 
     def shows(self, point: Point) -> bool:
         screen = self._root.get_geometry()
@@ -82,13 +88,14 @@ class X11Platform(Xa11yPlatform):
         return None
 
     def capture(self, window: Window, call: CallContext) -> tuple[Image.Image, list[Rect]]:
-        screen, frame = self._root.get_geometry(), window.frame
+        screen = self._root.get_geometry()
+        frame = window.frame
         x, y, width, height = frame.intersection(Rect(0, 0, screen.width, screen.height)).rounded()
         image = Image.new("RGB", (round(frame.width), round(frame.height)), "gray")
         if width and height:
-            pixels = self._root.get_image(x, y, width, height, X.ZPixmap, 0xFFFFFFFF).data
-            seen = Image.frombuffer("RGB", (width, height), pixels, "raw", "BGRX")
-            image.paste(seen, (round(x - frame.x), round(y - frame.y)))
+            pixels = self._root.get_image(x, y, width, height, X.ZPixmap, _ALL_PLANES).data
+            on_screen = Image.frombuffer("RGB", (width, height), pixels, "raw", "BGRX")
+            image.paste(on_screen, (round(x - frame.x), round(y - frame.y)))
         return image, self.covering(window)
 
     def read_words(self, image: Image.Image) -> list[list[OcrWord]]:
@@ -106,11 +113,11 @@ class X11Platform(Xa11yPlatform):
         element = DBusAddress(slash + path, owner, "org.a11y.atspi.Accessible")
         try:
             with open_dbus_connection() as session:
-                (address,) = session.send_and_get_reply(
-                    new_method_call(launcher, "GetAddress"), timeout=1
-                ).body
+                request = new_method_call(launcher, "GetAddress")
+                (address,) = session.send_and_get_reply(request, timeout=1).body
             with open_dbus_connection(address) as bus:
-                ((_, count),) = bus.send_and_get_reply(Properties(element).get("ChildCount"), timeout=1).body
+                request = Properties(element).get("ChildCount")
+                ((_, count),) = bus.send_and_get_reply(request, timeout=1).body
         except (OSError, KeyError, ValueError):
             return None
         return int(count)
@@ -119,11 +126,12 @@ class X11Platform(Xa11yPlatform):
         return False
 
     def launch(self, app: str, call: CallContext) -> None:
-        if "/" in app or not (program := shutil.which(app) or shutil.which(app.lower())):
+        program = shutil.which(app) or shutil.which(app.lower())
+        if "/" in app or not program:
             raise ToolError("not_found", f"There is no program {app!r}.", "Give the name of one on PATH.")
         quiet = subprocess.DEVNULL
         process = subprocess.Popen([program], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
-        threading.Thread(target=process.wait, daemon=True).start()
+        run_in_daemon_thread(process.wait, "reaper")  # A zombie would still count as running.
 
     def pid_of(self, bundle_id: str) -> int | None:
         return None
@@ -133,7 +141,7 @@ class X11Platform(Xa11yPlatform):
 
     def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
         levels = [level for _, level in self._display.keysym_to_keycodes(ord(character))]
-        return character.lower(), min(levels, default=0) == 1
+        return character.lower(), min(levels, default=0) == _SHIFT_LEVEL
 
     def clipboard_is_secret(self) -> bool:
         return b"x-kde-passwordManagerHint" in _xclip("-out", "-target", "TARGETS")
@@ -159,7 +167,8 @@ class X11Platform(Xa11yPlatform):
         return found.value if found else None
 
     def _describe(self, window: Any) -> Window:
-        size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+        size = window.get_geometry()
+        corner = self._root.translate_coords(window, 0, 0)
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
         return Window(
             window.id,
@@ -172,20 +181,20 @@ class X11Platform(Xa11yPlatform):
 
 
 def _xclip(*options: str, content: bytes | None = None) -> bytes:
-    """X11 has no clipboard, only an owner that must stay alive, which is what xclip leaves behind."""
+    """Run xclip. Under X11 a process must stay alive to serve the clipboard, and xclip leaves one behind."""
     if not shutil.which("xclip"):
         raise ToolError("unsupported", "The clipboard needs the program xclip.", "Install it.")
     output = subprocess.PIPE if content is None else subprocess.DEVNULL
     try:
         command = ["xclip", "-selection", "clipboard", *options]
-        ended = subprocess.run(
+        finished = subprocess.run(
             command,
             input=content or b"",
             stdout=output,
             stderr=subprocess.DEVNULL,
-            timeout=2,
+            timeout=_XCLIP_SECONDS,
             start_new_session=True,
         )
     except subprocess.TimeoutExpired:
         raise ToolError("timeout", "The app that owns the clipboard does not answer.", "Try again.") from None
-    return ended.stdout or b""
+    return finished.stdout or b""

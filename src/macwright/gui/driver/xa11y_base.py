@@ -1,4 +1,4 @@
-"""What xa11y does alike on every system."""
+"""The parts of a driver that xa11y provides in the same way on every system."""
 
 import os
 from collections.abc import Sequence
@@ -9,10 +9,12 @@ import xa11y
 from macwright.gui.driver.platform import Button, NativeElement
 from macwright.gui.geometry import Point
 
-_POINTS_A_STEP = 100
+_POINTS_PER_WHEEL_STEP = 100
 
 
 class Xa11yPlatform:
+    """The base of each system's `Platform`."""
+
     def application(self, pid: int) -> NativeElement | None:
         try:
             return xa11y.App.by_pid(pid, timeout=0).as_element()
@@ -32,6 +34,8 @@ class Xa11yPlatform:
 
 
 class Xa11yDevices:
+    """The keyboard and the mouse, through xa11y's input simulator."""
+
     @cached_property
     def _simulator(self) -> xa11y.InputSim:
         return xa11y.input_sim()
@@ -43,7 +47,7 @@ class Xa11yDevices:
         self._simulator.type_text(text)
 
     def move(self, point: Point, *, dragging: bool = False) -> None:
-        self._simulator.move_to(_whole(point))
+        self._simulator.move_to(_rounded(point))
 
     def press(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
         for modifier in modifiers:
@@ -58,11 +62,14 @@ class Xa11yDevices:
                 self._simulator.key_up(modifier)
 
     def scroll(self, point: Point, across: int, down: int) -> None:
-        self._simulator.scroll(_whole(point), dx=across, dy=down)
+        self._simulator.scroll(_rounded(point), dx=across, dy=down)
 
     def swipe(self, point: Point, down: int) -> None:
-        self.scroll(point, 0, round(down / _POINTS_A_STEP) or (1 if down > 0 else -1))
+        steps = round(down / _POINTS_PER_WHEEL_STEP)
+        if steps == 0:
+            steps = 1 if down > 0 else -1
+        self.scroll(point, 0, steps)
 
 
-def _whole(point: Point) -> tuple[int, int]:
+def _rounded(point: Point) -> tuple[int, int]:
     return round(point[0]), round(point[1])

@@ -1,1 +1,1 @@
-"""From a window to an outline with refs, or to a picture."""
+"""Observing a window: reading it into an outline with refs, or taking a screenshot of it."""

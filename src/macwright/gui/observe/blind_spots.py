@@ -1,49 +1,67 @@
-"""Whether a tree tells the truth about its window, and where it is blind."""
+"""Finding the parts of a window that its accessibility tree does not describe."""
 
 from typing import NamedTuple
 
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
-from macwright.gui.observe.tree_walk import KEPT_CHANGING, TOO_LONG, TOO_SLOW, descendants
+from macwright.gui.observe.tree_walk import KEPT_CHANGING, TOO_MANY_ROWS, TOO_SLOW, descendants
 
-_CHROME = ("menu_item", "title_bar_button")
-_MAY_HIDE_CONTENT = ("group", "image", "unknown", "web_area", "table", "list")
-_LEAST_BLIND_SHARE = 0.15
+# Results show these as `why`.
+NO_ANSWER = "the app did not answer in time"
+MISPLACED_FRAMES = "the tree's frames are not where the window is"
+NO_FRAMES = "the tree's elements have no frames"
+ONLY_CHROME = "the tree has only the window's chrome"
+EMPTY_TREE = "the tree is empty"
+LARGE_EMPTY_PART = "a large part of the window has nothing in the tree"
+NO_PERMISSION = "no Accessibility permission"
+OCR_REQUESTED = "it was asked for"
+
+_CHROME_ROLES = ("menu_item", "title_bar_button")
+_ROLES_THAT_MAY_HIDE_CONTENT = ("group", "image", "unknown", "web_area", "table", "list")
+_MIN_FRAMELESS_CONTROLS = 3
+_MIN_EMPTY_FRACTION = 0.15
 
 
 class BlindSpot(NamedTuple):
+    """A region of a window that only OCR can read."""
+
     region: Rect
     why: str
 
 
 def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list[BlindSpot]:
+    """The whole window if its tree is of no use. Otherwise the parts that are unread, or large and empty."""
     nodes = list(descendants(root))[1:]
-    controls = [node for node in nodes if node.role in CONTROL_ROLES]
-    if root.unread == TOO_SLOW:
-        return [BlindSpot(window, "the app did not answer in time")]
-    if root.frame and root.frame.intersection(window).area < window.area / 2:
-        return [BlindSpot(window, "the tree's frames are not where the window is")]
-    if len(controls) >= 3 and not any(node.frame and node.frame.area for node in controls):
-        return [BlindSpot(window, "the tree's elements have no frames")]
-    if all(item.node.role in _CHROME for item in items):
-        has_chrome = any(node.role in _CHROME for node in nodes)
-        return [
-            BlindSpot(window, "the tree has only the window's chrome" if has_chrome else "the tree is empty")
-        ]
-    blind = [
+    if why := _why_tree_is_useless(root, nodes, items, window):
+        return [BlindSpot(window, why)]
+    spots = [
         BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}")
         for node in (root, *nodes)
-        if node.frame and node.unread in (TOO_SLOW, TOO_LONG, KEPT_CHANGING)
+        if node.frame and node.unread in (TOO_SLOW, TOO_MANY_ROWS, KEPT_CHANGING)
     ]
-    shown = [item.node for item in items if item.node.frame and not item.node.children]
+    shown_leaves = [item.node for item in items if not item.node.children]
     for node in nodes:
         frame = node.frame
-        if frame and node.role in _MAY_HIDE_CONTENT and not node.children and not node.unread:
-            is_empty = not any(
-                each is not node and each.frame and frame.contains(each.frame.centre) for each in shown
-            )
-            is_known = any(each.region.contains(frame.centre) for each in blind)
-            if frame.area >= _LEAST_BLIND_SHARE * window.area and is_empty and not is_known:
-                blind.append(BlindSpot(frame, "a large part of the window has nothing in the tree"))
-    return blind
+        if frame is None or node.role not in _ROLES_THAT_MAY_HIDE_CONTENT or node.children or node.unread:
+            continue
+        if frame.area < _MIN_EMPTY_FRACTION * window.area:
+            continue
+        others = (leaf.frame for leaf in shown_leaves if leaf is not node and leaf.frame)
+        is_empty = not any(frame.contains(other.centre) for other in others)
+        if is_empty and not any(spot.region.contains(frame.centre) for spot in spots):
+            spots.append(BlindSpot(frame, LARGE_EMPTY_PART))
+    return spots
+
+
+def _why_tree_is_useless(root: Node, nodes: list[Node], items: list[OutlineItem], window: Rect) -> str | None:
+    if root.unread == TOO_SLOW:
+        return NO_ANSWER
+    if root.frame and root.frame.intersection(window).area < window.area / 2:
+        return MISPLACED_FRAMES
+    controls = [node for node in nodes if node.role in CONTROL_ROLES]
+    if len(controls) >= _MIN_FRAMELESS_CONTROLS and not any(node.has_size for node in controls):
+        return NO_FRAMES
+    if all(item.node.role in _CHROME_ROLES for item in items):
+        return ONLY_CHROME if any(node.role in _CHROME_ROLES for node in nodes) else EMPTY_TREE
+    return None

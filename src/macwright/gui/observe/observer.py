@@ -1,10 +1,11 @@
-"""One observation of a window, whichever channel it came by."""
+"""Observing a window: by its accessibility tree, and by OCR where the tree is blind."""
 
 import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -14,19 +15,19 @@ from macwright.gui.driver.accessibility import (
     has_gone,
     open_menus,
     refreshed,
-    run_in_daemon_thread,
+    start_query,
     window_node,
 )
 from macwright.gui.driver.platform import Platform, Window
-from macwright.gui.geometry import Rect
-from macwright.gui.observe.blind_spots import BlindSpot, find_blind_spots
+from macwright.gui.geometry import Point, Rect
+from macwright.gui.observe.blind_spots import NO_PERMISSION, OCR_REQUESTED, BlindSpot, find_blind_spots
 from macwright.gui.observe.ocr import OcrCache
 from macwright.gui.observe.outline import OutlineItem, outline
 from macwright.gui.observe.ref_store import RefStore
 from macwright.gui.observe.screenshot import Screenshot
 from macwright.gui.observe.tree_walk import (
-    GRACE,
-    TOO_LONG,
+    GRACE_FACTOR,
+    TOO_MANY_ROWS,
     TOO_SLOW,
     TreeWalk,
     WalkLimits,
@@ -35,23 +36,32 @@ from macwright.gui.observe.tree_walk import (
 )
 from macwright.gui.results import Channel, WindowKind
 
-_WAKING_SECONDS = 3
-_SPOTS = (0, 0.25, 0.5, 0.75, 0.999)
+_WAKE_SECONDS = 3
+_WAKE_POLL_SECONDS = 0.1
+_LIST_ROLES = ("table", "list")
+_SAMPLE_FRACTIONS = (0, 0.25, 0.5, 0.75, 0.999)
+"""How far across and down a window it is tested for being covered."""
+_BRING_FORWARD = "desktop_window can bring it forward."
 
 
 @dataclass
 class WindowObservation:
+    """What one window showed at one moment: its tree, its outline, and what could not be read."""
+
     window: Window
     root: Node
     items: list[OutlineItem]
     blind_spots: list[BlindSpot]
     notes: list[str] = field(default_factory=list)
     may_be_stale: bool = False
+    """It is a wholly covered web page, whose browser may have stopped updating the tree."""
 
     @property
     def channel(self) -> Channel:
-        roles = {item.node.role == "ocr" for item in self.items}
-        return "accessibility+ocr" if len(roles) == 2 else "ocr" if True in roles else "accessibility"
+        is_from_ocr = [item.node.role == "ocr" for item in self.items]
+        if not any(is_from_ocr):
+            return "accessibility"
+        return "ocr" if all(is_from_ocr) else "accessibility+ocr"
 
     @property
     def kind(self) -> WindowKind:
@@ -61,125 +71,128 @@ class WindowObservation:
 
     @property
     def passwords(self) -> list[Rect]:
+        """The frames of its password fields."""
         return [node.frame for node in descendants(self.root) if node.is_password and node.frame]
 
     @property
     def left_out(self) -> dict[str, int]:
-        """How many elements' children were not read, by the reason."""
+        """How many elements' children were not read, by reason."""
         return dict(Counter(node.unread for node in descendants(self.root) if node.unread))
+
+    def is_blind_at(self, point: Point) -> bool:
+        return any(spot.region.contains(point) for spot in self.blind_spots)
 
 
 class Observer:
+    """Makes observations and screenshots of windows, within the limits of the settings."""
+
     def __init__(self, platform: Platform, ref_store: RefStore, limits: WalkLimits) -> None:
         self._platform = platform
         self._ref_store = ref_store
         self._limits = limits
         self.reader = OcrCache(platform.read_words)
-        self._woken: set[int] = set()
+        self._woken_pids: set[int] = set()
 
     def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
-        """With `ocr` None, pixels are read only where the tree is blind."""
-        observation = self._by_tree(window, call)
-        if observation.blind_spots and window.pid not in self._woken:
-            self._woken.add(window.pid)
-            deadline = time.monotonic() + _WAKING_SECONDS * self._platform.wake(window.pid)
-            while observation.blind_spots and time.monotonic() < deadline:
-                call.sleep(0.1)
-                observation = self._by_tree(window, call)
+        """Read a window, and give its items refs. With `ocr` None, OCR reads only the blind spots."""
+        observation = self._read_tree(window, call)
+        if observation.blind_spots and window.pid not in self._woken_pids:
+            observation = self._wake_and_reread(observation, call)
         if ocr:
-            observation.blind_spots = [BlindSpot(window.frame, "it was asked for")]
+            observation.blind_spots = [BlindSpot(window.frame, OCR_REQUESTED)]
         if observation.blind_spots and ocr is not False:
-            self._add_text(observation, call)
-        self._ref_store.assign_refs(
-            window.id, observation.items, [each.id for each in self._platform.windows()]
-        )
+            self._add_ocr_text(observation, call)
+        open_ids = [each.id for each in self._platform.windows()]
+        self._ref_store.assign_refs(window.id, observation.items, open_ids)
         return observation
 
     def picture(
         self, window: Window, passwords: list[Rect], call: CallContext
     ) -> tuple[Screenshot, list[Rect]]:
-        """With what covers it, and its password fields, painted out."""
+        """A screenshot, and the parts that other windows cover. Those and `passwords` are painted out."""
         image, covered = self._platform.capture(window, call)
         return Screenshot(image, window.frame).masked([*covered, *passwords]), covered
 
     def passwords_now(self, observation: WindowObservation, call: CallContext) -> list[Rect]:
-        """Asking for just those fields spares a walk, unless one of them is no longer there."""
-        asked = [
-            run_in_daemon_thread(partial(refreshed, node))
-            for node in descendants(observation.root)
-            if node.is_password
-        ]
+        """Where the password fields are now. The whole tree is read again only if one cannot be found."""
+        fields = [node for node in descendants(observation.root) if node.is_password]
+        queries = [start_query(partial(refreshed, node)) for node in fields]
         with suppress(TimeoutError):
-            nodes = [query.result(self._limits.seconds) for query in asked]
-            if len(frames := [node.frame for node in nodes if node and node.frame]) == len(asked):
+            nodes = [query.result(self._limits.seconds) for query in queries]
+            frames = [node.frame for node in nodes if node and node.frame]
+            if len(frames) == len(fields):
                 return frames
         return self.observe(observation.window, call, ocr=False).passwords
 
     def root_of(self, window: Window) -> Node:
-        """A node without a handle if the app has none, or does not answer."""
+        """The window's node, without children. It has no handle if the app has none, or does not answer."""
         try:
-            query = run_in_daemon_thread(lambda: window_node(self._platform, window))
-            return query.result(GRACE * self._limits.seconds) or Node("window")
+            query = start_query(lambda: window_node(self._platform, window))
+            return query.result(GRACE_FACTOR * self._limits.seconds) or Node("window")
         except TimeoutError:
             return Node("window", unread=TOO_SLOW)
 
-    def _children_of(self, node: Node) -> list[Node]:
+    def _wake_and_reread(self, observation: WindowObservation, call: CallContext) -> WindowObservation:
+        """Some apps build their tree only on request. Ask once, and wait for the tree if the app agrees."""
+        window = observation.window
+        self._woken_pids.add(window.pid)
+        deadline = time.monotonic() + _WAKE_SECONDS
+        if self._platform.wake(window.pid):
+            while observation.blind_spots and time.monotonic() < deadline:
+                call.sleep(_WAKE_POLL_SECONDS)
+                observation = self._read_tree(window, call)
+        return observation
+
+    def _read_tree(self, window: Window, call: CallContext) -> WindowObservation:
+        if refusal := self._platform.accessibility_refusal():
+            whole_window = BlindSpot(window.frame, NO_PERMISSION)
+            return WindowObservation(window, Node("window"), [], [whole_window], [refusal.remedy])
+        root = self._walk(window, call)
+        items = outline(root)
+        observation = WindowObservation(window, root, items, find_blind_spots(root, items, window.frame))
+        if any(item.node.role == "web_area" for item in items) and self._is_wholly_covered(window):
+            observation.may_be_stale = True
+            observation.notes.append(f"A page that is wholly covered may stop updating. {_BRING_FORWARD}")
+        return observation
+
+    def _walk(self, window: Window, call: CallContext) -> Node:
+        root = self.root_of(window)
+        known_slow = self._ref_store.slow_elements(window.id)
+
+        def children_and_menus(node: Node) -> list[Node]:
+            has_menus = node is root and self._platform.has_keyboard(window)
+            children = self._children_unless_too_many(node)
+            if has_menus:
+                children += open_menus(self._platform, window.pid)
+            return children
+
+        if root.handle:
+            TreeWalk(self._limits, children_and_menus, known_slow, has_gone).fill(root, window.frame, call)
+        # Only a long list stays slow. For anything else, the app was just busy for a moment.
+        timed_out = (node for node in descendants(root) if node.unread == TOO_SLOW)
+        slow = [slow_key(node) for node in timed_out if node.role in _LIST_ROLES]
+        if set(slow) - set(known_slow):
+            self._ref_store.mark_slow(window.id, slow)
+        return root
+
+    def _children_unless_too_many(self, node: Node) -> list[Node]:
         # Reading ten thousand rows, nearly all unseen, would keep the app busy for half a minute.
-        if (
-            node.role in ("table", "list")
-            and (self._platform.child_count(node.identity) or 0) > self._limits.nodes
-        ):
-            node.unread = TOO_LONG
+        if node.role in _LIST_ROLES and (self._platform.child_count(node.identity) or 0) > self._limits.nodes:
+            node.unread = TOO_MANY_ROWS
             return []
         return children_of(node)
 
-    def _by_tree(self, window: Window, call: CallContext) -> WindowObservation:
-        if refusal := self._platform.accessibility_refusal():
-            return WindowObservation(
-                window,
-                Node("window"),
-                [],
-                [BlindSpot(window.frame, "no Accessibility permission")],
-                [refusal.remedy],
-            )
-        root, known_slow = self.root_of(window), self._ref_store.slow_elements(window.id)
-        if root.handle:
-
-            def children(node: Node) -> list[Node]:
-                has_menus = node is root and self._platform.has_keyboard(window)
-                return self._children_of(node) + (open_menus(self._platform, window.pid) if has_menus else [])
-
-            TreeWalk(self._limits, children, known_slow, has_gone).fill(root, window.frame, call)
-        # Only a long list is slow for good. Anything else was a busy moment.
-        slow = [
-            slow_key(node)
-            for node in descendants(root)
-            if node.unread == TOO_SLOW and node.role in ("table", "list")
-        ]
-        if set(slow) - set(known_slow):
-            self._ref_store.mark_slow(window.id, slow)
-        items = outline(root)
-        observation = WindowObservation(window, root, items, find_blind_spots(root, items, window.frame))
-        if any(item.node.role == "web_area" for item in items) and self._is_hidden(window):
-            observation.may_be_stale = True
-            observation.notes.append(
-                "A page that is wholly covered may stop updating. desktop_window can bring it forward."
-            )
-        return observation
-
-    def _is_hidden(self, window: Window) -> bool:
+    def _is_wholly_covered(self, window: Window) -> bool:
         covers = self._platform.covering(window)
-        spots = (window.frame.at(across, down) for across in _SPOTS for down in _SPOTS)
-        return all(any(cover.contains(spot) for cover in covers) for spot in spots)
+        samples = (window.frame.at(across, down) for across, down in product(_SAMPLE_FRACTIONS, repeat=2))
+        return all(any(cover.contains(point) for cover in covers) for point in samples)
 
-    def _add_text(self, observation: WindowObservation, call: CallContext) -> None:
+    def _add_ocr_text(self, observation: WindowObservation, call: CallContext) -> None:
+        """Read the blind spots by OCR. A failure is only a note, unless the tree showed nothing either."""
+        regions = [spot.region for spot in observation.blind_spots]
         try:
             screenshot, covered = self.picture(observation.window, observation.passwords, call)
-            found = [
-                node
-                for each in observation.blind_spots
-                for node in self.reader.read(screenshot.cropped(each.region))
-            ]
+            phrases = [node for region in regions for node in self.reader.read(screenshot.cropped(region))]
         except ToolError as error:
             call.check()
             if not observation.items:
@@ -187,20 +200,16 @@ class Observer:
                 raise ToolError(error.code, cause, " ".join([*observation.notes, error.remedy])) from None
             observation.notes.append(f"The pixels could not be read. {error}")
             return
-        if any(rect.intersection(each.region).area for rect in covered for each in observation.blind_spots):
-            observation.notes.append("Other windows cover part of it. desktop_window can bring it forward.")
-        told = [
-            item.node
-            for item in observation.items
-            if item.node.frame and not item.node.children and not item.node.unread
-        ]
-        for node in found:
-            if not any(
-                node.frame
-                and each.frame
-                and each.frame.contains(node.frame.centre)
-                and node.name in each.name + each.value
-                for each in told
-            ):
-                observation.root.children.append(node)
+        if any(rect.intersection(region).area for rect in covered for region in regions):
+            observation.notes.append(f"Other windows cover part of it. {_BRING_FORWARD}")
+        leaves = [item.node for item in observation.items if not (item.node.children or item.node.unread)]
+        for phrase in phrases:
+            if not any(_repeats(phrase, leaf) for leaf in leaves):
+                observation.root.children.append(phrase)
         observation.items = outline(observation.root)
+
+
+def _repeats(phrase: Node, element: Node) -> bool:
+    """Whether a phrase from OCR is only the text of an element that the tree has in the same place."""
+    is_inside = phrase.frame is not None and element.contains(phrase.frame.centre)
+    return is_inside and phrase.name in element.name + element.value

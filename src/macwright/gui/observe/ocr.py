@@ -1,7 +1,7 @@
-"""Text from pixels, as nodes that join the outline."""
+"""OCR: reading text from a screenshot, as nodes that can join an outline."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from PIL.Image import Image
 
@@ -9,45 +9,63 @@ from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import OcrWord
 from macwright.gui.observe.screenshot import Screenshot
 
-_REMEMBERED = 32
-_PIXELS_A_POINT = 2
-_GAP_IN_HEIGHTS = 0.7
+_CACHED_IMAGES = 32
+_MIN_PIXELS_PER_POINT = 2
+_MAX_WORD_GAP = 0.7
+"""The widest gap inside a phrase, as a fraction of the text's height."""
 
 
 class OcrCache:
-    """Unchanged pixels are not read twice. What was read is kept in memory only, since it may be private."""
+    """Runs OCR, but not twice on the same pixels. Results stay in memory only, since they may be private."""
 
     def __init__(self, read_words: Callable[[Image], list[list[OcrWord]]]) -> None:
         self._read_words = read_words
-        self._known: dict[bytes, list[list[OcrWord]]] = {}
+        self._lines_by_digest: dict[bytes, list[list[OcrWord]]] = {}
 
     def read(self, screenshot: Screenshot) -> list[Node]:
-        digest = hashlib.blake2b(screenshot.image.tobytes() + repr(screenshot.image.size).encode()).digest()
-        if all(low == high for low, high in (band.getextrema() for band in screenshot.image.split())):
+        """One node for each phrase, with its frame in screen points."""
+        image = screenshot.image
+        if _is_one_colour(image):
             return []
-        screenshot = screenshot.scaled(
-            max(1, _PIXELS_A_POINT * screenshot.shows.width / screenshot.image.width)
-        )
-        if digest not in self._known:
-            self._known = dict(list(self._known.items())[-_REMEMBERED:])
-            self._known[digest] = self._read_words(screenshot.image)
-        phrases = (phrase for line in self._known[digest] for phrase in _phrases(line))
-        return [Node("ocr", phrase.text, frame=screenshot.mapping.rect(phrase.box)) for phrase in phrases]
+        digest = hashlib.blake2b(image.tobytes() + repr(image.size).encode()).digest()
+        enlarged = screenshot.scaled(max(1, _MIN_PIXELS_PER_POINT * screenshot.shows.width / image.width))
+        if digest not in self._lines_by_digest:
+            self._lines_by_digest = dict(list(self._lines_by_digest.items())[-_CACHED_IMAGES:])
+            self._lines_by_digest[digest] = self._read_words(enlarged.image)
+        phrases = (phrase for line in self._lines_by_digest[digest] for phrase in _split_into_phrases(line))
+        return [Node("ocr", phrase.text, frame=enlarged.mapping.rect(phrase.box)) for phrase in phrases]
 
 
-def _phrases(line: list[OcrWord]) -> Iterator[OcrWord]:
-    """One line can span several controls, such as the titles of a menu bar."""
-    current = None
+def _is_one_colour(image: Image) -> bool:
+    extremes = (band.getextrema() for band in image.split())
+    return all(low == high for low, high in extremes)
+
+
+def _split_into_phrases(line: list[OcrWord]) -> list[OcrWord]:
+    """Join only words that are close, since a line can span several controls, such as a menu bar's titles."""
+    phrases: list[OcrWord] = []
     for word in line:
-        if current and word.box[0] - current.box[2] <= _GAP_IN_HEIGHTS * (word.box[3] - word.box[1]):
-            space = "" if _is_unspaced(current.text[-1]) and _is_unspaced(word.text[0]) else " "
-            top, bottom = min(current.box[1], word.box[1]), max(current.box[3], word.box[3])
-            current = OcrWord(current.text + space + word.text, (current.box[0], top, word.box[2], bottom))
+        if phrases and _is_close(phrases[-1], word):
+            phrases[-1] = _join(phrases[-1], word)
         else:
-            yield from [current] if current else []
-            current = word
-    yield from [current] if current else []
+            phrases.append(word)
+    return phrases
 
 
-def _is_unspaced(character: str) -> bool:
+def _is_close(phrase: OcrWord, word: OcrWord) -> bool:
+    _, _, phrase_right, _ = phrase.box
+    left, top, _, bottom = word.box
+    return left - phrase_right <= _MAX_WORD_GAP * (bottom - top)
+
+
+def _join(phrase: OcrWord, word: OcrWord) -> OcrWord:
+    left, phrase_top, _, phrase_bottom = phrase.box
+    _, word_top, right, word_bottom = word.box
+    space = "" if _is_cjk(phrase.text[-1]) and _is_cjk(word.text[0]) else " "
+    box = (left, min(phrase_top, word_top), right, max(phrase_bottom, word_bottom))
+    return OcrWord(phrase.text + space + word.text, box)
+
+
+def _is_cjk(character: str) -> bool:
+    """Whether it is a Chinese, Japanese or full-width character. Those are written without spaces."""
     return "\u2e80" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef"

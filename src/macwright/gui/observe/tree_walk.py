@@ -1,4 +1,9 @@
-"""Reading a window's tree, within bounds of size, depth and time."""
+"""Reading a window's accessibility tree, within bounds of size, depth and time.
+
+Reading one element's children is a query to its app, which may answer late or never. So a few queries run
+at once, each on a thread that can be abandoned. An element whose children were not read says why in
+`unread`. The app may also replace part of the tree during the walk. Such a torn part is read again.
+"""
 
 import time
 from collections import deque
@@ -9,20 +14,26 @@ from functools import partial
 from typing import NamedTuple
 
 from macwright.core.context import CallContext
-from macwright.gui.driver.accessibility import Node, run_in_daemon_thread
+from macwright.gui.driver.accessibility import Node, start_query
 from macwright.gui.geometry import Rect
 
-TOO_MANY, TOO_DEEP, TOO_LONG, TOO_SLOW = "too many nodes", "too deep", "too many rows", "timed out"
+# The values of `Node.unread`. Results show them, in outlines and as the keys of `left_out`.
+TOO_MANY_NODES = "too many nodes"
+TOO_DEEP = "too deep"
+TOO_MANY_ROWS = "too many rows"
+TOO_SLOW = "timed out"
 KEPT_CHANGING = "kept changing"
-GRACE = 5
-"""A query that is late no longer holds the walk up, but its answer counts for this many times as long."""
-_AT_ONCE = 4
-_QUERIES_WORTH = 40
-"""How long a whole walk may take."""
-_REREADS = 3
-_HOLDERS = ("group", "list", "list_item", "table", "table_row", "table_cell", "tree_item", "web_area")
-_OPENS = ("menu", "menu_item", "combo_box")
-_LEAVES = (
+
+GRACE_FACTOR = 5
+"""A late query no longer holds up the walk, but its answer is accepted for this many times its limit."""
+_WALK_TIME_FACTOR = 40
+"""A whole walk may take this many times the limit of one query."""
+_CONCURRENT_QUERIES = 4
+_POLLS_PER_QUERY = 4
+_MAX_REREADS = 3
+_PARENT_ROLES = ("group", "list", "list_item", "table", "table_row", "table_cell", "tree_item", "web_area")
+_MENU_ROLES = ("menu", "menu_item", "combo_box")
+_LEAF_ROLES = (
     "separator",
     "scroll_bar",
     "slider",
@@ -36,27 +47,38 @@ _LEAVES = (
 
 @dataclass(frozen=True)
 class WalkLimits:
+    """The bounds of one walk."""
+
     nodes: int
     depth: int
     seconds: float
+    """For one query."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Visit:
+    """A node whose children are to be read."""
+
     node: Node
     clip: Rect | None
-    above: tuple["_Visit", ...] = ()
+    """The area in which its children can be seen."""
+    ancestors: tuple["_Visit", ...] = ()
     """From its parent up to the root."""
+
+
+class _Query(NamedTuple):
+    visit: _Visit
+    started_at: float
 
 
 class _Answer(NamedTuple):
     children: list[Node]
     torn: _Visit | None
-    """The nearest element that still lives, if the app replaced a part of it while that was being read."""
+    """The nearest element that still exists, if the app replaced a part of it while that was being read."""
 
 
 class TreeWalk:
-    """Breadth first, so that one long list cannot use up the budget of everything after it."""
+    """One walk of a tree. It is breadth first, so that one long list cannot use up the whole budget."""
 
     def __init__(
         self,
@@ -69,116 +91,139 @@ class TreeWalk:
         self._children_of = children_of
         self._known_slow = known_slow
         self._has_gone = has_gone
+        self._grace_seconds = GRACE_FACTOR * limits.seconds
         self._has_hung = False
-        self._waiting: deque[_Visit] = deque()
+        self._queue: deque[_Visit] = deque()
         self._seen: set[object] = set()
         self._torn: set[_Visit] = set()
 
     def fill(self, root: Node, clip: Rect, call: CallContext) -> None:
-        deadline = time.monotonic() + _QUERIES_WORTH * self._limits.seconds
+        """Add to `root` its descendants that can be seen within `clip`."""
+        deadline = time.monotonic() + _WALK_TIME_FACTOR * self._limits.seconds
         self._read([_Visit(root, clip)], deadline, call)
-        for _ in range(_REREADS):
-            # A part is forgotten before it is read again, so that must have time to finish.
-            if (
-                self._torn
-                and not self._has_hung
-                and time.monotonic() < deadline - GRACE * self._limits.seconds
-            ):
-                self._read(self._forget_torn(), deadline, call)
+        for _ in range(_MAX_REREADS):
+            # A torn part is discarded before it is read again, so there must be time to finish.
+            has_time = time.monotonic() < deadline - self._grace_seconds
+            if self._torn and has_time and not self._has_hung:
+                self._read(self._discard_torn(), deadline, call)
         for visit in self._torn:
             visit.node.unread = visit.node.unread or KEPT_CHANGING
 
     def _read(self, visits: list[_Visit], deadline: float, call: CallContext) -> None:
-        self._waiting.extend(visits)
-        asked: dict[Future[_Answer], tuple[_Visit, float]] = {}
-        while self._waiting or asked:
+        self._queue.extend(visits)
+        running: dict[Future[_Answer], _Query] = {}
+        while self._queue or running:
             call.check()
             now = time.monotonic()
-            self._has_hung |= now > deadline
-            ages = {future: now - began for future, (_, began) in asked.items()}
-            if self._waiting and sum(age < self._limits.seconds for age in ages.values()) < _AT_ONCE:
-                visit = self._waiting.popleft()
-                visit.node.unread = self._reason_to_stop(visit)
+            if now > deadline:
+                self._has_hung = True
+            on_time = [query for query in running.values() if now - query.started_at < self._limits.seconds]
+            if self._queue and len(on_time) < _CONCURRENT_QUERIES:
+                visit = self._queue.popleft()
+                visit.node.unread = self._reason_to_skip(visit)
                 if not visit.node.unread:
-                    asked[run_in_daemon_thread(partial(self._ask, visit))] = visit, now
-                continue
-            done, _ = wait(asked, self._limits.seconds / 4, "FIRST_COMPLETED")
-            for future in [each for each in asked if each in done]:
-                children, torn = future.result()
-                self._take(asked.pop(future)[0], children)
-                self._torn.update([torn] if torn else [])
-            if late := [future for future in asked if ages[future] > GRACE * self._limits.seconds]:
-                for future in late:
-                    asked.pop(future)[0].node.unread = TOO_SLOW
-                self._has_hung |= len(late) >= _AT_ONCE
+                    running[start_query(partial(self._query_children, visit))] = _Query(visit, now)
+            else:
+                self._collect_answers(running)
+                self._abandon_overdue(running, now)
 
-    def _ask(self, visit: _Visit) -> _Answer:
+    def _collect_answers(self, running: dict[Future[_Answer], _Query]) -> None:
+        done, _ = wait(running, self._limits.seconds / _POLLS_PER_QUERY, "FIRST_COMPLETED")
+        for future in [each for each in running if each in done]:  # In the order in which they were started.
+            children, torn = future.result()
+            self._add_children(running.pop(future).visit, children)
+            if torn:
+                self._torn.add(torn)
+
+    def _abandon_overdue(self, running: dict[Future[_Answer], _Query], now: float) -> None:
+        overdue = [future for future, query in running.items() if now - query.started_at > self._grace_seconds]
+        for future in overdue:
+            running.pop(future).visit.node.unread = TOO_SLOW
+        if len(overdue) >= _CONCURRENT_QUERIES:
+            self._has_hung = True
+
+    def _query_children(self, visit: _Visit) -> _Answer:
         children = self._children_of(visit.node)
         if children:
             is_torn = any(_looks_dropped(child) and self._has_gone(child) for child in children)
         else:
-            is_torn = _seldom_is_empty(visit) and self._has_gone(visit.node)
-        if not is_torn:
-            return _Answer(children, None)
-        living = (each for each in (visit, *visit.above) if not (each.above and self._has_gone(each.node)))
-        return _Answer(children, next(living))
+            is_torn = _usually_has_children(visit) and self._has_gone(visit.node)
+        return _Answer(children, self._nearest_existing(visit) if is_torn else None)
 
-    def _forget_torn(self) -> list[_Visit]:
-        outermost = [visit for visit in self._torn if self._torn.isdisjoint(visit.above)]
+    def _nearest_existing(self, visit: _Visit) -> _Visit:
+        """The visit itself or its closest ancestor that the app still has. At worst, the root."""
+        while visit.ancestors and self._has_gone(visit.node):
+            visit = visit.ancestors[0]
+        return visit
+
+    def _discard_torn(self) -> list[_Visit]:
+        """Empty the outermost torn parts, and return them to be read again."""
+        outermost = [visit for visit in self._torn if self._torn.isdisjoint(visit.ancestors)]
         self._torn.clear()
         for visit in outermost:
-            self._seen -= {
-                node.identity or node for child in visit.node.children for node in descendants(child)
-            }
+            for child in visit.node.children:
+                self._seen -= {node.identity or node for node in descendants(child)}
             visit.node.children = []
         return outermost
 
-    def _reason_to_stop(self, visit: _Visit) -> str:
+    def _reason_to_skip(self, visit: _Visit) -> str:
         if self._has_hung or slow_key(visit.node) in self._known_slow:
             return TOO_SLOW
         if len(self._seen) >= self._limits.nodes:
-            return TOO_MANY
-        return TOO_DEEP if len(visit.above) >= self._limits.depth else ""
+            return TOO_MANY_NODES
+        if len(visit.ancestors) >= self._limits.depth:
+            return TOO_DEEP
+        return ""
 
-    def _take(self, visit: _Visit, children: list[Node]) -> None:
+    def _add_children(self, visit: _Visit, children: list[Node]) -> None:
         parent = visit.node
-        # An open menu reaches beyond its window.
-        clip = None if parent.role in _OPENS else visit.clip
-        clip = clip.intersection(parent.frame) if clip and parent.frame and parent.scrolls else clip
+        clip = _clip_for_children(visit)
         for child in children:
-            has_size = child.frame is not None and child.frame.area > 0
             if not child.visible or (child.identity and child.identity in self._seen):
                 continue
-            if child.frame and has_size and clip and child.role != "menu":
+            if clip and child.frame and child.has_size and child.role != "menu":
                 child.frame = child.frame.intersection(clip)
-                if not child.frame.area:
+                if not child.has_size:
                     continue
             if len(self._seen) >= self._limits.nodes:
-                parent.unread = TOO_MANY
+                parent.unread = TOO_MANY_NODES
                 return
             self._seen.add(child.identity or child)
             parent.children.append(child)
-            is_closed = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
-            if not is_closed and child.role not in _LEAVES:
-                self._waiting.append(_Visit(child, clip, (visit, *visit.above)))
-
-
-def _looks_dropped(node: Node) -> bool:
-    """It lost its frame, and all of its states or none. One that is only hidden stays enabled."""
-    return node.frame is None and (node.visible or "disabled" in node.states or node.role == "unknown")
-
-
-def _seldom_is_empty(visit: _Visit) -> bool:
-    """A native table's cells lie straight under it, by the hundred, and hold nothing."""
-    is_native_cell = visit.node.role == "table_cell" and visit.above[0].node.role == "table"
-    return bool(visit.above) and visit.node.role in _HOLDERS and not is_native_cell
+            is_closed_menu = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
+            if not is_closed_menu and child.role not in _LEAF_ROLES:
+                self._queue.append(_Visit(child, clip, (visit, *visit.ancestors)))
 
 
 def slow_key(node: Node) -> str:
+    """What identifies an element that timed out, from one call to the next."""
     return node.identity or f"{node.role} {node.frame}"
 
 
 def descendants(node: Node) -> Iterator[Node]:
+    """The node itself, and then everything under it, depth first."""
     yield node
     for child in node.children:
         yield from descendants(child)
+
+
+def _clip_for_children(visit: _Visit) -> Rect | None:
+    node = visit.node
+    if node.role in _MENU_ROLES:
+        return None  # An open menu reaches beyond its window.
+    if visit.clip and node.frame and node.scrolls:
+        return visit.clip.intersection(node.frame)
+    return visit.clip
+
+
+def _looks_dropped(node: Node) -> bool:
+    """Whether it lost its frame, and either all of its states or none. A hidden element stays enabled."""
+    return node.frame is None and (node.visible or "disabled" in node.states or node.role == "unknown")
+
+
+def _usually_has_children(visit: _Visit) -> bool:
+    if not visit.ancestors:
+        return False
+    # A native table's cells lie straight under it, by the hundred, and hold nothing.
+    is_native_cell = visit.node.role == "table_cell" and visit.ancestors[0].node.role == "table"
+    return visit.node.role in _PARENT_ROLES and not is_native_cell

@@ -1,4 +1,4 @@
-"""Which element of one outline is which of another. Refs cannot say: apps rebuild, renumber and reorder."""
+"""Matching the items of two outlines. Refs alone cannot, because apps rebuild, renumber and reorder."""
 
 import re
 from collections import defaultdict
@@ -12,70 +12,94 @@ _TEXT_ROLES = ("static_text", "ocr", "group")
 _NUMBER = re.compile(r"\d+")
 
 
-class Pair(NamedTuple):
+class ItemPair(NamedTuple):
+    """One element before and after. It has no `old` if it appeared, and no `new` if it went."""
+
     old: OutlineItem | None
     new: OutlineItem | None
     has_moved: bool = False
-    """In the order of the outline, and not just on the screen."""
+    """Its place in the outline's order changed, and not just its place on the screen."""
 
     @property
     def items(self) -> list[OutlineItem]:
         return [item for item in (self.old, self.new) if item]
 
 
-def paired(before: list[OutlineItem], after: list[OutlineItem]) -> list[Pair]:
-    """Every item once: those of `after` in their order, and then those that are gone."""
-    former: dict[OutlineItem, OutlineItem] = {}
-    for key, must_share_place in _RULES:
-        taken, waiting = set(former.values()), defaultdict(list)
-        for old in (each for each in before if each not in taken):
-            waiting[key(old)].append(old)
-        for new in (each for each in after if each not in former):
-            fitting = (old for old in waiting[key(new)] if not must_share_place or _share_place(old, new))
-            if found := next(fitting, None):
-                former[new] = found
-                waiting[key(new)].remove(found)
-    taken = set(former.values())
-    moved = _out_of_order(
-        [old for old in before if old in taken], [former[new] for new in after if new in former]
-    )
-    pairs = [Pair(former.get(new), new, former.get(new) in moved) for new in after]
-    return pairs + [Pair(old, None) for old in before if old not in taken]
+class _Rule(NamedTuple):
+    """Two items are the same element if they have the same `key`."""
+
+    key: Callable[[OutlineItem], Hashable]
+    must_overlap: bool
 
 
-def wording(item: OutlineItem) -> str:
-    """Without spaces, which OCR is unsure of. A value that only repeats the name is left out."""
+def match_items(before: list[OutlineItem], after: list[OutlineItem]) -> list[ItemPair]:
+    """Put every item in one pair: those of `after` in their order, and then those that are gone."""
+    old_of: dict[OutlineItem, OutlineItem] = {}
+    for rule in _RULES:
+        matched = set(old_of.values())
+        unmatched_before = [old for old in before if old not in matched]
+        unmatched_after = [new for new in after if new not in old_of]
+        old_of |= _apply(rule, unmatched_before, unmatched_after)
+    matched = set(old_of.values())
+    old_order = [old for old in before if old in matched]
+    new_order = [old_of[new] for new in after if new in old_of]
+    moved = _out_of_order(old_order, new_order)
+    pairs = [ItemPair(old_of.get(new), new, has_moved=old_of.get(new) in moved) for new in after]
+    return pairs + [ItemPair(old, None) for old in before if old not in matched]
+
+
+def comparable_text(item: OutlineItem) -> str:
+    """An item's name and value. Plain text loses its spaces, which OCR is unsure of, and a repeated name."""
     node = item.node
-    if node.role in _TEXT_ROLES:
-        return "".join((node.name if node.value.strip() == node.name else node.name + node.value).split())
-    return f"{node.name}\n{node.value}"
+    if node.role not in _TEXT_ROLES:
+        return f"{node.name}\n{node.value}"
+    text = node.name if node.value.strip() == node.name else node.name + node.value
+    return "".join(text.split())
 
 
-def shape(item: OutlineItem) -> str:
-    return _NUMBER.sub("#", wording(item))
+def text_without_numbers(item: OutlineItem) -> str:
+    return _NUMBER.sub("#", comparable_text(item))
 
 
-def kind(item: OutlineItem) -> str:
-    """The same text may come by the tree in one look, and by OCR in the next."""
+def comparable_role(item: OutlineItem) -> str:
+    """Its role, with all plain text alike: the same words may come from the tree now, and from OCR later."""
     return "text" if item.node.role in _TEXT_ROLES else item.node.role
 
 
-def _share_place(old: OutlineItem, new: OutlineItem) -> bool:
-    first, second = old.node.frame, new.node.frame
+def _apply(rule: _Rule, before: list[OutlineItem], after: list[OutlineItem]) -> dict[OutlineItem, OutlineItem]:
+    """For each item of `after` that the rule matches, the item of `before` that it was."""
+    by_key = defaultdict(list)
+    for old in before:
+        by_key[rule.key(old)].append(old)
+    old_of = {}
+    for new in after:
+        candidates = by_key[rule.key(new)]
+        for old in candidates:
+            if not rule.must_overlap or _overlap(old, new):
+                old_of[new] = old
+                candidates.remove(old)
+                break
+    return old_of
+
+
+def _overlap(old: OutlineItem, new: OutlineItem) -> bool:
+    first = old.node.frame
+    second = new.node.frame
     return bool(first and second and (first.contains(second.centre) or second.contains(first.centre)))
 
 
 def _out_of_order(before: list[OutlineItem], after: list[OutlineItem]) -> set[OutlineItem]:
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
-    return set(before) - {item for start, _, size in blocks for item in before[start : start + size]}
+    in_order = {item for start, _, size in blocks for item in before[start : start + size]}
+    return set(before) - in_order
 
 
-# Surest first, each with whether the two must be in one place. Renumbering comes before a ref that went
-# elsewhere, since counters that step from 6 and 7 to 7 and 8 have not moved.
-_RULES: tuple[tuple[Callable[[OutlineItem], Hashable], bool], ...] = (
-    (lambda item: item.ref, True),
-    (lambda item: (kind(item), shape(item)), True),
-    (lambda item: item.ref, False),
-    (lambda item: (kind(item), wording(item)), False),
-    (kind, True),
+# The surest come first. A new number in the same place comes before the same ref in another place, since two
+# counters that step from 6 and 7 to 7 and 8 have not moved.
+_RULES = (
+    _Rule(lambda item: item.ref, must_overlap=True),
+    _Rule(lambda item: (comparable_role(item), text_without_numbers(item)), must_overlap=True),
+    _Rule(lambda item: item.ref, must_overlap=False),
+    _Rule(lambda item: (comparable_role(item), comparable_text(item)), must_overlap=False),
+    _Rule(comparable_role, must_overlap=True),
 )

@@ -10,42 +10,48 @@ from macwright.gui.verify.capture import try_screenshot
 from macwright.gui.verify.self_updating import TICK_WAIT_SECONDS
 from macwright.gui.verify.tree_diff import TreeDiff
 
-_NEAR_POINTS, _BORDER_POINTS = 40, 3
-_GLANCE_SECONDS = 0.2
+_NEARBY_POINTS = 40
+_BORDER_POINTS = 3
+_POLL_SECONDS = 0.2
 
 
-def was_repainted(desktop: Desktop, target: Target, seen: TreeDiff, call: CallContext) -> bool:
-    """They are watched like numbers, since a spinner, or a counter that OCR missed, changes them too."""
-    region, screenshot = _telling_region(target, seen), seen.after.screenshot
-    # A control may owe its new look to the focus.
-    if not (region and screenshot) or (_is_in_tree(target, seen) and target.frame in seen.refocused):
+def was_repainted(desktop: Desktop, target: Target, diff: TreeDiff, call: CallContext) -> bool:
+    """Whether the pixels at the target changed and then stayed still.
+
+    Those that go on changing do not count: they belong to a spinner, or to a counter that OCR missed.
+    """
+    region = _region_to_compare(target, diff)
+    after = diff.after.screenshot
+    if region is None or after is None:
         return False
+    if _is_in_tree(target, diff) and target.frame in diff.refocused_frames:
+        return False  # The control may look different only because of the focus.
     moving: list[Rect] = []
     deadline = time.monotonic() + TICK_WAIT_SECONDS
-    while seen.pixels_differ(region, moving):
+    while diff.pixels_differ(region, moving):
         if time.monotonic() > deadline:
             return True
-        call.sleep(_GLANCE_SECONDS)
-        if now := try_screenshot(desktop, seen.after.observation.window, call):
-            moving += now.cropped(region).patches_unlike(screenshot.cropped(region))
+        call.sleep(_POLL_SECONDS)
+        if now := try_screenshot(desktop, diff.after.observation.window, call):
+            moving += now.cropped(region).changed_patches(after.cropped(region))
     return False
 
 
-def looks_different(target: Target, seen: TreeDiff) -> bool:
-    """For whatever reason."""
-    region = _telling_region(target, seen)
-    return region is not None and seen.pixels_differ(region)
+def looks_different(target: Target, diff: TreeDiff) -> bool:
+    """Whether the pixels at the target changed at all, even if only by the focus or an animation."""
+    region = _region_to_compare(target, diff)
+    return region is not None and diff.pixels_differ(region)
 
 
-def _telling_region(target: Target, seen: TreeDiff) -> Rect | None:
-    if _is_in_tree(target, seen):  # The tree tells of its surroundings.
+def _region_to_compare(target: Target, diff: TreeDiff) -> Rect | None:
+    if _is_in_tree(target, diff):  # The tree already reports what changes around it.
         return target.frame.padded(-_BORDER_POINTS)
-    is_aimed = target.item or target.given_point or seen.after.observation.blind_spots
-    return target.frame.padded(_NEAR_POINTS) if is_aimed else None
+    if target.item or target.given_point or diff.after.observation.blind_spots:
+        return target.frame.padded(_NEARBY_POINTS)
+    return None
 
 
-def _is_in_tree(target: Target, seen: TreeDiff) -> bool:
-    is_known = target.item is not None and target.item.node.role not in ("ocr", "image", "group")
-    return is_known and not any(
-        each.region.contains(target.point) for each in seen.after.observation.blind_spots
-    )
+def _is_in_tree(target: Target, diff: TreeDiff) -> bool:
+    if target.item is None or target.item.node.role in ("ocr", "image", "group"):
+        return False
+    return not diff.after.observation.is_blind_at(target.point)

@@ -1,1 +1,1 @@
-"""Seeing and operating any app: by accessibility first, and by pixels where that fails."""
+"""Observing and operating any app: by accessibility first, and by pixels where that fails."""

@@ -8,7 +8,7 @@ from macwright.gui.desktop import Desktop
 
 
 def diagnose(desktop: Desktop, call: CallContext) -> Iterator[Finding]:
-    """It takes no picture, which can make macOS ask."""
+    """Check the windows and the Accessibility permission. A screenshot could make macOS prompt the user."""
     windows = [window for window in desktop.platform.windows() if not desktop.is_masked(window)]
     yield Finding("windows", "ok", f"{len(windows)} open.")
     if refusal := desktop.platform.accessibility_refusal():

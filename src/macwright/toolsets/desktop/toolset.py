@@ -1,3 +1,5 @@
+"""The desktop toolset's declaration."""
+
 import os
 import sys
 from typing import Any
