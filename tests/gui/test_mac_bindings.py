@@ -1,4 +1,4 @@
-"""The Mac driver cannot run here, so its calls are held against the metadata in the real PyObjC wheels."""
+"""The Mac driver cannot run here, so its calls are checked against the metadata in the real PyObjC wheels."""
 
 import ast
 import re
@@ -23,12 +23,14 @@ def metadata():
     wheels = sorted(ROOT.glob(".tools/pyobjc/*.whl"))
     if not wheels:
         pytest.skip("needs the wheels that `make test` downloads")
-    functions, names, selectors = {}, set(), {}
+    functions = {}
+    names = set()
+    selectors = {}
     for wheel in map(zipfile.ZipFile, wheels):
         for name in (name for name in wheel.namelist() if name.endswith("_metadata.py")):
             objc = MagicMock()
-            objc.registerMetaDataForSelector = lambda _class, selector, facts: selectors.update(
-                {selector.decode(): facts}
+            objc.registerMetaDataForSelector = lambda _class, selector, details: selectors.update(
+                {selector.decode(): details}
             )
             found = {"objc": objc, "sys": MagicMock(maxsize=2**63, byteorder="little"), "__name__": name}
             exec(re.sub(r"(?m)^import objc, sys$", "", wheel.read(name).decode()), found)
@@ -43,7 +45,7 @@ def metadata():
 
 
 def argument_count(signature):
-    """Of an Objective-C type encoding, whose first type is the result."""
+    """How many arguments an Objective-C type encoding has. Its first type is the result."""
     flat = signature.decode()
     while (simpler := re.sub(r"\{[^{}]*\}", "S", flat)) != flat:
         flat = simpler
@@ -55,13 +57,15 @@ def problems(source):
     tree = ast.parse(source)
     calls = {id(node.func): node.args for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in (node for node in ast.walk(tree) if isinstance(node, ast.Attribute)):
-        name, arguments = node.attr, calls.get(id(node))
+        name = node.attr
+        arguments = calls.get(id(node))
         is_top_level = isinstance(node.value, ast.Name) and node.value.id in FRAMEWORKS
         if is_top_level and arguments is not None:
             if name not in functions or argument_count(functions[name][0]) != len(arguments):
                 yield f"{name} does not exist, or takes other than {len(arguments)}"
                 continue
-            facts, first = (functions[name][2:] or [{}])[0], 0
+            details = (functions[name][2:] or [{}])[0]
+            first = 0
         elif is_top_level:
             # Classes are found at run time, and are not in the metadata.
             if name not in names and (name.startswith("k") or "Type" in name or "Level" in name):
@@ -71,10 +75,11 @@ def problems(source):
             if name.count("_") != len(arguments):
                 yield f"{name} takes {name.count('_')}"
                 continue
-            facts, first = selectors.get(name.replace("_", ":"), {}), 2
+            details = selectors.get(name.replace("_", ":"), {})
+            first = 2  # After `self` and the selector.
         else:
             continue
-        for at, argument in facts.get("arguments", {}).items():
+        for at, argument in details.get("arguments", {}).items():
             if argument.get("type_modifier") in ("o", b"o") and ast.unparse(arguments[at - first]) != "None":
                 yield f"{name} needs None for its out-parameter"
 

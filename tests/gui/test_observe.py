@@ -1,4 +1,4 @@
-"""What needs no display: coordinates, walks, outlines and judgements."""
+"""What needs no display: coordinates, walks, outlines, blind spots and OCR."""
 
 import json
 import threading
@@ -24,24 +24,24 @@ SMALL = Rect(10, 10, 50, 20)
 rects = st.builds(
     Rect, st.integers(-4000, 4000), st.integers(-4000, 4000), st.integers(40, 400), st.integers(40, 400)
 )
-shares = st.floats(0, 1)
+fractions = st.floats(0, 1)
 
 
-def walked(children_of, nodes=500, depth=40, clip=WINDOW, root=None):
+def walk(children_of, nodes=500, depth=40, clip=WINDOW, root=None):
     root = root or Node("window", frame=clip)
     TreeWalk(WalkLimits(nodes, depth, 0.02), children_of, ()).fill(root, clip, CallContext())
     return root
 
 
-@given(rects, st.sampled_from([1, 1.5, 2, 0.37]), shares, shares)
+@given(rects, st.sampled_from([1, 1.5, 2, 0.37]), fractions, fractions)
 def test_a_point_survives_any_display_and_scale(rect, scale, across, down):
-    mapping = ImageTransform(rect, (round(rect.width * scale), round(rect.height * scale)))
-    pixel = mapping.to_image(rect.at(across, down))
-    assert pixel == pytest.approx((across * mapping.pixels[0], down * mapping.pixels[1]), abs=1e-6)
-    assert mapping.to_screen(pixel) == pytest.approx(rect.at(across, down), abs=1e-6)
+    transform = ImageTransform(rect, (round(rect.width * scale), round(rect.height * scale)))
+    pixel = transform.to_image(rect.at(across, down))
+    assert pixel == pytest.approx((across * transform.pixels[0], down * transform.pixels[1]), abs=1e-6)
+    assert transform.to_screen(pixel) == pytest.approx(rect.at(across, down), abs=1e-6)
 
 
-@given(rects, st.sampled_from([1, 2]), st.sampled_from([0.5, 1, 3]), shares, shares)
+@given(rects, st.sampled_from([1, 2]), st.sampled_from([0.5, 1, 3]), fractions, fractions)
 def test_a_spot_is_found_again_in_a_cropped_and_zoomed_picture(rect, scale, zoom, across, down):
     spot = Rect(*map(round, rect.padded(-10).at(across, down)), 0, 0)
     screenshot = Screenshot(Image.new("RGB", (rect.width * scale, rect.height * scale)), rect).masked(
@@ -54,10 +54,10 @@ def test_a_spot_is_found_again_in_a_cropped_and_zoomed_picture(rect, scale, zoom
 
 
 def test_a_walk_survives_cycles_and_says_what_it_left_out():
-    assert len(list(descendants(walked(lambda _: [Node("group", identity="same", frame=SMALL)])))) == 2
-    endless = list(descendants(walked(lambda _: [Node("group", frame=SMALL)], depth=7)))
+    assert len(list(descendants(walk(lambda _: [Node("group", identity="same", frame=SMALL)])))) == 2
+    endless = list(descendants(walk(lambda _: [Node("group", frame=SMALL)], depth=7)))
     assert (len(endless), endless[-1].unread) == (8, "too deep")
-    wide = walked(lambda _: [Node("group", frame=SMALL) for _ in range(100)], nodes=30)
+    wide = walk(lambda _: [Node("group", frame=SMALL) for _ in range(100)], nodes=30)
     assert (len(wide.children), wide.unread) == (30, "too many nodes")
 
 
@@ -70,26 +70,30 @@ def test_what_is_off_screen_costs_nothing_and_a_hung_part_spares_the_rest():
         rows = [Node("button", str(row), frame=Rect(0, 300 * row, 50, 20)) for row in range(1000)]
         return [Node("table", frame=Rect(100, 0, 700, 600)), *rows] if node.role == "window" else []
 
-    root = walked(children_of, nodes=10)
+    root = walk(children_of, nodes=10)
     released.set()
     items = outline(root)
     assert [item.line() for item in items] == ["table (timed out)", 'button "0"', 'button "1"']
     assert [each.region for each in find_blind_spots(root, items, WINDOW)] == [Rect(100, 0, 700, 600)]
 
 
-def walked_while_replaced(moment, times):
-    """A list whose row is dropped at that moment. The next row reuses its identity."""
-    dropped, rows = set(), []
+def walk_while_replaced(moment, times):
+    """Walk a list whose row is dropped at that moment. The next row reuses its identity."""
+    dropped = set()
+    rows = []
 
     def children_of(node):
         if node.role == "window":
             return [Node("list", frame=SMALL), Node("button", "OK", frame=SMALL)]
         if node.role == "list":
-            rows.append(row := Node("list_item", frame=SMALL, identity="row"))
+            row = Node("list_item", frame=SMALL, identity="row")
+            rows.append(row)
             if len(rows) <= times:
                 dropped.add(row)
                 if moment == "as it is read":
-                    row.frame, row.visible, row.states = None, False, ("disabled",)
+                    row.frame = None
+                    row.visible = False
+                    row.states = ("disabled",)
             return [row]
         return [Node("link", "Open", frame=SMALL)] if node in rows and node not in dropped else []
 
@@ -99,10 +103,10 @@ def walked_while_replaced(moment, times):
 
 
 @pytest.mark.parametrize("moment", ["as it is read", "just after"])
-def test_what_is_replaced_during_a_walk_is_read_again_or_owned_up_to(moment):
-    lines = [item.line() for item in outline(walked_while_replaced(moment, times=3))]
+def test_what_is_replaced_during_a_walk_is_read_again_or_reported(moment):
+    lines = [item.line() for item in outline(walk_while_replaced(moment, times=3))]
     assert lines == ["list", "list_item", 'link "Open"', 'button "OK"']
-    root = walked_while_replaced(moment, times=99)
+    root = walk_while_replaced(moment, times=99)
     assert find_blind_spots(root, outline(root), WINDOW) == [(SMALL, "a list was not read: kept changing")]
 
 
@@ -121,14 +125,13 @@ def test_what_is_replaced_during_a_walk_is_read_again_or_owned_up_to(moment):
         ),
     ],
 )
-def test_a_tree_is_judged_and_not_counted(children, frame, why):
+def test_a_useless_tree_is_recognised_by_what_it_holds(children, frame, why):
     root = Node("window", frame=frame, children=children)
-    assert [why in each.why for each in find_blind_spots(root, outline(root), WINDOW)] == [True] * (
-        why is not None
-    )
+    spots = find_blind_spots(root, outline(root), WINDOW)
+    assert [why in spot.why for spot in spots] == ([True] if why else [])
 
 
-def test_twins_without_an_identity_go_stale_when_one_goes():
+def test_identical_elements_without_an_identity_go_stale_when_one_goes():
     def keys(count):
         return {
             item.key
@@ -146,7 +149,7 @@ def test_a_rows_button_does_not_pass_its_ref_to_the_row_that_scrolls_into_its_pl
     assert key_of_button("Ann") == key_of_button("Ann") != key_of_button("Bob")
 
 
-def test_text_in_pixels_does_not_pass_its_ref_to_its_twin_in_another_row():
+def test_text_in_pixels_does_not_pass_its_ref_to_the_same_text_in_another_row():
     def key_of_first_delete(*invoices):
         words = [
             Node("ocr", text, frame=Rect(x, 30 * row, 50, 20))
@@ -158,11 +161,11 @@ def test_text_in_pixels_does_not_pass_its_ref_to_its_twin_in_another_row():
     assert key_of_first_delete("1", "2") == key_of_first_delete("1", "2") != key_of_first_delete("2", "3")
 
 
-def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
-    readings = []
+def test_unchanged_pixels_are_read_once_and_far_words_are_separate_phrases():
+    images_read = []
 
     def read_words(image):
-        readings.append(image)
+        images_read.append(image)
         return [
             [
                 OcrWord("Save", (0, 0, 40, 20)),
@@ -171,16 +174,15 @@ def test_unchanged_pixels_are_read_once_and_far_words_are_parted():
             ]
         ]
 
-    reader, screenshot = (
-        OcrCache(read_words),
-        Screenshot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40)).masked([Rect(-500, 30, 5, 5)]),
-    )
+    reader = OcrCache(read_words)
+    blank = Screenshot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40))
+    screenshot = blank.masked([Rect(-500, 30, 5, 5)])
     for _ in range(2):
         assert [(node.name, node.frame) for node in reader.read(screenshot)] == [
             ("Save As", (-500, 30, 30, 10)),
             ("Edit", (-450, 30, 20, 10)),
         ]
-    assert len(readings) == 1
+    assert len(images_read) == 1
 
 
 def test_the_recorded_stocks_window_gives_a_sensible_outline():
@@ -202,7 +204,7 @@ def test_the_recorded_stocks_window_gives_a_sensible_outline():
         )
 
     root = node(json.loads(outside_data("ax/guirilla_stocks.json").read_text(encoding="utf-8")))
-    walked(lambda parent: [node(child) for child in parent.handle["children"]], clip=root.frame, root=root)
+    walk(lambda parent: [node(child) for child in parent.handle["children"]], clip=root.frame, root=root)
     items = outline(root)
     buttons = [each for each in descendants(root) if each.role == "button" and each.name]
     assert len(buttons) >= 15

@@ -21,7 +21,7 @@ macos_join_network safari spotify steam_1 terminal_app vs_code xcode_build_succe
 
 
 def element(recorded):
-    """As xa11y presents it."""
+    """A recorded element as xa11y would present it."""
     sides = map(float, re.findall(r"[xywh]:(-?[\d.]+)", recorded.get("AXFrame", "")))
     role = {"AXWindow": "window", "AXButton": "button"}[recorded["AXRole"]]
     return SimpleNamespace(

@@ -1,4 +1,4 @@
-"""Which differences between two looks at a window count as an action's doing."""
+"""Which differences between two captures of a window count as the effect of an action."""
 
 import time
 
@@ -17,11 +17,12 @@ from macwright.gui.verify.capture import Capture
 from macwright.gui.verify.tree_diff import TreeDiff
 
 WINDOW = Window(1, 1, "App", "Title", Rect(0, 0, 200, 200))
-HERE, THERE = Rect(10, 10, 50, 20), Rect(10, 100, 50, 20)
+HERE = Rect(10, 10, 50, 20)
+THERE = Rect(10, 100, 50, 20)
 UNREAD = Node("group", frame=Rect(0, 0, 200, 50), unread="too many nodes")
 
 
-def look(painted=(), **nodes):
+def capture(painted=(), **nodes):
     items = [OutlineItem(node, 0, ref, ref) for ref, node in nodes.items()]
     observation = WindowObservation(WINDOW, Node("window", children=list(nodes.values())), items, [])
     return Capture(observation, Screenshot(Image.new("RGB", (200, 200)), WINDOW.frame).masked(painted))
@@ -32,74 +33,78 @@ def button(name="Stop", frame=HERE, *states):
 
 
 def column(*texts, role="table_cell"):
-    """A text's ref follows its words, as on a Mac."""
+    """A capture of texts, one under another. A text's ref follows its words, as on a Mac."""
     rows = {text: Rect(10, 10 + 20 * row, 50, 20) for row, text in enumerate(texts)}
-    return look(**{text: Node(role, text, frame=frame) for text, frame in rows.items()})
+    return capture(**{text: Node(role, text, frame=frame) for text, frame in rows.items()})
 
 
-def compared(before, after, later=None):
-    seen = TreeDiff(before, after, focus_counts=False)
-    return seen.extended_to(later) if later and seen.is_only_numbers else seen
+def compare(before, after, later=None):
+    diff = TreeDiff(before, after, focus_counts=False)
+    return diff.extended_to(later) if later and diff.is_only_numbers else diff
 
 
-def refs_that_differ(*looks):
-    seen = compared(*looks)
-    return [item.ref for item in (*seen.changed, *seen.gone)]
+def refs_that_differ(*captures):
+    diff = compare(*captures)
+    return [item.ref for item in (*diff.changed, *diff.gone)]
 
 
 @pytest.mark.parametrize(
     ("after", "refs"),
     [
-        (look(e2=button()), []),
-        (look(e2=button("Stop", THERE)), []),
-        (look(e1=button("Stop", HERE, "focused")), []),
-        (look(e2=button("Start")), ["e2", "e1"]),
-        (look(e2=button("Stop", HERE, "disabled")), ["e2", "e1"]),
-        (look(e1=button(), e2=button()), ["e2"]),
+        (capture(e2=button()), []),
+        (capture(e2=button("Stop", THERE)), []),
+        (capture(e1=button("Stop", HERE, "focused")), []),
+        (capture(e2=button("Start")), ["e2", "e1"]),
+        (capture(e2=button("Stop", HERE, "disabled")), ["e2", "e1"]),
+        (capture(e1=button(), e2=button()), ["e2"]),
     ],
 )
-def test_a_control_that_is_rebuilt_alike_has_not_changed(after, refs):
-    assert refs_that_differ(look(e1=button()), after) == refs
+def test_a_control_that_is_rebuilt_identically_has_not_changed(after, refs):
+    assert refs_that_differ(capture(e1=button()), after) == refs
 
 
 def test_sorting_is_a_change():
-    seen = compared(column("Cy", "Ann", "Bob"), column("Ann", "Bob", "Cy"))
-    assert ([item.label for item in seen.changed], seen.gone, seen.is_reordered) == (["Cy"], [], True)
+    diff = compare(column("Cy", "Ann", "Bob"), column("Ann", "Bob", "Cy"))
+    assert ([item.label for item in diff.changed], diff.gone, diff.is_reordered) == (["Cy"], [], True)
 
 
-def test_scrolling_tells_only_of_the_rows_that_came_and_went():
-    before, after = column("Row 1", "Row 2", "Row 3"), column("Row 2", "Row 3", "Row 4")
+def test_scrolling_reports_only_the_rows_that_came_and_went():
+    before = column("Row 1", "Row 2", "Row 3")
+    after = column("Row 2", "Row 3", "Row 4")
     assert refs_that_differ(before, after, after) == ["Row 4", "Row 1"]
 
 
 @given(*[st.lists(st.sampled_from(["Ann", "Bob", "1", "2", "Row 1", "Row 2"]), unique=True)] * 2)
 def test_no_change_of_text_is_lost_and_none_is_made_up(before, after):
-    seen = compared(column(*before), column(*after), column(*after))
-    assert bool(seen.changed or seen.gone) == (before != after)
-    assert set(after) - set(before) <= {item.label for item in seen.changed}
-    assert set(before) - set(after) == {item.label for item in seen.gone}
+    diff = compare(column(*before), column(*after), column(*after))
+    assert bool(diff.changed or diff.gone) == (before != after)
+    assert set(after) - set(before) <= {item.label for item in diff.changed}
+    assert set(before) - set(after) == {item.label for item in diff.gone}
 
 
-def test_what_one_look_left_out_has_changed_only_if_its_pixels_have():
-    assert refs_that_differ(look(e1=UNREAD), look(e2=button())) == []
-    assert refs_that_differ(look(e2=button()), look(e1=UNREAD)) == []
-    assert refs_that_differ(look(e1=UNREAD), look([HERE], e2=button())) == ["e2"]
-    assert refs_that_differ(look(e1=UNREAD), look(e2=button("Stop", THERE))) == ["e2"]
+def test_what_one_walk_left_out_has_changed_only_if_its_pixels_have():
+    assert refs_that_differ(capture(e1=UNREAD), capture(e2=button())) == []
+    assert refs_that_differ(capture(e2=button()), capture(e1=UNREAD)) == []
+    assert refs_that_differ(capture(e1=UNREAD), capture([HERE], e2=button())) == ["e2"]
+    assert refs_that_differ(capture(e1=UNREAD), capture(e2=button("Stop", THERE))) == ["e2"]
 
 
 def test_where_a_walk_stopped_is_no_change():
     rows = (Node("table_row", frame=frame, unread="too many nodes") for frame in (HERE, THERE))
-    assert refs_that_differ(look(e1=next(rows), e2=button()), look([THERE], e2=button(), e3=next(rows))) == []
+    assert (
+        refs_that_differ(capture(e1=next(rows), e2=button()), capture([THERE], e2=button(), e3=next(rows)))
+        == []
+    )
 
 
 @pytest.mark.parametrize("now", [{"e2": button("Stop", HERE, "checked")}, {"e3": button("Start")}])
-def test_what_both_looks_reached_counts_even_if_no_pixel_shows_it(now):
-    assert refs_that_differ(look(e1=UNREAD, e2=button()), look(e1=UNREAD, **now))[0] in now
+def test_what_both_walks_reached_counts_even_if_no_pixel_shows_it(now):
+    assert refs_that_differ(capture(e1=UNREAD, e2=button()), capture(e1=UNREAD, **now))[0] in now
 
 
 @pytest.mark.parametrize("role", ["static_text", "table_cell", "button"])
 @pytest.mark.parametrize(
-    ("looks", "changed", "ticking"),
+    ("captures", "changed", "ticking"),
     [
         (["9 s", "8 s", "7 s"], [], ["7 s"]),
         (["9 s", "8 s", "8 s"], ["8 s"], []),
@@ -111,24 +116,24 @@ def test_what_both_looks_reached_counts_even_if_no_pixel_shows_it(now):
         (["10:15:01 OK", "10:15:01 OK|10:15:42 OK", "10:15:01 OK|10:15:42 OK"], ["10:15:42 OK"], []),
     ],
 )
-def test_a_number_counts_unless_it_was_there_and_goes_on_changing(role, looks, changed, ticking):
-    seen = compared(*(column(*texts.split("|"), role=role) for texts in looks))
-    assert [item.label for item in seen.changed] == changed
-    assert [pair.new.label for pair in seen.ticking] == ticking
+def test_a_number_counts_unless_it_was_there_and_goes_on_changing(role, captures, changed, ticking):
+    diff = compare(*(column(*texts.split("|"), role=role) for texts in captures))
+    assert [item.label for item in diff.changed] == changed
+    assert [pair.new.label for pair in diff.ticking] == ticking
 
 
-def test_a_counter_that_one_look_missed_and_a_progress_bar_tick_too():
+def test_a_counter_that_one_walk_missed_and_a_progress_bar_tick_too():
     def counter(number):
-        return look([HERE], **{f"e{number}": button(f"Wait {number}")})
+        return capture([HERE], **{f"e{number}": button(f"Wait {number}")})
 
-    assert refs_that_differ(look(e1=UNREAD), counter(8), counter(7)) == []
-    assert refs_that_differ(counter(9), look(e1=UNREAD), look([HERE.padded(-5)], e1=UNREAD)) == []
-    assert refs_that_differ(*(look(e1=Node("progress_bar", "Upload", done, HERE)) for done in "123")) == []
+    assert refs_that_differ(capture(e1=UNREAD), counter(8), counter(7)) == []
+    assert refs_that_differ(counter(9), capture(e1=UNREAD), capture([HERE.padded(-5)], e1=UNREAD)) == []
+    assert refs_that_differ(*(capture(e1=Node("progress_bar", "Upload", done, HERE)) for done in "123")) == []
 
 
 def test_a_next_minute_is_a_clock_only_if_it_is_the_present_one():
     def counts(minutes_ahead):
         moments = (time.time() + 60 * (minutes_ahead + step) for step in (-1, 0))
-        return bool(compared(*(column(time.strftime("%H:%M", time.localtime(at))) for at in moments)).changed)
+        return bool(compare(*(column(time.strftime("%H:%M", time.localtime(at))) for at in moments)).changed)
 
     assert (counts(0), counts(20)) == (False, True)

@@ -89,7 +89,9 @@ class Desktop:
         if app is not None:
             found = _matching(found, app, lambda each: (each.app, each.pid))
         if window is not None:
-            found = _matching(found, window, lambda each: ("" if self.is_masked(each) else each.title, each.id))
+            found = _matching(
+                found, window, lambda each: ("" if self.is_masked(each) else each.title, each.id)
+            )
         candidates = [self.describe(each) for each in found or all_windows][:MAX_CANDIDATES]
         if not found:
             wanted = " ".join(repr(name) for name in (app, window) if name)

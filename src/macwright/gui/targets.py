@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.desktop import MAX_CANDIDATES, Desktop
-from macwright.gui.geometry import Point, Rect
 from macwright.gui.driver.accessibility import Node
+from macwright.gui.geometry import Point, Rect
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import CONTROL_ROLES, EDITABLE_ROLES, OutlineItem
 from macwright.gui.observe.outline_format import OCR_REF_PREFIX

@@ -52,6 +52,7 @@ def site():
 
 
 def appears(client, text, **where):
+    """Wait for the text, and return its ref."""
     return client.call("desktop_wait", text=text, timeout=50, **where)["found"][0].split()[0]
 
 

@@ -15,8 +15,11 @@ from tests.support import eventually
 
 
 class Session:
+    """The programs of one desktop, and the environment variables that lead to it."""
+
     def __init__(self, folder, cleanup):
-        self.folder, self._cleanup = folder, cleanup
+        self.folder = folder
+        self._cleanup = cleanup
         (folder / "run").mkdir(mode=0o700)
         self.environment = {
             "PATH": os.environ["PATH"],
@@ -26,11 +29,11 @@ class Session:
             "ACCESSIBILITY_ENABLED": "1",
             "GSETTINGS_BACKEND": "memory",
         }
-        display = self._announced(
+        display = self._start_and_read_line(
             "Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"
         )
         self.environment["DISPLAY"] = f":{display}"
-        bus = self._announced(
+        bus = self._start_and_read_line(
             "dbus-daemon", "--session", "--nofork", f"--address=unix:path={folder}/run/bus", "--print-address"
         )
         self.environment["DBUS_SESSION_BUS_ADDRESS"] = bus
@@ -38,7 +41,7 @@ class Session:
         self._cleanup.enter_context(self.running("openbox", "--startup", f"touch {folder}/managed"))
         eventually(lambda: (folder / "managed").exists() and any(folder.glob("run/at-spi/bus*")))
 
-    def _announced(self, *command):
+    def _start_and_read_line(self, *command):
         return (
             self._cleanup.enter_context(self.running(*command, stdout=subprocess.PIPE))
             .stdout.readline()
@@ -61,7 +64,7 @@ class Session:
         (profile / "Default/Preferences").write_text('{"credentials_enable_service": false}')
         return self.running(
             "chromium",
-            *["--no-sandbox"] * (os.geteuid() == 0),  # It will not start as root otherwise.
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),  # It will not start as root otherwise.
             *("--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"),
             *("--disable-background-networking", "--disable-component-update", "--password-store=basic"),
             f"--user-data-dir={profile}",
@@ -92,7 +95,8 @@ def serve_pages():
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=Path(__file__).parent)) as server:
-        server.log, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.log = []
+        server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
         server.shutdown()

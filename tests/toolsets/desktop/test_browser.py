@@ -36,8 +36,8 @@ def test_a_form(form, client, site):
 def test_the_same_form_with_accessibility_off(session, client, site):
     with session.chromium(f"{site.url}/form.html", accessible=False):
         appears(client, "Reserve", window="Booking")
-        seen = client.call("desktop_observe")
-        assert (seen["channel"], seen["why"]) == ("ocr", "the tree is empty")
+        observed = client.call("desktop_observe")
+        assert (observed["channel"], observed["why"]) == ("ocr", "the tree is empty")
         client.call("desktop_type", field="Guest name", text="Ann Lee")
         client.call("desktop_type", field="Any wishes", text="窗边 😀")
         outcomes = [

@@ -30,8 +30,8 @@ def client(world, home):
 
 
 def test_an_empty_list_is_not_taken_for_one_that_has_gone(world, client):
-    seen = client.call("desktop_observe", ocr=False)
-    assert ("Ann" in seen["outline"], "left_out" in seen) == (True, False)
+    observed = client.call("desktop_observe", ocr=False)
+    assert ("Ann" in observed["outline"], "left_out" in observed) == (True, False)
     assert world.desktop.counts["parent"]
 
 
@@ -47,10 +47,10 @@ def test_a_caller_in_the_same_process_gets_the_outline_as_elements(world, home, 
 @needs_ocr
 def test_without_permission_the_pixels_are_read_and_nothing_is_clicked(world, client):
     world.desktop.may_use_accessibility = False
-    seen = client.call("desktop_observe")
-    assert (seen["channel"], seen["why"]) == ("ocr", "no Accessibility permission")
-    assert "Accessibility" in seen["note"]
-    x, y, _, _ = seen["window"]["frame"]
+    observed = client.call("desktop_observe")
+    assert (observed["channel"], observed["why"]) == ("ocr", "no Accessibility permission")
+    assert "Accessibility" in observed["note"]
+    x, y, _, _ = observed["window"]["frame"]
     assert "Accessibility" in client.error("desktop_click", point=[x + 9, y + 9])["remedy"]
     assert not world.desktop.counts["click"]
 
@@ -67,7 +67,22 @@ def test_a_modifier_is_released_when_its_click_fails(world, client, monkeypatch)
     assert released == [["Shift"]]
 
 
-def test_quitting_by_a_key_tells_that_the_app_ended(world, client):
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"action": "launch", "window": "WeChat"}, "`launch` needs `app`."),
+        ({"action": "focus"}, "`focus` needs `app` or `window`."),
+        ({"action": "close", "app": "WeChat", "to": [1, 2]}, "`to` is only for `move` and `resize`."),
+        ({"action": "move", "app": "WeChat"}, "`move` needs `to` as [x, y]."),
+        ({"action": "resize", "app": "WeChat", "to": [9, 30_001]}, "`resize` needs `to` as [width, height]."),
+    ],
+)
+def test_a_window_action_says_which_argument_is_wrong(client, arguments, cause):
+    error = client.error("desktop_window", **arguments)
+    assert (error["code"], error["cause"]) == ("invalid_argument", cause)
+
+
+def test_quitting_by_a_key_reports_that_the_app_ended(world, client):
     world.once(lambda event: event == "key", lambda: world.desktop.quit(0))
     assert client.call("desktop_key", keys="cmd+q")["app_ended"]
 
@@ -81,7 +96,8 @@ def test_a_password_that_moves_before_the_capture_is_masked_where_it_went(
     monkeypatch.setattr(world.app, "windows", lambda: {1: window})
 
     def scroll():
-        field.frame, field.title = Rect(10, 110, 80, 20), name_afterwards
+        field.frame = Rect(10, 110, 80, 20)
+        field.title = name_afterwards
 
     world.once(lambda event: event == "capture", scroll)
     image = picture(client.raw("desktop_screenshot"))

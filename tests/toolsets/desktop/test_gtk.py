@@ -129,13 +129,14 @@ def test_sorting_a_list_is_a_change(session, client):
 def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, editor, client):
     client.call("desktop_window", action="focus", app="galculator")
     calculator.send_signal(signal.SIGSTOP)
-    seen = client.call("desktop_observe", app="galculator")
-    assert (seen["channel"], seen["why"], "sqrt" in seen["outline"]) == (
+    observed = client.call("desktop_observe", app="galculator")
+    assert (observed["channel"], observed["why"], "sqrt" in observed["outline"]) == (
         "ocr",
         "the app did not answer in time",
         True,
     )
-    assert client.error("desktop_key", keys="1", app="galculator")["code"] == "busy"
+    refusal = client.error("desktop_key", keys="1", app="galculator")
+    assert (refusal["code"], refusal["retryable"]) == ("busy", True)
     assert len(client.call("desktop_list_apps")["apps"]) == 2
     calculator.send_signal(signal.SIGCONT)
     assert eventually(lambda: "text_area" in outline(client, app="galculator"))
@@ -149,16 +150,15 @@ def test_a_list_of_10000_rows(session, client):
         "zenity", "--list", "--width=400", "--height=400", "--column=Name", *rows, stdout=subprocess.PIPE
     ) as app:
         appears(client, "Invoice 1002", app="zenity")
-        seen = client.call("desktop_observe", app="zenity")
-        assert (seen["channel"], seen["left_out"], len(seen["outline"]) < 1500) == (
+        observed = client.call("desktop_observe", app="zenity")
+        assert (observed["channel"], observed["left_out"], len(observed["outline"]) < 1500) == (
             "accessibility+ocr",
             {"too many rows": 1},
             True,
         )
         assert client.call("desktop_scroll", app="zenity", amount=10)["outcome"] == "confirmed"
-        ref, _, row = [line for line in outline(client, app="zenity").splitlines() if "Invoice" in line][
-            3
-        ].partition(" ")
+        shown_rows = [line for line in outline(client, app="zenity").splitlines() if "Invoice" in line]
+        ref, _, row = shown_rows[3].partition(" ")
         client.call("desktop_click", ref=ref, count=2)
         assert app.communicate(timeout=20)[0].strip() == json.loads(row) != "Invoice 1003"
 
@@ -168,7 +168,8 @@ def test_a_context_menu_is_in_the_outline_and_in_the_way(editor, client):
     document = appears(client, "keep me")
     x, y, width, height = client.call("desktop_observe")["window"]["frame"]
     client.call("desktop_click", point=[x + width / 2 - 30, y + height / 2 - 60], button="right")
-    assert client.error("desktop_click", ref=document)["code"] == "busy"
+    refusal = client.error("desktop_click", ref=document)
+    assert (refusal["code"], refusal["retryable"]) == ("busy", False)
     client.call("desktop_click", text="Select All")
     client.call("desktop_key", keys="A ? a")
     assert '="A?a"' in outline(client)
@@ -183,7 +184,7 @@ def test_a_path_is_typed_into_a_file_dialog_and_waiting_for_it_to_go_is_no_race(
     assert "No window" in client.call("desktop_wait", text="Cancel", gone=True, app="zenity")["note"]
 
 
-def test_menus_explain_themselves(calculator, client):
+def test_a_menu_lists_its_items_and_an_item_is_chosen(calculator, client):
     listed = client.error("desktop_menu", path=["File"], app="galculator")
     assert listed["candidates"] == [{"name": "Quit"}]
     assert client.error("desktop_menu", path=["Nothing"], app="galculator")["code"] == "not_found"
@@ -207,9 +208,9 @@ def test_an_app_is_launched_resized_and_quit_and_unsaved_work_stops_a_close(clie
 
 def test_settings_bound_the_walk_and_save_a_picture_of_each_click(calculator, session):
     with serving(session, desktop_max_nodes=12, desktop_debug=True) as client:
-        seen = client.call("desktop_observe", app="galculator")
-        assert "too many nodes" in seen["left_out"]
-        x, y, width, _ = seen["window"]["frame"]
+        observed = client.call("desktop_observe", app="galculator")
+        assert "too many nodes" in observed["left_out"]
+        x, y, width, _ = observed["window"]["frame"]
         client.call("desktop_click", point=[x + width / 2, y + 50])
     (saved,) = (session.folder / "macwright/cache/clicks").iterdir()
     with Image.open(saved) as image:
@@ -241,5 +242,5 @@ def test_a_masked_app_can_be_neither_seen_nor_used(calculator, session):
         ("desktop_wait", {"text": "never", "timeout": 0}, "timeout"),
     ],
 )
-def test_what_makes_no_sense_is_explained(client, tool, arguments, code):
+def test_a_call_that_cannot_work_gets_the_right_error(client, tool, arguments, code):
     assert client.error(tool, **arguments)["code"] == code

@@ -17,8 +17,8 @@ def client(session, server):
 
 def test_what_is_rebuilt_is_never_missed_in_silence(client):
     texts = ("Loading", "Stop Import", "Stop Export", "alpha", "Restart")
-    looks = [client.call("desktop_observe", ocr=False) for _ in range(16)]
-    whole = [look["outline"] for look in looks if "left_out" not in look]
+    observations = [client.call("desktop_observe", ocr=False) for _ in range(16)]
+    whole = [each["outline"] for each in observations if "left_out" not in each]
     assert whole
     assert [outline for outline in whole if not all(text in outline for text in texts)] == []
     assert client.error("desktop_wait", text="Loading", gone=True, timeout=2)["code"] == "timeout"

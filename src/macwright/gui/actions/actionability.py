@@ -78,7 +78,9 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     """
     window = target.observation.window
     if target.observation.root.unread == TOO_SLOW and not desktop.ref_store.was_recently_opened(window.id):
-        cause = f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
+        cause = (
+            f"{window.app} is not answering, so input would wait and land at some later time. None was sent."
+        )
         raise busy_error(cause, "Wait for it to recover, then try again.", retryable=True)
     if not all(map(desktop.platform.shows, points)):
         cause = "That is off the screen. No input was sent."

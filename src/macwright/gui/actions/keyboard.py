@@ -69,7 +69,9 @@ def press_keys(
     with call.side_effect():
         for pressed, chord in enumerate(chords):
             if pressed:  # A key may depend on what the last one did, such as moving the focus.
-                wait_until_stable(desktop, window.id, call, _NEXT_KEY_QUIET_SECONDS, _NEXT_KEY_TIMEOUT_SECONDS)
+                wait_until_stable(
+                    desktop, window.id, call, _NEXT_KEY_QUIET_SECONDS, _NEXT_KEY_TIMEOUT_SECONDS
+                )
                 _require_app_in_front(desktop, window, pressed)
             desktop.input.press(*chord)
     return verifier.report("keyboard")

@@ -46,7 +46,9 @@ def click(
     return verifier.report("pointer")
 
 
-def scroll(desktop: Desktop, target: Target, across: int, down: int, call: CallContext) -> DesktopActionResult:
+def scroll(
+    desktop: Desktop, target: Target, across: int, down: int, call: CallContext
+) -> DesktopActionResult:
     point = target.point
     target = ready_for_input(desktop, target, call, point)
     verifier = ActionVerifier(desktop, Target(target.observation, given_point=point), call)

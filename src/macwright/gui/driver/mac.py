@@ -98,7 +98,11 @@ class MacPlatform(Xa11yPlatform):
                 screen, point[0], point[1], None
             )
             pid = None if failed else _pid(hit)
-        overlays = (each for layer, each in _windows_with_layers() if layer >= _DOCK_LAYER and each.frame.contains(point))
+        overlays = (
+            each
+            for layer, each in _windows_with_layers()
+            if layer >= _DOCK_LAYER and each.frame.contains(point)
+        )
         return pid if any(each.pid == pid for each in overlays) else None
 
     def shows(self, point: Point) -> bool:

@@ -136,7 +136,9 @@ class TreeWalk:
                 self._torn.add(torn)
 
     def _abandon_overdue(self, running: dict[Future[_Answer], _Query], now: float) -> None:
-        overdue = [future for future, query in running.items() if now - query.started_at > self._grace_seconds]
+        overdue = [
+            future for future, query in running.items() if now - query.started_at > self._grace_seconds
+        ]
         for future in overdue:
             running.pop(future).visit.node.unread = TOO_SLOW
         if len(overdue) >= _CONCURRENT_QUERIES:

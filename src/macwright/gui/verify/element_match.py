@@ -66,7 +66,9 @@ def comparable_role(item: OutlineItem) -> str:
     return "text" if item.node.role in _TEXT_ROLES else item.node.role
 
 
-def _apply(rule: _Rule, before: list[OutlineItem], after: list[OutlineItem]) -> dict[OutlineItem, OutlineItem]:
+def _apply(
+    rule: _Rule, before: list[OutlineItem], after: list[OutlineItem]
+) -> dict[OutlineItem, OutlineItem]:
     """For each item of `after` that the rule matches, the item of `before` that it was."""
     by_key = defaultdict(list)
     for old in before:

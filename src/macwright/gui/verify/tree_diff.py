@@ -53,7 +53,9 @@ class TreeDiff:
         known = {(item.ref, self._appearance(item)) for item in self.before.observation.items}
         differing = [pair.new for pair in self.differences if pair.new]
         moved = {pair.new for pair in self.differences if pair.has_moved}
-        novel = [item for item in differing if item in moved or (item.ref, self._appearance(item)) not in known]
+        novel = [
+            item for item in differing if item in moved or (item.ref, self._appearance(item)) not in known
+        ]
         return novel or differing
 
     @property
@@ -79,7 +81,9 @@ class TreeDiff:
         ticking = (item.node.frame for pair in self.ticking for item in pair.items)
         ignored = [*moving, *self.before.clock_frames, *self.after.clock_frames]
         ignored += [frame.padded(OVERDRAW_POINTS) for frame in ticking if frame]
-        ignored += [strip for frame in self.refocused_frames for strip in frame.border_strips(OVERDRAW_POINTS)]
+        ignored += [
+            strip for frame in self.refocused_frames for strip in frame.border_strips(OVERDRAW_POINTS)
+        ]
         return after.masked(ignored).cropped(within).differs_from(before.masked(ignored).cropped(within))
 
     def _ticking_among(self, differing: list[ItemPair], drift: "TreeDiff | None") -> list[ItemPair]:
