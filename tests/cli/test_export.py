@@ -101,4 +101,4 @@ def test_an_existing_file_is_kept_unless_forced_and_successful(awkward, export, 
     export("-o", path, "--force", "--after", "someday", status=1)
     assert path.read_text() == "precious"
     assert json.loads(export("-o", path, "--force", "--json").stdout)["exported"] == len(MARKUP) + 1
-    assert not list(home.glob("*.partial"))
+    assert not list(home.glob(".macwright-*"))

@@ -1,4 +1,4 @@
-"""`messages`: the Messages tools, for people."""
+"""The `messages` commands, which put the Messages tools on the command line."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,42 +11,47 @@ from macwright.core.limits import LARGEST_MAX_CHARS
 
 if TYPE_CHECKING:
     from macwright.cli.tool_runner import ToolRunner
+    from macwright.core.results import DataT
+    from macwright.core.tool import Tool
 
-_shared = options.combine(options.as_json, options.source)
-_dates = options.combine(
+_json_and_source = options.combine(options.as_json, options.source)
+_date_range = options.combine(
     click.option("--after", metavar="TIME", help="Such as 2026-03-01, 2026-03-01T14:30, yesterday or 24h."),
-    click.option("--before", metavar="TIME", help="Likewise."),
+    click.option("--before", metavar="TIME", help="Written like --after."),
 )
-_deleted = click.option("--include-deleted", is_flag=True, help="Also what is in Recently Deleted.")
-_cursor = click.option("--cursor", help="Go on from where an earlier run stopped.")
+_include_deleted = click.option("--include-deleted", is_flag=True, help="Also what is in Recently Deleted.")
+_cursor = click.option("--cursor", help="Continue from where an earlier run stopped.")
 _direction = click.option("--from-me/--to-me", default=None, help="Only what you sent, or received.")
 
 
 def _limit(default: int) -> Callable[[options.Command], options.Command]:
-    return click.option("-n", "--limit", type=int, default=default, show_default=True, help="How many.")
+    return click.option(
+        "-n", "--limit", type=int, default=default, show_default=True, help="How many to show."
+    )
 
 
 @contextmanager
-def _session(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
-    """Takes the options that choose a source out of `arguments`, which leaves the tool's own."""
+def _open_messages_runner(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
+    """Start the Messages toolset on the chosen database, and leave in `arguments` only what a tool takes."""
     from macwright.cli.tool_runner import open_runner
 
     source = {name: arguments.pop(name) for name in ("messages_db", "demo")}
     arguments["max_chars"] = LARGEST_MAX_CHARS
-    with open_runner({**source, "toolsets": "messages"}, native=True) as session:
-        yield session
+    with open_runner({**source, "toolsets": "messages"}, native=True) as runner:
+        yield runner
 
 
-def _show(tool: str, as_json: bool, arguments: dict[str, Any]) -> None:
+def _run_and_show(
+    tool: "Tool[Any, DataT]", arguments: dict[str, Any], view: Callable[["DataT"], None], as_json: bool
+) -> None:
     from macwright.cli.output import show_json
-    from macwright.cli.views.messages import show_result
 
-    with _session(arguments) as session:
-        result = session.data(tool, **arguments)
+    with _open_messages_runner(arguments) as runner:
+        result = runner.data(tool, **arguments)
     if as_json:
         show_json(result)
     else:
-        show_result(tool, arguments, result)
+        view(result)
 
 
 @click.group()
@@ -57,13 +62,16 @@ def messages() -> None:
 @messages.command()
 @click.argument("query", required=False)
 @click.option("--unread", is_flag=True, help="Only chats with unread messages.")
-@_dates
+@_date_range
 @_limit(30)
 @click.option("--offset", type=int, default=0, help="How many to skip.")
-@_shared
+@_json_and_source
 def chats(as_json: bool, **arguments: Any) -> None:
     """List conversations, or those with QUERY in a name."""
-    _show("messages_list_chats", as_json, arguments)
+    from macwright.cli.views.messages import show_chat_list
+    from macwright.toolsets.messages.tools import messages_list_chats
+
+    _run_and_show(messages_list_chats, arguments, show_chat_list, as_json)
 
 
 @messages.command()
@@ -71,17 +79,20 @@ def chats(as_json: bool, **arguments: Any) -> None:
 @click.option(
     "--around", "around_id", type=int, metavar="ID", help="Centre on a message, such as a search hit."
 )
-@_dates
+@_date_range
 @click.option("--from-oldest", is_flag=True, help="The first page instead of the last.")
-@_deleted
+@_include_deleted
 @_limit(50)
 @_cursor
-@_shared
+@_json_and_source
 def read(as_json: bool, **arguments: Any) -> None:
     """Read a conversation. CHAT is a name, number, email address or id."""
     if all(arguments[name] is None for name in ("chat", "around_id", "cursor")):
         raise click.UsageError("Give CHAT, --around or --cursor.")
-    _show("messages_read_chat", as_json, arguments)
+    from macwright.cli.views.messages import show_chat_page
+    from macwright.toolsets.messages.tools import messages_read_chat
+
+    _run_and_show(messages_read_chat, arguments, show_chat_page, as_json)
 
 
 @messages.command()
@@ -89,15 +100,20 @@ def read(as_json: bool, **arguments: Any) -> None:
 @click.option("--chat", metavar="CHAT", help="A name, number, email address or id.")
 @click.option("--sender", metavar="PERSON", help="A name, number or email address.")
 @_direction
-@_dates
+@_date_range
 @click.option("--has", metavar="KIND", help="attachment, link, address, phone_number or date.")
-@_deleted
+@_include_deleted
 @_limit(30)
 @_cursor
-@_shared
+@_json_and_source
 def search(as_json: bool, **arguments: Any) -> None:
     """Find messages that contain QUERY, or that pass the filters, newest first."""
-    _show("messages_search", as_json, arguments)
+    from macwright.cli.views.messages import show_search_page
+    from macwright.toolsets.messages.tools import messages_search
+
+    _run_and_show(
+        messages_search, arguments, lambda page: show_search_page(page, arguments["query"]), as_json
+    )
 
 
 @messages.command()
@@ -110,41 +126,48 @@ def search(as_json: bool, **arguments: Any) -> None:
     help="By default, from the file's extension, or else jsonl.",
 )
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
-@_dates
-@_deleted
-@_shared
+@_date_range
+@_include_deleted
+@_json_and_source
 def export(output: str | None, format_name: str | None, force: bool, as_json: bool, **arguments: Any) -> None:
     """Write a conversation, or all of them, as JSON Lines, Markdown or one HTML page."""
     from macwright.cli.messages_export import export_messages
     from macwright.cli.output import show_json
 
-    with _session(arguments) as session:
-        count = export_messages(session, arguments, output, format_name, replace=force)
-    if output not in (None, "-"):
-        report = {"path": output, "exported": count}
-        show_json(report) if as_json else click.echo(f"Wrote {count:,} messages to {output}", err=True)
+    with _open_messages_runner(arguments) as runner:
+        count = export_messages(runner, arguments, output, format_name, replace=force)
+    if output in (None, "-"):
+        return
+    if as_json:
+        show_json({"path": output, "exported": count})
+    else:
+        click.echo(f"Wrote {count:,} messages to {output}", err=True)
 
 
 @messages.command()
 @click.argument("chat", required=False)
 @_direction
 @_cursor
-@_shared
+@_json_and_source
 def watch(as_json: bool, **arguments: Any) -> None:
     """Print messages as they arrive, until Ctrl-C. With --json, one to a line."""
     from macwright.cli.output import show_json
     from macwright.cli.views.messages import show_messages
+    from macwright.toolsets.messages.tools import messages_wait
 
-    with _session(arguments) as session:
-        result = session.data("messages_wait", **arguments, timeout=0)
-        click.echo("Watching for messages. Ctrl-C stops.", err=True)
+    with _open_messages_runner(arguments) as runner:
+        result = runner.data(messages_wait, **arguments, timeout=0)
+        # The cursor moves on only once a result is printed, so that an interrupted one is shown again.
+        arguments["cursor"] = arguments["cursor"] or result["cursor"]
         try:
+            click.echo("Watching for messages. Ctrl-C stops.", err=True)
             while True:
-                for message in result["messages"]:
-                    show_json(message, one_line=True) if as_json else show_messages(
-                        [message], with_days=False
-                    )
+                if as_json:
+                    for message in result["messages"]:
+                        show_json(message, one_line=True)
+                elif result["messages"]:
+                    show_messages(result["messages"])
                 arguments["cursor"] = result["cursor"]
-                result = session.data("messages_wait", **arguments)
+                result = runner.data(messages_wait, **arguments)
         except KeyboardInterrupt:
-            click.echo(f"\nTo go on from here: --cursor {arguments['cursor'] or result['cursor']}", err=True)
+            click.echo(f"\nTo continue from here: --cursor {arguments['cursor']}", err=True)

@@ -1,91 +1,119 @@
-"""`messages export`: pages from the tools go to a writer one at a time, so memory stays flat."""
+"""`messages export`: fetch pages from the tools and write them out as they come, so memory stays flat."""
 
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from macwright.cli.tool_runner import ToolRunner, progress_bar
+from macwright.core.context import Progress
 from macwright.core.errors import ToolError
-from macwright.core.files import expand_home
-from macwright.core.results import Json, Picture
-from macwright.toolsets.messages.export.formats import make_writer
+from macwright.core.files import atomic_write, expand_home
+from macwright.core.results import Picture
+from macwright.toolsets.messages.export.formats import FORMAT_OF_SUFFIX, render
+from macwright.toolsets.messages.export.stream import ChatStream
+from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage
+from macwright.toolsets.messages.results.tool_types import ListedChat
+from macwright.toolsets.messages.store.timeline import NO_CHAT
+from macwright.toolsets.messages.tools import messages_get_attachment, messages_list_chats, messages_read_chat
 
-_PAGE = 1000
+_PAGE_SIZE = 1000
 _PICTURE_EDGE = 1024
-_FORMAT_OF_SUFFIX = {
-    **dict.fromkeys(("", ".jsonl", ".ndjson", ".json"), "jsonl"),
-    **dict.fromkeys((".md", ".markdown"), "md"),
-    **dict.fromkeys((".html", ".htm"), "html"),
-}
 
 
 def export_messages(
-    session: ToolRunner,
+    runner: ToolRunner,
     arguments: dict[str, Any],
     output: str | None,
     format_name: str | None,
     *,
     replace: bool,
 ) -> int:
-    def picture(attachment_id: int) -> Picture | None:
-        try:
-            given = {"attachment_id": attachment_id, "max_edge": _PICTURE_EDGE}
-            return session.run("messages_get_attachment", given).picture
-        except ToolError:
-            return None  # Offloaded to iCloud, most likely. The page still names it.
+    """Write to the file `output`, or else to stdout, and return how many messages were written.
 
-    path = None if output in (None, "-") else expand_home(output or "").absolute()
-    format_name = format_name or _FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "")
+    `arguments` are those of `messages_read_chat`. Without a `chat` among them, every chat is exported.
+    """
+    path = None
+    if output is not None and output != "-":
+        path = expand_home(output).absolute()
+    format_name = format_name or FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "")
     if format_name is None:
         remedy = "End the name in .jsonl, .md or .html, or pass --format."
         raise ToolError("invalid_argument", f"No format goes with the name {output}.", remedy)
-    writer = make_writer(format_name, picture)
-    chats, count = _chats(session, arguments), 0
-    total = sum(chat.get("message_count", 0) for chat in chats)
-    with _destination(path, replace) as out, progress_bar() as progress:
-        out.write(writer.begin(chats[0]["name"] if len(chats) == 1 else "Messages").encode())
-        for chat in chats:
-            for number, message in enumerate(
-                _messages(session, {**arguments, "chat": None, "chat_id": chat["id"]})
-            ):
-                heading = "" if number else writer.chat(chat)
-                out.write((heading + writer.message(message)).encode())
-                count += 1
-                if path and count % _PAGE == 0:
-                    progress(count, max(count, total), "Exporting")
-        out.write(writer.end().encode())
-    return count
+
+    reader = _ExportReader(runner, arguments)
+    with _open_output(path, replace) as file, progress_bar() as progress:
+        # A progress bar would get mixed up with an export to stdout.
+        chats = reader.stream(progress if path else None)
+        for piece in render(format_name, reader.title, chats, partial(_load_picture, runner)):
+            file.write(piece.encode())
+    return reader.message_count
 
 
-def _chats(session: ToolRunner, arguments: dict[str, Any]) -> list[Json]:
-    chats: list[Json] = []
-    offset: int | None = 0
-    while offset is not None:
-        shared = {name: arguments[name] for name in ("max_chars", "include_deleted")}
-        page = session.data("messages_list_chats", limit=_PAGE, offset=offset, **shared)
-        chats += page["chats"]
-        offset = page.get("next_offset")
-    if arguments["chat"] is None:
-        return [*chats, session.data("messages_read_chat", chat_id=0, limit=1)["chat"]]
-    named = session.data("messages_read_chat", **arguments, limit=1)["chat"]
-    return [next((chat for chat in chats if chat["id"] == named["id"]), named)]
+class _ExportReader:
+    """Reads the chats to export, a page at a time, and counts their messages."""
+
+    def __init__(self, runner: ToolRunner, arguments: dict[str, Any]) -> None:
+        self._runner = runner
+        self._arguments = arguments
+        listed = self._list_chats()
+        self._chats: list[AppleChat]
+        if arguments["chat"] is None:
+            in_no_chat = runner.data(messages_read_chat, chat_id=NO_CHAT, limit=1)["chat"]
+            self._chats = [*listed, in_no_chat]
+        else:
+            named = runner.data(messages_read_chat, **arguments, limit=1)["chat"]
+            self._chats = [named]
+            listed = [chat for chat in listed if chat["id"] == named["id"]]
+        self._estimated_total = sum(chat["message_count"] for chat in listed)
+        self.title = self._chats[0]["name"] if len(self._chats) == 1 else "Messages"
+        self.message_count = 0
+
+    def stream(self, progress: Progress | None) -> ChatStream:
+        """Each chat that has something to export, with its messages."""
+        for chat in self._chats:
+            messages = self._read_messages(chat, progress)
+            if first := next(messages, None):
+                yield chat, chain([first], messages)
+
+    def _list_chats(self) -> list[ListedChat]:
+        arguments = {name: self._arguments[name] for name in ("max_chars", "include_deleted")}
+        chats: list[ListedChat] = []
+        offset: int | None = 0
+        while offset is not None:
+            page = self._runner.data(messages_list_chats, limit=_PAGE_SIZE, offset=offset, **arguments)
+            chats += page["chats"]
+            offset = page.get("next_offset")
+        return chats
+
+    def _read_messages(self, chat: AppleChat, progress: Progress | None) -> Iterator[AppleMessage]:
+        arguments = {**self._arguments, "chat": None, "chat_id": chat["id"], "limit": _PAGE_SIZE}
+        cursor = None
+        while True:
+            page = self._runner.data(messages_read_chat, **arguments, from_oldest=True, cursor=cursor)
+            for message in page["messages"]:
+                yield message
+                self.message_count += 1
+                if progress and self.message_count % _PAGE_SIZE == 0:
+                    progress(self.message_count, max(self.message_count, self._estimated_total), "Exporting")
+            cursor = page.get("newer")
+            if not cursor:
+                return
 
 
-def _messages(session: ToolRunner, arguments: dict[str, Any]) -> Iterator[Json]:
-    cursor = None
-    while True:
-        page = session.data("messages_read_chat", **arguments, from_oldest=True, limit=_PAGE, cursor=cursor)
-        yield from page["messages"]
-        if not (cursor := page.get("newer")):
-            return
+def _load_picture(runner: ToolRunner, attachment_id: int) -> Picture | None:
+    arguments = {"attachment_id": attachment_id, "max_edge": _PICTURE_EDGE}
+    try:
+        return runner.run(messages_get_attachment, arguments).picture
+    except ToolError:
+        return None  # Offloaded to iCloud, most likely. The page still names it.
 
 
 @contextmanager
-def _destination(path: Path | None, replace: bool) -> Iterator[IO[bytes]]:
+def _open_output(path: Path | None, replace: bool) -> Iterator[IO[bytes]]:
     if path is None:
         yield sys.stdout.buffer
         return
@@ -94,16 +122,9 @@ def _destination(path: Path | None, replace: bool) -> Iterator[IO[bytes]]:
             yield stream
         return
     if path.exists() and not replace:
-        raise ToolError(
-            "file_error", f"{path} exists.", "Choose another name, or pass --force to replace it."
-        )
+        remedy = "Choose another name, or pass --force to replace it."
+        raise ToolError("file_error", f"{path} exists.", remedy)
     if not path.parent.is_dir():
         raise ToolError("file_error", f"There is no folder {path.parent}.", "Make it, or choose another.")
-    # Private, and put in place only when whole, so that a failure leaves an earlier export as it was.
-    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".macwright-", suffix=".partial")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
+    with atomic_write(path, private=True) as draft, draft.open("wb") as file:
+        yield file

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from itertools import groupby
+from typing import Any
 
+from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -11,104 +14,130 @@ from rich.text import Text
 from macwright.cli.views.console import console, literal, show_table
 from macwright.core.results import Json
 from macwright.core.text import one_line
-from macwright.toolsets.messages.export.labels import day_of, details, flags, members, time_of
+from macwright.toolsets.messages.export import labels
+from macwright.toolsets.messages.results.message_types import AppleMessage
+from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
 
 _TERMINAL_STYLES = {"bold": "bold", "italic": "italic", "underline": "underline", "strikethrough": "strike"}
+_INDENT = 6
+_MAX_NAME_CHARS = 80
+_NAME_COLUMN_WIDTH = 24
 
 
-def show_result(tool: str, arguments: Json, result: Json, *, hints: bool = True) -> None:
-    VIEWS[tool](arguments, result)
-    ways_on = {
-        "next_offset": "More: --offset",
-        "older": "Older: --cursor",
-        "newer": "Newer: --cursor",
-        "cursor": "More: --cursor",
-    }
-    for field, hint in ways_on.items():
-        if hints and field in result:
-            console().print(literal(f"{hint} {result[field]}", "dim"), soft_wrap=True)
-
-
-def show_messages(messages: Sequence[Json], *, with_days: bool, highlight: str = "") -> None:
-    out, day = console(), None
-    for message in messages:
-        if with_days and day != (day := day_of(message)):
-            out.print(literal(f"\n{day}", "bold dim"))
-        when = literal(time_of(message) if with_days else _date_and_time(message.get("date")), "dim")
-        chat = literal(
-            f" in {message['chat']}" if message.get("chat", message["sender"]) != message["sender"] else ""
-        )
-        if "event" in message:
-            out.print(Text.assemble(when, " ", literal(message["event"]["text"], "italic dim"), chat))
-            continue
-        sender = literal(message["sender"], "bold blue" if message["is_from_me"] else "bold green")
-        notes = literal(" · ".join([f"#{message['id']}", *flags(message)]), "dim")
-        out.print(Text.assemble(when, " ", sender, chat, "  ", notes))
-        for line in (_text(message, highlight), *(literal(detail, "dim") for detail in details(message))):
-            if line:
-                out.print(Padding.indent(line, 6) if out.is_terminal else _indented(line))
-
-
-def _chats(_arguments: Json, result: Json) -> None:
+def show_chat_list(result: ChatList, *, hints: bool = True) -> None:
+    """Print a table of chats. `hints`, here and below, adds the option that gets the next page."""
+    out = console()
     if not result["chats"]:
-        console().print("No chats.")
+        out.print("No chats.")
         return
-    table = Table(box=None, pad_edge=False, header_style="dim", expand=console().is_terminal)
+    table = Table(box=None, pad_edge=False, header_style="dim", expand=out.is_terminal)
     table.add_column("Id", justify="right", style="dim", no_wrap=True)
-    table.add_column("Chat", style="bold", no_wrap=True, max_width=24 if console().is_terminal else None)
+    name_width = _NAME_COLUMN_WIDTH if out.is_terminal else None
+    table.add_column("Chat", style="bold", no_wrap=True, max_width=name_width)
     table.add_column("Unread", justify="right", style="bold blue", no_wrap=True)
     table.add_column("Latest", style="dim", no_wrap=True)
     table.add_column("", no_wrap=True, ratio=1)
     for chat in result["chats"]:
-        last = chat["last_message"] or {}
-        cells = (
-            chat["id"],
-            one_line(chat["name"], 80),
-            chat["unread"] or "",
-            _date_and_time(last.get("date")),
+        last = chat["last_message"]
+        table.add_row(
+            literal(chat["id"]),
+            literal(one_line(chat["name"], _MAX_NAME_CHARS)),
+            literal(chat["unread"] or ""),
+            literal(_date_and_time(last["date"] if last else None)),
+            literal(last["preview"] if last else ""),
         )
-        table.add_row(*map(literal, cells), literal(last.get("preview", "")))
     show_table(table)
+    if hints:
+        _show_hint("More: --offset", result.get("next_offset"))
 
 
-def _conversation(_arguments: Json, result: Json) -> None:
-    chat = result["chat"]
-    console().print(Text.assemble(literal(chat["name"], "bold"), literal(f"  {members(chat)}", "dim")))
-    show_messages(result["messages"], with_days=True)
-    if not result["messages"]:
-        console().print("No messages.")
+def show_chat_page(page: ChatPage, *, hints: bool = True) -> None:
+    out = console()
+    chat = page["chat"]
+    out.print(Text.assemble(literal(chat["name"], "bold"), literal(f"  {labels.members(chat)}", "dim")))
+    for day, messages in groupby(page["messages"], labels.day_of):
+        out.print(literal(f"\n{day}", "bold dim"))
+        for message in messages:
+            _show_message(out, message, labels.time_of(message))
+    if not page["messages"]:
+        out.print("No messages.")
+    if hints:
+        _show_hint("Older: --cursor", page.get("older"))
+        _show_hint("Newer: --cursor", page.get("newer"))
 
 
-def _hits(arguments: Json, result: Json) -> None:
-    show_messages(result["messages"], with_days=False, highlight=arguments.get("query", ""))
-    if not result["messages"]:
+def show_search_page(page: MessageSearchPage, query: str, *, hints: bool = True) -> None:
+    show_messages(page["messages"], highlight=query)
+    if not page["messages"]:
         console().print("No messages match.")
-    if "note" in result:
-        console().print(literal(result["note"], "dim"))
+    if "note" in page:
+        console().print(literal(page["note"], "dim"))
+    if hints:
+        _show_hint("More: --cursor", page.get("cursor"))
 
 
-VIEWS: dict[str, Callable[[Json, Json], None]] = {
-    "messages_list_chats": _chats,
-    "messages_read_chat": _conversation,
-    "messages_search": _hits,
-    "messages_wait": _hits,
+def show_messages(messages: Sequence[AppleMessage], *, highlight: str = "") -> None:
+    """Print messages that may be from any chat and day, each with its full date."""
+    out = console()
+    for message in messages:
+        _show_message(out, message, _date_and_time(message["date"]), highlight)
+
+
+VIEWS: dict[str, Callable[[Json, Any, bool], None]] = {
+    "messages_list_chats": lambda _arguments, result, hints: show_chat_list(result, hints=hints),
+    "messages_read_chat": lambda _arguments, result, hints: show_chat_page(result, hints=hints),
+    "messages_search": lambda arguments, result, hints: show_search_page(
+        result, arguments.get("query", ""), hints=hints
+    ),
 }
+
+
+def show_result(tool: str, arguments: Json, result: Json, *, hints: bool = True) -> None:
+    """Print a result that came over MCP, and so has no type but its tool's name."""
+    VIEWS[tool](arguments, result, hints)
+
+
+def _show_message(out: Console, message: AppleMessage, time_label: str, highlight: str = "") -> None:
+    time = literal(time_label, "dim")
+    chat = Text()
+    if "chat" in message and message["chat"] != message["sender"]:
+        chat = literal(f" in {message['chat']}")
+    if "event" in message:
+        out.print(Text.assemble(time, " ", literal(message["event"]["text"], "italic dim"), chat))
+        return
+    sender = literal(message["sender"], "bold blue" if message["is_from_me"] else "bold green")
+    notes = literal(" · ".join([f"#{message['id']}", *labels.flags(message)]), "dim")
+    out.print(Text.assemble(time, " ", sender, chat, "  ", notes))
+    _show_indented(out, _styled_text(message, highlight))
+    for detail in labels.detail_lines(message):
+        _show_indented(out, literal(detail, "dim"))
+
+
+def _show_indented(out: Console, text: Text) -> None:
+    if not text:
+        return
+    if out.is_terminal:
+        out.print(Padding.indent(text, _INDENT))
+    else:
+        out.print("\n".join(" " * _INDENT + line for line in text.plain.split("\n")))
+
+
+def _show_hint(option: str, value: str | int | None) -> None:
+    if value is not None:
+        console().print(literal(f"{option} {value}", "dim"), soft_wrap=True)
 
 
 def _date_and_time(date: str | None) -> str:
     return f"{datetime.fromisoformat(date):%Y-%m-%d %H:%M}" if date else "undated"
 
 
-def _text(message: Json, highlight: str) -> Text:
+def _styled_text(message: AppleMessage, highlight: str) -> Text:
     text = literal(message.get("text", ""))
     if text.plain == message.get("text"):  # Otherwise escaping has moved the offsets.
-        for run in message.get("styles", ()):
-            for style in run["styles"]:
-                text.stylize(_TERMINAL_STYLES.get(style, ""), run["start"], run["start"] + len(run["text"]))
+        for styled in message.get("styles", ()):
+            end = styled["start"] + len(styled["text"])
+            for style in styled["styles"]:
+                text.stylize(_TERMINAL_STYLES.get(style, ""), styled["start"], end)
     if highlight.strip():
         text.highlight_regex(re.compile(re.escape(highlight), re.IGNORECASE), "reverse")
     return text
-
-
-def _indented(text: Text) -> str:
-    return "\n".join(f"      {line}" for line in text.plain.split("\n"))

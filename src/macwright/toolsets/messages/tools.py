@@ -9,13 +9,14 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.pictures import DEFAULT_EDGE
-from macwright.core.results import Json, MaxChars, Result
+from macwright.core.results import MaxChars, Result
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import (
     After,
     Before,
-    Chat,
     ChatId,
+    ChatName,
+    FromMe,
     Id,
     IncludeDeleted,
     Limit,
@@ -23,12 +24,27 @@ from macwright.toolsets.messages.arguments import (
 )
 from macwright.toolsets.messages.messages_app import MessageService
 from macwright.toolsets.messages.queries import list_chats, read_chat, search
-from macwright.toolsets.messages.queries.attachment import show_attachment
+from macwright.toolsets.messages.queries.attachment import load_attachment
+from macwright.toolsets.messages.queries.get_message import get_message
+from macwright.toolsets.messages.queries.stats import read_stats
 from macwright.toolsets.messages.queries.wait import MessageWaiter
+from macwright.toolsets.messages.results.tool_types import (
+    AttachmentFile,
+    ChatList,
+    ChatPage,
+    IndexReport,
+    MessageDraft,
+    MessageSearchPage,
+    MessageSendPreview,
+    MessageSendResult,
+    MessagesStats,
+    MessageWithThread,
+    NewMessages,
+)
 from macwright.toolsets.messages.sending.draft import open_draft
-from macwright.toolsets.messages.sending.outgoing import File, Text
+from macwright.toolsets.messages.sending.outgoing import OutgoingContent, OutgoingFile, OutgoingText
 from macwright.toolsets.messages.sending.route import find_route
-from macwright.toolsets.messages.sending.send import Send
+from macwright.toolsets.messages.sending.send import PreparedSend
 from macwright.toolsets.messages.service import Messages
 from macwright.toolsets.messages.store.dates import between
 
@@ -40,15 +56,15 @@ _MAX_WAIT_SECONDS = 600
 
 
 @tool("Messages overview", Effect.READ)
-def messages_stats(library: Messages, call: CallContext) -> Json:
+def messages_stats(messages: Messages, call: CallContext) -> MessagesStats:
     """Count the history's messages, chats, attachments and unread messages, and give its span of dates."""
-    with library.history(call) as history:
-        return list_chats.stats(history)
+    with messages.history(call) as history:
+        return read_stats(history)
 
 
 @tool("List chats", Effect.READ, untrusted=True)
 def messages_list_chats(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
     query: Annotated[Name | None, Field(description="Part of a chat's name, or of a member's.")] = None,
     unread: Annotated[bool, Field(description="Only chats with unread messages.")] = False,
@@ -56,26 +72,26 @@ def messages_list_chats(
     before: Before = None,
     include_deleted: Annotated[bool, Field(description="Also chats that are wholly deleted.")] = False,
     limit: Limit = 30,
-    offset: Id = 0,
+    offset: Annotated[Id, Field(description="How many chats to skip.")] = 0,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Json:
+) -> ChatList:
     """List conversations, the most recently active first, with members, unread count and last message.
 
     One person's iMessage, SMS and RCS chats are one conversation. `after` and `before` keep the chats that
     have a message between them.
     """
-    with library.history(call) as history:
-        wanted = list_chats.choose_chats(
+    with messages.history(call) as history:
+        conversations = list_chats.filter_chats(
             history, query, between(after, before), unread_only=unread, include_deleted=include_deleted
         )
-        return list_chats.list_chats(history, wanted, offset, limit, max_chars)
+        return list_chats.list_chats(history, conversations, offset, limit, max_chars)
 
 
 @tool("Read a chat", Effect.READ, untrusted=True)
 def messages_read_chat(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
-    chat: Chat = None,
+    chat: ChatName = None,
     chat_id: ChatId = None,
     around_id: Annotated[Id | None, Field(description="Centre on this message. No chat is needed.")] = None,
     before_id: Annotated[Id | None, Field(description="Only messages dated before this one.")] = None,
@@ -86,45 +102,47 @@ def messages_read_chat(
     cursor: Annotated[str | None, Field(description="`older` or `newer` from an earlier page.")] = None,
     limit: Limit = 50,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Json:
+) -> ChatPage:
     """Read a page of one conversation, by default its latest, in date order. Marks nothing as read.
 
     Tapbacks, votes, edits and reply counts appear on the message they belong to. Where there is more, the
     result has a cursor in `older` or `newer`. `chat_id` 0 reads the messages that belong to no chat.
     """
-    with library.history(call) as history:
-        named = read_chat.UNFILED if (chat, chat_id) == (None, 0) else history.conversation(chat, chat_id)
+    with messages.history(call) as history:
+        conversation = read_chat.named_conversation(history, chat, chat_id)
         if cursor:
-            return read_chat.continue_reading(history, cursor, named, limit, max_chars)
-        conversation = named or read_chat.conversation_holding(
-            history, before_id if around_id is None else around_id
-        )
+            return read_chat.continue_reading(history, cursor, conversation, limit, max_chars)
+        if conversation is None:
+            message_id = before_id if around_id is None else around_id
+            conversation = read_chat.conversation_of_message(history, message_id)
         reader = read_chat.ChatReader(history, conversation, include_deleted)
-        window = reader.window(between(after, before), from_oldest=from_oldest, before_id=before_id)
+        page_range = reader.page_range(between(after, before), from_oldest=from_oldest, before_id=before_id)
         if around_id is not None:
-            return reader.around(window, around_id, limit, max_chars)
-        return reader.page(window, limit, max_chars)
+            return reader.read_around(page_range, around_id, limit, max_chars)
+        return reader.read_page(page_range, limit, max_chars)
 
 
 @tool("Search messages", Effect.READ, untrusted=True)
 def messages_search(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
     query: Annotated[
         str, Field(max_length=2000, description="Literal text; no wildcards or operators.")
     ] = "",
-    chat: Chat = None,
+    chat: ChatName = None,
     chat_id: ChatId = None,
     sender: Annotated[Name | None, Field(description="A name, number or email, or `me`.")] = None,
-    from_me: bool | None = None,
+    from_me: FromMe = None,
     after: After = None,
     before: Before = None,
-    has: Annotated[search.Content | None, AnyCase] = None,
+    has: Annotated[
+        search.ContentKind | None, AnyCase, Field(description="Only messages that hold one.")
+    ] = None,
     include_deleted: IncludeDeleted = False,
     cursor: Annotated[str | None, Field(description="From the last page, with the same filters.")] = None,
     limit: Limit = 30,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Json:
+) -> MessageSearchPage:
     """Find messages that contain some text, across the whole history, newest first.
 
     Case is ignored, and any script works, down to one character. Subjects and audio transcripts count too.
@@ -134,86 +152,86 @@ def messages_search(
     if not query.strip() and all(given is None for given in filters):
         remedy = 'Give a `query`, or a filter such as after="yesterday".'
         raise ToolError("invalid_argument", "There is nothing to search for.", remedy)
-    with library.history(call) as history:
-        conversation, dates = history.conversation(chat, chat_id), between(after, before)
-        wanted = search.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
-        index = library.index(history.db)
-        found = search.search(history, index, wanted, limit, max_chars, include_deleted=include_deleted)
+    with messages.history(call) as history:
+        conversation = history.conversation(chat, chat_id)
+        dates = between(after, before)
+        index_query = search.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
+        index = messages.index(history.db)
+        page = search.search(history, index, index_query, limit, max_chars, include_deleted=include_deleted)
     if "'" in query or '"' in query:
-        found["note"] = "Apple's keyboards curl quotes. Search with ’ “ ” as well."
-    return found
+        page["note"] = "Apple's keyboards curl quotes. Search with ’ “ ” as well."
+    return page
 
 
 @tool("Get a message", Effect.READ, untrusted=True)
 def messages_get(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
-    message_id: Id,
+    message_id: Annotated[Id, Field(description="A message's `id` from an earlier result.")],
     include_deleted: IncludeDeleted = False,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Json:
+) -> MessageWithThread:
     """Get one message in full, with when it was delivered and read, and the whole reply thread it is in."""
-    with library.history(call) as history:
-        return read_chat.get_message(
-            history, message_id, include_deleted=include_deleted, max_chars=max_chars
-        )
+    with messages.history(call) as history:
+        return get_message(history, message_id, include_deleted=include_deleted, max_chars=max_chars)
 
 
 @tool("Get an attachment", Effect.READ, untrusted=True)
 def messages_get_attachment(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
-    attachment_id: Id,
+    attachment_id: Annotated[Id, Field(description="An `id` from a message's `attachments`.")],
     max_edge: Annotated[int, Field(ge=32, le=4096, description="A picture's longest side.")] = DEFAULT_EDGE,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Result:
+) -> Result[AttachmentFile]:
     """Show an attachment: a picture (HEIC too) as an image, a text file as text, any other by its path."""
-    with library.read(call) as db:
-        return show_attachment(db, attachment_id, max_edge)
+    with messages.read(call) as db:
+        return load_attachment(db, attachment_id, max_edge)
 
 
 @tool("Refresh the search index", Effect.READ, timeout=3600)
 def messages_refresh_index(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
     rebuild: Annotated[bool, Field(description="Throw the index away first.")] = False,
-) -> Json:
+) -> IndexReport:
     """Build the search index ahead of time, or report on it. Never required: each search keeps it current."""
-    with library.read(call) as db:
-        return search.refresh_index(library.index(db), db, rebuild=rebuild)
+    with messages.read(call) as db:
+        return search.refresh_index(messages.index(db), db, rebuild=rebuild)
 
 
 @tool("Wait for messages", Effect.READ, untrusted=True, worker_pool="waiting", timeout=_MAX_WAIT_SECONDS + 30)
 def messages_wait(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
     cursor: Annotated[str | None, Field(description="From the last wait. Without it, from now.")] = None,
-    timeout: Annotated[float, Field(ge=0, le=_MAX_WAIT_SECONDS, description="Seconds.")] = 45,
-    chat: Chat = None,
+    timeout: Annotated[float, Field(ge=0, le=_MAX_WAIT_SECONDS, description="Seconds to wait.")] = 45,
+    chat: ChatName = None,
     chat_id: ChatId = None,
-    from_me: bool | None = None,
+    from_me: FromMe = None,
     limit: Limit = 100,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> Json:
+) -> NewMessages:
     """Wait until a message or tapback arrives, or one is edited or unsent (`changed`), and return them.
 
     Pass each result's `cursor` to the next call and nothing in between is missed. To catch a reply, get a
     cursor with timeout=0 before sending.
     """
-    return MessageWaiter(library, call, chat, chat_id, from_me, limit, max_chars).wait(cursor, timeout)
+    return MessageWaiter(messages, call, chat, chat_id, from_me, limit, max_chars).wait(cursor, timeout)
 
 
 @tool("Open a draft", Effect.ACT, loggable=("service",))
 def messages_compose(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
     handle: Annotated[Name, Field(description="A person's name, number or email, or a group's name.")],
-    body: str = "",
-    service: Annotated[Literal["imessage", "sms"], AnyCase] = "imessage",
-) -> Json:
+    body: Annotated[str, Field(description="The draft's text.")] = "",
+    service: Annotated[
+        Literal["imessage", "sms"], AnyCase, Field(description="The kind of draft to open.")
+    ] = "imessage",
+) -> MessageDraft:
     """Open Messages with a draft filled in, for the user to check and send themselves. Sends nothing."""
-    # `open` returns before any window shows, so nothing here was observed.
-    return {"outcome": "unconfirmed", **open_draft(library, call, handle, body, service)}
+    return open_draft(messages, call, handle, body, service)
 
 
 @tool(
@@ -225,17 +243,17 @@ def messages_compose(
     timeout=240,
 )
 def messages_send(
-    library: Messages,
+    messages: Messages,
     call: CallContext,
     chat: Annotated[Name | None, Field(description="An exact name, a +number, an email or a group.")] = None,
     chat_id: ChatId = None,
-    body: str | None = None,
+    body: Annotated[str | None, Field(description="The text to send.")] = None,
     file: Annotated[str | None, Field(description="Instead of `body`: a file's full path.")] = None,
     service: Annotated[
         MessageService | None, AnyCase, Field(description="By default, the one last used.")
     ] = None,
-    allow_duplicate: Annotated[bool, Field(description="Send though the same was just sent.")] = False,
-) -> Plan:
+    allow_duplicate: Annotated[bool, Field(description="Send even if the same was just sent.")] = False,
+) -> Plan[MessageSendResult, MessageSendPreview]:
     """Send a text or a file in the user's name. It cannot be taken back.
 
     `confirmed` means that the database shows it as sent. `unconfirmed` means that it may still go out: read
@@ -243,15 +261,16 @@ def messages_send(
     """
     if (body is None) == (file is None):
         raise ToolError("invalid_argument", "Give either `body` or `file`.", "Send one, then the other.")
-    content = Text(body or "") if file is None else File.at(file)
-    with library.history(call) as history:
-        send = Send(library, call, history.db.file, find_route(history, chat, chat_id, service), content)
-    if not allow_duplicate and send.repeats.earlier():
-        raise send.repeats.error("pass allow_duplicate=true")
-    return Plan(Effect.OUTWARD, send.perform, send.question, send.preview, send.route.recipients)
+    content: OutgoingContent = OutgoingText(body or "") if file is None else OutgoingFile.from_path(file)
+    with messages.history(call) as history:
+        route = find_route(history, chat, chat_id, service)
+        send = PreparedSend(messages, call, history.db.file, route, content)
+    if not allow_duplicate and send.duplicate_guard.earlier():
+        raise send.duplicate_error("pass allow_duplicate=true")
+    return Plan(Effect.OUTWARD, send.perform, send.question, send.preview, route.recipients)
 
 
-TOOLS: tuple[Tool, ...] = (
+TOOLS: tuple[Tool[Messages], ...] = (
     messages_stats,
     messages_list_chats,
     messages_read_chat,

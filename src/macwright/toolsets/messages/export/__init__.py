@@ -1,1 +1,1 @@
-"""Writers that turn a stream of messages into a document."""
+"""Rendering a stream of messages as a document: JSON Lines, Markdown or HTML."""

@@ -1,43 +1,30 @@
-"""The export formats. A writer turns each piece into text as it comes, and keeps no messages."""
+"""Choosing an export format. Each yields its text as the messages come, and keeps none of them."""
 
-from typing import Protocol
+from collections.abc import Iterator
 
-from macwright.core.results import Json, compact_json
-from macwright.toolsets.messages.export.html import Html, PictureLoader
-from macwright.toolsets.messages.export.markdown import Markdown
+from macwright.toolsets.messages.export.json_lines import render_json_lines
+from macwright.toolsets.messages.export.markdown import render_markdown
+from macwright.toolsets.messages.export.stream import ChatStream, PictureLoader
 
-
-class Writer(Protocol):
-    def begin(self, title: str) -> str: ...
-
-    def chat(self, chat: Json) -> str: ...
-
-    def message(self, message: Json) -> str: ...
-
-    def end(self) -> str: ...
-
-
-class JsonLines:
-    def __init__(self) -> None:
-        self._chat: Json = {}
-
-    def begin(self, title: str) -> str:
-        return ""
-
-    def chat(self, chat: Json) -> str:
-        self._chat = {"chat_id": chat["id"], "chat": chat["name"]}
-        return ""
-
-    def message(self, message: Json) -> str:
-        line = compact_json({**self._chat, **message})
-        # Some readers, Python's `splitlines` among them, also end a line at these.
-        return (
-            line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
-        )
-
-    def end(self) -> str:
-        return ""
+FORMAT_OF_SUFFIX = {
+    "": "jsonl",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".md": "md",
+    ".markdown": "md",
+    ".html": "html",
+    ".htm": "html",
+}
 
 
-def make_writer(name: str, load_picture: PictureLoader) -> Writer:
-    return Html(load_picture) if name == "html" else JsonLines() if name == "jsonl" else Markdown()
+def render(format_name: str, title: str, chats: ChatStream, load_picture: PictureLoader) -> Iterator[str]:
+    """The document, a piece at a time."""
+    if format_name == "html":
+        # Imported here, so that the other formats do not load Jinja.
+        from macwright.toolsets.messages.export.html import render_html
+
+        return render_html(title, chats, load_picture)
+    if format_name == "jsonl":
+        return render_json_lines(chats)
+    return render_markdown(chats)

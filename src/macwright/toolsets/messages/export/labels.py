@@ -1,12 +1,22 @@
-"""A message's facts in words, the same on the terminal and in every export."""
+"""A message's fields as lines of text, worded the same on the terminal and in every export."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import pairwise
 
-from macwright.core.results import Json
+from macwright.toolsets.messages.results.message_types import (
+    AppleChat,
+    AppleMessage,
+    MessageAttachment,
+    MessageCard,
+    MessageEdit,
+    MessagePoll,
+    MessageReaction,
+    QuotedMessage,
+    Tapback,
+)
 
-_TAPBACK_SIGNS = {
+_TAPBACK_SYMBOLS = {
     "loved": "❤️",
     "liked": "👍",
     "disliked": "👎",
@@ -14,103 +24,133 @@ _TAPBACK_SIGNS = {
     "emphasized": "‼️",
     "questioned": "❓",
 }
-_FLAGS = ("unread", "edited", "changed", "scheduled", "deleted", "damaged")
+_FLAG_FIELDS = ("unread", "edited", "changed", "scheduled", "deleted", "damaged")
+_KILOBYTE = 1_000
+_MEGABYTE = 1_000_000
 
 
-def day_of(message: Json) -> str:
-    if not message.get("date"):
+def day_of(message: AppleMessage) -> str:
+    if not message["date"]:
         return "Undated"
     date = datetime.fromisoformat(message["date"])
     return f"{date:%A} {date.day} {date:%B %Y}"
 
 
-def time_of(message: Json) -> str:
-    return f"{datetime.fromisoformat(message['date']):%H:%M}" if message.get("date") else "--:--"
+def time_of(dated: AppleMessage | MessageEdit) -> str:
+    if not dated["date"]:
+        return "--:--"
+    return f"{datetime.fromisoformat(dated['date']):%H:%M}"
 
 
-def members(chat: Json) -> str:
+def members(chat: AppleChat) -> str:
+    """What goes beside a chat's name: a group's members, or the other person's addresses."""
     people = chat["participants"]
     if chat["is_group"]:
         return ", ".join(person.get("name") or person["handles"][0] for person in people)
     return ", ".join(handle for person in people for handle in person["handles"])
 
 
-def flags(message: Json) -> list[str]:
-    found = [flag for flag in _FLAGS if message.get(flag)]
-    found += [message["service"]] if message.get("service", "iMessage") != "iMessage" else []
-    found += [f"not sent (error {message['send_error']})"] if "send_error" in message else []
-    found += [f"with {message['effect']}"] if "effect" in message else []
-    replies = message.get("replies", 0)
-    return found + ([f"{replies} {'reply' if replies == 1 else 'replies'}"] if replies else [])
+def flags(message: AppleMessage) -> list[str]:
+    """The short notes that go beside the sender, such as `edited` or `SMS`."""
+    notes = [field for field in _FLAG_FIELDS if message.get(field)]
+    if message.get("service", "iMessage") != "iMessage":
+        notes.append(message["service"])
+    if "send_error" in message:
+        notes.append(f"not sent (error {message['send_error']})")
+    if "effect" in message:
+        notes.append(f"with {message['effect']}")
+    if replies := message.get("replies"):
+        notes.append("1 reply" if replies == 1 else f"{replies} replies")
+    return notes
 
 
-def details(message: Json) -> list[str]:
-    """Everything but the text itself, a line each."""
-    attachments = [attachment_line(attachment) for attachment in message.get("attachments", ())]
+def detail_lines(message: AppleMessage) -> list[str]:
+    """Everything that a message holds apart from its text."""
     return [
         *context_lines(message),
-        *attachments,
+        *map(attachment_line, message.get("attachments", ())),
         *card_lines(message),
         *history_lines(message),
-        *tapbacks(message),
+        *tapback_lines(message),
     ]
 
 
-def context_lines(message: Json) -> Iterator[str]:
+def context_lines(message: AppleMessage) -> Iterator[str]:
+    """The subject, and the message that this one replies or reacts to."""
     if "subject" in message:
         yield f"Subject: {message['subject']}"
     if "reply_to" in message:
         yield f"In reply to {_quote(message['reply_to'])}"
     if reaction := message.get("reaction"):
-        verb = "Took back " if "removed" in reaction else ""
-        yield f"{verb}{_sign(reaction)} on {_quote(reaction.get('to', {}))}"
+        line = f"{_symbol(reaction)} on {_quote(reaction.get('to'))}"
+        yield f"Took back {line}" if "removed" in reaction else line
 
 
-def attachment_line(attachment: Json) -> str:
-    size = attachment.get("size", 0)
-    amount = f", {size / 1e6:.1f} MB" if size >= 1e6 else f", {max(1, round(size / 1e3))} KB" if size else ""
+def attachment_line(attachment: MessageAttachment) -> str:
+    kind = "Sticker" if "is_sticker" in attachment else "Attachment"
     name = attachment.get("description") or attachment.get("name", "no name")
-    return f"{'Sticker' if 'is_sticker' in attachment else 'Attachment'} {attachment['id']}: {name}{amount}"
+    line = f"{kind} {attachment['id']}: {name}"
+    size = attachment.get("size")
+    if not size:
+        return line
+    if size >= _MEGABYTE:
+        return f"{line}, {size / _MEGABYTE:.1f} MB"
+    return f"{line}, {max(1, round(size / _KILOBYTE))} KB"
 
 
-def card_lines(message: Json) -> Iterator[str]:
+def card_lines(message: AppleMessage) -> Iterator[str]:
+    """An audio transcript, a link preview or app bubble, or a poll."""
     if "transcript" in message:
         yield f"Transcript: {message['transcript']}"
-    if card := message.get("card"):
-        heading = " · ".join(card[field] for field in ("title", "source") if field in card)
-        if card["kind"] == "unsupported":
-            heading = f"A message from {heading or 'an app'}, which cannot be shown"
-        url = card.get("url") if card.get("url") != message.get("text") else None
-        yield from filter(None, (heading, *card.get("summary", "").split("\n"), url))
+    if "card" in message:
+        yield from _preview_lines(message["card"], message.get("text"))
     if "poll" in message:
-        yield f"Poll: {message['poll'].get('title', '')}".removesuffix(": ")
-        for option in message["poll"].get("options", ()):
-            yield f"{option['text']}: {', '.join(option['voters']) or 'no votes'}"
+        yield from _poll_lines(message["poll"])
 
 
-def history_lines(message: Json) -> Iterator[str]:
+def history_lines(message: AppleMessage) -> Iterator[str]:
+    """What was unsent, edited or deleted."""
     if "unsent" in message:
         yield "This message was unsent."
     elif "unsent_parts" in message:
         yield "Part of this message was unsent."
-    versions = message.get("edits", [])
-    for version, following in pairwise(versions):
+    # The last version of each part is in the text already.
+    for version, following in pairwise(message.get("edits", ())):
         if version["part"] == following["part"]:
             yield f"At {time_of(version)} it read: {version['text']}"
     for part in message.get("deleted_parts", ()):
         yield f"Deleted part: {part['text']}"
 
 
-def tapbacks(message: Json) -> Iterator[str]:
+def tapback_lines(message: AppleMessage) -> Iterator[str]:
+    """One line with all the tapbacks, if there are any."""
     if "tapbacks" in message:
-        yield "  ".join(f"{_sign(tapback)} {tapback['sender']}" for tapback in message["tapbacks"])
+        yield "  ".join(f"{_symbol(tapback)} {tapback.get('sender', '')}" for tapback in message["tapbacks"])
 
 
-def _sign(tapback: Json) -> str:
-    return str(tapback.get("emoji") or _TAPBACK_SIGNS.get(tapback["kind"], f"[{tapback['kind']}]"))
+def _preview_lines(card: MessageCard, message_text: str | None) -> Iterator[str]:
+    heading = " · ".join(filter(None, (card.get("title"), card.get("source"))))
+    if card["kind"] == "unsupported":
+        heading = f"A message from {heading or 'an app'}, which cannot be shown"
+    summary = card.get("summary") or ""
+    yield from filter(None, (heading, *summary.split("\n")))
+    url = card.get("url")
+    if url and url != message_text:
+        yield url
 
 
-def _quote(quoted: Json) -> str:
-    if "id" not in quoted:
+def _poll_lines(poll: MessagePoll) -> Iterator[str]:
+    yield f"Poll: {poll.get('title', '')}".removesuffix(": ")
+    for option in poll.get("options", ()):
+        yield f"{option['text']}: {', '.join(option['voters']) or 'no votes'}"
+
+
+def _symbol(reaction: Tapback | MessageReaction) -> str:
+    return reaction.get("emoji") or _TAPBACK_SYMBOLS.get(reaction["kind"], f"[{reaction['kind']}]")
+
+
+def _quote(quoted: QuotedMessage | None) -> str:
+    if quoted is None or "missing" in quoted:
         return "a message that is gone"
-    return f"{quoted['sender']}: “{quoted['text']}”" if "text" in quoted else f"{quoted['sender']}'s message"
+    sender = quoted.get("sender", "")
+    return f"{sender}: “{quoted['text']}”" if "text" in quoted else f"{sender}'s message"

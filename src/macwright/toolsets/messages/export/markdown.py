@@ -1,43 +1,49 @@
-"""Markdown in which nobody's text can become markup."""
+"""The Markdown export. Everything that people wrote is escaped, so that none of it becomes markup."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
-from macwright.core.results import Json
 from macwright.core.text import one_line, printable
-from macwright.toolsets.messages.export.labels import day_of, details, flags, members, time_of
+from macwright.toolsets.messages.export import labels
+from macwright.toolsets.messages.export.stream import ChatStream
+from macwright.toolsets.messages.results.message_types import AppleMessage
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)|^[-+=]|(?<=\d)[.)](?=\s|$)")
-
-
-class Markdown:
-    def __init__(self) -> None:
-        self._day = ""
-
-    def begin(self, title: str) -> str:
-        return ""
-
-    def chat(self, chat: Json) -> str:
-        self._day = ""
-        return f"# {_inline(chat['name'])}\n\n{_inline(members(chat))}\n\n"
-
-    def message(self, message: Json) -> str:
-        day = day_of(message)
-        heading, self._day = ("" if day == self._day else f"## {day}\n\n"), day
-        if "event" in message:
-            return f"{heading}*{time_of(message)} {_inline(message['event']['text'])}*\n\n"
-        about = " · ".join([time_of(message), *map(_inline, flags(message))])
-        lines = [f"**{_inline(message['sender'])}** {about}"]
-        lines += [_escape(line) for line in printable(message.get("text", "")).split("\n") if line.strip()]
-        notes = [f"> {_inline(detail)}" for detail in details(message)]
-        return heading + "\n".join("  \n".join(block) for block in (lines, notes) if block) + "\n\n"
-
-    def end(self) -> str:
-        return ""
+_MARKUP = re.compile(
+    r"[\\`*_\[\]<>|~$#]"
+    r"|&(?=#?\w+;)"  # An HTML entity.
+    r"|^[-+=]"  # A bullet, a rule or a heading's underline.
+    r"|(?<=\d)[.)](?=\s|$)"  # A numbered list.
+)
+_LINE_BREAK = "  \n"
 
 
-def _escape(line: str) -> str:
+def render_markdown(chats: ChatStream) -> Iterator[str]:
+    for chat, messages in chats:
+        yield f"# {_escape_inline(chat['name'])}\n\n{_escape_inline(labels.members(chat))}\n\n"
+        for day, messages_of_day in groupby(messages, labels.day_of):
+            yield f"## {day}\n\n"
+            yield from map(_render_message, messages_of_day)
+
+
+def _render_message(message: AppleMessage) -> str:
+    time = labels.time_of(message)
+    if "event" in message:
+        return f"*{time} {_escape_inline(message['event']['text'])}*\n\n"
+    time_and_flags = " · ".join([time, *map(_escape_inline, labels.flags(message))])
+    lines = [f"**{_escape_inline(message['sender'])}** {time_and_flags}"]
+    text = printable(message.get("text", ""))
+    lines += [_escape_line(line) for line in text.split("\n") if line.strip()]
+    paragraph = _LINE_BREAK.join(lines)
+    if details := labels.detail_lines(message):
+        paragraph += "\n" + _LINE_BREAK.join(f"> {_escape_inline(detail)}" for detail in details)
+    return paragraph + "\n\n"
+
+
+def _escape_line(line: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", line.strip())
 
 
-def _inline(text: str) -> str:
-    return _escape(printable(one_line(text, len(text))))
+def _escape_inline(text: str) -> str:
+    """Escape text that has to stay on one line."""
+    return _escape_line(printable(one_line(text, len(text))))

@@ -1,1 +1,1 @@
-"""The tools that only read, one module for each."""
+"""The code behind the Messages tools that only read."""

@@ -1,119 +1,110 @@
-"""Listing conversations, and figures about the history."""
+"""Listing conversations."""
 
 from collections.abc import Mapping
 
-from macwright.core.results import Json, count_fitting, omit_empty
+from macwright.core.results import count_fitting
+from macwright.core.text import one_line
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversations_about
-from macwright.toolsets.messages.results.content import show_date
-from macwright.toolsets.messages.results.message import describe, summarise
+from macwright.toolsets.messages.results.chat import describe_chat
+from macwright.toolsets.messages.results.message import describe_messages, preview_text
+from macwright.toolsets.messages.results.tool_types import ChatList, LastMessage, ListedChat
 from macwright.toolsets.messages.service import History
 from macwright.toolsets.messages.store.chats import last_activity, last_deleted, row_counts, unread_counts
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
-from macwright.toolsets.messages.store.messages import messages_by_id
+from macwright.toolsets.messages.store.messages import MessageRow, messages_by_id
 from macwright.toolsets.messages.store.timeline import END, START, Position, Timeline
-from macwright.toolsets.messages.store.totals import read_totals
 
 _PREVIEW_CHARS = 120
+# A chat's link to a message can outlive the message, so the latest link is not always enough.
+_LATEST_LINKS_TRIED = 20
 
 
-def choose_chats(
+def filter_chats(
     history: History, query: str | None, dates: range, *, unread_only: bool, include_deleted: bool
 ) -> list[Conversation]:
-    """The most recently active first."""
-    activity, unread = last_activity(history.db), unread_counts(history.db) if unread_only else {}
-    activity = {**last_deleted(history.db), **activity} if include_deleted else activity
-    about = conversations_about(history.directory, query) if query else None
-    latest = {
-        conversation: max(active)
-        for conversation in history.directory.conversations
-        if (active := [activity[chat.id] for chat in conversation.chats if chat.id in activity])
-    }
-    return [
-        conversation
-        for conversation in sorted(latest, key=latest.__getitem__, reverse=True)
-        if (not unread_only or _total(unread, conversation))
-        and (about is None or conversation in about)
-        and _was_active(history, conversation, latest[conversation], dates)
-    ]
+    """The conversations that pass the filters, the most recently active first."""
+    latest = _latest_dates(history, include_deleted)
+    found = sorted(latest, key=latest.__getitem__, reverse=True)
+    if unread_only:
+        unread = unread_counts(history.db)
+        found = [conversation for conversation in found if _sum_over_chats(unread, conversation)]
+    if query:
+        matching = conversations_about(history.directory, query)
+        found = [conversation for conversation in found if conversation in matching]
+    return [each for each in found if _has_message_within(history, each, latest[each], dates)]
 
 
-def list_chats(history: History, wanted: list[Conversation], offset: int, limit: int, max_chars: int) -> Json:
-    page = wanted[offset : offset + limit]
+def list_chats(
+    history: History, conversations: list[Conversation], offset: int, limit: int, max_chars: int
+) -> ChatList:
+    """One page of these conversations, each with its counts and its last message."""
+    page = conversations[offset : offset + limit]
     unread = unread_counts(history.db)
     counts = row_counts(history.db, [chat.id for conversation in page for chat in conversation.chats])
     last_messages = _last_messages(history, page)
-    chats = [
+    chats: list[ListedChat] = [
         {
             **describe_chat(conversation),
-            "message_count": _total(counts, conversation),
-            "unread": _total(unread, conversation),
+            "message_count": _sum_over_chats(counts, conversation),
+            "unread": _sum_over_chats(unread, conversation),
             "last_message": last_messages.get(conversation),
         }
         for conversation in page
     ]
     chats = chats[: count_fitting(chats, max_chars)]
-    more = (
-        {"truncated": True, "next_offset": offset + len(chats)} if offset + len(chats) < len(wanted) else {}
-    )
-    return {"chats": chats, "total": len(wanted), **more}
+    result: ChatList = {"chats": chats, "total": len(conversations)}
+    next_offset = offset + len(chats)
+    if next_offset < len(conversations):
+        result["truncated"] = True
+        result["next_offset"] = next_offset
+    return result
 
 
-def describe_chat(conversation: Conversation) -> Json:
-    return {
-        "id": conversation.id,
-        "name": conversation.name,
-        "is_group": conversation.is_group,
-        "services": sorted({chat.service_name for chat in conversation.chats if chat.service_name}),
-        "participants": [
-            omit_empty({"name": person.card_name, "handles": list(person.addresses)})
-            for person in conversation.people
-        ],
-    }
+def _latest_dates(history: History, include_deleted: bool) -> dict[Conversation, int]:
+    """The date of the last message in each conversation that has any."""
+    by_chat = last_activity(history.db)
+    if include_deleted:
+        by_chat = {**last_deleted(history.db), **by_chat}
+    latest = {}
+    for conversation in history.directory.conversations:
+        if dates := [by_chat[chat.id] for chat in conversation.chats if chat.id in by_chat]:
+            latest[conversation] = max(dates)
+    return latest
 
 
-def stats(history: History) -> Json:
-    totals, activity = read_totals(history.db), last_activity(history.db)
-    active = [found for found in history.directory.conversations if not found.chat_ids.isdisjoint(activity)]
-    return {
-        "source": history.db.file.kind,
-        "total_messages": totals.rows,
-        "total_chats": len(active),
-        "group_chats": sum(conversation.is_group for conversation in active),
-        "unread_messages": sum(unread_counts(history.db).values()),
-        "attachments": totals.attachments,
-        "recently_deleted": totals.recently_deleted,
-        "by_service": totals.by_service,
-        "oldest_message": show_date(totals.oldest),
-        "newest_message": show_date(totals.newest),
-        "database_bytes": totals.database_bytes,
-    }
-
-
-def _total(by_chat: Mapping[int, int], conversation: Conversation) -> int:
+def _sum_over_chats(by_chat: Mapping[int, int], conversation: Conversation) -> int:
     return sum(by_chat.get(chat.id, 0) for chat in conversation.chats)
 
 
-def _was_active(history: History, conversation: Conversation, latest: int, dates: range) -> bool:
+def _has_message_within(history: History, conversation: Conversation, latest: int, dates: range) -> bool:
     if latest < dates.stop:
         return latest >= dates.start
-    bounds = Position(dates.start, EARLIEST), Position(dates.stop - 1, LATEST)
-    return bool(Timeline(history.db, conversation.chat_ids).between(*bounds, 1, newest_first=True))
+    low = Position(dates.start, EARLIEST)
+    high = Position(dates.stop - 1, LATEST)
+    return bool(Timeline(history.db, conversation.chat_ids).between(low, high, 1, newest_first=True))
 
 
-def _last_messages(history: History, conversations: list[Conversation]) -> dict[Conversation, Json]:
-    last = {}
+def _last_messages(history: History, conversations: list[Conversation]) -> dict[Conversation, LastMessage]:
+    rows = {}
     for conversation in conversations:
-        # A few, since a link can outlive its row.
-        recent = Timeline(history.db, conversation.chat_ids).between(START, END, 20, newest_first=True)
-        rows = (row for position in recent for row in messages_by_id(history.db, [position.id]))
-        if row := next(rows, None):
-            last[conversation] = row
-    described = describe(history, list(last.values()), name_chats=False)
+        if row := _last_row(history, conversation):
+            rows[conversation] = row
+    messages = describe_messages(history, list(rows.values()), name_chats=False)
     return {
         conversation: {
-            **{field: message[field] for field in ("id", "date", "sender")},
-            "preview": summarise(message, _PREVIEW_CHARS),
+            "id": message["id"],
+            "date": message["date"],
+            "sender": message["sender"],
+            "preview": one_line(preview_text(message), _PREVIEW_CHARS),
         }
-        for conversation, message in zip(last, described, strict=True)
+        for conversation, message in zip(rows, messages, strict=True)
     }
+
+
+def _last_row(history: History, conversation: Conversation) -> MessageRow | None:
+    timeline = Timeline(history.db, conversation.chat_ids)
+    for position in timeline.between(START, END, _LATEST_LINKS_TRIED, newest_first=True):
+        if rows := messages_by_id(history.db, [position.id]):
+            return rows[0]
+    return None

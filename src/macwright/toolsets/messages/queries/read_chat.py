@@ -1,29 +1,31 @@
-"""Reading a conversation a page at a time, and one message in full."""
+"""Reading a conversation a page at a time."""
 
 from dataclasses import dataclass
 
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, count_fitting, omit_empty
+from macwright.core.results import count_fitting
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversation_with_id
-from macwright.toolsets.messages.queries.list_chats import describe_chat
-from macwright.toolsets.messages.results.content import show_date
-from macwright.toolsets.messages.results.message import describe, without_folded
+from macwright.toolsets.messages.queries.get_message import find_message_row
+from macwright.toolsets.messages.results.chat import describe_chat
+from macwright.toolsets.messages.results.message import describe_messages, standalone_rows
+from macwright.toolsets.messages.results.message_types import AppleMessage
+from macwright.toolsets.messages.results.tool_types import ChatPage
 from macwright.toolsets.messages.service import History
-from macwright.toolsets.messages.store import messages
 from macwright.toolsets.messages.store.chats import ChatRow
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
-from macwright.toolsets.messages.store.messages import MessageRow
+from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
 from macwright.toolsets.messages.store.timeline import NO_CHAT, Position, Timeline
 
-_THREAD_LIMIT = 200
-UNFILED = Conversation((ChatRow(NO_CHAT, "", "", "Messages in no chat", None, 0),), ())
+_NO_CONVERSATION = Conversation((ChatRow(NO_CHAT, "", "", "Messages in no chat", None, 0),), ())
+# Tapbacks take no place on a page, so fetching a few more rows often saves a second query.
+_SPARE_ROWS = 8
 
 
 @dataclass(frozen=True)
 class PageRange:
-    """A stretch of a conversation, and the end to read it from. A cursor is one of these."""
+    """The part of a conversation between two positions, and which end to read first. A cursor encodes one."""
 
     chat_id: int
     low: Position
@@ -32,140 +34,144 @@ class PageRange:
     include_deleted: bool
 
     @classmethod
-    def of_cursor(cls, cursor: str) -> "PageRange":
-        (chat_id, *bounds), flags = read_cursor("read", cursor, 5)
+    def decode(cls, cursor: str) -> "PageRange":
+        (chat_id, low_date, low_id, high_date, high_id), flags = read_cursor("read", cursor, 5)
         return cls(
-            chat_id, Position(*bounds[:2]), Position(*bounds[2:]), flags[:1] == b"\1", flags[1:] == b"\1"
+            chat_id,
+            Position(low_date, low_id),
+            Position(high_date, high_id),
+            from_oldest=flags[:1] == b"\1",
+            include_deleted=flags[1:] == b"\1",
         )
 
-    def cursor(self) -> str:
+    def encode(self) -> str:
         flags = bytes([self.from_oldest, self.include_deleted])
         return make_cursor("read", (self.chat_id, *self.low, *self.high), flags)
 
     def before(self, position: Position) -> "PageRange":
+        """The part before `position`, to be read backwards from there."""
         return PageRange(self.chat_id, self.low, min(position, self.high), False, self.include_deleted)
 
     def after(self, position: Position) -> "PageRange":
+        """The part after `position`, to be read forwards from there."""
         return PageRange(self.chat_id, max(position, self.low), self.high, True, self.include_deleted)
+
+    def beyond(self, position: Position) -> "PageRange":
+        """What is left once it has been read as far as `position`."""
+        return self.after(position) if self.from_oldest else self.before(position)
 
 
 class ChatReader:
+    """Reads pages of one conversation."""
+
     def __init__(self, history: History, conversation: Conversation, include_deleted: bool) -> None:
         self._history = history
         self._chat = describe_chat(conversation)
         self._timeline = Timeline(history.db, conversation.chat_ids, include_deleted)
 
-    def window(self, dates: range, *, from_oldest: bool, before_id: int | None) -> PageRange:
-        low, high = Position(dates.start, EARLIEST), Position(dates.stop - 1, LATEST)
+    def page_range(self, dates: range, *, from_oldest: bool, before_id: int | None) -> PageRange:
+        low = Position(dates.start, EARLIEST)
+        high = Position(dates.stop - 1, LATEST)
         if before_id is not None:
             high = min(high, self._position_of(before_id))
         return PageRange(self._chat["id"], low, high, from_oldest, self._timeline.include_deleted)
 
-    def page(self, window: PageRange, limit: int, max_chars: int) -> Json:
-        found, rest = self._take(window, limit, max_chars)
-        if window.from_oldest:
-            return self._result(found, older=None, newer=rest)
-        return self._result(found[::-1], older=rest, newer=None)
+    def read_page(self, page_range: PageRange, limit: int, max_chars: int) -> ChatPage:
+        messages, rest = self._read(page_range, limit, max_chars)
+        if page_range.from_oldest:
+            return self._result(messages, older=None, newer=rest)
+        return self._result(messages[::-1], older=rest, newer=None)
 
-    def around(self, window: PageRange, message_id: int, limit: int, max_chars: int) -> Json:
-        date, _ = position = self._position_of(message_id)
-        from_it = window.after(Position(date, message_id - 1))
-        later, newer = self._take(from_it, limit - limit // 2, max_chars // 2)
-        earlier, older = self._take(window.before(position), limit - len(later), max_chars // 2)
+    def read_around(self, page_range: PageRange, message_id: int, limit: int, max_chars: int) -> ChatPage:
+        """A page with this message in the middle."""
+        position = self._position_of(message_id)
+        from_message_on = page_range.after(Position(position.date, message_id - 1))
+        later, newer = self._read(from_message_on, limit - limit // 2, max_chars // 2)
+        earlier, older = self._read(page_range.before(position), limit - len(later), max_chars // 2)
         return self._result([*reversed(earlier), *later], older, newer)
 
     def _position_of(self, message_id: int) -> Position:
         if position := self._timeline.position_of(message_id):
             return position
         cause = f"Message {message_id} is not in the chat with {self._chat['name']}."
-        raise ToolError(
-            "not_found", cause, "Use an id from this chat; a deleted one needs `include_deleted`."
+        remedy = "Use an id from this chat; a deleted one needs `include_deleted`."
+        raise ToolError("not_found", cause, remedy)
+
+    def _result(
+        self, messages: list[AppleMessage], older: PageRange | None, newer: PageRange | None
+    ) -> ChatPage:
+        page: ChatPage = {"chat": self._chat, "messages": messages}
+        if older or newer:
+            page["truncated"] = True
+        if older:
+            page["older"] = older.encode()
+        if newer:
+            page["newer"] = newer.encode()
+        return page
+
+    def _read(
+        self, page_range: PageRange, limit: int, max_chars: int
+    ) -> tuple[list[AppleMessage], PageRange | None]:
+        """The messages that fit, in reading order, and the range that is left if it holds any more."""
+        rows, positions = self._fetch_rows(page_range, limit)
+        messages = describe_messages(
+            self._history, rows[:limit], name_chats=False, include_deleted=page_range.include_deleted
         )
+        messages = messages[: count_fitting(messages, max_chars, self._chat)]
+        if len(messages) == len(rows):
+            return messages, None
+        if not messages:
+            return messages, page_range
+        return messages, page_range.beyond(positions[messages[-1]["id"]])
 
-    def _result(self, found: list[Json], older: PageRange | None, newer: PageRange | None) -> Json:
-        more = omit_empty({"older": older and older.cursor(), "newer": newer and newer.cursor()})
-        return {"chat": self._chat, "messages": found, **({"truncated": True, **more} if more else {})}
-
-    def _take(self, window: PageRange, limit: int, max_chars: int) -> tuple[list[Json], PageRange | None]:
-        """Messages from the window's reading end, and the window that is left if it holds any more."""
-        step = PageRange.after if window.from_oldest else PageRange.before
+    def _fetch_rows(self, page_range: PageRange, limit: int) -> tuple[list[MessageRow], dict[int, Position]]:
+        """Rows in reading order, more than `limit` if the range has that many, and each one's position."""
+        db = self._history.db
         rows: list[MessageRow] = []
         positions: dict[int, Position] = {}
-        unread = window
+        rest = page_range
         while len(rows) <= limit:
-            size = limit - len(rows) + 8
-            batch = self._timeline.between(unread.low, unread.high, size, newest_first=not window.from_oldest)
-            fresh = [position.id for position in batch if position.id not in positions]
+            batch_size = limit - len(rows) + _SPARE_ROWS
+            batch = self._timeline.between(rest.low, rest.high, batch_size, newest_first=not rest.from_oldest)
+            new_ids = [position.id for position in batch if position.id not in positions]
             positions |= {position.id: position for position in batch}
-            rows += without_folded(self._history, messages.messages_by_id(self._history.db, fresh))
-            if len(batch) < size:
+            rows += standalone_rows(self._history, messages_by_id(db, new_ids))
+            if len(batch) < batch_size:
                 break
-            self._history.db.call.check()
-            unread = step(unread, batch[-1])
-        found = describe(
-            self._history, rows[:limit], name_chats=False, include_deleted=window.include_deleted
-        )
-        found = found[: count_fitting(found, max_chars, self._chat)]
-        if len(found) == len(rows):
-            return found, None
-        return found, step(window, positions[found[-1]["id"]]) if found else window
+            db.call.check()
+            rest = rest.beyond(batch[-1])
+        return rows, positions
+
+
+def named_conversation(history: History, chat: str | None, chat_id: int | None) -> Conversation | None:
+    """The conversation that the arguments name, if any. `chat_id` 0 names the messages in no chat."""
+    if chat is None and chat_id == NO_CHAT:
+        return _NO_CONVERSATION
+    return history.conversation(chat, chat_id)
+
+
+def conversation_of_message(history: History, message_id: int | None) -> Conversation:
+    """The conversation to read when the caller named none, and may have given a message instead."""
+    if message_id is None:
+        raise ToolError("invalid_argument", "No chat was named.", "Give `chat`, `chat_id` or `around_id`.")
+    row = find_message_row(history.db, message_id)
+    for chat_id in chat_links(history.db, [row.id])[row.id].chat_ids:
+        if conversation := history.directory.conversation_of(chat_id):
+            return conversation
+    return _NO_CONVERSATION
 
 
 def continue_reading(
     history: History, cursor: str, named: Conversation | None, limit: int, max_chars: int
-) -> Json:
-    window = PageRange.of_cursor(cursor)
-    conversation = (
-        UNFILED if window.chat_id == NO_CHAT else conversation_with_id(history.directory, window.chat_id)
-    )
+) -> ChatPage:
+    """The page that a cursor leads to. If the caller also named a conversation, the two must agree."""
+    page_range = PageRange.decode(cursor)
+    if page_range.chat_id == NO_CHAT:
+        conversation = _NO_CONVERSATION
+    else:
+        conversation = conversation_with_id(history.directory, page_range.chat_id)
     if named and named.id != conversation.id:
         cause = f"`cursor` is for the chat with {conversation.name}, not {named.name}."
         raise ToolError("invalid_argument", cause, "Leave out one of the two.")
-    return ChatReader(history, conversation, window.include_deleted).page(window, limit, max_chars)
-
-
-def conversation_holding(history: History, message_id: int | None) -> Conversation:
-    if message_id is None:
-        raise ToolError("invalid_argument", "No chat was named.", "Give `chat`, `chat_id` or `around_id`.")
-    row = message_row(history, message_id)
-    for chat_id in messages.chat_links(history.db, [row.id])[row.id].chat_ids:
-        if conversation := history.directory.conversation_of(chat_id):
-            return conversation
-    return UNFILED
-
-
-def get_message(history: History, message_id: int, *, include_deleted: bool, max_chars: int) -> Json:
-    db, row = history.db, message_row(history, message_id)
-    if not include_deleted and messages.chat_links(db, [row.id])[row.id].deleted is not None:
-        cause = f"Message {message_id} is in Recently Deleted."
-        raise ToolError("not_found", cause, "Pass include_deleted=true to see it.")
-    (message,) = describe(history, [row], name_chats=True, include_deleted=include_deleted)
-    message |= omit_empty(
-        {
-            "guid": row.guid,
-            "date_delivered": show_date(row.date_delivered),
-            "date_read": show_date(row.date_read),
-        }
-    )
-
-    root = row.thread_originator_guid or row.guid
-    ids = [first.id for first in messages.messages_by_guid(db, [root]).values()]
-    ids += messages.replies_to(db, [root]).get(root, [])
-    filings = messages.chat_links(db, ids)
-    ids = [other for other in ids if include_deleted or filings[other].deleted is None]
-    if len(ids) < 2:
-        return {"message": message}
-    rows = messages.messages_by_id(db, ids[:_THREAD_LIMIT])
-    thread = describe(history, rows, name_chats=False, include_deleted=include_deleted)
-    thread = thread[: count_fitting(thread, max_chars, message)]
-    note = (
-        f"The thread has {len(ids)} messages. Raise `max_chars`, or read the chat around the last one shown."
-    )
-    more = {"truncated": True, "truncated_note": note} if len(thread) < len(ids) else {}
-    return {"message": message, "thread": thread, **more}
-
-
-def message_row(history: History, message_id: int) -> MessageRow:
-    for row in messages.messages_by_id(history.db, [message_id]):
-        return row
-    raise ToolError("not_found", f"There is no message {message_id}.", "Use an `id` from a search or a chat.")
+    reader = ChatReader(history, conversation, page_range.include_deleted)
+    return reader.read_page(page_range, limit, max_chars)

@@ -1,4 +1,4 @@
-"""Waiting for what happens next.
+"""Waiting for messages to arrive or change.
 
 New rows are found by ROWID, which only grows. Edits and unsends change a row in place, and their dates come
 from other people's clocks, so the cursor carries a short hash of each recent one that has been reported.
@@ -7,62 +7,88 @@ from other people's clocks, so the cursor carries a short hash of each recent on
 import time
 import zlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from macwright.core.context import CallContext
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
-from macwright.core.results import Json, count_fitting
-from macwright.toolsets.messages.results.message import describe
+from macwright.core.results import count_fitting
+from macwright.toolsets.messages.results.message import describe_messages
+from macwright.toolsets.messages.results.message_types import AppleMessage
+from macwright.toolsets.messages.results.tool_types import NewMessages
 from macwright.toolsets.messages.service import History, Messages
 from macwright.toolsets.messages.store.messages import chat_links, last_id, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 
 # Apple allows an edit for 15 minutes, so only recent rows can change.
 _RECENT_ROWS = 1_000
+_HASH_BYTES = 4
 _POLL_SECONDS = 0.1
-# Messages writes a row and its link to a chat in two steps.
-_FILING_GRACE_SECONDS = 1.0
-_ROWS_AWAITED = 20
-_ROWS_PER_LOOK = 5_000
+_MAX_ROWS_PER_POLL = 5_000
+# Messages writes a row and its link to a chat in two steps, so the newest rows are given time to get one.
+_LINK_WAIT_ROWS = 20
+_LINK_WAIT_SECONDS = 1.0
+_LINK_POLL_SECONDS = 0.025
 
 
 @dataclass(frozen=True)
 class WaitCursor:
-    """How far a watcher has got."""
+    """A record of what a caller has been told so far."""
 
-    top: int
-    unfiled: frozenset[int]
-    """Recent rows up to `top` that had no chat yet, and may still turn out to be in the watched one."""
-    revisions: frozenset[bytes]
+    last_id: int
+    """The highest ROWID that has been examined."""
+    unlinked_ids: frozenset[int]
+    """Recent rows up to `last_id` that had no chat yet, and may still turn out to be in the watched one."""
+    revision_hashes: frozenset[bytes]
+    """The recent edits and unsends that have been reported."""
 
     @classmethod
-    def of_cursor(cls, cursor: str) -> "WaitCursor":
-        (top, size), rest = read_cursor("wait", cursor, 2)
-        bits = int.from_bytes(rest[:size])
-        unfiled = frozenset(top - age for age in range(bits.bit_length()) if bits >> age & 1)
-        return cls(top, unfiled, frozenset(rest[at : at + 4] for at in range(size, len(rest), 4)))
+    def decode(cls, cursor: str) -> "WaitCursor":
+        (newest, bitmap_size), extra = read_cursor("wait", cursor, 2)
+        bits = int.from_bytes(extra[:bitmap_size])
+        unlinked_ids = frozenset(newest - age for age in range(bits.bit_length()) if (bits >> age) & 1)
+        hash_starts = range(bitmap_size, len(extra), _HASH_BYTES)
+        hashes = frozenset(extra[start : start + _HASH_BYTES] for start in hash_starts)
+        return cls(newest, unlinked_ids, hashes)
 
-    def cursor(self) -> str:
-        bits = sum(1 << (self.top - at) for at in self.unfiled)
+    def encode(self) -> str:
+        """The cursor as text. It holds a bitmap in which bit N means that row `last_id - N` is unlinked."""
+        bits = sum(1 << (self.last_id - row_id) for row_id in self.unlinked_ids)
         bitmap = bits.to_bytes((bits.bit_length() + 7) // 8)
-        return make_cursor("wait", (self.top, len(bitmap)), bitmap + b"".join(sorted(self.revisions)))
+        hashes = b"".join(sorted(self.revision_hashes))
+        return make_cursor("wait", (self.last_id, len(bitmap)), bitmap + hashes)
 
     def advance(
-        self, arrived: list[int], unfiled: list[int], left: set[int], revisions: dict[int, bytes]
+        self, arrived: list[int], unlinked: list[int], unreported: set[int], revisions: dict[int, bytes]
     ) -> "WaitCursor":
-        """The place after reporting everything but `left`, for which the result had no room."""
-        top = min((at - 1 for at in left if at > self.top), default=max([self.top, *arrived]))
-        recent = range(top - _RECENT_ROWS + 1, top + 1)
+        """The cursor after reporting every row but the `unreported`, for which the result had no room."""
+        if new_but_unreported := [row_id for row_id in unreported if row_id > self.last_id]:
+            newest = min(new_but_unreported) - 1
+        else:
+            newest = max([self.last_id, *arrived])
+        recent = range(newest - _RECENT_ROWS + 1, newest + 1)
+        pending = {*unlinked, *(self.unlinked_ids & unreported)}
+        reported = [row_id for row_id in revisions if row_id in recent and row_id not in unreported]
         return WaitCursor(
-            top,
-            frozenset(at for at in (*unfiled, *(self.unfiled & left)) if at in recent),
-            frozenset(mark for at, mark in revisions.items() if at in recent and at not in left),
+            newest,
+            frozenset(row_id for row_id in pending if row_id in recent),
+            frozenset(revisions[row_id] for row_id in reported),
         )
+
+
+class _PollResult(NamedTuple):
+    """What one poll of the database found."""
+
+    messages: list[AppleMessage]
+    cursor: WaitCursor
+    has_more: bool
 
 
 @dataclass(frozen=True)
 class MessageWaiter:
-    library: Messages
+    """One call of `messages_wait`. It polls the database until something passes the filters."""
+
+    messages: Messages
     call: CallContext
     chat: str | None
     chat_id: int | None
@@ -70,94 +96,100 @@ class MessageWaiter:
     limit: int
     max_chars: int
 
-    def wait(self, cursor: str | None, seconds: float) -> Json:
+    def wait(self, given_cursor: str | None, seconds: float) -> NewMessages:
         deadline = time.monotonic() + seconds
-        with self.library.read(self.call) as db:
-            place = _resume(db, cursor) if cursor else _now(db)
-        seen: object = None
+        with self.messages.read(self.call) as db:
+            cursor = _resume(db, given_cursor) if given_cursor else _cursor_for_now(db)
+        polled_version: object = None
         while True:
-            with self.library.read(self.call) as db:
+            with self.messages.read(self.call) as db:
                 version = db.pool.version()
-                if version != seen:
-                    found, place, more = self._look(db, place)
-                    if found or (more and time.monotonic() >= deadline):
-                        return {
-                            "messages": found,
-                            "cursor": place.cursor(),
-                            **({"truncated": True} if more else {}),
-                        }
-                    if more:
+                if version != polled_version:
+                    found, cursor, has_more = self._poll(db, cursor)
+                    if has_more and (found or time.monotonic() >= deadline):
+                        return {"messages": found, "cursor": cursor.encode(), "truncated": True}
+                    if found:
+                        return {"messages": found, "cursor": cursor.encode()}
+                    if has_more:
                         continue
-                    seen = version
+                    polled_version = version
             if time.monotonic() >= deadline:
-                return {"messages": [], "cursor": place.cursor(), "timed_out": True}
+                return {"messages": [], "cursor": cursor.encode(), "timed_out": True}
             self.call.sleep(min(_POLL_SECONDS, deadline - time.monotonic()))
 
-    def _look(self, db: MessagesDb, place: WaitCursor) -> tuple[list[Json], WaitCursor, bool]:
-        """What is new since `place`, the place after it, and whether there is more already."""
-        sql = f"SELECT ROWID FROM message WHERE ROWID > ? ORDER BY ROWID LIMIT {_ROWS_PER_LOOK}"
-        arrived = [row[0] for row in db.rows(sql, [place.top])]
-        self._await_filing(db, arrived[-_ROWS_AWAITED:])
-        # Before the rows are read, so that an edit made in between is reported next time, not lost.
-        revisions = _revisions(db, place.top, max([place.top, *arrived]))
-        revised = [at for at, mark in revisions.items() if at <= place.top and mark not in place.revisions]
-        history = History(db, self.library.directory(db))
-        wanted, unfiled = self._select(
-            history, list(dict.fromkeys([*revised, *sorted(place.unfiled), *arrived]))
-        )
+    def _poll(self, db: MessagesDb, cursor: WaitCursor) -> _PollResult:
+        sql = f"SELECT ROWID FROM message WHERE ROWID > ? ORDER BY ROWID LIMIT {_MAX_ROWS_PER_POLL}"
+        arrived = [row[0] for row in db.rows(sql, [cursor.last_id])]
+        self._wait_for_chat_links(db, arrived[-_LINK_WAIT_ROWS:])
+        # Hashed before the rows are read, so that an edit made in between is reported next time, not lost.
+        revisions = _hash_revisions(db, cursor.last_id, max([cursor.last_id, *arrived]))
+        changed = [
+            row_id
+            for row_id, revision in revisions.items()
+            if row_id <= cursor.last_id and revision not in cursor.revision_hashes
+        ]
+        history = History(db, self.messages.directory(db))
+        candidate_ids = list(dict.fromkeys([*changed, *sorted(cursor.unlinked_ids), *arrived]))
+        ids_in_chat, unlinked = self._filter_by_chat(history, candidate_ids)
 
-        rows = messages_by_id(db, wanted)
-        rows = [row for row in rows if self.from_me in (None, bool(row.is_from_me))]
-        found = describe(history, rows[: self.limit], name_chats=True)
-        found = [{**message, "changed": True} if message["id"] in revised else message for message in found]
-        found = found[: count_fitting(found, self.max_chars, place.cursor())]
+        rows = messages_by_id(db, ids_in_chat)
+        if self.from_me is not None:
+            rows = [row for row in rows if bool(row.is_from_me) == self.from_me]
+        found = describe_messages(history, rows[: self.limit], name_chats=True)
+        for message in found:
+            if message["id"] in changed:
+                message["changed"] = True
+        found = found[: count_fitting(found, self.max_chars, cursor.encode())]
 
-        left = {row.id for row in rows[len(found) :]}
-        after = place.advance(arrived, unfiled, left, revisions)
-        return found, after, bool(left) or len(arrived) == _ROWS_PER_LOOK
+        unreported = {row.id for row in rows[len(found) :]}
+        has_more = bool(unreported) or len(arrived) == _MAX_ROWS_PER_POLL
+        return _PollResult(found, cursor.advance(arrived, unlinked, unreported, revisions), has_more)
 
-    def _select(self, history: History, ids: list[int]) -> tuple[list[int], list[int]]:
-        """Those in the watched chat, and those that cannot be placed yet."""
-        conversation, filed = history.conversation(self.chat, self.chat_id), chat_links(history.db, ids)
-        ids = [at for at in ids if filed[at].deleted is None]
+    def _filter_by_chat(self, history: History, ids: list[int]) -> tuple[list[int], list[int]]:
+        """The ids in the watched chat, and those in no chat yet. Deleted rows are left out of both."""
+        conversation = history.conversation(self.chat, self.chat_id)
+        links = chat_links(history.db, ids)
+        ids = [row_id for row_id in ids if links[row_id].deleted is None]
         if conversation is None:
             return ids, []
-        wanted = [at for at in ids if not conversation.chat_ids.isdisjoint(filed[at].chat_ids)]
-        return wanted, [at for at in ids if not filed[at].chat_ids]
+        in_chat = [row_id for row_id in ids if not conversation.chat_ids.isdisjoint(links[row_id].chat_ids)]
+        unlinked = [row_id for row_id in ids if not links[row_id].chat_ids]
+        return in_chat, unlinked
 
-    def _await_filing(self, db: MessagesDb, ids: list[int]) -> None:
-        deadline = time.monotonic() + _FILING_GRACE_SECONDS
+    def _wait_for_chat_links(self, db: MessagesDb, ids: list[int]) -> None:
+        deadline = time.monotonic() + _LINK_WAIT_SECONDS
         while len(chat_links(db, ids)) < len(ids) and time.monotonic() < deadline:
-            self.call.sleep(_POLL_SECONDS / 4)
+            self.call.sleep(_LINK_POLL_SECONDS)
 
 
-def _now(db: MessagesDb) -> WaitCursor:
-    top = last_id(db)
-    return WaitCursor(top, frozenset(), frozenset(_revisions(db, top, top).values()))
+def _cursor_for_now(db: MessagesDb) -> WaitCursor:
+    newest = last_id(db)
+    return WaitCursor(newest, frozenset(), frozenset(_hash_revisions(db, newest, newest).values()))
 
 
-def _resume(db: MessagesDb, cursor: str) -> WaitCursor:
-    place = WaitCursor.of_cursor(cursor)
-    if place.top > last_id(db):
-        has_sequence = db.schema.has("sqlite_sequence")
-        ever = db.value("SELECT seq FROM sqlite_sequence WHERE name = 'message'") if has_sequence else None
-        if place.top > (ever or 0):
-            cause = "`cursor` is from another database, or from before this one was restored."
-            raise ToolError(
-                "invalid_argument", cause, "Search for what you missed, then wait without a cursor."
-            )
-    return place
+def _resume(db: MessagesDb, given_cursor: str) -> WaitCursor:
+    """Decode a cursor, and refuse one that is ahead of every row that this database has ever had."""
+    cursor = WaitCursor.decode(given_cursor)
+    if cursor.last_id > last_id(db) and cursor.last_id > _highest_id_ever(db):
+        cause = "`cursor` is from another database, or from before this one was restored."
+        raise ToolError("invalid_argument", cause, "Search for what you missed, then wait without a cursor.")
+    return cursor
 
 
-def _revisions(db: MessagesDb, old_top: int, new_top: int) -> dict[int, bytes]:
-    edited, retracted = (
-        db.schema.number("message", "date_edited"),
-        db.schema.number("message", "date_retracted"),
-    )
+def _highest_id_ever(db: MessagesDb) -> int:
+    if not db.schema.has("sqlite_sequence"):
+        return 0
+    return db.value("SELECT seq FROM sqlite_sequence WHERE name = 'message'") or 0
+
+
+def _hash_revisions(db: MessagesDb, old_last_id: int, new_last_id: int) -> dict[int, bytes]:
+    """For each recent row that was edited or unsent, a hash that changes when that happens again."""
+    edited = db.schema.number("message", "date_edited")
+    retracted = db.schema.number("message", "date_retracted")
     summary = db.schema.column("message", "message_summary_info")
     # "Rrp" is how a binary plist spells the key for unsent parts.
     sql = f"""SELECT ROWID, {edited}, {retracted}, length({summary}) FROM message
               WHERE ROWID > ? AND ROWID <= ?
               AND ({edited} OR {retracted} OR instr({summary}, CAST('Rrp' AS BLOB)))"""
-    rows = db.rows(sql, (old_top - _RECENT_ROWS, new_top))
-    return {row[0]: zlib.crc32(repr(row).encode()).to_bytes(4) for row in rows}
+    rows = db.rows(sql, (old_last_id - _RECENT_ROWS, new_last_id))
+    return {row[0]: zlib.crc32(repr(row).encode()).to_bytes(_HASH_BYTES) for row in rows}

@@ -1,1 +1,1 @@
-"""Turning database rows into the messages that tools return."""
+"""The types that the Messages tools return, and the code that builds messages from database rows."""

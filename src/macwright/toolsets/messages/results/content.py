@@ -1,16 +1,22 @@
-"""What one row says by itself: its text, styles, attachments, edits and card."""
+"""The fields of a message that come from its own row: text, styles, attachments, edits and card."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.core.times import show_time
 from macwright.toolsets.messages.decode.balloons import decode_card, is_poll
 from macwright.toolsets.messages.decode.body import PLACEHOLDER, Body
-from macwright.toolsets.messages.decode.edits import decode_revisions
+from macwright.toolsets.messages.decode.edits import Version, decode_revisions
 from macwright.toolsets.messages.people.directory import Directory
+from macwright.toolsets.messages.results.message_types import (
+    AppleMessage,
+    MessageAttachment,
+    MessageCard,
+    MessageEdit,
+)
 from macwright.toolsets.messages.store.attachments import AttachmentRow, transcript_of
 from macwright.toolsets.messages.store.dates import NANOSECONDS, to_datetime
 from macwright.toolsets.messages.store.messages import MessageRow
@@ -19,81 +25,18 @@ _APP_PLACEHOLDER = "\ufffd"
 _EFFECT_NAMES = {"impact": "slam", "invisibleink": "invisible ink", "happybirthday": "balloons"}
 
 
-def show_date(date: int) -> str | None:
+def format_date(date: int) -> str | None:
+    """A database date in local ISO 8601, or None if it is unset."""
     return show_time(to_datetime(date)) if date else None
 
 
-def shown_text(text: str) -> str:
-    """Text without its attachment placeholders. One between words becomes a line break."""
+def without_placeholders(text: str) -> str:
+    """Remove the characters that mark where attachments go. One between words becomes a line break."""
     return text.strip(PLACEHOLDER).replace(PLACEHOLDER, "\n")
 
 
-def describe_content(
-    row: MessageRow, body: Body, attachments: Sequence[AttachmentRow], directory: Directory
-) -> Json:
-    is_placeholder = row.balloon_bundle_id and not body.text.strip(_APP_PLACEHOLDER + PLACEHOLDER)
-    content: Json = {"subject": row.subject, "text": None if is_placeholder else shown_text(body.text)}
-    content = {name: value for name, value in content.items() if value}
-    if body.spans or "://" in body.text:
-        content |= _markup(body, directory)
-    if attachments or body.spans:
-        shown = [_attachment(each) for each in _in_body_order(attachments, body) if each.is_shown]
-        content |= omit_empty({"attachments": shown, "transcript": transcript_of(body, attachments)})
-    damaged = body.damaged
-    for describe in (_revisions, _card):
-        try:
-            content |= describe(row)
-        except DecodeError:
-            damaged = True
-    if row.expressive_send_style_id:
-        name = re.sub(r"^CK|Effect$", "", row.expressive_send_style_id.rpartition(".")[2]).lower()
-        content["effect"] = _EFFECT_NAMES.get(name, name)
-    return {**content, "damaged": True} if damaged else content
-
-
-def _markup(body: Body, directory: Directory) -> Json:
-    shift = len(body.text) - len(body.text.lstrip(PLACEHOLDER))
-
-    def stretches(field: str) -> list[tuple[str, int, object]]:
-        found = ((body.text[start:end], start - shift, value) for start, end, value in body.stretches(field))
-        return [stretch for stretch in found if PLACEHOLDER not in stretch[0]]
-
-    return omit_empty(
-        {
-            "links": body.web_links(),
-            "mentions": [
-                {"text": text, "handle": handle, "name": directory.person_at(str(handle)).name}
-                for text, _, handle in stretches("mention")
-            ],
-            "detected": [{"kind": kind, "text": text} for text, _, kind in stretches("detected")],
-            "styles": [
-                {"text": text, "start": start, "styles": styles}
-                for text, start, styles in stretches("styles")
-            ],
-        }
-    )
-
-
-def _in_body_order(attachments: Sequence[AttachmentRow], body: Body) -> list[AttachmentRow]:
-    order = {span.attachment_guid: span.start for span in body.spans}
-    return sorted(attachments, key=lambda attachment: order.get(attachment.guid, len(body.text)))
-
-
-def _attachment(attachment: AttachmentRow) -> Json:
-    return omit_empty(
-        {
-            "id": attachment.id,
-            "name": attachment.name,
-            "mime_type": attachment.mime_type,
-            "size": attachment.total_bytes or None,
-            "is_sticker": bool(attachment.is_sticker),
-            "description": attachment.emoji_image_short_description,
-        }
-    )
-
-
 def is_unsent(row: MessageRow) -> bool:
-    """Whether all of it was unsent. `date_retracted` can stay 0, and can be set for only a part."""
+    """Whether the whole message was unsent. `date_retracted` can stay 0, and can be set for only a part."""
     try:
         revisions = decode_revisions(row.message_summary_info)
     except DecodeError:
@@ -101,32 +44,118 @@ def is_unsent(row: MessageRow) -> bool:
     return revisions.wholly_unsent or (bool(row.date_retracted) and not revisions.unsent_parts)
 
 
-def _revisions(row: MessageRow) -> Json:
+def add_content(
+    message: AppleMessage,
+    row: MessageRow,
+    body: Body,
+    attachments: Sequence[AttachmentRow],
+    directory: Directory,
+) -> None:
+    """Add the row's content to `message`. What cannot be decoded marks it as `damaged`."""
+    if row.subject:
+        message["subject"] = row.subject
+    is_only_app_bubble = row.balloon_bundle_id and not body.text.strip(_APP_PLACEHOLDER + PLACEHOLDER)
+    text = without_placeholders(body.text)
+    if text and not is_only_app_bubble:
+        message["text"] = text
+    if body.spans or "://" in body.text:
+        _add_markup(message, body, directory)
+    if attachments or body.spans:
+        _add_attachments(message, body, attachments)
+    damaged = body.damaged
+    for add_decoded in (_add_revisions, _add_card):
+        try:
+            add_decoded(message, row)
+        except DecodeError:
+            damaged = True
+    if row.expressive_send_style_id:
+        message["effect"] = _effect_name(row.expressive_send_style_id)
+    if damaged:
+        message["damaged"] = True
+
+
+def _add_markup(message: AppleMessage, body: Body, directory: Directory) -> None:
+    if links := body.web_links():
+        message["links"] = links
+    for text, _, handle in _marked_text(body, "mention"):
+        name = directory.person_at(handle).name
+        message.setdefault("mentions", []).append({"text": text, "handle": handle, "name": name})
+    for text, _, kind in _marked_text(body, "detected"):
+        message.setdefault("detected", []).append({"kind": kind, "text": text})
+    for text, start, styles in _marked_text(body, "styles"):
+        message.setdefault("styles", []).append({"text": text, "start": start, "styles": list(styles)})
+
+
+def _marked_text(body: Body, span_field: str) -> Iterator[tuple[str, int, Any]]:
+    """Each piece of text that has this field of `Span`, its offset in the result's `text`, and the value."""
+    leading_placeholders = len(body.text) - len(body.text.lstrip(PLACEHOLDER))
+    for start, end, value in body.stretches(span_field):
+        text = body.text[start:end]
+        if PLACEHOLDER not in text:
+            yield text, start - leading_placeholders, value
+
+
+def _add_attachments(message: AppleMessage, body: Body, attachments: Sequence[AttachmentRow]) -> None:
+    offsets = {span.attachment_guid: span.start for span in body.spans}
+    in_body_order = sorted(attachments, key=lambda attachment: offsets.get(attachment.guid, len(body.text)))
+    if shown := [_describe_attachment(attachment) for attachment in in_body_order if attachment.is_shown]:
+        message["attachments"] = shown
+    if transcript := transcript_of(body, attachments):
+        message["transcript"] = transcript
+
+
+def _describe_attachment(attachment: AttachmentRow) -> MessageAttachment:
+    fields: MessageAttachment = {
+        "id": attachment.id,
+        "name": attachment.name,
+        "mime_type": attachment.mime_type,
+        "size": attachment.total_bytes or None,
+        "is_sticker": bool(attachment.is_sticker),
+        "description": attachment.emoji_image_short_description,
+    }
+    return omit_empty(fields)
+
+
+def _add_revisions(message: AppleMessage, row: MessageRow) -> None:
     if not (row.message_summary_info or row.date_edited or row.date_retracted):
-        return {}
-    revisions, unsent = decode_revisions(row.message_summary_info), is_unsent(row)
-    return omit_empty(
-        {
-            "edited": bool(
-                revisions.edits or (row.date_edited and not unsent and not revisions.unsent_parts)
-            ),
-            "edits": [
-                {
-                    "part": part,
-                    "date": show_date(int(version.seconds * NANOSECONDS)),
-                    "text": shown_text(version.text),
-                }
-                for part, versions in revisions.edits.items()
-                for version in versions
-            ],
-            "unsent": unsent,
-            "unsent_parts": [] if unsent else list(revisions.unsent_parts),
-        }
-    )
+        return
+    revisions = decode_revisions(row.message_summary_info)
+    unsent = is_unsent(row)
+    # An unsend sets `date_edited` too.
+    if revisions.edits or (row.date_edited and not unsent and not revisions.unsent_parts):
+        message["edited"] = True
+    for part, versions in revisions.edits.items():
+        for version in versions:
+            message.setdefault("edits", []).append(_describe_edit(part, version))
+    if unsent:
+        message["unsent"] = True
+    elif revisions.unsent_parts:
+        message["unsent_parts"] = list(revisions.unsent_parts)
 
 
-def _card(row: MessageRow) -> Json:
+def _describe_edit(part: int, version: Version) -> MessageEdit:
+    return {
+        "part": part,
+        "date": format_date(int(version.seconds * NANOSECONDS)),
+        "text": without_placeholders(version.text),
+    }
+
+
+def _add_card(message: AppleMessage, row: MessageRow) -> None:
     if not row.balloon_bundle_id or is_poll(row.balloon_bundle_id):
-        return {}
-    card = decode_card(row.balloon_bundle_id, row.payload_data)
-    return {"card": omit_empty(dict(**asdict(card)))} if card else {}
+        return
+    if card := decode_card(row.balloon_bundle_id, row.payload_data):
+        fields: MessageCard = {
+            "kind": card.kind,
+            "source": card.source,
+            "title": card.title,
+            "summary": card.summary,
+            "url": card.url,
+        }
+        message["card"] = omit_empty(fields)
+
+
+def _effect_name(style_id: str) -> str:
+    """The name that Messages shows for an id such as `com.apple.messages.effect.CKConfettiEffect`."""
+    name = re.sub(r"^CK|Effect$", "", style_id.rpartition(".")[2]).lower()
+    return _EFFECT_NAMES.get(name, name)

@@ -1,157 +1,211 @@
-"""From rows to messages as a person sees them: with their tapbacks, votes and replies on them."""
+"""Building messages from rows, as the app shows them: each with its tapbacks, votes and replies."""
 
 from collections.abc import Sequence
 
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.core.text import one_line
 from macwright.toolsets.messages.decode.balloons import is_poll
 from macwright.toolsets.messages.decode.body import PLACEHOLDER
 from macwright.toolsets.messages.people.directory import Person
-from macwright.toolsets.messages.results.content import describe_content, show_date, shown_text
+from macwright.toolsets.messages.results.content import add_content, format_date, without_placeholders
 from macwright.toolsets.messages.results.events import describe_event
+from macwright.toolsets.messages.results.message_types import AppleMessage, MessageReaction, QuotedMessage
 from macwright.toolsets.messages.results.reactions import current_poll, current_tapbacks, is_poll_update
 from macwright.toolsets.messages.service import History
-from macwright.toolsets.messages.store import messages
 from macwright.toolsets.messages.store.attachments import attachments_of
-from macwright.toolsets.messages.store.messages import POLL_VOTE, MessageRow
+from macwright.toolsets.messages.store.messages import (
+    POLL_VOTE,
+    MessageRow,
+    chat_links,
+    deleted_parts,
+    messages_by_guid,
+    replies_to,
+    rows_referring_to,
+)
 
-ME = Person("Me", ())
+_ME = Person("Me", ())
 _UNKNOWN = Person("Unknown", ())
-_SCHEDULED = 2
+_SEND_LATER = 2
+"""The `schedule_type` of a scheduled message."""
 _MAX_PARTS = 100
+_UNSENT_PARTS_ALLOWED_FOR = 8
+_QUOTE_CHARS = 80
+_TEXTLESS_PREVIEWS = {
+    "unsent": "[unsent]",
+    "poll": "[poll]",
+    "attachments": "[attachment]",
+    "card": "[card]",
+    "reaction": "[reaction]",
+    "damaged": "[damaged]",
+}
 
 
-def without_folded(history: History, rows: Sequence[MessageRow]) -> list[MessageRow]:
-    """Drop the rows that show on another message. One whose target is gone stays, or it would be lost."""
-    folded = {row.id: row.target[0] for row in rows if row.is_reaction or is_poll_update(row)}
-    targets = messages.messages_by_guid(history.db, folded.values())
-    return [row for row in rows if folded.get(row.id) not in targets]
+def standalone_rows(history: History, rows: Sequence[MessageRow]) -> list[MessageRow]:
+    """Drop the tapbacks, votes and poll updates that are shown on another message.
+
+    One whose target is gone stays, or it would be shown nowhere.
+    """
+    target_guids = {row.id: row.target[0] for row in rows if row.is_reaction or is_poll_update(row)}
+    targets = messages_by_guid(history.db, target_guids.values())
+    return [row for row in rows if target_guids.get(row.id) not in targets]
 
 
-def describe(
+def describe_messages(
     history: History, rows: Sequence[MessageRow], *, name_chats: bool, include_deleted: bool = False
-) -> list[Json]:
-    page = _Page(history, rows, include_deleted)
-    return [page.describe(row, name_chats) for row in rows]
+) -> list[AppleMessage]:
+    """One message for each row, in order. `name_chats` adds `chat_id` and `chat` to each."""
+    builder = _MessageBuilder(history, rows, include_deleted)
+    return [builder.build(row, name_chats) for row in rows]
 
 
-def summarise(message: Json, limit: int) -> str:
-    """One line that stands for a described message."""
-    if said := message.get("text") or message.get("subject") or message.get("transcript"):
-        return one_line(said, limit)
-    if target := message.get("reaction", {}).get("to"):
-        reaction = message["reaction"]
-        verb = ("removed " if "removed" in reaction else "") + reaction.get("emoji", reaction["kind"])
-        return one_line(f"[{verb}] {target.get('text', '')}", limit)
-    titles = (message.get(part, {}).get(key) for part, key in (("event", "text"), ("card", "title")))
-    kinds = (
-        kind for kind in ("unsent", "poll", "attachments", "card", "reaction", "damaged") if kind in message
-    )
-    return one_line(next(filter(None, titles), None) or f"[{next(kinds, 'empty').removesuffix('s')}]", limit)
+def preview_text(message: AppleMessage) -> str:
+    """What a message says or, if it has no text, what it holds."""
+    if text := message.get("text") or message.get("subject") or message.get("transcript"):
+        return text
+    reaction = message.get("reaction")
+    if reaction and (target := reaction.get("to")):
+        label = reaction.get("emoji") or reaction["kind"]
+        if "removed" in reaction:
+            label = f"removed {label}"
+        return f"[{label}] {target.get('text', '')}"
+    if "event" in message:
+        return message["event"]["text"]
+    if "card" in message and (title := message["card"].get("title")):
+        return title
+    return next((preview for field, preview in _TEXTLESS_PREVIEWS.items() if field in message), "[empty]")
 
 
-class _Page:
-    """Everything that a batch of rows refers to, fetched in a few queries rather than some for each."""
+class _MessageBuilder:
+    """Builds the messages for a batch of rows. All that they refer to is fetched first, in a few queries."""
 
     def __init__(self, history: History, rows: Sequence[MessageRow], include_deleted: bool) -> None:
-        db, self._directory = history.db, history.directory
+        db = history.db
+        self._directory = history.directory
         self._include_deleted = include_deleted
         self._bodies = {row.id: row.decode_body() for row in rows}
-        self._referring = messages.rows_referring_to(db, {row.guid: self._part_count(row) for row in rows})
+
+        self._referring = rows_referring_to(db, {row.guid: self._max_part_count(row) for row in rows})
         referring = [row for found in self._referring.values() for row in found]
         # Votes may go to an update rather than to the poll itself.
-        self._referring |= messages.rows_referring_to(
-            db, {row.guid: 1 for row in referring if is_poll_update(row)}
-        )
-        wanted = (row.target[0] if row.is_reaction else row.thread_originator_guid for row in rows)
-        self._targets = messages.messages_by_guid(db, filter(None, wanted))
-        self._replies = messages.replies_to(db, (row.guid for row in rows))
-        related = [row.id for row in (*referring, *self._targets.values())]
-        self._filings = messages.chat_links(db, {*self._bodies, *related}.union(*self._replies.values()))
-        stickers = (row.id for row in referring if row.tapback == "sticker")
-        self._attachments = attachments_of(db, {*self._bodies, *stickers})
-        self._deleted_parts = messages.deleted_parts(db, self._bodies) if include_deleted else {}
+        self._referring |= rows_referring_to(db, {row.guid: 1 for row in referring if is_poll_update(row)})
 
-    def describe(self, row: MessageRow, name_chat: bool) -> Json:
-        message: Json = {"id": row.id}
-        filing = self._filings[row.id]
-        if name_chat and filing.chat_ids and (chat := self._directory.conversation_of(filing.chat_ids[0])):
-            message |= {"chat_id": chat.id, "chat": chat.name}
-        author = self._author(row)
-        message |= {"date": show_date(row.date), "is_from_me": bool(row.is_from_me), "sender": author.name}
+        quoted_guids = (row.target[0] if row.is_reaction else row.thread_originator_guid for row in rows)
+        self._quoted = messages_by_guid(db, filter(None, quoted_guids))
+        self._replies = replies_to(db, (row.guid for row in rows))
+
+        related_ids = [row.id for row in (*referring, *self._quoted.values())]
+        self._links = chat_links(db, {*self._bodies, *related_ids}.union(*self._replies.values()))
+        sticker_ids = (row.id for row in referring if row.tapback == "sticker")
+        self._attachments = attachments_of(db, {*self._bodies, *sticker_ids})
+        self._deleted_parts = deleted_parts(db, self._bodies) if include_deleted else {}
+
+    def build(self, row: MessageRow, name_chat: bool) -> AppleMessage:
+        author = self._author_of(row)
+        message = self._header(row, author, name_chat)
+        if row.item_type:
+            other = self._directory.person_with(row.other_handle)
+            message["event"] = describe_event(row, author.name, other.name if other else "someone")
+            return message
+        if row.is_reaction:
+            message["reaction"] = self._reaction(row)
+        # A reaction's text only quotes its target, so it is shown only when the target is gone.
+        if "to" not in message.get("reaction", ()):
+            add_content(message, row, self._bodies[row.id], self._attachments[row.id], self._directory)
+        self._add_responses(message, row)
+        self._add_status(message, row)
+        return message
+
+    def _header(self, row: MessageRow, author: Person, name_chat: bool) -> AppleMessage:
+        """The fields that say where, when and from whom."""
+        chat_ids = self._links[row.id].chat_ids
+        date = format_date(row.date)
+        is_from_me = bool(row.is_from_me)
+        message: AppleMessage
+        if name_chat and chat_ids and (chat := self._directory.conversation_of(chat_ids[0])):
+            message = {
+                "id": row.id,
+                "chat_id": chat.id,
+                "chat": chat.name,
+                "date": date,
+                "is_from_me": is_from_me,
+                "sender": author.name,
+            }
+        else:
+            message = {"id": row.id, "date": date, "is_from_me": is_from_me, "sender": author.name}
         if author.card_name and author.addresses:
             message["handle"] = self._directory.handles[row.handle_id].address
         if row.service:
             message["service"] = row.service
-        if row.item_type:
-            other = self._directory.person_with(row.other_handle)
-            return {**message, "event": describe_event(row, author.name, other.name if other else "someone")}
-        if row.is_reaction:
-            message["reaction"] = self._reaction(row)
-        if "to" not in message.get("reaction", ()):
-            message |= describe_content(row, self._bodies[row.id], self._attachments[row.id], self._directory)
-        return message | self._responses(row) | self._state(row)
+        return message
 
-    def _author(self, row: MessageRow) -> Person:
-        return ME if row.is_from_me else self._directory.person_with(row.handle_id) or _UNKNOWN
+    def _author_of(self, row: MessageRow) -> Person:
+        if row.is_from_me:
+            return _ME
+        return self._directory.person_with(row.handle_id) or _UNKNOWN
 
-    def _part_count(self, row: MessageRow) -> int:
-        """At least as many as the row has, or had before a part was unsent."""
-        spare = 8 if row.date_edited or row.date_retracted else 0
-        return min(
-            _MAX_PARTS, 1 + 2 * self._bodies[row.id].text.count(PLACEHOLDER) + spare + bool(row.subject)
-        )
+    def _max_part_count(self, row: MessageRow) -> int:
+        """An upper bound on how many parts the row has, or had before one was unsent."""
+        # Each attachment is a part, and so is any text before, between or after them.
+        count = 1 + 2 * self._bodies[row.id].text.count(PLACEHOLDER)
+        if row.subject:
+            count += 1
+        if row.date_edited or row.date_retracted:
+            count += _UNSENT_PARTS_ALLOWED_FOR
+        return min(_MAX_PARTS, count)
 
     def _is_visible(self, message_id: int) -> bool:
-        return self._include_deleted or self._filings[message_id].deleted is None
+        return self._include_deleted or self._links[message_id].deleted is None
 
-    def _quote(self, guid: str) -> Json:
-        target = self._targets.get(guid)
-        if target is None or not self._is_visible(target.id):
-            return {"missing": True}
-        text = one_line(shown_text(target.decode_body().text), 80)
-        return omit_empty({"id": target.id, "sender": self._author(target).name, "text": text})
+    def _quote(self, guid: str) -> QuotedMessage | None:
+        quoted = self._quoted.get(guid)
+        if quoted is None or not self._is_visible(quoted.id):
+            return None
+        text = one_line(without_placeholders(quoted.decode_body().text), _QUOTE_CHARS)
+        quote: QuotedMessage = {"id": quoted.id, "sender": self._author_of(quoted).name, "text": text}
+        return omit_empty(quote)
 
-    def _reaction(self, row: MessageRow) -> Json:
-        target = self._quote(row.target[0])
-        return omit_empty(
-            {
-                "kind": "vote" if row.associated_message_type == POLL_VOTE else row.tapback or "reacted",
-                "emoji": row.associated_message_emoji,
-                "removed": row.is_withdrawal,
-                "to": None if "missing" in target else target,
-            }
-        )
+    def _reaction(self, row: MessageRow) -> MessageReaction:
+        is_vote = row.associated_message_type == POLL_VOTE
+        fields: MessageReaction = {
+            "kind": "vote" if is_vote else (row.tapback or "reacted"),
+            "emoji": row.associated_message_emoji,
+            "removed": row.is_withdrawal,
+            "to": self._quote(row.target[0]),
+        }
+        return omit_empty(fields)
 
-    def _responses(self, row: MessageRow) -> Json:
-        found: Json = {}
+    def _add_responses(self, message: AppleMessage, row: MessageRow) -> None:
+        """Add what comes from other rows: votes, tapbacks and the reply thread."""
         referring = [other for other in self._referring.get(row.guid, ()) if self._is_visible(other.id)]
         if is_poll(row.balloon_bundle_id) and not row.is_reaction:
-            later = [vote for update in referring for vote in self._referring.get(update.guid, ())]
-            in_order = sorted([*referring, *later], key=lambda other: (other.date, other.id))
-            try:
-                found["poll"] = current_poll(row, in_order, self._author)
-            except DecodeError:
-                found["damaged"] = True
-        if referring and (tapbacks := current_tapbacks(referring, self._author, self._attachments)):
-            found["tapbacks"] = tapbacks
+            self._add_poll(message, row, referring)
+        if referring and (tapbacks := current_tapbacks(referring, self._author_of, self._attachments)):
+            message["tapbacks"] = tapbacks
         if row.thread_originator_guid and not row.is_reaction:
-            found["reply_to"] = self._quote(row.thread_originator_guid)
+            message["reply_to"] = self._quote(row.thread_originator_guid) or {"missing": True}
         if row.guid in self._replies and (replies := sum(map(self._is_visible, self._replies[row.guid]))):
-            found["replies"] = replies
-        return found
+            message["replies"] = replies
 
-    def _state(self, row: MessageRow) -> Json:
-        state: Json = {}
+    def _add_poll(self, message: AppleMessage, row: MessageRow, referring: list[MessageRow]) -> None:
+        votes_on_updates = [vote for update in referring for vote in self._referring.get(update.guid, ())]
+        oldest_first = sorted([*referring, *votes_on_updates], key=lambda other: (other.date, other.id))
+        try:
+            message["poll"] = current_poll(row, oldest_first, self._author_of)
+        except DecodeError:
+            message["damaged"] = True
+
+    def _add_status(self, message: AppleMessage, row: MessageRow) -> None:
         if row.is_from_me and row.error:
-            state["send_error"] = row.error
+            message["send_error"] = row.error
         if not row.is_from_me and not row.is_read and not row.is_reaction:
-            state["unread"] = True
-        if row.schedule_type == _SCHEDULED and not row.is_sent:
-            state["scheduled"] = True
-        if (deleted := self._filings[row.id].deleted) is not None:
-            state["deleted"] = show_date(deleted) or True
+            message["unread"] = True
+        if row.schedule_type == _SEND_LATER and not row.is_sent:
+            message["scheduled"] = True
+        date_deleted = self._links[row.id].deleted
+        if date_deleted is not None:
+            message["deleted"] = format_date(date_deleted) or True
         if parts := self._deleted_parts.get(row.id):
-            state["deleted_parts"] = [{"part": part, "text": shown_text(text)} for part, text in parts]
-        return state
+            message["deleted_parts"] = [
+                {"part": part, "text": without_placeholders(text)} for part, text in parts
+            ]

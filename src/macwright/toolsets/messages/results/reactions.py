@@ -1,67 +1,70 @@
-"""The present state of a message's tapbacks or poll, from the rows that refer to it, oldest first."""
+"""The current state of a message's tapbacks or poll, from the rows that refer to it, oldest first."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from macwright.appdata.errors import DecodeError
-from macwright.core.results import Json, omit_empty
+from macwright.core.results import omit_empty
 from macwright.toolsets.messages.decode.balloons import decode_poll, decode_vote, is_poll
 from macwright.toolsets.messages.people.directory import Person
+from macwright.toolsets.messages.results.message_types import MessagePoll, PollOption, Tapback
 from macwright.toolsets.messages.store.attachments import AttachmentRow
 from macwright.toolsets.messages.store.messages import PLACED_STICKER, POLL_VOTE, MessageRow
 
-Author = Callable[[MessageRow], Person]
+AuthorOf = Callable[[MessageRow], Person]
 
 
 def is_poll_update(row: MessageRow) -> bool:
-    """Adding an option sends the whole poll again, as a row that refers to the first."""
+    """Whether the row adds an option to a poll. It repeats the whole poll, and refers to the first."""
     refers_back = row.target[0] not in ("", row.guid)
     return is_poll(row.balloon_bundle_id) and refers_back and row.associated_message_type != POLL_VOTE
 
 
 def current_tapbacks(
-    rows: Sequence[MessageRow], author: Author, attachments: Mapping[int, Sequence[AttachmentRow]]
-) -> list[Json]:
+    rows: Sequence[MessageRow], author_of: AuthorOf, attachments: Mapping[int, Sequence[AttachmentRow]]
+) -> list[Tapback]:
+    """The tapbacks that have not been replaced or taken back."""
+    # A person has one tapback on each part, but may place any number of stickers.
     latest: dict[object, MessageRow] = {}
     for row in rows:
-        if row.tapback:
-            # A person has one tapback on each part, but may place any number of stickers.
-            is_placed = row.associated_message_type == PLACED_STICKER
-            latest[row.id if is_placed else (author(row), row.target[1])] = row
-    return [
-        omit_empty(
-            {
-                "kind": row.tapback,
+        if row.associated_message_type == PLACED_STICKER:
+            latest[row.id] = row
+        elif row.tapback:
+            latest[author_of(row), row.target[1]] = row
+
+    tapbacks: list[Tapback] = []
+    for row in latest.values():
+        kind = row.tapback
+        if kind and not row.is_withdrawal:
+            stickers = attachments.get(row.id)
+            tapback: Tapback = {
+                "kind": kind,
                 "emoji": row.associated_message_emoji,
-                "sender": author(row).name,
+                "sender": author_of(row).name,
                 "part": row.target[1] or None,
-                "attachment_id": next((sticker.id for sticker in attachments.get(row.id, ())), None),
+                "attachment_id": stickers[0].id if stickers else None,
             }
-        )
-        for row in latest.values()
-        if not row.is_withdrawal
-    ]
+            tapbacks.append(omit_empty(tapback))
+    return tapbacks
 
 
-def current_poll(poll: MessageRow, rows: Sequence[MessageRow], author: Author) -> Json:
-    """Raises DecodeError if the poll itself is damaged. A damaged vote or update is passed over."""
-    first = decode_poll(poll.payload_data)
-    options, choices = dict(first.options), {}
+def current_poll(poll_row: MessageRow, rows: Sequence[MessageRow], author_of: AuthorOf) -> MessagePoll:
+    """The poll with all its options, and each voter's latest choice.
+
+    Raises DecodeError if the poll itself is damaged. A damaged vote or update is skipped.
+    """
+    poll = decode_poll(poll_row.payload_data)
+    option_texts = dict(poll.options)
+    votes: dict[Person, list[str]] = {}
     for row in rows:
         with suppress(DecodeError):
             if row.associated_message_type == POLL_VOTE:
-                choices[author(row)] = decode_vote(row.payload_data)
+                votes[author_of(row)] = decode_vote(row.payload_data)
             elif is_poll_update(row):
-                options |= decode_poll(row.payload_data).options
-    return omit_empty(
-        {
-            "title": first.title,
-            "options": [
-                {
-                    "text": text,
-                    "voters": [voter.name for voter, chosen in choices.items() if option in chosen],
-                }
-                for option, text in options.items()
-            ],
-        }
-    )
+                option_texts |= decode_poll(row.payload_data).options
+
+    options: list[PollOption] = []
+    for option_id, text in option_texts.items():
+        voters = [voter.name for voter, chosen in votes.items() if option_id in chosen]
+        options.append({"text": text, "voters": voters})
+    return omit_empty(MessagePoll(title=poll.title, options=options))

@@ -1,1 +1,1 @@
-"""Drafts and sends: to whom, what, and the proof that it went."""
+"""Opening drafts and sending messages: the recipient, the content, and verifying that it was sent."""

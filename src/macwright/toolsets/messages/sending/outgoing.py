@@ -1,4 +1,4 @@
-"""What is to be sent: a text, or a file."""
+"""The content of a send: a text or a file, checked against the limits."""
 
 import hashlib
 import shutil
@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macwright.core.errors import ToolError
-from macwright.core.files import private_folder
-from macwright.core.results import Json
+from macwright.core.files import expand_home, private_folder
 
 MAX_TEXT_CHARS = 20_000
 MAX_FILE_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
-class Text:
+class OutgoingText:
+    """A text that can be sent."""
+
     body: str
 
     def __post_init__(self) -> None:
@@ -24,41 +25,29 @@ class Text:
             raise ToolError("invalid_argument", "`body` is blank.", "Give the text to send.")
         check_text(self.body)
 
-    @property
-    def preview(self) -> Json:
-        return {"body": self.body}
-
 
 @dataclass(frozen=True)
-class File:
+class OutgoingFile:
+    """A file that can be sent. Its hash ties the user's approval to this content."""
+
     path: Path
     size: int
     sha256: str
 
     @classmethod
-    def at(cls, given: str) -> "File":
-        try:
-            path = Path(given).expanduser()
-            if not path.is_absolute():
-                raise ToolError("invalid_argument", f"`file` is {given!r}.", "Give its full path.")
-            # The person approves the real file, not a link that stands for it.
-            path = path.resolve(strict=True)
-        except (FileNotFoundError, ValueError, RuntimeError):
-            raise ToolError("not_found", f"There is no file {given!r}.", "Give its full path.") from None
+    def from_path(cls, given: str) -> "OutgoingFile":
+        path = _resolve(given)
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or not status.st_size:
-            raise ToolError("invalid_argument", f"{path} is empty, or not a file.", "Zip a folder first.")
+            remedy = "Give a file that has content. To send a folder, zip it first."
+            raise ToolError("invalid_argument", f"{path} is empty, or not a file.", remedy)
         if status.st_size > MAX_FILE_BYTES:
             raise ToolError("too_large", f"{path} is over iMessage's 100 MB.", "Send a link to it instead.")
         return cls(path, status.st_size, _sha256(path))
 
-    @property
-    def preview(self) -> Json:
-        return {"file": str(self.path), "size": self.size, "sha256": self.sha256}
-
-    def stage(self, attachments: Path) -> Path:
-        """Copy it to where the sandboxed Messages can read it. Messages may go on using that copy."""
-        copy = private_folder(attachments / "macwright" / str(uuid.uuid4())) / self.path.name
+    def stage(self, staging_folder: Path) -> Path:
+        """Copy the file to where the sandboxed Messages can read it. Messages may go on using that copy."""
+        copy = private_folder(staging_folder / "macwright" / str(uuid.uuid4())) / self.path.name
         try:
             shutil.copyfile(self.path, copy)
             if _sha256(copy) != self.sha256:
@@ -69,12 +58,30 @@ class File:
         return copy
 
 
+OutgoingContent = OutgoingText | OutgoingFile
+
+
 def check_text(body: str) -> None:
+    """Raise if the text is too long, or cannot be passed to a program."""
     if len(body) > MAX_TEXT_CHARS:
         cause = f"`body` has {len(body):,} characters, and the limit is {MAX_TEXT_CHARS:,}."
         raise ToolError("too_large", cause, "Send it in parts, or as a file.")
     if "\0" in body:
         raise ToolError("invalid_argument", "`body` holds a NUL character.", "Remove it.")
+
+
+def _resolve(given: str) -> Path:
+    """The real path of a file, so that the user approves the file itself and not a link to it."""
+    not_found = ToolError("not_found", f"There is no file {given!r}.", "Give its full path.")
+    try:
+        path = expand_home(given)
+        if path.is_absolute():
+            return path.resolve(strict=True)
+    except (FileNotFoundError, ValueError, RuntimeError):
+        raise not_found from None
+    if given.startswith("~"):  # The home folder of a user who does not exist.
+        raise not_found
+    raise ToolError("invalid_argument", f"`file` is {given!r}.", "Give its full path.")
 
 
 def _sha256(path: Path) -> str:

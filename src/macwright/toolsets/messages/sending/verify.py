@@ -1,11 +1,12 @@
-"""Finding a send in the database. A script that ends cleanly proves nothing."""
+"""Verifying a send by finding it in the database. A script that ends without an error proves nothing."""
 
 import time
 import unicodedata
 from dataclasses import dataclass
 
 from macwright.core.context import CallContext
-from macwright.toolsets.messages.sending.outgoing import File, Text
+from macwright.toolsets.messages.people.directory import Conversation, Directory
+from macwright.toolsets.messages.sending.outgoing import OutgoingContent, OutgoingText
 from macwright.toolsets.messages.sending.route import Route
 from macwright.toolsets.messages.service import History, Messages
 from macwright.toolsets.messages.store.attachments import attachments_of
@@ -16,64 +17,81 @@ _POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SendEvidence:
+    """What the database shows of one send."""
+
     row: MessageRow | None = None
+    """A new outgoing row with the right content, in the right chat."""
     chat_id: int | None = None
-    stray: MessageRow | None = None
+    orphan_row: MessageRow | None = None
     """An empty outgoing row in no chat, which is all that a failed group send leaves."""
+
+    @property
+    def has_error(self) -> bool:
+        return self.row is not None and bool(self.row.error)
 
     @property
     def is_sent(self) -> bool:
         return self.row is not None and not self.row.error and bool(self.row.is_sent or self.row.is_delivered)
 
 
-def await_evidence(
-    library: Messages, call: CallContext, route: Route, content: Text | File, since: Position
-) -> Evidence:
-    deadline = time.monotonic() + library.settings.messages_confirm_seconds
+def wait_for_evidence(
+    messages: Messages, call: CallContext, route: Route, content: OutgoingContent, since: Position
+) -> SendEvidence:
+    """Poll until the send shows as sent or failed, or `messages_confirm_seconds` have passed."""
+    deadline = time.monotonic() + messages.settings.messages_confirm_seconds
     while True:
-        with library.history(call) as history:
-            evidence = _look(history, route, content, since)
-        if evidence.is_sent or (evidence.row and evidence.row.error) or time.monotonic() >= deadline:
+        with messages.history(call) as history:
+            evidence = _find_evidence(history, route, content, since)
+        if evidence.is_sent or evidence.has_error or time.monotonic() >= deadline:
             return evidence
         call.sleep(_POLL_SECONDS)
 
 
-def _look(history: History, route: Route, content: Text | File, since: Position) -> Evidence:
-    db, directory = history.db, history.directory
+def _find_evidence(history: History, route: Route, content: OutgoingContent, since: Position) -> SendEvidence:
+    db = history.db
     # The plus sign keeps SQLite from walking an index of everything ever sent.
     rows = messages_where(db, "ROWID > ? AND +is_from_me ORDER BY ROWID", since.id)
     # iCloud may back-fill an old message with the same words at this very moment.
     rows = [row for row in rows if not (row.is_reaction or row.item_type or 0 < row.date < since.date)]
-    filed, attachments = (
-        chat_links(db, (row.id for row in rows)),
-        attachments_of(db, (row.id for row in rows)),
-    )
-    stray = None
+    links = chat_links(db, (row.id for row in rows))
+    attachments = attachments_of(db, (row.id for row in rows))
+    orphan_row = None
     for row in rows:
-        said, names = (
-            _comparable(row.decode_body().text),
-            [_comparable(each.name) for each in attachments[row.id]],
-        )
-        if not (said or names or filed[row.id].chat_ids) and (row.service == "SMS" or not row.is_sent):
-            stray = row
-        if not (
-            said == _comparable(content.body) if isinstance(content, Text) else _is_named(content, names)
-        ):
+        text = _normalise_text(row.decode_body().text)
+        file_names = [attachment.name for attachment in attachments[row.id]]
+        chat_ids = links[row.id].chat_ids
+        if not (text or file_names or chat_ids) and (row.service == "SMS" or not row.is_sent):
+            orphan_row = row
+        if not _has_content(text, file_names, content):
             continue
-        # Messages may file it under a sibling chat, or under one that it has only just made.
-        for found in filter(None, map(directory.conversation_of, filed[row.id].chat_ids)):
-            is_same_chat = route.chat is not None and route.chat.id in found.chat_ids
-            is_same_person = not route.is_group and not found.is_group
-            if is_same_chat or (is_same_person and directory.person_at(route.recipients[0]) in found.people):
-                return Evidence(row, found.id)
-    return Evidence(stray=stray)
+        for chat_id in chat_ids:
+            conversation = history.directory.conversation_of(chat_id)
+            if conversation and _is_destination(history.directory, conversation, route):
+                return SendEvidence(row, conversation.id)
+    return SendEvidence(orphan_row=orphan_row)
 
 
-def _is_named(file: File, names: list[str]) -> bool:
+def _has_content(normalised_text: str, file_names: list[str], content: OutgoingContent) -> bool:
+    if isinstance(content, OutgoingText):
+        return normalised_text == _normalise_text(content.body)
     # Messages may convert a picture, and so change its extension.
-    return any(name.rsplit(".", 1)[0] == _comparable(file.path.name).rsplit(".", 1)[0] for name in names)
+    return _without_extension(content.path.name) in map(_without_extension, file_names)
 
 
-def _comparable(text: str) -> str:
+def _is_destination(directory: Directory, conversation: Conversation, route: Route) -> bool:
+    if route.chat is not None and route.chat.id in conversation.chat_ids:
+        return True
+    if route.is_group or conversation.is_group:
+        return False
+    # Messages may put it in another chat with the same person, or in one that it has only just made.
+    return directory.person_at(route.recipients[0]) in conversation.people
+
+
+def _without_extension(file_name: str) -> str:
+    return _normalise_text(file_name).rsplit(".", 1)[0]
+
+
+def _normalise_text(text: str) -> str:
+    """The text in Unicode NFC, with each run of white space as one space."""
     return " ".join(unicodedata.normalize("NFC", text).split())

@@ -1,0 +1,11 @@
+"""What every export format is given."""
+
+from collections.abc import Callable, Iterable
+
+from macwright.core.results import Picture
+from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage
+
+ChatStream = Iterable[tuple[AppleChat, Iterable[AppleMessage]]]
+"""Each chat with its messages, oldest first. They are fetched lazily, so read them once, in order."""
+PictureLoader = Callable[[int], Picture | None]
+"""Gives the picture for an attachment's id, if it is one and its file is on this disk."""
