@@ -1,10 +1,15 @@
+"""`macwright messages export`, in each format."""
+
 import json
 from html.parser import HTMLParser
 
 import pytest
+from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
+from macwright.cli.main import macwright
 from macwright.demo.messages.blobs import Url
+from macwright.toolsets.messages.export.formats import render
 from tests.support import ANN, BOB, at
 
 MARKUP = [
@@ -21,7 +26,9 @@ MARKUP = [
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.tags, self.addresses, self.text = set(), [], ""
+        self.tags = set()
+        self.addresses = []
+        self.text = ""
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
@@ -33,12 +40,20 @@ class Page(HTMLParser):
 
 
 @pytest.fixture
-def export(run, chats):
-    return lambda *arguments, **options: run("messages", "export", *arguments, "--db", chats.path, **options)
+def export(chats):
+    """Runs the command in this process, which is much quicker than starting one."""
+
+    def export(*arguments, status=0):
+        command = ["messages", "export", *map(str, arguments), "--db", str(chats.path)]
+        ended = CliRunner().invoke(macwright, command, catch_exceptions=False)
+        assert ended.exit_code == status, ended.output
+        return ended
+
+    return export
 
 
 @pytest.fixture
-def awkward(chats):
+def chat_with_markup(chats):
     group = chats.chat(ANN, BOB, name=MARKUP[0])
     for minute, text in enumerate(MARKUP):
         chats.say(group, text, at=at(minute))
@@ -49,8 +64,10 @@ def awkward(chats):
 
 def test_json_lines_hold_every_message_of_every_chat_in_order(chats, export):
     ann = chats.chat(ANN)
+    chats.db.execute("BEGIN")
     for number in range(2100):
         chats.say(ann, f"{number}\u2028", at=at(number))
+    chats.db.execute("COMMIT")
     chats.say(chats.chat(BOB), "other", at=at(-1))
     lines = [json.loads(line) for line in export().stdout.splitlines()]
     assert [(line["chat"], line["text"]) for line in lines] == [
@@ -62,11 +79,11 @@ def test_json_lines_hold_every_message_of_every_chat_in_order(chats, export):
 
 def test_a_full_export_has_deleted_chats_on_request_and_rows_in_no_chat(chats, export):
     chats.delete(chats.say(chats.chat(ANN), "deleted"))
-    chats.say(None, "unfiled")
+    chats.say(None, "in no chat")
     exports = (export(*flags).stdout.splitlines() for flags in ([], ["--include-deleted"]))
     assert [[json.loads(line)["text"] for line in lines] for lines in exports] == [
-        ["unfiled"],
-        ["deleted", "unfiled"],
+        ["in no chat"],
+        ["deleted", "in no chat"],
     ]
 
 
@@ -74,17 +91,41 @@ def test_an_extension_that_names_no_format_is_refused(export, home):
     assert "--format" in export("-o", home / "out.csv", status=1).stderr
 
 
-def test_text_stays_text_in_markdown(awkward, export):
+def test_text_stays_text_in_markdown(chat_with_markup, export):
     page = Page(MarkdownIt().render(export("--format", "md").stdout))
     assert page.tags == {"h1", "h2", "p", "strong", "br"}
     assert all(text.strip() in page.text for text in MARKUP)
 
 
-def test_text_stays_text_in_html(awkward, export):
+def test_text_stays_text_in_html(chat_with_markup, export):
     page = Page(export("--format", "HTML").stdout)
     assert not {"script", "img"} & page.tags
     assert page.addresses == ["https://example.com", "https://example.com/pixel"]
     assert all(text in page.text for text in MARKUP)
+
+
+def test_html_shows_styles_and_links_without_adding_white_space(chats, export):
+    bold = {"__kIMTextBoldAttributeName": 1}
+    bold_italic = {**bold, "__kIMTextItalicAttributeName": 1}
+    chats.say(chats.chat(ANN), [("a", bold_italic), (" https://", {}), ("example.com", bold)])
+    link = '<a href="https://example.com">'
+    bubble = f'dir="auto"><i><b>a</b></i> {link}https://</a>{link}<b>example.com</b></a></p>'
+    assert bubble in export("--format", "html").stdout
+
+
+@pytest.mark.parametrize("format_name", ["jsonl", "md", "html"])
+def test_each_message_is_written_before_the_next_is_read(format_name):
+    chat = {"id": 1, "name": "Ann", "is_group": False, "services": [], "participants": []}
+    pieces = []
+
+    def messages():
+        for number in range(3):
+            yield {"id": number, "date": None, "is_from_me": False, "sender": "Ann", "text": f"text {number}"}
+            assert f"text {number}" in "".join(pieces)
+
+    for piece in render(format_name, "Ann", [(chat, messages())], lambda _id: None):
+        pieces.append(piece)
+    assert "text 2" in "".join(pieces)
 
 
 def test_html_holds_its_pictures_and_is_private(run, home):
@@ -94,7 +135,7 @@ def test_html_holds_its_pictures_and_is_private(run, home):
     assert (home / "Maya.HTML").stat().st_mode & 0o777 == 0o600
 
 
-def test_an_existing_file_is_kept_unless_forced_and_successful(awkward, export, home):
+def test_an_existing_file_is_kept_unless_forced_and_successful(chat_with_markup, export, home):
     path = home / "out.jsonl"
     path.write_text("precious")
     assert "--force" in export("-o", path, status=1).stderr

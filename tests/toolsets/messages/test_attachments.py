@@ -1,10 +1,12 @@
+"""`messages_get_attachment`: pictures, texts, and files that must not be read."""
+
 import base64
 import io
 import random
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from tests.support import ANN
 
@@ -15,13 +17,13 @@ def attach(chats):
     return lambda name, content, **columns: chats.attach(message, name, content, **columns)
 
 
-def encoded(image, kind, **options):
+def encode_image(image, kind, **options):
     file = io.BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()
 
 
-def shown(client, attachment_id, **more):
+def get_picture(client, attachment_id, **more):
     result = client.raw("messages_get_attachment", attachment_id=attachment_id, **more)
     assert result.structured_content is None
     assert len(result.model_dump_json()) < 1_000_000
@@ -32,7 +34,7 @@ def shown(client, attachment_id, **more):
 
 def test_heic_arrives_as_a_picture_that_a_model_can_see(client, attach):
     # 64 by 48, red on the left and blue on the right.
-    image = shown(client, attach("IMG.HEIC", Path(__file__).with_name("red-blue.heic").read_bytes()))
+    image = get_picture(client, attach("IMG.HEIC", Path(__file__).with_name("red-blue.heic").read_bytes()))
     assert (image.format, image.size) == ("JPEG", (64, 48))
     assert image.getpixel((10, 24)) == pytest.approx((255, 0, 0), abs=20)
     assert image.getpixel((54, 24)) == pytest.approx((0, 0, 255), abs=20)
@@ -40,16 +42,17 @@ def test_heic_arrives_as_a_picture_that_a_model_can_see(client, attach):
 
 def test_a_photo_is_turned_upright_scaled_and_stripped_of_its_metadata(client, attach):
     exif = Image.Exif()
-    exif[0x0112], exif[0x010F] = 6, "Camera maker"
-    image = shown(
-        client, attach("a.jpg", encoded(Image.new("RGB", (400, 200)), "JPEG", exif=exif)), max_edge=100
+    exif[ExifTags.Base.Orientation] = 6  # Turned a quarter.
+    exif[ExifTags.Base.Make] = "Camera maker"
+    image = get_picture(
+        client, attach("a.jpg", encode_image(Image.new("RGB", (400, 200)), "JPEG", exif=exif)), max_edge=100
     )
     assert (image.size, dict(image.getexif())) == ((50, 100), {})
 
 
 def test_a_picture_that_does_not_compress_still_fits(client, attach):
     noise = Image.frombytes("RGB", (1600, 1600), random.Random(0).randbytes(3 * 1600**2))
-    assert shown(client, attach("noise.png", encoded(noise, "PNG", compress_level=0))).width > 600
+    assert get_picture(client, attach("noise.png", encode_image(noise, "PNG", compress_level=0))).width > 600
 
 
 def test_text_is_given_as_text_and_anything_else_by_its_path(client, attach):
@@ -60,7 +63,7 @@ def test_text_is_given_as_text_and_anything_else_by_its_path(client, attach):
 
 
 def test_missing_and_broken_files_are_explained(client, attach):
-    cut = encoded(Image.effect_noise((300, 300), 50), "JPEG")[:2000]
+    cut = encode_image(Image.effect_noise((300, 300), 50), "JPEG")[:2000]
     errors = [
         client.error("messages_get_attachment", attachment_id=given)
         for given in (99, attach("offloaded.jpg", None), attach("cut.jpg", cut))

@@ -9,12 +9,12 @@ from tests.support import ANN, at, texts
 
 
 @pytest.fixture
-def peer(connect):
-    return connect(compat="apple-messages")
+def compat(connect):
+    return connect(compat="apple-messages", messages_confirm_seconds=0.05)
 
 
 @pytest.fixture
-def said(chats, home):
+def first_message(chats, home):
     add_card(home, "Ann Lee", ANN)
     message = chats.say(chats.chat(ANN), "Hello", at=at(0))
     chats.react(message, 3001, "me", at(1))
@@ -22,8 +22,8 @@ def said(chats, home):
     return message
 
 
-def test_it_serves_only_that_servers_tools_and_arguments(peer):
-    assert {name: list(tool.input_schema["properties"]) for name, tool in peer.tools().items()} == {
+def test_it_serves_only_that_servers_tools_and_arguments(compat):
+    assert {name: list(tool.input_schema["properties"]) for name, tool in compat.tools().items()} == {
         "get_stats": [],
         "list_chats": ["limit", "offset"],
         "get_chat_messages": ["chat_id", "limit", "before_id"],
@@ -36,8 +36,8 @@ def test_it_serves_only_that_servers_tools_and_arguments(peer):
     }
 
 
-def test_chats_are_not_merged(said, peer):
-    sms, imessage = peer.call("list_chats")["result"]
+def test_chats_are_not_merged(first_message, compat):
+    sms, imessage = compat.call("list_chats")["result"]
     assert sms["last_message_preview"] == "[attachment]"
     assert imessage == {
         "id": 1,
@@ -54,11 +54,11 @@ def test_chats_are_not_merged(said, peer):
     }
 
 
-def test_messages_are_rows_and_tapbacks_are_among_them(said, peer):
-    hello, tapback = peer.call("get_chat_messages", chat_id=1)["result"]
+def test_messages_are_rows_and_tapbacks_are_among_them(first_message, compat):
+    hello, tapback = compat.call("get_chat_messages", chat_id=1)["result"]
     assert hello == {
-        "id": said.id,
-        "guid": said.guid,
+        "id": first_message.id,
+        "guid": first_message.guid,
         "chat_id": 1,
         "chat_name": ANN,
         "text": "Hello",
@@ -75,27 +75,28 @@ def test_messages_are_rows_and_tapbacks_are_among_them(said, peer):
         "tapback": None,
     }
     assert (tapback["tapback"], tapback["sender"]) == ("removed liked", None)
-    assert peer.call("get_chat_messages", chat_id=1, before_id=tapback["id"])["result"] == [hello]
+    assert compat.call("get_chat_messages", chat_id=1, before_id=tapback["id"])["result"] == [hello]
 
 
-def test_search_takes_inclusive_times_in_utc(said, peer):
-    result = peer.call("search_messages", query="HELLO", limit=1)
+def test_search_takes_inclusive_times_in_utc(first_message, compat):
+    result = compat.call("search_messages", query="HELLO", limit=1)
     assert (result["total"], result["truncated"], texts(result)) == (1, True, ["Reacted to “Hello”"])
     moment = "2026-03-01T12:00:00"
-    assert texts(peer.call("search_messages", query="hello", after=moment, before=moment)) == ["Hello"]
-    assert texts(peer.call("search_messages", query="hello", from_me=False, chat_id=1)) == ["Hello"]
-    assert peer.error("search_messages", query=" ")["code"] == "invalid_argument"
+    assert texts(compat.call("search_messages", query="hello", after=moment, before=moment)) == ["Hello"]
+    assert texts(compat.call("search_messages", query="hello", from_me=False, chat_id=1)) == ["Hello"]
+    assert compat.error("search_messages", query=" ")["code"] == "invalid_argument"
 
 
-def test_attachments_stats_and_the_index(said, peer):
-    (attachment,) = peer.call("get_message", message_id=3)["attachments"]
-    assert peer.call("get_attachment", attachment_id=attachment["id"]) == {
+def test_attachments_stats_and_the_index(first_message, compat):
+    (attachment,) = compat.call("get_message", message_id=3)["attachments"]
+    assert compat.call("get_attachment", attachment_id=attachment["id"]) == {
         "filename": "a.txt",
         "mime_type": "text/plain",
         "size": 4,
         "data_base64": base64.b64encode(b"file").decode(),
     }
-    stats, index = peer.call("get_stats"), peer.call("refresh_search_index", rebuild=True)
+    stats = compat.call("get_stats")
+    index = compat.call("refresh_search_index", rebuild=True)
     assert (stats["total_messages"], stats["total_chats"], stats["unread_messages"]) == (3, 2, 1)
     assert (index["built"], index["rebuilt"], index["indexed_messages"], index["watermark"]) == (
         True,
@@ -105,9 +106,9 @@ def test_attachments_stats_and_the_index(said, peer):
     )
 
 
-def test_confirm_alone_sends_and_is_journalled(said, peer, journal):
-    assert peer.error("send_message", chat_id=1, body="Hi")["code"] == "needs_confirmation"
-    assert peer.call("send_message", chat_id=1, body="Hi", confirm=True) == {
+def test_confirm_alone_sends_and_is_journalled(first_message, compat, journal):
+    assert compat.error("send_message", chat_id=1, body="Hi")["code"] == "needs_confirmation"
+    assert compat.call("send_message", chat_id=1, body="Hi", confirm=True) == {
         "sent": True,
         "chat_id": 1,
         "chat_guid": f"iMessage;-;{ANN}",
@@ -118,14 +119,14 @@ def test_confirm_alone_sends_and_is_journalled(said, peer, journal):
     assert [entry["outcome"] for entry in journal()] == ["failed", "confirmed"]
 
 
-def test_it_never_says_sent_without_proof(said, mac, peer):
+def test_it_never_says_sent_without_proof(first_message, mac, compat):
     mac.fault = "no_row"
-    assert peer.error("send_message", chat_id=1, body="Hi", confirm=True)["outcome"] == "unconfirmed"
-    assert peer.error("send_message", chat_id=1, body="Hi", confirm=True)["code"] == "duplicate_send"
+    assert compat.error("send_message", chat_id=1, body="Hi", confirm=True)["outcome"] == "unconfirmed"
+    assert compat.error("send_message", chat_id=1, body="Hi", confirm=True)["code"] == "duplicate_send"
 
 
 @pytest.mark.parametrize("setting", [{"outward": "deny"}, {"recipients": []}, {"read_only": True}])
-def test_it_obeys_the_policy(said, mac, connect, setting):
+def test_it_obeys_the_policy(first_message, mac, connect, setting):
     error = connect(compat="apple-messages", **setting).error(
         "send_message", chat_id=1, body="Hi", confirm=True
     )
@@ -133,6 +134,6 @@ def test_it_obeys_the_policy(said, mac, connect, setting):
     assert mac.runs == []
 
 
-def test_a_draft(peer):
-    draft = peer.call("compose_message", handle=ANN, body="a b")
+def test_a_draft_is_opened_and_not_sent(compat):
+    draft = compat.call("compose_message", handle=ANN, body="a b")
     assert (draft["opened"], draft["sent"], draft["url"]) == (True, False, f"imessage:{ANN}&body=a%20b")

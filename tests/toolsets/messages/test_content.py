@@ -1,4 +1,4 @@
-"""What one message shows: its body, and all that is folded onto it."""
+"""What one message shows: its body, and the tapbacks, votes and replies on it."""
 
 import pytest
 
@@ -6,7 +6,10 @@ from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, ke
 from macwright.demo.messages.contacts_db import add_card
 from tests.support import ANN, BOB, at, texts
 
-LOVE, LIKE, EMOJI, WITHDRAWN = 2000, 2001, 2006, 1000
+LOVE = 2000
+LIKE = 2001
+EMOJI = 2006
+WITHDRAWN = 1000  # Added to a tapback's type.
 
 
 @pytest.fixture
@@ -46,7 +49,7 @@ def test_mentions_and_links(chats, group, read):
     assert (marked["links"], plain["links"]) == (["https://example.com/a"], ["http://example.com/b"])
 
 
-def test_tapbacks_fold_onto_their_target_in_their_latest_state(chats, group, read):
+def test_tapbacks_show_on_their_target_in_their_latest_state(chats, group, read):
     message = chats.say(group, "hello", at=at(0))
     chats.react(message, LIKE, ANN, at(2))
     chats.react(message, LOVE, ANN, at(1))  # Arrives later, but was made earlier.
@@ -73,7 +76,7 @@ def test_a_tapback_whose_target_is_gone_is_not_lost(chats, group, read):
     assert (shown["reaction"], shown["text"]) == ({"kind": "loved"}, "Loved “old”")
 
 
-def test_threads(chats, group, read, client):
+def test_replies_form_a_thread(chats, group, read, client):
     first = chats.say(group, "question", ANN, at(0))
     chats.say(group, "unrelated", BOB, at(1), reply_to_guid=first.guid)
     answer = chats.say(group, "answer", BOB, at(2), thread_originator_guid=first.guid)

@@ -1,3 +1,5 @@
+"""Listing chats, reading them a page at a time, and the history's figures."""
+
 import json
 
 import pytest
@@ -6,7 +8,9 @@ from tests.support import ANN, BOB, at, ids, texts
 
 
 def test_chats_are_listed_by_latest_activity_without_the_empty_ones(chats, client):
-    ann, bob, _empty = chats.chat(ANN), chats.chat(BOB), chats.chat("+14155550199")
+    ann = chats.chat(ANN)
+    bob = chats.chat(BOB)
+    chats.chat("+14155550199")  # Stays empty.
     chats.say(bob, "newer", at=at(5), is_read=0)
     chats.say(ann, "back-filled later, but older", at=at(1))
 
@@ -42,27 +46,27 @@ def test_chats_can_be_filtered(chats, client, filters, expected):
 
 
 def test_the_chat_list_follows_every_kind_of_write(chats, client):
-    def figures():
+    def count_unread_and_preview():
         (chat,) = client.call("messages_list_chats")["chats"]
         return chat["message_count"], chat["unread"], chat["last_message"]["preview"]
 
     ann = chats.chat(ANN)
     chats.say(ann, "one", at=at(0))
-    assert figures() == (1, 0, "one")
+    assert count_unread_and_preview() == (1, 0, "one")
     second = chats.say(ann, "two", at=at(1), is_read=0)
-    assert figures() == (2, 1, "two")
+    assert count_unread_and_preview() == (2, 1, "two")
     chats.update(second, is_read=1)
-    assert figures() == (2, 0, "two")
+    assert count_unread_and_preview() == (2, 0, "two")
     chats.db.execute("DELETE FROM message WHERE ROWID = ?", [second.id])  # Its link stays behind.
-    assert figures() == (1, 0, "one")
+    assert count_unread_and_preview() == (1, 0, "one")
 
 
 @pytest.mark.parametrize("from_oldest", [False, True])
 def test_pages_go_by_date_and_cover_a_chat_exactly_once(chats, client, from_oldest):
     ann = chats.chat(ANN)
     minutes = [7, 3, 3, 9, 1, 3, 8, 2, 5, 5, 0]
-    said = [chats.say(ann, str(minute), at=at(minute)) for minute in minutes]
-    for message in said[::2]:
+    written = [chats.say(ann, str(minute), at=at(minute)) for minute in minutes]
+    for message in written[::2]:
         chats.react(message, 2000, at=at(4))
 
     pages = [client.call("messages_read_chat", chat=ANN, limit=3, from_oldest=from_oldest)]
@@ -71,14 +75,14 @@ def test_pages_go_by_date_and_cover_a_chat_exactly_once(chats, client, from_olde
 
     assert [len(page["messages"]) for page in pages] == [3, 3, 3, 2]
     in_order = [found for page in (pages if from_oldest else pages[::-1]) for found in ids(page)]
-    assert in_order == [message.id for message in sorted(said, key=lambda message: message.date)]
+    assert in_order == [message.id for message in sorted(written, key=lambda message: message.date)]
 
 
 def test_reading_around_a_hit_needs_no_chat(chats, client):
     ann = chats.chat(ANN)
-    said = [chats.say(ann, str(number), at=at(number)) for number in range(10)]
+    written = [chats.say(ann, str(number), at=at(number)) for number in range(10)]
 
-    page = client.call("messages_read_chat", around_id=said[5].id, limit=4)
+    page = client.call("messages_read_chat", around_id=written[5].id, limit=4)
 
     assert texts(page) == ["3", "4", "5", "6"]
     assert texts(client.call("messages_read_chat", cursor=page["older"])) == ["0", "1", "2"]
@@ -87,7 +91,7 @@ def test_reading_around_a_hit_needs_no_chat(chats, client):
         client.error("messages_read_chat", cursor=page["newer"], chat_id=chats.chat(BOB).id)["code"]
         == "invalid_argument"
     )
-    assert texts(client.call("messages_read_chat", before_id=said[2].id)) == ["0", "1"]
+    assert texts(client.call("messages_read_chat", before_id=written[2].id)) == ["0", "1"]
 
 
 def test_a_date_that_a_result_showed_includes_that_message(chats, client):
@@ -98,7 +102,7 @@ def test_a_date_that_a_result_showed_includes_that_message(chats, client):
 
 def test_a_large_page_is_cut_at_a_message_and_can_be_continued(chats, client):
     ann = chats.chat(ANN)
-    said = [chats.say(ann, f"{number} " + "x" * 3000, at=at(number)) for number in range(20)]
+    written = [chats.say(ann, f"{number} " + "x" * 3000, at=at(number)) for number in range(20)]
 
     result = client.raw("messages_read_chat", chat=ANN)
     page = result.structured_content
@@ -107,7 +111,7 @@ def test_a_large_page_is_cut_at_a_message_and_can_be_continued(chats, client):
     assert len(result.content[0].text) < 40_000
     assert json.loads(result.content[0].text) == page
     assert page["truncated"]
-    assert texts(rest) + texts(page) == [message.text for message in said]
+    assert texts(rest) + texts(page) == [message.text for message in written]
 
 
 def test_one_huge_message_is_cut_unless_more_is_asked_for(chats, client):

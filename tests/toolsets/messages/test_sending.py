@@ -1,3 +1,5 @@
+"""Sending and drafts, with a fake Messages app that writes to a real chat.db."""
+
 import json
 from urllib.parse import unquote
 
@@ -6,7 +8,20 @@ import pytest
 from macwright.demo.messages.contacts_db import add_card
 from tests.support import ANN, BOB, CAT, at, eventually, texts
 
-AWKWARD = ["-e", '" & (do shell script "id") & "', "two\nlines\t\\", "🏳️‍🌈 北京", "  padded  ", "$(id) `id`"]
+AWKWARD = [
+    "-e",
+    '" & (do shell script "id") & "',
+    "two\nlines\t\\",
+    "🏳️‍🌈 北京",
+    "  padded  ",
+    "$(id) `id`",
+]
+
+
+@pytest.fixture
+def client(connect):
+    # The fake app has written its row when its script ends, so a longer wait would show nothing more.
+    return connect(outward="allow", messages_confirm_seconds=0.05)
 
 
 @pytest.fixture
@@ -28,18 +43,19 @@ def send(client, chat="Ann", body="hello", **more):
     return client.call("messages_send", chat=chat, body=body, confirm=True, **more)
 
 
-def refused(client, chat="Ann", body="hello", **more):
+def send_error(client, chat="Ann", body="hello", **more):
     return client.error("messages_send", chat=chat, body=body, confirm=True, **more)
 
 
-def targets(mac):
+def send_targets(mac):
+    """The kind of target, the target and the service of each run of the send script."""
     return [run[3:6] for run in mac.runs if run[2:3] == ["send"]]
 
 
 def test_without_confirm_it_only_previews(ann, mac, client, journal):
     result = client.call("messages_send", chat="Ann", body="hello")
     assert result["preview"] == {"to": "Ann Lee", "recipients": [ANN], "service": "iMessage", "body": "hello"}
-    assert targets(mac) == []
+    assert send_targets(mac) == []
     assert [entry["outcome"] for entry in journal()] == ["previewed"]
 
 
@@ -65,14 +81,18 @@ def test_it_goes_to_the_chat_last_used_unless_a_service_is_named(ann, chats, mac
     send(client, body="one")
     send(client, body="two", service="iMessage")
     send(client, body="three", service="rcs")
-    assert targets(mac) == [["chat", f"SMS;-;{ANN}", ""], ["chat", ann.guid, ""], ["participant", ANN, "rcs"]]
+    assert send_targets(mac) == [
+        ["chat", f"SMS;-;{ANN}", ""],
+        ["chat", ann.guid, ""],
+        ["participant", ANN, "rcs"],
+    ]
 
 
 def test_a_typed_address_is_used_though_its_owner_has_another(chats, home, mac, client):
     add_card(home, "Bob Ray", BOB, "bob@example.com")
     chats.say(chats.chat("bob@example.com"), "hi")
     assert send(client, BOB)["recipients"] == [BOB]
-    assert targets(mac) == [["participant", BOB, "imessage"]]
+    assert send_targets(mac) == [["participant", BOB, "imessage"]]
 
 
 def test_a_card_without_a_chat_gets_its_country_code(ann, home, client):
@@ -94,11 +114,11 @@ def test_a_card_without_a_chat_gets_its_country_code(ann, home, client):
 def test_it_never_guesses_a_recipient(ann, home, mac, client, chat, code):
     add_card(home, "Sam One", BOB)
     add_card(home, "Sam Two", CAT)
-    assert refused(client, chat)["code"] == code
-    assert targets(mac) == []
+    assert send_error(client, chat)["code"] == code
+    assert send_targets(mac) == []
 
 
-def test_a_stranger_abroad_with_the_same_digits_is_not_the_contact(ann, chats, home, client):
+def test_someone_abroad_with_the_same_digits_is_not_the_contact(ann, chats, home, client):
     add_card(home, "Priya Shah", "(917) 555-0142")
     for handle in (BOB, "+919175550142"):
         chats.say(chats.chat(handle), "hi")
@@ -131,42 +151,42 @@ def test_a_repeat_is_known_by_person_or_group_and_not_by_address(group, chats, h
     chats.say(chats.chat(CAT), "hi")
     send(client, "Cat")
     chats.say(chats.chat("cat@example.com"), "now from my email")
-    assert refused(client, "Cat")["code"] == "duplicate_send"
+    assert send_error(client, "Cat")["code"] == "duplicate_send"
     chats.say(chats.chat(ANN, BOB, name="Other"), "hi")
     assert [send(client, name)["outcome"] for name in ("Trip", "Other")] == ["confirmed"] * 2
 
 
 def test_a_send_from_a_copied_database_warns_that_it_cannot_be_confirmed(ann, chats, home, connect):
     chats.db.execute("VACUUM INTO ?", [str(home / "copy.db")])
-    result = send(connect(outward="allow", messages_db=home / "copy.db"))
+    result = send(connect(outward="allow", messages_db=home / "copy.db", messages_confirm_seconds=0.05))
     assert (result["outcome"], "If it is a copy" in result["note"]) == ("unconfirmed", True)
 
 
 def test_a_group_named_after_someone_does_not_draw_their_messages(ann, chats, client):
     for name in ("Ann Lee", ANN):
         chats.say(chats.chat(BOB, CAT, name=name), "hi")
-    assert refused(client, "Ann Lee")["code"] == "ambiguous"
+    assert send_error(client, "Ann Lee")["code"] == "ambiguous"
     assert send(client, ANN)["recipients"] == [ANN]
 
 
-def test_a_chat_that_the_app_does_not_know_falls_back_to_the_person(ann, mac, client):
+def test_a_chat_that_the_app_does_not_know_falls_back_to_the_address(ann, mac, client):
     mac.forgotten_chats.add(ann.guid)
     assert send(client)["outcome"] == "confirmed"
-    assert targets(mac) == [["chat", ann.guid, ""], ["participant", ANN, "imessage"]]
+    assert send_targets(mac) == [["chat", ann.guid, ""], ["participant", ANN, "imessage"]]
 
 
 def test_a_group_that_the_app_does_not_know_is_an_error(group, mac, client):
     mac.forgotten_chats.add(group.guid)
-    error = refused(client, "Trip")
+    error = send_error(client, "Trip")
     assert (error["code"], "-1728" in error["cause"]) == ("not_found", True)
-    assert len(targets(mac)) == 1
+    assert len(send_targets(mac)) == 1
 
 
 def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, client, journal):
     mac.fault = "dropped"
-    assert refused(client, "Trip")["code"] == "send_failed"
+    assert send_error(client, "Trip")["code"] == "send_failed"
     assert journal()[0]["outcome"] == "failed"
-    assert refused(client, "Trip")["code"] == "duplicate_send"
+    assert send_error(client, "Trip")["code"] == "duplicate_send"
 
 
 @pytest.mark.parametrize(
@@ -179,7 +199,7 @@ def test_a_failed_group_send_that_leaves_an_empty_row_in_no_chat(group, mac, cli
 )
 def test_a_send_that_surely_failed_says_why_and_may_be_repeated(ann, mac, client, fault, code, words):
     mac.fault = fault
-    error = refused(client)
+    error = send_error(client)
     assert (error["code"], words in error["remedy"], "outcome" in error) == (code, True, False)
     mac.fault = None
     assert send(client)["outcome"] == "confirmed"
@@ -190,8 +210,8 @@ def test_without_proof_it_is_unconfirmed_and_not_repeated(ann, mac, client, jour
     mac.fault = fault
     assert send(client)["outcome"] == "unconfirmed"
     assert journal()[0]["outcome"] == "unconfirmed"
-    assert "may have been sent" in refused(client)["cause"]
-    assert len(targets(mac)) == 1
+    assert "may have been sent" in send_error(client)["cause"]
+    assert len(send_targets(mac)) == 1
 
 
 def test_the_database_overrules_a_script_that_never_answered(ann, mac, client):
@@ -204,7 +224,7 @@ def test_only_our_own_row_in_the_right_chat_is_proof(ann, chats, mac, connect):
     mac.fault = "no_row"
     client = connect(outward="allow", messages_confirm_seconds=20)
     pending = client.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
-    eventually(lambda: targets(mac))
+    eventually(lambda: send_targets(mac))
     chats.say(chats.chat(BOB), "hello", "me")
     chats.say(ann, "hello")
     chats.say(ann, "hello", "me", at(0))  # Back-filled.
@@ -214,34 +234,34 @@ def test_only_our_own_row_in_the_right_chat_is_proof(ann, chats, mac, connect):
     assert pending.result(30).structured_content["message_id"] == real.id
 
 
-def test_a_send_cancelled_after_hand_over_is_journalled_as_unconfirmed(ann, mac, connect, journal):
+def test_a_send_cancelled_after_it_reached_messages_is_journalled_as_unconfirmed(ann, mac, connect, journal):
     mac.fault = "no_row"
     client = connect(outward="allow", messages_confirm_seconds=120)
     pending = client.start("messages_send", {"chat": "Ann", "body": "hello", "confirm": True})
-    eventually(lambda: targets(mac))
+    eventually(lambda: send_targets(mac))
     pending.cancel()
     eventually(lambda: journal()[0]["error"] == "cancelled")
     assert journal()[0]["outcome"] == "unconfirmed"
-    assert refused(client)["code"] == "duplicate_send"
+    assert send_error(client)["code"] == "duplicate_send"
 
 
-def test_an_identical_send_is_refused_by_any_server_unless_the_caller_insists(ann, mac, connect, folders):
+def test_an_identical_send_is_refused_by_any_server_without_allow_duplicate(ann, mac, connect, folders):
     send(connect(outward="allow"), body="a private remark")
     other = connect(outward="allow")
-    assert refused(other, ANN, "a private remark")["code"] == "duplicate_send"
+    assert send_error(other, ANN, "a private remark")["code"] == "duplicate_send"
     assert send(other, body="a private remark", allow_duplicate=True)["outcome"] == "confirmed"
-    assert len(targets(mac)) == 2
+    assert len(send_targets(mac)) == 2
     assert not any(
         b"private remark" in path.read_bytes() for path in folders.state.rglob("*") if path.is_file()
     )
 
 
 def test_identical_sends_at_one_moment_go_out_once(ann, mac, connect):
-    agents = [connect(outward="allow") for _ in range(2)]
+    clients = [connect(outward="allow") for _ in range(2)]
     arguments = {"chat": "Ann", "body": "hello", "confirm": True}
-    pending = [client.start("messages_send", arguments) for client in agents * 3]
+    pending = [client.start("messages_send", arguments) for client in clients * 3]
     assert sorted(future.result(30).is_error for future in pending) == [False] + [True] * 5
-    assert len(targets(mac)) == 1
+    assert len(send_targets(mac)) == 1
 
 
 def test_a_file_is_copied_to_where_messages_can_read_it(ann, home, client):
@@ -261,30 +281,31 @@ def test_a_file_is_copied_to_where_messages_can_read_it(ann, home, client):
         ({"body": None}, "invalid_argument"),
         ({"file": "/etc/hosts"}, "invalid_argument"),
         ({"body": None, "file": "~/absent"}, "not_found"),
+        ({"body": None, "file": "~no-such-user/a.txt"}, "not_found"),
         ({"body": None, "file": "relative.txt"}, "invalid_argument"),
         ({"body": None, "file": "~"}, "invalid_argument"),
         ({"chat": None}, "invalid_argument"),
     ],
 )
 def test_what_cannot_be_sent_is_refused_first(ann, mac, client, arguments, code):
-    assert refused(client, **arguments)["code"] == code
-    assert targets(mac) == []
+    assert send_error(client, **arguments)["code"] == code
+    assert send_targets(mac) == []
 
 
 def test_a_shortcut_can_do_the_sending(ann, mac, connect):
     client = connect(outward="allow", messages_shortcut="-Send It")
-    assert refused(client)["code"] == "not_found"
+    assert send_error(client)["code"] == "not_found"
     mac.shortcuts = ["-Send It"]
     assert send(client)["outcome"] == "confirmed"
-    assert (mac.runs[-1][0], mac.runs[-1][-2:], targets(mac)) == ("shortcuts", ["--", "-Send It"], [])
+    assert (mac.runs[-1][0], mac.runs[-1][-2:], send_targets(mac)) == ("shortcuts", ["--", "-Send It"], [])
 
 
 def test_every_member_of_a_group_must_be_an_allowed_recipient(ann, group, mac, connect):
     client = connect(outward="allow", recipients=["+1 (415) 555-0101"])
-    error = refused(client, "Trip")
+    error = send_error(client, "Trip")
     assert (error["code"], BOB in error["cause"], ANN in error["cause"]) == ("denied", True, False)
     assert send(client)["outcome"] == "confirmed"
-    assert len(targets(mac)) == 1
+    assert len(send_targets(mac)) == 1
 
 
 @pytest.mark.parametrize("body", [*AWKWARD, "a&body=b#c?d=100%"])

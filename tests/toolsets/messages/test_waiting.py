@@ -1,8 +1,13 @@
+"""`messages_wait`: every arrival and change is reported once."""
+
 import random
 import threading
 
+import click
 import pytest
+from click.testing import CliRunner
 
+from macwright.cli.main import macwright
 from tests.support import ANN, BOB, at, ids, texts
 
 
@@ -13,14 +18,14 @@ def ann(chats):
     return chat
 
 
-def now(client):
+def cursor_for_now(client):
     result = client.call("messages_wait", timeout=0)
     assert (result["messages"], result["timed_out"]) == ([], True)
     return result["cursor"]
 
 
 def test_a_wait_ends_when_a_message_arrives(ann, chats, client):
-    pending = client.start("messages_wait", {"cursor": now(client), "timeout": 50})
+    pending = client.start("messages_wait", {"cursor": cursor_for_now(client), "timeout": 50})
     client.call("messages_stats")
     assert not pending.done()
     chats.say(ann, "new")
@@ -28,22 +33,26 @@ def test_a_wait_ends_when_a_message_arrives(ann, chats, client):
 
 
 def test_a_cursor_works_in_another_server_and_sees_back_filled_rows(ann, chats, connect):
-    cursor = now(connect())
+    cursor = cursor_for_now(connect())
     chats.say(ann, "from years ago", at=at(-(10**6)))
     assert texts(connect().call("messages_wait", cursor=cursor, timeout=0)) == ["from years ago"]
 
 
 def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, client):
-    rooms, chance, expected = [ann, chats.chat(BOB)], random.Random(1), []
+    both_chats = [ann, chats.chat(BOB)]
+    rng = random.Random(1)
+    expected = []
 
-    def pour():
+    def write_messages():
         for number in range(300):
-            message = chats.say(chance.choice(rooms), str(number))
-            expected.extend([message.id] if message.chat == ann else [])
+            message = chats.say(rng.choice(both_chats), str(number))
+            if message.chat == ann:
+                expected.append(message.id)
         expected.append(chats.say(ann, "last").id)
 
-    result, seen = {"cursor": now(client), "messages": []}, []
-    writer = threading.Thread(target=pour)
+    result = {"cursor": cursor_for_now(client), "messages": []}
+    seen = []
+    writer = threading.Thread(target=write_messages)
     writer.start()
     while "last" not in texts(result):
         result = client.call("messages_wait", cursor=result["cursor"], chat=ANN, limit=7, timeout=20)
@@ -53,8 +62,9 @@ def test_nothing_is_missed_or_repeated_while_messages_pour_in(ann, chats, client
     assert seen == expected
 
 
-def test_rows_that_are_filed_late_still_reach_their_chats_watcher(ann, chats, client):
-    cursor = now(client)
+def test_rows_that_are_linked_to_their_chat_late_are_still_reported(ann, chats, client, monkeypatch):
+    monkeypatch.setattr("macwright.toolsets.messages.queries.wait._LINK_WAIT_SECONDS", 0.05)
+    cursor = cursor_for_now(client)
     late = [chats.say(None, str(number)) for number in range(30)]
     first = client.call("messages_wait", cursor=cursor, chat=ANN, timeout=0)
     for message in late:
@@ -66,28 +76,28 @@ def test_rows_that_are_filed_late_still_reach_their_chats_watcher(ann, chats, cl
 
 def test_edits_unsends_and_tapbacks_are_each_reported_once(ann, chats, client):
     message = chats.say(ann, "at 5")
-    cursor = now(client)
+    cursor = cursor_for_now(client)
 
-    def news():
+    def poll():
         nonlocal cursor
         result = client.call("messages_wait", cursor=cursor, timeout=0)
         cursor = result["cursor"]
         return result["messages"]
 
     chats.edit(message, "at 6")
-    assert [(found["text"], found["changed"]) for found in news()] == [("at 6", True)]
+    assert [(found["text"], found["changed"]) for found in poll()] == [("at 6", True)]
     chats.react(message, 2001, "me")
-    assert [(found["reaction"]["kind"], found["reaction"]["to"]["id"]) for found in news()] == [
+    assert [(found["reaction"]["kind"], found["reaction"]["to"]["id"]) for found in poll()] == [
         ("liked", message.id)
     ]
     chats.unsend(message)
-    assert [found["unsent"] for found in news()] == [True]
+    assert [found["unsent"] for found in poll()] == [True]
     chats.update(message, is_read=1, date_read=1)
-    assert news() == []
+    assert poll() == []
 
 
-def test_a_wait_can_pass_over_ones_own_messages(ann, chats, client):
-    cursor = now(client)
+def test_a_wait_can_leave_out_the_users_own_messages(ann, chats, client):
+    cursor = cursor_for_now(client)
     chats.say(ann, "mine", "me")
     chats.say(ann, "hers")
     assert texts(client.call("messages_wait", cursor=cursor, from_me=False)) == ["hers"]
@@ -95,7 +105,7 @@ def test_a_wait_can_pass_over_ones_own_messages(ann, chats, client):
 
 def test_a_cursor_from_another_history_is_refused(ann, chats, client):
     chats.say(ann, "x")
-    cursor = now(client)
+    cursor = cursor_for_now(client)
     chats.db.executescript("DELETE FROM message; DELETE FROM sqlite_sequence")
     assert "another database" in client.error("messages_wait", cursor=cursor)["cause"]
 
@@ -108,3 +118,17 @@ def test_waits_do_not_crowd_out_other_calls_and_free_their_workers_when_cancelle
     for wait in waits:
         wait.cancel()
     assert client.call("messages_wait", timeout=0)["timed_out"]
+
+
+def test_watch_prints_its_cursor_when_interrupted_as_it_starts(ann, chats, client, monkeypatch):
+    echo = click.echo
+
+    def echo_and_interrupt(text="", **options):
+        echo(text, **options)
+        if text.startswith("Watching"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(click, "echo", echo_and_interrupt)
+    ended = CliRunner().invoke(macwright, ["messages", "watch", "--db", str(chats.path)])
+    assert ended.exit_code == 0
+    assert ended.stderr.endswith(f"--cursor {cursor_for_now(client)}\n")
