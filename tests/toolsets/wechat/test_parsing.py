@@ -13,9 +13,9 @@ from macwright.gui.geometry import Rect
 from macwright.gui.observe.screenshot import Screenshot
 from macwright.toolsets.wechat.parsing.chats import parse_chat
 from macwright.toolsets.wechat.parsing.labels import load_labels
-from macwright.toolsets.wechat.parsing.pages import Page, Row, fit, safe_step
+from macwright.toolsets.wechat.parsing.pages import Page, Row, align, safe_step
 from macwright.toolsets.wechat.parsing.pixels import picture_in, sender_of
-from macwright.toolsets.wechat.parsing.times import parse_when
+from macwright.toolsets.wechat.parsing.times import parse_time_label
 from tests.support import outside_data
 
 LABELS, FRIDAY = load_labels(Path("absent.toml")), date(2026, 3, 6)
@@ -25,36 +25,43 @@ def real_rows(error=1.0):
     for facts in json.loads(outside_data("wechat/labels.json").read_text(encoding="utf-8"))["images"]:
         with Image.open(outside_data(f"wechat/{facts['file']}")) as image:
             scale = facts["approx_scale"] * error
-            shot = Screenshot(image.convert("RGB"), Rect(0, 0, image.width / scale, image.height / scale))
+            screenshot = Screenshot(
+                image.convert("RGB"), Rect(0, 0, image.width / scale, image.height / scale)
+            )
         for row in facts["rows"]:
-            yield shot, shot.mapping.rect(row["box"]), row
+            yield screenshot, screenshot.mapping.rect(row["box"]), row
 
 
 @pytest.mark.parametrize("error", [0.9, 1, 1.1], ids="scale x{}".format)
 def test_senders_in_real_captures(error):
     rows = list(real_rows(error))
     assert len(rows) == 10
-    for shot, rect, row in rows:
-        assert sender_of(shot, rect) in (row["sender"], "UNKNOWN" if row.get("clipped") else row["sender"]), (
-            row
-        )
+    for screenshot, rect, row in rows:
+        assert sender_of(screenshot, rect) in (
+            row["sender"],
+            "UNKNOWN" if row.get("clipped") else row["sender"],
+        ), row
 
 
 def test_the_jump_button_beside_an_avatar_never_makes_a_row_the_users():
-    shot, rect, _ = next(real_rows())
-    pill = shot.image.crop((430, 272, 622, 313))
+    screenshot, rect, _ = next(real_rows())
+    pill = screenshot.image.crop((430, 272, 622, 313))
     for has_avatar in (True, False):
         for top in range(0, 60, 4):
-            image = shot.image.copy()
+            image = screenshot.image.copy()
             image.paste(pill, (430, top))
             if not has_avatar:
                 image.paste(image.getpixel((2, 2)), (20, 0, 72, 100))
-            assert sender_of(Screenshot(image, shot.shows), rect) == ("OTHER" if has_avatar else "UNKNOWN")
+            assert sender_of(Screenshot(image, screenshot.shows), rect) == (
+                "OTHER" if has_avatar else "UNKNOWN"
+            )
 
 
 def test_a_real_picture_is_cropped_to_its_edges():
-    shot, rect, _ = next(each for each in real_rows() if each[2].get("media") == "image")
-    assert picture_in(shot.cropped(rect).image, rect.width, "ME").size == pytest.approx((370, 123), abs=2)
+    screenshot, rect, _ = next(each for each in real_rows() if each[2].get("media") == "image")
+    assert picture_in(screenshot.cropped(rect).image, rect.width, "ME").size == pytest.approx(
+        (370, 123), abs=2
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +83,7 @@ def test_a_real_picture_is_cropped_to_its_edges():
     ],
 )
 def test_times(label, expected):
-    assert str(parse_when(label, LABELS, FRIDAY))[:16] == expected
+    assert str(parse_time_label(label, LABELS, FRIDAY))[:16] == expected
 
 
 @pytest.mark.parametrize(
@@ -101,7 +108,7 @@ def test_sidebar_rows(title):
 @given(st.text("ab:/ \n0139[]条月日昨天Team", max_size=40))
 def test_any_title_parses(title):
     assert parse_chat("session_item_Team", title, LABELS, FRIDAY).name == "Team"
-    when = parse_when(title, LABELS, FRIDAY)
+    when = parse_time_label(title, LABELS, FRIDAY)
     assert when is None or when.latest.year >= 2000
 
 
@@ -110,7 +117,7 @@ def test_any_title_parses(title):
     st.integers(0, 300),
     st.floats(0, 1),
 )
-def test_after_a_safe_step_the_fit_is_the_true_one_even_without_positions(texts, start, share):
+def test_after_a_safe_step_the_alignment_is_the_true_one_even_without_positions(texts, start, share):
     heights = [40 + 13 * len(text) for text in texts]
     tops = [sum(heights[:at]) for at in range(len(texts))]
 
@@ -122,4 +129,4 @@ def test_after_a_safe_step_the_fit_is_the_true_one_even_without_positions(texts,
     lower, lower_first = page(1000 + start)
     step = int(share * min(safe_step(lower), 420))
     upper, upper_first = page(1000 + start - step)
-    assert fit(upper, lower) == (lower_first - upper_first, step)
+    assert align(upper, lower) == (lower_first - upper_first, step)

@@ -1,1 +1,1 @@
-"""What WeChat's texts, frames and pixels mean. All of it is pure."""
+"""Pure functions that interpret WeChat's texts, frames and pixels. Nothing here touches its window."""

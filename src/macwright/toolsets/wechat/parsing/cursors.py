@@ -1,4 +1,4 @@
-"""Which chats have changed since an earlier listing. A cursor holds a day, and short hashes of rows."""
+"""The cursor of a listing, which tells which chats have changed since then."""
 
 import base64
 import hashlib
@@ -12,26 +12,23 @@ _HASH_BYTES = 4
 
 
 class Cursor:
+    """A day, and a short hash of each sidebar row that was unread or no older than that day."""
+
     def __init__(self, day: date, hashes: set[bytes]) -> None:
         self._day = day
         self._hashes = hashes
 
     @classmethod
     def after(cls, chats: Sequence[SidebarChat], today: date) -> "Cursor":
+        """The cursor for which none of these chats has changed."""
         # Not from today: a Mac that was off for days gets their messages late, under their own dates.
         newest = max((chat.when.day for chat in chats if chat.when), default=today)
         day = newest - timedelta(days=1)
-        recent = (chat for chat in chats if not _is_settled(chat, day))
-        # A row later loses its unread count and its time of day, and is no newer for that.
-        return cls(
-            day,
-            {
-                _hash(chat, unread, has_clock)
-                for chat in recent
-                for unread in (0, chat.unread)
-                for has_clock in (True, False)
-            },
-        )
+        hashes: set[bytes] = set()
+        for chat in chats:
+            if not _is_old_and_read(chat, day):
+                hashes |= _hashes_while_unchanged(chat)
+        return cls(day, hashes)
 
     @classmethod
     def parse(cls, text: str) -> "Cursor":
@@ -45,17 +42,23 @@ class Cursor:
             raise ToolError("invalid_argument", cause, "Pass it unchanged, or use `since`.") from None
 
     def is_changed(self, chat: SidebarChat) -> bool:
-        return (
-            not _is_settled(chat, self._day) and _hash(chat, chat.unread, has_clock=True) not in self._hashes
-        )
+        if _is_old_and_read(chat, self._day):
+            return False
+        return _hash(chat, chat.unread, has_clock=True) not in self._hashes
 
     def __str__(self) -> str:
-        return f"{self._day}.{base64.urlsafe_b64encode(b''.join(sorted(self._hashes))).decode()}"
+        joined = b"".join(sorted(self._hashes))
+        return f"{self._day}.{base64.urlsafe_b64encode(joined).decode()}"
 
 
-def _is_settled(chat: SidebarChat, day: date) -> bool:
-    """Old and read, so that it needs no hash. That keeps a cursor short."""
+def _is_old_and_read(chat: SidebarChat, day: date) -> bool:
+    """Whether a chat is old and read. Such a chat needs no hash, which keeps a cursor short."""
     return chat.when is not None and chat.when.day < day and not chat.unread
+
+
+def _hashes_while_unchanged(chat: SidebarChat) -> set[bytes]:
+    """Every hash that the row can have with no new message. It may lose its unread count and time of day."""
+    return {_hash(chat, unread, has_clock) for unread in (0, chat.unread) for has_clock in (True, False)}
 
 
 def _hash(chat: SidebarChat, unread: int, has_clock: bool) -> bytes:

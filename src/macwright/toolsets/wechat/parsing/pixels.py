@@ -1,4 +1,7 @@
-"""Who sent a row, and where its picture is. The tree tells neither. Distances are in points."""
+"""Reading from pixels who sent a row and where its picture is. The accessibility tree tells neither.
+
+Other people's avatars are at the left of a row, and the user's is at the right. Distances are in points.
+"""
 
 from itertools import groupby
 from typing import Literal
@@ -10,64 +13,86 @@ from macwright.gui.observe.screenshot import Screenshot
 
 Sender = Literal["ME", "OTHER", "UNKNOWN"]
 
-AVATAR_TOP, AVATAR_BOTTOM = 4, 44
-_LEAST_BAND = 12
-# From a row's edge: the scrollbar, the avatar's slot, and the stretch that holds the gap before the bubble.
-_SCROLLBAR, _SLOT, _GAP = 28, 50, 80
-_WIDEST_MARGIN = 34
-_LEAST_FILL = 0.35
-_FAINTEST = 4
-"""A white avatar differs from the light theme's pane by only five levels."""
+# From a row's top: the band that holds the avatar.
+_AVATAR_TOP = 4
+_AVATAR_BOTTOM = 44
+# From a row's side: where the scrollbar ends, then the avatar's slot, then the stretch that holds a gap.
+_SCROLLBAR_END = 28
+_SLOT_END = 50
+_GAP_END = 80
+_AVATAR_CLEARANCE = _SLOT_END + 10
+
+_MIN_BAND_HEIGHT = 12
+_MIN_BAND_WIDTH = 3 * _GAP_END
+_MAX_MARGIN = 34
+_MARGIN_TOLERANCE = 2
+_MIN_AVATAR_FILL = 0.35
+_MAX_BLANK_FILL = 0.1
+_MIN_CONTRAST = 4
+"""In colour levels. A white avatar differs from the light theme's background by only five."""
 
 
-def sender_of(pane: Screenshot, row: Rect) -> Sender:
-    """The side that has an avatar, if it also has the smaller margin."""
-    band = (
-        Rect(row.x, row.y + AVATAR_TOP, row.width, AVATAR_BOTTOM - AVATAR_TOP)
-        .intersection(row)
-        .intersection(pane.shows)
-    )
-    if band.height < _LEAST_BAND or band.width < 3 * _GAP:
+def sender_of(screenshot: Screenshot, row: Rect) -> Sender:
+    """The side of the row that has an avatar, if it also has the smaller margin."""
+    band = Rect(row.x, row.y + _AVATAR_TOP, row.width, _AVATAR_BOTTOM - _AVATAR_TOP)
+    band = band.intersection(row).intersection(screenshot.shows)
+    if band.height < _MIN_BAND_HEIGHT or band.width < _MIN_BAND_WIDTH:
         return "UNKNOWN"
-    drawn = _drawn(pane.cropped(band).image).resize((round(band.width), 1), Image.Resampling.BOX)
-    fills = [level / 255 for level in drawn.tobytes()]
-    sides: dict[Sender, list[float]] = {"OTHER": fills, "ME": fills[::-1]}
-    margins = {sender: _margin(columns) for sender, columns in sides.items()}
-    anchored = [sender for sender, columns in sides.items() if _has_avatar(columns)]
-    if len(anchored) == 1 and margins[anchored[0]] <= min(_WIDEST_MARGIN, min(margins.values()) + 2):
-        return anchored[0]
-    return "UNKNOWN"
+    fills = _column_fills(screenshot.cropped(band).image, round(band.width))
+    from_each_side: dict[Sender, list[float]] = {"OTHER": fills, "ME": fills[::-1]}
+    with_avatar = [sender for sender, columns in from_each_side.items() if _has_avatar(columns)]
+    if len(with_avatar) != 1:
+        return "UNKNOWN"
+    sender = with_avatar[0]
+    margin = _margin(from_each_side[sender])
+    smallest = min(map(_margin, from_each_side.values()))
+    if margin > _MAX_MARGIN or margin > smallest + _MARGIN_TOLERANCE:
+        return "UNKNOWN"
+    return sender
 
 
 def picture_in(row: Image.Image, points_wide: float, sender: Sender) -> Image.Image | None:
-    """The tallest thing beside the avatar, which leaves out a name above it."""
-    scale, drawn = row.width / points_wide, _drawn(row)
-    left, right = (round(scale * (_SLOT + 10 if sender != side else _SCROLLBAR)) for side in ("ME", "OTHER"))
-    drawn = drawn.crop((left, 0, row.width - right, row.height))
-    _, lines = drawn.getprojection()
-    runs = [list(run) for is_drawn, run in groupby(range(row.height), lines.__getitem__) if is_drawn]
+    """Crop a row to the tallest thing beside the avatar, which leaves out a name above it."""
+    scale = row.width / points_wide
+    left = round(scale * (_SCROLLBAR_END if sender == "ME" else _AVATAR_CLEARANCE))
+    right = round(scale * (_SCROLLBAR_END if sender == "OTHER" else _AVATAR_CLEARANCE))
+    mask = _foreground_mask(row).crop((left, 0, row.width - right, row.height))
+    _, is_line_drawn = mask.getprojection()
+    runs = [list(run) for is_drawn, run in groupby(range(row.height), is_line_drawn.__getitem__) if is_drawn]
     if not runs:
         return None
     tallest = max(runs, key=len)
-    top, bottom = tallest[0], tallest[-1] + 1
-    start, _, end, _ = drawn.crop((0, top, drawn.width, bottom)).getbbox() or (0, 0, drawn.width, 0)
+    top = tallest[0]
+    bottom = tallest[-1] + 1
+    start, _, end, _ = mask.crop((0, top, mask.width, bottom)).getbbox() or (0, 0, mask.width, 0)
     return row.crop((left + start, top, left + end, bottom))
 
 
+def _column_fills(band: Image.Image, columns: int) -> list[float]:
+    """For each column, the share of it that is not background."""
+    averaged = _foreground_mask(band).resize((columns, 1), Image.Resampling.BOX)
+    return [level / 255 for level in averaged.tobytes()]
+
+
 def _has_avatar(columns: list[float]) -> bool:
-    """It stands apart, unlike a wide picture or the button that jumps to the latest message."""
-    fill = sum(columns[_SCROLLBAR:_SLOT]) / (_SLOT - _SCROLLBAR)
-    return fill > _LEAST_FILL and min(columns[_SLOT:_GAP]) < fill / 2
+    """Whether the slot is filled and a gap follows. A wide picture or the "jump" button leaves no gap."""
+    fill = sum(columns[_SCROLLBAR_END:_SLOT_END]) / (_SLOT_END - _SCROLLBAR_END)
+    return fill > _MIN_AVATAR_FILL and min(columns[_SLOT_END:_GAP_END]) < fill / 2
 
 
 def _margin(columns: list[float]) -> int:
-    return next((at for at in range(_SCROLLBAR, len(columns)) if columns[at] > 0.1), len(columns))
+    """The distance to the first thing that is drawn beyond the scrollbar."""
+    drawn = (at for at in range(_SCROLLBAR_END, len(columns)) if columns[at] > _MAX_BLANK_FILL)
+    return next(drawn, len(columns))
 
 
-def _drawn(image: Image.Image) -> Image.Image:
-    """The background is taken from the left edge. In a narrow pane, the commonest colour is a card's."""
+def _foreground_mask(image: Image.Image) -> Image.Image:
+    """An image that is white wherever this one differs from its background.
+
+    The background is sampled at the left edge, since in a narrow window the commonest colour is a card's.
+    """
     edge = image.crop((4, 0, 8, image.height))
     background = tuple(ImageStat.Stat(edge).median)
     red, green, blue = ImageChops.difference(image, Image.new("RGB", image.size, background)).split()
     strongest = ImageChops.lighter(ImageChops.lighter(red, green), blue)
-    return strongest.point([0] * _FAINTEST + [255] * (256 - _FAINTEST))
+    return strongest.point([0] * _MIN_CONTRAST + [255] * (256 - _MIN_CONTRAST))

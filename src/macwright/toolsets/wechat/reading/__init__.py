@@ -1,1 +1,1 @@
-"""Scrolling through the sidebar and a chat."""
+"""Reading from WeChat's window: scrolling through the sidebar, opening a chat, and reading it."""

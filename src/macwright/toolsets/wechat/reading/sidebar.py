@@ -1,4 +1,4 @@
-"""Every chat in the sidebar, and bringing one of them into view."""
+"""Listing every chat in the sidebar, and scrolling one of them into view."""
 
 from macwright.core.errors import ToolError, busy_error
 from macwright.toolsets.wechat.parsing.chats import SidebarChat, parse_chat
@@ -8,16 +8,23 @@ from macwright.toolsets.wechat.session import WeChatSession
 
 MAX_CHATS = 3000
 _STEP_SHARE = 0.75
+"""How much of the sidebar's height one step scrolls, so that its pages overlap."""
 _ATTEMPTS = 4
 
 
 class Sidebar:
+    """The list of chats at the left of WeChat's main window."""
+
     def __init__(self, session: WeChatSession) -> None:
         self._session = session
         self.scroller = Scroller(session, session.main_window(), "sidebar")
 
     def chats(self) -> list[SidebarChat]:
-        """A new message moves its chat to the top, past the walk. So a walk counts only if the top held."""
+        """All the chats, from the top down.
+
+        A new message moves its chat to the top, where the walk has already been. So a walk counts only if the
+        top is the same afterwards.
+        """
         for _ in range(_ATTEMPTS):
             self.scroller.go_to_end(UP)
             top = self.scroller.page
@@ -35,30 +42,31 @@ class Sidebar:
         return parse_chat(row.identifier, row.text, self._session.labels, self._session.today)
 
     def reveal(self, name: str, preview: str | None) -> Row | None:
-        """Scroll until the middle of that chat's row is in view."""
+        """Scroll until the middle of that chat's row is in view, and return the row. None if it is gone."""
         scroller = self.scroller
         scroller.page = scroller.read()
-        if found := self._in_view(name, preview):
+        if found := self._find_in_view(name, preview):
             return found
         scroller.go_to_end(UP)
-        while not (found := self._in_view(name, preview)):
+        while not (found := self._find_in_view(name, preview)):
             moved = scroller.step(DOWN, _STEP_SHARE * scroller.frame.height)
             if moved and not moved.points:
                 return None
         return found
 
-    def _in_view(self, name: str, preview: str | None) -> Row | None:
+    def _find_in_view(self, name: str, preview: str | None) -> Row | None:
         for row in self.scroller.page.rows:
             chat = self.chat_of(row)
-            is_it = chat and chat.name == name and preview in (None, chat.preview)
-            if is_it and self.scroller.frame.contains(self.scroller.rect(row).centre):
+            is_match = chat and chat.name == name and preview in (None, chat.preview)
+            if is_match and self.scroller.frame.contains(self.scroller.rect(row).centre):
                 return row
         return None
 
     def _walk_down(self) -> list[Row] | None:
-        """None if it lost its place, or stuck short of the end."""
+        """Scroll to the end and return every row. None if it lost its place, or stuck short of the end."""
         scroller = self.scroller
-        rows, first = list(scroller.page.rows), 0
+        rows = list(scroller.page.rows)
+        page_start = 0
         while not scroller.page.has_room:
             if len(rows) > MAX_CHATS:
                 cause = f"WeChat's sidebar has over {MAX_CHATS:,} chats."
@@ -69,6 +77,6 @@ class Sidebar:
                 return None
             if not moved.points:
                 return None if scroller.page.hides_bottom else rows
-            first += moved.rows
-            rows[first:] = scroller.page.rows
+            page_start += moved.rows
+            rows[page_start:] = scroller.page.rows
         return rows
