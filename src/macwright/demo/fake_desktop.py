@@ -1,4 +1,4 @@
-"""A stand-in for the desktop's edge: a Mac that runs one stand-in app."""
+"""A fake of the platform adapter: a Mac that runs one fake app."""
 
 import threading
 from collections import Counter
@@ -22,19 +22,23 @@ from macwright.macos.permissions import accessibility_denied, screen_recording_d
 
 _PID = 4242
 _LONG_PRESS_SECONDS = 1.0
+_UNITS_PER_WHEEL_STEP = 40
+_AX_INVALID_ELEMENT = "-25202"
 
 
 class FakeApp(Protocol):
+    """What `FakePlatform` needs from the app that it runs."""
+
     name: str
     bundle_id: str
     is_running: bool
     is_in_front: bool
 
-    def catch_up(self, event: str) -> None:
-        """Do what has come due. It is told what is about to be asked of it, so that it can misbehave then."""
+    def before_request(self, event: str) -> None:
+        """Do whatever has come due. `event` names the request, so that a test can interfere just then."""
 
     def windows(self) -> dict[int, Widget]:
-        """Front to back."""
+        """Each window's widgets by its id, front to back."""
 
     def key_window(self) -> int | None: ...
 
@@ -47,23 +51,9 @@ class FakeApp(Protocol):
     def insert(self, text: str) -> None: ...
 
 
-class SimulatedClock(Clock):
-    """Time passes only by waiting, so that a test of delays takes none."""
-
-    def __init__(self) -> None:
-        self._seconds = 0.0
-
-    def now(self) -> float:
-        return self._seconds
-
-    def sleep(self, seconds: float, call: CallContext) -> None:
-        self._seconds += seconds
-        call.check()
-
-
 @dataclass(frozen=True)
 class FakeElement:
-    """Like xa11y's, a snapshot whose methods ask again."""
+    """A fake of xa11y's element: its fields are a snapshot, and its methods query the app again."""
 
     desktop: "FakePlatform"
     path: str
@@ -93,21 +83,30 @@ class FakeElement:
 
 
 class FakePlatform:
+    """The accessibility API, window server, clipboard, keyboard and mouse of a Mac that runs one app.
+
+    `counts` and the two `may_` switches, which withhold a permission, are here for tests.
+    """
+
     command_key = "Meta"
 
     def __init__(self, app: FakeApp, clock: Clock, scale: int = 2) -> None:
-        self.app, self._clock, self.scale = app, clock, scale
-        self.may_use_accessibility = self.may_record_screen = True
+        self.app = app
+        self._clock = clock
+        self.scale = scale
+        self.may_use_accessibility = True
+        self.may_record_screen = True
         self.clipboard = ""
         self.counts = Counter[str]()
         self._pressed_at = 0.0
         self._lock = threading.RLock()
 
     @contextmanager
-    def _asked(self, event: str) -> Iterator[None]:
+    def _request(self, event: str) -> Iterator[None]:
+        """Enclose one request to the app, which serves one at a time."""
         with self._lock:
             self.counts[event] += 1
-            self.app.catch_up(event)
+            self.app.before_request(event)
             yield
 
     # The tree
@@ -119,7 +118,7 @@ class FakePlatform:
         return self._element("menu", self.app.menu_bar()) if self.app.is_in_front else None
 
     def children_at(self, path: str) -> list[FakeElement]:
-        with self._asked("children"):
+        with self._request("children"):
             if path == "app":
                 found = [(str(number), root) for number, root in self.app.windows().items()]
             else:
@@ -128,15 +127,15 @@ class FakePlatform:
             return [self._element(*each) for each in found]
 
     def parent_of(self, path: str) -> FakeElement | None:
-        """None for an element that has gone, as with xa11y."""
-        with self._asked("parent"):
-            for at, widget in self._tree_around(path):
+        """The element's parent. As in xa11y, it is None if the element has gone."""
+        with self._request("parent"):
+            for at, widget in self._widgets_towards(path):
                 if any(child.path_under(at) == path for child in widget.children):
                     return self._element(at, widget)
             return None
 
     def perform(self, path: str, action: str, *arguments: Any) -> None:
-        with self._asked(action):
+        with self._request(action):
             if action == "activate":
                 return self.app.bring_forward(int(path))
             widget = self._widget(path)
@@ -145,14 +144,16 @@ class FakePlatform:
             return widget.actions[action](*arguments)
 
     def _widget(self, path: str) -> Widget:
-        if (found := next((each for at, each in self._tree_around(path) if at == path), None)) is None:
-            raise xa11y.PlatformError("-25202")
-        return found
+        for at, widget in self._widgets_towards(path):
+            if at == path:
+                return widget
+        raise xa11y.PlatformError(_AX_INVALID_ELEMENT)
 
-    def _tree_around(self, path: str) -> Iterator[tuple[str, Widget]]:
+    def _widgets_towards(self, path: str) -> Iterator[tuple[str, Widget]]:
         top = path.partition("/")[0]
-        if root := self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top)):
-            yield from root.walk(top)
+        root = self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top))
+        if root:
+            yield from root.walk_towards(path, top)
 
     def _element(self, path: str, widget: Widget) -> FakeElement:
         raw = {"ax_subrole": widget.subrole, "AXTitle": widget.title or None, "AXValue": widget.value}
@@ -174,28 +175,33 @@ class FakePlatform:
     # The window server
 
     def windows(self) -> list[Window]:
-        with self._asked("windows"):
-            return [
-                Window(number, _PID, self.app.name, root.title * self.may_record_screen, root.frame)
-                for number, root in self.app.windows().items()
-            ]
+        with self._request("windows"):
+            windows = []
+            for number, root in self.app.windows().items():
+                title = root.title if self.may_record_screen else ""
+                windows.append(Window(number, _PID, self.app.name, title, root.frame))
+            return windows
 
     def has_keyboard(self, window: Window) -> bool:
-        with self._asked("has_keyboard"):
+        with self._request("has_keyboard"):
             return self.app.is_in_front and self.app.key_window() == window.id
 
     def focused_text(self) -> str | None:
-        with self._asked("focused_text"):
+        with self._request("focused_text"):
             root = self.app.windows().get(self.app.key_window() or 0)
-            return next((each.value for _, each in root.walk() if each.focused), None) if root else None
+            if root is None:
+                return None
+            return next((each.value for _, each in root.walk() if each.focused), None)
 
     def activate(self, window: Window, call: CallContext) -> None:
-        with self._asked("activate_app"):
+        with self._request("activate_app"):
             self.app.bring_forward(None)
 
     def covering(self, window: Window) -> list[Rect]:
+        if not self.app.is_in_front:
+            return [window.frame]
         above: list[Rect] = []
-        for each in self.windows() if self.app.is_in_front else ():
+        for each in self.windows():
             if each.id == window.id:
                 return above
             above.append(each.frame)
@@ -210,8 +216,9 @@ class FakePlatform:
     def capture(self, window: Window, call: CallContext) -> tuple[Image, list[Rect]]:
         if not self.may_record_screen:
             raise screen_recording_denied()
-        with self._asked("capture"):
-            if (root := self.app.windows().get(window.id)) is None:
+        with self._request("capture"):
+            root = self.app.windows().get(window.id)
+            if root is None:
                 raise ToolError("not_found", "The window could not be captured.", "Bring it forward.")
             return root.render(self.scale), []
 
@@ -231,7 +238,9 @@ class FakePlatform:
 
     def launch(self, app: str, call: CallContext) -> None:
         if app.casefold() not in (self.app.name.casefold(), self.app.bundle_id.casefold()):
-            raise ToolError("not_found", f"The demo has no app {app!r}.", f"It has only {self.app.name}.")
+            raise ToolError(
+                "not_found", f"The demo has no app {app!r}.", f"Use {self.app.name}, its only app."
+            )
         self.app.is_running = True
         self.app.bring_forward(None)
 
@@ -270,13 +279,16 @@ class FakePlatform:
 
     def chord(self, key: str, modifiers: Sequence[str]) -> None:
         if (key, list(modifiers)) == ("v", ["Meta"]):
-            return self.type_text(self.clipboard)
-        with self._asked("key"):
-            return self.app.key(key, modifiers) if self.app.is_in_front else None
+            self.type_text(self.clipboard)
+            return
+        with self._request("key"):
+            if self.app.is_in_front:
+                self.app.key(key, modifiers)
 
     def type_text(self, text: str) -> None:
-        with self._asked("insert"):
-            return self.app.insert(text) if self.app.is_in_front else None
+        with self._request("insert"):
+            if self.app.is_in_front:
+                self.app.insert(text)
 
     def move(self, point: Point, *, dragging: bool = False) -> None:
         self.counts["move"] += 1
@@ -285,20 +297,32 @@ class FakePlatform:
         self._pressed_at = self._clock.now()
 
     def release(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
-        with self._asked("click"):
+        with self._request("click"):
+            if button != "left":
+                return
             is_long = self._clock.now() - self._pressed_at >= _LONG_PRESS_SECONDS
-            handlers = ((is_long and each.on_long_press) or each.on_click for each in self._under(point))
-            if button == "left" and (handler := next(filter(None, handlers), None)):
-                handler()
+            for widget in self._widgets_at(point):
+                if is_long and widget.on_long_press:
+                    widget.on_long_press()
+                    return
+                if widget.on_click:
+                    widget.on_click()
+                    return
 
     def scroll(self, point: Point, across: int, down: int) -> None:
-        self.swipe(point, 40 * down)
+        self.swipe(point, _UNITS_PER_WHEEL_STEP * down)
 
     def swipe(self, point: Point, down: int) -> None:
-        with self._asked("swipe"):
-            if handler := next((each.on_swipe for each in self._under(point) if each.on_swipe), None):
-                handler(down)
+        with self._request("swipe"):
+            for widget in self._widgets_at(point):
+                if widget.on_swipe:
+                    widget.on_swipe(down)
+                    return
 
-    def _under(self, point: Point) -> list[Widget]:
-        roots = self.app.windows().values() if self.app.is_in_front else ()
-        return next(filter(None, (root.under(point) for root in roots)), [])
+    def _widgets_at(self, point: Point) -> list[Widget]:
+        """The widgets at the point in the frontmost window that is there, innermost first."""
+        if self.app.is_in_front:
+            for root in self.app.windows().values():
+                if widgets := root.at_point(point):
+                    return widgets
+        return []

@@ -1,5 +1,8 @@
+"""The wechat-mcp compat profile."""
+
 import pytest
 
+from macwright.demo.wechat.content import Faults
 from tests.toolsets.wechat.world import World, chat
 
 
@@ -49,6 +52,21 @@ def test_replying(client, world):
     assert client.call("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")["sent"]
     assert client.call("reply_to_messages_by_chat", chat_name="Li", reply_message="ok")["sent"] is False
     assert world.sent == [("Ann", "ok")]
+
+
+def test_an_unconfirmed_reply_counts_as_sent_and_has_a_warning(use):
+    client = use(World([chat("Ann", "hi")], faults=Faults(drops_sends=True)), compat="wechat-mcp")
+    result = client.call("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")
+    assert (result["sent"], "No bubble" in result["warning"]) == (True, True)
+
+
+def test_a_failure_has_only_the_fields_that_the_profile_has_always_had(client, world):
+    world.state.chats[0].draft = "a picture: \ufffc"
+    busy = client.call("reply_to_messages_by_chat", chat_name="Ann", reply_message="ok")
+    assert busy.keys() == {"error", "stage", "chat_name", "reply_message", "sent"}
+    world.desktop.may_use_accessibility = False
+    denied = client.call("reply_to_messages_by_chat", chat_name="Ann")
+    assert denied.keys() == {"error", "stage", "chat_name", "reply_message", "permission"}
 
 
 def test_adding_and_posting(client, world):

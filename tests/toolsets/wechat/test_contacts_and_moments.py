@@ -1,3 +1,5 @@
+"""Friend requests and Moments."""
+
 import pytest
 
 from macwright.demo.wechat.content import Appearance, Faults
@@ -7,8 +9,8 @@ from tests.toolsets.wechat.world import World, chat
 MEI = {"wechat_id": "mei_lin88", "confirm": True}
 
 
-def world_with(look=None, **faults):
-    return World([chat("Ann", "hi")], look, Faults(**faults))
+def world_with(appearance=None, **faults):
+    return World([chat("Ann", "hi")], appearance, Faults(**faults))
 
 
 @pytest.mark.parametrize(
@@ -81,16 +83,18 @@ def test_tags_unknown_ids_repeats_and_too_many_are_refused(use):
     assert len(world.app.contacts.requests) == 1
 
 
-@pytest.mark.parametrize("look", [Appearance(), Appearance("zh-Hant", has_moments_button=False)])
-def test_a_moment_is_posted(use, look):
-    client = use(world := world_with(look))
+@pytest.mark.parametrize("appearance", [Appearance(), Appearance("zh-Hant", has_moments_button=False)])
+def test_a_moment_is_posted(use, appearance):
+    world = world_with(appearance)
+    client = use(world)
     for text in ("First snow ❄️", "初雪\nagain"):
         assert client.call("wechat_post_moment", content=text, confirm=True)["outcome"] == "confirmed"
     assert world.app.moments.posts == ["First snow ❄️", "初雪\nagain"]
 
 
 def test_publish_false_only_fills_the_editor(use):
-    client = use(world := world_with(), outward="deny")
+    world = world_with()
+    client = use(world, outward="deny")
     assert (
         client.call("wechat_post_moment", content="a draft", publish=False, confirm=True)["posted"] is False
     )

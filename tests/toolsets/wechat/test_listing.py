@@ -1,3 +1,5 @@
+"""Listing the sidebar, and the errors for a WeChat that cannot be read."""
+
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -11,7 +13,7 @@ def names(result):
     return [each["name"] for each in result["chats"]]
 
 
-def many(count):
+def many_chats(count):
     return [chat(f"Friend {at % 50}", f"hello {at}", minutes_ago=1 + 600 * at) for at in range(count)]
 
 
@@ -42,7 +44,7 @@ def test_a_row_is_parsed_in_each_language(use, language):
 
 @pytest.mark.parametrize("has_placeholders", [True, False])
 def test_recycled_rows_are_walked_from_the_top_and_duplicates_kept(use, has_placeholders):
-    world = World(many(53), Appearance(has_placeholders=has_placeholders), Faults(merges_swipes=0.3))
+    world = World(many_chats(53), Appearance(has_placeholders=has_placeholders), Faults(merges_swipes=0.3))
     world.state.sidebar_offset = 68 * 20
     listed = use(world).call("wechat_list_chats")["chats"]
     assert [each["preview"] for each in listed] == [f"hello {at}" for at in range(53)]
@@ -50,7 +52,8 @@ def test_recycled_rows_are_walked_from_the_top_and_duplicates_kept(use, has_plac
 
 
 def test_a_chat_that_jumps_to_the_top_during_the_walk_is_not_lost(use):
-    world = World(chats := many(40))
+    chats = many_chats(40)
+    world = World(chats)
     world.once(lambda _: world.state.sidebar_offset > 500, lambda: world.bump(chats[39]))
     assert names(use(world).call("wechat_list_chats")) == [each.name for each in [chats[39], *chats[:39]]]
 
@@ -59,9 +62,10 @@ def test_a_cursor_gives_only_what_changed(use):
     chats = [
         chat("Ann", "ok", minutes_ago=0, unread=2),
         chat("Bob", "ok", minutes_ago=0, unread=2),
-        *many(12),
+        *many_chats(12),
     ]
-    client = use(world := World(chats))
+    world = World(chats)
+    client = use(world)
     cursor = client.call("wechat_list_chats")["cursor"]
     client.call("wechat_read_chat", chat_name="Bob")
     assert names(client.call("wechat_list_chats", cursor=cursor)) == []
@@ -87,12 +91,14 @@ def test_a_cursor_notices_messages_that_arrive_days_late(use):
 
 
 def test_a_sidebar_that_scrolls_late_or_never_is_not_cut_short(use):
-    assert len(names(use(World(many(12), Appearance(delay=1))).call("wechat_list_chats"))) == 12
-    assert use(World(many(12), Appearance(points_a_unit=0))).error("wechat_list_chats")["code"] == "busy"
+    assert len(names(use(World(many_chats(12), Appearance(delay=1))).call("wechat_list_chats"))) == 12
+    assert (
+        use(World(many_chats(12), Appearance(points_per_unit=0))).error("wechat_list_chats")["code"] == "busy"
+    )
 
 
 def test_since_and_a_size_limit(use):
-    client = use(World(many(45)))
+    client = use(World(many_chats(45)))
     since = (datetime.now(UTC) - timedelta(minutes=700)).isoformat()
     assert names(client.call("wechat_list_chats", since=since)) == ["Friend 0", "Friend 1"]
     cut = client.call("wechat_list_chats", max_chars=2000)
@@ -111,7 +117,7 @@ def test_a_chat_that_was_opened_is_known_for_a_group_or_not(use):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "code", "hint"),
+    ("set_fault", "code", "hint"),
     [
         (lambda world: setattr(world.state.faults, "has_empty_tree", True), "empty_tree", "OCR"),
         (
@@ -123,8 +129,9 @@ def test_a_chat_that_was_opened_is_known_for_a_group_or_not(use):
         (lambda world: setattr(world.state.faults, "is_logged_out", True), "logged_out", "log in"),
     ],
 )
-def test_four_ways_not_to_work_are_four_errors(use, spoil, code, hint):
-    spoil(world := World(many(2)))
+def test_four_ways_not_to_work_are_four_errors(use, set_fault, code, hint):
+    world = World(many_chats(2))
+    set_fault(world)
     client = use(world)
     error = client.error("wechat_list_chats")
     assert (error["code"], hint in error["remedy"]) == (code, True)
@@ -151,4 +158,4 @@ def test_the_desktop_tools_read_an_empty_tree_by_ocr(use):
 def test_labels_can_be_overridden(use, folders, content, expected):
     folders.config.mkdir()
     (folders.config / "wechat.toml").write_bytes(content.encode())
-    assert expected in use(World(many(2))).raw("wechat_list_chats").content[0].text
+    assert expected in use(World(many_chats(2))).raw("wechat_list_chats").content[0].text

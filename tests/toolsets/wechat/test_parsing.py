@@ -18,7 +18,8 @@ from macwright.toolsets.wechat.parsing.pixels import picture_in, sender_of
 from macwright.toolsets.wechat.parsing.times import parse_time_label
 from tests.support import outside_data
 
-LABELS, FRIDAY = load_labels(Path("absent.toml")), date(2026, 3, 6)
+LABELS = load_labels(Path("absent.toml"))
+FRIDAY = date(2026, 3, 6)
 
 
 def real_rows(error=1.0):

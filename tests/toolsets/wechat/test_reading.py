@@ -1,3 +1,5 @@
+"""Reading a chat: its texts, senders and pictures, and why a read stops."""
+
 import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,11 +13,13 @@ from tests.toolsets.wechat.trials import FAULTS, trial
 from tests.toolsets.wechat.world import World, chat, conversation
 
 
-def said(result):
-    return [">" * (each["sender"] == "ME") + each["text"] for each in result["messages"] if "sender" in each]
+def texts_of(result):
+    """The text of each message, after a `>` if it is the user's own."""
+    messages = [each for each in result["messages"] if "sender" in each]
+    return [f">{each['text']}" if each["sender"] == "ME" else each["text"] for each in messages]
 
 
-def numbered(count):
+def numbered_chat(count):
     return chat("Ann", *(f"number {at}" for at in range(count)))
 
 
@@ -26,27 +30,27 @@ def test_seeded_conversations_with_faults(seed, home):
 
 
 @pytest.mark.parametrize(
-    ("look", "faults"),
+    ("appearance", "faults"),
     [
         (Appearance(), Faults()),
-        (Appearance(has_placeholders=False, points_a_unit=2.2, page=7), Faults(merges_swipes=0.3)),
+        (Appearance(has_placeholders=False, points_per_unit=2.2, page=7), Faults(merges_swipes=0.3)),
         (Appearance(has_sized_rows=False, dark=True), Faults(jumps=True)),
     ],
 )
-def test_24_messages_of_which_most_are_ok(use, look, faults):
+def test_24_messages_of_which_most_are_ok(use, appearance, faults):
     texts = ["first", ">ok", "ok", "then", *["ok"] * 17, ">ok", "12:30", ">Image"]
-    result = use(World([chat("Ann", *texts)], look, faults)).call("wechat_read_chat", chat_name="Ann")
-    assert (said(result), result["stopped"]) == (texts, "top")
+    result = use(World([chat("Ann", *texts)], appearance, faults)).call("wechat_read_chat", chat_name="Ann")
+    assert (texts_of(result), result["stopped"]) == (texts, "top")
     assert [each["kind"] for each in result["messages"]] == ["timestamp"] + ["message"] * 24
     assert not any("media" in each for each in result["messages"])
 
 
 def test_a_read_says_why_it_stopped(use):
-    result = use(World([numbered(70)])).call("wechat_read_chat", chat_name="Ann", last_n=45)
-    assert (said(result), result["stopped"]) == ([f"number {at}" for at in range(25, 70)], "last_n")
-    stuck = World([numbered(70)], faults=Faults(stops_loading=True))
+    result = use(World([numbered_chat(70)])).call("wechat_read_chat", chat_name="Ann", last_n=45)
+    assert (texts_of(result), result["stopped"]) == ([f"number {at}" for at in range(25, 70)], "last_n")
+    stuck = World([numbered_chat(70)], faults=Faults(stops_loading=True))
     result = use(stuck).call("wechat_read_chat", chat_name="Ann")
-    assert (len(said(result)), result["stopped"]) == (30, "stalled")
+    assert (len(texts_of(result)), result["stopped"]) == (30, "stalled")
 
 
 def test_since_drops_only_what_must_be_older(use):
@@ -62,7 +66,7 @@ def test_since_drops_only_what_must_be_older(use):
     ]
     world = World([Chat("Ann", messages)])
     result = use(world).call("wechat_read_chat", chat_name="Ann", since="63m")
-    assert (said(result), result["stopped"], world.desktop.counts["capture"]) == (
+    assert (texts_of(result), result["stopped"], world.desktop.counts["capture"]) == (
         ["maybe", "after", "new"],
         "since",
         1,
@@ -70,11 +74,13 @@ def test_since_drops_only_what_must_be_older(use):
 
 
 def test_it_starts_from_the_newest_message_and_marks_the_chat_read(use, journal):
-    world = World([ann := numbered(25)])
+    ann = numbered_chat(25)
+    world = World([ann])
     client = use(world)
     client.call("wechat_read_chat", chat_name="Ann", last_n=1)
-    world.state.lift, ann.unread = 700, 3
-    assert said(client.call("wechat_read_chat", chat_name="Ann", last_n=1)) == ["number 24"]
+    world.state.offset_from_end = 700
+    ann.unread = 3
+    assert texts_of(client.call("wechat_read_chat", chat_name="Ann", last_n=1)) == ["number 24"]
     assert (ann.unread, journal()[0]["outcome"]) == (0, "confirmed")
     assert use(world, read_only=True).tools().keys() == {"wechat_list_chats", "doctor"}
 
@@ -85,7 +91,7 @@ def test_a_person_called_bob_2_is_not_the_group_bob(use, has_name_label):
     client = use(World(chats, Appearance(has_name_label=has_name_label, delay=0.3)))
     results = [client.call("wechat_read_chat", chat_name=name) for name in ("Bob", "Bob(2)", "Bob")]
     group = (["in the group"], True)
-    assert [(said(each), each["is_group"]) for each in results] == [group, (["in person"], False), group]
+    assert [(texts_of(each), each["is_group"]) for each in results] == [group, (["in person"], False), group]
 
 
 def test_of_two_chats_with_one_name_the_caller_picks(use):
@@ -95,7 +101,7 @@ def test_of_two_chats_with_one_name_the_caller_picks(use):
     assert (error["code"], world.state.open) == ("ambiguous", None)
     for candidate in error["candidates"]:
         result = client.call("wechat_read_chat", chat_name="Li Wei", with_preview=candidate["preview"])
-        assert said(result) == [candidate["preview"]]
+        assert texts_of(result) == [candidate["preview"]]
 
 
 def test_an_unknown_name_opens_nothing_and_lists_the_nearest(use):
@@ -105,13 +111,15 @@ def test_an_unknown_name_opens_nothing_and_lists_the_nearest(use):
 
 
 def test_another_chat_opened_midway_is_an_error_and_not_a_mixture(use):
-    world = World([numbered(60), bob := chat("Bob", *["other"] * 40)])
-    world.once(lambda _: world.state.lift > 900, lambda: world.state.choose(bob))
+    bob = chat("Bob", *["other"] * 40)
+    world = World([numbered_chat(60), bob])
+    world.once(lambda _: world.state.offset_from_end > 900, lambda: world.state.choose(bob))
     assert use(world).error("wechat_read_chat", chat_name="Ann")["code"] == "busy"
 
 
 def test_an_empty_chat_does_not_get_the_messages_of_the_one_before(use):
-    world = World([chat("Empty"), bob := chat("Bob", "from Bob")])
+    bob = chat("Bob", "from Bob")
+    world = World([chat("Empty"), bob])
     world.state.choose(bob)
     result = use(world).call("wechat_read_chat", chat_name="Empty")
     assert (result["messages"], result["stopped"], "warnings" in result) == ([], "top", False)
@@ -119,22 +127,26 @@ def test_an_empty_chat_does_not_get_the_messages_of_the_one_before(use):
 
 @pytest.mark.parametrize("is_another_open", [True, False])
 def test_a_slow_wechat_is_waited_for(use, is_another_open):
-    world = World([numbered(14), bob := chat("Bob", "from Bob")], Appearance(delay=1))
+    bob = chat("Bob", "from Bob")
+    world = World([numbered_chat(14), bob], Appearance(delay=1))
     if is_another_open:
         world.state.choose(bob)
     result = use(world).call("wechat_read_chat", chat_name="Ann", last_n=12)
-    assert said(result) == [f"number {at}" for at in range(2, 14)]
+    assert texts_of(result) == [f"number {at}" for at in range(2, 14)]
 
 
 def test_rows_that_never_follow_the_header_are_not_this_chats(use):
-    world = World([ann := numbered(3), bob := chat("Bob", "from Bob")])
+    bob = chat("Bob", "from Bob")
+    ann = numbered_chat(3)
+    world = World([ann, bob])
     world.state.choose(bob)
     world.once(lambda _: world.state.open is ann, lambda: setattr(world.state, "listed", ann))
     assert "the chat before" in use(world).error("wechat_read_chat", chat_name="Ann")["cause"]
 
 
 def test_a_chat_that_a_slipped_click_marked_as_read_is_named(use):
-    world = World([numbered(2), bob := chat("Bob", "hi", minutes_ago=90)])
+    bob = chat("Bob", "hi", minutes_ago=90)
+    world = World([numbered_chat(2), bob])
     world.reorder_at_click(bob)
     assert use(world).call("wechat_read_chat", chat_name="Ann")["warnings"] == [
         "Bob was opened by accident, which marked it as read."
@@ -145,7 +157,7 @@ def test_a_chat_that_a_slipped_click_marked_as_read_is_named(use):
 def test_a_changed_identifier_is_an_error_that_names_its_entry(use, folders, key):
     folders.config.mkdir()
     (folders.config / "wechat.toml").write_text(f'[identifiers]\n{key} = "renamed"', encoding="utf-8")
-    error = use(World([numbered(2)])).error("wechat_read_chat", chat_name="Ann")
+    error = use(World([numbered_chat(2)])).error("wechat_read_chat", chat_name="Ann")
     assert (error["code"], f"`{key}`" in error["remedy"]) == ("unsupported", True)
 
 
@@ -179,7 +191,8 @@ def test_pictures_are_cropped_and_no_text_reaches_the_disk(use, home):
 
 
 def test_without_screen_recording_it_degrades_and_says_so(use):
-    world = World([team := conversation(random.Random(3), "Team", 20)])
+    team = conversation(random.Random(3), "Team", 20)
+    world = World([team])
     world.desktop.may_record_screen = False
     result = use(world).call("wechat_read_chat", chat_name="Team", sender_names=True)
     assert [each["sender"] for each in result["messages"] if "sender" in each] == [
@@ -189,14 +202,16 @@ def test_without_screen_recording_it_degrades_and_says_so(use):
 
 
 @needs_ocr
-def test_names_in_a_group_are_read_and_held_against_the_preview(use):
+def test_names_in_a_group_are_read_and_compared_with_the_preview(use):
     team = chat("Team", "hello", ">hi", "bye", members=3)
-    team.messages[0].speaker, team.messages[2].speaker = "Margaret", "Jonas"
-    client = use(world := World([team]))
+    team.messages[0].speaker = "Margaret"
+    team.messages[2].speaker = "Jonas"
+    world = World([team])
+    client = use(world)
     result = client.call("wechat_read_chat", chat_name="Team", sender_names=True)
     assert [each.get("sender_name") for each in result["messages"]] == [None, "Margaret", None, "Jonas"]
     assert "warnings" not in result
-    # The sidebar now knows of a message that the pane does not show.
+    # The sidebar now knows of a message that the chat does not show.
     team.messages.append(Message(datetime.now(UTC), ME, "bye"))
     assert "to the user" in client.call("wechat_read_chat", chat_name="Team")["warnings"][0]
     team.messages.append(Message(datetime.now(UTC), ME, "newer"))
@@ -205,5 +220,5 @@ def test_names_in_a_group_are_read_and_held_against_the_preview(use):
 
 
 def test_a_result_that_is_too_large_keeps_the_newest(use):
-    result = use(World([numbered(40)])).call("wechat_read_chat", chat_name="Ann", max_chars=2000)
-    assert (result["truncated"], said(result)[-1]) == (True, "number 39")
+    result = use(World([numbered_chat(40)])).call("wechat_read_chat", chat_name="Ann", max_chars=2000)
+    assert (result["truncated"], texts_of(result)[-1]) == (True, "number 39")

@@ -1,3 +1,5 @@
+"""Sending a message: once, to the right chat, whatever the user or WeChat does meanwhile."""
+
 from functools import partial
 
 import pytest
@@ -11,24 +13,24 @@ from tests.toolsets.wechat.world import World, chat
 TO_ANN = {"chat_name": "Ann", "reply_message": "ok", "confirm": True}
 
 
-def friends(look=None, faults=None):
+def friends(appearance=None, faults=None):
     chats = [
         chat("Ann", *[">ok"] * 12, draft="half a thought"),
         chat("Bob", "hi", minutes_ago=90, draft="private"),
     ]
-    return World(chats, look, faults), *chats
+    return World(chats, appearance, faults), *chats
 
 
 @pytest.mark.parametrize(
-    ("look", "faults"),
+    ("appearance", "faults"),
     [
         (Appearance(), Faults()),
         (Appearance(), Faults(ignores_set_value=True)),
         (Appearance(sends_with_command=True, has_placeholders=False), Faults()),
     ],
 )
-def test_it_is_sent_once_and_the_draft_and_clipboard_are_kept(use, look, faults):
-    world, ann, _ = friends(look, faults)
+def test_it_is_sent_once_and_the_draft_and_clipboard_are_kept(use, appearance, faults):
+    world, ann, _ = friends(appearance, faults)
     world.desktop.clipboard = "mine"
     result = use(world).call("wechat_send", **TO_ANN | {"reply_message": "晚上见 👋\r\nsecond line\n"})
     assert (result["outcome"], result["draft_kept"]) == ("confirmed", True)
@@ -39,27 +41,28 @@ def test_it_is_sent_once_and_the_draft_and_clipboard_are_kept(use, look, faults)
     )
 
 
-def test_the_person_is_asked_and_a_preview_touches_nothing(use):
+def test_the_user_is_asked_and_a_preview_touches_nothing(use):
     world, _, _ = friends()
-    person = User(approve=False)
-    client = use(world, person, outward="ask")
+    user = User(approve=False)
+    client = use(world, user, outward="ask")
     assert client.call("wechat_send", chat_name="Ann", reply_message="ok")["preview"] == {
         "chat_name": "Ann",
         "text": "ok",
     }
     assert client.error("wechat_send", **TO_ANN)["code"] == "declined"
-    assert (person.questions, world.desktop.counts) == (["Send this on WeChat to Ann?\n\nok"], {})
+    assert (user.questions, world.desktop.counts) == (["Send this on WeChat to Ann?\n\nok"], {})
 
 
 def test_a_chat_whose_header_only_reads_like_the_name_gets_nothing(use):
-    target, other = chat("Bob(2)", "hi", members=5), chat("Bob", "hello", members=2, draft="ok")
+    target = chat("Bob(2)", "hi", members=5)
+    other = chat("Bob", "hello", members=2, draft="ok")
     world = World([target, other], Appearance(has_name_label=False))
     world.when_written(target, "ok", lambda: world.state.choose(other))
     assert use(world).error("wechat_send", **TO_ANN | {"chat_name": "Bob(2)"})["code"] == "send_failed"
     assert (world.sent, target.draft) == ([], "")
 
 
-def test_recipients_bind_it(use):
+def test_the_recipients_setting_restricts_a_send(use):
     world, _, _ = friends()
     client = use(world, recipients="WeChat:Ann, Bob, wechat:bob")
     assert client.error("wechat_send", **TO_ANN | {"chat_name": "Bob"})["code"] == "denied"
@@ -73,23 +76,37 @@ def test_the_sidebar_reorders_between_reading_and_clicking(use):
     assert (world.sent, bob.draft, world.desktop.counts["click"]) == ([("Ann", "ok")], "private", 2)
 
 
-@pytest.mark.parametrize("thief", ["chat", "window"])
+@pytest.mark.parametrize("other", ["chat", "window"])
 @pytest.mark.parametrize("at", ["has_keyboard", "focused_text"])
-def test_something_else_takes_the_focus_just_before_return(use, thief, at):
+def test_something_else_takes_the_focus_just_before_return(use, other, at):
     world, ann, bob = friends()
-    steal = world.state.choose if thief == "chat" else world.app.detach
+    take_focus = world.state.choose if other == "chat" else world.app.detach
     checks = []
 
     def is_last_moment(event):
-        checks.extend([event] * (event == at and ann.draft == "ok" and "focus" in world.desktop.counts))
+        if event == at and ann.draft == "ok" and "focus" in world.desktop.counts:
+            checks.append(event)
         return len(checks) == (2 if at == "has_keyboard" else 1)
 
-    world.once(is_last_moment, lambda: steal(bob))
+    world.once(is_last_moment, lambda: take_focus(bob))
     client = use(world)
     error = client.error("wechat_send", **TO_ANN)
     assert (error["code"], "outcome" in error, world.sent) == ("send_failed", False, [])
     assert (ann.draft, bob.draft) == ("half a thought", "private")
     assert client.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+
+
+def test_a_return_that_only_added_a_line_does_not_count_as_a_send(use):
+    world, ann, bob = friends(Appearance(sends_with_command=True))
+    world.once(
+        lambda _: ann.draft == "ok\n",
+        lambda: world.when_written(ann, "ok", lambda: world.state.choose(bob)),
+    )
+    client = use(world)
+    error = client.error("wechat_send", **TO_ANN)
+    assert (error["code"], "outcome" in error, world.desktop.counts["key"]) == ("send_failed", False, 1)
+    assert client.call("wechat_send", **TO_ANN)["outcome"] == "confirmed"
+    assert world.sent == [("Ann", "ok")]
 
 
 def test_a_send_without_a_new_bubble_is_unconfirmed_and_never_repeated(use, journal):
@@ -102,22 +119,27 @@ def test_a_send_without_a_new_bubble_is_unconfirmed_and_never_repeated(use, jour
 
 @pytest.mark.parametrize("source", ["the other side", "another chat"])
 def test_the_same_text_from_elsewhere_does_not_confirm_a_send(use, source):
-    ann, bob = chat("Ann", "hi"), chat("Bob", "one", "two", ">ok", minutes_ago=90)
-    state = (world := World([ann, bob], faults=Faults(drops_sends=True))).state
+    ann = chat("Ann", "hi")
+    bob = chat("Bob", "one", "two", ">ok", minutes_ago=90)
+    world = World([ann, bob], faults=Faults(drops_sends=True))
+    state = world.state
     happen = (
         partial(state.choose, bob) if source == "another chat" else partial(state.receive, ann, "Ann", "ok")
     )
-    world.once(lambda event: event == "key", lambda: state.later(1, happen))
+    world.once(lambda event: event == "key", lambda: state.schedule(1, happen))
     assert use(world).call("wechat_send", **TO_ANN)["outcome"] == "unconfirmed"
 
 
 def test_history_that_loads_above_an_old_bubble_does_not_confirm_a_send(use):
     ann = chat("Ann", "older", "old", ">ok")
-    older, ann.messages = ann.messages[:2], ann.messages[2:]
-    state = (world := World([ann], faults=Faults(drops_sends=True))).state
+    older = ann.messages[:2]
+    ann.messages = ann.messages[2:]
+    world = World([ann], faults=Faults(drops_sends=True))
+    state = world.state
 
     def load():
-        ann.messages[:0], state.listed = older, None
+        ann.messages[:0] = older
+        state.listed = None
         state.choose(ann)
 
     world.once(lambda event: event == "key", load)
@@ -144,7 +166,7 @@ def test_a_send_cancelled_just_after_return_does_not_send_the_draft(use, journal
     )
 
 
-def test_text_that_lands_in_another_chat_is_taken_out_and_owned_up_to(use):
+def test_text_that_lands_in_another_chat_is_taken_out_and_reported(use):
     world, ann, bob = friends()
     world.once(lambda event: event == "set_value", lambda: world.state.choose(bob))
     error = use(world).error("wechat_send", **TO_ANN)
@@ -154,12 +176,12 @@ def test_text_that_lands_in_another_chat_is_taken_out_and_owned_up_to(use):
     ]
 
 
-@pytest.mark.parametrize("thief", ["chat", "window"])
-def test_a_return_that_no_check_could_keep_from_going_astray_is_owned_up_to(use, thief):
+@pytest.mark.parametrize("other", ["chat", "window"])
+def test_a_return_that_no_check_could_keep_from_going_astray_is_reported(use, other):
     world, ann, bob = friends()
     world.once(
         lambda event: event == "key",
-        partial(world.state.choose if thief == "chat" else world.app.detach, bob),
+        partial(world.state.choose if other == "chat" else world.app.detach, bob),
     )
     result = use(world).call("wechat_send", **TO_ANN)
     assert (result["outcome"], ann.draft) == ("unconfirmed", "half a thought")
@@ -167,9 +189,16 @@ def test_a_return_that_no_check_could_keep_from_going_astray_is_owned_up_to(use,
 
 
 def test_nothing_is_written_while_the_user_types(use):
-    world = World([ann := chat("Ann", "hi")])
-    world.app.mischief.append(lambda _: setattr(ann, "draft", ann.draft + "a" * (world.state.open is ann)))
-    assert use(world).error("wechat_send", **TO_ANN)["code"] == "busy"
+    ann = chat("Ann", "hi")
+    world = World([ann])
+
+    def keep_typing(_event):
+        if world.state.open is ann:
+            ann.draft += "a"
+
+    world.app.hooks.append(keep_typing)
+    error = use(world).error("wechat_send", **TO_ANN)
+    assert (error["code"], error["retryable"]) == ("busy", True)
     assert (set(ann.draft), world.desktop.counts["set_value"]) == ({"a"}, 0)
 
 
@@ -182,7 +211,7 @@ def test_a_failed_repeat_does_not_forget_the_first_send(use):
     assert client.error("wechat_send", **TO_ANN)["code"] == "duplicate_send"
 
 
-def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
+def test_a_draft_that_cannot_be_restored_is_in_the_result(use):
     world, ann, _ = friends()
     world.once(lambda _: world.sent, lambda: setattr(ann, "draft", "typed since"))
     result = use(world).call("wechat_send", **TO_ANN)
@@ -191,32 +220,33 @@ def test_a_draft_that_cannot_be_put_back_is_in_the_result(use):
 
 def test_two_chats_with_one_name(use):
     chats = [chat("Li Wei", "the contract"), chat("Li Wei", *"abcdefghij", "badminton?", minutes_ago=99)]
-    client, message = (
-        use(world := World(chats, Appearance(has_placeholders=False))),
-        {"chat_name": "Li Wei", "reply_message": "yes", "confirm": True},
-    )
+    world = World(chats, Appearance(has_placeholders=False))
+    client = use(world)
+    message = {"chat_name": "Li Wei", "reply_message": "yes", "confirm": True}
     assert client.error("wechat_send", **message)["code"] == "ambiguous"
     assert client.error("wechat_send", **message, with_preview="an older one")["code"] == "not_found"
     assert client.call("wechat_send", **message, with_preview="badminton?")["outcome"] == "confirmed"
     assert world.state.sent == [(chats[1], "yes")]
 
 
-def test_twins_that_end_alike_are_refused(use):
+def test_chats_with_one_name_that_end_alike_are_refused(use):
     world = World([chat("Li Wei", "ok then"), chat("Li Wei", "ok", minutes_ago=99)])
     error = use(world).error(
         "wechat_send", chat_name="Li Wei", with_preview="ok then", reply_message="hi", confirm=True
     )
-    assert (error["code"], world.sent) == ("busy", [])
+    assert (error["code"], error["retryable"], world.sent) == ("busy", False, [])
 
 
 def test_a_draft_with_a_picture_is_left_alone(use):
-    world = World([ann := chat("Ann", "hi", draft="look \ufffc")])
+    ann = chat("Ann", "hi", draft="look \ufffc")
+    world = World([ann])
     assert (use(world).error("wechat_send", **TO_ANN)["code"], ann.draft) == ("busy", "look \ufffc")
 
 
 def test_a_cancelled_send_puts_the_draft_back(use, journal):
     world, ann, _ = friends()
-    client, calls = use(world), []
+    client = use(world)
+    calls = []
 
     def cancel():
         eventually(lambda: calls)[0].cancel()

@@ -1,4 +1,4 @@
-"""Two servers in processes of their own share one stand-in, which lives in the test's."""
+"""Two servers in processes of their own share one fake, which lives in the test's."""
 
 import json
 import multiprocessing
@@ -16,10 +16,14 @@ from tests.toolsets.wechat.world import World, chat, serve
 class Remote:
     """The desktop and its clock, at the other end of a pipe."""
 
-    command_key, here = "Meta", None
+    command_key = "Meta"
+    here = None
 
     def __init__(self, pipe: Connection):
-        self._pipe, self._lock, self.devices, Remote.here = pipe, threading.Lock(), self, self
+        self._pipe = pipe
+        self._lock = threading.Lock()
+        self.devices = self
+        Remote.here = self
 
     def __getattr__(self, name):
         return partial(self._ask, name)
@@ -66,9 +70,11 @@ def answer(pipe, world):
 
 def test_two_calls_at_once_from_two_processes(home, monkeypatch):
     monkeypatch.setattr(FakePlatform, "__reduce__", lambda _: (the_remote, ()), raising=False)
-    names, context = ("Ann", "Bob"), multiprocessing.get_context("spawn")
+    names = ("Ann", "Bob")
+    context = multiprocessing.get_context("spawn")
     world = World([chat(name, *(f"{name} {at}" for at in range(20))) for name in names])
-    start, running = context.Barrier(2), []
+    start = context.Barrier(2)
+    running = []
     for name in names:
         ours, theirs = context.Pipe()
         running += [

@@ -1,14 +1,16 @@
-"""A stand-in WeChat on simulated time, seeded conversations for it, and ways for it to misbehave."""
+"""A fake WeChat on simulated time, seeded conversations for it, and ways for it to misbehave."""
 
 import random
 from datetime import UTC, datetime, timedelta
 
 from macwright.app import App, settings_model
+from macwright.core.clock import Clock
 from macwright.core.folders import Folders
-from macwright.demo.fake_desktop import FakePlatform, SimulatedClock
+from macwright.demo.fake_desktop import FakePlatform
 from macwright.demo.wechat.app import FakeWeChat
 from macwright.demo.wechat.content import ME, Appearance, Chat, Faults, Message
 from macwright.environment import Environment
+from macwright.gui.geometry import Rect
 from macwright.macos.process import SystemProcessRunner
 
 PHRASES = [
@@ -19,31 +21,69 @@ PHRASES = [
     "明天下午三点在公司楼下的咖啡馆见面，记得带上合同和身份证复印件。" * 2,
     "line\n" * 30 + "the end of a message that is taller than the window",
 ]
+_FULL_RATE_SECONDS = 1.5
+_SPARING_POLL_SECONDS = 0.5
 
 
-class WatchedClock(SimulatedClock):
-    is_thrifty = False
-    """Looks less often once a wait is long, which saves tests time. Trials count every look, so not them."""
+class SimulatedClock(Clock):
+    """A clock on which time passes only by waiting, so that a test of delays takes none."""
+
+    def __init__(self):
+        self._seconds = 0.0
+        self.last_call = None
+        """The call that last waited, for a test to cancel."""
+        self.polls_sparingly = False
+        """Poll less often once a wait is long, which saves time. Trials count every poll, so they do not."""
+
+    def now(self):
+        return self._seconds
 
     def sleep(self, seconds, call):
         self.last_call = call
-        super().sleep(seconds, call)
+        self._seconds += seconds
+        call.check()
 
     def until(self, condition, seconds, call):
-        if not self.is_thrifty:
+        if not self.polls_sparingly:
             return super().until(condition, seconds, call)
         deadline = self.now() + seconds
-        value = super().until(condition, min(seconds, 1.5), call)
+        value = super().until(condition, min(seconds, _FULL_RATE_SECONDS), call)
         while not value and self.now() < deadline:
-            self.sleep(min(0.5, deadline - self.now() + 0.001), call)
+            self.sleep(min(_SPARING_POLL_SECONDS, deadline - self.now() + 0.001), call)
             value = condition()
         return value
 
 
+class ScriptedWeChat(FakeWeChat):
+    """A fake WeChat in which a test can make something happen just before any request."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.hooks = []
+        """Each is called with the name of every request, until it returns True."""
+
+    def before_request(self, event):
+        super().before_request(event)
+        self.hooks = [hook for hook in self.hooks if not hook(event)]
+
+    def detach(self, chat):
+        """Give a chat a window of its own, which takes the keyboard."""
+        frame = Rect(self.state.frame.x + self.state.frame.width + 20, 100, 400, 300)
+
+        def build():
+            field = self.input_field(chat, frame.padded(-20), "detached")
+            return self.controls.window(frame, chat.name, [field])
+
+        self.controls.open_window(build)
+        self.controls.focus("detached")
+
+
 class World:
-    def __init__(self, chats, look=None, faults=None, scale=1):
-        self.clock = WatchedClock()
-        self.app = FakeWeChat(chats, self.clock, look, faults)
+    """A fake Mac that runs a fake WeChat on simulated time."""
+
+    def __init__(self, chats, appearance=None, faults=None, scale=1):
+        self.clock = SimulatedClock()
+        self.app = ScriptedWeChat(chats, self.clock, appearance, faults)
         self.desktop = FakePlatform(self.app, self.clock, scale)
         self.state = self.app.state
 
@@ -54,59 +94,73 @@ class World:
     def sent(self):
         return [(chat.name, text) for chat, text in self.state.sent]
 
-    def once(self, is_due, happen):
-        def mischief(event):
-            return bool(is_due(event)) and (happen() or True)
+    def once(self, is_due, action):
+        """Run the action just before the first request whose name `is_due` accepts."""
 
-        self.app.mischief.append(mischief)
+        def hook(event):
+            if not is_due(event):
+                return False
+            action()
+            return True
+
+        self.app.hooks.append(hook)
 
     def reorder_at_click(self, chat):
-        """A message moves that chat to the top in the last instant before a click lands."""
+        """Make a message move that chat to the top in the last instant before a click lands."""
         self.once(lambda event: event == "click", lambda: self.bump(chat))
 
     def bump(self, chat):
+        """Move a chat to the top of the sidebar, by a new message."""
         self.state.receive(chat, chat.name, "news")
 
-    def when_written(self, chat, text, happen, after=0):
-        """That many requests after the text has reached the chat's field, and before Return."""
-        asked = []
+    def when_written(self, chat, text, action, after=0):
+        """Run the action that many requests after the text has reached the chat's field, but not at a key."""
+        requests = 0
 
         def is_due(event):
-            asked.extend([event] * (chat.draft == text and event != "key"))
-            return len(asked) > after and event != "key"
+            nonlocal requests
+            if event == "key":
+                return False
+            if chat.draft == text:
+                requests += 1
+            return requests > after
 
-        self.once(is_due, happen)
+        self.once(is_due, action)
 
 
 def serve(desktop, clock, home, **settings):
-    usual = {"toolsets": "wechat", "outward": "allow", "desktop_click_ms": 0}
+    defaults = {"toolsets": "wechat", "outward": "allow", "desktop_click_ms": 0}
     folders = Folders.under(home / "macwright")
     return App(
         Environment(
-            settings_model()(**usual | settings), folders, SystemProcessRunner(), home, desktop, clock
+            settings_model()(**defaults | settings), folders, SystemProcessRunner(), home, desktop, clock
         )
     )
 
 
-def chat(name, *texts, minutes_ago=60, **facts):
-    """A text that starts with `>` is the user's own."""
+def chat(name, *texts, minutes_ago=60, **fields):
+    """A chat with these messages. A text that starts with `>` is the user's own."""
     start = datetime.now(UTC) - timedelta(minutes=minutes_ago)
     messages = [
         Message(start + timedelta(seconds=at), ME if text.startswith(">") else name, text.removeprefix(">"))
         for at, text in enumerate(texts)
     ]
-    return Chat(name, messages, **facts)
+    return Chat(name, messages, **fields)
 
 
 def conversation(rng: random.Random, name, count):
+    """A random chat with at least `count` messages, full of repeats and media."""
     speakers = [ME, *(["Ann", "Bob", "陈静", "Dmitri"] if rng.random() < 0.5 else [name])]
-    at, messages = datetime.now(UTC) - timedelta(minutes=rng.randint(2, 3000)), []
+    at = datetime.now(UTC) - timedelta(minutes=rng.randint(2, 3000))
+    messages = []
     while len(messages) < count:
-        speaker, luck = rng.choice(speakers), rng.random()
+        speaker = rng.choice(speakers)
+        luck = rng.random()
         if luck < 0.03:
             burst = [Message(at, speaker, "ok") for _ in range(rng.randint(6, 25))]
         elif luck < 0.13:
-            size, colour = (rng.randint(80, 260), rng.randint(80, 320)), tuple(rng.sample(range(40, 220), 3))
+            size = (rng.randint(80, 260), rng.randint(80, 320))
+            colour = tuple(rng.sample(range(40, 220), 3))
             burst = [Message(at, speaker, "", rng.choice(["image", "sticker"]), size, colour)]
         elif luck < 0.2:
             others = [
@@ -119,15 +173,15 @@ def conversation(rng: random.Random, name, count):
             burst = [Message(at, speaker, rng.choice(PHRASES))]
         messages += burst
         at -= timedelta(seconds=rng.choice([20, 20, 20, 20, 90, 3000, 200_000]))
-    return Chat(name, messages[::-1], members=5 * (len(speakers) > 2))
+    return Chat(name, messages[::-1], members=5 if len(speakers) > 2 else 0)
 
 
-def random_look(rng):
+def random_appearance(rng):
     return Appearance(
         language=rng.choice(["en", "zh-Hans", "zh-Hant"]),
         dark=rng.random() < 0.5,
         size=(rng.randint(700, 1200), rng.randint(640, 960)),
-        points_a_unit=rng.uniform(0.9, 2.2),
+        points_per_unit=rng.uniform(0.9, 2.2),
         delay=rng.uniform(0.02, 0.3),
         load_delay=rng.uniform(0.1, 1.2),
         page=rng.randint(15, 50),
@@ -138,10 +192,10 @@ def random_look(rng):
     )
 
 
-def random_faults(rng, look):
+def random_faults(rng, appearance):
     return Faults(
         ignores_set_value=rng.random() < 0.25,
         # Without placeholders, nothing could tell how far a jump went through equal rows.
-        jumps=look.has_placeholders and rng.random() < 0.1,
+        jumps=appearance.has_placeholders and rng.random() < 0.1,
         merges_swipes=rng.choice([0, 0, 0.3]),
     )

@@ -1,46 +1,51 @@
-"""The stand-in as an app: its windows, their order, and the keyboard."""
+"""The fake WeChat as an app: its windows, their order, and the keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from macwright.core.clock import Clock
 from macwright.demo.fake_widgets import Box, Widget
-from macwright.demo.wechat import main_window
 from macwright.demo.wechat.content import Appearance, Chat, Faults
 from macwright.demo.wechat.controls import Controls
+from macwright.demo.wechat.main_window import MainWindowLists, header
 from macwright.demo.wechat.side_windows import Contacts, Moments
 from macwright.demo.wechat.state import MainWindowState
 from macwright.gui.geometry import Rect
 
 
 class FakeWeChat:
+    """WeChat as a `FakeApp`, for `FakePlatform` to run."""
+
     name = "WeChat"
     bundle_id = "com.tencent.xinWeChat"
 
     def __init__(
-        self, chats: list[Chat], clock: Clock, look: Appearance | None = None, faults: Faults | None = None
+        self,
+        chats: list[Chat],
+        clock: Clock,
+        appearance: Appearance | None = None,
+        faults: Faults | None = None,
     ) -> None:
-        self.is_running, self.is_in_front = True, False
-        self.state = MainWindowState(chats, clock, look or Appearance(), faults or Faults())
+        self.is_running = True
+        self.is_in_front = False
+        self.state = MainWindowState(chats, clock, appearance or Appearance(), faults or Faults())
         self.controls = Controls(self.state)
-        self.contacts, self.moments = Contacts(self.controls), Moments(self.controls)
-        self.main = self.controls.open_window(self._main_window)
-        self.mischief: list[Callable[[str], bool]] = []
-        """Each is told of every request until it returns True."""
+        self.contacts = Contacts(self.controls)
+        self.moments = Moments(self.controls)
+        self._lists = MainWindowLists(self.state)
+        self.controls.open_window(self._main_window)
 
-    def catch_up(self, event: str) -> None:
+    def before_request(self, event: str) -> None:
         self.state.run_due()
-        self.mischief = [each for each in self.mischief if not each(event)]
 
     def windows(self) -> dict[int, Widget]:
-        built = {
-            number: build() for number, build in reversed(self.controls.windows.items()) if self.is_running
-        }
-        return {
-            number: self._bare(root) if self.state.faults.has_empty_tree else root
-            for number, root in built.items()
-        }
+        if not self.is_running:
+            return {}
+        roots = {number: build() for number, build in reversed(self.controls.windows.items())}
+        if self.state.faults.has_empty_tree:
+            return {number: self._without_tree(root) for number, root in roots.items()}
+        return roots
 
     def key_window(self) -> int | None:
         return self.controls.key_window
@@ -51,7 +56,8 @@ class FakeWeChat:
             self.controls.raise_window(window_id)
 
     def menu_bar(self) -> Widget:
-        words, frame = self.state.words, Rect(0, 0, 60, 24)
+        words = self.state.words
+        frame = Rect(0, 0, 60, 24)
         item = Widget("menu_item", frame, words["moments"], actions={"press": self.moments.toggle})
         menu = Widget("menu_item", frame, words["window"], children=[Widget("menu", frame, children=[item])])
         return Widget("menu_bar", frame, children=[menu])
@@ -62,54 +68,52 @@ class FakeWeChat:
     def insert(self, text: str) -> None:
         self.controls.insert(text)
 
-    def detach(self, chat: Chat) -> None:
-        """Give a chat a window of its own, which takes the keyboard."""
-        frame = Rect(self.state.frame.x + self.state.frame.width + 20, 100, 400, 300)
-        self.controls.open_window(
-            lambda: self.controls.window(frame, chat.name, [self._input(chat, frame.padded(-20), "detached")])
-        )
-        self.controls.focus("detached")
+    def input_field(self, chat: Chat, frame: Rect, name: str) -> Widget:
+        """The field that holds a chat's draft."""
 
-    def _main_window(self) -> Widget:
-        state, controls, (x, y, _, height) = self.state, self.controls, self.state.frame
-        if state.faults.is_logged_out:
-            button = controls.button(Rect(x + 50, y + 280, 180, 36), "log_in", lambda: None)
-            return controls.window(Rect(x, y, 280, 380), state.words["app"], [button])
-        tab = Rect(x + 2, y + 120, 56, 36)
-        children = [
-            controls.button(tab, "moments", self.moments.toggle)
-            if state.look.has_moments_button
-            else controls.button(tab, "discover", lambda: None),
-            self.contacts.search_box(Rect(x + 72, y + 18, 216, 26)),
-            main_window.sidebar(state),
-        ]
-        if chat := state.open:
-            field = Rect(state.pane.x + 10, y + height - 130, state.pane.width - 20, 80)
-            send = Rect(field.x + field.width - 80, y + height - 42, 80, 30)
-            children += [
-                main_window.header(state, chat),
-                main_window.messages(state),
-                self._input(chat, field, "input"),
-                controls.button(send, "send", partial(state.submit, chat)),
-            ]
-        return controls.window(
-            state.frame, state.words["app"], [Widget("group", state.frame, children=children)]
-        )
-
-    def _input(self, chat: Chat, frame: Rect, name: str) -> Widget:
         def on_return(has_command: bool) -> None:
-            if has_command == self.state.look.sends_with_command:
-                self.state.later(self.state.faults.return_delay, partial(self.state.submit, chat))
+            if has_command == self.state.appearance.sends_with_command:
+                self.state.schedule(self.state.faults.return_delay, partial(self.state.submit, chat))
             else:
                 chat.draft += "\n"
 
-        field = self.controls.field(
-            name, frame, chat.name, chat.draft, partial(setattr, chat, "draft"), on_return
-        )
-        return replace(field, identifier="chat_input_field")
+        set_draft = partial(setattr, chat, "draft")
+        field = self.controls.field(name, frame, chat.name, chat.draft, set_draft, on_return)
+        field.identifier = "chat_input_field"
+        return field
 
-    def _bare(self, root: Widget) -> Widget:
-        """The same pixels, and only the title bar's buttons in the tree."""
+    def _main_window(self) -> Widget:
+        state = self.state
+        controls = self.controls
+        x, y, _, _ = state.frame
+        if state.faults.is_logged_out:
+            button = controls.button(Rect(x + 50, y + 280, 180, 36), "log_in", lambda: None)
+            return controls.window(Rect(x, y, 280, 380), state.words["app"], [button])
+        tab_frame = Rect(x + 2, y + 120, 56, 36)
+        if state.appearance.has_moments_button:
+            tab = controls.button(tab_frame, "moments", self.moments.toggle)
+        else:
+            tab = controls.button(tab_frame, "discover", lambda: None)
+        children = [tab, self.contacts.search_box(Rect(x + 72, y + 18, 216, 26)), self._lists.sidebar()]
+        if state.open:
+            children += self._open_chat(state.open)
+        content = Widget("group", state.frame, children=children)
+        return controls.window(state.frame, state.words["app"], [content])
+
+    def _open_chat(self, chat: Chat) -> list[Widget]:
+        state = self.state
+        bottom = state.frame.y + state.frame.height
+        field = Rect(state.message_area.x + 10, bottom - 130, state.message_area.width - 20, 80)
+        send = Rect(field.x + field.width - 80, bottom - 42, 80, 30)
+        return [
+            header(state, chat),
+            self._lists.messages(),
+            self.input_field(chat, field, "input"),
+            self.controls.button(send, "send", partial(state.submit, chat)),
+        ]
+
+    def _without_tree(self, root: Widget) -> Widget:
+        """A window with the same pixels, and only the title bar's buttons in its tree."""
         paint = [shape for _, widget in root.walk() for shape in widget.paint]
         buttons = [child for child in root.children if child.subrole]
-        return replace(root, children=buttons, paint=[Box(root.frame, self.state.theme.pane), *paint])
+        return replace(root, children=buttons, paint=[Box(root.frame, self.state.theme.background), *paint])

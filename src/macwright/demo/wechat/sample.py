@@ -1,6 +1,5 @@
 """The invented chats of `--demo`."""
 
-import time
 from datetime import UTC, datetime, timedelta
 
 from macwright.core.clock import Clock
@@ -10,33 +9,36 @@ from macwright.demo.wechat.content import ME, Chat, Message
 
 
 def sample_desktop() -> FakePlatform:
-    now, clock = datetime.now(UTC), Clock()
+    """A fake Mac that runs a fake WeChat, with one chat open."""
+    now = datetime.now(UTC)
+    clock = Clock()
 
-    def said(minutes_ago: int, *lines: tuple[str | None, str]) -> list[Message]:
+    def burst(minutes_ago: int, *lines: tuple[str | None, str]) -> list[Message]:
+        """Messages 20 seconds apart, each given as its speaker and its text."""
         start = now - timedelta(minutes=minutes_ago)
         return [Message(start + timedelta(seconds=20 * at), *line) for at, line in enumerate(lines)]
 
     hike = [
-        *said(1500, (None, "Mei invited Jonas to the group chat"), ("Mei", "Saturday, the ridge trail?")),
-        *said(
+        *burst(1500, (None, "Mei invited Jonas to the group chat"), ("Mei", "Saturday, the ridge trail?")),
+        *burst(
             1490, ("Jonas", "ok"), (ME, "ok"), ("Priya", "ok"), ("Mei", "When shall we meet?"), (ME, "12:30")
         ),
         Message(now - timedelta(minutes=41), "Priya", "", "image"),
-        *said(40, ("Priya", "The view from last time"), ("Mei", "Bring water, there is none at the top")),
+        *burst(40, ("Priya", "The view from last time"), ("Mei", "Bring water, there is none at the top")),
     ]
     chats = [
         Chat("Weekend Hike", hike, members=4, unread=3),
         Chat(
             "妈妈",
-            said(95, ("妈妈", "周日回家吃饭吗？"), (ME, "回，六点到"), ("妈妈", "好")),
+            burst(95, ("妈妈", "周日回家吃饭吗？"), (ME, "回，六点到"), ("妈妈", "好")),
             pinned=True,
             draft="我带水果",
         ),
-        Chat("Li Wei", said(200, ("Li Wei", "The contract is signed"))),
-        Chat("Li Wei", said(4500, ("Li Wei", "Badminton on Thursday?"))),
+        Chat("Li Wei", burst(200, ("Li Wei", "The contract is signed"))),
+        Chat("Li Wei", burst(4500, ("Li Wei", "Badminton on Thursday?"))),
         Chat(
             "Building 7",
-            said(20, ("Caretaker", "No water from 9 to 11 tomorrow")),
+            burst(20, ("Caretaker", "No water from 9 to 11 tomorrow")),
             members=86,
             unread=12,
             muted=True,
@@ -45,5 +47,5 @@ def sample_desktop() -> FakePlatform:
     ]
     app = FakeWeChat(chats, clock)
     app.state.choose(chats[1])
-    time.sleep(app.state.look.delay)  # Its messages appear that much later.
+    app.state.show_rows(chats[1])
     return FakePlatform(app, clock)

@@ -1,4 +1,4 @@
-"""The stand-in's windows for adding a contact, and for Moments."""
+"""The fake WeChat's windows for adding a contact, and for Moments."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,6 +11,8 @@ from macwright.gui.geometry import Rect
 
 @dataclass
 class FriendRequest:
+    """What the request form holds."""
+
     wechat_id: str
     greeting: str = "Hi, it's me"
     remark: str = ""
@@ -20,8 +22,12 @@ class FriendRequest:
 
 
 class _Windows:
+    """A family of named windows, each of which opens after a delay."""
+
     def __init__(self, controls: Controls) -> None:
-        self._controls, self._state, self._words = controls, controls.state, controls.state.words
+        self._controls = controls
+        self._state = controls.state
+        self._words = controls.state.words
         self._open: dict[str, int] = {}
 
     def _show(self, name: str, build: Callable[[], Widget], *, takes_keyboard: bool = True) -> None:
@@ -29,13 +35,15 @@ class _Windows:
             self._close(name)
             self._open[name] = self._controls.open_window(build, takes_keyboard=takes_keyboard)
 
-        self._state.later(4 * self._state.look.delay, show)
+        self._state.schedule(4 * self._state.appearance.delay, show)
 
     def _close(self, name: str) -> None:
         self._controls.close_window(self._open.pop(name, None))
 
 
 class Contacts(_Windows):
+    """The way to a friend request: the search box, its results, a profile, and the request form."""
+
     def __init__(self, controls: Controls) -> None:
         super().__init__(controls)
         self.accounts = {"mei_lin88"}
@@ -65,60 +73,74 @@ class Contacts(_Windows):
         return self._controls.window(frame, "", [results])
 
     def _profile(self, wechat_id: str) -> Widget:
-        frame, controls = Rect(0, 150, 330, 400), self._controls
-        show_form = partial(self._show, "form", partial(self._form, FriendRequest(wechat_id)))
-        add_at_once = partial(self.requests.append, FriendRequest(wechat_id))
-        on_click = add_at_once if self._state.faults.adds_without_asking else show_form
-        add = replace(
-            controls.button(Rect(90, 450, 150, 32), "add", on_click), identifier="add_friend_button"
-        )
-        content = (
-            add
-            if wechat_id in self.accounts
-            else controls.label(Rect(60, 300, 220, 20), self._words["nobody"])
-        )
-        return controls.window(frame, self._words["profile"], [content], partial(self._close, "profile"))
+        def add() -> None:
+            request = FriendRequest(wechat_id)
+            if self._state.faults.adds_without_asking:
+                self.requests.append(request)
+            else:
+                self._show("form", partial(self._form, request))
+
+        controls = self._controls
+        if wechat_id in self.accounts:
+            content = controls.button(Rect(90, 450, 150, 32), "add", add)
+            content.identifier = "add_friend_button"
+        else:
+            content = controls.label(Rect(60, 300, 220, 20), self._words["nobody"])
+        close = partial(self._close, "profile")
+        return controls.window(Rect(0, 150, 330, 400), self._words["profile"], [content], close)
 
     def _form(self, request: FriendRequest) -> Widget:
+        def close() -> None:
+            self._close("form")
+
         def send() -> None:
             self.requests.append(request)
-            self._state.later(self._state.look.delay, close)
+            self._state.schedule(self._state.appearance.delay, close)
 
-        controls, words, close = self._controls, self._words, partial(self._close, "form")
-        setter = partial(partial, setattr, request)
-        remark = controls.field(
-            "remark", Rect(60, 250, 300, 28), words["remark"], request.remark, setter("remark")
-        )
+        controls = self._controls
+        greeting = self._field(request, "greeting", Rect(60, 160, 300, 70), self._words["request"])
+        remark = self._field(request, "remark", Rect(60, 250, 300, 28), self._words["remark"])
         parts = {
-            "greeting": [
-                controls.field(
-                    "greeting", Rect(60, 160, 300, 70), words["request"], request.greeting, setter("greeting")
-                )
-            ],
+            "greeting": [greeting],
             "remark": [replace(remark, role="text_field")],
             "buttons": [
                 controls.button(Rect(80, 540, 100, 32), "ok", send),
                 controls.button(Rect(220, 540, 100, 32), "cancel", close),
             ],
+            "all": self._privacy_option(request, "all", top=310),
+            "chats_only": self._privacy_option(request, "chats_only", top=345),
         }
-        for top, option in ((310, "all"), (345, "chats_only")):
-            choose = controls.button(Rect(60, top, 18, 18), "", partial(setter("privacy"), option))
-            choose = replace(choose, on_click=None) if option in self._state.faults.dead_controls else choose
-            parts[option] = [choose, controls.label(Rect(90, top, 260, 20), words[option])]
-        for top, name in ((400, "hide_my_posts"), (440, "hide_their_posts")) * (request.privacy == "all"):
-            is_on = getattr(request, name)
-            box = controls.button(Rect(60, top, 200, 28), name, partial(setter(name), not is_on))
-            parts[name] = [replace(box, role="check_box", checked=is_on)]
-        shown = [
-            each
-            for name, part in parts.items()
-            if name not in self._state.faults.lacks_controls
-            for each in part
-        ]
-        return controls.window(Rect(30, 120, 360, 480), words["request"], shown, close)
+        if request.privacy == "all":
+            parts["hide_my_posts"] = [self._check_box(request, "hide_my_posts", top=400)]
+            parts["hide_their_posts"] = [self._check_box(request, "hide_their_posts", top=440)]
+        children = []
+        for name, widgets in parts.items():
+            if name not in self._state.faults.lacks_controls:
+                children += widgets
+        return controls.window(Rect(30, 120, 360, 480), self._words["request"], children, close)
+
+    def _field(self, request: FriendRequest, name: str, frame: Rect, title: str) -> Widget:
+        set_text = partial(setattr, request, name)
+        return self._controls.field(name, frame, title, getattr(request, name), set_text)
+
+    def _privacy_option(self, request: FriendRequest, option: str, top: int) -> list[Widget]:
+        """A button with no name or state, and its label beside it."""
+        choose = partial(setattr, request, "privacy", option)
+        button = self._controls.button(Rect(60, top, 18, 18), "", choose)
+        if option in self._state.faults.dead_controls:
+            button.on_click = None
+        return [button, self._controls.label(Rect(90, top, 260, 20), self._words[option])]
+
+    def _check_box(self, request: FriendRequest, name: str, top: int) -> Widget:
+        is_checked = getattr(request, name)
+        toggle = partial(setattr, request, name, not is_checked)
+        button = self._controls.button(Rect(60, top, 200, 28), name, toggle)
+        return replace(button, role="check_box", checked=is_checked)
 
 
 class Moments(_Windows):
+    """The Moments window, and the editor that a long press on its button opens."""
+
     def __init__(self, controls: Controls) -> None:
         super().__init__(controls)
         self.posts: list[str] = []
@@ -134,7 +156,7 @@ class Moments(_Windows):
         controls = self._controls
         post = replace(
             controls.button(Rect(470, 110, 60, 30), "post", lambda: None),
-            on_long_press=partial(self._show, "sheet", self._sheet),
+            on_long_press=partial(self._show, "editor", self._editor),
         )
         rows = [
             controls.label(Rect(120, 170 + 60 * at, 400, 50), text)
@@ -142,15 +164,16 @@ class Moments(_Windows):
         ]
         feed = Widget("list", Rect(100, 160, 450, 440), identifier="sns_list", children=rows)
         children = [controls.button(Rect(400, 110, 60, 30), "refresh", lambda: None), post, feed]
-        children += [self._sheet()] if "sheet" in self._open else []
+        if "editor" in self._open:
+            children.append(self._editor())
         return controls.window(Rect(100, 100, 450, 500), self._words["moments"], children, self.toggle)
 
-    def _sheet(self) -> Widget:
+    def _editor(self) -> Widget:
         def close(*, posts: bool) -> None:
             if posts and not self._state.faults.drops_sends:
-                self._state.later(10 * self._state.look.delay, partial(self.posts.append, self.text))
+                self._state.schedule(10 * self._state.appearance.delay, partial(self.posts.append, self.text))
             self.text = ""
-            self._close("sheet")
+            self._close("editor")
 
         controls = self._controls
         children = [

@@ -1,9 +1,10 @@
-"""The stand-in's words in its three languages."""
+"""The fake WeChat's labels, in English and in Simplified and Traditional Chinese."""
 
 from datetime import UTC, datetime
 
 from macwright.demo.wechat.content import ME, Chat, Message
 
+_DAYS_WITHOUT_YEAR = 180
 _LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 _TABLE = """
 app | WeChat | 微信 | 微信
@@ -44,29 +45,44 @@ refresh | Refresh | 刷新 | 重新整理
 
 
 class Words:
+    """The fake's texts in one language: `words["send"]` is a label, and the methods build longer ones."""
+
     def __init__(self, language: str) -> None:
+        column = 1 + _LANGUAGES.index(language)
         rows = (line.replace("\\n", "\n").split(" | ") for line in _TABLE.strip().splitlines())
-        self._words = {row[0]: row[1 + _LANGUAGES.index(language)] for row in rows}
+        self._words = {row[0]: row[column] for row in rows}
         self._is_english = language == "en"
 
     def __getitem__(self, key: str) -> str:
         return self._words[key]
 
     def time(self, at: datetime, *, in_sidebar: bool = False) -> str:
+        """The label for a time. The sidebar gives only the day for anything before yesterday."""
         at = at.astimezone()
-        age, clock = (datetime.now(UTC).astimezone().date() - at.date()).days, f"{at:%H:%M}"
-        if age < 2:
-            return f"{self['yesterday']} {clock}" if age else clock
-        if age < 7:
-            day = self["weekdays"].split()[at.weekday()]
-        elif in_sidebar or self._is_english:
-            year = "" if age < 180 else f"{at.year}/" if in_sidebar else f"{at.year}-"
-            day = f"{year}{at.month}{year[-1:] or '/'}{at.day}"
-        else:
-            day = f"{'' if age < 180 else f'{at.year}年'}{at.month}月{at.day}日"
+        days_old = (datetime.now(UTC).astimezone().date() - at.date()).days
+        clock = f"{at:%H:%M}"
+        if days_old == 0:
+            return clock
+        if days_old < 2:
+            return f"{self['yesterday']} {clock}"
+        day = self._day(at, days_old, in_sidebar=in_sidebar)
         return day if in_sidebar else f"{day} {clock}"
 
+    def _day(self, at: datetime, days_old: int, *, in_sidebar: bool) -> str:
+        if days_old < 7:
+            return self["weekdays"].split()[at.weekday()]
+        has_year = days_old >= _DAYS_WITHOUT_YEAR
+        if not (in_sidebar or self._is_english):
+            year = f"{at.year}年" if has_year else ""
+            return f"{year}{at.month}月{at.day}日"
+        if not has_year:
+            return f"{at.month}/{at.day}"
+        if in_sidebar:
+            return f"{at.year}/{at.month}/{at.day}"
+        return f"{at.year}-{at.month}-{at.day}"
+
     def title(self, message: Message) -> str:
+        """A message's text in the accessibility tree."""
         return self[message.media].format(message.text) if message.media else message.text
 
     def preview(self, chat: Chat, *, is_open: bool) -> str:
@@ -75,16 +91,26 @@ class Words:
         if not chat.messages:
             return ""
         last = chat.messages[-1]
-        said = f"[{self[last.media].split('{')[0].strip()}]" if last.media else last.text
-        return f"{last.speaker}: {said}" if chat.members and last.speaker not in (ME, None) else said
+        text = last.text
+        if last.media:
+            kind = self[last.media].partition("{")[0].strip()
+            text = f"[{kind}]"
+        if chat.members and last.speaker not in (ME, None):
+            return f"{last.speaker}: {text}"
+        return text
 
     def sidebar_row(self, chat: Chat, *, is_open: bool) -> str:
-        count = f"{self['unread'].format(chat.unread)} " if chat.unread > 1 else ""
-        lines = [
-            chat.name,
-            *([self["pinned"]] if chat.pinned else []),
-            count + "\n" * bool(count and chat.pinned) + self.preview(chat, is_open=is_open),
-            *([self.time(chat.messages[-1].at, in_sidebar=True)] if chat.messages else []),
-            *([self["muted"]] if chat.muted else []),
-        ]
+        """A sidebar row's title in the accessibility tree."""
+        lines = [chat.name]
+        if chat.pinned:
+            lines.append(self["pinned"])
+        preview = self.preview(chat, is_open=is_open)
+        if chat.unread > 1:
+            separator = " \n" if chat.pinned else " "
+            preview = self["unread"].format(chat.unread) + separator + preview
+        lines.append(preview)
+        if chat.messages:
+            lines.append(self.time(chat.messages[-1].at, in_sidebar=True))
+        if chat.muted:
+            lines.append(self["muted"])
         return "\n".join(lines) + "\n"
