@@ -128,9 +128,6 @@ def test_every_change_is_right_on_the_next_call(chats, client):
     chats.delete(deleted)
     assert search(client, "word") == ["word 3"]
     assert search(client, "word 2", include_deleted=True) == ["word 2"]
-        ["word 3"],
-        ["word 2"],
-    )
     chats.say(ann, "word back-filled", at=at(-100))
     chats.say(ann, "word new")
     assert search(client, "word") == ["word new", "word 3", "word back-filled"]

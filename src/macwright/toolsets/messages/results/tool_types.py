@@ -57,7 +57,7 @@ class ListedChat(TypedDict):
     id: int
     """Pass it as `chat_id`."""
     name: str
-    """The person's name or the group's title, or else the members' names or handles."""
+    """A contact's name or a group's title, or else the members' names or handles."""
     is_group: bool
     """It is a group chat."""
     services: list[str]
