@@ -96,6 +96,8 @@ def _attachment_view(attachment: MessageAttachment, load_picture: PictureLoader)
 def _text_runs(message: AppleMessage) -> list[_TextRun]:
     """Split the text wherever a style or a link starts or ends."""
     text = message.get("text", "")
+    if "styles" not in message and "links" not in message:
+        return [_TextRun(text, [], None)] if text else []
     tag_spans = list(_tag_spans(message))
     link_spans = list(_link_spans(message))
     boundaries = {0, len(text)}
