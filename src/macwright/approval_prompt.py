@@ -1,4 +1,4 @@
-"""Asking the person for approval where the client cannot."""
+"""Prompts for the user's approval or password, for when there is no MCP client that can ask."""
 
 import getpass
 import os
@@ -9,20 +9,26 @@ from macwright.core.context import CallContext
 from macwright.macos.dialog import ask_in_dialog
 from macwright.macos.process import ProcessRunner
 
-_PATIENCE_SECONDS = 300
+_ANSWER_TIMEOUT_SECONDS = 300
+_POLLS_PER_SECOND = 10
+_MAX_LINE_BYTES = 1024
 
 
 def prompt_for_approval(
     question: str, programs: ProcessRunner, call: CallContext, *, may_use_terminal: bool
 ) -> bool | None:
-    """On the terminal, else in a Mac dialog. None if there is nobody to ask."""
-    answer = _ask_on_terminal(question, call) if may_use_terminal else None
-    return ask_in_dialog(programs, question, call) if answer is None else answer
+    """Ask yes or no, on the terminal or else in a Mac dialog. Return None if there is nobody to ask."""
+    if may_use_terminal:
+        answer = _ask_on_terminal(question, call)
+        if answer is not None:
+            return answer
+    return ask_in_dialog(programs, question, call)
 
 
 def prompt_for_password(question: str) -> str | None:
-    """On the terminal, unseen. None if there is none."""
-    if (terminal := _own_terminal()) is None:
+    """Read a password from the terminal, without echo. Return None if there is no terminal."""
+    terminal = _open_terminal()
+    if terminal is None:
         return None
     os.close(terminal)
     try:
@@ -31,8 +37,11 @@ def prompt_for_password(question: str) -> str | None:
         return None
 
 
-def _own_terminal() -> int | None:
-    """Not stdin: whoever pipes in a call must not be able to pipe in its approval too."""
+def _open_terminal() -> int | None:
+    """Open the controlling terminal, if we are in its foreground.
+
+    stdin is not used: whoever pipes in a call must not be able to pipe in its approval too.
+    """
     try:
         terminal = os.open("/dev/tty", os.O_RDWR | os.O_NOCTTY)
     except OSError:
@@ -44,14 +53,16 @@ def _own_terminal() -> int | None:
 
 
 def _ask_on_terminal(question: str, call: CallContext) -> bool | None:
-    if (terminal := _own_terminal()) is None:
+    terminal = _open_terminal()
+    if terminal is None:
         return None
     try:
-        termios.tcflush(terminal, termios.TCIFLUSH)
+        termios.tcflush(terminal, termios.TCIFLUSH)  # What was typed before the question is no answer to it.
         os.write(terminal, f"\n{question}\n\nAllow? [y/N] ".encode(errors="replace"))
-        for _ in range(_PATIENCE_SECONDS * 10):
-            if select.select([terminal], [], [], 0.1)[0]:
-                return os.read(terminal, 1024).strip().lower() in (b"y", b"yes")
+        for _ in range(_ANSWER_TIMEOUT_SECONDS * _POLLS_PER_SECOND):
+            readable, _, _ = select.select([terminal], [], [], 1 / _POLLS_PER_SECOND)
+            if readable:
+                return os.read(terminal, _MAX_LINE_BYTES).strip().lower() in (b"y", b"yes")
             call.check()
         return False
     finally:

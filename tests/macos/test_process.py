@@ -1,4 +1,4 @@
-"""The runner, on real processes."""
+"""`SystemProcessRunner`, on real processes."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -23,10 +23,10 @@ def has_ended(pid):
 
 
 def test_input_and_output_pass_through():
-    ended = SHELL.run(
+    result = SHELL.run(
         "osascript", ["-c", 'cat; echo "$0" >&2; exit 3', "é $x"], CallContext(), stdin="北", timeout=20
     )
-    assert ended == ProcessResult(3, "北", "é $x\n")
+    assert result == ProcessResult(3, "北", "é $x\n")
 
 
 def test_a_time_out_gives_no_status():

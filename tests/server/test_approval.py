@@ -1,4 +1,4 @@
-"""Under `outward = "ask"`, in both eras of the protocol."""
+"""Approval under `outward = "ask"`, in the current protocol and in the one before 2026-07-28."""
 
 import pytest
 from mcp import types
@@ -7,7 +7,7 @@ from tests.mcp_client import User
 from tests.support import ANN, BOB, CAT
 
 SEND = {"chat": "Trip", "body": "hello", "confirm": True}
-both_eras = pytest.mark.parametrize("mode", ["auto", "legacy"])
+both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 
 @pytest.fixture(autouse=True)
@@ -17,49 +17,49 @@ def group(chats):
     return chat
 
 
-def sends(mac):
+def count_sends(mac):
     return sum(run[2] == "send" for run in mac.runs)
 
 
-@both_eras
+@both_protocols
 def test_one_question_shows_everything_and_a_yes_sends_once(connect, mac, journal, mode):
-    person = User()
-    assert connect(mode=mode, person=person).call("messages_send", **SEND)["outcome"] == "confirmed"
-    assert person.questions == [f"Send this to the group Trip ({ANN}, {BOB}) by iMessage?\n\nhello"]
-    assert (sends(mac), len(journal())) == (1, 1)
+    user = User()
+    assert connect(mode=mode, person=user).call("messages_send", **SEND)["outcome"] == "confirmed"
+    assert user.questions == [f"Send this to the group Trip ({ANN}, {BOB}) by iMessage?\n\nhello"]
+    assert (count_sends(mac), len(journal())) == (1, 1)
 
 
-@both_eras
+@both_protocols
 @pytest.mark.parametrize("reply", [("accept", False), ("decline",), ("cancel",)])
 def test_anything_but_yes_is_no(connect, mac, mode, reply):
     assert connect(mode=mode, person=User(*reply)).error("messages_send", **SEND)["code"] == "declined"
-    assert sends(mac) == 0
+    assert count_sends(mac) == 0
 
 
-@both_eras
+@both_protocols
 def test_a_yes_does_not_cover_a_member_who_joined_meanwhile(connect, chats, group, mac, mode):
-    person = User(
+    user = User(
         meanwhile=lambda: chats.insert("chat_handle_join", chat_id=group.id, handle_id=chats.handle(CAT))
     )
-    error = connect(mode=mode, person=person).error("messages_send", **SEND)
+    error = connect(mode=mode, person=user).error("messages_send", **SEND)
     assert (error["code"], error["preview"]["recipients"]) == ("plan_changed", [ANN, BOB, CAT])
-    assert sends(mac) == 0
+    assert count_sends(mac) == 0
 
 
-@both_eras
-def test_no_lock_is_held_while_the_person_thinks(connect, mac, mode):
+@both_protocols
+def test_no_lock_is_held_while_the_user_thinks(connect, mac, mode):
     other = connect(outward="allow")
-    person = User(meanwhile=lambda: other.call("messages_send", **SEND | {"body": "other"}))
-    connect(mode=mode, person=person).call("messages_send", **SEND)
-    assert sends(mac) == 2
+    user = User(meanwhile=lambda: other.call("messages_send", **SEND | {"body": "other"}))
+    connect(mode=mode, person=user).call("messages_send", **SEND)
+    assert count_sends(mac) == 2
 
 
-@both_eras
+@both_protocols
 @pytest.mark.parametrize(("answer", "code"), [(True, None), (False, "declined"), (None, "needs_approval")])
 def test_where_the_client_cannot_ask_a_dialog_does(connect, mac, mode, answer, code):
     mac.dialog_answer = answer
     assert connect(mode=mode).raw("messages_send", **SEND).structured_content.get("code") == code
-    assert sends(mac) == (code is None)
+    assert count_sends(mac) == (code is None)
 
 
 def test_a_text_too_long_for_a_dialog_is_not_approved_unseen(connect, mac):
@@ -68,7 +68,8 @@ def test_a_text_too_long_for_a_dialog_is_not_approved_unseen(connect, mac):
 
 
 def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):
-    client, arguments = connect(person=User()), SEND | {"allow_duplicate": True}
+    client = connect(person=User())
+    arguments = SEND | {"allow_duplicate": True}
     yes = {"approve": types.ElicitResult(action="accept", content={"approve": True})}
 
     def attempt(arguments, ticket=None):
@@ -78,17 +79,15 @@ def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):
         )
 
     assert isinstance(attempt(arguments, "made up"), types.InputRequiredResult)
-    assert (
-        attempt(arguments | {"body": "other"}, attempt(arguments).request_state).structured_content["code"]
-        == "plan_changed"
-    )
+    ticket = attempt(arguments).request_state
+    assert attempt(arguments | {"body": "other"}, ticket).structured_content["code"] == "plan_changed"
     ticket = attempt(arguments).request_state
     assert not attempt(arguments, ticket).is_error
     assert isinstance(attempt(arguments, ticket), types.InputRequiredResult)
-    assert sends(mac) == 1
+    assert count_sends(mac) == 1
 
 
 def test_deny_asks_nobody(connect, mac):
-    person = User()
-    assert connect(person=person, outward="deny").error("messages_send", **SEND)["code"] == "denied"
-    assert (person.questions, sends(mac)) == ([], 0)
+    user = User()
+    assert connect(person=user, outward="deny").error("messages_send", **SEND)["code"] == "denied"
+    assert (user.questions, count_sends(mac)) == ([], 0)

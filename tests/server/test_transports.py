@@ -4,8 +4,10 @@ import http.client
 import json
 import os
 import signal
+import socket
 import subprocess
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -68,21 +70,21 @@ def test_http(monkeypatch, transport, mode):
 def test_http_is_on_loopback_behind_a_generated_token_and_checks_of_host_and_origin(transport):
     with serving(transport) as (url, server):
         assert url.startswith("http://127.0.0.1:")
-        with open(server.stderr.readline().removeprefix("The bearer token is in ").strip()) as file:  # noqa: PTH123
-            bearer = {"Authorization": f"Bearer {file.read().strip()}"}
-            assert os.fstat(file.fileno()).st_mode & 0o777 == 0o600
+        token_file = Path(server.stderr.readline().removeprefix("The bearer token is in ").strip())
+        assert token_file.stat().st_mode & 0o777 == 0o600
+        bearer = {"Authorization": f"Bearer {token_file.read_text().strip()}"}
         assert status(url, **bearer) == status(url, **bearer, Origin="http://localhost:3000") == 404
-        assert {status(url), status(url, Authorization="Bearer "), status(url, Authorization="Bearer é")} == {
-            401
-        }
+        assert status(url) == 401
+        assert status(url, Authorization="Bearer ") == 401
+        assert status(url, Authorization="Bearer é") == 401
         assert status(url, **bearer, Host="rebound.example") == 421
         assert status(url, **bearer, Origin="https://page.example") == 403
 
 
 def test_a_port_in_use_is_explained(run):
-    with serving("sse") as (url, _):
-        ended = run("serve", "--transport", "sse", "--port", urlsplit(url).port, status=1)
-    assert "Choose another `--port`" in ended.stderr
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        result = run("serve", "--transport", "sse", "--port", listener.getsockname()[1], status=1)
+    assert "Choose another `--port`" in result.stderr
 
 
 @pytest.mark.parametrize("ending", ["end of input", "signal"])
@@ -100,9 +102,13 @@ def test_only_protocol_goes_to_stdout_and_a_running_wait_does_not_delay_the_exit
         server.stdin.write("".join(json.dumps({"jsonrpc": "2.0", **request}) + "\n" for request in requests))
         server.stdin.flush()
         replies = [json.loads(server.stdout.readline()) for _ in range(2)]
-        server.send_signal(signal.SIGTERM) if ending == "signal" else server.stdin.close()
+        if ending == "signal":
+            server.send_signal(signal.SIGTERM)
+        else:
+            server.stdin.close()
         server.wait(20)
-        rest, log = server.stdout.readlines(), server.stderr.read()
+        rest = server.stdout.readlines()
+        log = server.stderr.read()
     assert [reply["id"] for reply in replies] == [1, 3]
     assert all(json.loads(line)["jsonrpc"] for line in rest)
     assert "cannot be saved" in log

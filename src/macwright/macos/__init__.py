@@ -1,1 +1,1 @@
-"""The thin edges that only a Mac can run."""
+"""The scripting channel: adapters for osascript and other macOS programs, and for privacy permissions."""

@@ -1,10 +1,12 @@
-"""Asking the person at the Mac a yes-or-no question."""
+"""Asking the user a yes-or-no question in a macOS dialog."""
 
 from macwright.core.context import CallContext
 from macwright.macos.osascript import USER_CANCELLED, run_applescript
 from macwright.macos.process import ProcessRunner
 
-_PATIENCE_SECONDS = 110
+_ANSWER_TIMEOUT_SECONDS = 110
+# Longer, so that the dialog closes by itself before osascript is ended.
+_SCRIPT_TIMEOUT_SECONDS = _ANSWER_TIMEOUT_SECONDS + 5
 # A dialog does not scroll, and nobody should approve text that they cannot see.
 _MAX_CHARS = 1_500
 _MAX_LINES = 35
@@ -20,11 +22,13 @@ end run
 
 
 def ask_in_dialog(programs: ProcessRunner, question: str, call: CallContext) -> bool | None:
-    """The person's answer, or None if no dialog could show the question."""
+    """Return the user's answer, or None if no dialog could show the question."""
     if not programs.has("osascript") or len(question) > _MAX_CHARS or question.count("\n") > _MAX_LINES:
         return None
-    inputs = [question, str(_PATIENCE_SECONDS)]
-    reply = run_applescript(programs, ASK, "ask", inputs, call, timeout=_PATIENCE_SECONDS + 5)
+    inputs = [question, str(_ANSWER_TIMEOUT_SECONDS)]
+    reply = run_applescript(programs, ASK, "ask", inputs, call, timeout=_SCRIPT_TIMEOUT_SECONDS)
     if reply.ok:
         return reply.text == "Allow"
-    return False if reply.error_number == USER_CANCELLED else None
+    if reply.error_number == USER_CANCELLED:
+        return False
+    return None

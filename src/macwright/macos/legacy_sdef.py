@@ -1,4 +1,4 @@
-"""Asking macOS for the sdef of an app that has only the older kinds of terminology."""
+"""Asking macOS for the scripting dictionary (sdef) of an app that has only an older kind of terminology."""
 
 import ctypes
 import os
@@ -11,37 +11,39 @@ _FRAMEWORKS = "/System/Library/Frameworks"
 
 
 def convert_terminology(app: Path) -> bytes | None:
-    """The XML, with its includes unresolved. This may launch the app."""
+    """Return the app's dictionary as XML, with its includes unresolved, or None. This may launch the app."""
     if sys.platform == "darwin":
         return _copy_definition(os.fsencode(app))
     return None
 
 
 def _copy_definition(path: bytes) -> bytes | None:
-    def function(framework: str, name: str, result: Any, *arguments: Any) -> Any:
-        library = ctypes.CDLL(f"{_FRAMEWORKS}/{framework}.framework/{framework}")
-        return ctypes.CFUNCTYPE(result, *arguments)((name, library))
-
     core = "CoreFoundation"
-    make_url = function(
+    make_url = _c_function(
         core, "CFURLCreateFromFileSystemRepresentation", c_void_p, c_void_p, c_char_p, c_long, c_bool
     )
-    copy = function(
+    copy_definition = _c_function(
         "Carbon", "OSACopyScriptingDefinitionFromURL", c_int32, c_void_p, c_int32, POINTER(c_void_p)
     )
-    start, length = (
-        function(core, "CFDataGetBytePtr", c_void_p, c_void_p),
-        function(core, "CFDataGetLength", c_long, c_void_p),
-    )
-    release = function(core, "CFRelease", None, c_void_p)
+    get_bytes = _c_function(core, "CFDataGetBytePtr", c_void_p, c_void_p)
+    get_length = _c_function(core, "CFDataGetLength", c_long, c_void_p)
+    release = _c_function(core, "CFRelease", None, c_void_p)
 
-    url, data = make_url(None, path, len(path), True), c_void_p()
+    url = make_url(None, path, len(path), True)
+    if not url:
+        return None
+    data = c_void_p()
     try:
-        return (
-            ctypes.string_at(start(data), length(data))
-            if url and not copy(url, 0, byref(data)) and data
-            else None
-        )
+        status = copy_definition(url, 0, byref(data))
+        if status != 0 or not data:
+            return None
+        return ctypes.string_at(get_bytes(data), get_length(data))
     finally:
-        for owned in filter(None, (url, data.value)):
-            release(owned)
+        release(url)
+        if data:
+            release(data.value)
+
+
+def _c_function(framework: str, name: str, result_type: Any, *argument_types: Any) -> Any:
+    library = ctypes.CDLL(f"{_FRAMEWORKS}/{framework}.framework/{framework}")
+    return ctypes.CFUNCTYPE(result_type, *argument_types)((name, library))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from macwright.core.context import CallContext
 from macwright.macos.process import ProcessRunner
 
+# AppleScript's error numbers.
 NOT_AUTHORISED = -1743
 NO_SUCH_OBJECT = -1728
 INVALID_INDEX = -1719
@@ -16,6 +17,8 @@ USER_CANCELLED = -128
 
 @dataclass(frozen=True)
 class OsascriptReply:
+    """What a script returned, or why it failed."""
+
     ok: bool
     text: str
     """The script's result, or its error message."""
@@ -35,15 +38,16 @@ def run_applescript(
 
     osascript reads options up to the first plain word, so a fixed verb keeps an input like `-e` as data.
     """
-    ended = programs.run("osascript", ["-", verb, *inputs], call, stdin=source, timeout=timeout)
-    if ended.status == 0:
-        return OsascriptReply(True, ended.stdout.removesuffix("\n"))
-    if ended.status is None:
+    result = programs.run("osascript", ["-", verb, *inputs], call, stdin=source, timeout=timeout)
+    if result.status == 0:
+        return OsascriptReply(True, result.stdout.removesuffix("\n"))
+    if result.status is None:
         return OsascriptReply(False, f"no answer within {timeout:g} seconds")
-    message = ended.stderr.strip() or f"osascript ended with status {ended.status}"
-    return OsascriptReply(False, message, error_number(ended.stderr))
+    message = result.stderr.strip() or f"osascript ended with status {result.status}"
+    return OsascriptReply(False, message, error_number(result.stderr))
 
 
 def error_number(stderr: str) -> int | None:
-    found = re.search(r"\((-?\d{1,10})\)\s*\Z", stderr)
-    return int(found[1]) if found else None
+    """Return the number in parentheses that ends an error message of osascript."""
+    match = re.search(r"\((-?\d{1,10})\)\s*\Z", stderr)
+    return int(match[1]) if match else None

@@ -1,4 +1,4 @@
-"""Whether this process has a permission, learnt without a prompt."""
+"""Checking whether this process has a permission, without making macOS ask the user."""
 
 import sys
 from pathlib import Path
@@ -7,13 +7,13 @@ from macwright.macos.permissions import ACCESSIBILITY, FULL_DISK_ACCESS, SCREEN_
 
 
 def is_granted(permission: Permission) -> bool | None:
-    """None where that cannot be told, which off a Mac is always."""
+    """Return whether the permission is granted, or None if that is unknown, as it always is off a Mac."""
     if sys.platform == "darwin":
-        return _on_a_mac(permission)
+        return _ask_macos(permission)
     return None
 
 
-def _on_a_mac(permission: Permission) -> bool | None:
+def _ask_macos(permission: Permission) -> bool | None:
     if permission == FULL_DISK_ACCESS:
         return _can_list(Path.home() / "Library/Messages")
     if permission == ACCESSIBILITY:
@@ -30,6 +30,8 @@ def _on_a_mac(permission: Permission) -> bool | None:
 def _can_list(folder: Path) -> bool | None:
     try:
         next(folder.iterdir(), None)
-    except OSError as error:
-        return False if isinstance(error, PermissionError) else None
+    except PermissionError:
+        return False
+    except OSError:
+        return None
     return True

@@ -1,4 +1,4 @@
-"""The outermost edge: running one of the Mac's own programs."""
+"""Running the Mac's own programs, such as osascript. This is the boundary at which fakes replace them."""
 
 import errno
 import os
@@ -19,24 +19,32 @@ from macwright.core.errors import ToolError
 
 Program = Literal["osascript", "osacompile", "open", "shortcuts"]
 KEPT_BYTES = 8_000_000
+"""How much of a program's stdout is kept by default."""
 _KEPT_ERROR_BYTES = 16_000
 _PIPE_BYTES = 1 << 20
+_POLL_SECONDS = 0.05
+_EXIT_POLL_SECONDS = 0.001
 
 
 @dataclass(frozen=True)
 class ProcessResult:
+    """The exit status and output of a program that has ended."""
+
     status: int | None
     """None if the program ran out of time and was ended."""
     stdout: str = ""
-    """Its start."""
+    """The start of its output."""
     stderr: str = ""
-    """Its end, which is where an error is."""
+    """The end of its error output, which is where the error message is."""
     dropped_bytes: int = 0
     """How much more stdout there was."""
 
 
 class ProcessRunner(Protocol):
-    def has(self, program: Program) -> bool: ...
+    """Runs one of the Mac's programs by name, or a fake of it."""
+
+    def has(self, program: Program) -> bool:
+        """Return whether the program can be run on this computer."""
 
     def run(
         self,
@@ -47,7 +55,8 @@ class ProcessRunner(Protocol):
         stdin: str = "",
         timeout: float,
         keep: int = KEPT_BYTES,
-    ) -> ProcessResult: ...
+    ) -> ProcessResult:
+        """Run the program until it exits, or `timeout` seconds pass. `keep` limits stdout, in bytes."""
 
 
 def require_program(programs: ProcessRunner, program: Program, purpose: str) -> None:
@@ -60,10 +69,13 @@ def require_program(programs: ProcessRunner, program: Program, purpose: str) -> 
 
 
 class SystemProcessRunner:
+    """Runs the real programs. On a time-out or a cancellation, it ends their child processes too."""
+
     def __init__(self, osascript: Path | None = None) -> None:
         # Absolute paths: hosts start servers with a minimal PATH, and Linux has an unrelated `open`.
-        names = get_args(Program) if sys.platform == "darwin" else ()
-        self._paths: dict[str, Path] = {name: Path("/usr/bin", name) for name in names}
+        self._paths: dict[str, Path] = {}
+        if sys.platform == "darwin":
+            self._paths = {name: Path("/usr/bin", name) for name in get_args(Program)}
         if osascript:
             self._paths["osascript"] = osascript
 
@@ -83,25 +95,27 @@ class SystemProcessRunner:
         with _start([self._paths[program], *arguments], stdin) as process:
             assert process.stdout
             assert process.stderr
-            output = _Output(process.stdout, process.stderr, keep)
+            output = _OutputCollector(process.stdout, process.stderr, keep)
             try:
                 status = _wait(process, output, call, timeout)
             finally:
                 if process.poll() is None:
                     with suppress(ProcessLookupError, PermissionError):
                         os.killpg(process.pid, signal.SIGKILL)
-            return output.ended(status)
+            return output.finish(status)
 
 
 def _start(command: Sequence[str | Path], stdin: str) -> subprocess.Popen[bytes]:
     encoded = [part.encode() if isinstance(part, str) else os.fsencode(part) for part in command]
     # A file, so that a program which never reads its input cannot block us.
-    with tempfile.TemporaryFile() as given:
-        given.write(stdin.encode())
-        given.seek(0)
+    with tempfile.TemporaryFile() as stdin_file:
+        stdin_file.write(stdin.encode())
+        stdin_file.seek(0)
         try:
             pipe = subprocess.PIPE
-            return subprocess.Popen(encoded, stdin=given, stdout=pipe, stderr=pipe, start_new_session=True)
+            return subprocess.Popen(
+                encoded, stdin=stdin_file, stdout=pipe, stderr=pipe, start_new_session=True
+            )
         except OSError as error:
             if error.errno != errno.E2BIG:
                 raise
@@ -109,42 +123,52 @@ def _start(command: Sequence[str | Path], stdin: str) -> subprocess.Popen[bytes]
             raise ToolError("too_large", cause, "Put them in a file, and pass its path.") from None
 
 
-class _Output:
+class _OutputCollector:
     """Reads all that a program writes, so that it never blocks, and keeps a bounded part."""
 
     def __init__(self, stdout: IO[bytes], stderr: IO[bytes], keep: int) -> None:
-        self._stdout, self._keep = stdout.fileno(), keep
-        self.open_pipes = [self._stdout, stderr.fileno()]
-        self._start, self._end, self._dropped = bytearray(), b"", 0
+        self._stdout_pipe = stdout.fileno()
+        self._keep = keep
+        self.open_pipes = [self._stdout_pipe, stderr.fileno()]
+        self._stdout_head = bytearray()
+        self._stderr_tail = b""
+        self._dropped_bytes = 0
 
-    def read(self, seconds: float) -> None:
-        for pipe in select.select(self.open_pipes, [], [], seconds)[0]:
+    def read(self, timeout: float) -> None:
+        readable, _, _ = select.select(self.open_pipes, [], [], timeout)
+        for pipe in readable:
             chunk = os.read(pipe, _PIPE_BYTES)
             if not chunk:
                 self.open_pipes.remove(pipe)
-            elif pipe == self._stdout:
-                kept = chunk[: self._keep - len(self._start)]
-                self._start += kept
-                self._dropped += len(chunk) - len(kept)
+            elif pipe == self._stdout_pipe:
+                kept = chunk[: self._keep - len(self._stdout_head)]
+                self._stdout_head += kept
+                self._dropped_bytes += len(chunk) - len(kept)
             else:
-                self._end = (self._end + chunk)[-_KEPT_ERROR_BYTES:]
+                self._stderr_tail = (self._stderr_tail + chunk)[-_KEPT_ERROR_BYTES:]
 
-    def ended(self, status: int | None) -> ProcessResult:
+    def finish(self, status: int | None) -> ProcessResult:
         # What is left fits in one read. Waiting for the pipes to close could mean waiting for a grandchild.
         self.read(0)
         return ProcessResult(
-            status, self._start.decode(errors="replace"), self._end.decode(errors="replace"), self._dropped
+            status,
+            self._stdout_head.decode(errors="replace"),
+            self._stderr_tail.decode(errors="replace"),
+            self._dropped_bytes,
         )
 
 
-def _wait(process: subprocess.Popen[bytes], output: _Output, call: CallContext, timeout: float) -> int | None:
-    began = time.monotonic()
+def _wait(
+    process: subprocess.Popen[bytes], output: _OutputCollector, call: CallContext, timeout: float
+) -> int | None:
+    """Read output until the program exits, and return its status, or None on a time-out."""
+    started_at = time.monotonic()
     while process.poll() is None:
-        elapsed = time.monotonic() - began
+        elapsed = time.monotonic() - started_at
         if elapsed >= timeout:
             return None
         call.check()
         if elapsed >= 1:
             call.progress(int(elapsed), timeout, "Running")
-        output.read(0.05 if output.open_pipes else 0.001)
+        output.read(_POLL_SECONDS if output.open_pipes else _EXIT_POLL_SECONDS)
     return process.returncode

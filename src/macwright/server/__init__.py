@@ -1,1 +1,1 @@
-"""The MCP door: an adapter onto the call path, and its transports."""
+"""The MCP front end: an adapter onto the call path, and its transports."""

@@ -1,7 +1,8 @@
-"""The registry as an MCP server."""
+"""The MCP server: it passes requests to the registry, and turns results and errors into MCP's types."""
 
 import asyncio
 import base64
+import math
 import time
 from functools import cache
 from typing import Any
@@ -16,43 +17,43 @@ from macwright.core.policy import Answer, ApprovalNeeded
 from macwright.core.results import Result, compact_json
 from macwright.core.version import __version__
 from macwright.server.elicitation import Approvals
-from macwright.server.resources import Resources
+from macwright.server.resources import ResourceHandlers
 
 _SECONDS_BETWEEN_PROGRESS = 0.1
 Context = ServerRequestContext[Any, Any]
 
 
 def make_server(app: App) -> Server[Any]:
+    """Return a server for the app's tools and resources, which any transport can run."""
     approvals = Approvals(app.environment)
 
     @cache
-    def described(name: str) -> types.Tool:
+    def mcp_tool(name: str) -> types.Tool:
         return types.Tool(**app.registry.find(name).describe())
 
     async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
-        # Afresh and off the loop, because what some toolsets offer depends on files that may be slow.
+        # Not cached, and off the event loop: some toolsets list their tools from files that may be slow.
         tools = await asyncio.to_thread(app.registry.tools)
-        return types.ListToolsResult(tools=[described(tool.name) for tool in tools])
+        return types.ListToolsResult(tools=[mcp_tool(tool.name) for tool in tools])
 
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         try:
             try:
-                return _success(await _run(app, context, params, approvals.answer_in(params)))
+                return await _run_tool(app, context, params, approvals.take_answer(params))
             except ApprovalNeeded as needed:
                 answer = await approvals.ask(context, needed)
                 if isinstance(answer, types.InputRequiredResult):
                     return answer
-                return _success(await _run(app, context, params, answer))
+                return await _run_tool(app, context, params, answer)
         except ToolError as error:
-            facts = error.as_result()
-            return types.CallToolResult(content=[_text(facts)], structured_content=facts, is_error=True)
+            return _error_to_mcp(error)
 
     async def list_prompts(_context: Context, _params: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[])  # Some clients ask whatever a server has announced.
 
-    resources = Resources(app.registry)
+    resources = ResourceHandlers(app.registry)
     return Server(
         "macwright",
         version=__version__,
@@ -65,42 +66,46 @@ def make_server(app: App) -> Server[Any]:
     )
 
 
-async def _run(
+async def _run_tool(
     app: App, context: Context, params: types.CallToolRequestParams, answer: Answer | None
-) -> Result:
-    call = CallContext(_progress_to(context))
+) -> types.CallToolResult:
+    call = CallContext(_progress_reporter(context))
     try:
-        return await asyncio.wrap_future(
-            app.registry.submit(params.name, params.arguments or {}, call, answer)
-        )
+        future = app.registry.submit(params.name, params.arguments or {}, call, answer)
+        result = await asyncio.wrap_future(future)
     finally:
         call.cancel()  # If the client cancelled or went away, this is what stops the worker.
+    return _result_to_mcp(result)
 
 
-def _progress_to(context: Context) -> Progress:
+def _progress_reporter(context: Context) -> Progress:
+    """Return a callback by which a worker thread sends progress notifications, at a limited rate."""
     loop = asyncio.get_running_loop()
-    last_time, last_done = 0.0, float("-inf")
+    last_time = 0.0
+    last_done = -math.inf
 
     def report(done: float, total: float, doing: str) -> None:
         nonlocal last_time, last_done
         is_due = time.monotonic() - last_time >= _SECONDS_BETWEEN_PROGRESS
-        # The protocol wants progress to rise with every notice.
+        # The protocol wants progress to rise with every notification.
         if is_due and done > last_done and not loop.is_closed():
-            last_time, last_done = time.monotonic(), done
+            last_time = time.monotonic()
+            last_done = done
             asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, doing), loop)
 
     return report
 
 
-def _success(result: Result) -> types.CallToolResult:
-    data, picture = result.data, result.picture
+def _result_to_mcp(result: Result) -> types.CallToolResult:
+    data = result.data
+    picture = result.picture
     if result.blocks:
         blocks: list[types.ContentBlock] = [types.TextContent(text=block) for block in result.blocks]
         return types.CallToolResult(content=blocks, structured_content=None if result.blocks_only else data)
     if isinstance(data, list):
         # As the SDK presents a list, which is what clients of the replaced servers expect.
         return types.CallToolResult(
-            content=[_text(item) for item in data], structured_content={"result": data}
+            content=[_json_block(item) for item in data], structured_content={"result": data}
         )
     text = types.TextContent(text=result.text)
     if picture:
@@ -110,5 +115,10 @@ def _success(result: Result) -> types.CallToolResult:
     return types.CallToolResult(content=[text], structured_content=data)
 
 
-def _text(data: object) -> types.TextContent:
+def _error_to_mcp(error: ToolError) -> types.CallToolResult:
+    fields = error.as_result()
+    return types.CallToolResult(content=[_json_block(fields)], structured_content=fields, is_error=True)
+
+
+def _json_block(data: object) -> types.TextContent:
     return types.TextContent(text=compact_json(data))

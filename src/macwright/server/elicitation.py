@@ -1,9 +1,9 @@
-"""Putting a plan's question to the person: through the client if it can ask, and else ourselves."""
+"""Asking the user to approve a plan: by MCP elicitation if the client has it, or else by our own prompt."""
 
 import asyncio
 import secrets
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
@@ -14,69 +14,86 @@ from macwright.core.context import CallContext
 from macwright.core.policy import Answer, ApprovalNeeded
 from macwright.environment import Environment
 
-_KEY = "approve"
+_FIELD = "approve"
 _FORM = {
     "type": "object",
-    "properties": {_KEY: {"type": "boolean", "title": "Yes, do this"}},
-    "required": [_KEY],
+    "properties": {_FIELD: {"type": "boolean", "title": "Yes, do this"}},
+    "required": [_FIELD],
 }
-_PATIENCE_SECONDS = 900
+_ANSWER_TIMEOUT_SECONDS = 900
+
+
+class _PendingQuestion(NamedTuple):
+    plan_digest: str
+    expires_at: float
 
 
 class Approvals:
+    """Gets the user's approval for one server, and remembers the questions that await an answer."""
+
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
-        self._asked: dict[str, tuple[str, float]] = {}
-        self._one_question_at_a_time = asyncio.Lock()
+        self._pending: dict[str, _PendingQuestion] = {}
+        self._prompt_lock = asyncio.Lock()
 
     async def ask(
         self, context: ServerRequestContext[Any, Any], needed: ApprovalNeeded
     ) -> Answer | types.InputRequiredResult:
-        session = context.session
-        elicitation = session.client_capabilities and session.client_capabilities.elicitation
-        # A client that names neither mode is from before there were two, and shows forms.
-        if elicitation and (elicitation.form is not None or elicitation.url is None):
+        """Return the user's answer, or a result that tells the client to ask them and call again."""
+        if _can_show_forms(context.session.client_capabilities):
             if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
-                return self._hand_back(needed)
+                return self._request_input(needed)
             try:
-                reply = await session.elicit_form(needed.question, _FORM, context.request_id)
+                reply = await context.session.elicit_form(needed.question, _FORM, context.request_id)
                 return Answer(needed.digest, _is_yes(reply))
             except MCPError:
-                pass  # It said that it could ask, but cannot.
-        return Answer(needed.digest, await self._ask_ourselves(needed.question))
+                pass  # The client said that it could ask, but cannot.
+        return Answer(needed.digest, await self._prompt_locally(needed.question))
 
-    def answer_in(self, params: types.CallToolRequestParams) -> Answer | None:
-        """The answer that a repeated call brings. Each counts once, so a replay cannot send twice."""
-        digest, expires = self._asked.pop(params.request_state or "", ("", 0.0))
-        reply = (params.input_responses or {}).get(_KEY)
-        if reply is None or time.monotonic() > expires:
+    def take_answer(self, params: types.CallToolRequestParams) -> Answer | None:
+        """Return the answer that a repeated call brings. Each counts once, so a replay cannot send twice."""
+        question = self._pending.pop(params.request_state or "", None)
+        reply = (params.input_responses or {}).get(_FIELD)
+        if question is None or reply is None or time.monotonic() > question.expires_at:
             return None
-        return Answer(digest, _is_yes(reply))
+        return Answer(question.plan_digest, _is_yes(reply))
 
-    def _hand_back(self, needed: ApprovalNeeded) -> types.InputRequiredResult:
-        """From 2026-07-28 on, a server returns its question and the client calls again with the answer."""
-        now, ticket = time.monotonic(), secrets.token_urlsafe(16)
-        self._asked = {key: asked for key, asked in self._asked.items() if asked[1] > now}
-        self._asked[ticket] = needed.digest, now + _PATIENCE_SECONDS
+    def _request_input(self, needed: ApprovalNeeded) -> types.InputRequiredResult:
+        """Return the question as the call's result, as the protocol has it from version 2026-07-28.
+
+        The client calls again with the answer, and with the ticket that says which question it is for.
+        """
+        now = time.monotonic()
+        self._pending = {key: each for key, each in self._pending.items() if each.expires_at > now}
+        ticket = secrets.token_urlsafe(16)
+        self._pending[ticket] = _PendingQuestion(needed.digest, now + _ANSWER_TIMEOUT_SECONDS)
         form = types.ElicitRequestFormParams(message=needed.question, requested_schema=_FORM)
         return types.InputRequiredResult(
-            input_requests={_KEY: types.ElicitRequest(params=form)}, request_state=ticket
+            input_requests={_FIELD: types.ElicitRequest(params=form)}, request_state=ticket
         )
 
-    async def _ask_ourselves(self, question: str) -> bool | None:
-        programs, call = self._environment.programs, CallContext()
+    async def _prompt_locally(self, question: str) -> bool | None:
+        programs = self._environment.programs
+        call = CallContext()
         # Under stdio the terminal is the client's, and a prompt there would garble it and steal its keys.
-        is_ours = self._environment.settings.transport != "stdio"
+        owns_terminal = self._environment.settings.transport != "stdio"
         try:
-            async with self._one_question_at_a_time:
+            async with self._prompt_lock:
                 return await asyncio.to_thread(
-                    prompt_for_approval, question, programs, call, may_use_terminal=is_ours
+                    prompt_for_approval, question, programs, call, may_use_terminal=owns_terminal
                 )
         finally:
             call.cancel()
 
 
+def _can_show_forms(capabilities: types.ClientCapabilities | None) -> bool:
+    if capabilities is None or capabilities.elicitation is None:
+        return False
+    # A client that names neither mode is from before there were two, and shows forms.
+    return capabilities.elicitation.form is not None or capabilities.elicitation.url is None
+
+
 def _is_yes(reply: object) -> bool:
     if not isinstance(reply, types.ElicitResult) or reply.action != "accept":
         return False
-    return (reply.content or {}).get(_KEY) is True
+    return (reply.content or {}).get(_FIELD) is True

@@ -1,4 +1,4 @@
-"""Serving over streamable HTTP or SSE, behind a bearer token and checks of Host and Origin."""
+"""The streamable HTTP and SSE transports, behind a bearer token and checks of Host and Origin."""
 
 import hmac
 import ipaddress
@@ -22,43 +22,52 @@ from macwright.core.files import write_private
 from macwright.core.settings import Settings
 from macwright.server.adapter import make_server
 
-_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
 
 def serve_http(app: App) -> None:
+    """Serve on the host and port in the settings, until a signal stops the process."""
     settings = app.environment.settings
     token_file = app.environment.folders.state / "token"
-    token = settings.token or _stored_token(token_file)
-    server, security = make_server(app), _security(settings)
+    token = settings.token or _load_or_create_token(token_file)
+    server = make_server(app)
+    security = _security_settings(settings)
     if settings.transport == "sse":
-        path, inner = "/sse", _sse_app(server)
+        path = "/sse"
+        mcp_app = _sse_app(server)
     else:
-        path, inner = "/mcp", server.streamable_http_app(transport_security=security)
+        path = "/mcp"
+        mcp_app = server.streamable_http_app(transport_security=security)
 
     with _listen(settings) as listener:
-        notices = [f"Serving MCP at http://{_in_url(settings.host)}:{listener.getsockname()[1]}{path}"]
+        address, port, *_ = listener.getsockname()
+        notices = [f"Serving MCP at http://{_url_host(settings.host)}:{port}{path}"]
         if not settings.token:
-            # Logs are shared more freely than a terminal is.
-            notices.append(
-                f"The bearer token is in {token_file}" + (f": {token}" if sys.stderr.isatty() else "")
-            )
-        if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
+            notices.append(_token_notice(token, token_file))
+        if not ipaddress.ip_address(address).is_loopback:
             notices.append("This address is reachable from other computers, and HTTP is not encrypted.")
         sys.stderr.write("\n".join(notices) + "\n")
-        guarded = _guard(inner, token, TransportSecurityMiddleware(security))
+        guarded_app = _with_access_checks(mcp_app, token, TransportSecurityMiddleware(security))
         config = uvicorn.Config(
-            guarded, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=1
+            guarded_app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=1
         )
         uvicorn.Server(config).run([listener])
 
 
-def _stored_token(path: Path) -> str:
-    """Kept between runs, so that a client set up once goes on working."""
-    stored = path.read_text(encoding="utf-8-sig", errors="ignore").strip() if path.exists() else ""
-    if not stored:
-        stored = secrets.token_urlsafe(32)
-        write_private(path, f"{stored}\n".encode())
-    return stored
+def _token_notice(token: str, token_file: Path) -> str:
+    """Say where the token is. Only a terminal is shown the token itself, because logs get shared."""
+    if sys.stderr.isatty():
+        return f"The bearer token is in {token_file}: {token}"
+    return f"The bearer token is in {token_file}"
+
+
+def _load_or_create_token(path: Path) -> str:
+    """Return the saved token, or make and save one, so that a client set up once goes on working."""
+    token = path.read_text(encoding="utf-8-sig", errors="ignore").strip() if path.exists() else ""
+    if not token:
+        token = secrets.token_urlsafe(32)
+        write_private(path, f"{token}\n".encode())
+    return token
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -70,36 +79,47 @@ def _listen(settings: Settings) -> socket.socket:
         raise ToolError("invalid_settings", cause, "Choose another `--port` or `--host`.") from None
 
 
-def _in_url(host: str) -> str:
+def _url_host(host: str) -> str:
+    """Write a host as a URL does, with an IPv6 address in brackets."""
     return f"[{host.strip('[]')}]" if ":" in host else host
 
 
-def _security(settings: Settings) -> TransportSecuritySettings:
-    hosts = [*_LOOPBACK, _in_url(settings.host), *settings.allowed_hosts]
+def _security_settings(settings: Settings) -> TransportSecuritySettings:
+    hosts = [*_LOOPBACK_HOSTS, _url_host(settings.host), *settings.allowed_hosts]
+    loopback_origins = [f"http://{host}:*" for host in _LOOPBACK_HOSTS]
     return TransportSecuritySettings(
         allowed_hosts=[pattern for host in hosts for pattern in (host, f"{host}:*")],
-        allowed_origins=[*(f"http://{host}:*" for host in _LOOPBACK), *settings.allowed_origins],
+        allowed_origins=[*loopback_origins, *settings.allowed_origins],
     )
 
 
-def _guard(inner: ASGIApp, token: str, checks: TransportSecurityMiddleware) -> ASGIApp:
-    async def refusal(request: Request) -> Response | None:
-        if foreign := await checks.validate_request(request):
-            return foreign
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and hmac.compare_digest(
-            given.strip().encode("latin-1"), token.encode()
-        ):
+def _with_access_checks(inner: ASGIApp, token: str, security: TransportSecurityMiddleware) -> ASGIApp:
+    """Wrap an app, so that it sees only requests with an allowed Host and Origin, and the token."""
+
+    async def refusal_for(request: Request) -> Response | None:
+        if wrong_host_or_origin := await security.validate_request(request):
+            return wrong_host_or_origin
+        if _has_bearer_token(request, token):
             return None
         return PlainTextResponse(
             "Send the header `Authorization: Bearer TOKEN`.", 401, {"WWW-Authenticate": "Bearer"}
         )
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        respond = None if scope["type"] == "lifespan" else await refusal(Request(scope))
-        await (respond or inner)(scope, receive, send)
+        refusal = None
+        if scope["type"] != "lifespan":
+            refusal = await refusal_for(Request(scope))
+        if refusal is None:
+            await inner(scope, receive, send)
+        else:
+            await refusal(scope, receive, send)
 
     return guarded
+
+
+def _has_bearer_token(request: Request, token: str) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode("latin-1"), token.encode())
 
 
 def _sse_app(server: Server[Any]) -> ASGIApp:

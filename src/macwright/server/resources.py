@@ -1,4 +1,4 @@
-"""The toolsets' resources, over MCP."""
+"""The handlers for MCP's `resources/list` and `resources/read`."""
 
 import asyncio
 
@@ -8,24 +8,29 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.registry import Registry
 
-_JSON = "application/json"
+_JSON_MIME_TYPE = "application/json"
 
 
-class Resources:
+class ResourceHandlers:
+    """Serves the resources that the toolsets declare, each as a JSON document."""
+
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
 
     async def list(self, _context: object, _params: object) -> types.ListResourcesResult:
         try:
-            offered = self._registry.resources()
+            resources = self._registry.resources()
         except ToolError as error:
             raise _as_protocol_error(error) from None
         return types.ListResourcesResult(
             resources=[
                 types.Resource(
-                    uri=one.uri, name=one.name, description=one.reader.description, mime_type=_JSON
+                    uri=resource.uri,
+                    name=resource.name,
+                    description=resource.reader.description,
+                    mime_type=_JSON_MIME_TYPE,
                 )
-                for one in offered
+                for resource in resources
             ]
         )
 
@@ -42,12 +47,13 @@ class Resources:
         texts = result.blocks or (result.text,)
         return types.ReadResourceResult(
             contents=[
-                types.TextResourceContents(uri=params.uri, mime_type=_JSON, text=text) for text in texts
+                types.TextResourceContents(uri=params.uri, mime_type=_JSON_MIME_TYPE, text=text)
+                for text in texts
             ]
         )
 
 
 def _as_protocol_error(error: ToolError) -> MCPError:
-    """Unlike a tool, a resource has no result that can carry a failure."""
+    """Convert to a JSON-RPC error. Unlike a tool, a resource has no result that can carry a failure."""
     code = types.INVALID_PARAMS if error.code == "not_found" else types.INTERNAL_ERROR
     return MCPError(code, str(error), error.as_result())

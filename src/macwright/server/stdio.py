@@ -1,17 +1,15 @@
-"""Serving one client on stdin and stdout."""
-
-import threading
-from concurrent.futures import Future
+"""The stdio transport, which serves one client on stdin and stdout."""
 
 import anyio
 from mcp.server.stdio import stdio_server
 
 from macwright.app import App
+from macwright.core.threads import run_in_daemon_thread
 from macwright.server.adapter import make_server
 
 
 def serve_stdio(app: App) -> None:
-    ended: Future[None] = Future()
+    """Serve until the client closes stdin or goes away."""
 
     async def serve() -> None:
         server = make_server(app)
@@ -19,14 +17,14 @@ def serve_stdio(app: App) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    def run() -> None:
+    def run_event_loop() -> None:
         try:
-            ended.set_result(anyio.run(serve))
+            anyio.run(serve)
         except* BrokenPipeError:
-            ended.set_result(None)
+            pass  # The client has gone away.
         except* BaseException as failure:
-            ended.set_exception(failure)
+            # Only an Exception reaches the main thread, which would otherwise wait for ever.
+            raise RuntimeError("The stdio server stopped unexpectedly.") from failure
 
     # A read from stdin cannot be cancelled, so the main thread stays free to act on a signal.
-    threading.Thread(target=run, name="stdio", daemon=True).start()
-    ended.result()
+    run_in_daemon_thread(run_event_loop, "stdio").result()
