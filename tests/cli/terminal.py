@@ -12,6 +12,8 @@ from tests.support import MACWRIGHT, eventually
 
 
 class Terminal:
+    """The user's side of a pseudo-terminal: it types keys, and collects what the command prints."""
+
     def __init__(self, descriptor, process):
         self._descriptor = descriptor
         self._output = b""
@@ -22,9 +24,10 @@ class Terminal:
 
     def screen(self):
         with suppress(OSError):  # Once the program has ended.
-            while select.select([self._descriptor], [], [], 0)[0] and (
-                more := os.read(self._descriptor, 65536)
-            ):
+            while select.select([self._descriptor], [], [], 0)[0]:
+                more = os.read(self._descriptor, 65536)
+                if not more:
+                    break
                 self._output += more
         return self._output.decode(errors="replace")
 
@@ -34,18 +37,20 @@ class Terminal:
 
 @contextmanager
 def on_terminal(*arguments, environment=os.environ):
-    ours, theirs = pty.openpty()
+    user_side, command_side = pty.openpty()
     process = subprocess.Popen(
         [MACWRIGHT, *map(str, arguments)],
         env={**environment, "TERM": "xterm-256color"},
         start_new_session=True,
         preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
-        **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
+        stdin=command_side,
+        stdout=command_side,
+        stderr=command_side,
     )
-    os.close(theirs)
+    os.close(command_side)
     try:
-        yield Terminal(ours, process)
+        yield Terminal(user_side, process)
     finally:
         process.kill()
-        os.close(ours)
+        os.close(user_side)
         process.wait()

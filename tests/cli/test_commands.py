@@ -1,3 +1,5 @@
+"""The general commands, and how Messages is shown on a terminal."""
+
 import json
 import subprocess
 import sys
@@ -5,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.in_process import invoke
 from tests.cli.terminal import on_terminal
 from tests.support import ANN, at, texts
 
@@ -13,15 +16,13 @@ SEND = json.dumps({"chat": "Maya", "body": "hello", "confirm": True})
 
 def test_the_demo_tour_runs_and_leaves_nothing_behind(run, home):
     tour = run("demo").stdout
-    assert all(
-        words in tour
-        for words in ("Door code is 4417", "image/jpeg", '"confirmed"', "duplicate_send", "OTHER ok")
-    )
+    for words in ("Door code is 4417", "image/jpeg", '"confirmed"', "duplicate_send", "OTHER ok"):
+        assert words in tour
     assert list(home.iterdir()) == []
 
 
-def test_sample_data_is_never_a_fallback(run):
-    assert "no Messages database" in run("messages", "chats", status=1).stderr
+def test_sample_data_is_never_a_fallback():
+    assert "no Messages database" in invoke("messages", "chats", status=1).stderr
 
 
 def test_help_imports_nothing_heavy():
@@ -30,11 +31,11 @@ def test_help_imports_nothing_heavy():
     assert not {"pydantic", "mcp", "rich", "sqlite3"} & set(loaded.split())
 
 
-def test_tools_lists_them_or_prints_one_schema(run):
-    assert "messages_send" in run("tools", "--demo").stdout
-    assert json.loads(run("tools", "messages_get", "--demo").stdout)["inputSchema"]["required"] == [
-        "message_id"
-    ]
+def test_tools_lists_them_or_prints_the_schemas_of_one():
+    assert "messages_send" in invoke("tools", "--demo").stdout
+    described = json.loads(invoke("tools", "messages_get", "--demo").stdout)
+    assert described["inputSchema"]["required"] == ["message_id"]
+    assert "resultSchema" in described
 
 
 @pytest.mark.parametrize(
@@ -48,17 +49,17 @@ def test_call_takes_json_as_an_argument_or_on_stdin(run, given, stdin):
 @pytest.mark.parametrize(
     "given", ["{query: 1}", "[]", '{"query": "\\ud800"}', pytest.param("[" * 100_000, id="deep")]
 )
-def test_call_reports_bad_json_as_json(run, given):
-    assert (
-        json.loads(run("call", "messages_search", "--demo", stdin=given, status=1).stdout)["code"]
-        == "invalid_argument"
-    )
+def test_call_reports_bad_json_as_json(given):
+    error = json.loads(invoke("call", "messages_search", "--demo", stdin=given, status=1).stdout)
+    assert error["code"] == "invalid_argument"
 
 
-def test_call_saves_a_picture_privately(run):
-    found = json.loads(run("messages", "search", "view from", "--demo", "--json").stdout)
+def test_call_saves_a_picture_privately():
+    found = json.loads(invoke("messages", "search", "view from", "--demo", "--json").stdout)
     arguments = json.dumps({"attachment_id": found["messages"][0]["attachments"][0]["id"]})
-    picture = Path(json.loads(run("call", "messages_get_attachment", arguments, "--demo").stdout)["picture"])
+    picture = Path(
+        json.loads(invoke("call", "messages_get_attachment", arguments, "--demo").stdout)["picture"]
+    )
     assert (picture.read_bytes()[:2], picture.stat().st_mode & 0o777) == (b"\xff\xd8", 0o600)
 
 
@@ -72,22 +73,18 @@ def test_a_send_asks_on_the_terminal(keys, shown):
 
 
 def test_a_yes_cannot_be_piped_in(run):
-    ended = run("call", "messages_send", SEND, "--demo", stdin="y\n", status=1)
-    assert json.loads(ended.stdout)["code"] == "needs_approval"
+    result = run("call", "messages_send", SEND, "--demo", stdin="y\n", status=1)
+    assert json.loads(result.stdout)["code"] == "needs_approval"
 
 
-def test_the_journal_shows_what_was_tried(run, chats):
-    assert "Nothing has been recorded" in run("journal").stdout
+def test_the_journal_shows_what_was_tried(chats):
+    assert "Nothing has been recorded" in invoke("journal").stdout
     arguments = json.dumps({"chat": ANN, "body": "private"})
-    run("call", "messages_send", arguments, "--db", chats.path)
-    shown = run("journal").stdout
-    assert ("messages_send  previewed" in shown, "private" in shown) == (True, False)
-    assert len(json.loads(run("journal", "--json").stdout)["entries"]) == 1
-
-
-def test_doctor_fails_when_a_toolset_is_not_ready(run, home):
-    assert "messages: ready" in run("doctor", "--demo").stdout
-    assert "messages: not ready" in run("doctor", "--db", home / "absent", status=1).stdout
+    invoke("call", "messages_send", arguments, "--db", chats.path)
+    shown = invoke("journal").stdout
+    assert "messages_send  previewed" in shown
+    assert "private" not in shown
+    assert len(json.loads(invoke("journal", "--json").stdout)["entries"]) == 1
 
 
 @pytest.mark.parametrize(
@@ -99,18 +96,17 @@ def test_doctor_fails_when_a_toolset_is_not_ready(run, home):
     ],
 )
 def test_a_bad_flag_is_explained_on_stderr(run, flag, value, words):
-    ended = run("serve", flag, value, status=1)
-    assert (words in ended.stderr, ended.stdout) == (True, "")
+    result = run("serve", flag, value, status=1)
+    assert words in result.stderr
+    assert result.stdout == ""
 
 
-def test_chats_and_a_conversation_read_well(run):
-    assert "Can you pick me up at 6 on Friday?" in run("messages", "chats", "--unread", "--demo").stdout
-    shown = run("messages", "read", "tahoe", "--demo").stdout
-    assert all(
-        words in shown
-        for words in ("it read: Door code is 4471", "Leave Friday night: Sam Okafor, Me", "was unsent")
-    )
-    assert "Sam Whitfield (chat" in run("messages", "read", "sam", "--demo", status=1).stderr
+def test_chats_and_a_conversation_read_well():
+    assert "Can you pick me up at 6 on Friday?" in invoke("messages", "chats", "--unread", "--demo").stdout
+    shown = invoke("messages", "read", "tahoe", "--demo").stdout
+    for words in ("it read: Door code is 4471", "Leave Friday night: Sam Okafor, Me", "was unsent"):
+        assert words in shown
+    assert "Sam Whitfield (chat" in invoke("messages", "read", "sam", "--demo", status=1).stderr
 
 
 @pytest.mark.parametrize("command", [["chats"], ["read", "1"], ["read", "1", "--json"], ["search", "bold"]])

@@ -1,1 +1,1 @@
-"""The terminal door. Commands import their work on first use, which keeps `--help` quick."""
+"""The command-line front end. A command imports what it needs when it runs, which keeps `--help` quick."""

@@ -1,4 +1,4 @@
-"""`tools` and `call`."""
+"""The commands `tools` and `call`, which give a shell the same tools as an MCP client."""
 
 import os
 import sys
@@ -22,8 +22,8 @@ def tools(name: str | None, as_json: bool, **flags: Any) -> None:
     from macwright.cli.views.reports import show_tools
     from macwright.core.result_schema import result_schema
 
-    with open_runner(flags) as session:
-        registry = session.app.registry
+    with open_runner(flags) as runner:
+        registry = runner.app.registry
         if name:
             tool = registry.find(name)
             show_json({**tool.describe(), "resultSchema": result_schema(tool)})
@@ -48,10 +48,10 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
     from macwright.core.folders import Folders
     from macwright.core.pictures import save_picture
 
-    click.get_current_context().meta["json"] = True
-    given = read_arguments(arguments)
-    with open_runner(flags) as session:
-        result = session.run(tool, given)
+    click.get_current_context().meta["json"] = True  # So that an error is printed as JSON too.
+    parsed = read_arguments(arguments)
+    with open_runner(flags) as runner:
+        result = runner.run(tool, parsed)
     if result.picture and isinstance(result.data, dict):
         path = save_picture(result.picture, Folders.find(os.environ).cache / "pictures")
         show_json({**result.data, "picture": str(path)})
@@ -60,12 +60,16 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
 
 
 def read_arguments(given: str | None) -> dict[str, Any]:
+    """Parse a JSON object from the command line, or from stdin if `given` is None or `-`."""
     import json
 
     from macwright.core.errors import ToolError
     from macwright.core.text import decode_saved_text
 
-    raw = _read_stdin(wait=given == "-") if given in (None, "-") else os.fsencode(given or "")
+    if given is None or given == "-":
+        raw = _read_stdin(even_from_terminal=given == "-")
+    else:
+        raw = os.fsencode(given)
     remedy = """Write one object, such as '{"query": "dinner"}'."""
     if len(raw) > _MAX_ARGUMENT_BYTES:
         raise ToolError("too_large", "The arguments are over 4 MB.", remedy)
@@ -79,7 +83,7 @@ def read_arguments(given: str | None) -> dict[str, Any]:
     return arguments
 
 
-def _read_stdin(*, wait: bool) -> bytes:
-    if sys.stdin is None or (sys.stdin.isatty() and not wait):
+def _read_stdin(*, even_from_terminal: bool) -> bytes:
+    if sys.stdin is None or (sys.stdin.isatty() and not even_from_terminal):
         return b""
     return sys.stdin.buffer.read(_MAX_ARGUMENT_BYTES + 1)

@@ -1,4 +1,4 @@
-"""`install`."""
+"""The command `install`, which registers the server with an MCP client."""
 
 import os
 import shlex
@@ -14,6 +14,7 @@ from macwright.core.files import expand_home
 
 if TYPE_CHECKING:
     from macwright.install.clients import McpClientConfig
+    from macwright.install.registration import ConfigChange
     from macwright.macos.permissions import Permission
     from macwright.macos.process import ProcessRunner
 
@@ -24,8 +25,8 @@ _PATH_OPTIONS = {"local_kb_path": "--local-kb-path", "fleet": "--config", "messa
 @click.command()
 @click.argument("name", metavar="CLIENT", type=click.Choice(CLIENTS, case_sensitive=False))
 @click.option("--print", "only_print", is_flag=True, help="Show the entry, and change nothing.")
-@click.option("--remove", is_flag=True, help="Take the entry out.")
-@click.option("--file", type=click.Path(dir_okay=False), help="Another file than the user's own.")
+@click.option("--remove", is_flag=True, help="Remove the entry.")
+@click.option("--file", type=click.Path(dir_okay=False), help="Edit this file instead of the client's own.")
 @options.selection
 def install(name: str, only_print: bool, remove: bool, file: str | None, **flags: Any) -> None:
     """Register the server with claude-desktop, claude-code, cursor, vscode, codex or gemini.
@@ -35,65 +36,105 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     """
     from dataclasses import replace
 
-    from macwright.app import open_app
-    from macwright.install import config_edit, registration
     from macwright.install.clients import known_clients
 
     if only_print and remove:
         raise click.UsageError("Give either --print or --remove.")
     client = known_clients(Path.home(), os.environ)[name]
-    client = replace(client, file=expand_home(file).absolute()) if file else client
+    if file:
+        client = replace(client, file=expand_home(file).absolute())
     if remove:
-        change = registration.unregister(client)
-        click.echo(f"{'Removed from' if change.was_made else 'It was not in'} {client.file}.")
+        _remove_entry(client)
     else:
-        earlier = None if only_print else registration.registered(client)
-        entry = registration.new_entry(client, _serve_options(flags), earlier)
-        # As the client will start it, so that a wrong option fails here, in plain sight.
-        flags = serve.make_context("serve", list(map(str, entry["args"][1:])), resilient_parsing=True).params
-        with open_app(flags, demo=flags["demo"]) as app:
-            needed = [] if flags["demo"] else app.permissions
-            programs = app.environment.programs
-        if only_print:
-            click.echo(f"For {client.file}:", err=True)
-            click.echo(config_edit.with_entry("", client, entry), nl=False)
-            return
-        change = registration.register(client, entry)
-        click.echo(f"{'Registered' if change.was_made else 'Already registered'} in {client.file}:")
-        click.echo(f"  {shlex.join([entry['command'], *map(str, entry['args'])])}")
-    if change.backup:
-        click.echo(f"The file as it was is in {change.backup}.")
-    if not remove:
-        _guide(client, needed, programs)
+        _add_entry(client, _serve_options(flags), only_print=only_print)
+
+
+def _remove_entry(client: "McpClientConfig") -> None:
+    from macwright.install import registration
+
+    change = registration.unregister(client)
+    if change.was_made:
+        click.echo(f"Removed from {client.file}.")
+    else:
+        click.echo(f"It was not in {client.file}.")
+    _show_backup(change)
+
+
+def _add_entry(client: "McpClientConfig", serve_options: list[str], *, only_print: bool) -> None:
+    from macwright.app import open_app
+    from macwright.install import config_edit, registration
+
+    existing = None if only_print else registration.read_entry(client)
+    entry = registration.new_entry(client, serve_options, existing)
+    arguments = [str(argument) for argument in entry["args"]]
+    # Start the app as the client will, so that a wrong option fails here and not in the client's log.
+    flags = serve.make_context("serve", arguments[1:], resilient_parsing=True).params
+    with open_app(flags, demo=flags["demo"]) as app:
+        needed = [] if flags["demo"] else app.permissions
+        programs = app.environment.programs
+    if only_print:
+        click.echo(f"For {client.file}:", err=True)
+        click.echo(config_edit.with_entry("", client, entry), nl=False)
+        return
+
+    change = registration.register(client, entry)
+    if change.was_made:
+        click.echo(f"Registered in {client.file}:")
+    else:
+        click.echo(f"Already registered in {client.file}:")
+    click.echo(f"  {shlex.join([entry['command'], *arguments])}")
+    _show_backup(change)
+    _show_next_steps(client, needed, programs)
 
 
 def _serve_options(flags: dict[str, Any]) -> list[str]:
-    given = [f"--{name.replace('_', '-')}" for name in ("read_only", "demo") if flags[name]]
-    for name in (name for name in ("toolsets", "compat") if flags[name] is not None):
-        given += [f"--{name}", flags[name]]
-    for name in (name for name in _PATH_OPTIONS if flags[name]):
-        given += [_PATH_OPTIONS[name], str(expand_home(flags[name]).absolute())]
-    return given
+    """Turn parsed flags back into options. Paths become absolute, since a client may start anywhere."""
+    words = []
+    if flags["read_only"]:
+        words.append("--read-only")
+    if flags["demo"]:
+        words.append("--demo")
+    for name in ("toolsets", "compat"):
+        if flags[name] is not None:
+            words += [f"--{name}", flags[name]]
+    for name, option in _PATH_OPTIONS.items():
+        if flags[name]:
+            words += [option, str(expand_home(flags[name]).absolute())]
+    return words
 
 
-def _guide(client: "McpClientConfig", needed: "list[Permission]", programs: "ProcessRunner") -> None:
-    from macwright.macos import permissions
+def _show_backup(change: "ConfigChange") -> None:
+    if change.backup:
+        click.echo(f"A backup of the file is in {change.backup}.")
 
-    host = client.host_app or f"the terminal that runs {client.title}"
+
+def _show_next_steps(
+    client: "McpClientConfig", needed: "list[Permission]", programs: "ProcessRunner"
+) -> None:
+    app_to_restart = client.title
     if needed:
+        host = client.host_app or f"the terminal that runs {client.title}"
+        app_to_restart = host
         click.echo(f"\nOn a Mac, {host} needs these, in System Settings > Privacy & Security:")
-    for permission in needed:
-        click.echo(f"  {permission.name:18}{permission.purpose}.")
-    panes = [each for each in needed if each != permissions.AUTOMATION]
-    if panes and programs.has("open") and sys.stdin.isatty():
-        click.echo("\nIf macOS offers to quit and reopen the app, choose Later.")
-        for permission in panes:
-            if click.confirm(f"Open the {permission.name} pane?", default=True):
-                permissions.open_pane(permission, programs)
-    elif panes:
-        click.echo(f"`macwright doctor --open {panes[0].slug}` opens a pane.")
+        for permission in needed:
+            click.echo(f"  {permission.name:18}{permission.purpose}.")
+        _offer_to_open_settings(needed, programs)
     if variables := sorted(name for name in os.environ if name.startswith("MACWRIGHT_")):
         click.echo(f"\n{client.title} may not see {', '.join(variables)}. Prefer config.toml.")
-    click.echo(
-        f"\nThen quit and reopen {host if needed else client.title}, once, and ask it to call `doctor`."
-    )
+    click.echo(f"\nThen quit and reopen {app_to_restart}, once, and ask it to call `doctor`.")
+
+
+def _offer_to_open_settings(needed: "list[Permission]", programs: "ProcessRunner") -> None:
+    from macwright.macos.permissions import AUTOMATION, open_settings_pane
+
+    # Automation cannot be granted ahead of time: macOS asks for each app on first use.
+    grantable = [permission for permission in needed if permission != AUTOMATION]
+    if not grantable:
+        return
+    if not (programs.has("open") and sys.stdin.isatty()):
+        click.echo(f"`macwright doctor --open {grantable[0].slug}` opens a pane.")
+        return
+    click.echo("\nIf macOS offers to quit and reopen the app, choose Later.")
+    for permission in grantable:
+        if click.confirm(f"Open the {permission.name} pane?", default=True):
+            open_settings_pane(permission, programs)

@@ -11,7 +11,9 @@ from macwright.cli import agent, calls, classic, completion, install, messages, 
 from macwright.core.version import __version__
 
 
-class _Commands(click.Group):
+class _ErrorReportingGroup(click.Group):
+    """The root group. It prints a command's expected errors as a cause and a remedy, with no traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -24,13 +26,12 @@ class _Commands(click.Group):
                 raise
             from macwright.cli.output import show_error
 
-            show_error(
-                error if isinstance(error, ToolError) else file_error(error), ctx.meta.get("json", False)
-            )
+            tool_error = error if isinstance(error, ToolError) else file_error(error)
+            show_error(tool_error, as_json=ctx.meta.get("json", False))
             ctx.exit(1)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_ErrorReportingGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="macwright")
 def macwright() -> None:
     """Let an AI agent work a Mac. To see it on sample data, run `macwright demo`."""
@@ -58,10 +59,11 @@ for command in (
 
 
 def main() -> None:
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    """The entry point of the installed command."""
+    for signal_number in (signal.SIGTERM, signal.SIGHUP):
         # Unwinding cancels running calls, finishes their journal entries and removes private copies.
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+        if signal.getsignal(signal_number) is signal.SIG_DFL:
+            signal.signal(signal_number, lambda received, _frame: sys.exit(128 + received))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a locale that lacks a character.
     macwright(prog_name="macwright")

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""The options that several commands share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -9,6 +9,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def combine(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Return one decorator that adds all of these options, in this order."""
+
     def apply(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -23,9 +25,9 @@ def _remember_json(context: click.Context, _parameter: click.Parameter, value: b
 
 
 as_json = click.option("--json", "as_json", is_flag=True, callback=_remember_json, help="Print JSON.")
-demo = click.option("--demo", is_flag=True, help="Use sample data and stand-ins. Nothing real is touched.")
-library = click.option("--local-kb-path", metavar="FOLDER", help="Your own recipes and tips.")
-fleet = click.option("--config", "fleet", metavar="FLEET.json", help="The Classic Macs to work with.")
+demo = click.option("--demo", is_flag=True, help="Use sample data and fake apps. Nothing real is touched.")
+library = click.option("--local-kb-path", metavar="FOLDER", help="The folder of your own recipes and tips.")
+fleet = click.option("--config", "fleet", metavar="FLEET.json", help="The file that lists your Classic Macs.")
 source = combine(
     click.option(
         "--db", "messages_db", metavar="PATH", help="A chat.db, an sms.db or an iPhone backup folder."
@@ -33,12 +35,12 @@ source = combine(
     demo,
 )
 selection = combine(
-    click.option("--toolsets", metavar="A,B", help="Only these toolsets."),
+    click.option("--toolsets", metavar="A,B", help="Turn on only these toolsets."),
     click.option("--read-only", is_flag=True, default=None, help="Refuse every call that changes something."),
     click.option(
         "--compat",
         metavar="PROFILE",
-        help="Another server's tools instead: macos-automator, apple-messages, wechat-mcp or classic-mac.",
+        help="Serve another server's tools: macos-automator, apple-messages, wechat-mcp or classic-mac.",
     ),
     library,
     fleet,

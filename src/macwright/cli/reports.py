@@ -1,8 +1,6 @@
-"""`doctor`, `selftest` and `journal`."""
+"""The commands `doctor`, `selftest` and `journal`."""
 
 import os
-import shutil
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,49 +9,41 @@ import click
 from macwright.cli import options
 from macwright.core.files import expand_home, write_private
 
-PANES = ("full-disk-access", "accessibility", "screen-recording", "automation")
+PERMISSION_SLUGS = ("full-disk-access", "accessibility", "screen-recording", "automation")
 
 
 @click.command()
 @options.as_json
 @options.source
 @options.fleet
-@click.option("--open", "pane", type=click.Choice(PANES, case_sensitive=False), help="Open a settings pane.")
-def doctor(as_json: bool, pane: str | None, **flags: Any) -> None:
-    """Check what is ready, and say how to mend what is not. It makes macOS ask for nothing."""
+@click.option(
+    "--open",
+    "permission_slug",
+    type=click.Choice(PERMISSION_SLUGS, case_sensitive=False),
+    help="Open this permission's pane in System Settings.",
+)
+def doctor(as_json: bool, permission_slug: str | None, **flags: Any) -> None:
+    """Check what is ready, and say how to fix what is not. It does not make macOS ask for a permission."""
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.reports import show_doctor
-    from macwright.macos.permissions import PERMISSIONS, open_pane
+    from macwright.core.doctor import doctor as doctor_tool
+    from macwright.install.doctor import registered_clients
+    from macwright.macos.permissions import PERMISSIONS, open_settings_pane
 
-    with open_runner(flags, native=True) as session:
-        if pane:
-            permission = next(each for each in PERMISSIONS if each.slug == pane)
-            open_pane(permission, session.app.environment.programs)
+    with open_runner(flags, native=True) as runner:
+        if permission_slug:
+            permission = next(each for each in PERMISSIONS if each.slug == permission_slug)
+            open_settings_pane(permission, runner.app.environment.programs)
             return
-        report = session.data("doctor") | {"clients": [] if flags["demo"] else _registered_clients()}
-    (show_json if as_json else show_doctor)(report)
-    click.get_current_context().exit(0 if report["ok"] else 1)
-
-
-def _registered_clients() -> list[dict[str, str]]:
-    from macwright.core.errors import ToolError
-    from macwright.install.clients import known_clients
-    from macwright.install.registration import registered
-
-    found = []
-    for name, client in known_clients(Path.home(), os.environ).items():
-        with suppress(ToolError, OSError):  # Another program's file is not ours to judge.
-            if entry := registered(client):
-                command = str(entry.get("command", ""))
-                is_gone = (
-                    command and "$" not in command and not shutil.which(command)
-                )  # Clients fill in `${…}`.
-                remedy = (
-                    {"remedy": f"Its command is gone. Run `macwright install {name}`."} if is_gone else {}
-                )
-                found.append({"name": client.title, "host_app": client.host_app or "its terminal", **remedy})
-    return found
+        report = runner.data(doctor_tool)
+    clients = [] if flags["demo"] else registered_clients(Path.home(), os.environ)
+    if as_json:
+        show_json({**report, "clients": clients})
+    else:
+        show_doctor(report, clients)
+    if not report["ok"]:
+        click.get_current_context().exit(1)
 
 
 @click.command()
@@ -62,37 +52,45 @@ def _registered_clients() -> list[dict[str, str]]:
 def selftest(output: str | None, as_json: bool) -> None:
     """Try what only a Mac can run, sending nothing and changing nothing of yours.
 
-    It opens a small window and types into it, so keep your hands off for a minute. The report holds no
-    names, texts or paths, and is safe to paste into a bug.
+    It opens a small window and types into it, so leave the keyboard and mouse alone for a minute. The
+    report holds no names, texts or paths, and is safe to paste into a bug report.
     """
     from macwright.cli.output import show_json
     from macwright.cli.views.reports import show_check
     from macwright.core.folders import Folders
     from macwright.selftest import report, runner
 
-    if output:
-        expand_home(output).absolute().touch()  # Better to fail now than after the checks.
-    outcomes = []
-    for outcome in runner.run_checks():
-        outcomes.append(outcome)
-        show_check(outcome.name, outcome.status, outcome.detail)
-    page = report.as_markdown(outcomes)
-    if output:
-        (path := expand_home(output).absolute()).write_text(page, encoding="utf-8")
+    path = expand_home(output).absolute() if output else None
+    if path:
+        path.touch()  # Better to fail now than after the checks.
+    results = []
+    for result in runner.run_checks():
+        results.append(result)
+        show_check(result.name, result.status, result.detail)
+    markdown = report.as_markdown(results)
+    if path:
+        path.write_text(markdown, encoding="utf-8")
     else:
-        path = write_private(Folders.find(os.environ).cache / "selftest.md", page.encode())
-    has_failed = any(each.status == "failed" for each in outcomes)
+        path = write_private(Folders.find(os.environ).cache / "selftest.md", markdown.encode())
+    has_failed = any(result.status == "failed" for result in results)
     if as_json:
-        show_json(
-            {"ok": not has_failed, "checks": [each._asdict() for each in outcomes], "report": str(path)}
-        )
+        checks = [result._asdict() for result in results]
+        show_json({"ok": not has_failed, "checks": checks, "report": str(path)})
     else:
-        click.echo(f"\n{report.tally(outcomes)}. The report is in {path}")
-    click.get_current_context().exit(int(has_failed))
+        click.echo(f"\n{report.summary(results)}. The report is in {path}")
+    if has_failed:
+        click.get_current_context().exit(1)
 
 
 @click.command()
-@click.option("-n", "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True, help="How many.")
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(1, 10**9),
+    default=20,
+    show_default=True,
+    help="How many entries to show.",
+)
 @options.as_json
 def journal(limit: int, as_json: bool) -> None:
     """Show the latest calls that changed something, or tried to."""
@@ -103,9 +101,9 @@ def journal(limit: int, as_json: bool) -> None:
     from macwright.core.folders import Folders
     from macwright.core.journal import Journal
 
-    record = Journal(Folders.find(os.environ).state)
-    entries = list(deque(record.entries(), limit))
+    call_journal = Journal(Folders.find(os.environ).state)
+    entries = list(deque(call_journal.entries(), maxlen=limit))
     if as_json:
         show_json({"entries": entries})
     else:
-        show_journal(entries, record.path)
+        show_journal(entries, call_journal.path)

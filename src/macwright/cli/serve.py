@@ -1,4 +1,4 @@
-"""`serve` and `demo`."""
+"""The commands `serve` and `demo`."""
 
 from typing import Any
 
@@ -9,15 +9,15 @@ from macwright.cli import options
 
 @click.command()
 @click.option("--transport", metavar="NAME", help="stdio (the default), streamable-http or sse.")
-@click.option("--host", metavar="ADDRESS", help="For HTTP. By default 127.0.0.1.")
-@click.option("--port", type=int, help="For HTTP. By default 8765; 0 picks a free one.")
+@click.option("--host", metavar="ADDRESS", help="The address for HTTP. By default 127.0.0.1.")
+@click.option("--port", type=int, help="The port for HTTP. By default 8765; 0 picks a free one.")
 @options.selection
 def serve(**flags: Any) -> None:
     """Run the MCP server."""
     import gc
     import logging
 
-    # What start-up allocates lives until exit, so looking through it for garbage would be time wasted.
+    # What start-up allocates lives until exit, so collecting garbage meanwhile would waste time.
     gc.disable()
     from macwright.app import open_app
 

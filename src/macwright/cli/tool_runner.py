@@ -30,13 +30,14 @@ class ToolRunner:
 
 @contextmanager
 def open_runner(flags: Mapping[str, Any], *, native: bool = False) -> Iterator[ToolRunner]:
+    """Start macwright with a command's flags. `native` is as for `open_app`."""
     with open_app(flags, demo=flags.get("demo", False), native=native) as app:
         yield ToolRunner(app)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on stderr, if that is a terminal. It appears only once there is progress to show."""
+    """Give a callback that draws a bar on stderr, if that is a terminal. Its first call makes the bar."""
     bar: rich.progress.Progress | None = None
 
     def show(done: float, total: float, doing: str) -> None:
@@ -52,4 +53,8 @@ def progress_bar() -> Iterator[Progress]:
         bar.update(bar.task_ids[0], completed=done, total=total)
 
     with ExitStack() as cleanup:
-        yield show if sys.stderr.isatty() else lambda _done, _total, _doing: None
+        yield show if sys.stderr.isatty() else _ignore_progress
+
+
+def _ignore_progress(_done: float, _total: float, _doing: str) -> None:
+    pass

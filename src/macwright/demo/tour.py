@@ -1,5 +1,6 @@
 """`macwright demo`: a real MCP client drives the real server, started on sample data."""
 
+import base64
 import json
 import sys
 from typing import Any, Protocol
@@ -12,60 +13,73 @@ from macwright.core.results import Json
 
 
 class TourDisplay(Protocol):
-    def remark(self, text: str) -> None: ...
+    """Shows the tour as it happens. A result is given as the JSON that came over MCP."""
 
-    def call(self, tool: str, arguments: Json) -> None: ...
+    def show_remark(self, text: str) -> None: ...
 
-    def question(self, text: str) -> None: ...
+    def show_call(self, tool: str, arguments: Json) -> None: ...
 
-    def result(self, tool: str, arguments: Json, result: Json) -> None: ...
+    def show_question(self, text: str) -> None: ...
+
+    def show_result(self, tool: str, arguments: Json, result: Json) -> None: ...
 
 
 def take_tour(view: TourDisplay) -> None:
     try:
-        anyio.run(_connect, view)
+        anyio.run(_run_tour, view)
     except* (ToolError, BrokenPipeError) as failures:
+        # The SDK's task groups wrap an error in groups, and the command line reports only a bare one.
         failure: BaseException = failures
         while isinstance(failure, BaseExceptionGroup):
             failure = failure.exceptions[0]
         raise failure from None
 
 
-async def _connect(view: TourDisplay) -> None:
+async def _run_tour(view: TourDisplay) -> None:
     async def approve(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:
-        view.question(params.message)
+        view.show_question(params.message)
         return types.ElicitResult(action="accept", content={"approve": True})
 
     server = StdioServerParameters(command=sys.executable, args=["-m", "macwright", "serve", "--demo"])
     async with Client(server, elicitation_callback=approve) as client:
         tools = (await client.list_tools()).tools
-        view.remark(
+        view.show_remark(
             f"An MCP client has started `macwright serve --demo`, which offers {len(tools)} tools.\n"
-            "The history is invented, and stand-ins play the apps, so nothing of yours is read or sent."
+            "The history is invented, and the apps are fakes, so nothing of yours is read or sent."
         )
-        for part in (_messages, _scripts, _desktop, _wechat, _classic):
-            await part(_Guide(client, view))
-    view.remark(
+        tour = _Tour(client, view)
+        await _tour_messages(tour)
+        await _tour_scripts(tour)
+        await _tour_desktop(tour)
+        await _tour_wechat(tour)
+        await _tour_classic(tour)
+    view.show_remark(
         "To look around: macwright messages read mom --demo\nTo check this computer: macwright doctor"
     )
 
 
-class _Guide:
+class _Tour:
+    """Makes the tour's calls, and shows each one."""
+
     def __init__(self, client: Client, view: TourDisplay) -> None:
         self._client = client
         self._view = view
 
-    async def show(self, remark: str, tool: str, expected_error: str | None = None, **arguments: Any) -> Json:
-        self._view.remark(remark)
-        self._view.call(tool, arguments)
+    async def step(
+        self, remark: str, tool: str, *, expected_error: str | None = None, **arguments: Any
+    ) -> Json:
+        """Show the remark, call the tool, and show and return its result. Raise if it is not as expected."""
+        self._view.show_remark(remark)
+        self._view.show_call(tool, arguments)
         result: Json = {}
         reply = await self._client.call_tool(tool, arguments)
         for block in reply.content:
             if isinstance(block, types.TextContent):
                 result |= reply.structured_content or json.loads(block.text)
             elif isinstance(block, types.ImageContent):
-                result["image"] = f"{block.mime_type}, {len(block.data) * 3 // 4000} KB"
-        self._view.result(tool, arguments, result)
+                kilobytes = len(base64.b64decode(block.data)) // 1000
+                result["image"] = f"{block.mime_type}, {kilobytes} KB"
+        self._view.show_result(tool, arguments, result)
         if result.get("code") != expected_error:
             raise ToolError(
                 "internal_error", f"The tour did not expect that from {tool}.", "Please report it."
@@ -73,15 +87,15 @@ class _Guide:
         return result
 
 
-async def _messages(guide: _Guide) -> None:
-    await guide.show(
+async def _tour_messages(tour: _Tour) -> None:
+    await tour.step(
         "Chats have names, and one person's iMessage and SMS are one chat.", "messages_list_chats"
     )
-    today = await guide.show("One call catches up across every chat.", "messages_search", after="24h")
-    found = await guide.show(
+    today = await tour.step("One call catches up across every chat.", "messages_search", after="24h")
+    found = await tour.step(
         "Search covers the whole history, in any script.", "messages_search", query="door CODE"
     )
-    await guide.show(
+    await tour.step(
         "Around that hit, tapbacks, votes and edits sit on the messages they belong to.",
         "messages_read_chat",
         around_id=found["messages"][0]["id"],
@@ -89,41 +103,48 @@ async def _messages(guide: _Guide) -> None:
     )
     files = (file for message in today["messages"] for file in message.get("attachments", ()))
     photo = next(file for file in files if file.get("mime_type") == "image/jpeg")
-    await guide.show(
+    await tour.step(
         "A picture reaches the model as an image.", "messages_get_attachment", attachment_id=photo["id"]
     )
     message: Json = {"body": "6 on Friday works", "confirm": True}
-    await guide.show("It never guesses who is meant.", "messages_send", "ambiguous", chat="Sam", **message)
-    await guide.show(
+    await tour.step(
+        "It never guesses who is meant.", "messages_send", expected_error="ambiguous", chat="Sam", **message
+    )
+    await tour.step(
         "A send asks first, then looks for proof in the database.", "messages_send", chat="Maya", **message
     )
-    await guide.show(
-        "An agent that repeats itself is stopped.", "messages_send", "duplicate_send", chat="Maya", **message
+    await tour.step(
+        "An agent that repeats itself is stopped.",
+        "messages_send",
+        expected_error="duplicate_send",
+        chat="Maya",
+        **message,
     )
 
 
-async def _scripts(guide: _Guide) -> None:
-    found = await guide.show(
+async def _tour_scripts(tour: _Tour) -> None:
+    found = await tour.step(
         "Recipes are found by everyday words, typos and all.",
         "get_scripting_tips",
         search_term="put lunch with Maya on my calender",
         limit=2,
     )
-    recipe, lunch = found["recipes"][0]["id"], {"title": 'Lunch at "Joe\'s"', "start_date": "tomorrow 12:30"}
-    await guide.show(
+    recipe = found["recipes"][0]["id"]
+    lunch = {"title": 'Lunch at "Joe\'s"', "start_date": "tomorrow 12:30"}
+    await tour.step(
         "Inputs are checked before anything runs.",
         "execute_script",
-        "invalid_argument",
+        expected_error="invalid_argument",
         kb_script_id=recipe,
         input_data={**lunch, "start_date": "01/02/2026"},
     )
-    await guide.show(
-        "They travel as data, and what was made is read back.",
+    await tour.step(
+        "Inputs are passed as data, and the new event is read back.",
         "execute_script",
         kb_script_id=recipe,
         input_data=lunch,
     )
-    await guide.show(
+    await tour.step(
         "For an app without a recipe, there is its dictionary.",
         "get_app_dictionary",
         app="Garden",
@@ -131,45 +152,43 @@ async def _scripts(guide: _Guide) -> None:
     )
 
 
-async def _desktop(guide: _Guide) -> None:
-    await guide.show(
-        "Any window is an outline, with a ref for each element.", "desktop_observe", app="WeChat"
-    )
-    await guide.show(
-        "An action reports what it was seen to change.", "desktop_click", text="contract", app="WeChat"
+async def _tour_desktop(tour: _Tour) -> None:
+    await tour.step("Any window is an outline, with a ref for each element.", "desktop_observe", app="WeChat")
+    await tour.step(
+        "An action reports the changes that were observed.", "desktop_click", text="contract", app="WeChat"
     )
 
 
-async def _wechat(guide: _Guide) -> None:
-    await guide.show(
+async def _tour_wechat(tour: _Tour) -> None:
+    await tour.step(
         "WeChat is read from its window. Pixels tell who spoke, and every “ok” survives.",
         "wechat_read_chat",
         chat_name="Weekend Hike",
         save_media=False,
     )
-    await guide.show(
-        "Of two chats with one name, neither is guessed at.",
+    await tour.step(
+        "If two chats have one name, it does not guess.",
         "wechat_send",
-        "ambiguous",
+        expected_error="ambiguous",
         chat_name="Li Wei",
         reply_message="Thursday works",
         confirm=True,
     )
 
 
-async def _classic(guide: _Guide) -> None:
-    await guide.show(
+async def _tour_classic(tour: _Tour) -> None:
+    await tour.step(
         "Classic Macs answer through shared folders. These two are simulated.", "classic_mac_list_targets"
     )
-    await guide.show(
+    await tour.step(
         "A clipboard comes back whole, even with the protocol's end marker in it.",
         "classic_mac_get_clipboard",
         target="quadra",
     )
-    await guide.show(
-        "What a Mac's agent would get wrong is refused.",
+    await tour.step(
+        "A request that this Mac's agent would get wrong is refused.",
         "classic_mac_key_press",
-        "unsupported",
+        expected_error="unsupported",
         target="quadra",
         key="s",
         modifiers="cmd",

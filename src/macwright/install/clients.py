@@ -1,44 +1,56 @@
-"""The clients that `macwright install` knows, and where each keeps its user's own servers."""
+"""The MCP clients that `macwright install` knows, and where each keeps its user's list of servers."""
 
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 
 @dataclass(frozen=True)
 class McpClientConfig:
+    """The location and format of one MCP client's configuration file."""
+
     title: str
     file: Path
     host_app: str | None = None
-    """Whose permissions the server gets. None for a client in a terminal, which has the terminal's."""
+    """The app whose permissions the server gets. None for a client that runs in a terminal."""
     section: str = "mcpServers"
-    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The top-level key that holds the servers."""
+    entry_defaults: Mapping[str, str | int] = field(default_factory=dict)
+    """Further keys for our entry. A value that the user has set is kept."""
     is_toml: bool = False
 
 
 def known_clients(home: Path, variables: Mapping[str, str]) -> dict[str, McpClientConfig]:
-    def folder(variable: str, usual: Path) -> Path:
-        return Path(variables.get(variable) or usual)
+    """Return the clients by the names that `macwright install` takes. `variables` is the environment."""
+
+    def folder(variable: str, default: Path) -> Path:
+        return Path(variables.get(variable) or default)
 
     is_mac = sys.platform == "darwin"
     support = home / "Library/Application Support" if is_mac else folder("XDG_CONFIG_HOME", home / ".config")
-    stdio = {"type": "stdio"}
     return {
-        "claude-desktop": McpClientConfig("Claude", support / "Claude/claude_desktop_config.json", "Claude"),
-        "claude-code": McpClientConfig(
-            "Claude Code", folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", extras=stdio
+        "claude-desktop": McpClientConfig(
+            "Claude", support / "Claude/claude_desktop_config.json", host_app="Claude"
         ),
-        "cursor": McpClientConfig("Cursor", home / ".cursor/mcp.json", "Cursor"),
+        "claude-code": McpClientConfig(
+            "Claude Code",
+            folder("CLAUDE_CONFIG_DIR", home) / ".claude.json",
+            entry_defaults={"type": "stdio"},
+        ),
+        "cursor": McpClientConfig("Cursor", home / ".cursor/mcp.json", host_app="Cursor"),
         "vscode": McpClientConfig(
-            "VS Code", support / "Code/User/mcp.json", "Visual Studio Code", "servers", stdio
+            "VS Code",
+            support / "Code/User/mcp.json",
+            host_app="Visual Studio Code",
+            section="servers",
+            entry_defaults={"type": "stdio"},
         ),
         "codex": McpClientConfig(
             "Codex",
             folder("CODEX_HOME", home / ".codex") / "config.toml",
             section="mcp_servers",
-            extras={"startup_timeout_sec": 30},  # Its own ten can be too few for a first start.
+            entry_defaults={"startup_timeout_sec": 30},  # Its default of 10 can be short for a first start.
             is_toml=True,
         ),
         "gemini": McpClientConfig("Gemini CLI", home / ".gemini/settings.json"),

@@ -11,8 +11,9 @@ from macwright.core.doctor import PermissionsReport, PermissionStatus
 from macwright.core.errors import ToolError
 from macwright.macos.process import ProcessRunner, require_program
 
-_PANES = "x-apple.systempreferences:com.apple.preference.security"
-_HOST_APPS = {
+_OPEN_TIMEOUT_SECONDS = 20
+_PRIVACY_SETTINGS_URL = "x-apple.systempreferences:com.apple.preference.security"
+_APP_NAMES_BY_BUNDLE_ID = {
     "com.anthropic.claudefordesktop": "Claude",
     "com.apple.Terminal": "Terminal",
     "com.googlecode.iterm2": "iTerm",
@@ -23,7 +24,7 @@ _HOST_APPS = {
 
 
 class Permission(NamedTuple):
-    """One pane of System Settings > Privacy & Security."""
+    """A privacy permission, which is one pane of System Settings > Privacy & Security."""
 
     name: str
     anchor: str
@@ -32,6 +33,7 @@ class Permission(NamedTuple):
 
     @property
     def slug(self) -> str:
+        """The name as `macwright doctor --open` takes it."""
         return self.name.lower().replace(" ", "-")
 
     def remedy(self, host: str) -> str:
@@ -42,7 +44,7 @@ class Permission(NamedTuple):
 
 
 PermissionCheck = Callable[[Permission], bool | None]
-"""Whether it is granted. None where that cannot be told."""
+"""Returns whether a permission is granted, or None if that is unknown."""
 
 FULL_DISK_ACCESS = Permission(
     "Full Disk Access", "Privacy_AllFiles", "Reading apps' own data, such as Messages and Contacts"
@@ -66,34 +68,44 @@ PERMISSIONS = (FULL_DISK_ACCESS, ACCESSIBILITY, SCREEN_RECORDING, AUTOMATION)
 
 
 def host_app() -> str:
+    """Name the app that started this process, which is the one that needs the permissions."""
     if "SSH_CONNECTION" in os.environ:
         return "Remote Login (sshd-keygen-wrapper)"
     # macOS sets this for an app that it launches, and children inherit it unless the app clears it.
-    bundle = os.environ.get("__CFBundleIdentifier", "")  # noqa: SIM112
-    return _HOST_APPS.get(bundle, bundle) or "the app that started macwright (your MCP client or terminal)"
+    bundle_id = os.environ.get("__CFBundleIdentifier", "")  # noqa: SIM112
+    return (
+        _APP_NAMES_BY_BUNDLE_ID.get(bundle_id, bundle_id)
+        or "the app that started macwright (your MCP client or terminal)"
+    )
 
 
 def report(needed: Iterable[Permission], is_granted: PermissionCheck) -> PermissionsReport:
-    """The part of `doctor`'s result that is about permissions."""
+    """Return the part of `doctor`'s result that is about permissions."""
     host = host_app()
-    return {"measured_for": host, "permissions": [_status(each, is_granted(each), host) for each in needed]}
+    return {
+        "measured_for": host,
+        "permissions": [_describe_status(each, is_granted(each), host) for each in needed],
+    }
 
 
-def _status(permission: Permission, is_granted: bool | None, host: str) -> PermissionStatus:
-    found = PermissionStatus(name=permission.name, status="unknown", needed_for=permission.purpose)
+def _describe_status(permission: Permission, is_granted: bool | None, host: str) -> PermissionStatus:
+    entry = PermissionStatus(name=permission.name, status="unknown", needed_for=permission.purpose)
     if is_granted:
-        found["status"] = "granted"
+        entry["status"] = "granted"
     elif is_granted is False:
-        found["status"] = "missing"
-        found["remedy"] = (
+        entry["status"] = "missing"
+        entry["remedy"] = (
             f"{permission.remedy(host)} `macwright doctor --open {permission.slug}` opens that pane."
         )
-    return found
+    return entry
 
 
-def open_pane(permission: Permission, programs: ProcessRunner) -> None:
+def open_settings_pane(permission: Permission, programs: ProcessRunner) -> None:
+    """Open System Settings at the pane where the user grants this permission."""
     require_program(programs, "open", "Opening System Settings")
-    if programs.run("open", [f"{_PANES}?{permission.anchor}"], CallContext(), timeout=20).status != 0:
+    url = f"{_PRIVACY_SETTINGS_URL}?{permission.anchor}"
+    result = programs.run("open", [url], CallContext(), timeout=_OPEN_TIMEOUT_SECONDS)
+    if result.status != 0:
         raise ToolError("unsupported", "System Settings did not open.", permission.remedy(host_app()))
 
 
@@ -113,9 +125,9 @@ def screen_recording_denied() -> ToolError:
     return _denied(SCREEN_RECORDING, "capture the screen")
 
 
-def _denied(permission: Permission, deed: str) -> ToolError:
+def _denied(permission: Permission, action: str) -> ToolError:
     host = host_app()
-    cause = f"macOS does not let {host} {deed}."
+    cause = f"macOS does not let {host} {action}."
     return ToolError("permission_denied", cause, permission.remedy(host), permission=permission.name)
 
 
@@ -126,5 +138,5 @@ def automation_denied(app: str) -> ToolError:
         f"macOS does not let {host} control {app} (-1743).",
         f"Open System Settings > Privacy & Security > Automation and turn on {app} under {host}. "
         "No restart is needed. If it is not listed, `tccutil reset AppleEvents` makes macOS ask again.",
-        permission="Automation",
+        permission=AUTOMATION.name,
     )

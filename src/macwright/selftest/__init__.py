@@ -1,1 +1,1 @@
-"""`macwright selftest`: the edges that only a Mac can run, tried on the one at hand."""
+"""`macwright selftest`: it tries the adapters that only a Mac can run, on the computer that it is run on."""

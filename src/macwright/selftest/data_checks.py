@@ -1,79 +1,91 @@
-"""The user's own Messages, Contacts and WeChat. They are only read, and only counts are told."""
+"""Checks on the user's own Messages, Contacts and WeChat. They only read, and report only counts."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from macwright.app import App
+from macwright.core.doctor import FindingReport, doctor
 from macwright.core.limits import LARGEST_MAX_CHARS
-from macwright.core.results import Json
-from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
+from macwright.selftest.checks import Check, Skipped, call_tool, expect, require_toolset
+from macwright.toolsets.messages.results.message_types import AppleMessage
+from macwright.toolsets.messages.tools import messages_search
 
-_SAMPLE = 200
+_SAMPLE_SIZE = 200
+_QUERY_CHARS = 4
 
 
 def checks(app: App) -> Iterator[Check]:
-    yield Check("The Messages schema is known", partial(_schema, app), is_private=True)
-    yield Check("The latest messages decode", partial(_decode, app), is_private=True)
-    yield Check("A search finds the latest text", partial(_search, app), is_private=True)
-    yield Check("Contacts are read", partial(_contacts, app), is_private=True)
-    yield Check("WeChat's sidebar is recognised", partial(_wechat, app), is_private=True)
+    yield Check("The Messages schema is known", partial(_check_schema, app), is_private=True)
+    yield Check("The latest messages decode", partial(_check_decoding, app), is_private=True)
+    yield Check("A search finds the latest text", partial(_check_search, app), is_private=True)
+    yield Check("Contacts are read", partial(_check_contacts, app), is_private=True)
+    yield Check("WeChat's sidebar is recognised", partial(_check_wechat, app), is_private=True)
 
 
-def _findings(app: App, toolset: str) -> dict[str, Json]:
-    require_toolset(app, toolset)
-    report = next(each for each in call(app, "doctor")["toolsets"] if each["name"] == toolset)
-    findings = {each["subject"]: each for each in report["findings"]}
-    if lacking := findings.keys() & {"permission_denied", "database_missing"}:
-        raise Skipped(f"See `macwright doctor`: {lacking.pop()}.")
-    return findings
-
-
-def _schema(app: App) -> str:
-    findings = _findings(app, "messages")
+def _check_schema(app: App) -> str:
+    findings = _diagnose_or_skip(app, "messages")
     expect("schema has" in findings, f"It could not be opened: {', '.join(findings)}.")
-    lacking = findings.get("schema lacks", {}).get("detail", "nothing")
-    return f"It lacks {lacking}." + " It is read from a copy." * ("snapshot" in findings)
+    missing = findings["schema lacks"]["detail"] if "schema lacks" in findings else "nothing"
+    detail = f"It lacks {missing}."
+    if "snapshot" in findings:
+        detail += " It is read from a copy."
+    return detail
 
 
-def _latest(app: App) -> list[Json]:
-    _findings(app, "messages")
-    found = call(app, "messages_search", after="1971-01-01", limit=_SAMPLE, max_chars=LARGEST_MAX_CHARS)[
-        "messages"
-    ]
-    if not found:
-        raise Skipped("There are no messages.")
-    return list(found)
-
-
-def _decode(app: App) -> str:
-    messages = _latest(app)
-    spoilt = sum("damaged" in each for each in messages)
-    expect(not spoilt, f"{spoilt} of {len(messages)} do not.")
+def _check_decoding(app: App) -> str:
+    messages = _latest_messages(app)
+    damaged = sum("damaged" in message for message in messages)
+    expect(not damaged, f"{damaged} of {len(messages)} do not.")
     return f"{len(messages)} of them."
 
 
-def _search(app: App) -> str:
-    message = next((each for each in _latest(app) if each.get("text", "")[:4].isalpha()), None)
-    if message is None:
-        raise Skipped("None of them starts with a word.")
-    found = call(
-        app, "messages_search", query=message["text"][:4], limit=_SAMPLE, max_chars=LARGEST_MAX_CHARS
-    )
-    expect(any(each["id"] == message["id"] for each in found["messages"]), "It was not found.")
-    return ""
+def _check_search(app: App) -> str:
+    for message in _latest_messages(app):
+        query = (message.get("text") or "")[:_QUERY_CHARS]
+        if query.isalpha():
+            found = _search(app, query=query)
+            expect(any(hit["id"] == message["id"] for hit in found), "It was not found.")
+            return ""
+    raise Skipped("None of them starts with a word.")
 
 
-def _contacts(app: App) -> str:
-    names = _findings(app, "messages").get("names")
-    if names is None or names["detail"].startswith(("No cards", "Not looked")):
-        raise Skipped("There are no cards, or it needs Full Disk Access.")
+def _check_contacts(app: App) -> str:
+    names = _diagnose_or_skip(app, "messages").get("names")
+    if names is None or names.get("key") in ("no_contacts", "contacts_not_checked"):
+        raise Skipped("There are no contacts, or reading them needs Full Disk Access.")
     expect(names["status"] == "ok", "Some of its databases could not be read.")
     return ""
 
 
-def _wechat(app: App) -> str:
-    window = _findings(app, "wechat").get("window", {})
-    if window.get("status") == "note":
+def _check_wechat(app: App) -> str:
+    window = _diagnose_or_skip(app, "wechat").get("window")
+    status = window["status"] if window else None
+    if status == "note":
         raise Skipped("Its window is not open.")
-    expect(window.get("status") == "ok", "It is not. `macwright doctor` says why.")
+    expect(status == "ok", "It is not. `macwright doctor` says why.")
     return ""
+
+
+def _diagnose_or_skip(app: App, toolset: str) -> dict[str, FindingReport]:
+    """Return `doctor`'s findings on a toolset by subject, or skip the check if its data is out of reach."""
+    require_toolset(app, toolset)
+    report = next(each for each in call_tool(app, doctor)["toolsets"] if each["name"] == toolset)
+    findings = {finding["subject"]: finding for finding in report["findings"]}
+    # When a toolset cannot start, the finding's subject is the error's code.
+    for code in ("permission_denied", "database_missing"):
+        if code in findings:
+            raise Skipped(f"See `macwright doctor`: {code}.")
+    return findings
+
+
+def _latest_messages(app: App) -> list[AppleMessage]:
+    _diagnose_or_skip(app, "messages")
+    messages = _search(app, after="1971-01-01")
+    if not messages:
+        raise Skipped("There are no messages.")
+    return messages
+
+
+def _search(app: App, **filters: str) -> list[AppleMessage]:
+    found = call_tool(app, messages_search, limit=_SAMPLE_SIZE, max_chars=LARGEST_MAX_CHARS, **filters)
+    return found["messages"]

@@ -1,4 +1,4 @@
-"""The desktop tools on a scratch dialog of our own, which reports what really reached it."""
+"""Checks of the desktop tools. They act on a scratch dialog, which prints the text that really reached it."""
 
 import shutil
 import subprocess
@@ -9,138 +9,164 @@ from typing import Any
 from macwright.app import App
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.results import Json
-from macwright.selftest.checks import Check, Skipped, call, expect, require_toolset
+from macwright.core.results import DataT
+from macwright.core.tool import Tool
+from macwright.gui.results import AppWindow
+from macwright.selftest.checks import Check, Skipped, call_tool, expect, require_toolset
+from macwright.toolsets.desktop.tools import (
+    desktop_click,
+    desktop_key,
+    desktop_list_apps,
+    desktop_observe,
+    desktop_screenshot,
+    desktop_type,
+    desktop_wait,
+    desktop_window,
+)
 
-_WORDS = "Quick brown foxes"
-_TYPED, _PASTED = "Hello 42", " é北京👍"
-_DIALOG = (
-    f'text returned of (display dialog "{_WORDS}" with title "macwright selftest" default answer "" '
+_LABEL = "Quick brown foxes"
+_TYPED_TEXT = "Hello 42"
+_PASTED_TEXT = " é北京👍"
+_DIALOG_SCRIPT = (
+    f'text returned of (display dialog "{_LABEL}" with title "macwright selftest" default answer "" '
     'buttons {"Cancel", "OK"} default button "OK" giving up after 300)'
 )
-_OPENING_SECONDS = 20
+_OPEN_TIMEOUT_SECONDS = 20
+_CLOSE_TIMEOUT_SECONDS = 10
 
 
 def checks(app: App) -> Iterator[Check]:
+    """Yield the checks, each of which must be run before the next is asked for. They share one dialog."""
     with ExitStack() as cleanup:
-        scratch = _Scratch(app, cleanup)
-        yield Check("A scratch window is listed", scratch.open, is_private=True)
-        yield Check("Its tree is read", scratch.read_tree)
-        yield Check("It is pictured, and read by OCR", scratch.read_pixels)
-        yield Check("It is moved", scratch.move)
-        yield Check("Keys and shortcuts arrive", scratch.press_keys)
-        yield Check("Pasting keeps the clipboard", scratch.paste)
-        yield Check("A click arrives", scratch.click)
+        dialog = _ScratchDialog(app, cleanup)
+        yield Check("A scratch window is listed", dialog.open, is_private=True)
+        yield Check("Its tree is read", dialog.read_tree)
+        yield Check("Its screenshot is read by OCR", dialog.read_pixels)
+        yield Check("It is moved", dialog.move)
+        yield Check("Keys and shortcuts arrive", dialog.press_keys)
+        yield Check("Pasting keeps the clipboard", dialog.paste)
+        yield Check("A click arrives", dialog.click)
 
 
-def _command() -> list[str]:
+def _dialog_command() -> list[str]:
     if osascript := shutil.which("osascript", path="/usr/bin"):
-        return [osascript, "-e", _DIALOG]
+        return [osascript, "-e", _DIALOG_SCRIPT]
     if zenity := shutil.which("zenity"):
-        return [zenity, "--entry", "--title=macwright selftest", f"--text={_WORDS}"]
+        return [zenity, "--entry", "--title=macwright selftest", f"--text={_LABEL}"]
     raise Skipped("There is neither osascript nor zenity to show one.")
 
 
-class _Scratch:
+class _ScratchDialog:
+    """A dialog with a label, a text field and an OK button. Each public method is one check."""
+
     def __init__(self, app: App, cleanup: ExitStack) -> None:
-        self._app, self._cleanup = app, cleanup
+        self._app = app
+        self._cleanup = cleanup
         self._process: subprocess.Popen[bytes] | None = None
-        self._window: Json | None = None
-        self._entered = ""
-        """The last text that was seen to arrive, so that one fault fails one check."""
+        self._window: AppWindow | None = None
+        self._entered_text = ""
+        """The last text that was seen to arrive, so that one fault fails only one check."""
 
     def open(self) -> str:
         require_toolset(self._app, "desktop")
-        quiet = subprocess.DEVNULL
-        process = subprocess.Popen(_command(), stdin=quiet, stdout=subprocess.PIPE, stderr=quiet)
+        process = subprocess.Popen(
+            _dialog_command(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self._process = self._cleanup.enter_context(process)
         self._cleanup.callback(process.kill)
 
-        def its_windows() -> list[Json]:
-            apps = call(self._app, "desktop_list_apps")["apps"]
-            return next((each["windows"] for each in apps if each["pid"] == process.pid), [])
+        def its_windows() -> list[AppWindow]:
+            apps = call_tool(self._app, desktop_list_apps)["apps"]
+            return next((app["windows"] for app in apps if app["pid"] == process.pid), [])
 
-        self._app.environment.clock.until(its_windows, _OPENING_SECONDS, CallContext())
+        self._app.environment.clock.until(its_windows, _OPEN_TIMEOUT_SECONDS, CallContext())
         self._window = next(iter(its_windows()), None)
         expect(self._window, "It did not appear.")
         return ""
 
     def read_tree(self) -> str:
-        self._require_input()
-        self._call("desktop_wait", text=_WORDS)
-        outline = self._call("desktop_observe", ocr=False)["outline"]
-        # Not quoted: the dialog takes the keyboard, so its field may hold what the user was typing elsewhere.
-        lacking = [part for part in (_WORDS, "field", 'button "OK"') if part not in outline]
-        expect(not lacking, f"It lacks: {', '.join(lacking)}.")
+        self._require_accessibility()
+        self._call(desktop_wait, text=_LABEL)
+        outline = self._call(desktop_observe, ocr=False)["outline"]
+        # The report must not quote the outline: the field may hold what the user was typing elsewhere.
+        missing = [part for part in (_LABEL, "field", 'button "OK"') if part not in outline]
+        expect(not missing, f"It lacks: {', '.join(missing)}.")
         return ""
 
     def read_pixels(self) -> str:
-        self._call("desktop_screenshot")
+        window_id = self._require_window()["id"]
+        self._call(desktop_screenshot)
         platform = self._app.environment.platform()
-        window = next(each for each in platform.windows() if each.id == (self._window or {})["id"])
+        window = next(each for each in platform.windows() if each.id == window_id)
         image, covered = platform.capture(window, CallContext())
         if covered:
             raise Skipped("Another window covers it.")
-        # Straight from the driver: an observation leaves out what the tree has told already.
-        read = " ".join(word.text for line in platform.read_words(image) for word in line)
-        expect("brown" in read, f"{len(read.split())} words were read, and not the right ones.")
+        # Straight from the driver: an observation leaves out the words that the tree already has.
+        text = " ".join(word.text for line in platform.read_words(image) for word in line)
+        expect("brown" in text, f"{len(text.split())} words were read, and not the right ones.")
         return f"{image.width / window.frame.width:g} pixels a point."
 
     def move(self) -> str:
-        self._require_input()
-        left, top, _, _ = (self._window or {})["frame"]
-        moved = self._call("desktop_window", action="move", to=[left + 30, top + 20])
+        self._require_accessibility()
+        left, top, _, _ = self._require_window()["frame"]
+        moved = self._call(desktop_window, action="move", to=[left + 30, top + 20])
         expect(moved["outcome"] == "confirmed", "It stayed where it was.")
         return ""
 
     def press_keys(self) -> str:
-        self._call("desktop_type", text="wrong")
-        self._call("desktop_key", keys="cmd+a backspace")
-        expect(f'="{_TYPED}"' in self._enter(_TYPED), "Select-all and Backspace did not empty the field.")
+        self._call(desktop_type, text="wrong")
+        self._call(desktop_key, keys="cmd+a backspace")
+        outline = self._enter_text(_TYPED_TEXT)
+        expect(f'="{_TYPED_TEXT}"' in outline, "Select-all and Backspace did not empty the field.")
         return ""
 
     def paste(self) -> str:
-        self._require_input()
+        self._require_accessibility()
         platform = self._app.environment.platform()
         if platform.clipboard_is_secret():
             raise Skipped("The clipboard holds a secret.")
         before = platform.clipboard_text()
-        self._enter(_PASTED)
+        self._enter_text(_PASTED_TEXT)
         expect(platform.clipboard_text() == before, "The clipboard was not restored.")
         return ""
 
     def click(self) -> str:
-        self._call("desktop_click", text="OK", role="button", pointer=True)
+        self._call(desktop_click, text="OK", role="button", pointer=True)
         assert self._process
-        output, _ = self._process.communicate(timeout=10)
+        output, _ = self._process.communicate(timeout=_CLOSE_TIMEOUT_SECONDS)
         expect(self._process.returncode == 0, "The dialog was cancelled.")
-        held = output.decode().removesuffix("\n")
-        expect(held.endswith(self._entered), "The dialog held other text than was typed.")
+        field_text = output.decode().removesuffix("\n")
+        expect(field_text.endswith(self._entered_text), "The dialog held other text than was typed.")
         return ""
 
-    def _enter(self, text: str) -> str:
-        """Returns the outline, which after a failed paste may hold the user's own clipboard."""
-        self._entered = ""
-        self._call("desktop_type", text=text)
-        outline: str = self._call("desktop_observe")["outline"]
+    def _enter_text(self, text: str) -> str:
+        """Type the text, and return the outline. After a failed paste, that may hold the user's clipboard."""
+        self._entered_text = ""
+        self._call(desktop_type, text=text)
+        outline = self._call(desktop_observe)["outline"]
         expect(f'{text}"' in outline, "The text did not arrive.")
-        self._entered = text
+        self._entered_text = text
         return outline
 
-    def _address(self) -> Json:
-        """With the process too, since an id alone also matches a window that has it for a title."""
+    def _require_window(self) -> AppWindow:
         if self._window is None or self._process is None or self._process.poll() is not None:
             raise Skipped("There is no scratch window.")
-        return {"app": str(self._process.pid), "window": str(self._window["id"])}
+        return self._window
 
-    def _require_input(self) -> None:
-        self._address()
+    def _require_accessibility(self) -> None:
+        self._require_window()
         if refusal := self._app.environment.platform().accessibility_refusal():
             raise refusal
 
-    def _call(self, tool: str, /, **arguments: Any) -> Json:
+    def _call(self, tool: Tool[Any, DataT], /, **arguments: Any) -> DataT:
+        """Call a desktop tool on the dialog."""
+        window = self._require_window()
+        assert self._process
+        # The process is named too, since an id alone also matches a window that has it for a title.
+        target = {"app": str(self._process.pid), "window": str(window["id"])}
         try:
-            return call(self._app, tool, **self._address(), **arguments)
+            return call_tool(self._app, tool, **target, **arguments)
         except ToolError as error:
-            # Its cause could name another window that was in the way.
-            raise ToolError(error.code, f"From {tool}.", "", **error.details) from None
+            # Its cause and remedy could name another window that was in the way.
+            remedy = "Leave the keyboard and mouse alone, and run the selftest again."
+            raise ToolError(error.code, f"From {tool.name}.", remedy, **error.details) from None

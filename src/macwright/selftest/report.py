@@ -1,4 +1,4 @@
-"""The report of a selftest, for pasting into a bug."""
+"""The selftest's report, in Markdown, for pasting into a bug report."""
 
 import platform
 from collections import Counter
@@ -11,23 +11,38 @@ from macwright.macos.permissions import PERMISSIONS, host_app
 from macwright.selftest.checks import CheckResult
 
 
-def tally(outcomes: Sequence[CheckResult]) -> str:
-    counts = Counter(each.status for each in outcomes)
+def summary(results: Sequence[CheckResult]) -> str:
+    """Return how many checks passed, failed and were skipped."""
+    counts = Counter(result.status for result in results)
     return ", ".join(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped"))
 
 
-def as_markdown(outcomes: Sequence[CheckResult]) -> str:
-    system = f"macOS {release}" if (release := platform.mac_ver()[0]) else platform.system()
+def as_markdown(results: Sequence[CheckResult]) -> str:
+    lines = [
+        f"## macwright {__version__} selftest: {summary(results)}",
+        "",
+        *_describe_system(),
+        "",
+        "| Check | Result | Detail |",
+        "|---|---|---|",
+        *(_table_row(result) for result in results),
+        "",
+        "Not tried: sending, recipes that address an app, the menu bar, and using WeChat.",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _describe_system() -> list[str]:
+    macos_version = platform.mac_ver()[0]
+    system = f"macOS {macos_version}" if macos_version else platform.system()
     libraries = ", ".join(f"{name} {version(name)}" for name in ("mcp", "xa11y"))
-    granted = ", ".join(each.name for each in PERMISSIONS if is_granted(each)) or "nothing"
-    rows = (" | ".join(cell.replace("|", "\\|") for cell in each) for each in outcomes)
-    return "\n".join(
-        [
-            f"## macwright {__version__} selftest: {tally(outcomes)}\n",
-            f"{system} on {platform.machine()}, Python {platform.python_version()}, {libraries}.",
-            *([f"Known to be granted to {host_app()}: {granted}."] if release else []),
-            "\n| Check | Result | Detail |\n|---|---|---|",
-            *(f"| {row} |" for row in rows),
-            "\nNot tried: sending, recipes that address an app, the menu bar, and using WeChat.\n",
-        ]
-    )
+    lines = [f"{system} on {platform.machine()}, Python {platform.python_version()}, {libraries}."]
+    if macos_version:
+        granted = [permission.name for permission in PERMISSIONS if is_granted(permission)]
+        lines.append(f"Known to be granted to {host_app()}: {', '.join(granted) or 'nothing'}.")
+    return lines
+
+
+def _table_row(result: CheckResult) -> str:
+    cells = [cell.replace("|", "\\|") for cell in result]
+    return f"| {' | '.join(cells)} |"

@@ -3,15 +3,33 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from rich.table import Table
 from rich.text import Text
 
-from macwright.cli.views.console import COLOURS, console, literal, show_table, status
+from macwright.cli.views.console import STATUS_COLOURS, console, literal, show_table, status
+from macwright.core.doctor import (
+    DoctorReport,
+    FindingReport,
+    PermissionsReport,
+    PermissionStatus,
+    PolicyReport,
+)
 from macwright.core.results import Json
 from macwright.core.tool import Tool
 
+if TYPE_CHECKING:
+    from macwright.install.doctor import RegisteredClient
+
 _MARKS = {"ok": "✓", "note": "•", "problem": "✗"}
+_PERMISSION_STATUSES: dict[str, Literal["ok", "note", "problem"]] = {
+    "granted": "ok",
+    "missing": "problem",
+    "unknown": "note",
+}
+_CHECK_STATUS_WIDTH = 9
+_DATE_AND_TIME_CHARS = len("2026-03-01T13:05:00")
 
 
 def show_tools(tools: Sequence[Tool]) -> None:
@@ -24,57 +42,75 @@ def show_tools(tools: Sequence[Tool]) -> None:
     show_table(table)
 
 
-def show_doctor(report: Json) -> None:
-    out, policy = console(), report["policy"]
+def show_doctor(report: DoctorReport, clients: "Sequence[RegisteredClient]") -> None:
+    out = console()
     out.print(literal(f"macwright {report['version']} on {report['system']}", "bold"))
     out.print(literal(f"Settings: {report['config_file']}"), soft_wrap=True)
-    recipients = "anyone" if policy["recipients"] is None else ", ".join(policy["recipients"]) or "nobody"
-    rules = "read-only" if policy["read_only"] else f"outward = {policy['outward']}, to {recipients}"
-    out.print(literal(f"Policy: {rules}"))
+    out.print(literal(f"Policy: {_describe_policy(report['policy'])}"))
     for toolset in report["toolsets"]:
         out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), status(toolset["status"])))
         _show_findings(toolset["findings"])
     _show_permissions(report)
+    if clients:
+        heading = "Clients, each with its own permissions. Ask one to call `doctor` for those."
+        out.print(literal(f"\n{heading}", "bold"))
+        _show_findings(_client_finding(client) for client in clients)
 
 
-def _show_permissions(report: Json) -> None:
-    out, statuses = console(), {"granted": "ok", "missing": "problem", "unknown": "note"}
-    if any(each["status"] != "unknown" for each in report["permissions"]):
-        out.print(literal(f"\nPermissions of {report['measured_for']}", "bold"))
-        _show_findings(
-            each | {"subject": each["name"], "status": statuses[each["status"]], "detail": each["needed_for"]}
-            for each in report["permissions"]
-        )
-    if report["clients"]:
-        out.print(
-            literal("\nClients, each with its own permissions. Ask one to call `doctor` for those.", "bold")
-        )
-        _show_findings(
-            each
-            | {"subject": each["name"], "detail": f"Grant permissions to {each['host_app']}."}
-            | {"status": "problem" if "remedy" in each else "note"}
-            for each in report["clients"]
-        )
+def _describe_policy(policy: PolicyReport) -> str:
+    if policy["read_only"]:
+        return "read-only"
+    recipients = "anyone"
+    if policy["recipients"] is not None:
+        recipients = ", ".join(policy["recipients"]) or "nobody"
+    return f"outward = {policy['outward']}, to {recipients}"
 
 
-def _show_findings(findings: Iterable[Json]) -> None:
+def _show_permissions(report: PermissionsReport) -> None:
+    """List the permissions, unless all of them are unknown, as they are off a Mac."""
+    permissions = report["permissions"]
+    if all(permission["status"] == "unknown" for permission in permissions):
+        return
+    console().print(literal(f"\nPermissions of {report['measured_for']}", "bold"))
+    _show_findings(_permission_finding(permission) for permission in permissions)
+
+
+def _permission_finding(permission: PermissionStatus) -> FindingReport:
+    return FindingReport(
+        subject=permission["name"],
+        status=_PERMISSION_STATUSES[permission["status"]],
+        detail=permission["needed_for"],
+        remedy=permission.get("remedy"),
+    )
+
+
+def _client_finding(client: "RegisteredClient") -> FindingReport:
+    return FindingReport(
+        subject=client["name"],
+        status="problem" if "remedy" in client else "note",
+        detail=f"Grant permissions to {client['host_app']}.",
+        remedy=client.get("remedy"),
+    )
+
+
+def _show_findings(findings: Iterable[FindingReport]) -> None:
     table = Table.grid(padding=(0, 1))
     table.add_column(no_wrap=True)
     table.add_column(no_wrap=True)
     table.add_column(overflow="fold")
     for finding in findings:
-        detail = literal(finding["detail"])
-        if "remedy" in finding:
-            detail.append(literal(f"\n{finding['remedy']}", "cyan"))
-        mark = literal(f"  {_MARKS[finding['status']]}", COLOURS[finding["status"]])
+        detail = literal(finding.get("detail", ""))
+        if remedy := finding.get("remedy"):
+            detail.append(literal(f"\n{remedy}", "cyan"))
+        mark = literal(f"  {_MARKS[finding['status']]}", STATUS_COLOURS[finding["status"]])
         table.add_row(mark, literal(finding["subject"], "dim"), detail)
     show_table(table)
 
 
 def show_check(name: str, result: str, detail: str) -> None:
-    line = Text.assemble(
-        status(result), " " * (9 - len(result)), literal(name), literal(f"  {detail}", "dim")
-    )
+    """Print the result of one selftest check on stderr, which leaves stdout for `--json`."""
+    padding = " " * (_CHECK_STATUS_WIDTH - len(result))
+    line = Text.assemble(status(result), padding, literal(name), literal(f"  {detail}", "dim"))
     console(stderr=True).print(line)
 
 
@@ -87,11 +123,11 @@ def show_journal(entries: Sequence[Json], path: Path) -> None:
         table.add_column(no_wrap=True)
     table.add_column(overflow="fold")
     for entry in entries:
-        outcome = status(str(entry["outcome"])) + literal(
-            f" ({entry['error']})" if entry.get("error") else ""
-        )
+        outcome = status(str(entry["outcome"]))
+        if error := entry.get("error"):
+            outcome += literal(f" ({error})")
         arguments = json.dumps(entry.get("arguments", {}), ensure_ascii=False)
-        time = str(entry["time"])[:19].replace("T", " ")
+        time = str(entry["time"])[:_DATE_AND_TIME_CHARS].replace("T", " ")
         table.add_row(
             literal(time, "dim"), literal(entry["tool"], "bold"), outcome, literal(arguments, "dim")
         )

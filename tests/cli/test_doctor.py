@@ -1,0 +1,56 @@
+"""The `doctor` tool, and the command that prints its report."""
+
+from contextlib import closing
+
+from macwright.app import App, open_app, settings_model
+from macwright.environment import Environment
+from macwright.macos import permission_checks, permissions
+from tests.cli.in_process import invoke
+
+
+def doctor_report(environment):
+    app = App(environment)
+    with closing(app.registry):
+        return app.run("doctor", {}).data
+
+
+def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac, home, monkeypatch):
+    monkeypatch.delenv("SSH_CONNECTION", raising=False)
+    monkeypatch.setenv("__CFBundleIdentifier", "com.anthropic.claudefordesktop")
+    granted = {permissions.FULL_DISK_ACCESS: True, permissions.ACCESSIBILITY: False}
+    settings = settings_model()(toolsets="messages, scripts")
+    report = doctor_report(Environment(settings, folders, mac, home, is_granted=granted.get))
+    listed = {each["name"]: each for each in report["permissions"]}
+    assert [each["status"] for each in listed.values()] == ["granted", "missing", "unknown", "unknown"]
+    assert report["measured_for"] == "Claude"
+    assert mac.runs == []
+    assert "turn it on for Claude" in listed["Accessibility"]["remedy"]
+
+
+def test_doctor_reads_contacts_only_where_macos_would_not_ask(folders, mac, home):
+    def names_finding(has_access):
+        settings = settings_model()(toolsets="messages", messages_db=mac.chats.path)
+        environment = Environment(settings, folders, mac, home, is_granted=lambda _permission: has_access)
+        findings = doctor_report(environment)["toolsets"][0]["findings"]
+        return next(finding for finding in findings if finding["subject"] == "names")
+
+    assert names_finding(has_access=False)["key"] == "contacts_not_checked"
+    assert names_finding(has_access=True)["key"] == "no_contacts"
+
+
+def test_the_demo_measures_no_real_permission():
+    with open_app({}, demo=True) as app:
+        assert app.environment.is_granted is not permission_checks.is_granted
+
+
+def test_a_settings_pane_opens_on_request(mac, monkeypatch):
+    monkeypatch.setattr("macwright.app.SystemProcessRunner", lambda _osascript: mac)
+    invoke("doctor", "--open", "screen-recording")
+    assert mac.runs == [
+        ["open", "x-apple.systempreferences:com.apple.preference.security?Privacy_ScreenCapture"]
+    ]
+
+
+def test_doctor_fails_when_a_toolset_is_not_ready(home):
+    assert "messages: ready" in invoke("doctor", "--demo").stdout
+    assert "messages: not ready" in invoke("doctor", "--db", home / "absent", status=1).stdout

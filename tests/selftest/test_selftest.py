@@ -1,0 +1,105 @@
+"""`macwright selftest`, as far as it can run without a Mac."""
+
+import json
+import os
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
+
+import psutil
+import pytest
+
+from macwright.app import App, settings_model
+from macwright.core.errors import ToolError
+from macwright.environment import Environment
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.selftest import desktop_checks
+from tests.cli.in_process import invoke
+from tests.support import ANN, MACWRIGHT, needs_ocr
+from tests.toolsets.desktop.conftest import session  # noqa: F401 - a fixture
+from tests.toolsets.scripts.conftest import Osascript
+
+
+def variables(**settings):
+    return {f"MACWRIGHT_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def selftest(environment):
+    """Run the real command, and return its checks by name and the text of its report."""
+    process = subprocess.run(
+        [MACWRIGHT, "selftest", "--json"], env=environment, capture_output=True, timeout=120
+    )
+    result = json.loads(process.stdout)
+    assert process.returncode == (not result["ok"])
+    return {each["name"]: each for each in result["checks"]}, Path(result["report"]).read_text()
+
+
+@needs_ocr
+def test_selftest_drives_a_real_window_and_reports_nothing_private(session, chats, home):  # noqa: F811
+    chats.say(chats.chat(ANN), "Hushhush words", ANN)
+    before = chats.path.read_bytes()
+    osascript = Osascript(home)
+    osascript.does(
+        "print(argv[0]) if argv else sys.exit('execution error: in ' + home + '/secret/place (-1)')"
+    )
+    settings = variables(
+        messages_db=chats.path,
+        osascript=osascript.path,
+        desktop_query_ms=600,
+        home=home / "own",
+        toolsets="scripts, messages, desktop",
+    )
+    checks, report = selftest({**session.environment, **settings, "HOME": str(home)})
+
+    statuses = [each["status"] for each in checks.values()]
+    assert statuses[:5] == ["passed"] * 2 + ["failed"] * 3
+    assert statuses[9:] == ["passed"] * 3 + ["skipped"] * 2 + ["passed"] * 7, report
+    assert not any(private in report for private in ("Hush", ANN, str(home)))
+    assert chats.path.read_bytes() == before
+    assert {path.name for path in (home / "own").rglob("*") if path.is_file()} == {
+        "selftest.md",
+        "desktop.lock",
+    }
+
+
+def test_selftest_notices_a_message_that_does_not_decode(chats, home):
+    message = chats.say(chats.chat(ANN), "Hushhush", ANN)
+    chats.update(message, attributedBody=b"\x04\x0bstreamtyped\xff", text=None)
+    osascript = Osascript(home)
+    settings = variables(messages_db=chats.path, osascript=osascript.path, toolsets="messages")
+    checks, _ = selftest({**os.environ, **settings})
+    decoding = checks["The latest messages decode"]
+    assert (decoding["status"], decoding["detail"]) == ("failed", "1 of 1 do not.")
+    assert "scripts toolset is off" in checks["A recipe runs"]["detail"]
+    assert not (home / "runs").exists()  # Though there are no contacts, Messages was not asked for names.
+
+
+def test_selftest_finds_that_it_cannot_write_its_report_before_it_begins(home):
+    result = invoke("selftest", "-o", home / "nowhere/report.md", status=1)
+    assert result.output.startswith("Error: Could not use")
+
+
+def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac, home, monkeypatch):
+    def windows():
+        if is_gone:
+            return [Window(7, 1, "Pages", "412", frame)]
+        started = [each for each in psutil.Process().children() if each.name() == "sleep"]
+        return [Window(412, each.pid, "osascript", "", frame) for each in started]
+
+    is_gone = False
+    frame = Rect(0, 0, 400, 200)
+    platform = Mock(windows=windows, accessibility_refusal=lambda: None)
+    monkeypatch.setattr(desktop_checks, "_dialog_command", lambda: ["sleep", "60"])
+    app = App(Environment(settings_model()(toolsets="desktop"), folders, mac, home, platform))
+    with closing(app.registry):
+        for check in desktop_checks.checks(app):
+            if not is_gone:
+                check.run()
+                is_gone = True
+            elif check.name.startswith(("Keys", "It is moved", "A click")):
+                with pytest.raises(ToolError) as raised:
+                    check.run()
+                assert raised.value.code == "not_found"
+    assert platform.mock_calls == []
