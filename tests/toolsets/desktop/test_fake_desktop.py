@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from macwright.demo.fake_widgets import Widget
+from macwright.demo.fake_widgets import Text, Widget
 from macwright.gui.geometry import Rect
 from macwright.server.adapter import make_server
 from macwright.toolsets.desktop.results import elements_of
@@ -45,7 +45,10 @@ def test_a_caller_in_the_same_process_gets_the_outline_as_elements(world, home, 
 
 
 @needs_ocr
-def test_without_permission_the_pixels_are_read_and_nothing_is_clicked(world, client):
+def test_without_permission_the_pixels_are_read_and_nothing_is_clicked(world, client, monkeypatch):
+    text = Text((20, 20), "Log in", (255, 255, 255))
+    window = Widget("window", Rect(0, 0, 160, 60), "Small, so that OCR is quick", paint=[text])
+    monkeypatch.setattr(world.app, "windows", lambda: {1: window})
     world.desktop.may_use_accessibility = False
     observed = client.call("desktop_observe")
     assert (observed["channel"], observed["why"]) == ("ocr", "no Accessibility permission")
