@@ -3,23 +3,10 @@ import json
 import pytest
 
 import macwright
-from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
-from macwright.toolsets.scripts.service import RecipeLibrary, Scripts
 from tests.agent.scripted_model import scripted_model
 from tests.toolsets.desktop.conftest import client, server, session, site  # noqa: F401 - fixtures
 
 KEY = "sk-test-0123456789abcdef"
-
-
-@pytest.fixture(scope="session")
-def bundled_recipes():
-    return RecipeLibrary(Catalogue().load(BUNDLED))
-
-
-@pytest.fixture(autouse=True)
-def _share_the_bundled_recipes(bundled_recipes, monkeypatch):
-    """Each run starts a new app, which would spend half of the run parsing and indexing the same recipes."""
-    monkeypatch.setattr(Scripts, "library", lambda _self, **_options: bundled_recipes)
 
 
 @pytest.fixture

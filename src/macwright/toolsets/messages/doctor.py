@@ -54,7 +54,7 @@ def _check_names(service: Messages, db: MessagesDb, is_granted: PermissionCheck)
 
 
 def _check_index(service: Messages, db: MessagesDb) -> Finding:
-    cache = service.index(db).shelf
+    cache = service.index(db).disk_cache
     size = cache.size()
     state = f"{size / 1e6:.1f} MB" if size else "Built by the first search"
     return Finding("search index", "ok", f"{state}, in {cache.folder}. It is safe to delete.")

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from macwright.core.errors import ToolError
@@ -68,10 +68,6 @@ class Scripts:
         self._fingerprint: object = None
         self._scanned_at = 0.0
 
-    @cached_property
-    def _bundled(self) -> Catalogue:
-        return Catalogue().load(BUNDLED)
-
     def library(self, *, fresh: bool = False) -> RecipeLibrary:
         """The bundled recipes and the user's own.
 
@@ -82,17 +78,23 @@ class Scripts:
             if self._library is None or fresh or is_due:
                 current = fingerprint(self.local_folder)
                 if self._library is None or current != self._fingerprint:
-                    self._library = RecipeLibrary(self._load())
+                    self._library = self._load()
                     self._fingerprint = current
                 self._scanned_at = time.monotonic()
             return self._library
 
-    def _load(self) -> Catalogue:
+    def _load(self) -> RecipeLibrary:
+        library = _bundled_library()
         if self._folder_was_chosen or self.local_folder.exists():
-            catalogue = self._bundled.load(self.local_folder)
-        else:
-            catalogue = self._bundled
+            library = RecipeLibrary(library.catalogue.load(self.local_folder))
+        catalogue = library.catalogue
         log.info("Loaded %d recipes", len(catalogue.recipes))
         for problem in catalogue.problems:
             log.info("%s: %s", problem.path, problem.message)
-        return catalogue
+        return library
+
+
+@cache
+def _bundled_library() -> RecipeLibrary:
+    """Loaded once in a process: it takes about a second, and each `macwright.call` starts a new app."""
+    return RecipeLibrary(Catalogue().load(BUNDLED))

@@ -41,7 +41,7 @@ class Index:
     """A summary of every segment, and the segments that have been loaded. Threads can share it."""
 
     def __init__(self, indexes: Path, database: Path) -> None:
-        self.shelf = SegmentCache(indexes, database)
+        self.disk_cache = SegmentCache(indexes, database)
         self.newest_first: list[Summary] = []
         self._lock = threading.Lock()
         self._version: object = None
@@ -75,7 +75,7 @@ class Index:
         if segment := self._loaded.get(summary.digest):
             return segment
         db.call.check()
-        if segment := self.shelf.load(summary.digest):
+        if segment := self.disk_cache.load(summary.digest):
             self._loaded[summary.digest] = segment
             return segment
         rows = read_segment_rows(db, summary.number)
@@ -86,11 +86,11 @@ class Index:
         self._wal_position = None
         self._summaries = {}
         self._loaded = {}
-        self.shelf.remove_all_but(set())
+        self.disk_cache.remove_all_but(set())
 
     def _catch_up(self, db: MessagesDb) -> RefreshStats:
         if not self._summaries:
-            self._wal_position, saved = self.shelf.load_contents()
+            self._wal_position, saved = self.disk_cache.load_contents()
             self._summaries = {summary.number: summary for summary in saved}
         wal_position, touched = changes_since(db.pool, self._wal_position)
         numbers = self._segments_to_check(db, touched)
@@ -104,7 +104,7 @@ class Index:
                     db.call.progress(done, len(numbers), "Indexing messages")
         current = sorted(self._summaries.values(), key=lambda summary: summary.newest, reverse=True)
         if wal_position != self._wal_position or current != self.newest_first:
-            self.shelf.save_contents(wal_position, current)
+            self.disk_cache.save_contents(wal_position, current)
         self._wal_position = wal_position
         self.newest_first = current
         for digest in set(self._loaded) - {summary.digest for summary in current}:
@@ -147,10 +147,10 @@ class Index:
 
     def _load_or_build(self, db: MessagesDb, rows: SegmentRows) -> Segment:
         # It may be on disk already, from another server or from a build that was killed.
-        segment = self.shelf.load(rows.digest)
+        segment = self.disk_cache.load(rows.digest)
         if segment is None:
             segment = build_segment(db, rows)
-            self.shelf.save(rows.digest, segment)
+            self.disk_cache.save(rows.digest, segment)
         self._loaded[rows.digest] = segment
         return segment
 

@@ -109,8 +109,8 @@ def refresh_index(index: Index, db: MessagesDb, *, rebuild: bool) -> IndexReport
     stats = index.refresh(db, rebuild=rebuild)
     return {
         "indexed_messages": index.size,
-        "index_bytes": index.shelf.size(),
-        "path": str(index.shelf.folder),
+        "index_bytes": index.disk_cache.size(),
+        "path": str(index.disk_cache.folder),
         "scanned": stats.scanned,
         "added": stats.added,
         "updated": stats.updated,
