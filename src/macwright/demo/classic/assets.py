@@ -1,4 +1,4 @@
-"""The simulated agent's commands that go through `assets`: files as MacBinary, and a sketch of its screen."""
+"""The simulated Classic agent's commands that go through `assets`: file transfer and screenshots."""
 
 import struct
 from binascii import crc_hqx
@@ -6,67 +6,87 @@ from collections.abc import Callable
 from pathlib import Path
 
 from macwright.demo.classic.machine import File, Machine
-from macwright.demo.classic.wire import RefusalError, Request, line
+from macwright.demo.classic.wire import ErrorCode, RefusalError, Request, line
 
-_SCREEN = 640, 480
+_SCREEN_WIDTH = 640
+_SCREEN_HEIGHT = 480
 _PALETTE = bytes([255, 255, 255, 0, 0, 0, 102, 102, 153]).ljust(768, b"\0")
 _WHITE, _BLACK, _DESKTOP = range(3)
 _BAR_HEIGHT = 19
+_MACBINARY_TYPE_OFFSET = 65
+_MACBINARY_VERSION = 129
+_MAX_PACKBITS_RUN = 128
 
 
 def _stage(machine: Machine, request: Request, assets: Path) -> str:
     content = (assets / request.get("FILENAME")).read_bytes()
-    kind, creator, data_size, resource_size = struct.unpack_from(">4s4s10xII", content, 65)
+    kind, creator, data_size, resource_size = struct.unpack_from(
+        ">4s4s10xII", content, _MACBINARY_TYPE_OFFSET
+    )
     parent, _, name = request.get("DEST").rpartition(":")
-    if not isinstance(folder := machine.find(parent), dict):
-        raise RefusalError(400, parent)
+    folder = machine.find(parent)
+    if not isinstance(folder, dict):
+        raise RefusalError(ErrorCode.FILE_NOT_FOUND, parent)
     old = machine.find(request.get("DEST"))
     if isinstance(old, dict) or (old and not request.number("OVERWRITE")):
-        raise RefusalError(403, name)
+        raise RefusalError(ErrorCode.NAME_TAKEN, name)
     name = next((taken for taken in folder if taken.lower() == name.lower()), name)
-    codes = (code.rstrip(b"\0").decode("mac_roman") for code in (kind, creator))
-    folder[name] = File(next(codes), next(codes), data_size, content)
+    folder[name] = File(_decode_code(kind), _decode_code(creator), data_size, content)
     return line("RESULT", "staged") + line("DATA", data_size) + line("RESOURCE", resource_size)
 
 
+def _decode_code(code: bytes) -> str:
+    return code.rstrip(b"\0").decode("mac_roman")
+
+
 def _retrieve(machine: Machine, request: Request, assets: Path) -> str:
-    if not isinstance(file := machine.find(path := request.get("PATH")), File):
-        raise RefusalError(400 if file is None else 200, path)
+    path = request.get("PATH")
+    file = machine.find(path)
+    if file is None:
+        raise RefusalError(ErrorCode.FILE_NOT_FOUND, path)
+    if not isinstance(file, File):
+        raise RefusalError(ErrorCode.BAD_PARAMETERS, path)
     fields = (text.encode("mac_roman") for text in (path.rpartition(":")[2], file.type, file.creator))
-    header = struct.pack(">x64p4s4s10xI35xBB", *fields, file.size, 129, 129)
+    header = struct.pack(">x64p4s4s10xI35xBB", *fields, file.size, _MACBINARY_VERSION, _MACBINARY_VERSION)
     blank = header + crc_hqx(header, 0).to_bytes(2) + bytes(2 + file.size)
     (assets / request.get("FILENAME")).write_bytes(file.macbinary or blank)
     return line("RESULT", "retrieved")
 
 
 def _screenshot(machine: Machine, request: Request, assets: Path) -> str:
-    x, y = request.number("X"), request.number("Y")
-    width, height = request.number("W", absent=_SCREEN[0] - x), request.number("H", absent=_SCREEN[1] - y)
-    if not (0 <= x < x + width <= _SCREEN[0] and 0 <= y < y + height <= _SCREEN[1]):
-        raise RefusalError(200, "The screen is {} by {}".format(*_SCREEN))
+    x = request.number("X")
+    y = request.number("Y")
+    width = request.number("W", absent=_SCREEN_WIDTH - x)
+    height = request.number("H", absent=_SCREEN_HEIGHT - y)
+    if not (0 <= x < x + width <= _SCREEN_WIDTH and 0 <= y < y + height <= _SCREEN_HEIGHT):
+        raise RefusalError(ErrorCode.BAD_PARAMETERS, f"The screen is {_SCREEN_WIDTH} by {_SCREEN_HEIGHT}")
     row_bytes = width + width % 2
-    pixels = _sketch(machine, (x, y, x + row_bytes, y + height))
-    literals = (pixels[at : at + 128] for at in range(0, len(pixels), 128))
-    (assets / request.get("FILENAME")).write_bytes(
-        _PALETTE + b"".join(bytes([len(one) - 1]) + one for one in literals)
-    )
+    pixels = _draw_screen(machine, (x, y, x + row_bytes, y + height))
+    (assets / request.get("FILENAME")).write_bytes(_PALETTE + _pack_bits(pixels))
     facts = {"RESULT": "captured", "W": width, "H": height, "DEPTH": 8, "ROWBYTES": row_bytes}
     return "".join(line(key, value) for key, value in facts.items())
 
 
-def _sketch(machine: Machine, area: tuple[int, int, int, int]) -> bytes:
+def _pack_bits(pixels: bytes) -> bytes:
+    """PackBits with literal runs only, which is valid and compresses nothing."""
+    runs = (pixels[at : at + _MAX_PACKBITS_RUN] for at in range(0, len(pixels), _MAX_PACKBITS_RUN))
+    return b"".join(bytes([len(run) - 1]) + run for run in runs)
+
+
+def _draw_screen(machine: Machine, area: tuple[int, int, int, int]) -> bytes:
+    """Draw the windows and the menu bar, and return an area's pixels, one byte each."""
     from PIL import Image, ImageDraw
 
-    image = Image.new("L", _SCREEN, _DESKTOP)
+    image = Image.new("L", (_SCREEN_WIDTH, _SCREEN_HEIGHT), _DESKTOP)
     pen = ImageDraw.Draw(image)
-    pen.fontmode = "1"  # The pixels are numbers of colours, so they must not be blended.
+    pen.fontmode = "1"  # The pixels are palette indexes, so they must not be blended.
     for window in (window for process in machine.processes[::-1] for window in process.windows[::-1]):
         left, top, right, bottom = window.bounds
         pen.rectangle((left - 1, top - 1, right, bottom), _WHITE, _BLACK)
         pen.text((left + 4, top + 4), window.text.replace("\r", "\n"), _BLACK)
         pen.rectangle((left - 1, top - _BAR_HEIGHT, right, top - 1), _WHITE, _BLACK)
         pen.text((left + 4, top - _BAR_HEIGHT + 4), window.title, _BLACK)
-    pen.rectangle((-1, -1, _SCREEN[0], _BAR_HEIGHT), _WHITE, _BLACK)
+    pen.rectangle((-1, -1, _SCREEN_WIDTH, _BAR_HEIGHT), _WHITE, _BLACK)
     pen.text((40, 4), "     ".join(filter(str.isprintable, machine.front.menus)), _BLACK)
     return image.crop(area).tobytes()
 

@@ -9,6 +9,7 @@ from macwright.demo.classic.machine import sample_machine
 from macwright.demo.classic.simulator import SimulatedMac, make_share
 
 _TYPING_RATE = 200
+# Each is a fleet entry, a Gestalt machine number, and whether it has those faults.
 _MACS = (
     ({"id": "quadra", "alias": "Simulated Quadra", "arch": "68k", "os_version": "7.6.1"}, 35, True),
     ({"id": "g3", "alias": "Simulated G3", "arch": "ppc", "os_version": "9.2.2"}, 510, False),
@@ -17,7 +18,7 @@ _MACS = (
 
 @contextmanager
 def sample_fleet(folder: Path) -> Iterator[Path]:
-    """Starts them, and gives their fleet file."""
+    """Run both Macs in `folder`, and give the path of their fleet file."""
     with ExitStack() as running:
         for entry, gestalt, quirks in _MACS:
             machine = sample_machine(entry["os_version"], gestalt)

@@ -10,6 +10,8 @@ QUEUE_EVENTS = 512
 
 @dataclass
 class Window:
+    """A window, with the text typed into it and the text last saved."""
+
     title: str
     bounds: tuple[int, int, int, int] = (20, 60, 500, 340)
     text: str = ""
@@ -18,6 +20,8 @@ class Window:
 
 @dataclass(frozen=True)
 class MenuItem:
+    """An item of a menu. `shortcut` is the key to press with Command."""
+
     name: str
     shortcut: str = ""
     enabled: bool = True
@@ -25,6 +29,8 @@ class MenuItem:
 
 @dataclass
 class Process:
+    """A running application. Its windows are front to back."""
+
     name: str
     creator: str
     pid: int
@@ -35,11 +41,13 @@ class Process:
 
 @dataclass(frozen=True)
 class File:
+    """A file on a simulated disk."""
+
     type: str = "TEXT"
     creator: str = "ttxt"
     size: int = 0
     macbinary: bytes = b""
-    """All of it, if a host sent it. Otherwise its data fork is zeros."""
+    """The whole file, if a host sent it. Otherwise its data fork is zeros."""
 
 
 Folder = dict[str, "File | Folder"]
@@ -47,6 +55,8 @@ Folder = dict[str, "File | Folder"]
 
 @dataclass
 class Volume:
+    """A mounted disk."""
+
     name: str
     free_kb: int
     total_kb: int
@@ -56,6 +66,8 @@ class Volume:
 
 @dataclass
 class Machine:
+    """The state of a simulated Mac, which commands read and change."""
+
     os_version: str
     gestalt: int
     ram_kb: int
@@ -74,7 +86,7 @@ class Machine:
         return self.processes[0]
 
     def running(self, name: str) -> Process | None:
-        """By name or by creator code."""
+        """The running application with this name or creator code."""
         return next(
             (one for one in self.processes if name.lower() == one.name.lower() or name == one.creator), None
         )
@@ -109,13 +121,14 @@ class Machine:
         return len(self._events) + 2 * presses <= QUEUE_EVENTS
 
     def queue(self, on_press: Callable[[], None]) -> None:
-        """A press and its release. When the queue is full they are lost."""
+        """Queue a press and its release. When the queue is full they are lost."""
         if self.has_room_for(1):
             if not self._events:
                 self._drained_at = time.monotonic()
             self._events += (on_press, lambda: None)
 
     def drain(self) -> None:
+        """Deliver the queued events whose time has come, at `events_per_second`."""
         due = min(int((time.monotonic() - self._drained_at) * self.events_per_second), len(self._events))
         self._drained_at += due / self.events_per_second
         for _ in range(due):

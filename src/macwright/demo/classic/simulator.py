@@ -1,4 +1,4 @@
-"""The simulated agent's loop: watching a real folder, and misbehaving there on request."""
+"""The simulated Classic agent's loop: polling a real folder, with faults injected on request."""
 
 import os
 import random
@@ -15,25 +15,30 @@ from macwright.demo.classic import wire
 from macwright.demo.classic.commands import CAPABILITIES, FREE_KB, Commands
 from macwright.demo.classic.machine import Machine, sample_machine
 
+_TICKS_PER_SECOND = 60
+
 
 @dataclass
 class Faults:
-    """Those that are a share are drawn afresh for each command."""
+    """The faults to inject. A `_share` is the chance, from 0 to 1, that one command has that fault."""
 
     delay: float = 0.0
     """Seconds between reading a command and running it, in which the heartbeat stops too."""
     delayed_share: float = 1.0
     partial_share: float = 0.0
-    """Replies that are written in two parts."""
+    """The chance that a reply is written in two parts."""
     partial_seconds: float = 0.3
     lost_share: float = 0.0
-    """Commands that run, and get no reply."""
+    """The chance that a command runs and gets no reply."""
     clock_skew: float = 0.0
     """Seconds by which the Mac's clock and its files' times are ahead."""
     cannot_delete: bool = False
+    """Commands stay in the inbox, and so run again."""
 
 
 class SimulatedMac:
+    """A Mac that answers commands in a shared folder, on a thread, while `running()` is open."""
+
     def __init__(
         self,
         folder: Path,
@@ -54,14 +59,14 @@ class SimulatedMac:
         self._poll_seconds = poll_seconds
         self._beat_seconds = beat_seconds
         self._on_command = on_command
-        self._chance = random.Random(folder.name)
+        self._random = random.Random(folder.name)
         self._stopping = threading.Event()
-        self._beat_at = 0.0
+        self._heartbeat_at = 0.0
 
     @contextmanager
     def running(self) -> Iterator["SimulatedMac"]:
         self._stopping.clear()
-        self._beat()
+        self._write_heartbeat()
         thread = threading.Thread(target=self._serve, name="simulated-mac", daemon=True)
         thread.start()
         try:
@@ -74,21 +79,22 @@ class SimulatedMac:
         while not self._stopping.wait(self._poll_seconds):
             with suppress(OSError):  # The share may be away for a while.
                 self.machine.drain()
-                if time.monotonic() - self._beat_at >= self._beat_seconds:
-                    self._beat()
+                if time.monotonic() - self._heartbeat_at >= self._beat_seconds:
+                    self._write_heartbeat()
                 for path in (self.folder / "inbox").iterdir():
                     if path.name.startswith("C") and path.name.endswith(".msg"):
                         self._answer(path)
 
     def _answer(self, path: Path) -> None:
-        request, faults = wire.read_request(path.read_bytes(), exact=not self._quirks), self.faults
+        request = wire.read_request(path.read_bytes(), exact=not self._quirks)
+        faults = self.faults
         self._on_command(request)
-        if faults.delay and self._strikes("delay", faults.delayed_share):
+        if faults.delay and self._should_inject("delay", faults.delayed_share):
             self._stopping.wait(faults.delay)
         self.machine.drain()
         sequence = request.number("SEQ")
         reply = wire.message(wire.line("SEQ", sequence) + self._commands.run(request), self._clock())
-        if not self._strikes("lost reply", faults.lost_share):
+        if not self._should_inject("lost reply", faults.lost_share):
             self._write_reply(self.folder / f"outbox/R{sequence:05d}.msg", reply)
         if not faults.cannot_delete:
             path.unlink(missing_ok=True)
@@ -96,20 +102,23 @@ class SimulatedMac:
     def _write_reply(self, path: Path, reply: bytes) -> None:
         # Straight to the final name, and over any old reply without shortening it.
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0) as file:
-            if self._strikes("partial write", self.faults.partial_share):
-                reply = reply[file.write(reply[: self._chance.randrange(len(reply) - 1)]) :]
+            if self._should_inject("partial write", self.faults.partial_share):
+                written = file.write(reply[: self._random.randrange(len(reply) - 1)])
+                reply = reply[written:]
                 self._stopping.wait(self.faults.partial_seconds)
             file.write(reply)
 
-    def _beat(self) -> None:
-        self._beat_at, path = time.monotonic(), self.folder / "heartbeat"
+    def _write_heartbeat(self) -> None:
+        self._heartbeat_at = time.monotonic()
+        path = self.folder / "heartbeat"
         facts = {
             "UPTIME": self._commands.uptime,
-            "TICKS": int(self._beat_at * 60) % 2**31,
+            "TICKS": int(self._heartbeat_at * _TICKS_PER_SECOND) % 2**31,
             "FRONTAPP": self.machine.front.name,
             "FREEMEM": FREE_KB,
-            **({} if self._quirks else {"CAPS": CAPABILITIES}),
         }
+        if not self._quirks:
+            facts["CAPS"] = CAPABILITIES
         clock = self._clock()
         path.unlink(missing_ok=True)
         path.write_bytes(wire.message("".join(wire.line(key, value) for key, value in facts.items()), clock))
@@ -118,10 +127,11 @@ class SimulatedMac:
     def _clock(self) -> datetime:
         return datetime.fromtimestamp(time.time() + self.faults.clock_skew).astimezone()
 
-    def _strikes(self, fault: str, share: float) -> bool:
-        strikes = self._chance.random() < share
-        self.injected[fault] += strikes
-        return strikes
+    def _should_inject(self, fault: str, share: float) -> bool:
+        is_injected = self._random.random() < share
+        if is_injected:
+            self.injected[fault] += 1
+        return is_injected
 
 
 def make_share(folder: Path) -> Path:
