@@ -12,6 +12,13 @@ def share(home):
     return make_share(home / "Quadra")
 
 
+@pytest.fixture(autouse=True)
+def short_wait_for_a_missing_heartbeat(request, monkeypatch):
+    """A host waits in case the Mac is rewriting its heartbeat. With no simulated Mac, that is idle time."""
+    if "switch_on" not in request.fixturenames:
+        monkeypatch.setattr("macwright.toolsets.classic.mac.REWRITE_SECONDS", 0.03)
+
+
 @pytest.fixture
 def requests():
     """Every command that a simulated Mac has read, in order."""
@@ -20,13 +27,15 @@ def requests():
 
 @pytest.fixture
 def switch_on(share, requests):
-    def switch_on(folder=share, *, quirks=True, poll_seconds=0.002, **faults):
+    """Starts a simulated Mac, with these faults, until the test ends."""
+
+    def switch_on(folder=share, *, quirks=True, poll_seconds=0.002, beat_seconds=0.03, **faults):
         mac = SimulatedMac(
             folder,
             quirks=quirks,
             faults=Faults(**faults),
             poll_seconds=poll_seconds,
-            beat_seconds=0.03,
+            beat_seconds=beat_seconds,
             on_command=requests.append,
         )
         mac.machine.events_per_second = 1e9

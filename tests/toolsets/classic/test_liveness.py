@@ -8,7 +8,7 @@ import time
 import pytest
 from mcp import MCPError
 
-from macwright.demo.classic.simulator import SimulatedMac, make_share
+from macwright.demo.classic.simulator import make_share
 from tests.toolsets.classic.manual_share import answered
 
 BEAT = b"BRIDGE 0.1\rUPTIME 5\rTICKS 900\rFRONTAPP Finder\rFREEMEM 212\rTS 19040101T000000\r---\r"
@@ -35,10 +35,10 @@ def test_a_beat_between_two_checks_counts_even_for_another_server(host, share):
     assert (health["state"], health["capabilities"]) == ("alive", ["modifiers", "telepathy"])
 
 
-def test_a_mac_is_alive_however_short_the_wait_for_its_replies(host, share):
+def test_a_mac_is_alive_however_short_the_wait_for_its_replies(host, switch_on):
     client = host(timeout=0.01)
-    with SimulatedMac(share, poll_seconds=0.01, beat_seconds=0.3).running():
-        assert client.call("classic_mac_heartbeat")["state"] == "alive"
+    switch_on(poll_seconds=0.01, beat_seconds=0.3)
+    assert client.call("classic_mac_heartbeat")["state"] == "alive"
 
 
 def test_a_heartbeat_that_is_slow_to_write_and_tells_only_the_time_is_alive(client, share):
