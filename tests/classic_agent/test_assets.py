@@ -191,10 +191,10 @@ def test_an_appledouble_file_with_no_fork_does_not_hide_an_emulators(home):
     assert on_disk.read(path).resources == b"resources"
 
 
-@pytest.mark.parametrize("errands_before", [0, 1])
-def test_a_link_in_place_of_an_asset_leads_the_host_nowhere(home, share, errands_before):
+@pytest.mark.parametrize("operations_before", [0, 1])
+def test_a_link_in_place_of_an_asset_leads_the_host_nowhere(home, share, operations_before):
     def run(operation):
-        if next(operations) == errands_before:
+        if next(operations) == operations_before:
             path.unlink(missing_ok=True)
             path.symlink_to(private)
         return operation()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 
 from macwright.cli.views.console import console, literal, show_table, status
-from macwright.core.results import Json
 from macwright.core.text import one_line
 
 if TYPE_CHECKING:
@@ -25,8 +24,7 @@ _NEXT_STEPS = {
 }
 
 
-def show_targets(result: "ClassicTargetList | Json") -> None:
-    """Show the fleet as a table. The tour gives plain JSON, as its MCP client received it."""
+def show_targets(result: "ClassicTargetList") -> None:
     table = Table.grid(padding=(0, 2))
     for _ in range(2):
         table.add_column(no_wrap=True)
