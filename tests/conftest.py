@@ -77,11 +77,11 @@ def mac(chats):
 def connect(home, folders, mac):
     """Starts a server with these settings, and gives a client that is connected to it."""
 
-    def connect(*, mode="auto", person=None, **chosen):
+    def connect(*, mode="auto", user=None, **chosen):
         usual = {"toolsets": "messages", "messages_confirm_seconds": 0.3}
         app = App(Environment(settings_model()(**usual | chosen), folders, mac, home))
         cleanup.callback(app.registry.close)
-        return cleanup.enter_context(connected(make_server(app), mode=mode, elicitation_callback=person))
+        return cleanup.enter_context(connected(make_server(app), mode=mode, elicitation_callback=user))
 
     with ExitStack() as cleanup:
         yield connect

@@ -48,7 +48,7 @@ def test_a_spot_is_found_again_in_a_cropped_and_zoomed_picture(rect, scale, zoom
         [spot.padded(4)]
     )
     screenshot = screenshot.cropped(spot.padded(33)).scaled(zoom)
-    assert screenshot.mapping.rect(screenshot.image.getbbox()).centre == pytest.approx(
+    assert screenshot.transform.rect(screenshot.image.getbbox()).centre == pytest.approx(
         spot.centre, abs=1.5 / zoom + 0.5
     )
 

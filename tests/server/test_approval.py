@@ -24,7 +24,7 @@ def count_sends(mac):
 @both_protocols
 def test_one_question_shows_everything_and_a_yes_sends_once(connect, mac, journal, mode):
     user = User()
-    assert connect(mode=mode, person=user).call("messages_send", **SEND)["outcome"] == "confirmed"
+    assert connect(mode=mode, user=user).call("messages_send", **SEND)["outcome"] == "confirmed"
     assert user.questions == [f"Send this to the group Trip ({ANN}, {BOB}) by iMessage?\n\nhello"]
     assert (count_sends(mac), len(journal())) == (1, 1)
 
@@ -32,7 +32,7 @@ def test_one_question_shows_everything_and_a_yes_sends_once(connect, mac, journa
 @both_protocols
 @pytest.mark.parametrize("reply", [("accept", False), ("decline",), ("cancel",)])
 def test_anything_but_yes_is_no(connect, mac, mode, reply):
-    assert connect(mode=mode, person=User(*reply)).error("messages_send", **SEND)["code"] == "declined"
+    assert connect(mode=mode, user=User(*reply)).error("messages_send", **SEND)["code"] == "declined"
     assert count_sends(mac) == 0
 
 
@@ -41,7 +41,7 @@ def test_a_yes_does_not_cover_a_member_who_joined_meanwhile(connect, chats, grou
     user = User(
         meanwhile=lambda: chats.insert("chat_handle_join", chat_id=group.id, handle_id=chats.handle(CAT))
     )
-    error = connect(mode=mode, person=user).error("messages_send", **SEND)
+    error = connect(mode=mode, user=user).error("messages_send", **SEND)
     assert (error["code"], error["preview"]["recipients"]) == ("plan_changed", [ANN, BOB, CAT])
     assert count_sends(mac) == 0
 
@@ -50,7 +50,7 @@ def test_a_yes_does_not_cover_a_member_who_joined_meanwhile(connect, chats, grou
 def test_no_lock_is_held_while_the_user_thinks(connect, mac, mode):
     other = connect(outward="allow")
     user = User(meanwhile=lambda: other.call("messages_send", **SEND | {"body": "other"}))
-    connect(mode=mode, person=user).call("messages_send", **SEND)
+    connect(mode=mode, user=user).call("messages_send", **SEND)
     assert count_sends(mac) == 2
 
 
@@ -68,7 +68,7 @@ def test_a_text_too_long_for_a_dialog_is_not_approved_unseen(connect, mac):
 
 
 def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):
-    client = connect(person=User())
+    client = connect(user=User())
     arguments = SEND | {"allow_duplicate": True}
     yes = {"approve": types.ElicitResult(action="accept", content={"approve": True})}
 
@@ -89,5 +89,5 @@ def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):
 
 def test_deny_asks_nobody(connect, mac):
     user = User()
-    assert connect(person=user, outward="deny").error("messages_send", **SEND)["code"] == "denied"
+    assert connect(user=user, outward="deny").error("messages_send", **SEND)["code"] == "denied"
     assert (user.questions, count_sends(mac)) == ([], 0)

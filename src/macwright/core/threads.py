@@ -18,7 +18,7 @@ def run_in_daemon_thread(work: Callable[[], T], name: str) -> Future[T]:
     def run() -> None:
         try:
             future.set_result(work())
-        except Exception as error:
+        except BaseException as error:  # Whatever it is, the caller must not be left waiting.
             future.set_exception(error)
 
     threading.Thread(target=run, name=name, daemon=True).start()

@@ -101,9 +101,9 @@ class Desktop:
         if (window and len(found) > 1) or (app and len({each.app for each in found}) > 1):
             cause = f"{len(found)} windows match."
             raise ToolError("ambiguous", cause, "Give one's id as `window`.", candidates=candidates)
-        return self.unmasked(found[0])
+        return self.require_unmasked(found[0])
 
-    def unmasked(self, window: Window) -> Window:
+    def require_unmasked(self, window: Window) -> Window:
         """Return the window, or raise `denied` if its app is masked."""
         if self.is_masked(window):
             raise masked_app_error(window.app)

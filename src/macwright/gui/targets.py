@@ -126,7 +126,7 @@ def _find_by_ref(desktop: Desktop, ref: str, call: CallContext) -> Target:
         # A ref to text in pixels may come from an observation for which OCR was forced.
         ocr_modes = (None, True) if ref.startswith(OCR_REF_PREFIX) else (None,)
         for ocr in ocr_modes:
-            observation = desktop.observer.observe(desktop.unmasked(window), call, ocr=ocr)
+            observation = desktop.observer.observe(desktop.require_unmasked(window), call, ocr=ocr)
             for item in observation.items:
                 if item.ref == ref:
                     return Target(observation, item)
@@ -143,7 +143,7 @@ def _find_by_point(desktop: Desktop, query: TargetQuery, point: Point, call: Cal
         searched = "every window"
     for window in windows:
         if window.frame.contains(point):
-            observation = desktop.observer.observe(desktop.unmasked(window), call, ocr=query.ocr)
+            observation = desktop.observer.observe(desktop.require_unmasked(window), call, ocr=query.ocr)
             return Target(observation, given_point=point)
     cause = f"{list(point)} is outside {searched}. Nothing was done."
     raise ToolError("not_found", cause, "The window may have moved. Observe it again.")

@@ -22,9 +22,6 @@ def serve_stdio(app: App) -> None:
             anyio.run(serve)
         except* BrokenPipeError:
             pass  # The client has gone away.
-        except* BaseException as failure:
-            # Only an Exception reaches the main thread, which would otherwise wait for ever.
-            raise RuntimeError("The stdio server stopped unexpectedly.") from failure
 
     # A read from stdin cannot be cancelled, so the main thread stays free to act on a signal.
     run_in_daemon_thread(run_event_loop, "stdio").result()

@@ -30,7 +30,7 @@ def real_rows(error=1.0):
                 image.convert("RGB"), Rect(0, 0, image.width / scale, image.height / scale)
             )
         for row in facts["rows"]:
-            yield screenshot, screenshot.mapping.rect(row["box"]), row
+            yield screenshot, screenshot.transform.rect(row["box"]), row
 
 
 @pytest.mark.parametrize("error", [0.9, 1, 1.1], ids="scale x{}".format)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _INDENT = 4
 
 
-def show_tips(tips: "ScriptingTips | Json") -> None:
+def show_tips(tips: "ScriptingTips") -> None:
     _show_categories(tips.get("categories", []))
     recipes = tips.get("recipes", [])
     for recipe in recipes:

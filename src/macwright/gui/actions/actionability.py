@@ -117,6 +117,6 @@ def _require_under_pointer(observation: WindowObservation, ref: str, point: Poin
 def _save_debug_picture(
     desktop: Desktop, observation: WindowObservation, point: Point, call: CallContext
 ) -> None:
-    screenshot, _ = desktop.observer.picture(observation.window, observation.passwords, call)
+    screenshot, _ = desktop.observer.screenshot(observation.window, observation.passwords, call)
     picture = encode_picture(screenshot.marked(point).image, max(screenshot.image.size), lossless=True)
     save_picture(picture, desktop.debug_folder)

@@ -90,7 +90,7 @@ class Observer:
         self._platform = platform
         self._ref_store = ref_store
         self._limits = limits
-        self.reader = OcrCache(platform.read_words)
+        self.ocr_cache = OcrCache(platform.read_words)
         self._woken_pids: set[int] = set()
 
     def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
@@ -106,7 +106,7 @@ class Observer:
         self._ref_store.assign_refs(window.id, observation.items, open_ids)
         return observation
 
-    def picture(
+    def screenshot(
         self, window: Window, passwords: list[Rect], call: CallContext
     ) -> tuple[Screenshot, list[Rect]]:
         """A screenshot, and the parts that other windows cover. Those and `passwords` are painted out."""
@@ -191,8 +191,8 @@ class Observer:
         """Read the blind spots by OCR. A failure is only a note, unless the tree showed nothing either."""
         regions = [spot.region for spot in observation.blind_spots]
         try:
-            screenshot, covered = self.picture(observation.window, observation.passwords, call)
-            phrases = [node for region in regions for node in self.reader.read(screenshot.cropped(region))]
+            screenshot, covered = self.screenshot(observation.window, observation.passwords, call)
+            phrases = [node for region in regions for node in self.ocr_cache.read(screenshot.cropped(region))]
         except ToolError as error:
             call.check()
             if not observation.items:

@@ -33,7 +33,7 @@ class OcrCache:
             self._lines_by_digest = dict(list(self._lines_by_digest.items())[-_CACHED_IMAGES:])
             self._lines_by_digest[digest] = self._read_words(enlarged.image)
         phrases = (phrase for line in self._lines_by_digest[digest] for phrase in _split_into_phrases(line))
-        return [Node("ocr", phrase.text, frame=enlarged.mapping.rect(phrase.box)) for phrase in phrases]
+        return [Node("ocr", phrase.text, frame=enlarged.transform.rect(phrase.box)) for phrase in phrases]
 
 
 def _is_one_colour(image: Image) -> bool:

@@ -28,21 +28,21 @@ class Screenshot:
     shows: Rect
 
     @property
-    def mapping(self) -> ImageTransform:
+    def transform(self) -> ImageTransform:
         return ImageTransform(self.shows, self.image.size)
 
     def masked(self, rects: Iterable[Rect]) -> "Screenshot":
         """A copy with these rectangles painted grey."""
         image = self.image.copy()
         for rect in rects:
-            image.paste("gray", self.mapping.box(rect))
+            image.paste("gray", self.transform.box(rect))
         return Screenshot(image, self.shows)
 
     def cropped(self, rect: Rect) -> "Screenshot":
         """The part within `rect`, but at least one pixel."""
-        left, top, right, bottom = self.mapping.box(rect.intersection(self.shows))
+        left, top, right, bottom = self.transform.box(rect.intersection(self.shows))
         box = (left, top, max(right, left + 1), max(bottom, top + 1))
-        return Screenshot(self.image.crop(box), self.mapping.rect(box))
+        return Screenshot(self.image.crop(box), self.transform.rect(box))
 
     def scaled(self, factor: float) -> "Screenshot":
         width, height = (max(1, round(side * factor)) for side in self.image.size)
@@ -53,7 +53,7 @@ class Screenshot:
         image = self.image.copy()
         font = ImageFont.load_default(_LABEL_FONT_PIXELS)
         draw = ImageDraw.Draw(image)
-        boxes = [(label, self.mapping.box(rect)) for label, rect in labels]
+        boxes = [(label, self.transform.box(rect)) for label, rect in labels]
         for _, box in boxes:
             draw.rectangle(box, outline=_LABEL_COLOUR)
         for label, (left, top, _, _) in boxes:
@@ -66,7 +66,7 @@ class Screenshot:
         """A copy with a red dot and ring at the point."""
         image = self.image.copy()
         for radius in _MARK_RADII_PIXELS:
-            ImageDraw.Draw(image).circle(self.mapping.to_image(point), radius, outline="red", width=2)
+            ImageDraw.Draw(image).circle(self.transform.to_image(point), radius, outline="red", width=2)
         return Screenshot(image, self.shows)
 
     def differs_from(self, other: "Screenshot", min_points: float = _CARET_WIDTH_POINTS) -> bool:
@@ -88,7 +88,7 @@ class Screenshot:
         for x, y in product(range(0, mask.width, _PATCH_PIXELS), range(0, mask.height, _PATCH_PIXELS)):
             box = (x, y, x + _PATCH_PIXELS, y + _PATCH_PIXELS)
             if mask.crop(box).getbbox():
-                patches.append(self.mapping.rect(box).padded(_PATCH_MARGIN_POINTS))
+                patches.append(self.transform.rect(box).padded(_PATCH_MARGIN_POINTS))
         return patches
 
     def _change_mask(self, other: "Screenshot") -> Image.Image:

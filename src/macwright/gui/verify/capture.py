@@ -80,7 +80,7 @@ def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Captu
 def try_screenshot(desktop: Desktop, window: Window, call: CallContext) -> Screenshot | None:
     """A screenshot, or None if there can be none. That is no error: pixels are only one kind of evidence."""
     try:
-        screenshot, _ = desktop.observer.picture(window, [], call)
+        screenshot, _ = desktop.observer.screenshot(window, [], call)
     except ToolError:
         call.check()
         return None

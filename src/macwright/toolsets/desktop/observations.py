@@ -79,7 +79,7 @@ def screenshot_result(
 ) -> Result[DesktopScreenshot]:
     """A picture of the target and a margin around it, with passwords painted out."""
     observation = target.observation
-    screenshot, covered = desktop.observer.picture(observation.window, observation.passwords, call)
+    screenshot, covered = desktop.observer.screenshot(observation.window, observation.passwords, call)
     if observation.passwords:  # They may have scrolled since the tree was read.
         screenshot = screenshot.masked(desktop.observer.passwords_now(observation, call))
     margin = _POINT_MARGIN_POINTS if target.given_point else _ELEMENT_MARGIN_POINTS

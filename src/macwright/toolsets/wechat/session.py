@@ -76,7 +76,7 @@ class WeChatSession:
 
     def windows(self) -> list[Window]:
         pid = self.pid
-        return [self.desktop.unmasked(each) for each in self.platform.windows() if each.pid == pid]
+        return [self.desktop.require_unmasked(each) for each in self.platform.windows() if each.pid == pid]
 
     def observe(self, window: Window) -> WindowTree:
         """Read a window's tree, without the rows of the sidebar and the chat, which are most of the cost."""

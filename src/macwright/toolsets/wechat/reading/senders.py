@@ -70,7 +70,7 @@ class SenderDetector:
         if not self._can_capture:
             return None
         try:
-            whole_window, covered = self._session.desktop.observer.picture(
+            whole_window, covered = self._session.desktop.observer.screenshot(
                 self._messages.window, [], self._session.call
             )
         except ToolError as error:
@@ -92,7 +92,7 @@ class SenderDetector:
 
     def _collect_picture(self, screenshot: Screenshot, row: Row, entry: ChatEntry) -> None:
         """Crop the row's picture. A tall one is put together from several screenshots, bottom first."""
-        left, top, right, bottom = screenshot.mapping.box(self._messages.rect(row))
+        left, top, right, bottom = screenshot.transform.box(self._messages.rect(row))
         blank = Image.new("RGB", (right - left, bottom - top), screenshot.image.getpixel(_BACKGROUND_PIXEL))
         canvas, missing = self._partial_pictures.get(id(entry), (blank, blank.height))
         seen_from = max(0, -top)
@@ -115,7 +115,7 @@ class SenderDetector:
         """Read by OCR the names that a group shows above its bubbles."""
         x, y, _, height = self._messages.frame
         try:
-            phrases = self._session.desktop.observer.reader.read(
+            phrases = self._session.desktop.observer.ocr_cache.read(
                 screenshot.cropped(Rect(x + _NAME_LEFT, y, _NAME_WIDTH, height))
             )
         except ToolError as error:
