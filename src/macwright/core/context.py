@@ -53,10 +53,6 @@ class CallContext:
     def may_have_acted(self) -> bool:
         return self._may_have_acted or any(attempt.may_have_happened for attempt in self._open_attempts)
 
-    @may_have_acted.setter
-    def may_have_acted(self, value: bool) -> None:
-        self._may_have_acted = value
-
     def limit_time(self, seconds: float) -> None:
         self._time_limit = seconds
         self._deadline = time.monotonic() + seconds

@@ -1,10 +1,9 @@
 """How chats and messages look on a terminal."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
@@ -12,7 +11,6 @@ from rich.table import Table
 from rich.text import Text
 
 from macwright.cli.views.console import console, literal, show_table
-from macwright.core.results import Json
 from macwright.core.text import one_line
 from macwright.toolsets.messages.export import labels
 from macwright.toolsets.messages.results.message_types import AppleMessage
@@ -81,20 +79,6 @@ def show_messages(messages: Sequence[AppleMessage], *, highlight: str = "") -> N
     out = console()
     for message in messages:
         _show_message(out, message, _date_and_time(message["date"]), highlight)
-
-
-VIEWS: dict[str, Callable[[Json, Any, bool], None]] = {
-    "messages_list_chats": lambda _arguments, result, hints: show_chat_list(result, hints=hints),
-    "messages_read_chat": lambda _arguments, result, hints: show_chat_page(result, hints=hints),
-    "messages_search": lambda arguments, result, hints: show_search_page(
-        result, arguments.get("query", ""), hints=hints
-    ),
-}
-
-
-def show_result(tool: str, arguments: Json, result: Json, *, hints: bool = True) -> None:
-    """Print a result that came over MCP, and so has no type but its tool's name."""
-    VIEWS[tool](arguments, result, hints)
 
 
 def _show_message(out: Console, message: AppleMessage, time_label: str, highlight: str = "") -> None:

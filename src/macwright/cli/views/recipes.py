@@ -11,7 +11,6 @@ from rich.text import Text
 
 from macwright.cli.output import show_json
 from macwright.cli.views.console import console, literal, show_table, status
-from macwright.core.results import Json
 from macwright.core.text import printable
 
 if TYPE_CHECKING:
