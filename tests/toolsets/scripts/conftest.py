@@ -69,8 +69,7 @@ _cached_index = lru_cache(maxsize=4)(SearchIndex)
 
 @pytest.fixture
 def connect(home, folders, osascript, monkeypatch):
-    # Parsing and indexing the bundled recipes would be most of each test's time, and never differs.
-    monkeypatch.setattr(service.Scripts, "_bundled", CATALOGUE)
+    # Indexing the bundled recipes would be most of each test's time, and never differs.
     monkeypatch.setattr(service, "SearchIndex", lambda recipes: _cached_index(tuple(recipes)))
 
     def connect(*, user=None, programs=None, **settings):
