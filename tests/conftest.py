@@ -15,7 +15,7 @@ from macwright.demo.messages.chat_db import ChatWriter
 from macwright.environment import Environment
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
-from tests.fake_mac import FakeMac
+from tests.fake_programs import FakePrograms
 from tests.mcp_client import connected
 from tests.support import MACWRIGHT
 
@@ -70,7 +70,7 @@ def chats(home):
 
 @pytest.fixture
 def mac(chats):
-    return FakeMac(chats)
+    return FakePrograms(chats)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ NOT_REGISTERED = 22
 
 
 @dataclass
-class FakeMac(FakeProcessRunner):
+class FakePrograms(FakeProcessRunner):
     """Records each command, and can fail a send in each way that Messages is reported to."""
 
     fault: Fault | None = None
