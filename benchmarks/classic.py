@@ -84,10 +84,10 @@ def faulty_mac(folder: Path, jobs: list[Job], requests: list[Request]) -> Simula
         (folder / f"outbox/R{number:05d}.msg").write_text(f"SEQ {number}\rCOUNT 0\rSTATUS ok\r---\r")
     faults = Faults(
         delay=0.8,
-        delayed_share=0.01,
-        partial_share=0.1,
+        delayed_probability=0.01,
+        partial_probability=0.1,
         partial_seconds=0.03,
-        lost_share=0.01,
+        lost_probability=0.01,
         clock_skew=random.Random(folder.name).choice((0, 3600, -3600, -2e9)),
     )
     mac = SimulatedMac(folder, faults=faults, poll_seconds=0.01, beat_seconds=0.2, on_command=requests.append)

@@ -115,7 +115,9 @@ def podcasts_toolset(tmp_path, monkeypatch):
 def test_the_toolset_that_a_contributor_adds_reads_its_database(connect, home, monkeypatch):
     client = connect(toolsets="podcasts")
     assert "There is no Podcasts database" in client.error("podcasts_list")["cause"]
-    assert [each["name"] for each in client.call("doctor")["permissions"]] == ["Full Disk Access"]
+    report = client.call("doctor")
+    assert [each["name"] for each in report["permissions"]] == ["Full Disk Access"]
+    assert report["toolsets"][0]["status"] == "not_ready"
 
     with closing(sqlite3.connect(home / "copy.sqlite")) as db:
         db.executescript("CREATE TABLE ZMTPODCAST (ZTITLE); INSERT INTO ZMTPODCAST VALUES ('B'), ('A')")

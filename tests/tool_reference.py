@@ -14,7 +14,7 @@ also have these:
 | Field | Type | |
 |---|---|---|
 | `untrusted`? | string | A notice that the result holds other people's text. |
-| `truncated`? | boolean | Something was left out to fit `max_chars`. |
+| `truncated`? | boolean | Something was left out to fit the limit on size. |
 | `truncated_note`? | string | How to get the rest. |
 
 An `outcome` is `confirmed` if the effect was observed, and `unconfirmed` if it was not, in which case it

@@ -33,7 +33,7 @@ def test_help_imports_nothing_heavy():
 
 def test_tools_lists_them_or_prints_the_schemas_of_one():
     assert "messages_send" in invoke("tools", "--demo").stdout
-    described = json.loads(invoke("tools", "messages_get", "--demo").stdout)
+    described = json.loads(invoke("tools", "messages_get").stdout)
     assert described["inputSchema"]["required"] == ["message_id"]
     assert "resultSchema" in described
 
@@ -70,6 +70,14 @@ def test_a_send_asks_on_the_terminal(keys, shown):
         terminal.type(keys)
         terminal.expect(shown)
         assert "Send this to Maya Chen (+14155550132) by iMessage?" in terminal.screen()
+
+
+def test_the_demo_ends_quietly_when_its_reader_stops():
+    command = [sys.executable, "-m", "macwright", "demo"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as demo:
+        demo.stdout.readline()
+        demo.stdout.close()
+        assert b"Traceback" not in demo.stderr.read()
 
 
 def test_a_yes_cannot_be_piped_in(run):

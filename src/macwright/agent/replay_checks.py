@@ -28,7 +28,7 @@ def find_difference(recorded: Step, observation: AgentObservation) -> str | None
         namesakes = [
             each for each in observation.elements if (each.role, each.name) == (expected.role, expected.name)
         ]
-        if namesakes and _value_and_tick(expected) not in map(_value_and_tick, namesakes):
+        if namesakes and _value_and_checked(expected) not in map(_value_and_checked, namesakes):
             return f"It shows {without_refs(namesakes[0].line)}, and had shown {without_refs(expected.line)}."
     texts = [each for each in changed if each.role == roles.TEXT and strip_times(each.name).strip()]
     if texts and not any(_is_shown(text, observation) for text in texts):
@@ -51,5 +51,5 @@ def _is_shown(text: OutlineElement, observation: AgentObservation) -> bool:
     return wanted in shown
 
 
-def _value_and_tick(element: OutlineElement) -> tuple[str, bool]:
+def _value_and_checked(element: OutlineElement) -> tuple[str, bool]:
     return strip_times(element.value), "checked" in element.states

@@ -17,11 +17,14 @@ _MAX_ARGUMENT_BYTES = 4_000_000
 @options.selection
 def tools(name: str | None, as_json: bool, **flags: Any) -> None:
     """List the tools, or print the schemas of one tool's arguments and result."""
+    from macwright.app import TOOLSETS
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import open_runner
     from macwright.cli.views.reports import show_tools
     from macwright.core.result_schema import result_schema
 
+    if name:
+        flags["toolsets"] = TOOLSETS  # A tool can be described while its toolset is off.
     with open_runner(flags) as runner:
         registry = runner.app.registry
         if name:

@@ -132,7 +132,7 @@ def simulate(folder: Path, no_quirks: bool, delay: float, partial_writes: bool, 
         raise click.BadParameter("it is not a number.", param_hint="--delay")
     folder = expand_home(folder).absolute()
     _require_no_mac_answering(folder)
-    faults = Faults(delay=delay, partial_share=float(partial_writes), clock_skew=clock_skew)
+    faults = Faults(delay=delay, partial_probability=float(partial_writes), clock_skew=clock_skew)
     requests: SimpleQueue[Request] = SimpleQueue()
     mac = SimulatedMac(folder, quirks=not no_quirks, faults=faults, on_command=requests.put)
     with suppress(KeyboardInterrupt), mac.running():

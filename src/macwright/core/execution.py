@@ -119,7 +119,10 @@ class Execution:
         remedy = "Some or all of it may have happened: look before trying again."
         if error.code != "cancelled":  # Its remedy is to call again.
             remedy = f"{remedy} {error.remedy}"
-        return ToolError(error.code, error.cause, remedy, **{**error.details, "outcome": "unconfirmed"})
+        details = {**error.details, "outcome": "unconfirmed"}
+        if "retryable" in details:
+            details["retryable"] = False
+        return ToolError(error.code, error.cause, remedy, **details)
 
     def _record(self, outcome: Outcome, error: str | None = None) -> None:
         if self._effect is Effect.READ:

@@ -36,7 +36,7 @@ class Envelope(TypedDict):
     untrusted: NotRequired[str]
     """A notice that the result holds other people's text."""
     truncated: NotRequired[bool]
-    """Something was left out to fit `max_chars`."""
+    """Something was left out to fit the limit on size."""
     truncated_note: NotRequired[str]
     """How to get the rest."""
 
@@ -110,7 +110,8 @@ def count_fitting(items: Iterable[object], max_chars: int, beside: object = None
 
 def truncate_result(result: Result, max_chars: int) -> Result:
     """The last resort for a result that is too large: cut its longest texts and lists, and say so."""
-    marks = Envelope(truncated=True, truncated_note="Cut to fit. Ask for less, or raise `max_chars`.")
+    note = "Cut to fit. Ask for less, or raise `max_chars` if the tool takes it."
+    marks = Envelope(truncated=True, truncated_note=note)
     whole = result.data
     allowance = max_chars
     while len(result.text) > max_chars and allowance >= 50:

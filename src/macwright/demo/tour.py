@@ -27,7 +27,7 @@ class TourDisplay(Protocol):
 def take_tour(view: TourDisplay) -> None:
     try:
         anyio.run(_run_tour, view)
-    except* (ToolError, BrokenPipeError) as failures:
+    except* (ToolError, BrokenPipeError, SystemExit) as failures:  # rich exits on a closed pipe.
         # The SDK's task groups wrap an error in groups, and the command line reports only a bare one.
         failure: BaseException = failures
         while isinstance(failure, BaseExceptionGroup):

@@ -9,6 +9,7 @@ from macwright.core.folders import Folders
 from macwright.core.locks import lock_file
 from macwright.core.results import omit_empty
 from macwright.core.state import StateStore
+from macwright.core.text import without_case_or_spaces
 from macwright.gui.driver.input import Input
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.lock import DESKTOP_LOCK
@@ -64,8 +65,8 @@ class Desktop:
 
     def is_masked_app(self, app: str) -> bool:
         """Whether the name contains a masked app's. Spaces are ignored, so that a bundle id matches too."""
-        name = _without_case_or_spaces(app)
-        return any(_without_case_or_spaces(masked) in name for masked in self.settings.desktop_masked_apps)
+        name = without_case_or_spaces(app)
+        return any(without_case_or_spaces(masked) in name for masked in self.settings.desktop_masked_apps)
 
     def describe(self, window: Window) -> DesktopWindow:
         """The window as results show it."""
@@ -130,7 +131,3 @@ def _matching(
         elif wanted in name.casefold() and not wanted.isdecimal():
             partial.append(window)
     return exact or partial
-
-
-def _without_case_or_spaces(name: str) -> str:
-    return "".join(name.casefold().split())

@@ -167,7 +167,7 @@ def _find_by_text(observation: WindowObservation, text: str, role: str | None) -
         if each.item
     ]
     cause = f"{len(found)} elements match {text!r}. Nothing was done."
-    raise ToolError("ambiguous", cause, "Use one's ref.", candidates=candidates)
+    raise ToolError("ambiguous", cause, "Pass the `ref` of one of the `candidates`.", candidates=candidates)
 
 
 def _best_matches(items: list[OutlineItem], text: str) -> list[OutlineItem]:

@@ -40,7 +40,7 @@ def clicking_process(fleet_file):
 
 
 def test_two_servers_on_one_folder_each_get_their_own_answers(host, switch_on, share, requests):
-    switch_on(partial_share=0.3, partial_seconds=0.005)
+    switch_on(partial_probability=0.3, partial_seconds=0.005)
     servers, names = (host(), host()), [f"App {number}" for number in range(30)]
     calls = [servers[n % 2].start("classic_mac_activate_app", {"name": name}) for n, name in enumerate(names)]
     while not all(call.done() for call in calls):
@@ -59,7 +59,7 @@ def test_a_stale_reply_is_no_answer_from_a_mac_that_is_off(host, share):
 
 
 def test_a_half_written_reply_is_waited_for(client, switch_on):
-    switch_on(partial_share=1, partial_seconds=0.03)
+    switch_on(partial_probability=1, partial_seconds=0.03)
     for _ in range(4):
         assert len(client.call("classic_mac_list_processes")["processes"]) == 3
 
@@ -100,7 +100,7 @@ def test_a_late_reply_answers_nothing_else_and_its_command_is_not_sent_again(hos
 
 
 def test_a_mac_that_beats_but_does_not_answer_is_not_called_offline(host, switch_on):
-    switch_on(lost_share=1)
+    switch_on(lost_probability=1)
     assert host(timeout=0.4).error("classic_mac_ping")["code"] == "timeout"
 
 

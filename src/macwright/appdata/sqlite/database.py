@@ -15,6 +15,7 @@ from macwright.appdata.sqlite.snapshot import file_state, wal_of
 from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
+from macwright.core.toolset import Finding
 from macwright.macos.permissions import full_disk_access_denied
 
 T = TypeVar("T")
@@ -68,6 +69,14 @@ def cached_until_next_write(query: Callable[[Connection[FileT]], T]) -> Callable
     return answer
 
 
+def snapshot_findings(db: Connection[FileT]) -> Iterator[Finding]:
+    """A note for `doctor`, if the file could not be read in place."""
+    if db.pool.snapshot:
+        detail = "It is read from a private copy, made again on each change."
+        remedy = "Put it in a folder that you can write to, where it can be read in place."
+        yield Finding("snapshot", "note", detail, remedy)
+
+
 class Database:
     """An app's database, with what is still in its write-ahead log. It is never written to.
 
@@ -91,6 +100,11 @@ class Database:
             call.check()
             self.close()
             raise self._explain(error, file.path) from error
+
+    def diagnose(self, file: DatabaseFile, call: CallContext) -> list[Finding]:
+        """The database's lines in `doctor`'s report. It raises, as any read does, if it cannot be opened."""
+        with self.read(file, call) as db:
+            return [Finding("database", "ok", str(file.path)), *snapshot_findings(db)]
 
     def close(self) -> None:
         with self._lock:

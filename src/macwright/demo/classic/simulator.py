@@ -20,15 +20,15 @@ _TICKS_PER_SECOND = 60
 
 @dataclass
 class Faults:
-    """The faults to inject. A `_share` is the chance, from 0 to 1, that one command has that fault."""
+    """The faults to inject. A `_probability` is the chance, from 0 to 1, that one command has that fault."""
 
     delay: float = 0.0
     """Seconds between reading a command and running it, in which the heartbeat stops too."""
-    delayed_share: float = 1.0
-    partial_share: float = 0.0
+    delayed_probability: float = 1.0
+    partial_probability: float = 0.0
     """The chance that a reply is written in two parts."""
     partial_seconds: float = 0.3
-    lost_share: float = 0.0
+    lost_probability: float = 0.0
     """The chance that a command runs and gets no reply."""
     clock_skew: float = 0.0
     """Seconds by which the Mac's clock and its files' times are ahead."""
@@ -89,12 +89,12 @@ class SimulatedMac:
         request = wire.read_request(path.read_bytes(), exact=not self._quirks)
         faults = self.faults
         self._on_command(request)
-        if faults.delay and self._should_inject("delay", faults.delayed_share):
+        if faults.delay and self._should_inject("delay", faults.delayed_probability):
             self._stopping.wait(faults.delay)
         self.machine.drain()
         sequence = request.number("SEQ")
         reply = wire.message(wire.line("SEQ", sequence) + self._commands.run(request), self._clock())
-        if not self._should_inject("lost reply", faults.lost_share):
+        if not self._should_inject("lost reply", faults.lost_probability):
             self._write_reply(self.folder / f"outbox/R{sequence:05d}.msg", reply)
         if not faults.cannot_delete:
             path.unlink(missing_ok=True)
@@ -102,7 +102,7 @@ class SimulatedMac:
     def _write_reply(self, path: Path, reply: bytes) -> None:
         # Straight to the final name, and over any old reply without shortening it.
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0) as file:
-            if self._should_inject("partial write", self.faults.partial_share):
+            if self._should_inject("partial write", self.faults.partial_probability):
                 written = file.write(reply[: self._random.randrange(len(reply) - 1)])
                 reply = reply[written:]
                 self._stopping.wait(self.faults.partial_seconds)

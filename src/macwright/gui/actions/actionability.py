@@ -108,7 +108,8 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
 
 def _require_under_pointer(observation: WindowObservation, ref: str, point: Point) -> None:
     if not any(item.ref == ref and item.node.contains(point) for item in observation.items):
-        raise ToolError("stale_ref", f"`{ref}` moved just now. No input was sent.", "Try again.")
+        cause = f"`{ref}` moved just now. No input was sent."
+        raise ToolError("stale_ref", cause, "Make the same call again once the window is still.")
     if obstruction := find_obstruction(observation, ref, point):
         cause = f"{obstruction.line()} may be over `{ref}`. No input was sent."
         raise busy_error(cause, "Close that, or scroll the target into view.", retryable=False)

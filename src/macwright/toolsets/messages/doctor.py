@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from macwright.appdata.contacts.address_book import read_address_book
+from macwright.appdata.sqlite.database import snapshot_findings
 from macwright.core.context import CallContext
 from macwright.core.toolset import Finding
 from macwright.macos.permissions import FULL_DISK_ACCESS, PermissionCheck
@@ -23,10 +24,7 @@ def diagnose(is_granted: PermissionCheck, service: Messages, call: CallContext) 
 def _check_database(db: MessagesDb) -> Iterator[Finding]:
     rows = db.value("SELECT count(*) FROM message")
     yield Finding("database", "ok", f"{db.file.path} ({db.file.kind}), {rows:,} rows.")
-    if db.pool.snapshot:
-        detail = "It is read from a private copy, made again on each change."
-        remedy = "Put it in a folder that you can write to, where it can be read in place."
-        yield Finding("snapshot", "note", detail, remedy)
+    yield from snapshot_findings(db)
     features = schema.features(db.schema)
     present = [name for name in features if features[name]]
     absent = [name for name in features if not features[name]]

@@ -78,11 +78,11 @@ class ShareLock:
                 self.renew()
 
     def lost_error(self) -> ToolError:
-        """The error for a lock that another host broke. A call that may have acted must not be repeated."""
+        """The error for a lock that another host broke."""
         return busy_error(
             "Another host took over this Mac, because this one had stalled.",
             "If the share is slow, raise `lock_timeout` on every host.",
-            retryable=not self._call.may_have_acted,
+            retryable=True,
         )
 
     def _acquire(self, timeout: float) -> None:

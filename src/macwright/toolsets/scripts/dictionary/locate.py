@@ -2,14 +2,15 @@
 
 import difflib
 import os
-import plistlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from macwright.appdata.errors import DecodeError
+from macwright.appdata.plists import MAX_BYTES, load_plist
 from macwright.core.errors import ToolError
-from macwright.core.files import expand_home
+from macwright.core.files import expand_home, read_bounded
 from macwright.core.text import without_case_or_spaces
 from macwright.macos.legacy_sdef import convert_terminology
 from macwright.toolsets.scripts.dictionary.sdef import read_sdef
@@ -87,6 +88,6 @@ def _bundles(folder: Path, depth: int = 2) -> Iterator[Path]:
 
 def _read_info_plist(bundle: Path) -> dict[str, Any]:
     try:
-        return dict(plistlib.loads((bundle / "Contents/Info.plist").read_bytes()))
-    except Exception:  # plistlib raises many kinds of error, and one odd app must not hide the others.
+        return load_plist(read_bounded(bundle / "Contents/Info.plist", MAX_BYTES))
+    except (OSError, DecodeError):  # One odd app must not hide the others.
         return {}
