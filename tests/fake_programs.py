@@ -41,6 +41,8 @@ class FakePrograms(FakeProcessRunner):
                 return ProcessResult(0, "Allow\n")
             case ["osascript", "-", "ask", *_] if self.dialog_answer is False:
                 return script_error("User canceled.", -128)
+            case ["osascript", "-l", "JavaScript", "-", "ask", _] if self.dialog_answer is not None:
+                return ProcessResult(0, "Allow\n" if self.dialog_answer else "Don't Allow\n")
         return super()._run(command, stdin)
 
     def _send(self, target_kind, target, service, content):

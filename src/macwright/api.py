@@ -14,6 +14,7 @@ from macwright.core.errors import ToolError
 __all__ = ["Run", "ToolError", "call", "do", "replay"]
 
 Approve = Callable[[str], bool]
+"""Is given a question. Only `True` approves."""
 Password = Callable[[str], str]
 
 

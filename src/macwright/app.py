@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from macwright.approval_prompt import prompt_for_approval
+from macwright.approval_prompt import answer_from_callback, prompt_for_approval
 from macwright.core.context import CallContext, Progress
 from macwright.core.doctor import Installation, doctor
 from macwright.core.errors import ToolError, suggest
@@ -105,11 +105,12 @@ class App:
         try:
             return submit(None)
         except ApprovalNeeded as needed:
-            approved = (approve or self.ask)(needed.question)
-            return submit(Answer(needed.digest, approved))
+            returned = (approve or self.ask)(needed.question)
+            return submit(answer_from_callback(needed.digest, returned))
 
     def ask(self, question: str) -> bool | None:
-        return prompt_for_approval(question, self.environment.programs, CallContext(), may_use_terminal=True)
+        reply = prompt_for_approval(question, self.environment, CallContext(), may_use_terminal=True)
+        return None if reply == "unavailable" else reply == "yes"
 
 
 @contextmanager

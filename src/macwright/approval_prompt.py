@@ -1,13 +1,16 @@
 """Prompts for the user's approval or password, for when there is no MCP client that can ask."""
 
 import getpass
+import inspect
 import os
 import select
 import termios
 
 from macwright.core.context import CallContext
-from macwright.macos.dialog import ask_in_dialog
-from macwright.macos.process import ProcessRunner
+from macwright.core.errors import ToolError
+from macwright.core.policy import Answer
+from macwright.environment import Environment
+from macwright.macos.dialog import Reply, ask_in_dialog
 
 _ANSWER_TIMEOUT_SECONDS = 300
 _POLLS_PER_SECOND = 10
@@ -15,14 +18,35 @@ _MAX_LINE_BYTES = 1024
 
 
 def prompt_for_approval(
-    question: str, programs: ProcessRunner, call: CallContext, *, may_use_terminal: bool
-) -> bool | None:
-    """Ask yes or no, on the terminal or else in a Mac dialog. Return None if there is nobody to ask."""
-    if may_use_terminal:
-        answer = _ask_on_terminal(question, call)
-        if answer is not None:
-            return answer
-    return ask_in_dialog(programs, question, call)
+    question: str,
+    environment: Environment,
+    call: CallContext,
+    *,
+    may_use_terminal: bool,
+    seconds: float | None = None,
+) -> Reply:
+    """Ask yes or no, on the terminal or else in a Mac dialog. Cancelling the call withdraws the question."""
+    if may_use_terminal and environment.settings.approval != "dialog":
+        reply = _ask_on_terminal(question, call)
+        if reply != "unavailable":
+            return reply
+    return ask_in_dialog(environment.programs, question, call, seconds)
+
+
+def answer_from_callback(digest: str, returned: object) -> Answer:
+    """The answer that a caller's `approve` function gave."""
+    if returned is None or isinstance(returned, bool):
+        return Answer(digest, returned)
+    return Answer(digest, False, not_a_boolean_error(returned))
+
+
+def not_a_boolean_error(returned: object) -> ToolError:
+    """Only `True` approves, because the text "no" and a coroutine that has not run are truthy too."""
+    if inspect.iscoroutine(returned):
+        returned.close()
+    cause = f"`approve` returned a value of type {type(returned).__name__}, and only True approves."
+    remedy = "Give a plain function, not an async one, that returns True or False."
+    return ToolError("declined", cause, remedy)
 
 
 def prompt_for_password(question: str) -> str | None:
@@ -52,18 +76,21 @@ def _open_terminal() -> int | None:
     return None
 
 
-def _ask_on_terminal(question: str, call: CallContext) -> bool | None:
+def _ask_on_terminal(question: str, call: CallContext) -> Reply:
     terminal = _open_terminal()
     if terminal is None:
-        return None
+        return "unavailable"
     try:
         termios.tcflush(terminal, termios.TCIFLUSH)  # What was typed before the question is no answer to it.
         os.write(terminal, f"\n{question}\n\nAllow? [y/N] ".encode(errors="replace"))
         for _ in range(_ANSWER_TIMEOUT_SECONDS * _POLLS_PER_SECOND):
             readable, _, _ = select.select([terminal], [], [], 1 / _POLLS_PER_SECOND)
             if readable:
-                return os.read(terminal, _MAX_LINE_BYTES).strip().lower() in (b"y", b"yes")
-            call.check()
-        return False
+                typed = os.read(terminal, _MAX_LINE_BYTES).strip().lower()
+                return "yes" if typed in (b"y", b"yes") else "no"
+            if call.should_stop():
+                break
+        os.write(terminal, b"\nThe question is withdrawn.\n")
+        return "unanswered"
     finally:
         os.close(terminal)

@@ -62,9 +62,15 @@ def test_where_the_client_cannot_ask_a_dialog_does(connect, mac, mode, answer, c
     assert count_sends(mac) == (code is None)
 
 
-def test_a_text_too_long_for_a_dialog_is_not_approved_unseen(connect, mac):
-    mac.dialog_answer = True
-    assert connect().error("messages_send", **SEND | {"body": "x" * 5000})["code"] == "needs_approval"
+@pytest.mark.parametrize("body", ["x" * 5000 + "end", "x\n" * 40 + "end", "x\n" * 25 + "x" * 1200 + "end"])
+@pytest.mark.parametrize(("answer", "code"), [(True, None), (False, "declined"), (None, "needs_approval")])
+def test_a_long_text_is_shown_whole_in_a_dialog_that_scrolls(connect, mac, body, answer, code):
+    mac.dialog_answer = answer
+    assert connect().raw("messages_send", **SEND | {"body": body}).structured_content.get("code") == code
+    (dialog,) = [run for run in mac.runs if "ask" in run]
+    assert dialog[1:3] == ["-l", "JavaScript"]
+    assert dialog[-1].endswith(body)
+    assert count_sends(mac) == (code is None)
 
 
 def test_an_answer_counts_once_and_only_for_its_own_question(connect, mac):

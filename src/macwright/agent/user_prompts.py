@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from macwright.agent.status import RunEnded
 from macwright.agent.trace import Step, Trace
-from macwright.core.text import printable
+from macwright.approval_prompt import not_a_boolean_error
+from macwright.core.text import reveal_invisible
 
 _Answer = TypeVar("_Answer")
 
@@ -32,6 +33,8 @@ class UserPrompts:
     def require_approval(self, question: str) -> bool:
         """Return True, or end the run. After a mere error, the model would try another way to do the same."""
         answer = _ask(self.approve, question)
+        if answer is not None and not isinstance(answer, bool):
+            raise RunEnded("not_approved", str(not_a_boolean_error(answer)))
         if not answer:
             why = "Nobody could be asked" if answer is None else "You said no to"
             raise RunEnded("not_approved", f"{why}: {question.splitlines()[0]}")
@@ -48,6 +51,6 @@ def _ask(prompt: Callable[[str], _Answer] | None, question: str) -> _Answer | No
     if prompt is None:
         return None
     try:
-        return prompt(printable(question))
+        return prompt(reveal_invisible(question))
     except KeyboardInterrupt:
         raise InterruptedQuestion from None

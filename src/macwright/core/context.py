@@ -1,15 +1,17 @@
 """What one running call carries: its deadline, cancellation, progress, and whether it may have acted."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from macwright.core.errors import ToolError
+from macwright.core.time_limit import ClientTimeLimit
 
 Progress = Callable[[float, float, str], None]
 """Receives how much is done, the total, and what is being done."""
+
+_SECONDS_TO_REPORT = 1.0
 
 
 class SideEffect:
@@ -26,11 +28,15 @@ class SideEffect:
 class CallContext:
     """Given to every tool. All of a tool's waits go through it, so that the call can always be stopped."""
 
-    def __init__(self, on_progress: Progress | None = None) -> None:
+    def __init__(
+        self, on_progress: Progress | None = None, client_limit: ClientTimeLimit | None = None
+    ) -> None:
         self._on_progress = on_progress
         self._cancelled = threading.Event()
-        self._time_limit = math.inf
-        self._deadline = math.inf
+        self._client_limit = client_limit or ClientTimeLimit()
+        self._time_limit = self._client_limit.seconds
+        self._deadline = self._client_limit.stop_work_by
+        self._has_started_action = False
         self._may_have_acted = False
         self._open_attempts: list[SideEffect] = []
 
@@ -54,8 +60,30 @@ class CallContext:
         return self._may_have_acted or any(attempt.may_have_happened for attempt in self._open_attempts)
 
     def limit_time(self, seconds: float) -> None:
-        self._time_limit = seconds
-        self._deadline = time.monotonic() + seconds
+        """Stop the call after this long, or sooner if its client will not wait."""
+        self._time_limit = min(seconds, self._client_limit.seconds)
+        self._deadline = min(time.monotonic() + seconds, self._client_limit.stop_work_by)
+
+    def clamp(self, seconds: float) -> float:
+        """Shorten a step's own time-out, if need be, so that the call still has time to report on it."""
+        available = self._deadline - time.monotonic() - _SECONDS_TO_REPORT
+        return min(seconds, max(0.0, round(available, 1)))
+
+    def start_action(self) -> None:
+        """Raise unless there is time to carry an action through."""
+        if time.monotonic() > self._client_limit.start_action_by:
+            raise ToolError(
+                "timeout",
+                "Too little of the call's time was left to start safely. Nothing was done.",
+                "Call again. If the client can wait longer, the user can raise the setting `call_timeout`.",
+            )
+        # Set before the check: whoever cancels and then finds it unset knows that nothing will be done.
+        self._has_started_action = True
+        self.check()
+
+    @property
+    def has_started_action(self) -> bool:
+        return self._has_started_action
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -68,11 +96,14 @@ class CallContext:
         if self._cancelled.is_set():
             raise ToolError("cancelled", "The call was cancelled.", "Call again if you still want it.")
         if time.monotonic() >= self._deadline:
-            raise ToolError(
-                "timeout",
-                f"The call did not finish within {self._time_limit:g} seconds.",
-                "Ask for less at once, or try again when the computer is less busy.",
-            )
+            raise self.timeout_error()
+
+    def timeout_error(self) -> ToolError:
+        return ToolError(
+            "timeout",
+            f"The call did not finish within {self._time_limit:g} seconds.",
+            "Ask for less at once, or try again when the computer is less busy.",
+        )
 
     def sleep(self, seconds: float) -> None:
         self._cancelled.wait(max(0.0, min(seconds, self._deadline - time.monotonic())))

@@ -97,6 +97,7 @@ class Execution:
     def _perform(self, action: Callable[[], Any]) -> tuple[Result, Outcome]:
         self._call.check()
         if self._effect is not Effect.READ:
+            self._call.start_action()
             self._entry = self._journal.begin(self._tool, self._arguments)
         returned = action()
         result = returned if isinstance(returned, Result) else Result(returned)
@@ -116,13 +117,7 @@ class Execution:
             self._record("failed", error.code)
             return error
         self._record("unconfirmed", error.code)
-        remedy = "Some or all of it may have happened: look before trying again."
-        if error.code != "cancelled":  # Its remedy is to call again.
-            remedy = f"{remedy} {error.remedy}"
-        details = {**error.details, "outcome": "unconfirmed"}
-        if "retryable" in details:
-            details["retryable"] = False
-        return ToolError(error.code, error.cause, remedy, **details)
+        return as_unconfirmed(error)
 
     def _record(self, outcome: Outcome, error: str | None = None) -> None:
         if self._effect is Effect.READ:
@@ -140,6 +135,17 @@ class Execution:
         if self._tool.untrusted:
             result = replace(result, data={"untrusted": UNTRUSTED_NOTICE, **result.data})
         return truncate_result(result, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))
+
+
+def as_unconfirmed(error: ToolError) -> ToolError:
+    """The same error, for a call that may have acted before it failed."""
+    remedy = "Some or all of it may have happened: look before trying again."
+    if error.code != "cancelled":  # Its remedy is to call again.
+        remedy = f"{remedy} {error.remedy}"
+    details = {**error.details, "outcome": "unconfirmed"}
+    if "retryable" in details:
+        details["retryable"] = False
+    return ToolError(error.code, error.cause, remedy, **details)
 
 
 def _outcome_of(result: Result) -> Outcome:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from macwright.core.errors import ToolError
 from macwright.core.settings import Settings
+from macwright.core.text import reveal_invisible
 from macwright.core.tool import Effect, Plan, Tool
 
 _PHONE = re.compile(r"\+?[\d\s().\-\u2010-\u2015\u202a-\u202e]+")
@@ -18,6 +19,8 @@ class Answer:
     digest: str
     approved: bool | None
     """None if there was nobody to ask."""
+    error: ToolError | None = None
+    """What to report if it was not approved, and yet the user did not say no."""
 
 
 class ApprovalNeeded(Exception):  # noqa: N818 - a request to the front end, not a failure
@@ -25,7 +28,7 @@ class ApprovalNeeded(Exception):  # noqa: N818 - a request to the front end, not
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan.question)
-        self.question = plan.question
+        self.question = reveal_invisible(plan.question)
         self.digest = plan.digest
 
 
@@ -68,6 +71,8 @@ class Policy:
             return
         if answer is None:
             raise ApprovalNeeded(plan)
+        if answer.error:
+            raise answer.error
         if answer.approved is None:
             raise ToolError(
                 "needs_approval",
@@ -75,7 +80,7 @@ class Policy:
                 "Use a client that supports elicitation, or a terminal. If the client asks before each "
                 'call by itself, the user can set `outward = "allow"`.',
             )
-        if not answer.approved:
+        if answer.approved is not True:
             raise ToolError(
                 "declined",
                 "The user did not approve. Nothing was done.",

@@ -69,10 +69,12 @@ class Settings(BaseModel):
 
     read_only: bool = False
     outward: Annotated[Literal["ask", "allow", "deny"], AnyCase] = "ask"
+    approval: Annotated[Literal["auto", "client", "dialog"], AnyCase] = "auto"
     recipients: ListSetting | None = None
     allow_free_form: bool = False
     journal_text: bool = False
 
+    call_timeout: Annotated[float, Field(ge=1, le=86_400)] = 55.0
     transport: Annotated[Literal["stdio", "streamable-http", "sse"], AnyCase] = "stdio"
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765

@@ -64,7 +64,7 @@ class Plan(Generic[DataT, PreviewT]):
     lock: str | None = None
     """For a tool that needs a lock only for some calls."""
     extra_digest_input: str = ""
-    """Whatever else an approval depends on, such as a recipe's script."""
+    """Whatever else an approval depends on, such as a recipe's script and the hashes of its files."""
 
     @property
     def digest(self) -> str:
@@ -97,6 +97,9 @@ class Tool(Generic[ServiceT, DataT]):
     worker_pool: str = ""
     """Names a separate pool of workers, so that tools which wait long cannot hold up the others."""
     timeout: float = 55.0
+    """The most that a call may take. Over MCP it may get less: see `server/time_limits.py`."""
+    timeout_setting: str | None = None
+    """Names a setting by which the user can make it wait longer than a client usually does."""
 
     @property
     def name(self) -> str:
@@ -161,6 +164,7 @@ class _Options(TypedDict, total=False):
     lock: str
     worker_pool: str
     timeout: float
+    timeout_setting: str
 
 
 class ToolDecorator(Protocol):

@@ -58,6 +58,8 @@ class Toolset(Generic[Service]):
     instructions: str = ""
     """Added to the server's instructions for the model."""
     workers: int = 4
+    outlasts_clients: bool = False
+    """Its tools keep their own time limits over MCP, although some clients give up sooner."""
     worker_key: Callable[[Service, Mapping[str, Any]], str] | None = None
     """What a call with these arguments works on, such as one Mac. Each key has workers of its own."""
     resources: Callable[[Service], Iterable[Resource]] | None = None

@@ -13,11 +13,14 @@ from mcp.server import Server, ServerRequestContext
 from macwright.app import App
 from macwright.core.context import CallContext, Progress
 from macwright.core.errors import ToolError
+from macwright.core.execution import as_unconfirmed
 from macwright.core.policy import Answer, ApprovalNeeded
 from macwright.core.results import Result, compact_json
+from macwright.core.time_limit import ClientTimeLimit, seconds_until
 from macwright.core.version import __version__
 from macwright.server.elicitation import Approvals
 from macwright.server.resources import ResourceHandlers
+from macwright.server.time_limits import limit_for
 
 _SECONDS_BETWEEN_PROGRESS = 0.1
 Context = ServerRequestContext[Any, Any]
@@ -40,13 +43,14 @@ def make_server(app: App) -> Server[Any]:
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         try:
+            limit = limit_for(app, params.name, params.arguments or {})
             try:
-                return await _run_tool(app, context, params, approvals.take_answer(params))
+                return await _run_tool(app, context, params, limit, await approvals.resume(params, limit))
             except ApprovalNeeded as needed:
-                answer = await approvals.ask(context, needed)
+                answer = await approvals.ask(context, needed, limit)
                 if isinstance(answer, types.InputRequiredResult):
                     return answer
-                return await _run_tool(app, context, params, answer)
+                return await _run_tool(app, context, params, limit, answer)
         except ToolError as error:
             return _error_to_mcp(error)
 
@@ -67,12 +71,21 @@ def make_server(app: App) -> Server[Any]:
 
 
 async def _run_tool(
-    app: App, context: Context, params: types.CallToolRequestParams, answer: Answer | None
+    app: App,
+    context: Context,
+    params: types.CallToolRequestParams,
+    limit: ClientTimeLimit,
+    answer: Answer | None,
 ) -> types.CallToolResult:
-    call = CallContext(_progress_reporter(context))
+    call = CallContext(_progress_reporter(context), limit)
     try:
         future = app.registry.submit(params.name, params.arguments or {}, call, answer)
-        result = await asyncio.wrap_future(future)
+        result = await asyncio.wait_for(asyncio.wrap_future(future), seconds_until(limit.answer_by))
+    except TimeoutError:
+        # It is still waiting for a worker, or is stuck in a step that cannot be interrupted.
+        call.cancel()
+        error = call.timeout_error()
+        raise (as_unconfirmed(error) if call.has_started_action else error) from None
     finally:
         call.cancel()  # If the client cancelled or went away, this is what stops the worker.
     return _result_to_mcp(result)

@@ -1,31 +1,66 @@
-"""Asking the user to approve a plan: by MCP elicitation if the client has it, or else by our own prompt."""
+"""Asking the user to approve a plan: through the client, and on this computer if the client may not have.
+
+Several clients announce elicitation, and then refuse at once or never answer, without showing anything. So
+a refusal that comes too fast for a person is no answer, and after it, or after a silence, we ask as well.
+"""
 
 import asyncio
 import secrets
 import time
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
 
 from macwright.approval_prompt import prompt_for_approval
 from macwright.core.context import CallContext
+from macwright.core.errors import ToolError
 from macwright.core.policy import Answer, ApprovalNeeded
+from macwright.core.time_limit import ClientTimeLimit, seconds_until
 from macwright.environment import Environment
+from macwright.macos.dialog import Reply
+
+FASTEST_PERSON_SECONDS = 1.2
+SILENCE_SECONDS = 8.0
+_MAX_OPEN_SECONDS = 900
 
 _FIELD = "approve"
+# The field is required, because some clients accept a form without one by themselves.
 _FORM = {
     "type": "object",
     "properties": {_FIELD: {"type": "boolean", "title": "Yes, do this"}},
     "required": [_FIELD],
 }
-_ANSWER_TIMEOUT_SECONDS = 900
+_WAYS_TO_ASK = (
+    "Tell the user. They can answer in a dialog if macwright runs in their Mac's desktop session and the "
+    "setting `approval` is `auto` or `dialog`, or make this call with `macwright call` in a terminal. If the "
+    'client asks before each call by itself, they can set `outward = "allow"`.'
+)
+
+_ClientReply = Reply | Literal["dismissed", "too_fast"]
+_Context = ServerRequestContext[Any, Any]
 
 
-class _PendingQuestion(NamedTuple):
-    plan_digest: str
-    expires_at: float
+@dataclass(frozen=True)
+class _PendingQuestion:
+    """A question that went to the client as a call's result."""
+
+    needed: ApprovalNeeded
+    asked_at: float
+    local_prompt: asyncio.Task[Reply]
+    """Opens if the client stays silent. Its answer is kept until the client calls again."""
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.asked_at
+
+    def withdraw(self) -> Reply:
+        """Close the local prompt, and return what it had been told."""
+        self.local_prompt.cancel()
+        return _reply_so_far(self.local_prompt)
 
 
 class Approvals:
@@ -37,53 +72,123 @@ class Approvals:
         self._prompt_lock = asyncio.Lock()
 
     async def ask(
-        self, context: ServerRequestContext[Any, Any], needed: ApprovalNeeded
+        self, context: _Context, needed: ApprovalNeeded, limit: ClientTimeLimit
     ) -> Answer | types.InputRequiredResult:
         """Return the user's answer, or a result that tells the client to ask them and call again."""
-        if _can_show_forms(context.session.client_capabilities):
-            if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
-                return self._request_input(needed)
-            try:
-                reply = await context.session.elicit_form(needed.question, _FORM, context.request_id)
-                return Answer(needed.digest, _is_yes(reply))
-            except MCPError:
-                pass  # The client said that it could ask, but cannot.
-        return Answer(needed.digest, await self._prompt_locally(needed.question))
+        may_ask_client = self._environment.settings.approval != "dialog"
+        if not (may_ask_client and _can_show_forms(context.session.client_capabilities)):
+            return _answer(needed, "unavailable", await self._ask_locally(needed, limit))
+        if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+            return await self._ask_both(context, needed, limit)
+        if self._withdraw_ignored(needed):
+            # Only while a request is open can an answer from the dialog be acted on and reported.
+            local_reply = await self._ask_locally(needed, limit)
+            if local_reply != "unavailable":
+                return _answer(needed, "unanswered", local_reply)
+        return self._request_input(needed, limit)
 
-    def take_answer(self, params: types.CallToolRequestParams) -> Answer | None:
+    async def resume(self, params: types.CallToolRequestParams, limit: ClientTimeLimit) -> Answer | None:
         """Return the answer that a repeated call brings. Each counts once, so a replay cannot send twice."""
         question = self._pending.pop(params.request_state or "", None)
-        reply = (params.input_responses or {}).get(_FIELD)
-        if question is None or reply is None or time.monotonic() > question.expires_at:
+        if question is None:
             return None
-        return Answer(question.plan_digest, _is_yes(reply))
+        local_reply = question.withdraw()
+        if question.age > _MAX_OPEN_SECONDS:
+            return None
+        client_reply = _interpret((params.input_responses or {}).get(_FIELD), question.age)
+        if client_reply in ("too_fast", "unavailable") and local_reply not in ("yes", "no"):
+            local_reply = await self._ask_locally(question.needed, limit)
+        return _answer(question.needed, client_reply, local_reply)
 
-    def _request_input(self, needed: ApprovalNeeded) -> types.InputRequiredResult:
+    async def _ask_both(self, context: _Context, needed: ApprovalNeeded, limit: ClientTimeLimit) -> Answer:
+        """Ask the client, and soon this computer too. The first real answer withdraws the other question."""
+        client = asyncio.create_task(_ask_client(context, needed.question))
+
+        async def ask_locally_if_needed() -> Reply:
+            await asyncio.wait([client], timeout=SILENCE_SECONDS)
+            if client.done() and _is_real(client.result()):
+                return "unavailable"
+            return await self._ask_locally(needed, limit)
+
+        local = asyncio.create_task(ask_locally_if_needed())
+        ask_until = min(limit.ask_until, time.monotonic() + _MAX_OPEN_SECONDS)
+        try:
+            waiting: set[asyncio.Task[Any]] = {client, local}
+            while waiting:
+                finished, waiting = await asyncio.wait(
+                    waiting, timeout=seconds_until(ask_until), return_when=asyncio.FIRST_COMPLETED
+                )
+                if not finished or any(_is_real(task.result()) for task in finished):
+                    break
+            client_reply = client.result() if client.done() else "unanswered"
+            return _answer(needed, client_reply, _reply_so_far(local))
+        finally:
+            client.cancel()  # The SDK then tells the client to close its form.
+            local.cancel()
+            # Over HTTP that notice travels with this request, so it must go before the result does.
+            await asyncio.wait([client], timeout=1)
+
+    def _request_input(self, needed: ApprovalNeeded, limit: ClientTimeLimit) -> types.InputRequiredResult:
         """Return the question as the call's result, as the protocol has it from version 2026-07-28.
 
         The client calls again with the answer, and with the ticket that says which question it is for.
         """
-        now = time.monotonic()
-        self._pending = {key: each for key, each in self._pending.items() if each.expires_at > now}
+
+        async def ask_locally_after_silence() -> Reply:
+            await asyncio.sleep(SILENCE_SECONDS)
+            return await self._ask_locally(needed, limit)
+
+        self._pending = {key: each for key, each in self._pending.items() if each.age <= _MAX_OPEN_SECONDS}
         ticket = secrets.token_urlsafe(16)
-        self._pending[ticket] = _PendingQuestion(needed.digest, now + _ANSWER_TIMEOUT_SECONDS)
+        local_prompt = asyncio.create_task(ask_locally_after_silence())
+        self._pending[ticket] = _PendingQuestion(needed, time.monotonic(), local_prompt)
         form = types.ElicitRequestFormParams(message=needed.question, requested_schema=_FORM)
         return types.InputRequiredResult(
             input_requests={_FIELD: types.ElicitRequest(params=form)}, request_state=ticket
         )
 
-    async def _prompt_locally(self, question: str) -> bool | None:
-        programs = self._environment.programs
+    def _withdraw_ignored(self, needed: ApprovalNeeded) -> bool:
+        """Forget this same question if the client was given it before and never answered. Say if it was."""
+        tickets = [
+            ticket
+            for ticket, question in self._pending.items()
+            if question.needed.digest == needed.digest and question.age >= SILENCE_SECONDS
+        ]
+        for ticket in tickets:
+            self._pending.pop(ticket).withdraw()
+        return bool(tickets)
+
+    async def _ask_locally(self, needed: ApprovalNeeded, limit: ClientTimeLimit) -> Reply:
+        settings = self._environment.settings
+        if settings.approval == "client":
+            return "unavailable"
         call = CallContext()
-        # Under stdio the terminal is the client's, and a prompt there would garble it and steal its keys.
-        owns_terminal = self._environment.settings.transport != "stdio"
         try:
-            async with self._prompt_lock:
+            async with asyncio.timeout(seconds_until(limit.ask_until)), self._prompt_lock:
                 return await asyncio.to_thread(
-                    prompt_for_approval, question, programs, call, may_use_terminal=owns_terminal
+                    prompt_for_approval,
+                    needed.question,
+                    self._environment,
+                    call,
+                    # Under stdio the terminal is the client's: a prompt would garble it and steal its keys.
+                    may_use_terminal=settings.transport != "stdio",
+                    seconds=seconds_until(limit.ask_until),
                 )
+        except TimeoutError:
+            return "unanswered"
+        except (ToolError, OSError):  # osascript could not be started.
+            return "unavailable"
         finally:
             call.cancel()
+
+
+async def _ask_client(context: _Context, question: str) -> _ClientReply:
+    asked_at = time.monotonic()
+    try:
+        result = await context.session.elicit_form(question, _FORM, context.request_id)
+    except (MCPError, ValidationError):  # The client said that it could ask, but cannot.
+        return "unavailable"
+    return _interpret(result, time.monotonic() - asked_at)
 
 
 def _can_show_forms(capabilities: types.ClientCapabilities | None) -> bool:
@@ -93,7 +198,52 @@ def _can_show_forms(capabilities: types.ClientCapabilities | None) -> bool:
     return capabilities.elicitation.form is not None or capabilities.elicitation.url is None
 
 
-def _is_yes(reply: object) -> bool:
-    if not isinstance(reply, types.ElicitResult) or reply.action != "accept":
-        return False
-    return (reply.content or {}).get(_FIELD) is True
+def _interpret(result: object, seconds_taken: float) -> _ClientReply:
+    if not isinstance(result, types.ElicitResult):
+        return "unavailable"
+    if result.action == "accept" and (result.content or {}).get(_FIELD) is True:
+        return "yes"
+    if seconds_taken < FASTEST_PERSON_SECONDS:
+        return "too_fast"
+    return "dismissed" if result.action == "cancel" else "no"
+
+
+def _is_real(reply: _ClientReply) -> bool:
+    return reply in ("yes", "no", "dismissed")
+
+
+def _reply_so_far(prompt: asyncio.Task[Reply]) -> Reply:
+    return prompt.result() if prompt.done() and not prompt.cancelled() else "unanswered"
+
+
+def _answer(needed: ApprovalNeeded, client: _ClientReply, local: Reply) -> Answer:
+    """Combine the two replies. If both are in before anything is done, a no outweighs a yes."""
+    if "no" in (client, local):
+        return Answer(needed.digest, False)
+    if "yes" in (client, local):
+        return Answer(needed.digest, True)
+    return Answer(needed.digest, False, _explain_no_answer(client, local))
+
+
+def _explain_no_answer(client: _ClientReply, local: Reply) -> ToolError:
+    if client == "dismissed":
+        return ToolError(
+            "declined",
+            "The question was closed without an answer. Nothing was done.",
+            "Do not try again unless the user asks you to. To approve, they tick the box and then accept.",
+        )
+    if local == "unanswered":
+        return ToolError(
+            "declined",
+            "Nobody answered the question in time, so it was withdrawn. Nothing was done.",
+            "Tell the user to look for macwright's dialog on the Mac, and call again when they are ready. "
+            "If the client can wait longer, they can raise the setting `call_timeout`.",
+        )
+    if client == "too_fast":
+        cause = "The client refused faster than a person could read, so it may not have shown the question."
+        return ToolError("declined", f"{cause} Nothing was done.", _WAYS_TO_ASK)
+    if client == "unanswered":
+        cause = "The client did not answer in time, and may not have shown the question."
+    else:
+        cause = "This needs the user's approval, and there is no way to ask them."
+    return ToolError("needs_approval", f"{cause} Nothing was done.", _WAYS_TO_ASK)

@@ -32,6 +32,7 @@ def _build(environment: Environment) -> Toolset[Any]:
         stop=Fleet.close,
         diagnose=diagnose,
         instructions=INSTRUCTIONS,
+        outlasts_clients=True,
         # A Mac takes one command at a time, and a single worker keeps them in the order of asking.
         workers=1,
         worker_key=lambda fleet, arguments: fleet.find(arguments.get("target")).entry.id,

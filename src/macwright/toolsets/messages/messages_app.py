@@ -86,7 +86,7 @@ class MessagesApp:
             input_file = Path(folder, "message.json")
             input_file.write_text(json.dumps(request), encoding="utf-8")
             arguments = ["run", "--input-path", str(input_file), "--", name]
-            result = self.programs.run("shortcuts", arguments, call, timeout=_SCRIPT_SECONDS)
+            result = self.programs.run("shortcuts", arguments, call, timeout=call.clamp(_SCRIPT_SECONDS))
         return OsascriptReply(result.status == 0, result.stderr.strip() or "the shortcut did not finish")
 
     def names(self, call: CallContext) -> dict[str, str]:
@@ -118,4 +118,4 @@ class MessagesApp:
     def _send(self, target: list[str], content: str | Path, call: CallContext) -> OsascriptReply:
         content_kind = "file" if isinstance(content, Path) else "text"
         inputs = [*target, content_kind, str(content)]
-        return run_applescript(self.programs, SEND, "send", inputs, call, timeout=_SCRIPT_SECONDS)
+        return run_applescript(self.programs, SEND, "send", inputs, call, timeout=call.clamp(_SCRIPT_SECONDS))

@@ -241,6 +241,7 @@ def messages_compose(
     worker_pool="sending",
     loggable=("service",),
     timeout=240,
+    timeout_setting="messages_confirm_seconds",
 )
 def messages_send(
     messages: Messages,
@@ -261,7 +262,9 @@ def messages_send(
     """
     if (body is None) == (file is None):
         raise ToolError("invalid_argument", "Give either `body` or `file`.", "Send one, then the other.")
-    content: OutgoingContent = OutgoingText(body or "") if file is None else OutgoingFile.from_path(file)
+    content: OutgoingContent = (
+        OutgoingText(body or "") if file is None else OutgoingFile.from_path(file, call)
+    )
     with messages.history(call) as history:
         route = find_route(history, chat, chat_id, service)
         send = PreparedSend(messages, call, history.db.file, route, content)

@@ -22,7 +22,9 @@ ScriptContent = Annotated[str | None, Field(description="Instead of a recipe: a 
 ScriptPath = Annotated[str | None, Field(max_length=4096, description="Instead of a recipe: a script file.")]
 ScriptLanguage = Annotated[Language | None, AnyCase, Field(description="By default applescript.")]
 Argv = Annotated[list[str] | None, Field(description="A script's argv. For a recipe, name=value pairs.")]
-TimeoutSeconds = Annotated[int, Field(ge=0, le=MAX_SECONDS, description="0 means 60.")]
+TimeoutSeconds = Annotated[
+    int, Field(ge=0, le=MAX_SECONDS, description="Left out or 0: 60, but about 50 over MCP.")
+]
 OutputFormatMode = Annotated[
     OutputMode, AnyCase, Field(description="structured_error prints AppleScript values as source.")
 ]

@@ -102,7 +102,7 @@ def execute_script(
         fails_on_error_text=True,
         error_details=details,
     )
-    return run.plan(present)
+    return run.plan(present, scripts.home)
 
 
 @tool("Find a script", Effect.READ, compat=True)

@@ -58,6 +58,7 @@ def run(
             # Without a type, a shortcut's text can be dropped while it reports success.
             arguments += ["--output-path", str(text_output), "--output-type", "public.plain-text"]
         arguments += ["--", shortcut.id or shortcut.name]
+        timeout = call.clamp(timeout)
         with call.side_effect():
             process = programs.run("shortcuts", arguments, call, timeout=timeout)
         _require_success(process, timeout)

@@ -179,7 +179,7 @@ def execute_script(
         fails_on_error_text=script.recipe is not None and not script.uses_json,
         error_details=details,
     )
-    return run.plan(present)
+    return run.plan(present, scripts.home)
 
 
 def _describe_output(recipe: Recipe | None, finished: ScriptOutput) -> ScriptResult:

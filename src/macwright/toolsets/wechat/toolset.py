@@ -25,6 +25,7 @@ def _build(environment: Environment) -> Toolset[Any]:
         stop=WeChat.close,
         diagnose=diagnose,
         instructions=INSTRUCTIONS,
+        outlasts_clients=True,
     )
 
 

@@ -5,6 +5,7 @@ The index only suggests candidates. Each is checked against its row as it is now
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Literal
 
@@ -85,13 +86,8 @@ def matching_rows(
     index: Index, db: MessagesDb, query: Query, *, include_deleted: bool, batch_size: int
 ) -> Iterator[MessageRow]:
     """Bring the index up to date, and yield the rows that match, newest first."""
-    try:
+    with _explaining_timeout("Call again"):
         index.refresh(db)
-    except ToolError as error:
-        if error.code != "timeout":
-            raise
-        remedy = "Call again: what has been indexed is kept, and it carries on from there."
-        raise ToolError("timeout", "The history is still being indexed.", remedy) from None
     positions = candidates(index, db, query)
     while ids := [position.id for position in islice(positions, batch_size)]:
         db.call.check()
@@ -106,7 +102,8 @@ def matching_rows(
 
 def refresh_index(index: Index, db: MessagesDb, *, rebuild: bool) -> IndexReport:
     started = time.monotonic()
-    stats = index.refresh(db, rebuild=rebuild)
+    with _explaining_timeout("Call again without `rebuild`"):
+        stats = index.refresh(db, rebuild=rebuild)
     return {
         "indexed_messages": index.size,
         "index_bytes": index.disk_cache.size(),
@@ -118,6 +115,17 @@ def refresh_index(index: Index, db: MessagesDb, *, rebuild: bool) -> IndexReport
         "rebuilt": rebuild,
         "seconds": round(time.monotonic() - started, 3),
     }
+
+
+@contextmanager
+def _explaining_timeout(how_to_continue: str) -> Iterator[None]:
+    try:
+        yield
+    except ToolError as error:
+        if error.code != "timeout":
+            raise
+        remedy = f"{how_to_continue}: what has been indexed is kept, and it carries on from there."
+        raise ToolError("timeout", "The history is still being indexed.", remedy) from None
 
 
 def _content_matches(query: Query, row: MessageRow, attachments: list[AttachmentRow]) -> bool:

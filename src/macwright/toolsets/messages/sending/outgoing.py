@@ -1,13 +1,14 @@
 """The content of a send: a text or a file, checked against the limits."""
 
-import hashlib
 import shutil
 import stat
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.file_snapshot import FileSnapshot
 from macwright.core.files import expand_home, private_folder
 
 MAX_TEXT_CHARS = 20_000
@@ -26,16 +27,11 @@ class OutgoingText:
         check_text(self.body)
 
 
-@dataclass(frozen=True)
-class OutgoingFile:
+class OutgoingFile(FileSnapshot):
     """A file that can be sent. Its hash ties the user's approval to this content."""
 
-    path: Path
-    size: int
-    sha256: str
-
     @classmethod
-    def from_path(cls, given: str) -> "OutgoingFile":
+    def from_path(cls, given: str, call: CallContext) -> "OutgoingFile":
         path = _resolve(given)
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or not status.st_size:
@@ -43,19 +39,16 @@ class OutgoingFile:
             raise ToolError("invalid_argument", f"{path} is empty, or not a file.", remedy)
         if status.st_size > MAX_FILE_BYTES:
             raise ToolError("too_large", f"{path} is over iMessage's 100 MB.", "Send a link to it instead.")
-        return cls(path, status.st_size, _sha256(path))
+        return cls.take(path, call)
 
-    def stage(self, staging_folder: Path) -> Path:
+    def stage(self, staging_folder: Path, call: CallContext) -> Path:
         """Copy the file to where the sandboxed Messages can read it. Messages may go on using that copy."""
-        copy = private_folder(staging_folder / "macwright" / str(uuid.uuid4())) / self.path.name
+        folder = private_folder(staging_folder / "macwright" / str(uuid.uuid4()))
         try:
-            shutil.copyfile(self.path, copy)
-            if _sha256(copy) != self.sha256:
-                raise ToolError("plan_changed", f"{self.path} changed. Nothing was sent.", "Call again.")
+            return self.copy_into(folder, call)
         except BaseException:
-            shutil.rmtree(copy.parent, ignore_errors=True)
+            shutil.rmtree(folder, ignore_errors=True)
             raise
-        return copy
 
 
 OutgoingContent = OutgoingText | OutgoingFile
@@ -82,8 +75,3 @@ def _resolve(given: str) -> Path:
     if given.startswith("~"):  # The home folder of a user who does not exist.
         raise not_found
     raise ToolError("invalid_argument", f"`file` is {given!r}.", "Give its full path.")
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

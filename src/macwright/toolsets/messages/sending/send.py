@@ -143,7 +143,7 @@ class PreparedSend:
         """The text, or a copy of the file that Messages can read."""
         if isinstance(self.content, OutgoingText):
             return self.content.body
-        return self.content.stage(self.source.staging_folder)
+        return self.content.stage(self.source.staging_folder, self.call)
 
     def _submit(self, payload: str | Path) -> OsascriptReply:
         app = self.messages.app

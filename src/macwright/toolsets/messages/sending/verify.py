@@ -39,7 +39,7 @@ def wait_for_evidence(
     messages: Messages, call: CallContext, route: Route, content: OutgoingContent, since: Position
 ) -> SendEvidence:
     """Poll until the send shows as sent or failed, or `messages_confirm_seconds` have passed."""
-    deadline = time.monotonic() + messages.settings.messages_confirm_seconds
+    deadline = time.monotonic() + call.clamp(messages.settings.messages_confirm_seconds)
     while True:
         with messages.history(call) as history:
             evidence = _find_evidence(history, route, content, since)

@@ -34,6 +34,8 @@ class Parameter:
     choices: tuple[str, ...] = ()
     minimum: float | None = None
     maximum: float | None = None
+    is_sent: bool = False
+    """It is the path of a file that leaves this computer, so the script gets a copy of what was approved."""
 
     @property
     def is_required(self) -> bool:

@@ -24,7 +24,7 @@ MAX_DEPTH = 32
 # Every scalar stays text, so that the keyword `on` is not `true` and the title `1.10` not 1.1.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*(?:yaml)?\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max")
+_PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max", "sent")
 _DECLARING_KEYS = ("parameters", "recipients", "free_form", "drives_ui", "aliases")
 _TYPO_SIMILARITY = 0.8
 _LANGUAGES: tuple[Language, ...] = ("applescript", "javascript")
@@ -190,7 +190,12 @@ def _parameter(name: str, given: Any) -> Parameter:
         choices=_texts(options.get("choices")),
         minimum=minimum,
         maximum=maximum,
+        is_sent=_boolean(options, "sent"),
     )
+    if parameter.is_sent and kind != "path":
+        raise BadFileError(
+            f"Its parameter `{name}` is `sent`, which only a file can be. Make its type `path`."
+        )
     try:
         if default is not None:
             parameter.check(parameter.from_text(default), Path("/"))

@@ -4,7 +4,8 @@ import json
 import re
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal, NotRequired, get_args
 
 from typing_extensions import TypedDict
@@ -17,6 +18,7 @@ from macwright.core.tool import Effect, Plan
 from macwright.gui.lock import DESKTOP_LOCK
 from macwright.macos.process import KEPT_BYTES, ProcessResult, ProcessRunner, require_program
 from macwright.toolsets.scripts.running.failures import MAX_MESSAGE_CHARS, explain_failure, timeout_error
+from macwright.toolsets.scripts.running.input_files import InputFiles
 from macwright.toolsets.scripts.running.script import Script
 
 MAX_BYTES_PER_CHAR = 4
@@ -39,6 +41,8 @@ class RecipePreview(TypedDict):
     """Whom it would reach."""
     inputs: NotRequired[Json]
     """The inputs that it would run with, defaults included."""
+    files: NotRequired[list[str]]
+    """The real path and size of each file that the inputs name."""
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,13 @@ class ScriptRun:
     def effect(self) -> Effect:
         return self.script.recipe.effect if self.script.recipe else Effect.ACT
 
-    def plan(self, present: Callable[[ScriptOutput], DataT | Result[DataT]]) -> Plan[DataT, RecipePreview]:
+    def plan(
+        self, present: Callable[[ScriptOutput], DataT | Result[DataT]], home: Path
+    ) -> Plan[DataT, RecipePreview]:
         """Plan the run. `present` turns its output into the tool's result."""
         script = self.script
         recipe = script.recipe
+        files = InputFiles.find(script, home, self.call)
         preview = RecipePreview()
         question = ""
         recipients: list[str] = []
@@ -86,17 +93,32 @@ class ScriptRun:
             for name in recipe.recipients:
                 recipients += map(str, _as_list(inputs.get(name, [])))
             preview = RecipePreview(recipe=recipe.id, does=recipe.title, recipients=recipients, inputs=inputs)
-            question = _approval_question(recipe.title, inputs)
+            preview["files"] = files.descriptions
+            question = _approval_question(recipe.title, inputs, files.descriptions)
         return Plan(
             self.effect,
-            lambda: present(self._perform()),
+            lambda: present(self._perform_with_copies(files)),
             question,
             omit_empty(preview),
             tuple(recipients),
             free_form=recipe is None or recipe.is_free_form,
             lock=DESKTOP_LOCK if script.drives_ui else None,
-            extra_digest_input=script.source,
+            extra_digest_input=script.source + files.hashes,
         )
+
+    def _perform_with_copies(self, files: InputFiles) -> ScriptOutput:
+        copies = files.copy_sent_files(self.call)
+        is_finished = False
+        try:
+            if copies.folder:
+                self.call.start_action()  # Copying may have used up the time.
+            output = replace(self, script=copies.script, timeout=self.call.clamp(self.timeout))._perform()
+            is_finished = output.outcome == "confirmed"
+            return output
+        finally:
+            # Otherwise the app may still be reading them. The system clears its temporary folder later.
+            if is_finished or not self.call.may_have_acted:
+                copies.remove()
 
     def _perform(self) -> ScriptOutput:
         require_program(self.programs, "osascript", "Running a script")
@@ -191,11 +213,13 @@ def _refusal_error(refusal: Json) -> ToolError:
     return ToolError(code, cause, remedy, **details)
 
 
-def _approval_question(title: str, inputs: Json) -> str:
+def _approval_question(title: str, inputs: Json, files: list[str]) -> str:
     lines = [f"{title}?"]
     if inputs:
         lines.append("")
     lines += [f"{name}: {_format_input(value)}" for name, value in inputs.items()]
+    if files:
+        lines += ["", "Files:", *files]
     return printable("\n".join(lines))
 
 

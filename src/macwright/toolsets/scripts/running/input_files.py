@@ -1,0 +1,107 @@
+"""The files that an outward recipe is given. The user's approval covers their bytes."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from macwright.core.context import CallContext
+from macwright.core.errors import ToolError
+from macwright.core.file_snapshot import FileSnapshot
+from macwright.core.files import expand_home
+from macwright.core.tool import Effect
+from macwright.toolsets.scripts.running.script import Script
+
+
+@dataclass(frozen=True)
+class InputFiles:
+    """The files and folders that a script's inputs name, as they were when the run was planned."""
+
+    script: Script
+    snapshots: dict[str, FileSnapshot]
+    """By the text that names each."""
+
+    @classmethod
+    def find(cls, script: Script, home: Path, call: CallContext) -> "InputFiles":
+        recipe = script.recipe
+        if recipe is None or recipe.effect is not Effect.OUTWARD:
+            return cls(script, {})
+        parameters = {parameter.name: parameter for parameter in recipe.parameters or ()}
+        snapshots = {}
+        for name, value in script.inputs.items():
+            parameter = parameters.get(name)
+            is_path = parameter is not None and parameter.type == "path"
+            # A user's recipe may take a path as plain text, and a tip has no types at all.
+            if not (is_path or recipe.is_local):
+                continue
+            for text in _texts_in(value):
+                path = expand_home(text, home) if text.startswith(("/", "~/")) else None
+                # Unlike pathlib's, these take any text, however long.
+                if path and (os.path.isfile(path) or (is_path and os.path.isdir(path))):  # noqa: PTH112, PTH113
+                    snapshots[text] = FileSnapshot.take(path, call)
+                elif parameter and parameter.is_sent:
+                    raise ToolError("not_found", f"There is no file or folder {text}.", "Check its path.")
+        return cls(script, snapshots)
+
+    @property
+    def descriptions(self) -> list[str]:
+        """One line for each, with its real path."""
+        lines = []
+        for given, snapshot in self.snapshots.items():
+            line = f"{snapshot.path} ({snapshot.size:,} bytes)"
+            if given != str(snapshot.path):
+                line += f", given as {given}"
+            lines.append(line.replace("\n", "\\n"))
+        return lines
+
+    @property
+    def hashes(self) -> str:
+        return " ".join(snapshot.sha256 for snapshot in self.snapshots.values())
+
+    def copy_sent_files(self, call: CallContext) -> "CopiedFiles":
+        """Copy the files of `sent` parameters, so that nothing can change them after they were checked."""
+        script = self.script
+        parameters = script.recipe.parameters if script.recipe else None
+        sent = [each for each in parameters or () if each.is_sent and script.inputs[each.name]]
+        if not (sent and self.snapshots):
+            return CopiedFiles(script, None)
+        folder = Path(tempfile.mkdtemp(prefix="macwright-sent-"))
+
+        def copy(given: str) -> str:
+            own_folder = Path(tempfile.mkdtemp(dir=folder))  # Two files may have the same name.
+            return str(self.snapshots[given].copy_into(own_folder, call))
+
+        inputs = json.loads(script.arguments[0])
+        try:
+            for parameter in sent:
+                value = inputs[parameter.name]
+                inputs[parameter.name] = list(map(copy, value)) if parameter.is_list else copy(value)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return CopiedFiles(replace(script, arguments=[json.dumps(inputs)]), folder)
+
+
+@dataclass(frozen=True)
+class CopiedFiles:
+    """A script whose inputs name private copies, and the temporary folder that holds those."""
+
+    script: Script
+    folder: Path | None
+
+    def remove(self) -> None:
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)
