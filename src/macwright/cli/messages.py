@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 _json_and_source = options.combine(options.as_json, options.source)
 _date_range = options.combine(
-    click.option("--after", metavar="TIME", help="Such as 2026-03-01, 2026-03-01T14:30, yesterday or 24h."),
-    click.option("--before", metavar="TIME", help="Written like --after."),
+    click.option("--after", metavar="TIME", help="Such as 2026-03-01T14:30, yesterday, 'friday 9am' or 24h."),
+    click.option("--before", metavar="TIME", help="Written like --after. A date is its 00:00."),
+    click.option("--during", metavar="PERIOD", help="All of friday, 'last week', 2026-03 or 'Mar 1..Mar 5'."),
 )
 _include_deleted = click.option("--include-deleted", is_flag=True, help="Also what is in Recently Deleted.")
 _cursor = click.option("--cursor", help="Continue from where an earlier run stopped.")
@@ -133,15 +134,18 @@ def export(output: str | None, format_name: str | None, force: bool, as_json: bo
     """Write a conversation, or all of them, as JSON Lines, Markdown or one HTML page."""
     from macwright.cli.messages_export import export_messages
     from macwright.cli.output import show_json
+    from macwright.cli.views.messages import describe_range
 
     with _open_messages_runner(arguments) as runner:
-        count = export_messages(runner, arguments, output, format_name, replace=force)
+        summary = export_messages(runner, arguments, output, format_name, replace=force)
     if output in (None, "-"):
         return
     if as_json:
-        show_json({"path": output, "exported": count})
+        show_json({"path": output, **summary})
     else:
-        click.echo(f"Wrote {count:,} messages to {output}", err=True)
+        click.echo(f"Wrote {summary['exported']:,} messages to {output}", err=True)
+        if "range" in summary:
+            click.echo(describe_range(summary["range"]), err=True)
 
 
 @messages.command()

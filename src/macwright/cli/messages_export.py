@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NotRequired, TypedDict
 
 from macwright.cli.tool_runner import ToolRunner, progress_bar
 from macwright.core.context import Progress
 from macwright.core.errors import ToolError
 from macwright.core.files import atomic_write, expand_home
-from macwright.core.results import Picture
+from macwright.core.results import Picture, omit_empty
+from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.export.formats import FORMAT_OF_SUFFIX, render
 from macwright.toolsets.messages.export.stream import ChatStream
 from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage
@@ -24,6 +25,15 @@ _PAGE_SIZE = 1000
 _PICTURE_EDGE = 1024
 
 
+class ExportSummary(TypedDict):
+    """What an export wrote."""
+
+    exported: int
+    """How many messages."""
+    range: NotRequired[UsedRange]
+    """The dates as they were understood, if any were given."""
+
+
 def export_messages(
     runner: ToolRunner,
     arguments: dict[str, Any],
@@ -31,8 +41,8 @@ def export_messages(
     format_name: str | None,
     *,
     replace: bool,
-) -> int:
-    """Write to the file `output`, or else to stdout, and return how many messages were written.
+) -> ExportSummary:
+    """Write to the file `output`, or else to stdout.
 
     `arguments` are those of `messages_read_chat`. Without a `chat` among them, every chat is exported.
     """
@@ -50,7 +60,7 @@ def export_messages(
         chats = reader.stream(progress if path else None)
         for piece in render(format_name, reader.title, chats, partial(_load_picture, runner)):
             file.write(piece.encode())
-    return reader.message_count
+    return omit_empty(ExportSummary(exported=reader.message_count, range=reader.dates))
 
 
 class _ExportReader:
@@ -58,12 +68,15 @@ class _ExportReader:
 
     def __init__(self, runner: ToolRunner, arguments: dict[str, Any]) -> None:
         self._runner = runner
-        self._arguments = arguments
+        asked = {name: arguments[name] for name in ("after", "before", "during")}
+        in_no_chat = runner.data(messages_read_chat, chat_id=NO_CHAT, limit=1, **asked)
+        self.dates: UsedRange = in_no_chat.get("range", {})
+        # Every chat gets the dates as they were first understood: `24h` moves on during an export.
+        self._arguments = {**arguments, **dict.fromkeys(asked), **self.dates}
         listed = self._list_chats()
         self._chats: list[AppleChat]
         if arguments["chat"] is None:
-            in_no_chat = runner.data(messages_read_chat, chat_id=NO_CHAT, limit=1)["chat"]
-            self._chats = [*listed, in_no_chat]
+            self._chats = [*listed, in_no_chat["chat"]]
         else:
             named = runner.data(messages_read_chat, **arguments, limit=1)["chat"]
             self._chats = [named]

@@ -14,7 +14,13 @@ _MONTH_NAMES = (
 )
 _WEEKDAYS = {name[:end]: number for number, name in enumerate(_WEEKDAY_NAMES) for end in range(3, 10)}
 _MONTHS = {name[:end]: number for number, name in enumerate(_MONTH_NAMES, 1) for end in range(3, 10)}
-_DAYS_AHEAD = {"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2}
+_DAYS_AHEAD = {
+    "day before yesterday": -2,
+    "yesterday": -1,
+    "today": 0,
+    "tomorrow": 1,
+    "day after tomorrow": 2,
+}
 _STEPS = {"last": -1, "previous": -1, "this": 0, "next": 1}
 _YEARS_BETWEEN_LEAP_DAYS = 8
 
@@ -24,7 +30,7 @@ _YEAR = r"(?:[ -]'?(?P<year>\d\d|\d{4}))?"
 _NAMED_MONTH = (f"{_MONTH} {_DAY}{_YEAR}", f"{_DAY}[ -]?(?:of )?{_MONTH}{_YEAR}", f"{_MONTH}{_YEAR}")
 
 
-class UnclearTime(ValueError):
+class TimeError(ValueError):
     """A time that has more than one reading, or names something that does not exist."""
 
 
@@ -116,13 +122,15 @@ def _on_weekday(weekday: int, rest: str, today: date, near: date) -> list[Days]:
     if len(named) == 1 and (named[0].last - named[0].first).days == 6:
         return [Days.one(named[0].first + timedelta(days=weekday))]
     dates = [days for days in named if days.first == days.last]
-    matching = [days for days in dates if days.first.weekday() == weekday and abs(days.first - near).days < 366]
+    matching = [
+        days for days in dates if days.first.weekday() == weekday and abs(days.first - near).days < 366
+    ]
     if len(dates) == 1 and dates[0].first.weekday() == weekday:
         return dates
     if dates and not matching:
         day = min((days.first for days in dates), key=lambda each: abs(each - near))
         actual = _WEEKDAY_NAMES[day.weekday()].title()
-        raise UnclearTime(f"{day} is a {actual}, not a {_WEEKDAY_NAMES[weekday].title()}")
+        raise TimeError(f"{day} is a {actual}, not a {_WEEKDAY_NAMES[weekday].title()}")
     return matching
 
 
@@ -155,20 +163,21 @@ def _in_digits(text: str, near: date) -> list[Days]:
     if month != day and day <= len(_MONTH_NAMES):
         prefix = year or near.year
         readings = (
-            f"{d} {_MONTH_NAMES[m - 1].title()} ({prefix}-{m:02}-{d:02})" for m, d in ((month, day), (day, month))
+            f"{d} {_MONTH_NAMES[m - 1].title()} ({prefix}-{m:02}-{d:02})"
+            for m, d in ((month, day), (day, month))
         )
-        raise UnclearTime(f"it could be {' or '.join(readings)}; write the one that you mean")
+        raise TimeError(f"it could be {' or '.join(readings)}; write the one that you mean")
     return dates
 
 
 def _dates(year: str | None, month: int, day: int | None, near: date) -> list[Days]:
     """That day, or that whole month, in the year given or else in each year close to `near`."""
     if year and len(year) < 4:
-        raise UnclearTime("a year needs four digits, as in 2026-03-01, and a time its minutes, as in 17:00")
+        raise TimeError("a year needs four digits, as in 2026-03-01, and a time its minutes, as in 17:00")
     years = range(near.year - _YEARS_BETWEEN_LEAP_DAYS, near.year + _YEARS_BETWEEN_LEAP_DAYS + 1)
     dates = list(_existing([int(year)] if year else list(years), month, 1 if day is None else day))
     if not dates:
-        raise UnclearTime("not a time: the calendar has no such date")
+        raise TimeError("not a time: the calendar has no such date")
     return [Days.around(each, "month" if day is None else "day") for each in dates]
 
 

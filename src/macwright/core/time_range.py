@@ -3,7 +3,7 @@
     def notes_search(..., after: After = None, before: Before = None, during: During = None) -> NotePage:
         dates = TimeRange.of(after, before, during)
         rows = db.rows("... WHERE modified >= ? AND modified < ?", dates.seconds_since(APPLE_EPOCH))
-        return {"notes": ..., **dates.as_result()}   # NotePage has `range: NotRequired[UsedRange]`.
+        return dates.add_to(NotePage(notes=...))  # NotePage has `range: NotRequired[UsedRange]`.
 
 A tool that lists what is to come takes `UpcomingAfter`, `UpcomingBefore` and `UpcomingDuring` instead.
 A cursor carries `dates.to_bytes()`, so that `24h` means the same on every page.
@@ -14,13 +14,14 @@ import re
 import struct
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
-from typing import Annotated, NotRequired
+from typing import Annotated, NotRequired, cast
 
 from pydantic import Field, PlainValidator, WithJsonSchema
 from typing_extensions import TypedDict
 
-from macwright.core.calendar_days import UnclearTime
+from macwright.core.calendar_days import TimeError
 from macwright.core.errors import ToolError
+from macwright.core.results import ObjectT
 from macwright.core.times import Tense, TimeReader, WrittenTime, show_time
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -39,16 +40,9 @@ class UsedRange(TypedDict):
     """The last second. Absent if there is no limit."""
 
 
-class RangeField(TypedDict):
-    """The part of a result that `TimeRange.as_result` gives."""
-
-    range: NotRequired[UsedRange]
-    """The dates as they were understood, if any were given."""
-
-
 @dataclass(frozen=True)
 class TimeRange:
-    """From one moment to another, both included. An end that is None is open. With two such, it is false."""
+    """From one moment to another, both included. An end that is None is open. With both open, it is false."""
 
     after: datetime | None = None
     before: datetime | None = None
@@ -74,7 +68,9 @@ class TimeRange:
     def from_bytes(cls, packed: bytes) -> "TimeRange":
         if len(packed) != _PACKED.size:
             return cls()
-        ends = (None if end == _OPEN_END else UNIX_EPOCH + end * _MICROSECOND for end in _PACKED.unpack(packed))
+        ends = (
+            None if end == _OPEN_END else UNIX_EPOCH + end * _MICROSECOND for end in _PACKED.unpack(packed)
+        )
         return cls(*ends)
 
     def to_bytes(self) -> bytes:
@@ -100,13 +96,14 @@ class TimeRange:
         length = _MICROSECOND if self.before.microsecond else timedelta(seconds=1)
         return start, (self.before - epoch + length).total_seconds()
 
-    def as_result(self) -> RangeField:
+    def add_to(self, result: ObjectT) -> ObjectT:
+        """The result with `range`, if either end is set. Its type declares that field."""
         used: UsedRange = {}
         if self.after:
             used["after"] = show_time(self.after)
         if self.before:
             used["before"] = show_time(self.before)
-        return {"range": used} if used else {}
+        return cast(ObjectT, {**result, "range": used}) if used else result
 
 
 def parse_period(value: object, tense: Tense = Tense.PAST, now: datetime | None = None) -> TimeRange:
@@ -118,9 +115,9 @@ def parse_period(value: object, tense: Tense = Tense.PAST, now: datetime | None 
         return _from_one_to_other(ends[0], ends[1], tense, now)
     written = reader.read(text)
     if written.period is None:
-        raise UnclearTime("it is a moment, not a period; write a day, or two times as in 9am..5pm")
+        raise TimeError("it is a moment, not a period; write a day, or two times as in 9am..5pm")
     if written.reaches_now and tense is not Tense.PAST and text[0].isdigit():
-        raise UnclearTime(f"it could be ahead or ago; write `next {text}` or `last {text}`")
+        raise TimeError(f"it could be ahead or ago; write `next {text}` or `last {text}`")
     return TimeRange(*written.period)
 
 
@@ -140,7 +137,7 @@ def _from_one_to_other(start_text: str, end_text: str, tense: Tense, now: dateti
     first = _ends(start)[0]
     last = _ends(end)[1]
     if first > last:
-        raise UnclearTime(f"it runs from {show_time(first)} back to {show_time(last)}; put the earlier first")
+        raise TimeError(f"it runs from {show_time(first)} back to {show_time(last)}; put the earlier first")
     return TimeRange(first, last)
 
 

@@ -15,7 +15,7 @@ from typing import Annotated
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from macwright.core.calendar_days import Days, UnclearTime, is_in_this_week_too, named_days, shift
+from macwright.core.calendar_days import Days, TimeError, is_in_this_week_too, named_days, shift
 
 _LONGEST_TEXT = 200
 _SECOND = timedelta(seconds=1)
@@ -40,7 +40,9 @@ _UNITS = {
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COUNTS = {"a": 1, "an": 1, "half an": 0.5, **{word: count for count, word in enumerate(_NUMBER_WORDS, 1)}}
 _AMOUNT = re.compile(rf"(?:(\d{{1,6}}(?:\.\d\d?)?) ?|({'|'.join(_COUNTS)}) )([a-z]+)(?: and | |(?=\d)|$)")
-_OFFSET = re.compile(r"(?P<lead>[+-] ?|(?:in )?(?:the )?(?:last|past|next) |in )?(?P<length>.+?)(?P<tail> ago| from now)?")
+_OFFSET = re.compile(
+    r"(?P<lead>[+-] ?|(?:in )?(?:the )?(?:last|past|next) |in )?(?P<length>.+?)(?P<tail> ago| from now)?"
+)
 
 _CLOCK = (
     r"(?P<at>at |@ ?)?(?:(?P<word>noon|midday|midnight)|(?P<hour>\d\d?)"
@@ -106,10 +108,12 @@ class TimeReader:
             if text in ("now", "right now"):
                 return WrittenTime(self._now)
             if _ISO.fullmatch(text):
-                return WrittenTime(self._localize(datetime.fromisoformat(re.sub(r" (?=[z+-])", "", text).upper())))
+                return WrittenTime(
+                    self._localize(datetime.fromisoformat(re.sub(r" (?=[z+-])", "", text).upper()))
+                )
             found = self._offset(text) or self._period(text) or self._day_and_clock(text)
         if found is None:
-            raise UnclearTime(_NOT_A_TIME)
+            raise TimeError(_NOT_A_TIME)
         return found
 
     def _offset(self, text: str) -> WrittenTime | None:
@@ -122,9 +126,9 @@ class TimeReader:
         is_back = bool(marks & {"-", "last", "past", "ago"})
         is_ahead = bool(marks & {"+", "next", "from"}) or found["lead"] == "in "
         if is_back and is_ahead:
-            raise UnclearTime("it points both back and ahead; write +2h or 2h ago")
+            raise TimeError("it points both back and ahead; write +2h or 2h ago")
         if not marks and self._tense is Tense.PLANNED:
-            raise UnclearTime(f"it could be ahead or ago; write `+{text}` or `{text} ago`")
+            raise TimeError(f"it could be ahead or ago; write `+{text}` or `{text} ago`")
         moment = self._now
         for count, unit in amounts:
             moment = self._move(moment, count if is_ahead else -count, unit)
@@ -141,7 +145,7 @@ class TimeReader:
         if unit in _UNIT_SECONDS and not keeps_hour:
             return (moment + timedelta(seconds=round(count * _UNIT_SECONDS[unit]))).astimezone()
         if count % 1:
-            raise UnclearTime(f"{unit}s differ in length; write a whole number of them, or days")
+            raise TimeError(f"{unit}s differ in length; write a whole number of them, or days")
         wall = datetime.combine(shift(moment.date(), int(count), unit), moment.time())
         return _first_instant(wall) if self._is_search else self._localize(wall)
 
@@ -150,12 +154,12 @@ class TimeReader:
         day_text, _, part = _PART_OF_DAY.get(text, text).rpartition(" ")
         if part in _HOURS_OF_PART:
             if not self._is_search:
-                raise UnclearTime(f"the {part} is not one time; give a day and an hour, as in tomorrow 9am")
+                raise TimeError(f"the {part} is not one time; give a day and an hour, as in tomorrow 9am")
             periods = [_hours_of(day, *_HOURS_OF_PART[part]) for day in self._single_days(day_text)]
         else:
             named = self._named_days(text)
             if named and not self._is_search and (named[0].last - named[0].first).days > 6:
-                raise UnclearTime("it names no day; write one, as in 2026-03-01")
+                raise TimeError("it names no day; write one, as in 2026-03-01")
             periods = [_whole(days) for days in named]
         if not periods:
             return None
@@ -188,7 +192,7 @@ class TimeReader:
             if wall.hour + 24 < stop:
                 wall += timedelta(days=1)
             elif not first <= wall.hour < stop:
-                raise UnclearTime(f"{wall:%H:%M} is not in the {part}; add am or pm, or leave out the {part}")
+                raise TimeError(f"{wall:%H:%M} is not in the {part}; add am or pm, or leave out the {part}")
             walls.append(wall)
         return walls
 
@@ -203,7 +207,7 @@ class TimeReader:
         named = named_days(text, today, self._near.date())
         if not self._is_search and is_in_this_week_too(text, today):
             day = named[0].first
-            raise UnclearTime(f"it could be {day} or {shift(day, 1, 'week')}; write the date")
+            raise TimeError(f"it could be {day} or {shift(day, 1, 'week')}; write the date")
         return named
 
     def _choose(self, periods: list[tuple[datetime, datetime]]) -> int:
@@ -213,7 +217,9 @@ class TimeReader:
         back = begun[-1] if begun else 0
         ahead = not_ended[0] if not_ended else len(periods) - 1
         if self._tense is Tense.UNKNOWN and back != ahead:
-            raise UnclearTime(f"it could be {periods[back][0]:%F} or {periods[ahead][0]:%F}; write the whole date")
+            raise TimeError(
+                f"it could be {periods[back][0]:%F} or {periods[ahead][0]:%F}; write the whole date"
+            )
         return back if self._tense is Tense.PAST else ahead
 
     def _localize(self, wall: datetime) -> datetime:
@@ -222,18 +228,18 @@ class TimeReader:
             return wall.astimezone()
         instants = [each for each in _instants(wall) if each.replace(tzinfo=None) == wall]
         if not instants:
-            raise UnclearTime(f"the clocks go forward, so there is no {wall:%H:%M on %F}; write another time")
+            raise TimeError(f"the clocks go forward, so there is no {wall:%H:%M on %F}; write another time")
         if len(instants) > 1 and not self._is_search:
-            raise UnclearTime(f"the clocks go back, so it could be {' or '.join(map(show_time, instants))}")
+            raise TimeError(f"the clocks go back, so it could be {' or '.join(map(show_time, instants))}")
         return instants[0]
 
 
 def _normalize(value: object) -> str:
     text = unicodedata.normalize("NFKC", str(value)[: _LONGEST_TEXT + 1])
     if len(text) > _LONGEST_TEXT:
-        raise UnclearTime(_NOT_A_TIME)
+        raise TimeError(_NOT_A_TIME)
     if found := re.fullmatch(r"\s*(?:[+-]|(?i:in|last|past|next) )?(\d+) ?M(?i: ago| from now)?\s*", text):
-        raise UnclearTime(f"M could be months or minutes; write {found[1]}mo or {found[1]}min")
+        raise TimeError(f"M could be months or minutes; write {found[1]}mo or {found[1]}min")
     # A comma between digits may be ISO 8601's decimal sign.
     words = re.sub(r"(?<!:\d\d),|,(?!\d)", " ", text.lower().replace("−", "-")).split()
     return " ".join(word for word in words if word != "the").removeprefix("on ")
@@ -243,10 +249,10 @@ def _normalize(value: object) -> str:
 def _out_of_range_refused() -> Iterator[None]:
     try:
         yield
-    except UnclearTime:
+    except TimeError:
         raise
     except (ValueError, OverflowError, OSError):
-        raise UnclearTime("not a time: the calendar has no such date or hour") from None
+        raise TimeError("not a time: the calendar has no such date or hour") from None
 
 
 def _amounts(text: str) -> list[tuple[float, str]]:
@@ -264,18 +270,18 @@ def _amounts(text: str) -> list[tuple[float, str]]:
 def _clock(found: re.Match[str]) -> time:
     zone = _zone(found["zone"]) if found["zone"] else None
     if found["word"] == "midnight":
-        raise UnclearTime("midnight could start that day or end it; write 00:00 or 23:59")
+        raise TimeError("midnight could start that day or end it; write 00:00 or 23:59")
     if found["word"]:
         return time(12, tzinfo=zone)
     hour = int(found["hour"])
     if found["half"]:
         if not 1 <= hour <= 12:
-            raise UnclearTime("with am or pm, the hour is from 1 to 12")
+            raise TimeError("with am or pm, the hour is from 1 to 12")
         hour = hour % 12 + (12 if found["half"] == "p" else 0)
     elif not found["minute"] and 1 <= hour <= 12:
-        raise UnclearTime(f"it could be {hour}am or {hour}pm; write one of those")
+        raise TimeError(f"it could be {hour}am or {hour}pm; write one of those")
     elif not found["minute"] and not found["at"]:
-        raise UnclearTime(f"a time needs its minutes, as in {hour}:00")
+        raise TimeError(f"a time needs its minutes, as in {hour}:00")
     return time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=zone)
 
 
@@ -314,4 +320,6 @@ def _whole(days: Days) -> tuple[datetime, datetime]:
     return first, _hours_of(days.last, 0, 24)[1]
 
 
-Time = Annotated[datetime, PlainValidator(lambda value: parse_time(value)), WithJsonSchema({"type": "string"})]
+Time = Annotated[
+    datetime, PlainValidator(lambda value: parse_time(value)), WithJsonSchema({"type": "string"})
+]

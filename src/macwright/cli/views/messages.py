@@ -12,6 +12,7 @@ from rich.text import Text
 
 from macwright.cli.views.console import console, literal, show_table
 from macwright.core.text import one_line
+from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.export import labels
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
@@ -25,6 +26,7 @@ _NAME_COLUMN_WIDTH = 24
 def show_chat_list(result: ChatList, *, hints: bool = True) -> None:
     """Print a table of chats. `hints`, here and below, adds the option that gets the next page."""
     out = console()
+    _show_range(result.get("range"))
     if not result["chats"]:
         out.print("No chats.")
         return
@@ -53,6 +55,7 @@ def show_chat_page(page: ChatPage, *, hints: bool = True) -> None:
     out = console()
     chat = page["chat"]
     out.print(Text.assemble(literal(chat["name"], "bold"), literal(f"  {labels.members(chat)}", "dim")))
+    _show_range(page.get("range"))
     for day, messages in groupby(page["messages"], labels.day_of):
         out.print(literal(f"\n{day}", "bold dim"))
         for message in messages:
@@ -65,6 +68,7 @@ def show_chat_page(page: ChatPage, *, hints: bool = True) -> None:
 
 
 def show_search_page(page: MessageSearchPage, query: str, *, hints: bool = True) -> None:
+    _show_range(page.get("range"))
     show_messages(page["messages"], highlight=query)
     if not page["messages"]:
         console().print("No messages match.")
@@ -79,6 +83,17 @@ def show_messages(messages: Sequence[AppleMessage], *, highlight: str = "") -> N
     out = console()
     for message in messages:
         _show_message(out, message, _date_and_time(message["date"]), highlight)
+
+
+def describe_range(used: UsedRange) -> str:
+    """The dates as they were understood, such as `Dates: from Mon 2026-03-02 00:00:00`."""
+    ends = (("from", used.get("after")), ("to", used.get("before")))
+    return "Dates: " + " ".join(f"{word} {datetime.fromisoformat(end):%a %F %T}" for word, end in ends if end)
+
+
+def _show_range(used: UsedRange | None) -> None:
+    if used:
+        console().print(literal(describe_range(used), "dim"))
 
 
 def _show_message(out: Console, message: AppleMessage, time_label: str, highlight: str = "") -> None:

@@ -4,15 +4,11 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from macwright.core.times import Time
-
 Id = Annotated[int, Field(ge=0, le=2**53 - 1)]
 Limit = Annotated[int, Field(ge=1, le=1000, description="Most items to return.")]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 
 ChatName = Annotated[Name | None, Field(description="A person's name, number or email, or a group's name.")]
 ChatId = Annotated[Id | None, Field(description="Instead of `chat`: an id from an earlier result.")]
-After = Annotated[Time | None, Field(description="ISO 8601 (local without an offset), yesterday, 24h, 7d.")]
-Before = Annotated[Time | None, Field(description="Written like `after`. Both are inclusive.")]
 IncludeDeleted = Annotated[bool, Field(description="Also show what is in Recently Deleted.")]
 FromMe = Annotated[bool | None, Field(description="True: only sent by the user. False: only received.")]

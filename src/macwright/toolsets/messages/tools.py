@@ -10,10 +10,9 @@ from macwright.core.errors import ToolError
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.pictures import DEFAULT_EDGE
 from macwright.core.results import MaxChars, Result
+from macwright.core.time_range import After, Before, During, TimeRange
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import (
-    After,
-    Before,
     ChatId,
     ChatName,
     FromMe,
@@ -70,6 +69,7 @@ def messages_list_chats(
     unread: Annotated[bool, Field(description="Only chats with unread messages.")] = False,
     after: After = None,
     before: Before = None,
+    during: During = None,
     include_deleted: Annotated[bool, Field(description="Also chats that are wholly deleted.")] = False,
     limit: Limit = 30,
     offset: Annotated[Id, Field(description="How many chats to skip.")] = 0,
@@ -77,14 +77,18 @@ def messages_list_chats(
 ) -> ChatList:
     """List conversations, the most recently active first, with members, unread count and last message.
 
-    One person's iMessage, SMS and RCS chats are one conversation. `after` and `before` keep the chats that
-    have a message between them.
+    One person's iMessage, SMS and RCS chats are one conversation. Dates keep the chats with a message then.
     """
+    dates = TimeRange.of(after, before, during)
     with messages.history(call) as history:
         conversations = list_chats.filter_chats(
-            history, query, between(after, before), unread_only=unread, include_deleted=include_deleted
+            history,
+            query,
+            between(dates.after, dates.before),
+            unread_only=unread,
+            include_deleted=include_deleted,
         )
-        return list_chats.list_chats(history, conversations, offset, limit, max_chars)
+        return dates.add_to(list_chats.list_chats(history, conversations, offset, limit, max_chars))
 
 
 @tool("Read a chat", Effect.READ, untrusted=True)
@@ -97,6 +101,7 @@ def messages_read_chat(
     before_id: Annotated[Id | None, Field(description="Only messages dated before this one.")] = None,
     after: After = None,
     before: Before = None,
+    during: During = None,
     from_oldest: Annotated[bool, Field(description="Take the first page instead of the last.")] = False,
     include_deleted: IncludeDeleted = False,
     cursor: Annotated[str | None, Field(description="`older` or `newer` from an earlier page.")] = None,
@@ -116,7 +121,8 @@ def messages_read_chat(
             message_id = before_id if around_id is None else around_id
             conversation = read_chat.conversation_of_message(history, message_id)
         reader = read_chat.ChatReader(history, conversation, include_deleted)
-        page_range = reader.page_range(between(after, before), from_oldest=from_oldest, before_id=before_id)
+        dates = TimeRange.of(after, before, during)
+        page_range = reader.page_range(dates, from_oldest=from_oldest, before_id=before_id)
         if around_id is not None:
             return reader.read_around(page_range, around_id, limit, max_chars)
         return reader.read_page(page_range, limit, max_chars)
@@ -135,6 +141,7 @@ def messages_search(
     from_me: FromMe = None,
     after: After = None,
     before: Before = None,
+    during: During = None,
     has: Annotated[
         search.ContentKind | None, AnyCase, Field(description="Only messages that hold one.")
     ] = None,
@@ -148,16 +155,18 @@ def messages_search(
     Case is ignored, and any script works, down to one character. Subjects and audio transcripts count too.
     Filters also work without a query: `after="yesterday"` gives everything since then, in every chat.
     """
-    filters = (chat, chat_id, sender, from_me, after, before, has, cursor)
+    filters = (chat, chat_id, sender, from_me, after, before, during, has, cursor)
     if not query.strip() and all(given is None for given in filters):
         remedy = 'Give a `query`, or a filter such as after="yesterday".'
         raise ToolError("invalid_argument", "There is nothing to search for.", remedy)
     with messages.history(call) as history:
         conversation = history.conversation(chat, chat_id)
-        dates = between(after, before)
+        dates = search.dates_in_cursor(cursor) or TimeRange.of(after, before, during)
         index_query = search.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
         index = messages.index(history.db)
-        page = search.search(history, index, index_query, limit, max_chars, include_deleted=include_deleted)
+        page = search.search(
+            history, index, index_query, dates, limit, max_chars, include_deleted=include_deleted
+        )
     if "'" in query or '"' in query:
         page["note"] = "Apple's keyboards curl quotes. Search with ’ “ ” as well."
     return page

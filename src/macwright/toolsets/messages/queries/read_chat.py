@@ -1,10 +1,11 @@
 """Reading a conversation a page at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
 from macwright.core.results import count_fitting
+from macwright.core.time_range import TimeRange
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversation_with_id
 from macwright.toolsets.messages.queries.get_message import find_message_row
@@ -14,7 +15,7 @@ from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import ChatPage
 from macwright.toolsets.messages.service import History
 from macwright.toolsets.messages.store.chats import ChatRow
-from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
+from macwright.toolsets.messages.store.dates import EARLIEST, LATEST, between
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
 from macwright.toolsets.messages.store.timeline import NO_CHAT, Position, Timeline
 
@@ -32,6 +33,8 @@ class PageRange:
     high: Position
     from_oldest: bool
     include_deleted: bool
+    dates: TimeRange
+    """What the first page was asked for, which every page reports."""
 
     @classmethod
     def decode(cls, cursor: str) -> "PageRange":
@@ -41,20 +44,21 @@ class PageRange:
             Position(low_date, low_id),
             Position(high_date, high_id),
             from_oldest=flags[:1] == b"\1",
-            include_deleted=flags[1:] == b"\1",
+            include_deleted=flags[1:2] == b"\1",
+            dates=TimeRange.from_bytes(flags[2:]),
         )
 
     def encode(self) -> str:
         flags = bytes([self.from_oldest, self.include_deleted])
-        return make_cursor("read", (self.chat_id, *self.low, *self.high), flags)
+        return make_cursor("read", (self.chat_id, *self.low, *self.high), flags + self.dates.to_bytes())
 
     def before(self, position: Position) -> "PageRange":
         """The part before `position`, to be read backwards from there."""
-        return PageRange(self.chat_id, self.low, min(position, self.high), False, self.include_deleted)
+        return replace(self, high=min(position, self.high), from_oldest=False)
 
     def after(self, position: Position) -> "PageRange":
         """The part after `position`, to be read forwards from there."""
-        return PageRange(self.chat_id, max(position, self.low), self.high, True, self.include_deleted)
+        return replace(self, low=max(position, self.low), from_oldest=True)
 
     def beyond(self, position: Position) -> "PageRange":
         """What is left once it has been read as far as `position`."""
@@ -69,18 +73,19 @@ class ChatReader:
         self._chat = describe_chat(conversation)
         self._timeline = Timeline(history.db, conversation.chat_ids, include_deleted)
 
-    def page_range(self, dates: range, *, from_oldest: bool, before_id: int | None) -> PageRange:
-        low = Position(dates.start, EARLIEST)
-        high = Position(dates.stop - 1, LATEST)
+    def page_range(self, dates: TimeRange, *, from_oldest: bool, before_id: int | None) -> PageRange:
+        stored = between(dates.after, dates.before)
+        low = Position(stored.start, EARLIEST)
+        high = Position(stored.stop - 1, LATEST)
         if before_id is not None:
             high = min(high, self._position_of(before_id))
-        return PageRange(self._chat["id"], low, high, from_oldest, self._timeline.include_deleted)
+        return PageRange(self._chat["id"], low, high, from_oldest, self._timeline.include_deleted, dates)
 
     def read_page(self, page_range: PageRange, limit: int, max_chars: int) -> ChatPage:
         messages, rest = self._read(page_range, limit, max_chars)
         if page_range.from_oldest:
-            return self._result(messages, older=None, newer=rest)
-        return self._result(messages[::-1], older=rest, newer=None)
+            return self._result(messages, page_range.dates, older=None, newer=rest)
+        return self._result(messages[::-1], page_range.dates, older=rest, newer=None)
 
     def read_around(self, page_range: PageRange, message_id: int, limit: int, max_chars: int) -> ChatPage:
         """A page with this message in the middle."""
@@ -88,7 +93,7 @@ class ChatReader:
         from_message_on = page_range.after(Position(position.date, message_id - 1))
         later, newer = self._read(from_message_on, limit - limit // 2, max_chars // 2)
         earlier, older = self._read(page_range.before(position), limit - len(later), max_chars // 2)
-        return self._result([*reversed(earlier), *later], older, newer)
+        return self._result([*reversed(earlier), *later], page_range.dates, older, newer)
 
     def _position_of(self, message_id: int) -> Position:
         if position := self._timeline.position_of(message_id):
@@ -98,7 +103,7 @@ class ChatReader:
         raise ToolError("not_found", cause, remedy)
 
     def _result(
-        self, messages: list[AppleMessage], older: PageRange | None, newer: PageRange | None
+        self, messages: list[AppleMessage], dates: TimeRange, older: PageRange | None, newer: PageRange | None
     ) -> ChatPage:
         page: ChatPage = {"chat": self._chat, "messages": messages}
         if older or newer:
@@ -107,7 +112,7 @@ class ChatReader:
             page["older"] = older.encode()
         if newer:
             page["newer"] = newer.encode()
-        return page
+        return dates.add_to(page)
 
     def _read(
         self, page_range: PageRange, limit: int, max_chars: int

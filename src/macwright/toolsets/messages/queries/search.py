@@ -12,6 +12,7 @@ from typing import Literal
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
 from macwright.core.results import count_fitting
+from macwright.core.time_range import TimeRange
 from macwright.toolsets.messages.index.index import Index
 from macwright.toolsets.messages.index.query import Query, candidates
 from macwright.toolsets.messages.index.searchable import Trait, fold, searchable_text, traits_of
@@ -22,12 +23,17 @@ from macwright.toolsets.messages.results.reactions import is_poll_update
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
 from macwright.toolsets.messages.service import History
 from macwright.toolsets.messages.store.attachments import AttachmentRow, attachments_of
-from macwright.toolsets.messages.store.dates import LATEST
+from macwright.toolsets.messages.store.dates import LATEST, between
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.timeline import Position
 
 ContentKind = Literal["attachment", "link", "address", "phone_number", "date"]
+
+
+def dates_in_cursor(cursor: str | None) -> TimeRange:
+    """The dates that the first page used. `24h` would have moved on since."""
+    return TimeRange.from_bytes(read_cursor("search", cursor, 2)[1] if cursor else b"")
 
 
 def make_query(
@@ -36,7 +42,7 @@ def make_query(
     conversation: Conversation | None,
     sender: str | None,
     from_me: bool | None,
-    dates: range,
+    dates: TimeRange,
     has: ContentKind | None,
     cursor: str | None,
 ) -> Query:
@@ -53,13 +59,14 @@ def make_query(
         handle_ids = find_sender(history.directory, sender).handle_ids
         forbidden |= Trait.FROM_ME  # An outgoing row carries its recipient's handle.
 
-    before = Position(dates.stop - 1, LATEST)
+    stored = between(dates.after, dates.before)
+    before = Position(stored.stop - 1, LATEST)
     if cursor:
         last_shown, _ = read_cursor("search", cursor, 2)
         before = min(before, Position(*last_shown))
     return Query(
         fold(text) if text.strip() else b"",
-        dates.start,
+        stored.start,
         before,
         required=int(required),
         forbidden=int(forbidden),
@@ -69,7 +76,14 @@ def make_query(
 
 
 def search(
-    history: History, index: Index, query: Query, limit: int, max_chars: int, *, include_deleted: bool
+    history: History,
+    index: Index,
+    query: Query,
+    dates: TimeRange,
+    limit: int,
+    max_chars: int,
+    *,
+    include_deleted: bool,
 ) -> MessageSearchPage:
     # One more than the limit tells whether there is another page.
     matches = matching_rows(index, history.db, query, include_deleted=include_deleted, batch_size=limit + 1)
@@ -77,9 +91,10 @@ def search(
     messages = describe_messages(history, rows[:limit], name_chats=True, include_deleted=include_deleted)
     messages = messages[: count_fitting(messages, max_chars)]
     if len(messages) == len(rows):
-        return {"messages": messages}
+        return dates.add_to(MessageSearchPage(messages=messages))
     last = rows[len(messages) - 1]
-    return {"messages": messages, "truncated": True, "cursor": make_cursor("search", (last.date, last.id))}
+    cursor = make_cursor("search", (last.date, last.id), dates.to_bytes())
+    return dates.add_to(MessageSearchPage(messages=messages, truncated=True, cursor=cursor))
 
 
 def matching_rows(

@@ -8,6 +8,7 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 from macwright.core.results import Outcome
+from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage, ChatParticipant
 
 
@@ -79,6 +80,8 @@ class ChatList(TypedDict):
     """The conversations, the most recently active first."""
     total: int
     """How many match, on all pages."""
+    range: NotRequired[UsedRange]
+    """The dates as they were understood, if any were given."""
     truncated: NotRequired[bool]
     """There are more, or something was cut to fit `max_chars`."""
     next_offset: NotRequired[int]
@@ -92,6 +95,8 @@ class ChatPage(TypedDict):
     """The conversation that was read."""
     messages: list[AppleMessage]
     """The messages, oldest first."""
+    range: NotRequired[UsedRange]
+    """The dates as they were understood, if any were given."""
     truncated: NotRequired[bool]
     """There are more, or something was cut to fit `max_chars`."""
     older: NotRequired[str]
@@ -105,6 +110,8 @@ class MessageSearchPage(TypedDict):
 
     messages: list[AppleMessage]
     """The matches, newest first."""
+    range: NotRequired[UsedRange]
+    """The dates as they were understood, if any were given."""
     truncated: NotRequired[bool]
     """There are more, or something was cut to fit `max_chars`."""
     cursor: NotRequired[str]
