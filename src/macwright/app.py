@@ -75,7 +75,8 @@ class App:
         self.instructions = "\n\n".join(instructions)
         schemes = [spec.recipient_scheme for spec in toolset_specs() if spec.recipient_scheme]
         journal = Journal(folders.state, record_text=settings.journal_text)
-        self.registry = Registry(toolsets, Policy(settings, schemes), journal, folders.locks)
+        policy = Policy(settings, folders, environment.home, schemes)
+        self.registry = Registry(toolsets, policy, journal, folders.locks)
 
     def run(
         self,

@@ -66,7 +66,8 @@ def make(folders, started):
             "own", [echo, note, anything, either, crash, linger, overrun], lambda: started, workers=2
         )
         journal = Journal(folders.state, record_text=chosen.get("journal_text", False))
-        registry = Registry([own, *others], Policy(Settings(**chosen)), journal, folders.locks)
+        policy = Policy(Settings(**chosen), folders, folders.config.parent)
+        registry = Registry([own, *others], policy, journal, folders.locks)
         cleanup.callback(registry.close)
         return registry
 

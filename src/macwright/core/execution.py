@@ -72,7 +72,7 @@ class Execution:
                 note = "Nothing was done. Show this to the user, then call again with confirm=true."
                 return Result(Previewed(outcome="previewed", preview=plan.preview, note=note)), "previewed"
             self._policy.require_approval(plan, self._answer)
-        with lock(plan.lock or tool.lock):
+        with lock(plan.lock or tool.lock), lock(self._policy.files_lock(plan)):
             # The user may have taken minutes to answer, and another call may have held the lock.
             current = self._plan(invoke)
             require_unchanged(current, plan.digest)

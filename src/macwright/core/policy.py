@@ -3,8 +3,12 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 from macwright.core.errors import ToolError
+from macwright.core.file_guard import FileGuard
+from macwright.core.file_use import Access
+from macwright.core.folders import Folders
 from macwright.core.settings import Settings
 from macwright.core.text import reveal_invisible
 from macwright.core.tool import Effect, Plan, Tool
@@ -33,11 +37,15 @@ class ApprovalNeeded(Exception):  # noqa: N818 - a request to the front end, not
 
 
 class Policy:
-    """Applies the settings `read_only`, `outward`, `recipients` and `allow_free_form`."""
+    """Applies the settings `read_only`, `outward`, `recipients`, `allow_free_form` and `private_folders`."""
 
-    def __init__(self, settings: Settings, recipient_schemes: Collection[str] = ()) -> None:
+    def __init__(
+        self, settings: Settings, folders: Folders, home: Path, recipient_schemes: Collection[str] = ()
+    ) -> None:
         """In a recipient written `scheme:name` with one of `recipient_schemes`, the name's case matters."""
         self._settings = settings
+        self._folders = folders
+        self._home = home
         self._recipient_schemes = recipient_schemes
 
     def refusal(self, tool: Tool) -> ToolError | None:
@@ -48,6 +56,10 @@ class Policy:
         """Raise if the settings forbid this plan, whatever the user would answer."""
         if refusal := self._refusal(plan.effect, plan.free_form):
             raise refusal
+        if plan.files and (self._settings.restricts_sending or self._settings.read_only):
+            guard = FileGuard(self._settings, self._folders, self._home)
+            for use in plan.files():
+                guard.check(use)
         if plan.effect is not Effect.OUTWARD:
             return
         if self._settings.outward == "deny":
@@ -64,6 +76,13 @@ class Policy:
                     f"The setting `recipients` does not include {', '.join(unlisted)}.",
                     "Tell the user. Only they can add to it; numbers there need their country code.",
                 )
+
+    def files_lock(self, plan: Plan) -> str | None:
+        """A lock that stops another call from moving a link into a path between its check and its use."""
+        settings = self._settings
+        if not plan.files or not settings.restricts_sending or settings.allow_free_form:
+            return None
+        return "files" if any(use.access is not Access.LIST for use in plan.files()) else None
 
     def require_approval(self, plan: Plan, answer: Answer | None) -> None:
         """Raise unless the user has approved exactly this plan, or has chosen not to be asked."""
@@ -104,8 +123,7 @@ class Policy:
                 "macwright is running read-only, and this call would change something.",
                 "The user can start it without `--read-only`.",
             )
-        is_restricted = settings.outward == "deny" or settings.recipients is not None
-        if free_form and is_restricted and not settings.allow_free_form:
+        if free_form and settings.restricts_sending and not settings.allow_free_form:
             return ToolError(
                 "denied",
                 "This can do whatever the user can, which would get round `outward` and `recipients`.",

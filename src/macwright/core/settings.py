@@ -4,7 +4,9 @@
 subclasses into one model, so that names stay flat and a misspelt one is caught whichever toolsets are on.
 """
 
+import os
 import re
+import stat
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -30,6 +32,17 @@ from macwright.core.text import decode_saved_text
 _MAX_CONFIG_BYTES = 1_000_000
 SettingsT = TypeVar("SettingsT", bound="Settings")
 _IS_PATH = object()
+_PRIVATE_FOLDERS = (
+    *("~/.ssh", "~/.gnupg", "~/.password-store", "~/Library/Keychains", "~/.local/share/keyrings"),
+    *("~/.aws", "~/.azure", "~/.config/gcloud", "~/.kube", "~/.docker", "~/.config/gh"),
+    *("~/.netrc", "~/.git-credentials", "~/.npmrc", "~/.pypirc"),
+    "~/Library/Cookies",
+    "~/Library/Containers/com.apple.Safari/Data/Library/Cookies",
+    "~/Library/Application Support/Google/Chrome",
+    "~/Library/Application Support/Firefox",
+)
+# What TextEdit adds to a name, and what iCloud Drive leaves in place of a file that it has offloaded.
+_MISNAMED_FILES = ("{}.txt", "{}.rtf", ".{}.icloud")
 
 
 @dataclass(frozen=True)
@@ -53,6 +66,13 @@ def _absolute(path: Path) -> Path:
     return expanded.absolute()
 
 
+def _full_path(written: str) -> str:
+    """`~` is kept, since it stands for the home folder of whichever `Environment` uses the setting."""
+    if not expand_home(written).is_absolute():
+        raise ValueError("write a full path, starting with / or ~/")
+    return written
+
+
 ListSetting = Annotated[tuple[str, ...], BeforeValidator(_split)]
 """A list, which a variable or a flag writes with commas."""
 PathSetting = Annotated[Annotated[Path, AfterValidator(_absolute)] | None, _IS_PATH]
@@ -72,6 +92,9 @@ class Settings(BaseModel):
     approval: Annotated[Literal["auto", "client", "dialog"], AnyCase] = "auto"
     recipients: ListSetting | None = None
     allow_free_form: bool = False
+    private_folders: Annotated[
+        tuple[Annotated[str, AfterValidator(_full_path)], ...], BeforeValidator(_split)
+    ] = _PRIVATE_FOLDERS
     journal_text: bool = False
 
     call_timeout: Annotated[float, Field(ge=1, le=86_400)] = 55.0
@@ -90,6 +113,11 @@ class Settings(BaseModel):
 
     agent_model: str | None = None
     agent_base_url: str | None = Field(default=None, repr=False)
+
+    @property
+    def restricts_sending(self) -> bool:
+        """Whether the user has limited who can be reached, which no tool may then get round."""
+        return self.outward == "deny" or self.recipients is not None
 
     def section(self, kind: type[SettingsT]) -> SettingsT:
         """These settings, typed as one of the subclasses that were combined."""
@@ -150,16 +178,20 @@ def _read_config(model: type[Settings], path: Path) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file that the user edits. One that does not exist is empty."""
+    """A TOML file that the user edits. One that was never made is empty, and one out of reach an error."""
 
     def refuse(problem: str, remedy: str) -> ToolError:
         return ToolError("invalid_settings", f"{path} {problem}.", remedy)
 
     try:
+        if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would block.
+            raise refuse("is not a plain file", "Put the file itself there.")
         return tomllib.loads(decode_saved_text(read_bounded(path, _MAX_CONFIG_BYTES)))
     except FileTooLargeError:
         raise refuse("is larger than 1 MB", "Check that it is the right file.") from None
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError:
+        if problem := _why_out_of_reach(path):
+            raise refuse(f"cannot be read: {problem}", "Put the file back under that name.") from None
         return {}
     except OSError as error:
         raise refuse(f"cannot be read: {error.strerror}", "Make it a file that you can read.") from None
@@ -168,3 +200,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         remedy = 'Write one `name = "value"` a line, as plain text with straight quotes.'
         raise refuse(f"is not valid TOML: {error}", remedy) from None
+
+
+def _why_out_of_reach(missing: Path) -> str | None:
+    """What shows that the user did make this file, although it cannot be found."""
+    for path in (missing, *missing.parents):
+        if path.is_symlink() and not path.exists():
+            return f"{path} is a link to {path.readlink()}, which is not there"
+        if path.parent == Path("/Volumes") and not path.exists():
+            return f"the disk {path.name} is not mounted"
+    for pattern in _MISNAMED_FILES:
+        if os.path.lexists(other := missing.with_name(pattern.format(missing.name))):
+            return f"there is only {other.name}"
+    return None

@@ -27,6 +27,7 @@ from typing_extensions import TypeVar
 
 from macwright.core.arguments import Arguments
 from macwright.core.context import CallContext
+from macwright.core.file_use import FileUses
 from macwright.core.results import Data, DataT, Result
 
 ServiceT = TypeVar("ServiceT", contravariant=True, default=Any)
@@ -61,6 +62,8 @@ class Plan(Generic[DataT, PreviewT]):
     preview: PreviewT
     recipients: tuple[str, ...] = ()
     free_form: bool = False
+    files: FileUses | None = None
+    """Every path that it would use and that the caller has a say in."""
     lock: str | None = None
     """For a tool that needs a lock only for some calls."""
     extra_digest_input: str = ""
