@@ -3,17 +3,17 @@
 import errno
 import os
 import select
-import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, Protocol, get_args
 
+from macwright.core.child_process import child_process
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
@@ -69,7 +69,7 @@ def require_program(programs: ProcessRunner, program: Program, purpose: str) -> 
 
 
 class SystemProcessRunner:
-    """Runs the real programs. On a time-out or a cancellation, it ends their child processes too."""
+    """Runs the real programs. A time-out, cancellation or macwright's exit ends them and their children."""
 
     def __init__(self, osascript: Path | None = None) -> None:
         # Absolute paths: hosts start servers with a minimal PATH, and Linux has an unrelated `open`.
@@ -96,26 +96,20 @@ class SystemProcessRunner:
             assert process.stdout
             assert process.stderr
             output = _OutputCollector(process.stdout, process.stderr, keep)
-            try:
-                status = _wait(process, output, call, timeout)
-            finally:
-                if process.poll() is None:
-                    with suppress(ProcessLookupError, PermissionError):
-                        os.killpg(process.pid, signal.SIGKILL)
+            status = _wait(process, output, call, timeout)
             return output.finish(status)
 
 
-def _start(command: Sequence[str | Path], stdin: str) -> subprocess.Popen[bytes]:
+@contextmanager
+def _start(command: Sequence[str | Path], stdin: str) -> Iterator[subprocess.Popen[bytes]]:
     encoded = [part.encode() if isinstance(part, str) else os.fsencode(part) for part in command]
     # A file, so that a program which never reads its input cannot block us.
     with tempfile.TemporaryFile() as stdin_file:
         stdin_file.write(stdin.encode())
         stdin_file.seek(0)
         try:
-            pipe = subprocess.PIPE
-            return subprocess.Popen(
-                encoded, stdin=stdin_file, stdout=pipe, stderr=pipe, start_new_session=True
-            )
+            with child_process(encoded, stdin=stdin_file, stderr=subprocess.PIPE) as process:
+                yield process
         except OSError as error:
             if error.errno != errno.E2BIG:
                 raise
@@ -135,8 +129,10 @@ class _OutputCollector:
         self._dropped_bytes = 0
 
     def read(self, timeout: float) -> None:
-        readable, _, _ = select.select(self.open_pipes, [], [], timeout)
-        for pipe in readable:
+        poller = select.poll()  # `select.select` fails on a descriptor above 1,023.
+        for pipe in self.open_pipes:
+            poller.register(pipe, select.POLLIN)
+        for pipe, _ in poller.poll(timeout * 1000):
             chunk = os.read(pipe, _PIPE_BYTES)
             if not chunk:
                 self.open_pipes.remove(pipe)
