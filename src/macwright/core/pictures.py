@@ -1,56 +1,55 @@
-"""Turning a picture file into one that a model can be shown."""
+"""Turning a picture file into one that a model can be shown.
 
-import io
+A small file can decode to gigabytes, and its header does not say how much a decoder will take. So files are
+decoded one at a time, in a child process whose memory is measured. A decoder's crash ends only that process.
+"""
+
+import subprocess
 import sys
+import threading
 import time
-import warnings
-from importlib import import_module
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from macwright.core import picture_codec
+from macwright.core.child_process import child_process
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.files import keep_newest, write_private
+from macwright.core.picture_codec import MAX_PIXELS, Status
 from macwright.core.results import Picture
+from macwright.core.threads import acquired
 
 if TYPE_CHECKING:
     from PIL import Image
 
-MAX_PIXELS = 120_000_000
 DEFAULT_EDGE = 1568
+MAX_DECODER_BYTES = 485_000_000
+_MEASURE_EVERY_SECONDS = 0.002
 _PICTURES_KEPT = 50
-# Base64 adds a third, and the whole result must stay under 1 MB.
-_MAX_BYTES = 700_000
-# Files come from other people, and Pillow hands some other formats to outside programs.
-_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
+_MIME_TYPES: dict[int, str] = {Status.PNG: "image/png", Status.JPEG: "image/jpeg"}
+
+_decoding = threading.Semaphore()
 
 
-def load_picture(path: Path, max_edge: int = DEFAULT_EDGE) -> Picture | None:
+def load_picture(path: Path, max_edge: int, call: CallContext) -> Picture | None:
     """The file's first frame, upright, scaled down and without its metadata. None if it is no picture."""
-    from PIL import Image, ImageOps, UnidentifiedImageError
-
-    # The same library. The smaller build, which only decodes, has no wheels from Python 3.15 on.
-    import_module("pi_heif" if sys.version_info < (3, 15) else "pillow_heif").register_heif_opener()
-    too_large = ToolError(
-        "too_large", f"The picture has over {MAX_PIXELS:,} pixels.", f"Open {path} in Preview instead."
-    )
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as opened:
-            if opened.width * opened.height > MAX_PIXELS:
-                raise too_large
-            lossless = opened.format in ("PNG", "GIF", "BMP") or opened.has_transparency_data
-            opened.draft("RGB", (max_edge, max_edge))
-            image = ImageOps.exif_transpose(opened).convert("RGBA")
-    except UnidentifiedImageError:
+    with acquired(_decoding, call):
+        status, output = _run_decoder(path, max_edge, call)
+    if status in _MIME_TYPES:
+        return Picture(output, _MIME_TYPES[status])
+    if status == Status.NOT_A_PICTURE:
         return None
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        cause = f"The picture {path.name} cannot be read: {str(error).strip()}."
-        raise ToolError(
-            "file_error", cause, "Open it in the app that it came from, which may download it again."
-        ) from None
-
-    return encode_picture(image, max_edge, lossless=lossless)
+    use_preview = f"Open {path} in Preview instead."
+    if status == Status.TOO_MANY_PIXELS:
+        raise ToolError("too_large", f"The picture has over {MAX_PIXELS:,} pixels.", use_preview)
+    if status == Status.OUT_OF_MEMORY:
+        cause = f"Decoding the picture takes too much memory. The limit is {MAX_DECODER_BYTES // 10**6} MB."
+        raise ToolError("too_large", cause, use_preview)
+    problem = output.decode() if status == Status.DAMAGED else f"its decoder ended with status {status}"
+    remedy = "Open it in the app that it came from, which may download it again."
+    raise ToolError("file_error", f"The picture {path.name} cannot be read: {problem}.", remedy)
 
 
 def save_picture(picture: Picture, folder: Path) -> Path:
@@ -62,21 +61,22 @@ def save_picture(picture: Picture, folder: Path) -> Path:
 
 def encode_picture(image: "Image.Image", max_edge: int, *, lossless: bool) -> Picture:
     """Encode an image small enough for a result: as PNG if `lossless` and that fits, and else as JPEG."""
-    from PIL import Image
+    status, content = picture_codec.encode(image, max_edge, lossless=lossless)
+    return Picture(content, _MIME_TYPES[status])
 
-    image = image.convert("RGBA")
-    image.info.clear()
-    while True:
-        image.thumbnail((max_edge, max_edge))
-        encoded = io.BytesIO()
-        if lossless:
-            image.save(encoded, "PNG")
-        else:
-            background = Image.new("RGBA", image.size, "white")
-            Image.alpha_composite(background, image).convert("RGB").save(encoded, "JPEG", quality=85)
-        if encoded.tell() <= _MAX_BYTES:
-            return Picture(encoded.getvalue(), "image/png" if lossless else "image/jpeg")
-        if lossless:
-            lossless = False
-        else:
-            max_edge = max(image.size) * 3 // 4
+
+def _run_decoder(path: Path, max_edge: int, call: CallContext) -> tuple[int, bytes]:
+    """The decoder's exit status and output. Its memory is polled, because macOS ignores RLIMIT_AS."""
+    import psutil
+
+    # -P: never import from the working folder, or from the program's own.
+    command = [sys.executable, "-P", picture_codec.__file__, str(max_edge)]
+    with path.open("rb") as file, child_process(command, stdin=file) as decoder:
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                output, _ = decoder.communicate(timeout=_MEASURE_EVERY_SECONDS)
+                return decoder.returncode, output
+            call.check()
+            with suppress(psutil.NoSuchProcess):
+                if psutil.Process(decoder.pid).memory_info().rss > MAX_DECODER_BYTES:
+                    return Status.OUT_OF_MEMORY, b""

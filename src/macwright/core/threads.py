@@ -1,11 +1,15 @@
-"""Threads that can be abandoned."""
+"""Threads that can be abandoned, and waits for a turn that can be cancelled."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TypeVar
 
+from macwright.core.context import CallContext
+
 T = TypeVar("T")
+_SECONDS_BETWEEN_CHECKS = 0.05
 
 
 def run_in_daemon_thread(work: Callable[[], T], name: str) -> Future[T]:
@@ -23,3 +27,14 @@ def run_in_daemon_thread(work: Callable[[], T], name: str) -> Future[T]:
 
     threading.Thread(target=run, name=name, daemon=True).start()
     return future
+
+
+@contextmanager
+def acquired(semaphore: threading.Semaphore, call: CallContext) -> Iterator[None]:
+    """Hold the semaphore. The wait for it obeys the call's deadline and cancellation."""
+    while not semaphore.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
+        call.check()
+    try:
+        yield
+    finally:
+        semaphore.release()

@@ -20,7 +20,7 @@ def load_attachment(db: MessagesDb, attachment_id: int, max_edge: int) -> Result
     file = omit_empty(
         AttachmentFile(id=row.id, name=row.name, mime_type=row.mime_type, size=size, path=str(path))
     )
-    if picture := load_picture(path, max_edge):
+    if picture := load_picture(path, max_edge, db.call):
         return Result(file, picture)
     is_text = (row.mime_type or "").startswith("text/") or row.name.lower().endswith(_TEXT_SUFFIXES)
     if is_text:
