@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from macwright.core.context import CallContext
-from macwright.core.errors import ToolError, suggest
+from macwright.core.errors import ToolError, busy_error, suggest
 from macwright.core.execution import Execution
 from macwright.core.journal import Journal
 from macwright.core.locks import lock_file, locked
 from macwright.core.policy import Answer, Policy
 from macwright.core.results import Result
 from macwright.core.tool import Tool
-from macwright.core.toolset import Resource, Toolset
+from macwright.core.toolset import MAX_WAITING_CALLS, WAITING_POOL, Resource, Toolset
 
 
 class Registry:
@@ -32,6 +32,7 @@ class Registry:
         self._workers: dict[tuple[str, str, str], ThreadPoolExecutor] = {}
         self._is_closed = False
         self._running: set[CallContext] = set()
+        self._waiting: set[CallContext] = set()
         self._running_lock = threading.Lock()
 
     def tools(self) -> list[Tool]:
@@ -98,16 +99,28 @@ class Registry:
         with self._running_lock:
             if self._is_closed:
                 raise ToolError("cancelled", "macwright is shutting down.", "Start it again.")
+            workers = toolset.workers
+            if tool.worker_pool == WAITING_POOL:
+                self._admit_waiting(call)
+                workers = MAX_WAITING_CALLS
             if pool not in self._workers:
-                self._workers[pool] = ThreadPoolExecutor(toolset.workers, toolset.name)
+                self._workers[pool] = ThreadPoolExecutor(workers, toolset.name)
             self._running.add(call)
         future = self._workers[pool].submit(execution.run, lock)
         future.add_done_callback(lambda _: self._forget(call))
         return future
 
+    def _admit_waiting(self, call: CallContext) -> None:
+        """A wait is refused rather than queued: in a queue it would miss what happens, and end late."""
+        if len(self._waiting) >= MAX_WAITING_CALLS:
+            cause = f"{MAX_WAITING_CALLS} calls are waiting already, so this one did not start."
+            raise busy_error(cause, "Cancel some, or use one wait for several things.", retryable=True)
+        self._waiting.add(call)
+
     def _forget(self, call: CallContext) -> None:
         with self._running_lock:
             self._running.discard(call)
+            self._waiting.discard(call)
 
 
 def _worker_key(toolset: Toolset[Any], arguments: Mapping[str, Any]) -> str:

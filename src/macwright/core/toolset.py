@@ -12,6 +12,10 @@ from macwright.core.tool import Tool
 
 Service = TypeVar("Service")
 
+WAITING_POOL = "waiting"
+"""The `worker_pool` of tools that mostly wait. Each call starts at once, on a thread of its own."""
+MAX_WAITING_CALLS = 256
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -58,6 +62,7 @@ class Toolset(Generic[Service]):
     instructions: str = ""
     """Added to the server's instructions for the model."""
     workers: int = 4
+    """How many calls of each pool run at once, `WAITING_POOL` aside. The rest are queued."""
     outlasts_clients: bool = False
     """Its tools keep their own time limits over MCP, although some clients give up sooner."""
     worker_key: Callable[[Service, Mapping[str, Any]], str] | None = None

@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from macwright.cli.main import macwright
-from tests.support import ANN, BOB, at, ids, texts
+from macwright.toolsets.messages.queries import wait as waiting
+from tests.support import ANN, BOB, at, eventually, ids, texts
 
 
 @pytest.fixture
@@ -132,3 +133,22 @@ def test_watch_prints_its_cursor_when_interrupted_as_it_starts(ann, chats, clien
     ended = CliRunner().invoke(macwright, ["messages", "watch", "--db", str(chats.path)])
     assert ended.exit_code == 0
     assert ended.stderr.endswith(f"--cursor {cursor_for_now(client)}\n")
+
+
+def test_many_waits_all_start_at_once_and_one_too_many_is_refused(ann, chats, client, monkeypatch):
+    monkeypatch.setattr("macwright.core.registry.MAX_WAITING_CALLS", 20)
+    started = []
+    real = waiting._cursor_for_now
+
+    def note_the_start(db):
+        cursor = real(db)
+        started.append(cursor)
+        return cursor
+
+    monkeypatch.setattr(waiting, "_cursor_for_now", note_the_start)
+    waits = [client.start("messages_wait", {"timeout": 50}) for _ in range(20)]
+    eventually(lambda: len(started) == 20)
+    assert client.error("messages_wait", timeout=0)["code"] == "busy"
+    chats.say(ann, "reply")
+    assert [texts(each.result(20).structured_content) for each in waits] == [["reply"]] * 20
+    assert client.call("messages_wait", timeout=0)["timed_out"]

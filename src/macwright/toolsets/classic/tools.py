@@ -9,6 +9,7 @@ from macwright.core.context import CallContext
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.results import MaxChars
 from macwright.core.tool import Effect, Tool, tool
+from macwright.core.toolset import WAITING_POOL
 from macwright.toolsets.classic import results
 from macwright.toolsets.classic.fleet_file import MAX_TIMEOUT_SECONDS
 from macwright.toolsets.classic.operations import apps, clipboard, controls, liveness, queries, type_text
@@ -35,9 +36,7 @@ _MAX_TEXT_CHARS = 100_000
 
 # Each wait has its own limit, from the fleet entry. This one only has to leave room for them.
 TIMEOUT = 3 * MAX_TIMEOUT_SECONDS
-_heartbeat_tool = partial(
-    tool, effect=Effect.READ, untrusted=True, worker_pool="classic-heartbeat", timeout=TIMEOUT
-)
+_heartbeat_tool = partial(tool, effect=Effect.READ, untrusted=True, worker_pool=WAITING_POOL, timeout=TIMEOUT)
 _query_tool = partial(tool, effect=Effect.READ, untrusted=True, timeout=TIMEOUT)
 _action_tool = partial(
     tool,
@@ -48,7 +47,7 @@ _action_tool = partial(
 )
 
 
-@_heartbeat_tool("List Classic Macs", worker_pool="classic-fleet")
+@_heartbeat_tool("List Classic Macs")
 def classic_mac_list_targets(
     fleet: Fleet, call: CallContext, max_chars: MaxChars = DEFAULT_MAX_CHARS
 ) -> results.ClassicTargetList:

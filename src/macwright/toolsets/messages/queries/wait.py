@@ -4,8 +4,11 @@ New rows are found by ROWID, which only grows. Edits and unsends change a row in
 from other people's clocks, so the cursor carries a short hash of each recent one that has been reported.
 """
 
+import threading
 import time
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +16,7 @@ from macwright.core.context import CallContext
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
 from macwright.core.results import count_fitting
+from macwright.core.threads import acquired
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import NewMessages
@@ -30,6 +34,9 @@ _LINK_WAIT_ROWS = 20
 _LINK_WAIT_SECONDS = 1.0
 _LINK_POLL_SECONDS = 0.025
 
+# Each open connection takes file descriptors, and one new message wakes every wait at once.
+_readers = threading.Semaphore(4)
+
 
 @dataclass(frozen=True)
 class WaitCursor:
@@ -46,7 +53,7 @@ class WaitCursor:
     def decode(cls, cursor: str) -> "WaitCursor":
         (newest, bitmap_size), extra = read_cursor("wait", cursor, 2)
         bits = int.from_bytes(extra[:bitmap_size])
-        unlinked_ids = frozenset(newest - age for age in range(bits.bit_length()) if (bits >> age) & 1)
+        unlinked_ids = frozenset(newest - age for age in range(_RECENT_ROWS) if (bits >> age) & 1)
         hash_starts = range(bitmap_size, len(extra), _HASH_BYTES)
         hashes = frozenset(extra[start : start + _HASH_BYTES] for start in hash_starts)
         return cls(newest, unlinked_ids, hashes)
@@ -98,29 +105,49 @@ class MessageWaiter:
 
     def wait(self, given_cursor: str | None, seconds: float) -> NewMessages:
         deadline = time.monotonic() + seconds
-        with self.messages.read(self.call) as db:
+        with self._read() as db:
             cursor = _resume(db, given_cursor) if given_cursor else _cursor_for_now(db)
         polled_version: object = None
         while True:
-            with self.messages.read(self.call) as db:
+            with self._read() as db:
                 version = db.pool.version()
-                if version != polled_version:
-                    found, cursor, has_more = self._poll(db, cursor)
-                    if has_more and (found or time.monotonic() >= deadline):
-                        return {"messages": found, "cursor": cursor.encode(), "truncated": True}
-                    if found:
-                        return {"messages": found, "cursor": cursor.encode()}
-                    if has_more:
-                        continue
-                    polled_version = version
+            if version != polled_version:
+                arrived = self._new_rows(cursor)
+                with self._read() as db:
+                    found, cursor, has_more = self._poll(db, cursor, arrived)
+                if has_more and (found or time.monotonic() >= deadline):
+                    return {"messages": found, "cursor": cursor.encode(), "truncated": True}
+                if found:
+                    return {"messages": found, "cursor": cursor.encode()}
+                if has_more:
+                    continue
+                polled_version = version
             if time.monotonic() >= deadline:
                 return {"messages": [], "cursor": cursor.encode(), "timed_out": True}
             self.call.sleep(min(_POLL_SECONDS, deadline - time.monotonic()))
 
-    def _poll(self, db: MessagesDb, cursor: WaitCursor) -> _PollResult:
+    @contextmanager
+    def _read(self) -> Iterator[MessagesDb]:
+        """Open the database for one short step. Never sleep inside it: other waits need their turns."""
+        with acquired(_readers, self.call), self.messages.read(self.call) as db:
+            yield db
+
+    def _new_rows(self, cursor: WaitCursor) -> list[int]:
+        """The ROWIDs after the cursor, once the newest have had time to be linked to their chats."""
         sql = f"SELECT ROWID FROM message WHERE ROWID > ? ORDER BY ROWID LIMIT {_MAX_ROWS_PER_POLL}"
-        arrived = [row[0] for row in db.rows(sql, [cursor.last_id])]
-        self._wait_for_chat_links(db, arrived[-_LINK_WAIT_ROWS:])
+        with self._read() as db:
+            arrived = [row[0] for row in db.rows(sql, [cursor.last_id])]
+        newest = arrived[-_LINK_WAIT_ROWS:]
+        deadline = time.monotonic() + _LINK_WAIT_SECONDS
+        while not self._are_linked(newest) and time.monotonic() < deadline:
+            self.call.sleep(_LINK_POLL_SECONDS)
+        return arrived
+
+    def _are_linked(self, ids: list[int]) -> bool:
+        with self._read() as db:
+            return len(chat_links(db, ids)) == len(ids)
+
+    def _poll(self, db: MessagesDb, cursor: WaitCursor, arrived: list[int]) -> _PollResult:
         # Hashed before the rows are read, so that an edit made in between is reported next time, not lost.
         revisions = _hash_revisions(db, cursor.last_id, max([cursor.last_id, *arrived]))
         changed = [
@@ -155,11 +182,6 @@ class MessageWaiter:
         in_chat = [row_id for row_id in ids if not conversation.chat_ids.isdisjoint(links[row_id].chat_ids)]
         unlinked = [row_id for row_id in ids if not links[row_id].chat_ids]
         return in_chat, unlinked
-
-    def _wait_for_chat_links(self, db: MessagesDb, ids: list[int]) -> None:
-        deadline = time.monotonic() + _LINK_WAIT_SECONDS
-        while len(chat_links(db, ids)) < len(ids) and time.monotonic() < deadline:
-            self.call.sleep(_LINK_POLL_SECONDS)
 
 
 def _cursor_for_now(db: MessagesDb) -> WaitCursor:
