@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import uvicorn
 from mcp.server import Server
 from mcp.server.sse import SseServerTransport
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
@@ -21,6 +20,7 @@ from macwright.core.errors import ToolError
 from macwright.core.files import write_private
 from macwright.core.settings import Settings
 from macwright.server.adapter import make_server
+from macwright.server.connections import run_server
 
 _LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
@@ -48,10 +48,7 @@ def serve_http(app: App) -> None:
             notices.append("This address is reachable from other computers, and HTTP is not encrypted.")
         sys.stderr.write("\n".join(notices) + "\n")
         guarded_app = _with_access_checks(mcp_app, token, TransportSecurityMiddleware(security))
-        config = uvicorn.Config(
-            guarded_app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=1
-        )
-        uvicorn.Server(config).run([listener])
+        run_server(guarded_app, listener)
 
 
 def _token_notice(token: str, token_file: Path) -> str:
