@@ -113,12 +113,8 @@ static bool choose_destination(const Request *request, Reply *reply, Text own_na
     return true;
 }
 
-static Place draft_beside(const Place *destination) {
-    char name[MAX_NAME_LENGTH];
-    Writer writer = {name, sizeof name, 0, false};
-    write_format(&writer, "macwright %d", mac_ticks());
-    return place_in(destination->parent, written(&writer));
-}
+/* Always the same, so that the next copy to a folder finds and removes what a crash left there. */
+#define DRAFT_NAME "macwright unfinished copy"
 
 /* The copy is finished under another name first, so that a failure costs nothing that was there. */
 static void stage(const Request *request, Reply *reply, OpenFork asset, uint8_t *buffer) {
@@ -131,7 +127,12 @@ static void stage(const Request *request, Reply *reply, OpenFork asset, uint8_t 
     }
     bool is_replacing = choose_destination(request, reply, own_name, &placed.place);
     if (reply->has_failed) return;
-    draft.place = draft_beside(&placed.place);
+    if (text_is(text_of_pascal(placed.place.name), DRAFT_NAME)) {
+        reply_fail(reply, BAD_PARAMETERS, "The agent uses that name for its own copy");
+        return;
+    }
+    draft.place = place_in(placed.place.parent, text_of(DRAFT_NAME));
+    mac_delete(&draft.place); /* If one is there and stays, creating it fails. */
     if (reply_fail_on(reply, mac_create(&draft.place), "make a file there")) return;
 
     OSErr error = read_forks(asset, &draft, buffer);

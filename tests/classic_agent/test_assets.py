@@ -255,3 +255,21 @@ def test_bad_files_here_are_explained_and_nothing_is_sent(host, home, share):
         arguments = {"path": path, "destination": "~", "pack": True}
         assert "not a file's" in client.error("classic_mac_fetch_file", **arguments)["cause"]
     assert not (share / ".macwright").exists()
+
+
+def test_what_a_crash_left_of_a_copy_is_removed_when_the_file_is_sent_again(quadra, launch, share, documents):
+    (documents / "macwright 2").write_text("the user's own")
+    before = set(contents(documents))
+    (share / "assets/note").write_bytes(macbinary.encode(NOTE))
+    command = f"stage_file|FILENAME note|DEST {DOCUMENTS}"
+    quadra.post(command)
+    quadra.until(lambda: set(contents(documents)) - before)  # From here on, it gets no more turns.
+    left = {path.name for path in set(contents(documents)) - before}
+    assert "Note" not in left
+
+    (share / "heartbeat").unlink()
+    restarted = launch()
+    restarted.until((share / "heartbeat").exists)
+    assert restarted.ask(command)["RESULT"] == "staged"
+    assert {path.name for path in set(contents(documents)) ^ before} == {"Note"}
+    assert restarted.ask(command + left.pop())["ERRCODE"] == "200"
