@@ -1,11 +1,15 @@
 """The `doctor` tool, and the command that prints its report."""
 
+import json
 from contextlib import closing
+
+import pytest
 
 from macwright.app import App, open_app, settings_model
 from macwright.environment import Environment
 from macwright.macos import permission_checks, permissions
 from tests.cli.in_process import invoke
+from tests.support import without_privilege
 
 
 def doctor_report(environment):
@@ -54,3 +58,20 @@ def test_a_settings_pane_opens_on_request(mac, monkeypatch):
 def test_doctor_fails_when_a_toolset_is_not_ready(home):
     assert "messages: ready" in invoke("doctor", "--demo").stdout
     assert "messages: not ready" in invoke("doctor", "--db", home / "absent", status=1).stdout
+
+
+@pytest.mark.parametrize("locked", [".", "journal.jsonl"])
+def test_a_read_only_state_folder_is_a_problem(run, chats, folders, monkeypatch, locked):
+    monkeypatch.setenv("MACWRIGHT_TOOLSETS", "messages")
+    folders.state.mkdir(parents=True)
+    (folders.state / "journal.jsonl").touch()
+    (folders.state / locked).chmod(0o500)
+    report = json.loads(run("doctor", "--json", status=1, prefix=without_privilege()).stdout)
+    assert [folder.get("key") for folder in report["folders"]] == ["state_unwritable", None]
+
+
+def test_a_state_folder_that_takes_no_more_bytes_is_a_problem(run, chats, monkeypatch):
+    monkeypatch.setenv("MACWRIGHT_TOOLSETS", "messages")
+    assert "cannot be written" not in invoke("doctor").stdout
+    ended = run("doctor", status=1, prefix=["sh", "-c", 'ulimit -f 1; exec "$@"', "sh"])
+    assert "cannot be journalled" in " ".join(ended.stdout.split())

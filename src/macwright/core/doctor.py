@@ -1,8 +1,11 @@
 """The `doctor` tool, which is always on."""
 
+import os
 import platform
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
@@ -10,11 +13,15 @@ from typing_extensions import TypedDict
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.folders import Folders
+from macwright.core.journal import Journal
 from macwright.core.results import omit_empty
 from macwright.core.settings import Settings
 from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Finding, Toolset
 from macwright.core.version import __version__
+
+_TRIAL_BYTES = 64_000
+_FOLDER_REMEDY = "Free some space on its disk, and check that you own the folder and may write in it."
 
 
 class FindingReport(TypedDict):
@@ -80,7 +87,7 @@ class DoctorReport(PermissionsReport):
     """What is ready, and how to fix the rest."""
 
     ok: bool
-    """No toolset has a problem."""
+    """Neither a toolset nor a folder has a problem."""
     version: str
     """macwright's version."""
     system: str
@@ -91,6 +98,8 @@ class DoctorReport(PermissionsReport):
     """Holds what can be rebuilt, such as search indexes."""
     state_folder: str
     """Holds the journal and traces."""
+    folders: list[FindingReport]
+    """Whether the state and cache folders can be written."""
     policy: PolicyReport
     """What an agent may do."""
     toolsets: list[ToolsetReport]
@@ -114,15 +123,18 @@ def doctor(installation: Installation, call: CallContext) -> DoctorReport:
     """Report which toolsets are ready, which permissions this host app has, and how to fix any problem."""
     settings = installation.settings
     folders = installation.folders
+    folder_findings = [_check_state_folder(folders), _check_cache_folder(folders)]
     reports = [_report(toolset.name, _examine(toolset, call), "ready") for toolset in installation.toolsets]
     reports += [_report(name, [why], "off") for name, why in installation.absent.items()]
+    are_folders_sound = all(finding.status != "problem" for finding in folder_findings)
     return {
-        "ok": all(report["status"] != "not_ready" for report in reports),
+        "ok": are_folders_sound and all(report["status"] != "not_ready" for report in reports),
         "version": __version__,
         "system": f"{platform.platform(terse=True)}, Python {platform.python_version()}",
         "config_file": str(folders.config_file),
         "cache_folder": str(folders.cache),
         "state_folder": str(folders.state),
+        "folders": [_describe(finding) for finding in folder_findings],
         "policy": {
             "read_only": settings.read_only,
             "outward": settings.outward,
@@ -131,6 +143,38 @@ def doctor(installation: Installation, call: CallContext) -> DoctorReport:
         **installation.permissions(),
         "toolsets": reports,
     }
+
+
+def _check_state_folder(folders: Folders) -> Finding:
+    journal = Journal(folders.state).path
+    written_in_place = [journal, journal.with_suffix(".lock"), folders.state / "state.db", folders.locks]
+    if reason := _why_unwritable(folders.state, written_in_place):
+        detail = f"{reason}. Calls that change something fail, because they cannot be journalled."
+        return Finding("state", "problem", detail, _FOLDER_REMEDY, key="state_unwritable")
+    return Finding("state", "ok", str(folders.state))
+
+
+def _check_cache_folder(folders: Folders) -> Finding:
+    if reason := _why_unwritable(folders.cache):
+        detail = f"{reason}. Search indexes are built again at each start."
+        return Finding("cache", "note", detail, _FOLDER_REMEDY, key="cache_unwritable")
+    return Finding("cache", "ok", str(folders.cache))
+
+
+def _why_unwritable(folder: Path, contents: Sequence[Path] = ()) -> str | None:
+    """Really write in the folder, or where it would be made: permissions do not show a full disk."""
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    try:
+        with tempfile.TemporaryFile(dir=nearest) as file:
+            file.write(os.urandom(_TRIAL_BYTES))
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        return f"{folder} cannot be written: {error.strerror}"
+    for path in contents:
+        if os.path.lexists(path) and not os.access(path, os.W_OK):
+            return f"{path} is read-only"
+    return None
 
 
 def _examine(toolset: Toolset[Any], call: CallContext) -> list[Finding]:

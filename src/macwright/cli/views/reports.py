@@ -47,6 +47,7 @@ def show_doctor(report: DoctorReport, clients: "Sequence[RegisteredClient]") -> 
     out.print(literal(f"macwright {report['version']} on {report['system']}", "bold"))
     out.print(literal(f"Settings: {report['config_file']}"), soft_wrap=True)
     out.print(literal(f"Policy: {_describe_policy(report['policy'])}"))
+    _show_findings(folder for folder in report["folders"] if folder["status"] != "ok")
     for toolset in report["toolsets"]:
         out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), status(toolset["status"])))
         _show_findings(toolset["findings"])
