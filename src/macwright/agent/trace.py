@@ -30,6 +30,7 @@ from macwright.core.files import (
     write_private,
 )
 from macwright.core.folders import Folders
+from macwright.core.json_text import parse_json
 from macwright.core.results import Json, Picture, compact_json
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
@@ -170,7 +171,7 @@ def user_trace_store() -> TraceStore:
 def load_trace(file_or_folder: Path) -> Trace:
     path = file_or_folder / _FILE if file_or_folder.is_dir() else file_or_folder
     try:
-        content = json.loads(decode_saved_text(read_bounded(path, _MAX_BYTES)))
+        content = parse_json(decode_saved_text(read_bounded(path, _MAX_BYTES)))
         version = content["version"]
         if version != FORMAT_VERSION:
             cause = f"{path} has format version {version!r}, and this macwright reads {FORMAT_VERSION}."
@@ -182,7 +183,7 @@ def load_trace(file_or_folder: Path) -> Trace:
         problem = describe_problems(error)
     except (TypeError, KeyError):
         problem = "It has no `version`."
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         problem = f"{error}."
     remedy = "Undo any edit to the file, or run the task again."
     raise ToolError("file_error", f"{path} is not a valid trace: {problem}", remedy)

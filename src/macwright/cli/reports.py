@@ -104,6 +104,8 @@ def journal(limit: int, as_json: bool) -> None:
     call_journal = Journal(Folders.find(os.environ).state)
     entries = list(deque(call_journal.entries(), maxlen=limit))
     if as_json:
-        show_json({"entries": entries})
+        show_json({"entries": entries, "damaged_lines": call_journal.damaged_lines})
     else:
         show_journal(entries, call_journal.path)
+        if call_journal.damaged_lines:
+            click.echo(f"Damaged lines skipped: {call_journal.damaged_lines:,}.", err=True)

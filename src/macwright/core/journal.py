@@ -15,6 +15,7 @@ from typing import Any
 
 from macwright.core.context import CallContext
 from macwright.core.files import open_private
+from macwright.core.json_text import parse_json
 from macwright.core.locks import locked
 from macwright.core.results import Json, Outcome, compact_json
 from macwright.core.times import show_time
@@ -23,6 +24,7 @@ from macwright.core.tool import Tool
 FORMAT_VERSION = 1
 ROTATE_AT_BYTES = 5_000_000
 _OLD_FILES_KEPT = 3
+_REQUIRED_KEYS = ("time", "tool", "outcome")
 # The end of a line is padded to this width, so that the outcome can be overwritten in place.
 _ENDING_WIDTH = 90
 
@@ -49,6 +51,8 @@ class Journal:
 
     def __init__(self, folder: Path, *, record_text: bool = False) -> None:
         self.path = folder / "journal.jsonl"
+        self.damaged_lines = 0
+        """How many lines the latest reading of `entries` passed over."""
         self._record_text = record_text
 
     def begin(self, tool: Tool, arguments: Mapping[str, Any]) -> JournalEntry:
@@ -82,18 +86,17 @@ class Journal:
         return JournalEntry(descriptor, end + len(start))
 
     def entries(self) -> Iterator[Json]:
-        """Every entry, oldest first. A line that was cut short by a full disk is passed over."""
+        """Every entry, oldest first. Damaged lines, such as one cut short by a full disk, are counted."""
+        self.damaged_lines = 0
         for path in reversed(self._files()):
             if not path.exists():
                 continue
             with path.open(encoding="utf-8-sig", errors="replace") as lines:
                 for line in lines:
-                    try:
-                        entry = json.loads(line)
-                    except ValueError:
-                        continue
-                    if isinstance(entry, dict) and {"time", "tool", "outcome"} <= entry.keys():
+                    if entry := _parse_entry(line):
                         yield entry
+                    elif line.strip():
+                        self.damaged_lines += 1
 
     def _files(self) -> list[Path]:
         return [self.path, *(self.path.with_suffix(f".{age}.jsonl") for age in range(1, _OLD_FILES_KEPT + 1))]
@@ -104,6 +107,16 @@ class Journal:
             for age in reversed(range(_OLD_FILES_KEPT)):
                 if files[age].exists():
                     files[age].replace(files[age + 1])
+
+
+def _parse_entry(line: str) -> Json | None:
+    try:
+        entry = parse_json(line)
+    except ValueError:
+        return None
+    if isinstance(entry, dict) and all(isinstance(entry.get(key), str) for key in _REQUIRED_KEYS):
+        return entry
+    return None
 
 
 def _ending(outcome: Outcome, error: str | None, duration_ms: int | None) -> bytes:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from macwright.core.disposable_db import DisposableDatabase
+from macwright.core.json_text import parse_json
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS secret (only INTEGER PRIMARY KEY CHECK (only = 1), value BLOB NOT NULL);
@@ -26,10 +27,13 @@ class StateStore:
         self._file = DisposableDatabase(path, _SCHEMA)
 
     def get(self, key: object) -> Any:
-        """The value, or None if there is none or it has expired."""
+        """The value, or None if there is none, or it has expired or is damaged."""
         sql = "SELECT value FROM memo WHERE key = ? AND expires > ?"
         row = self._file.use(lambda db: db.execute(sql, (_hash(db, key), time.time())).fetchone())
-        return json.loads(row[0]) if row else None
+        try:
+            return parse_json(row[0]) if row else None
+        except ValueError:
+            return None
 
     def set(self, key: object, value: object, seconds: float) -> None:
         def write(db: sqlite3.Connection) -> None:

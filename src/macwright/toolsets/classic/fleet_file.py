@@ -1,7 +1,6 @@
 """fleet.json: which Macs there are, and where their shared folders are."""
 
 import difflib
-import json
 import os
 import re
 from pathlib import Path
@@ -12,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from macwright.core.arguments import AnyCase, describe_problems
 from macwright.core.errors import ToolError
 from macwright.core.files import FileTooLargeError, expand_home, read_bounded
+from macwright.core.json_text import parse_json
 from macwright.core.results import Json
 from macwright.core.text import decode_saved_text, one_line
 from macwright.toolsets.classic.protocol.heartbeat import Capability
@@ -68,7 +68,7 @@ def read_document(path: Path) -> Json:
         content = read_bounded(path, _MAX_BYTES)
         if not content.strip():
             raise _fleet_file_error(path, "is empty", _FORMAT_REMEDY)
-        document = json.loads(decode_saved_text(content), object_pairs_hook=_reject_repeated_keys)
+        document = parse_json(decode_saved_text(content), object_pairs_hook=_reject_repeated_keys)
     except FileTooLargeError:
         raise _fleet_file_error(path, "is larger than 1 MB", "Check that it is the right file.") from None
     except FileNotFoundError:
@@ -80,7 +80,7 @@ def read_document(path: Path) -> Json:
         ) from None
     except UnicodeDecodeError:
         raise _fleet_file_error(path, "is not UTF-8 text", "Save it as plain text in UTF-8.") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         remedy = "JSON needs straight double quotes, and allows no comments or trailing commas."
         raise _fleet_file_error(path, f"is not valid JSON: {error}", remedy) from None
     if not isinstance(document, dict):

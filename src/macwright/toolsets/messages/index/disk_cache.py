@@ -15,6 +15,7 @@ from pathlib import Path
 
 from macwright.appdata.sqlite.wal import WalPosition
 from macwright.core.files import write_private
+from macwright.core.json_text import parse_json
 from macwright.toolsets.messages.index.builder import FORMAT
 from macwright.toolsets.messages.index.segment import Segment, Summary
 
@@ -37,7 +38,10 @@ class SegmentCache:
         content = self._read(_CONTENTS)
         if content is None:
             return None, []
-        saved_format, position, summaries = json.loads(content)
+        try:
+            saved_format, position, summaries = parse_json(content)
+        except ValueError:
+            return None, []
         if saved_format != FORMAT:
             return None, []
         return WalPosition(*position), [Summary(*fields) for fields in summaries]
