@@ -18,7 +18,13 @@ def load(path, max_edge=100, call=None):
 
 @pytest.mark.parametrize(
     ("name", "mode", "orientation"),
-    [("a.png", "RGBA", 6), ("a.gif", "P", 1), ("a.tiff", "RGB", 8), ("a.webp", "RGB", 3), ("a.jpg", "CMYK", 5)],
+    [
+        ("a.png", "RGBA", 6),
+        ("a.gif", "P", 1),
+        ("a.tiff", "RGB", 8),
+        ("a.webp", "RGB", 3),
+        ("a.jpg", "CMYK", 5),
+    ],
 )
 def test_scaling_in_strips_gives_the_picture_that_scaling_it_whole_does(home, name, mode, orientation):
     exif = Image.Exif()
