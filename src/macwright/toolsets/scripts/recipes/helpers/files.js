@@ -100,10 +100,47 @@ function plainFileNames(folder) {
   return shell("sh", "-c", list, "sh", existingFolder(folder)).split("/").filter(Boolean);
 }
 
-// Appends in pieces, since a command line has a limit.
+// Creates or replaces a file. The text goes to a draft, so that a full disk leaves what was there.
+// It goes in pieces, since a command line has a limit.
 function writeInPieces(path, text) {
-  for (const piece of text.match(/.{0,25000}/gsu))
-    shell("sh", "-c", 'printf %s "$1" >> "$2"', "sh", piece, path);
+  const exists = pathExists(path);
+  if (exists && tryShell("test", "-f", path) === null)
+    refuse("file_error", `${path} is not a file.`, "Choose another name.");
+  const isLink = tryShell("test", "-L", path) !== null;
+  const target = isLink ? shell("sh", "-c", 'readlink -f "$1"', "sh", path).replace(/\n$/, "") : path;
+  const draft = inFolder(existingFolder(parentOf(target)), `.macwright-${Math.random().toString(36).slice(2)}`);
+  try {
+    if (exists) shell("cp", "-p", target, draft); // For its permissions and tags.
+    shell("sh", "-c", 'printf "" > "$1"', "sh", draft);
+    for (const piece of text.match(/.{1,25000}/gsu) || [])
+      shell("sh", "-c", 'printf %s "$1" >> "$2"', "sh", piece, draft);
+    shell("mv", "-f", draft, target);
+  } catch (error) {
+    tryShell("sh", "-c", 'rm -f "$1"', "sh", draft);
+    refuseWrite(path, error);
+  }
+}
+
+// Adds all of the text to a file, or none: what fitted on a full disk is cut off again.
+function appendToFile(path, text) {
+  if (!pathExists(path)) return writeInPieces(path, text);
+  const size = fileSize(path);
+  try {
+    shell("sh", "-c", 'printf %s "$1" >> "$2"', "sh", text, path);
+  } catch (error) {
+    if (fileSize(path) > size) shell("sh", "-c", 'dd if=/dev/null of="$1" bs=1 seek="$2"', "sh", path, size);
+    refuseWrite(path, error);
+  }
+}
+
+function fileSize(path) {
+  return parseInt(shell("wc", "-c", path));
+}
+
+function refuseWrite(path, error) {
+  if (!(error.errorNumber > 0)) throw error; // Apple's own errors are negative.
+  const cause = `${path} could not be written, and is as it was: ${error.message.trim()}`;
+  refuse("file_error", cause, "Check that its disk has free space, and that you may write in its folder.");
 }
 
 // For a program that walks folders, and fails at the end if it could not read one of them.
