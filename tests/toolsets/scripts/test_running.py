@@ -74,7 +74,7 @@ def test_a_recipes_inputs_travel_as_one_json_argument_and_never_in_its_source(cl
         ("system_speak_text", {"text": ["a"]}, "must be text"),
         ("system_speak_text", {"text": ""}, "not empty"),
         ("music_playback_controls", {"action": "dance"}, "one of play, pause"),
-        ("calendar_create_event", {"title": "a", "start_date": "01/06/2023"}, "a date such as"),
+        ("calendar_create_event", {"title": "a", "start_date": "01/06/2023"}, "2023-01-06"),
         ("browser_open_url", {"url": "javascript:alert(1)"}, "a web address"),
         (
             "mail_send_email_direct",

@@ -12,7 +12,7 @@ from typing import Any
 
 from macwright.core.errors import ToolError, suggest
 from macwright.core.files import expand_home
-from macwright.core.times import parse_time
+from macwright.core.times import Tense, parse_time
 
 _NUMERIC_TYPES = ("integer", "number")
 _JAVASCRIPT_INTEGER_LIMIT = 2**53
@@ -36,6 +36,8 @@ class Parameter:
     maximum: float | None = None
     is_sent: bool = False
     """It is the path of a file that leaves this computer, so the script gets a copy of what was approved."""
+    tense: Tense = Tense.UNKNOWN
+    """For a date: whether `friday` is the last one or the next."""
 
     @property
     def is_required(self) -> bool:
@@ -76,6 +78,8 @@ class Parameter:
 
     def _check_one(self, value: object, home: Path) -> Any:
         checked = TYPES[self.type](value)
+        if self.type == "date":
+            checked = _date(checked, self.tense)
         if self.choices:
             by_lower = {choice.lower(): choice for choice in self.choices}
             chosen = str(checked).strip().lower()
@@ -161,11 +165,11 @@ def _boolean(value: object) -> bool:
     return value
 
 
-def _date(value: object) -> datetime:
+def _date(text: str, tense: Tense) -> datetime:
     try:
-        return parse_time(_text(value))
-    except ValueError:
-        raise ValueError("a date such as 2026-03-01, 2026-03-01 14:30 or tomorrow 09:00") from None
+        return parse_time(text, tense)
+    except ValueError as problem:
+        raise ValueError(f"a date ({problem})") from None
 
 
 def _path(value: object) -> str:
@@ -216,7 +220,7 @@ TYPES: dict[str, Callable[[object], Any]] = {
     "integer": _integer,
     "number": _number,
     "boolean": _boolean,
-    "date": _date,
+    "date": _text,
     "path": _path,
     "file name": _file_name,
     "url": _url,

@@ -13,6 +13,7 @@ import yaml
 from macwright.core.errors import suggest
 from macwright.core.files import FileTooLargeError, read_bounded
 from macwright.core.text import decode_saved_text
+from macwright.core.times import Tense
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.parameters import TYPES, Parameter
 from macwright.toolsets.scripts.recipes.placeholders import has_placeholders
@@ -24,7 +25,7 @@ MAX_DEPTH = 32
 # Every scalar stays text, so that the keyword `on` is not `true` and the title `1.10` not 1.1.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*(?:yaml)?\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max", "sent")
+_PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max", "sent", "tense")
 _DECLARING_KEYS = ("parameters", "recipients", "free_form", "drives_ui", "aliases")
 _TYPO_SIMILARITY = 0.8
 _LANGUAGES: tuple[Language, ...] = ("applescript", "javascript")
@@ -142,7 +143,7 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
         raise BadFileError("Its `parameters` is not a mapping. Write `name: {type: text}` for each.")
     if declared and uses_placeholders:
         raise BadFileError("It has both `parameters` and placeholders. Read the inputs from `main(input)`.")
-    parameters = tuple(_parameter(name, options) for name, options in declared.items())
+    parameters = tuple(_parameter(name, options, effect) for name, options in declared.items())
     recipients = _texts(fields.get("recipients"))
     for name in recipients:
         if name not in declared:
@@ -164,7 +165,7 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
     }
 
 
-def _parameter(name: str, given: Any) -> Parameter:
+def _parameter(name: str, given: Any, effect: Effect) -> Parameter:
     options = _lower_keys(given) if isinstance(given, dict) else {"type": given}
     if unknown := options.keys() - _PARAMETER_KEYS:
         key = min(unknown)
@@ -191,6 +192,7 @@ def _parameter(name: str, given: Any) -> Parameter:
         minimum=minimum,
         maximum=maximum,
         is_sent=_boolean(options, "sent"),
+        tense=_tense(name, _text(options.get("tense")).lower(), effect),
     )
     if parameter.is_sent and kind != "path":
         raise BadFileError(
@@ -202,6 +204,15 @@ def _parameter(name: str, given: Any) -> Parameter:
     except ValueError as expected:
         raise BadFileError(f"The default of its parameter `{name}` must be {expected}.") from None
     return parameter
+
+
+def _tense(name: str, written: str, effect: Effect) -> Tense:
+    if not written:
+        # A recipe that acts may book next Friday, or delete what is older than last Friday.
+        return Tense.PAST if effect is Effect.READ else Tense.UNKNOWN
+    if written not in list(Tense):
+        raise BadFileError(f"Its parameter `{name}` has the tense `{written}`. {suggest(written, Tense)}")
+    return Tense(written)
 
 
 def _lower_keys(fields: dict[str, Any]) -> dict[str, Any]:
