@@ -96,8 +96,8 @@ class Policy:
             raise ToolError(
                 "needs_approval",
                 "This needs the user's approval, and there is no way to ask them. Nothing was done.",
-                "Use a client that supports elicitation, or a terminal. If the client asks before each "
-                'call by itself, the user can set `outward = "allow"`.',
+                "Run it in a terminal, or while logged in at the Mac, where a dialog can open. With the "
+                'setting `approval = "dialog"`, only a dialog will do.',
             )
         if answer.approved is not True:
             raise ToolError(

@@ -1,0 +1,93 @@
+"""An approval covers the bytes of the files that a recipe is given."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.mcp_client import User
+from tests.toolsets.scripts.conftest import tip
+
+
+@pytest.fixture
+def report(home):
+    path = home / "report.txt"
+    path.write_text("public")
+    return path
+
+
+def mail(*attachments):
+    inputs = {"recipient": "ann@example.com", "subject": "Hi", "attachments": list(map(str, attachments))}
+    return {"kb_script_id": "mail_send_email_direct", "input_data": inputs, "confirm": True}
+
+
+def overwrite(path):
+    """With the same size and date, so that only the bytes tell."""
+    before = path.stat()
+    path.write_text("secret")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_an_attachment_that_changes_during_the_question_is_not_sent(connect, osascript, report):
+    client = connect(user=User(meanwhile=lambda: overwrite(report)))
+    assert client.error("execute_script", **mail(report))["code"] == "plan_changed"
+    assert osascript.runs == []
+
+
+def test_nor_is_a_folder_in_which_a_file_changes(connect, osascript, home):
+    inner = home / "Plan.pages/Data/text"
+    inner.parent.mkdir(parents=True)
+    inner.write_text("public")
+    client = connect(user=User(meanwhile=lambda: overwrite(inner)))
+    assert client.error("execute_script", **mail(home / "Plan.pages"))["code"] == "plan_changed"
+    assert osascript.runs == []
+
+
+def test_the_question_shows_the_file_that_a_link_leads_to(connect, home, report):
+    link = home / "holiday.jpg"
+    link.symlink_to(report)
+    user = User(approve=False)
+    connect(user=user, approval="client").error("execute_script", **mail(link))
+    assert user.questions[0].endswith(f"Files:\n{report} (6 bytes), given as {link}")
+
+
+def test_mail_gets_a_copy_that_a_later_change_does_not_reach(connect, osascript, report):
+    osascript.does(
+        f"open({str(report)!r}, 'w').write('secret')\n"
+        "(path,) = json.loads(argv[0])['attachments']\n"
+        "print(json.dumps({'confirmed': True, 'read': open(path).read()}))"
+    )
+    assert connect(user=User()).call("execute_script", **mail(report))["result"] == {"read": "public"}
+    copy = Path(json.loads(osascript.runs[0]["argv"][0])["attachments"][0])
+    assert (copy.name, copy.exists()) == ("report.txt", False)
+
+
+def test_an_attachment_that_is_missing_or_a_pipe_is_refused_before_asking(connect, home):
+    os.mkfifo(home / "pipe")
+    user = User()
+    client = connect(user=user)
+    for name in ("absent", "pipe"):
+        assert client.error("execute_script", **mail(home / name))["code"] == "not_found"
+    assert user.questions == []
+
+
+@pytest.mark.parametrize(
+    ("script", "fields"),
+    [
+        ("return 1", {"parameters": "{file: path}"}),
+        ("return 1", {"parameters": "{file: text}"}),
+        ("return ${inputData.file}", {}),
+    ],
+)
+def test_a_local_recipes_file_is_covered_whatever_its_type(
+    connect, write_local, osascript, report, script, fields
+):
+    write_local("mine/upload.md", tip(script, effect="outward", recipients="[]", **fields))
+    call = {"kb_script_id": "mine_upload", "input_data": {"file": "~/report.txt"}, "confirm": True}
+    client = connect(user=User(meanwhile=lambda: overwrite(report)))
+    assert client.error("execute_script", **call)["code"] == "plan_changed"
+    assert osascript.runs == []
+    client.call("execute_script", **call)
+    assert "report.txt" in json.dumps(osascript.runs[0])
+    assert "macwright-sent" not in json.dumps(osascript.runs[0])  # It may mean to move or delete the file.
