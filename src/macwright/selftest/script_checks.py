@@ -24,6 +24,7 @@ _ECHO_SCRIPTS = {
 }
 _OWN_SCRIPTS = {"send": messages_app.SEND, "names": messages_app.NAMES, "ask": dialog.ASK}
 _PROBLEMS_SHOWN = 5
+_DIALOG_SECONDS = 3
 
 
 def checks(app: App) -> Iterator[Check]:
@@ -34,6 +35,7 @@ def checks(app: App) -> Iterator[Check]:
     yield Check("A recipe runs", partial(_read_volume, app))
     yield Check("Every recipe compiles", partial(_compile_recipes, app))
     yield Check("The scripts that send and ask compile", partial(_compile_own_scripts, app))
+    yield Check("A long question can be shown", partial(_show_long_question, app))
     yield Check("Finder's dictionary is read", partial(_read_dictionary, app))
     yield Check("Shortcuts are shortcuts", partial(_list_shortcuts, app), is_private=True)
 
@@ -90,6 +92,14 @@ def _compile_own_scripts(app: App) -> str:
     for name, source in _OWN_SCRIPTS.items():
         problem = validation.compile_source(app.environment.programs, source, "applescript", CallContext())
         expect(problem is None, f"{name}: {problem}")
+    return ""
+
+
+def _show_long_question(app: App) -> str:
+    _require_program(app, "osascript")
+    question = "This is a test of macwright's dialog. It closes by itself.\n" * 100
+    reply = dialog.ask_in_dialog(app.environment.programs, question, CallContext(), _DIALOG_SECONDS)
+    expect(reply != "unavailable", "The dialog did not open. Is this user logged in at the Mac?")
     return ""
 
 
