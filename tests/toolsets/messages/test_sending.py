@@ -95,8 +95,8 @@ def test_a_typed_address_is_used_though_its_owner_has_another(chats, home, mac, 
     assert send_targets(mac) == [["participant", BOB, "imessage"]]
 
 
-def test_a_card_without_a_chat_gets_its_country_code(ann, home, client):
-    add_card(home, "Cat Ray", "(415) 555-0103")
+def test_a_card_without_a_chat_is_sent_to_at_its_number(ann, home, client):
+    add_card(home, "Cat Ray", "+1 (415) 555-0103")
     result = send(client, "Cat Ray")
     assert (result["outcome"], result["recipients"]) == ("confirmed", [CAT])
 
@@ -122,6 +122,8 @@ def test_someone_abroad_with_the_same_digits_is_not_the_contact(ann, chats, home
     add_card(home, "Priya Shah", "(917) 555-0142")
     for handle in (BOB, "+919175550142"):
         chats.say(chats.chat(handle), "hi")
+    assert send_error(client, "Priya Shah")["code"] == "invalid_argument"
+    chats.say(chats.chat("+19175550142"), "hi", at=at(0))
     assert send(client, "Priya Shah")["recipients"] == ["+19175550142"]
 
 

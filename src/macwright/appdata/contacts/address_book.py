@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from macwright.appdata.contacts.addresses import normalise_address
-from macwright.appdata.contacts.names import name_key, ways_to_say
+from macwright.appdata.contacts.names import name_key, spelling_key, ways_to_say, words_in
 from macwright.appdata.sqlite.schema import Schema
 from macwright.appdata.sqlite.snapshot import connect, file_state, wal_of
 
 _Select = Callable[[str, str], list[Any]]
-_FILE = "AddressBook-v22.abcddb"
+_MAC_FILE = "AddressBook-v22.abcddb"
+_FILES_IN_A_FOLDER = (_MAC_FILE, f"Sources/*/{_MAC_FILE}", "AddressBook.sqlitedb")
 # The values of `property` in an iPhone's table ABMultiValue.
 _PHONE = "3"
 _EMAIL = "4"
@@ -27,10 +28,22 @@ class Contact:
     """One card in Contacts that has a name and at least one phone number or email address."""
 
     name: str
-    addresses: list[str] = field(default_factory=list)
-    """Normalised."""
-    aliases: set[str] = field(default_factory=set)
-    """The `name_key` of each way to refer to it: full name, first name, nickname and relation."""
+    addresses: dict[str, str]
+    """Each normalised address, and how the card writes it."""
+    spellings: set[str]
+    """The `spelling_key` of each way to refer to it: full name, first name, nickname and relation."""
+    is_me: bool = False
+    """It is the user's own card."""
+
+    @classmethod
+    def from_name(cls, name: str, address: str) -> "Contact":
+        """A contact for which only a full name and one address are known."""
+        return cls(name, {normalise_address(address): address}, _spellings(name, name.split()[0]))
+
+    @property
+    def aliases(self) -> set[str]:
+        """The `name_key` of each way to refer to it."""
+        return set(map(name_key, self.spellings))
 
 
 @dataclass
@@ -48,6 +61,8 @@ class _Contents(NamedTuple):
     """Owner and address."""
     relations: list[Any]
     """Label and name, from the user's own card."""
+    own: set[Any]
+    """The keys of the user's own cards."""
 
 
 def own_address_book(home: Path) -> Path:
@@ -88,7 +103,7 @@ def _files(location: Path) -> list[Path]:
     if not location.is_dir():
         return [location] if location.exists() else []
     next(location.iterdir(), None)  # Raises if we may not look, which `glob` would hide.
-    return [*location.glob(_FILE), *sorted(location.glob(f"Sources/*/{_FILE}"))]
+    return [path for pattern in _FILES_IN_A_FOLDER for path in sorted(location.glob(pattern))]
 
 
 def _read(path: Path, frozen: bool) -> _Contents:
@@ -115,6 +130,7 @@ def _read_mac(select: _Select) -> _Contents:
         people,
         select("ZABCDPHONENUMBER", "ZOWNER ZFULLNUMBER") + select("ZABCDEMAILADDRESS", "ZOWNER ZADDRESS"),
         [(label, name) for owner, label, name in related if owner in own],
+        own,
     )
 
 
@@ -130,6 +146,7 @@ def _read_iphone(select: _Select) -> _Contents:
             for owner, kind, label, value in values
             if kind == _RELATED and owner in own
         ],
+        own,
     )
 
 
@@ -142,25 +159,31 @@ def _select(db: sqlite3.Connection, schema: Schema, table: str, columns: str) ->
 
 
 def _contacts(contents: _Contents) -> list[Contact]:
-    addresses = defaultdict(list)
+    addresses: dict[str, dict[str, str]] = defaultdict(dict)
     for owner, address in contents.addresses:
         if address and address.strip():
-            addresses[owner].append(normalise_address(address))
+            addresses[owner].setdefault(normalise_address(address), address)
     contacts = []
     for key, *fields in contents.people:
         first, last, nickname, organisation = ((value or "").strip() for value in fields)
         is_han = first and last and all("\u3400" <= letter <= "\ud7a3" for letter in first + last)
         name = (last + first if is_han else f"{first} {last}".strip()) or nickname or organisation
         if name and addresses[key]:
-            aliases = {name_key(alias) for alias in (name, f"{first} {last}", first, nickname)}
-            contacts.append(Contact(name, addresses[key], aliases - {""}))
+            spellings = _spellings(name, f"{first} {last}", first, nickname)
+            contacts.append(Contact(name, addresses[key], spellings, is_me=key in contents.own))
     return contacts
+
+
+def _spellings(*names: str) -> set[str]:
+    """The key of each name, with and without its emoji."""
+    return {key for name in names for key in (spelling_key(name), " ".join(words_in(name))) if key}
 
 
 def _add_relations(contacts: list[Contact], relations: list[Any]) -> None:
     for label, name in relations:
         if label and name:
-            wanted = name_key(name)
-            named = [contact for contact in contacts if name_key(contact.name) == wanted]
-            for contact in named or [contact for contact in contacts if wanted in contact.aliases]:
-                contact.aliases.update(ways_to_say(label))
+            wanted = spelling_key(name)
+            called = [contact for contact in contacts if wanted in contact.spellings]
+            named = [contact for contact in called if spelling_key(contact.name) == wanted]
+            for contact in named or called:
+                contact.spellings.update(ways_to_say(label))

@@ -26,7 +26,8 @@ _COLUMNS = {
         "message": """text$ handle_id subject$ attributedBody# service$ error date date_read date_delivered
             is_delivered is_from_me is_empty is_read is_sent cache_has_attachments is_audio_message item_type
             other_handle group_title$ group_action_type share_status""",
-        "chat": "style chat_identifier$ service_name$ room_name$ display_name$",
+        "chat": """style chat_identifier$ service_name$ room_name$ display_name$ group_id$
+            last_addressed_handle$ account_login$""",
         "attachment": "created_date filename$ mime_type$ user_info# transfer_name$ total_bytes",
     },
     2018: {

@@ -99,23 +99,37 @@ class MessagesApp:
         pairs = (line.partition("\t") for line in reply.text.split("\n"))
         return {handle: name for handle, _, name in pairs if name.strip() and name != handle}
 
-    def open_draft(self, addresses: Sequence[str], service: str, text: str, call: CallContext) -> str:
-        """Open a filled-in message for the user to send, and return the URL that opened it."""
-        require_program(self.programs, "open", "Opening a draft")
-        recipients = ",".join(quote(address, safe="+@") for address in addresses)
-        if len(addresses) == 1:
-            url = f"{service}:{recipients}"
-        else:
-            url = f"{service}:open?addresses={recipients.replace('+', '%2B')}"
-        if text:
-            url += f"&body={quote(text, safe='')}"
+    def open(self, url: str, call: CallContext) -> None:
+        """Have Messages show a draft or a message."""
+        require_program(self.programs, "open", "Opening Messages")
         result = self.programs.run("open", [url], call, timeout=_SCRIPT_SECONDS)
         if result.status != 0:
-            cause = f"The draft did not open: {result.stderr.strip() or 'no answer'}."
+            cause = f"Messages did not open: {result.stderr.strip() or 'no answer'}."
             raise ToolError("script_failed", cause, "Check that Messages opens and is signed in.")
-        return url
 
     def _send(self, target: list[str], content: str | Path, call: CallContext) -> OsascriptReply:
         content_kind = "file" if isinstance(content, Path) else "text"
         inputs = [*target, content_kind, str(content)]
         return run_applescript(self.programs, SEND, "send", inputs, call, timeout=call.clamp(_SCRIPT_SECONDS))
+
+
+def address_url(addresses: Sequence[str], service: str, text: str) -> str:
+    """The URL of a draft to these addresses."""
+    recipients = ",".join(quote(address, safe="+@") for address in addresses)
+    if len(addresses) == 1:
+        return _with_body(f"{service}:{recipients}", text)
+    return _with_body(f"{service}:open?addresses={recipients.replace('+', '%2B')}", text)
+
+
+def group_url(chat_identifier: str, service: str, text: str) -> str:
+    """The URL of a draft in an existing group. Despite its name, `groupid` is not the column `group_id`."""
+    return _with_body(f"{service}:open?groupid={quote(chat_identifier, safe='')}", text)
+
+
+def message_url(guid: str, service: str) -> str:
+    """The URL that shows a message in its chat."""
+    return f"{service}:open?message-guid={quote(guid, safe='')}"
+
+
+def _with_body(url: str, text: str) -> str:
+    return f"{url}&body={quote(text, safe='')}" if text else url

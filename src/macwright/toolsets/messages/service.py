@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from macwright.appdata.contacts.address_book import AddressBook, Contact
-from macwright.appdata.contacts.addresses import normalise_address
 from macwright.appdata.contacts.cache import AddressBookCache
-from macwright.appdata.contacts.names import name_key
 from macwright.appdata.sqlite.database import Database
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -110,12 +108,7 @@ class Messages:
         return self._address_books.get(location, fallback=lambda: self._contacts_from_app(call))
 
     def _contacts_from_app(self, call: CallContext) -> list[Contact]:
-        return [_contact(handle, name) for handle, name in self.app.names(call).items()]
+        return [Contact.from_name(name, handle) for handle, name in self.app.names(call).items()]
 
     def close(self) -> None:
         self._database.close()
-
-
-def _contact(handle: str, name: str) -> Contact:
-    first_name = name.split()[0]
-    return Contact(name, [normalise_address(handle)], {name_key(name), name_key(first_name)})

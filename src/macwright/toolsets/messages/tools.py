@@ -233,14 +233,18 @@ def messages_wait(
 def messages_compose(
     messages: Messages,
     call: CallContext,
-    handle: Annotated[Name, Field(description="A person's name, number or email, or a group's name.")],
+    handle: ChatName = None,
     body: Annotated[str, Field(description="The draft's text.")] = "",
     service: Annotated[
         Literal["imessage", "sms"], AnyCase, Field(description="The kind of draft to open.")
     ] = "imessage",
+    chat_id: Annotated[Id | None, Field(description="Instead of `handle`: a chat's id.")] = None,
+    message_id: Annotated[
+        Id | None, Field(description="Instead: show this message, to reply or react.")
+    ] = None,
 ) -> MessageDraft:
     """Open Messages with a draft filled in, for the user to check and send themselves. Sends nothing."""
-    return open_draft(messages, call, handle, body, service)
+    return open_draft(messages, call, handle, body, service, chat_id=chat_id, message_id=message_id)
 
 
 @tool(

@@ -5,17 +5,19 @@ Merging two people would show, or send, a message to the wrong one, so only firm
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
 
 from macwright.appdata.contacts.address_book import Contact
-from macwright.appdata.contacts.addresses import KnownAddresses, normalise_address
-from macwright.appdata.contacts.names import name_key
+from macwright.appdata.contacts.addresses import normalise_address
+from macwright.appdata.contacts.known_addresses import KnownAddresses
+from macwright.appdata.contacts.names import name_key, split_names
+from macwright.toolsets.messages.people.card_holders import CardHolder, find_card_holders
+from macwright.toolsets.messages.people.clusters import Clusters
+from macwright.toolsets.messages.people.members import other_members, own_addresses
 from macwright.toolsets.messages.store.chats import ChatRow, Roster
 
-Item = TypeVar("Item", bound=Hashable)
 _NAMES_IN_A_TITLE = 4
 
 
@@ -29,6 +31,8 @@ class Person:
     aliases: frozenset[str] = frozenset()
     """Every name that they can be found by, as `name_key` gives it."""
     handle_ids: frozenset[int] = frozenset()
+    spellings: frozenset[str] = frozenset()
+    """Every name that they can be sent to by, as `spelling_key` gives it."""
 
     @property
     def name(self) -> str:
@@ -49,6 +53,11 @@ class Conversation:
     @property
     def chat_ids(self) -> frozenset[int]:
         return frozenset(chat.id for chat in self.chats)
+
+    @property
+    def addresses(self) -> list[str]:
+        """Every address of every member."""
+        return [address for person in self.people for address in person.addresses]
 
     @property
     def is_group(self) -> bool:
@@ -77,21 +86,33 @@ class Directory:
         self.roster = roster
         self.handles = {handle.id: handle for handle in roster.handles}
         self.chats = {chat.id: chat for chat in roster.chats}
-        self._members: dict[int, list[str]] = defaultdict(list)
+        self._listed: dict[int, list[str]] = defaultdict(list)
         for chat_id, handle_id in roster.members:
             if handle_id in self.handles:
-                self._members[chat_id].append(self.handles[handle_id].address)
+                self._listed[chat_id].append(self.handles[handle_id].address)
+        self._members = {chat.id: other_members(chat, self._listed[chat.id]) for chat in roster.chats}
 
         stored = {handle.address for handle in roster.handles}
-        stored.update(address for chat in roster.chats for address in self.addresses_in(chat))
+        stored.update(address for members in self._members.values() for address in members)
         self._normalised = {address: normalise_address(address) for address in sorted(stored)}
-        self.known = KnownAddresses(self._normalised.values())
+        own = own_addresses(roster.chats)
+        # An address that is named only once may be a borrowed SIM card, and someone else's.
+        self._own = {address for address, count in own.items() if count > 1}
+        direct_chats = [chat for chat in roster.chats if not chat.is_group]
+        self.known = KnownAddresses(
+            self._normalised.values(),
+            own=[*own, *(address for card in cards if card.is_me for address in card.addresses)],
+            correspondents=[address for chat in direct_chats for address in self.recipients_of(chat)],
+        )
 
-        self._cards = [(card, self._known_forms(card)) for card in cards]
-        self._cards_by_address: dict[str, list[Contact]] = defaultdict(list)
-        for card, addresses in self._cards:
-            for address in addresses:
-                self._cards_by_address[address].append(card)
+        self._holders = find_card_holders(cards, self.known)
+        self._holders_of: dict[str, list[CardHolder]] = defaultdict(list)
+        self._probable_holders_of: dict[str, list[CardHolder]] = defaultdict(list)
+        for holder in self._holders:
+            for address in holder.addresses:
+                self._holders_of[address].append(holder)
+            for address in holder.probable_addresses:
+                self._probable_holders_of[address].append(holder)
 
         self.people = self._find_people()
         self._by_address = {
@@ -101,12 +122,17 @@ class Directory:
         self._by_chat = {chat.id: found for found in self.conversations for chat in found.chats}
 
     def addresses_in(self, chat: ChatRow) -> list[str]:
-        """The addresses of a chat's members, as stored. A direct chat that lists none has its identifier."""
-        if members := self._members.get(chat.id):
-            return members
-        if chat.chat_identifier and not chat.is_group:
-            return [chat.chat_identifier]
-        return []
+        """The addresses of a chat's members other than the user, as stored."""
+        return self._members[chat.id]
+
+    def recipients_of(self, chat: ChatRow) -> tuple[str, ...]:
+        """The normalised addresses that a message in this chat row goes to."""
+        return tuple(dict.fromkeys(self._normalised[address] for address in self._members[chat.id]))
+
+    def lists_someone_else(self, chat: ChatRow) -> bool:
+        """Whether a direct chat has members, and the address in its GUID is not one of them."""
+        listed = self._listed[chat.id]
+        return bool(listed) and not set(self._members[chat.id]) <= set(listed)
 
     def person_at(self, address: str) -> Person:
         """The person who has this address. An unknown address gives a person with no name."""
@@ -126,103 +152,86 @@ class Directory:
 
         This is what a name means when sending. Unlike in `people`, no linked handles are merged in.
         """
-        clusters = _Clusters(range(len(self._cards)))
-        for position, (card, addresses) in enumerate(self._cards):
-            for address in addresses:
-                clusters.share(position, (card.name, address))  # One card can be in two accounts.
-        return [self._card_holder(positions) for positions in clusters.groups()]
+        return [self._person_on_card(holder) for holder in self._holders]
 
-    def _card_holder(self, positions: list[int]) -> Person:
-        """The person for the copies of one card. Shared addresses count only if they have no others."""
-        copies = [self._cards[position] for position in positions]
-        cards = [card for card, _ in copies]
-        addresses = list(dict.fromkeys(address for _, on_card in copies for address in on_card))
-        unshared = [address for address in addresses if not self._is_shared(address)]
-        aliases = frozenset(alias for card in cards for alias in card.aliases)
-        return Person(cards[0].name, tuple(unshared or addresses), aliases)
+    def _person_on_card(self, holder: CardHolder) -> Person:
+        """Addresses that are also someone else's count only if the card has no others."""
+        addresses = self._unshared(holder) or holder.addresses
+        aliases = frozenset(map(name_key, holder.spellings))
+        return Person(holder.name, tuple(addresses), aliases, spellings=holder.spellings)
 
-    def _is_shared(self, address: str) -> bool:
-        """Whether an address is on two people's cards, as a home phone may be."""
-        return len({card.name for card in self._cards_by_address[address]}) > 1
-
-    def _known_forms(self, card: Contact) -> list[str]:
-        """A card's addresses as the database spells them, or as the card does if they were never used."""
-        forms = []
-        for address in card.addresses:
-            forms += self.known.matching(address) or [address]
-        return forms
+    def _unshared(self, holder: CardHolder) -> list[str]:
+        """The holder's addresses, without the user's own and those on another card, such as a home phone."""
+        return [
+            address
+            for address in holder.addresses
+            if len(self._holders_of[address]) == 1 and (holder.is_me or address not in self._own)
+        ]
 
     def _find_people(self) -> list[Person]:
         in_use = dict.fromkeys(self._normalised.values())
-        clusters = _Clusters(in_use)
+        links = Clusters(in_use)
         handle_ids = defaultdict(set)
         for handle in self.roster.handles:
             address = self._normalised[handle.address]
             handle_ids[address].add(handle.id)
-            clusters.share(address, handle.person_centric_id)
-        for address in filter(str.isdecimal, in_use):
-            # An SMS handle may lack the country code that the same number has on iMessage.
-            clusters.join(self.known.matching(address))
-        for _, addresses in self._cards:
-            clusters.join(
-                address for address in addresses if address in in_use and not self._is_shared(address)
-            )
+            links.share(address, handle.person_centric_id)
+        # An SMS handle may lack the country code that the same number has on iMessage.
+        same_numbers = [{address, *self.known.certain(address)} for address in in_use]
+        clusters = Clusters(in_use)
+        for spellings in same_numbers:
+            if len(spellings) > 1:
+                links.join(spellings)
+                clusters.join(spellings)
+        for linked in links.groups():
+            if len(linked) > 1 and self._could_be_one_person(linked):
+                clusters.join(linked)
+        for holder in self._holders:
+            if len(split_names(holder.name)) == 1:  # A card such as "Mum & Dad" holds two people.
+                clusters.join(address for address in self._unshared(holder) if address in in_use)
 
         people = []
         for addresses in clusters.groups():
-            cards = [card for address in addresses for card in self._cards_by_address[address]]
-            name = " or ".join(sorted({card.name for card in cards})) or None
-            aliases = {alias for card in cards for alias in card.aliases} | {name_key(name or "")}
-            ids = frozenset(handle_id for address in addresses for handle_id in handle_ids[address])
-            people.append(Person(name, tuple(addresses), frozenset(aliases - {""}), ids))
+            ids = (handle_id for address in addresses for handle_id in handle_ids[address])
+            people.append(self._person(addresses, ids))
         return people
 
+    def _could_be_one_person(self, addresses: list[str]) -> bool:
+        """False if Contacts gives the addresses to different people, whatever Apple's links say."""
+        holders = [set(self._holders_of[address]) for address in addresses if self._holders_of[address]]
+        return not holders or bool(set.intersection(*holders))
+
+    def _person(self, addresses: list[str], handle_ids: Iterable[int]) -> Person:
+        certain = [holder for address in addresses for holder in self._holders_of[address]]
+        holders = certain or [
+            holder for address in addresses for holder in self._probable_holders_of[address]
+        ]
+        name = " or ".join(sorted({holder.name for holder in holders})) or None
+        names = {name or "", *(spelling for holder in holders for spelling in holder.spellings)}
+        aliases = frozenset(map(name_key, names)) - {""}
+        spellings = frozenset(spelling for holder in certain for spelling in holder.spellings)
+        return Person(name, tuple(addresses), aliases, frozenset(handle_ids), spellings)
+
     def _find_conversations(self) -> list[Conversation]:
-        clusters = _Clusters(self.chats)
+        people_in = {
+            chat_id: list(dict.fromkeys(map(self.person_at, members)))
+            for chat_id, members in self._members.items()
+        }
+        clusters = Clusters(self.chats)
         for chat in self.roster.chats:
-            if chat.is_group:
-                clusters.share(chat.id, chat.chat_identifier)
-            elif addresses := self.addresses_in(chat):
-                clusters.share(chat.id, self.person_at(addresses[0]))
+            if not chat.is_group:
+                clusters.share(chat.id, frozenset(people_in[chat.id]))
+                continue
+            clusters.share(chat.id, chat.chat_identifier)
+            if chat.group_id:
+                for person in people_in[chat.id]:  # Rows with nobody in common are never one group.
+                    clusters.share(chat.id, (chat.group_id, person))
         for chat_id, identifier in self.roster.lookups:
             if chat_id in self.chats and self.chats[chat_id].is_group:
                 clusters.share(chat_id, identifier)
         conversations = []
         for chat_ids in clusters.groups():
             chats = tuple(self.chats[chat_id] for chat_id in chat_ids)
-            people = dict.fromkeys(
-                self.person_at(member) for chat in chats for member in self.addresses_in(chat)
-            )
+            people = dict.fromkeys(person for chat_id in chat_ids for person in people_in[chat_id])
             conversations.append(Conversation(chats, tuple(people)))
         return conversations
-
-
-class _Clusters(Generic[Item]):
-    """A union-find structure: it groups items that are joined directly or share some evidence."""
-
-    def __init__(self, items: Iterable[Item]) -> None:
-        self._parent = {item: item for item in items}
-        self._first_with: dict[Hashable, Item] = {}
-
-    def join(self, items: Iterable[Item]) -> None:
-        roots = [self._root(item) for item in items]
-        for root in roots:
-            self._parent[root] = roots[0]
-
-    def share(self, item: Item, evidence: Hashable) -> None:
-        """Join an item to the others that have the same evidence. Empty evidence joins nothing."""
-        if evidence:
-            first = self._first_with.setdefault(evidence, item)
-            self.join((first, item))
-
-    def groups(self) -> list[list[Item]]:
-        """The groups, and the items in each, in the order that the items were given."""
-        groups = defaultdict(list)
-        for item in self._parent:
-            groups[self._root(item)].append(item)
-        return list(groups.values())
-
-    def _root(self, item: Item) -> Item:
-        while self._parent[item] != item:
-            item = self._parent[item]
-        return item

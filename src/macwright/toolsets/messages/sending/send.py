@@ -83,7 +83,7 @@ class PreparedSend:
         if route.is_group:
             recipient = f"the group {recipient}"
         if route.recipients != (recipient,):
-            recipient = f"{recipient} ({', '.join(route.recipients)})"
+            recipient = f"{recipient} ({', '.join(route.members or route.recipients)})"
         if self._shortcut:
             method = f"through the Shortcut “{self._shortcut}”"
         else:
@@ -170,7 +170,7 @@ class PreparedSend:
             service = _SERVICE_NAMES[self.route.service]
             cause = f"Not sent: Messages does not know {self.route.name} on {service} ({reply.error_number})."
             if self.route.is_group:
-                remedy = "Open that chat in Messages once, then try again."
+                remedy = "Use messages_compose to open a draft in that group, for the user to send."
             else:
                 remedy = "Check that Messages is signed in. SMS needs Text Message Forwarding on the iPhone."
             return ToolError("not_found", cause, remedy)
@@ -204,7 +204,9 @@ class PreparedSend:
         return omit_empty(result)
 
     def _unconfirmed_note(self, reply: OsascriptReply, evidence: SendEvidence) -> str:
-        if evidence.row:
+        if evidence.has_error:
+            observed = "Messages split it at a link, and could not send one of the parts."
+        elif evidence.row:
             observed = "Messages has it, but has not sent it yet."
         else:
             observed = "No such message has appeared in the database."

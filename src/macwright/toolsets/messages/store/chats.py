@@ -32,10 +32,27 @@ class ChatRow(NamedTuple):
     display_name: str | None
     service_name: str | None
     style: int
+    group_id: str | None = None
+    """Stays the same when Messages gives a group a new row and a new identifier."""
+    last_addressed_handle: str = ""
+    """The address that the user writes from in this chat."""
+    account_login: str = ""
+    """The user's account: `P:` and a number, or `E:` and an email address."""
 
     @property
     def is_group(self) -> bool:
-        return self.style == _GROUP_STYLE or ";+;" in self.guid
+        return self.style == _GROUP_STYLE or self.guid.partition(";")[2].startswith("+;")
+
+    @property
+    def direct_target(self) -> str:
+        """The address in a GUID of the form `service;-;address`. It is empty for any other GUID."""
+        return self.guid.partition(";-;")[2]
+
+    @property
+    def own_addresses(self) -> list[str]:
+        """The user's own addresses in this chat, as stored."""
+        login = self.account_login.removeprefix("P:").removeprefix("E:")
+        return [address for address in (self.last_addressed_handle, login) if address]
 
 
 class Roster(NamedTuple):
