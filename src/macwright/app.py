@@ -12,7 +12,7 @@ from typing import Any
 
 from macwright.approval_prompt import answer_from_callback, prompt_for_approval
 from macwright.core.context import CallContext, Progress
-from macwright.core.doctor import Installation, doctor
+from macwright.core.doctor import Installation, PermissionRequest, PermissionsReport, doctor
 from macwright.core.errors import ToolError, suggest
 from macwright.core.folders import Folders
 from macwright.core.journal import Journal
@@ -25,6 +25,7 @@ from macwright.core.tool import Tool
 from macwright.core.toolset import Finding, Toolset
 from macwright.environment import Environment
 from macwright.macos import permissions
+from macwright.macos.permission_requests import request_permissions
 from macwright.macos.process import SystemProcessRunner
 from macwright.toolset_spec import ToolsetSpec
 
@@ -63,13 +64,7 @@ class App:
         self.permissions = _permissions_needed(toolsets)
         instructions = [toolset.instructions for toolset in toolsets]
         if not settings.compat:  # A compat profile serves the other server's tools and no others.
-            installation = Installation(
-                settings,
-                folders,
-                toolsets,
-                absent,
-                lambda: permissions.report(self.permissions, environment.is_granted),
-            )
+            installation = Installation(settings, folders, toolsets, absent, self.check_permissions)
             toolsets = [*toolsets, Toolset("doctor", [doctor], lambda: installation)]
             instructions.insert(0, _INSTRUCTIONS)
         self.instructions = "\n\n".join(instructions)
@@ -108,6 +103,15 @@ class App:
         except ApprovalNeeded as needed:
             returned = (approve or self.ask)(needed.question)
             return submit(answer_from_callback(needed.digest, returned))
+
+    def check_permissions(self, request: PermissionRequest | None, call: CallContext) -> PermissionsReport:
+        """Report on the permissions that the toolsets need, and make macOS ask for any in `request`."""
+        is_granted = self.environment.is_granted
+        report = permissions.report(self.permissions, is_granted)
+        if request:
+            programs = self.environment.programs
+            report["next_steps"] = request_permissions(request, self.permissions, is_granted, programs, call)
+        return report
 
     def ask(self, question: str) -> bool | None:
         reply = prompt_for_approval(question, self.environment, CallContext(), may_use_terminal=True)

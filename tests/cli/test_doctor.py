@@ -18,17 +18,14 @@ def doctor_report(environment):
         return app.run("doctor", {}).data
 
 
-def test_doctor_says_whose_permissions_it_measured_and_runs_nothing(folders, mac, home, monkeypatch):
-    monkeypatch.delenv("SSH_CONNECTION", raising=False)
-    monkeypatch.setenv("__CFBundleIdentifier", "com.anthropic.claudefordesktop")
+def test_doctor_gives_the_state_of_each_permission_and_runs_nothing(folders, mac, home):
     granted = {permissions.FULL_DISK_ACCESS: True, permissions.ACCESSIBILITY: False}
     settings = settings_model()(toolsets="messages, scripts")
     report = doctor_report(Environment(settings, folders, mac, home, is_granted=granted.get))
     listed = {each["name"]: each for each in report["permissions"]}
     assert [each["status"] for each in listed.values()] == ["granted", "missing", "unknown", "unknown"]
-    assert report["measured_for"] == "Claude"
     assert mac.runs == []
-    assert "turn it on for Claude" in listed["Accessibility"]["remedy"]
+    assert 'request="accessibility"' in listed["Accessibility"]["remedy"]
 
 
 def test_doctor_reads_contacts_only_where_macos_would_not_ask(folders, mac, home):

@@ -3,6 +3,7 @@
 import json
 import os
 import tomllib
+from typing import get_args
 from unittest.mock import Mock
 
 import json5
@@ -13,6 +14,7 @@ from mcp import StdioServerParameters
 
 from macwright.cli import reports
 from macwright.cli.install import CLIENTS
+from macwright.core.doctor import PermissionRequest
 from macwright.core.errors import ToolError
 from macwright.install import config_edit, jsonc_edit, registration, toml_edit
 from macwright.install.clients import McpClientConfig, known_clients
@@ -254,7 +256,7 @@ def test_it_names_the_permissions_that_these_toolsets_need_and_for_whom():
     assert "the terminal that runs Codex needs" in install("codex").output
 
 
-def test_on_a_terminal_it_opens_the_settings_panes_that_the_user_accepts(mac, monkeypatch):
+def test_for_an_editor_it_opens_the_settings_panes_that_the_user_accepts(mac, monkeypatch):
     monkeypatch.setattr("macwright.app.SystemProcessRunner", lambda _osascript: mac)
     monkeypatch.setattr("macwright.cli.install.sys", Mock(**{"stdin.isatty.return_value": True}))
     install("cursor", stdin="y\nn\n\n")
@@ -264,6 +266,7 @@ def test_on_a_terminal_it_opens_the_settings_panes_that_the_user_accepts(mac, mo
 def test_the_choices_of_the_command_line_are_the_known_ones(home):
     assert tuple(known_clients(home, {})) == CLIENTS
     assert tuple(each.slug for each in PERMISSIONS) == reports.PERMISSION_SLUGS
+    assert get_args(PermissionRequest) == ("all", *reports.PERMISSION_SLUGS)
 
 
 _TEXTS = st.text('ab/*,"\\}é', max_size=4)

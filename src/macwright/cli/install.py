@@ -14,6 +14,7 @@ from macwright.core.files import expand_home
 
 if TYPE_CHECKING:
     from macwright.install.clients import McpClientConfig
+    from macwright.install.config_edit import ServerEntry
     from macwright.install.registration import ConfigChange
     from macwright.macos.permissions import Permission
     from macwright.macos.process import ProcessRunner
@@ -84,7 +85,10 @@ def _add_entry(client: "McpClientConfig", serve_options: list[str], *, only_prin
         click.echo(f"Already registered in {client.file}:")
     click.echo(f"  {shlex.join([entry['command'], *arguments])}")
     _show_backup(change)
-    _show_next_steps(client, needed, programs)
+    if needed:
+        _show_permissions(client, entry, needed)
+        _offer_to_request(client, entry, needed, programs)
+    _show_next_steps(client, needs_permissions=bool(needed))
 
 
 def _serve_options(flags: dict[str, Any]) -> list[str]:
@@ -108,33 +112,52 @@ def _show_backup(change: "ConfigChange") -> None:
         click.echo(f"A backup of the file is in {change.backup}.")
 
 
-def _show_next_steps(
-    client: "McpClientConfig", needed: "list[Permission]", programs: "ProcessRunner"
+def _show_permissions(client: "McpClientConfig", entry: "ServerEntry", needed: "list[Permission]") -> None:
+    from macwright.install.client_permissions import find_grantee
+
+    grantee = find_grantee(client, entry)
+    click.echo(f"\nOn a Mac, {grantee.description} needs these, in System Settings > Privacy & Security:")
+    for permission in needed:
+        state = " Granted." if permission.name in (grantee.granted or ()) else ""
+        click.echo(f"  {permission.name:18}{permission.purpose}.{state}")
+    if client.disclaimer_paths:
+        click.echo(f"Granting them to {client.title} does not help: its servers do not get its permissions.")
+    if grantee.warning:
+        click.echo(grantee.warning)
+
+
+def _offer_to_request(
+    client: "McpClientConfig", entry: "ServerEntry", needed: "list[Permission]", programs: "ProcessRunner"
 ) -> None:
-    app_to_restart = client.title
-    if needed:
-        host = client.host_app or f"the terminal that runs {client.title}"
-        app_to_restart = host
-        click.echo(f"\nOn a Mac, {host} needs these, in System Settings > Privacy & Security:")
-        for permission in needed:
-            click.echo(f"  {permission.name:18}{permission.purpose}.")
-        _offer_to_open_settings(needed, programs)
-    if variables := sorted(name for name in os.environ if name.startswith("MACWRIGHT_")):
-        click.echo(f"\n{client.title} may not see {', '.join(variables)}. Prefer config.toml.")
-    click.echo(f"\nThen quit and reopen {app_to_restart}, once, and ask it to call `doctor`.")
+    """Go through the permissions with the user, raising a prompt only if it is about the right program."""
+    import subprocess
 
-
-def _offer_to_open_settings(needed: "list[Permission]", programs: "ProcessRunner") -> None:
-    from macwright.macos.permissions import AUTOMATION, open_settings_pane
+    from macwright.core.context import CallContext
+    from macwright.install.client_permissions import disclaimed_command
+    from macwright.macos.permission_requests import open_settings_pane
+    from macwright.macos.permissions import AUTOMATION
 
     # Automation cannot be granted ahead of time: macOS asks for each app on first use.
     grantable = [permission for permission in needed if permission != AUTOMATION]
-    if not grantable:
+    if not (grantable and programs.has("open") and sys.stdin.isatty()):
         return
-    if not (programs.has("open") and sys.stdin.isatty()):
-        click.echo(f"`macwright doctor --open {grantable[0].slug}` opens a pane.")
-        return
-    click.echo("\nIf macOS offers to quit and reopen the app, choose Later.")
+    command = disclaimed_command(client, entry) if client.host_app else [entry["command"]]
+    click.echo("\nIf macOS offers to quit and reopen an app, choose Later.")
     for permission in grantable:
-        if click.confirm(f"Open the {permission.name} pane?", default=True):
-            open_settings_pane(permission, programs)
+        if not click.confirm(f"Set up {permission.name} now?", default=True):
+            continue
+        if command:
+            subprocess.run([*command, "doctor", "--request", permission.slug], stdin=subprocess.DEVNULL)
+        else:
+            open_settings_pane(permission, programs, CallContext())
+
+
+def _show_next_steps(client: "McpClientConfig", *, needs_permissions: bool) -> None:
+    if variables := sorted(name for name in os.environ if name.startswith("MACWRIGHT_")):
+        click.echo(f"\n{client.title} may not see {', '.join(variables)}. Prefer config.toml.")
+    app_to_restart = client.title
+    if needs_permissions:
+        app_to_restart = client.host_app or f"the terminal that runs {client.title}"
+    click.echo(f"\nThen quit and reopen {app_to_restart}, and ask it to call `doctor`.")
+    if needs_permissions:
+        click.echo('If a permission is missing, `doctor` with request="all" makes macOS ask for it.')

@@ -7,7 +7,18 @@ from typing import Any
 
 import click
 
-from macwright.cli import agent, calls, classic, completion, install, messages, recipes, reports, serve
+from macwright.cli import (
+    agent,
+    calls,
+    classic,
+    completion,
+    install,
+    messages,
+    recipes,
+    reports,
+    selftest,
+    serve,
+)
 from macwright.core.version import __version__
 
 
@@ -46,7 +57,7 @@ for command in (
     agent.replay,
     agent.trace,
     install.install,
-    reports.selftest,
+    selftest.selftest,
     completion.completion,
     reports.doctor,
     reports.journal,

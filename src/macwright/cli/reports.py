@@ -1,13 +1,15 @@
-"""The commands `doctor`, `selftest` and `journal`."""
+"""The commands `doctor` and `journal`."""
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from macwright.cli import options
-from macwright.core.files import expand_home, write_private
+from macwright.cli import as_client, options
+
+if TYPE_CHECKING:
+    from macwright.core.doctor import PermissionRequest
 
 PERMISSION_SLUGS = ("full-disk-access", "accessibility", "screen-recording", "automation")
 
@@ -22,19 +24,50 @@ PERMISSION_SLUGS = ("full-disk-access", "accessibility", "screen-recording", "au
     type=click.Choice(PERMISSION_SLUGS, case_sensitive=False),
     help="Open this permission's pane in System Settings.",
 )
-def doctor(as_json: bool, permission_slug: str | None, **flags: Any) -> None:
-    """Check what is ready, and say how to fix what is not. It does not make macOS ask for a permission."""
+@click.option(
+    "--request",
+    type=click.Choice(("all", *PERMISSION_SLUGS), case_sensitive=False),
+    help="Make macOS ask for this permission, or for all that are missing.",
+)
+@click.option(
+    "--permissions", "only_permissions", is_flag=True, help="Check every permission, and nothing else."
+)
+@as_client.option
+def doctor(
+    as_json: bool,
+    permission_slug: str | None,
+    request: "PermissionRequest | None",
+    only_permissions: bool,
+    client: str | None,
+    **flags: Any,
+) -> None:
+    """Check what is ready, and say how to fix what is not. Only --request makes macOS ask for anything."""
     from macwright.cli.output import show_json
     from macwright.cli.tool_runner import open_runner
-    from macwright.cli.views.reports import show_doctor
+    from macwright.cli.views.reports import show_doctor, show_permissions
+    from macwright.core.context import CallContext
     from macwright.core.doctor import doctor as doctor_tool
     from macwright.install.doctor import registered_clients
-    from macwright.macos.permissions import PERMISSIONS, open_settings_pane
+    from macwright.macos import permissions
+    from macwright.macos.permission_requests import open_settings_pane
 
+    if client:
+        as_client.rerun(client)
     with open_runner(flags, native=True) as runner:
+        app = runner.app
         if permission_slug:
-            permission = next(each for each in PERMISSIONS if each.slug == permission_slug)
-            open_settings_pane(permission, runner.app.environment.programs)
+            permission = permissions.permission_named(permission_slug)
+            open_settings_pane(permission, app.environment.programs, CallContext())
+            return
+        if request or only_permissions:
+            if request:
+                statuses = app.check_permissions(request, CallContext())
+            else:
+                statuses = permissions.report(permissions.PERMISSIONS, app.environment.is_granted)
+            if as_json:
+                show_json(statuses)
+            else:
+                show_permissions(statuses)
             return
         report = runner.data(doctor_tool)
     clients = [] if flags["demo"] else registered_clients(Path.home(), os.environ)
@@ -43,42 +76,6 @@ def doctor(as_json: bool, permission_slug: str | None, **flags: Any) -> None:
     else:
         show_doctor(report, clients)
     if not report["ok"]:
-        click.get_current_context().exit(1)
-
-
-@click.command()
-@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Where to write the report.")
-@options.as_json
-def selftest(output: str | None, as_json: bool) -> None:
-    """Try what only a Mac can run, sending nothing and changing nothing of yours.
-
-    It opens a small window and types into it, so leave the keyboard and mouse alone for a minute. The
-    report holds no names, texts or paths, and is safe to paste into a bug report.
-    """
-    from macwright.cli.output import show_json
-    from macwright.cli.views.reports import show_check
-    from macwright.core.folders import Folders
-    from macwright.selftest import report, runner
-
-    path = expand_home(output).absolute() if output else None
-    if path:
-        path.touch()  # Better to fail now than after the checks.
-    results = []
-    for result in runner.run_checks():
-        results.append(result)
-        show_check(result.name, result.status, result.detail)
-    markdown = report.as_markdown(results)
-    if path:
-        path.write_text(markdown, encoding="utf-8")
-    else:
-        path = write_private(Folders.find(os.environ).cache / "selftest.md", markdown.encode())
-    has_failed = any(result.status == "failed" for result in results)
-    if as_json:
-        checks = [result._asdict() for result in results]
-        show_json({"ok": not has_failed, "checks": checks, "report": str(path)})
-    else:
-        click.echo(f"\n{report.summary(results)}. The report is in {path}")
-    if has_failed:
         click.get_current_context().exit(1)
 
 

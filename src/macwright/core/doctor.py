@@ -6,8 +6,9 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from macwright.core.context import CallContext
@@ -22,6 +23,8 @@ from macwright.core.version import __version__
 
 _TRIAL_BYTES = 64_000
 _FOLDER_REMEDY = "Free some space on its disk, and check that you own the folder and may write in it."
+
+PermissionRequest = Literal["all", "full-disk-access", "accessibility", "screen-recording", "automation"]
 
 
 class FindingReport(TypedDict):
@@ -75,12 +78,18 @@ class PermissionStatus(TypedDict):
 
 
 class PermissionsReport(TypedDict):
-    """The permissions of the app that started macwright."""
+    """The permissions of the program that macOS holds responsible for this process."""
 
     measured_for: str
-    """The app whose permissions these are."""
+    """The program whose permissions these are, and to grant them to. It need not be the client."""
+    program_path: NotRequired[str]
+    """Where that program is, if macOS says."""
+    warning: NotRequired[str]
+    """What else a grant to it covers, and when that is lost."""
     permissions: list[PermissionStatus]
     """Those that the toolsets which are on need."""
+    next_steps: NotRequired[list[str]]
+    """After a `request`, what the user is to do."""
 
 
 class DoctorReport(PermissionsReport):
@@ -115,12 +124,20 @@ class Installation:
     toolsets: Sequence[Toolset[Any]]
     absent: dict[str, Finding]
     """Why each of the other toolsets is not running."""
-    permissions: Callable[[], PermissionsReport]
+    permissions: Callable[[PermissionRequest | None, CallContext], PermissionsReport]
+    """Reports on the permissions, after asking the user for any that are requested."""
 
 
 @tool("Check macwright", Effect.READ)
-def doctor(installation: Installation, call: CallContext) -> DoctorReport:
-    """Report which toolsets are ready, which permissions this host app has, and how to fix any problem."""
+def doctor(
+    installation: Installation,
+    call: CallContext,
+    request: Annotated[
+        PermissionRequest | None,
+        Field(description="Make macOS ask the user for this permission, if they want to set it up."),
+    ] = None,
+) -> DoctorReport:
+    """Report which toolsets are ready, which program needs which permissions, and how to fix any problem."""
     settings = installation.settings
     folders = installation.folders
     folder_findings = [_check_state_folder(folders), _check_cache_folder(folders)]
@@ -140,7 +157,7 @@ def doctor(installation: Installation, call: CallContext) -> DoctorReport:
             "outward": settings.outward,
             "recipients": None if settings.recipients is None else list(settings.recipients),
         },
-        **installation.permissions(),
+        **installation.permissions(request, call),
         "toolsets": reports,
     }
 
@@ -183,9 +200,11 @@ def _examine(toolset: Toolset[Any], call: CallContext) -> list[Finding]:
         findings.extend(toolset.diagnose(toolset.service(), call))
     except ToolError as error:
         call.check()
-        findings.append(Finding(error.code, "problem", error.cause, error.remedy))
+        findings.append(Finding(error.code, "problem", error.cause, error.remedy, key=error.code))
     except Exception as error:
-        findings.append(Finding("start", "problem", repr(error), "Reinstall macwright."))
+        findings.append(
+            Finding("start", "problem", repr(error), "Reinstall macwright.", key="internal_error")
+        )
     return findings
 
 

@@ -50,7 +50,7 @@ class FakeProcessRunner:
         match command:
             case ["osascript", "-l" | "-s", *rest]:
                 return self.apps.run(stdin, rest)
-            case ["osascript", "-", "names"] | ["open", _]:
+            case ["osascript", "-", "names"] | ["open", _] | ["open", "-R", _]:
                 return ProcessResult(0)
             case ["osascript", "-", "ask", *_]:
                 return script_error("No user interaction allowed.", -1713)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+_CLAUDE_DISCLAIMER = "Applications/Claude.app/Contents/Helpers/disclaimer"
+
 
 @dataclass(frozen=True)
 class McpClientConfig:
@@ -13,7 +15,9 @@ class McpClientConfig:
     title: str
     file: Path
     host_app: str | None = None
-    """The app whose permissions the server gets. None for a client that runs in a terminal."""
+    """The app that starts the server. None for a client that runs in a terminal."""
+    disclaimer_paths: tuple[Path, ...] = ()
+    """Where its helper may be, if it starts servers through one that makes each responsible for itself."""
     section: str = "mcpServers"
     """The top-level key that holds the servers."""
     entry_defaults: Mapping[str, str | int] = field(default_factory=dict)
@@ -31,7 +35,10 @@ def known_clients(home: Path, variables: Mapping[str, str]) -> dict[str, McpClie
     support = home / "Library/Application Support" if is_mac else folder("XDG_CONFIG_HOME", home / ".config")
     return {
         "claude-desktop": McpClientConfig(
-            "Claude", support / "Claude/claude_desktop_config.json", host_app="Claude"
+            "Claude",
+            support / "Claude/claude_desktop_config.json",
+            host_app="Claude",
+            disclaimer_paths=(home / _CLAUDE_DISCLAIMER, Path("/", _CLAUDE_DISCLAIMER)),
         ),
         "claude-code": McpClientConfig(
             "Claude Code",

@@ -64,7 +64,7 @@ def read_entry(client: McpClientConfig) -> ServerEntry | None:
 def new_entry(client: McpClientConfig, options: Sequence[str], existing: ServerEntry | None) -> ServerEntry:
     """Return the entry to write. `options` replace the existing entry's, except that `--read-only` stays."""
     existing = existing or {}
-    if _is_remote(existing):
+    if is_remote(existing):
         raise ToolError(
             "invalid_settings",
             f"The `{config_edit.SERVER_NAME}` in {client.file} is a remote server, so it was left alone.",
@@ -87,7 +87,7 @@ def unregister(client: McpClientConfig) -> ConfigChange:
     return _rewrite(client, lambda text: config_edit.without_entry(text, client))
 
 
-def _is_remote(entry: ServerEntry) -> bool:
+def is_remote(entry: ServerEntry) -> bool:
     return bool(entry.keys() & _URL_KEYS) or Path(str(entry.get("command"))).name == "ssh"
 
 

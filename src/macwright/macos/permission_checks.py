@@ -1,9 +1,14 @@
 """Checking whether this process has a permission, without making macOS ask the user."""
 
+import os
 import sys
 from pathlib import Path
 
 from macwright.macos.permissions import ACCESSIBILITY, FULL_DISK_ACCESS, SCREEN_RECORDING, Permission
+
+# Only Full Disk Access opens these, and macOS refuses them without a prompt. None is a database, because
+# closing one would release the locks that SQLite holds on it in this process.
+_PROTECTED_PATHS = ("Library/Safari/Bookmarks.plist", "Library/Messages", "Library/Mail", "Library/Safari")
 
 
 def is_granted(permission: Permission) -> bool | None:
@@ -15,7 +20,7 @@ def is_granted(permission: Permission) -> bool | None:
 
 def _ask_macos(permission: Permission) -> bool | None:
     if permission == FULL_DISK_ACCESS:
-        return _can_list(Path.home() / "Library/Messages")
+        return _has_full_disk_access()
     if permission == ACCESSIBILITY:
         import ApplicationServices
 
@@ -27,11 +32,15 @@ def _ask_macos(permission: Permission) -> bool | None:
     return None  # Automation is granted for one app at a time.
 
 
-def _can_list(folder: Path) -> bool | None:
-    try:
-        next(folder.iterdir(), None)
-    except PermissionError:
-        return False
-    except OSError:
-        return None
-    return True
+def _has_full_disk_access() -> bool | None:
+    """Really open each path: `stat` and `access` succeed on a file that macOS refuses."""
+    verdict = None
+    for path in _PROTECTED_PATHS:
+        try:
+            os.close(os.open(Path.home() / path, os.O_RDONLY))
+        except PermissionError:
+            return False
+        except OSError:
+            continue  # That app has never run.
+        verdict = True
+    return verdict

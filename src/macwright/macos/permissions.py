@@ -1,26 +1,13 @@
-"""macOS privacy permissions, which belong to the app that started us, not to macwright."""
+"""macOS privacy permissions, and the errors for missing ones. Each names the program to grant it to."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from macwright.core.context import CallContext
 from macwright.core.doctor import PermissionsReport, PermissionStatus
 from macwright.core.errors import ToolError
-from macwright.macos.process import ProcessRunner, require_program
-
-_OPEN_TIMEOUT_SECONDS = 20
-_PRIVACY_SETTINGS_URL = "x-apple.systempreferences:com.apple.preference.security"
-_APP_NAMES_BY_BUNDLE_ID = {
-    "com.anthropic.claudefordesktop": "Claude",
-    "com.apple.Terminal": "Terminal",
-    "com.googlecode.iterm2": "iTerm",
-    "com.microsoft.VSCode": "Visual Studio Code",
-    "com.mitchellh.ghostty": "Ghostty",
-    "com.todesktop.230313mzl4w4u92": "Cursor",
-}
+from macwright.macos.responsible import responsible_program
 
 
 class Permission(NamedTuple):
@@ -33,13 +20,17 @@ class Permission(NamedTuple):
 
     @property
     def slug(self) -> str:
-        """The name as `macwright doctor --open` takes it."""
+        """The name as `doctor` takes it."""
         return self.name.lower().replace(" ", "-")
 
-    def remedy(self, host: str) -> str:
+    @property
+    def pane(self) -> str:
+        return f"System Settings > Privacy & Security > {self.name}"
+
+    def remedy(self) -> str:
         return (
-            f"Open System Settings > Privacy & Security > {self.name}, turn it on for {host}, "
-            "then quit and reopen that app."
+            f"Open {self.pane}, turn it on for {responsible_program()}, then quit and reopen the client or "
+            f'terminal. If it is not listed, add it with +, or call `doctor` with request="{self.slug}".'
         )
 
 
@@ -67,54 +58,49 @@ AUTOMATION = Permission(
 PERMISSIONS = (FULL_DISK_ACCESS, ACCESSIBILITY, SCREEN_RECORDING, AUTOMATION)
 
 
-def host_app() -> str:
-    """Name the app that started this process, which is the one that needs the permissions."""
-    if "SSH_CONNECTION" in os.environ:
-        return "Remote Login (sshd-keygen-wrapper)"
-    # macOS sets this for an app that it launches, and children inherit it unless the app clears it.
-    bundle_id = os.environ.get("__CFBundleIdentifier", "")  # noqa: SIM112
-    return (
-        _APP_NAMES_BY_BUNDLE_ID.get(bundle_id, bundle_id)
-        or "the app that started macwright (your MCP client or terminal)"
-    )
+def permission_named(slug: str) -> Permission:
+    return next(permission for permission in PERMISSIONS if permission.slug == slug)
 
 
 def report(needed: Iterable[Permission], is_granted: PermissionCheck) -> PermissionsReport:
     """Return the part of `doctor`'s result that is about permissions."""
-    host = host_app()
-    return {
-        "measured_for": host,
-        "permissions": [_describe_status(each, is_granted(each), host) for each in needed],
-    }
+    program = responsible_program()
+    result = PermissionsReport(
+        measured_for=str(program),
+        permissions=[_describe_status(each, is_granted(each)) for each in needed],
+    )
+    if program.path:
+        result["program_path"] = str(program.path)
+    if program.warning:
+        result["warning"] = program.warning
+    return result
 
 
-def _describe_status(permission: Permission, is_granted: bool | None, host: str) -> PermissionStatus:
+def _describe_status(permission: Permission, is_granted: bool | None) -> PermissionStatus:
     entry = PermissionStatus(name=permission.name, status="unknown", needed_for=permission.purpose)
     if is_granted:
         entry["status"] = "granted"
     elif is_granted is False:
         entry["status"] = "missing"
-        entry["remedy"] = (
-            f"{permission.remedy(host)} `macwright doctor --open {permission.slug}` opens that pane."
-        )
+        entry["remedy"] = permission.remedy()
     return entry
 
 
-def open_settings_pane(permission: Permission, programs: ProcessRunner) -> None:
-    """Open System Settings at the pane where the user grants this permission."""
-    require_program(programs, "open", "Opening System Settings")
-    url = f"{_PRIVACY_SETTINGS_URL}?{permission.anchor}"
-    result = programs.run("open", [url], CallContext(), timeout=_OPEN_TIMEOUT_SECONDS)
-    if result.status != 0:
-        raise ToolError("unsupported", "System Settings did not open.", permission.remedy(host_app()))
-
-
 def full_disk_access_denied(path: Path, app: str) -> ToolError:
-    remedy = FULL_DISK_ACCESS.remedy(host_app())
+    remedy = FULL_DISK_ACCESS.remedy()
     if sys.platform != "darwin":
         remedy = f"Give your user read permission on it. On a Mac: {remedy}"
     cause = f"The system refused access to {path}. On a Mac, reading {app} needs Full Disk Access."
     return ToolError("permission_denied", cause, remedy, permission=FULL_DISK_ACCESS.name)
+
+
+def protected_file_denied(cause: str) -> ToolError:
+    """For a script that was refused some file, which may be in Documents or in another app's data."""
+    remedy = (
+        f"In System Settings > Privacy & Security, give {responsible_program()} Files and Folders, "
+        "or Full Disk Access."
+    )
+    return ToolError("permission_denied", cause, remedy, permission="Files and Folders")
 
 
 def accessibility_denied() -> ToolError:
@@ -126,17 +112,16 @@ def screen_recording_denied() -> ToolError:
 
 
 def _denied(permission: Permission, action: str) -> ToolError:
-    host = host_app()
-    cause = f"macOS does not let {host} {action}."
-    return ToolError("permission_denied", cause, permission.remedy(host), permission=permission.name)
+    cause = f"macOS does not let {responsible_program().name} {action}."
+    return ToolError("permission_denied", cause, permission.remedy(), permission=permission.name)
 
 
 def automation_denied(app: str) -> ToolError:
-    host = host_app()
+    program = responsible_program()
     return ToolError(
         "permission_denied",
-        f"macOS does not let {host} control {app} (-1743).",
-        f"Open System Settings > Privacy & Security > Automation and turn on {app} under {host}. "
+        f"macOS does not let {program.name} control {app} (-1743).",
+        f"Open {AUTOMATION.pane} and turn on {app} under {program}. "
         "No restart is needed. If it is not listed, `tccutil reset AppleEvents` makes macOS ask again.",
         permission=AUTOMATION.name,
     )

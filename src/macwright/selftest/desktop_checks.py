@@ -1,22 +1,25 @@
-"""Checks of the desktop tools. They act on a scratch dialog, which prints the text that really reached it."""
+"""Checks of the desktop tools. They act on a scratch window, which prints the text that really reached it."""
 
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
 from typing import Any
 
-from macwright.app import App
+from macwright.core.child_process import child_process
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.locks import lock_file, locked
 from macwright.core.results import DataT
 from macwright.core.tool import Tool
+from macwright.gui.lock import DESKTOP_LOCK
 from macwright.gui.results import AppWindow
-from macwright.selftest.checks import Check, Skipped, call_tool, expect, require_toolset
+from macwright.selftest.checks import Check, Session, Skipped, call_tool, expect, require_toolset
 from macwright.toolsets.desktop.tools import (
     desktop_click,
     desktop_key,
     desktop_list_apps,
+    desktop_menu,
     desktop_observe,
     desktop_screenshot,
     desktop_type,
@@ -24,44 +27,41 @@ from macwright.toolsets.desktop.tools import (
     desktop_window,
 )
 
+_TITLE = "macwright selftest"
 _LABEL = "Quick brown foxes"
 _TYPED_TEXT = "Hello 42"
 _PASTED_TEXT = " é北京👍"
-_DIALOG_SCRIPT = (
-    f'text returned of (display dialog "{_LABEL}" with title "macwright selftest" default answer "" '
-    'buttons {"Cancel", "OK"} default button "OK" giving up after 300)'
-)
 _OPEN_TIMEOUT_SECONDS = 20
 _CLOSE_TIMEOUT_SECONDS = 10
 
 
-def checks(app: App) -> Iterator[Check]:
-    """Yield the checks, each of which must be run before the next is asked for. They share one dialog."""
-    with ExitStack() as cleanup:
-        dialog = _ScratchDialog(app, cleanup)
-        yield Check("A scratch window is listed", dialog.open, is_private=True)
-        yield Check("Its tree is read", dialog.read_tree)
-        yield Check("Its screenshot is read by OCR", dialog.read_pixels)
-        yield Check("It is moved", dialog.move)
-        yield Check("Keys and shortcuts arrive", dialog.press_keys)
-        yield Check("Pasting keeps the clipboard", dialog.paste)
-        yield Check("A click arrives", dialog.click)
+def checks(session: Session) -> Iterator[Check]:
+    window = _ScratchWindow(session)
+    yield Check("A scratch window is listed", window.open, is_private=True)
+    yield Check("Its tree is read", window.read_tree)
+    yield Check("Its screenshot is read by OCR", window.read_pixels)
+    yield Check("It is moved", window.move)
+    yield Check("Keys and shortcuts arrive", window.press_keys)
+    if sys.platform == "darwin":  # Elsewhere it has no menu bar.
+        yield Check("A menu item is chosen", window.choose_menu_item)
+    yield Check("Pasting keeps the clipboard", window.paste)
+    yield Check("A click arrives", window.click)
 
 
-def _dialog_command() -> list[str]:
-    if osascript := shutil.which("osascript", path="/usr/bin"):
-        return [osascript, "-e", _DIALOG_SCRIPT]
+def _window_command() -> list[str]:
+    if sys.platform == "darwin":
+        return [sys.executable, "-P", "-m", "macwright.selftest.mac_window", _TITLE, _LABEL]
     if zenity := shutil.which("zenity"):
-        return [zenity, "--entry", "--title=macwright selftest", f"--text={_LABEL}"]
-    raise Skipped("There is neither osascript nor zenity to show one.")
+        return [zenity, "--entry", f"--title={_TITLE}", f"--text={_LABEL}"]
+    raise Skipped("There is no zenity to show one.")
 
 
-class _ScratchDialog:
-    """A dialog with a label, a text field and an OK button. Each public method is one check."""
+class _ScratchWindow:
+    """A label, a text field and an OK button, opened on first use. Each public method is one check."""
 
-    def __init__(self, app: App, cleanup: ExitStack) -> None:
-        self._app = app
-        self._cleanup = cleanup
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._app = session.app
         self._process: subprocess.Popen[bytes] | None = None
         self._window: AppWindow | None = None
         self._entered_text = ""
@@ -69,18 +69,21 @@ class _ScratchDialog:
 
     def open(self) -> str:
         require_toolset(self._app, "desktop")
-        process = subprocess.Popen(
-            _dialog_command(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        self._process = self._cleanup.enter_context(process)
-        self._cleanup.callback(process.kill)
+        cleanup = self._session.cleanup
+        # The user's own lock, so that a running server does not use the desktop at the same time.
+        lock = lock_file(self._session.user_folders.locks, DESKTOP_LOCK)
+        cleanup.enter_context(locked(lock, CallContext()))
+        process = cleanup.enter_context(child_process(_window_command()))
+        self._process = process
 
-        def its_windows() -> list[AppWindow]:
+        def is_listed_or_gone() -> bool:
             apps = call_tool(self._app, desktop_list_apps)["apps"]
-            return next((app["windows"] for app in apps if app["pid"] == process.pid), [])
+            windows = (window for app in apps if app["pid"] == process.pid for window in app["windows"])
+            self._window = next(windows, None)
+            return self._window is not None or process.poll() is not None
 
-        self._app.environment.clock.until(its_windows, _OPEN_TIMEOUT_SECONDS, CallContext())
-        self._window = next(iter(its_windows()), None)
+        self._app.environment.clock.until(is_listed_or_gone, _OPEN_TIMEOUT_SECONDS, CallContext())
+        expect(process.poll() is None, f"Its program ended with status {process.returncode}.")
         expect(self._window, "It did not appear.")
         return ""
 
@@ -120,6 +123,15 @@ class _ScratchDialog:
         expect(f'="{_TYPED_TEXT}"' in outline, "Select-all and Backspace did not empty the field.")
         return ""
 
+    def choose_menu_item(self) -> str:
+        self._enter_text("wrong")
+        self._call(desktop_menu, path=["Edit", "Select All"])
+        self._entered_text = ""
+        self._call(desktop_key, keys="backspace")
+        outline = self._call(desktop_observe, ocr=False)["outline"]
+        expect("wron" not in outline, "Select All and Backspace did not empty the field.")
+        return ""
+
     def paste(self) -> str:
         self._require_accessibility()
         platform = self._app.environment.platform()
@@ -134,9 +146,9 @@ class _ScratchDialog:
         self._call(desktop_click, text="OK", role="button", pointer=True)
         assert self._process
         output, _ = self._process.communicate(timeout=_CLOSE_TIMEOUT_SECONDS)
-        expect(self._process.returncode == 0, "The dialog was cancelled.")
+        expect(self._process.returncode == 0, "The window was closed in another way.")
         field_text = output.decode().removesuffix("\n")
-        expect(field_text.endswith(self._entered_text), "The dialog held other text than was typed.")
+        expect(field_text.endswith(self._entered_text), "The field held other text than was typed.")
         return ""
 
     def _enter_text(self, text: str) -> str:
@@ -149,6 +161,8 @@ class _ScratchDialog:
         return outline
 
     def _require_window(self) -> AppWindow:
+        if self._process is None:
+            self.open()
         if self._window is None or self._process is None or self._process.poll() is not None:
             raise Skipped("There is no scratch window.")
         return self._window
@@ -159,7 +173,7 @@ class _ScratchDialog:
             raise refusal
 
     def _call(self, tool: Tool[Any, DataT], /, **arguments: Any) -> DataT:
-        """Call a desktop tool on the dialog."""
+        """Call a desktop tool on the scratch window."""
         window = self._require_window()
         assert self._process
         # The process is named too, since an id alone also matches a window that has it for a title.

@@ -7,19 +7,25 @@ from importlib.metadata import version
 
 from macwright.core.version import __version__
 from macwright.macos.permission_checks import is_granted
-from macwright.macos.permissions import PERMISSIONS, host_app
-from macwright.selftest.checks import CheckResult
+from macwright.macos.permissions import PERMISSIONS
+from macwright.macos.responsible import responsible_program
+from macwright.selftest.results import GROUPS, CheckResult, verdict
 
 
 def summary(results: Sequence[CheckResult]) -> str:
-    """Return how many checks passed, failed and were skipped."""
+    """Return the verdict, and how many checks passed, failed and were skipped."""
     counts = Counter(result.status for result in results)
-    return ", ".join(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped"))
+    totals = ", ".join(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped"))
+    return f"{verdict(results).capitalize()}: {totals}"
 
 
-def as_markdown(results: Sequence[CheckResult]) -> str:
+def as_markdown(results: Sequence[CheckResult], groups: Sequence[str]) -> str:
+    left_out = [f"the group `{group}`" for group in GROUPS if group not in groups]
+    not_tried = ", ".join([*left_out, "sending", "recipes that change anything", "and using WeChat"])
     lines = [
-        f"## macwright {__version__} selftest: {summary(results)}",
+        f"## macwright {__version__} selftest",
+        "",
+        f"**{summary(results)}.**",
         "",
         *_describe_system(),
         "",
@@ -27,7 +33,7 @@ def as_markdown(results: Sequence[CheckResult]) -> str:
         "|---|---|---|",
         *(_table_row(result) for result in results),
         "",
-        "Not tried: sending, recipes that address an app, the menu bar, and using WeChat.",
+        f"Not tried: {not_tried}.",
     ]
     return "\n".join(lines) + "\n"
 
@@ -35,11 +41,14 @@ def as_markdown(results: Sequence[CheckResult]) -> str:
 def _describe_system() -> list[str]:
     macos_version = platform.mac_ver()[0]
     system = f"macOS {macos_version}" if macos_version else platform.system()
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("mcp", "xa11y"))
+    names = ("mcp", "pyobjc-core" if macos_version else "xa11y")
+    libraries = ", ".join(f"{name} {version(name)}" for name in names)
     lines = [f"{system} on {platform.machine()}, Python {platform.python_version()}, {libraries}."]
     if macos_version:
         granted = [permission.name for permission in PERMISSIONS if is_granted(permission)]
-        lines.append(f"Known to be granted to {host_app()}: {', '.join(granted) or 'nothing'}.")
+        lines.append(
+            f"Known to be granted to {responsible_program().name}: {', '.join(granted) or 'nothing'}."
+        )
     return lines
 
 

@@ -1,86 +1,87 @@
-"""Running the checks, on an `App` that can send nothing and keeps its files in a temporary folder."""
+"""Running the checks in a worker process, and starting another if one crashes or hangs."""
 
+import json
 import os
 import re
-import shutil
+import select
+import signal
+import subprocess
+import sys
 import tempfile
-import traceback
-from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import replace
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from macwright.app import App, load_settings, settings_model
-from macwright.core.context import CallContext
-from macwright.core.errors import ToolError
-from macwright.core.folders import Folders
-from macwright.core.locks import lock_file, locked
-from macwright.core.text import one_line
-from macwright.environment import Environment
-from macwright.gui.lock import DESKTOP_LOCK
-from macwright.macos.process import SystemProcessRunner
-from macwright.selftest import data_checks, desktop_checks, script_checks
-from macwright.selftest.checks import Check, CheckResult, MismatchError, Skipped
+from macwright.core.child_process import child_process
+from macwright.selftest.results import CheckResult
 
-_MAX_DETAIL_CHARS = 600
-_USER_SETTINGS_KEPT = {
-    "toolsets",
-    "osascript",
-    "messages_db",
-    "address_book",
-    "desktop_query_ms",
-    "desktop_click_ms",
-}
+CHECK_TIMEOUT_SECONDS = 600
+_CLEANUP_TIMEOUT_SECONDS = 10
+_PIPE_BYTES = 65_536
+_OUTSIDE_A_CHECK = "The selftest starts and ends cleanly"
+# The innermost frame: faulthandler prints it first, and an ordinary traceback last.
+_FAULT_FRAME = re.compile(r'Current thread .*\n\s+File "(.+)", line (\d+)')
+_TRACEBACK_FRAME = re.compile(r'(?s)Traceback .*File "([^\n]+)", line (\d+)')
 
 
-def run_checks() -> Iterator[CheckResult]:
-    """Run every check, and yield each result as soon as it is known."""
-    user_folders = Folders.find(os.environ)
+def run_checks(groups: Sequence[str]) -> Generator[CheckResult, None, None]:
+    """Run the checks of these groups, and yield each result as soon as it is known."""
     with tempfile.TemporaryDirectory(prefix="macwright-selftest-") as scratch:
-        environment = _scratch_environment(Path(scratch), user_folders)
-        app = App(environment)
-        # With no contacts, a read would ask Messages for names, and macOS would ask the user for Automation.
-        no_osascript = SystemProcessRunner(Path(scratch, "no-osascript"))
-        app_without_scripts = App(replace(environment, programs=no_osascript))
-        with closing(app.registry), closing(app_without_scripts.registry):
-            yield from map(_run_check, script_checks.checks(app))
-            yield from map(_run_check, data_checks.checks(app_without_scripts))
-            # The user's own lock, so that a running server does not use the desktop at the same time.
-            with locked(lock_file(user_folders.locks, DESKTOP_LOCK), CallContext()):
-                yield from map(_run_check, desktop_checks.checks(app))
+        first: int | None = 0
+        while first is not None:
+            first = yield from _run_worker(scratch, first, groups)
 
 
-def _scratch_environment(scratch: Path, user_folders: Folders) -> Environment:
-    """Return an environment that reads the user's data, denies outward calls and has only bundled recipes."""
-    user_settings = load_settings({}).model_dump(include=_USER_SETTINGS_KEPT)
-    no_recipes = scratch / "recipes"
-    no_recipes.mkdir()
-    settings = settings_model().model_validate(
-        {**user_settings, "outward": "deny", "allow_free_form": True, "local_kb_path": no_recipes}
-    )
-    with suppress(FileNotFoundError):
-        shutil.copy(user_folders.config / "wechat.toml", scratch)
-    return Environment(settings, Folders.under(scratch), SystemProcessRunner(settings.osascript), Path.home())
+def _run_worker(scratch: str, first: int, groups: Sequence[str]) -> Generator[CheckResult, None, int | None]:
+    """Yield one worker's results. If it dies in a check, return the number of the check to go on from."""
+    command = [sys.executable, "-P", "-m", "macwright.selftest.worker", scratch, str(first), *groups]
+    running = None
+    with tempfile.TemporaryFile() as log, child_process(command, stderr=log.fileno()) as worker:
+        try:
+            for event in _read_events(worker):
+                if len(event) == 1:
+                    running = event[0]
+                    first += 1
+                else:
+                    running = None
+                    yield CheckResult._make(event)
+            if worker.wait(_CLEANUP_TIMEOUT_SECONDS) == 0 and running is None:
+                return None
+            log.seek(0)
+            failure = _describe_crash(worker.returncode, log.read().decode(errors="replace"))
+        except subprocess.TimeoutExpired as hang:
+            failure = f"It was stopped after {hang.timeout:g} seconds."
+        finally:
+            _interrupt(worker)
+    yield CheckResult(running or _OUTSIDE_A_CHECK, "failed", failure)
+    return first if running else None
 
 
-def _run_check(check: Check) -> CheckResult:
-    try:
-        return CheckResult(check.name, "passed", check.run())
-    except Skipped as reason:
-        return CheckResult(check.name, "skipped", str(reason))
-    except MismatchError as mismatch:
-        detail = str(mismatch)
-    except ToolError as error:
-        if permission := error.details.get("permission"):
-            return CheckResult(check.name, "skipped", f"It needs {permission}.")
-        detail = error.code if check.is_private else f"{error.code}: {error.cause}"
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        detail = f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
-    return CheckResult(check.name, "failed", one_line(_without_paths(detail), _MAX_DETAIL_CHARS))
+def _read_events(worker: subprocess.Popen[bytes]) -> Iterator[list[str]]:
+    assert worker.stdout
+    unfinished = b""
+    while select.select([worker.stdout], [], [], CHECK_TIMEOUT_SECONDS)[0]:
+        chunk = os.read(worker.stdout.fileno(), _PIPE_BYTES)
+        if not chunk:
+            return
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        yield from map(json.loads, lines)
+    raise subprocess.TimeoutExpired(worker.args, CHECK_TIMEOUT_SECONDS)
 
 
-def _without_paths(text: str) -> str:
-    """Hide the folders of every path, which may name the user. File names stay."""
-    text = text.replace(str(Path.home()), "~")
-    return re.sub(r"(?<!\w)/(?:[^\s/:]+/)+", "…/", text)
+def _interrupt(worker: subprocess.Popen[bytes]) -> None:
+    """Let a running worker unwind before it is killed, since it may have to restore the clipboard."""
+    worker.send_signal(signal.SIGINT)
+    with suppress(subprocess.TimeoutExpired):
+        worker.wait(_CLEANUP_TIMEOUT_SECONDS)
+
+
+def _describe_crash(status: int, log: str) -> str:
+    """Say how and where a worker died. The rest of its log may be private."""
+    how = f"exit status {status}"
+    with suppress(ValueError):
+        how = signal.Signals(-status).name
+    where = ""
+    if frame := _FAULT_FRAME.search(log) or _TRACEBACK_FRAME.search(log):
+        where = f" in {Path(frame[1]).name}, line {frame[2]}"
+    return f"It crashed with {how}{where}."

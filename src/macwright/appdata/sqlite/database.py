@@ -74,7 +74,7 @@ def snapshot_findings(db: Connection[FileT]) -> Iterator[Finding]:
     if db.pool.snapshot:
         detail = "It is read from a private copy, made again on each change."
         remedy = "Put it in a folder that you can write to, where it can be read in place."
-        yield Finding("snapshot", "note", detail, remedy)
+        yield Finding("snapshot", "note", detail, remedy, key="snapshot")
 
 
 class Database:

@@ -51,7 +51,10 @@ def show_doctor(report: DoctorReport, clients: "Sequence[RegisteredClient]") -> 
     for toolset in report["toolsets"]:
         out.print(Text.assemble("\n", (f"{toolset['name']}: ", "bold"), status(toolset["status"])))
         _show_findings(toolset["findings"])
-    _show_permissions(report)
+    # Off a Mac, all of them are unknown.
+    if any(permission["status"] != "unknown" for permission in report["permissions"]):
+        out.print()
+        show_permissions(report)
     if clients:
         heading = "Clients, each with its own permissions. Ask one to call `doctor` for those."
         out.print(literal(f"\n{heading}", "bold"))
@@ -67,29 +70,38 @@ def _describe_policy(policy: PolicyReport) -> str:
     return f"outward = {policy['outward']}, to {recipients}"
 
 
-def _show_permissions(report: PermissionsReport) -> None:
-    """List the permissions, unless all of them are unknown, as they are off a Mac."""
-    permissions = report["permissions"]
-    if all(permission["status"] == "unknown" for permission in permissions):
-        return
-    console().print(literal(f"\nPermissions of {report['measured_for']}", "bold"))
-    _show_findings(_permission_finding(permission) for permission in permissions)
+def show_permissions(report: PermissionsReport) -> None:
+    out = console()
+    out.print(literal(f"Permissions of {report['measured_for']}", "bold"), soft_wrap=True)
+    if "next_steps" in report:
+        for step in report["next_steps"]:
+            out.print(literal(step, "cyan"), soft_wrap=True)
+    else:
+        _show_findings(_permission_finding(permission) for permission in report["permissions"])
+        if any(permission["status"] == "missing" for permission in report["permissions"]):
+            out.print(literal("Add `--request all` to this command to make macOS ask for them.", "cyan"))
+    if "warning" in report:
+        out.print(literal(report["warning"], "yellow"))
 
 
 def _permission_finding(permission: PermissionStatus) -> FindingReport:
     return FindingReport(
         subject=permission["name"],
         status=_PERMISSION_STATUSES[permission["status"]],
-        detail=permission["needed_for"],
-        remedy=permission.get("remedy"),
+        detail=f"{permission['status'].capitalize()}. {permission['needed_for']}.",
     )
 
 
 def _client_finding(client: "RegisteredClient") -> FindingReport:
+    lines = [f"Grant permissions to {client['host_app']}."]
+    if "granted" in client:
+        lines.append(f"It has {', '.join(client['granted']) or 'none yet'}.")
+    if "warning" in client:
+        lines.append(client["warning"])
     return FindingReport(
         subject=client["name"],
         status="problem" if "remedy" in client else "note",
-        detail=f"Grant permissions to {client['host_app']}.",
+        detail=" ".join(lines),
         remedy=client.get("remedy"),
     )
 

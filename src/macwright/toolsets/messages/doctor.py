@@ -7,6 +7,7 @@ from macwright.appdata.sqlite.database import snapshot_findings
 from macwright.core.context import CallContext
 from macwright.core.toolset import Finding
 from macwright.macos.permissions import FULL_DISK_ACCESS, PermissionCheck
+from macwright.macos.responsible import responsible_program
 from macwright.toolsets.messages.service import Messages
 from macwright.toolsets.messages.store import schema
 from macwright.toolsets.messages.store.source import MessagesDb
@@ -28,14 +29,14 @@ def _check_database(db: MessagesDb) -> Iterator[Finding]:
     features = schema.features(db.schema)
     present = [name for name in features if features[name]]
     absent = [name for name in features if not features[name]]
-    yield Finding("schema has", "ok", ", ".join(present) or "Only messages")
+    yield Finding("schema has", "ok", ", ".join(present) or "Only messages", key="schema_features")
     if absent:
-        yield Finding("schema lacks", "note", ", ".join(absent))
+        yield Finding("schema lacks", "note", ", ".join(absent), key="schema_gaps")
 
 
 def _check_names(service: Messages, db: MessagesDb, is_granted: PermissionCheck) -> Finding:
     source = db.file
-    remedy = "Give the host app Full Disk Access, or set `address_book`."
+    remedy = f"Give {responsible_program()} Full Disk Access, or set `address_book`."
     # A copied database can be read without that permission, and opening Contacts would then make macOS ask.
     if not (service.settings.address_book or source.backup) and is_granted(FULL_DISK_ACCESS) is False:
         detail = "Not looked at, since macOS may ask for access to Contacts."
@@ -44,11 +45,11 @@ def _check_names(service: Messages, db: MessagesDb, is_granted: PermissionCheck)
     book = read_address_book(location, frozen=source.is_frozen)
     if book.problems:
         detail = f"{len(book.contacts):,} cards. Could not read {'; '.join(book.problems)}."
-        return Finding("names", "note", detail, remedy)
+        return Finding("names", "note", detail, remedy, key="contacts_unreadable")
     if not book.contacts:
         detail = f"No cards in {location}. Names come from Messages if it is running, or else are handles."
         return Finding("names", "note", detail, remedy, key="no_contacts")
-    return Finding("names", "ok", f"{len(book.contacts):,} cards, from {location}.")
+    return Finding("names", "ok", f"{len(book.contacts):,} cards, from {location}.", key="contacts")
 
 
 def _check_index(service: Messages, db: MessagesDb) -> Finding:

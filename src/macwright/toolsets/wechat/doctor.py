@@ -20,7 +20,9 @@ def diagnose(wechat: WeChat, call: CallContext) -> Iterator[Finding]:
         if not any(tree.by_identifier("sidebar") for tree in trees):
             raise session.no_sidebar_error(trees)
     except ToolError as error:
-        is_only_closed = error.code in ("app_not_running", "not_found")
-        yield Finding("window", "note" if is_only_closed else "problem", error.cause, error.remedy)
+        if error.code in ("app_not_running", "not_found"):
+            yield Finding("window", "note", error.cause, error.remedy, key="window_closed")
+        else:
+            yield Finding("window", "problem", error.cause, error.remedy, key=error.code)
         return
-    yield Finding("window", "ok", "Its list of chats can be read.")
+    yield Finding("window", "ok", "Its list of chats can be read.", key="sidebar")

@@ -7,7 +7,12 @@ from macwright.core.errors import Code, ToolError
 from macwright.core.results import omit_empty
 from macwright.core.text import one_line
 from macwright.macos.osascript import NOT_AUTHORISED, error_number
-from macwright.macos.permissions import accessibility_denied, automation_denied, host_app
+from macwright.macos.permissions import (
+    accessibility_denied,
+    automation_denied,
+    protected_file_denied,
+    screen_recording_denied,
+)
 from macwright.macos.process import ProcessResult
 from macwright.toolsets.scripts.running.script import Script
 
@@ -199,15 +204,10 @@ def _permission_error(number: int | None, message: str) -> ToolError | None:
     if re.search(rf"{_BROWSER_PERMISSION}|JavaScript through AppleScript|chrome/\?p=applescript", message):
         cause = "The browser's switch “Allow JavaScript from Apple Events” is off."
         return ToolError("permission_denied", cause, _BROWSER_REMEDY, permission=_BROWSER_PERMISSION)
-    give = f"In System Settings > Privacy & Security, give {host_app()}"
     if "Operation not permitted" in message:
-        cause = one_line(message, _MAX_CAUSE_CHARS)
-        remedy = f"{give} Files and Folders, or Full Disk Access."
-        return ToolError("permission_denied", cause, remedy, permission="Files and Folders")
+        return protected_file_denied(one_line(message, _MAX_CAUSE_CHARS))
     if "could not create image" in message:
-        cause = "The screen could not be captured."
-        remedy = f"{give} Screen Recording, then quit and reopen that app."
-        return ToolError("permission_denied", cause, remedy, permission="Screen Recording")
+        return screen_recording_denied()
     return None
 
 

@@ -9,8 +9,17 @@ from macwright.app import App
 from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError
 from macwright.macos import dialog
-from macwright.macos.process import Program
-from macwright.selftest.checks import Check, MismatchError, Skipped, call_tool, expect, require_toolset
+from macwright.selftest.checks import (
+    Check,
+    MismatchError,
+    Session,
+    Skipped,
+    call_tool,
+    expect,
+    require_scripting,
+    require_toolset,
+    run_recipe,
+)
 from macwright.toolsets.messages import messages_app
 from macwright.toolsets.scripts import validation
 from macwright.toolsets.scripts.service import Scripts
@@ -27,7 +36,8 @@ _PROBLEMS_SHOWN = 5
 _DIALOG_SECONDS = 3
 
 
-def checks(app: App) -> Iterator[Check]:
+def checks(session: Session) -> Iterator[Check]:
+    app = session.app
     for language in _ECHO_SCRIPTS:
         yield Check(f"Text passes through {language}", partial(_echo, app, language))
     yield Check("A syntax error is recognised", partial(_expect_error, app, "set x to to", "syntax_error"))
@@ -37,17 +47,11 @@ def checks(app: App) -> Iterator[Check]:
     yield Check("The scripts that send and ask compile", partial(_compile_own_scripts, app))
     yield Check("A long question can be shown", partial(_show_long_question, app))
     yield Check("Finder's dictionary is read", partial(_read_dictionary, app))
-    yield Check("Shortcuts are shortcuts", partial(_list_shortcuts, app), is_private=True)
-
-
-def _require_program(app: App, program: Program) -> None:
-    require_toolset(app, "scripts")
-    if not app.environment.programs.has(program):
-        raise Skipped(f"There is no `{program}` program.")
+    yield Check("Shortcuts are listed", partial(_list_shortcuts, app), is_private=True)
 
 
 def _echo(app: App, language: str) -> str:
-    _require_program(app, "osascript")
+    require_scripting(app)
     output = call_tool(
         app,
         execute_script,
@@ -61,7 +65,7 @@ def _echo(app: App, language: str) -> str:
 
 
 def _expect_error(app: App, script: str, code: Code, timeout: int = 20) -> str:
-    _require_program(app, "osascript")
+    require_scripting(app)
     try:
         call_tool(app, execute_script, script_content=script, timeout_seconds=timeout)
     except ToolError as error:
@@ -71,14 +75,12 @@ def _expect_error(app: App, script: str, code: Code, timeout: int = 20) -> str:
 
 
 def _read_volume(app: App) -> str:
-    _require_program(app, "osascript")
-    volume = call_tool(app, execute_script, kb_script_id="system_get_volume")["result"]
-    expect(isinstance(volume, dict) and "muted" in volume, "It returned no volume.")
+    expect("muted" in run_recipe(app, "system_get_volume"), "It returned no volume.")
     return ""
 
 
 def _compile_recipes(app: App) -> str:
-    _require_program(app, "osacompile")
+    require_scripting(app, "osacompile")
     environment = app.environment
     scripts = Scripts(environment.settings.section(ScriptsSettings), environment.programs, environment.home)
     report = validation.validate(scripts, CallContext())
@@ -88,7 +90,7 @@ def _compile_recipes(app: App) -> str:
 
 
 def _compile_own_scripts(app: App) -> str:
-    _require_program(app, "osacompile")
+    require_scripting(app, "osacompile")
     for name, source in _OWN_SCRIPTS.items():
         problem = validation.compile_source(app.environment.programs, source, "applescript", CallContext())
         expect(problem is None, f"{name}: {problem}")
@@ -96,7 +98,7 @@ def _compile_own_scripts(app: App) -> str:
 
 
 def _show_long_question(app: App) -> str:
-    _require_program(app, "osascript")
+    require_scripting(app)
     question = "This is a test of macwright's dialog. It closes by itself.\n" * 100
     reply = dialog.ask_in_dialog(app.environment.programs, question, CallContext(), _DIALOG_SECONDS)
     expect(reply != "unavailable", "The dialog did not open. Is this user logged in at the Mac?")
@@ -113,7 +115,7 @@ def _read_dictionary(app: App) -> str:
 
 
 def _list_shortcuts(app: App) -> str:
-    _require_program(app, "shortcuts")
+    require_scripting(app, "shortcuts")
     shortcuts = call_tool(app, list_shortcuts)["shortcuts"]
     expect(all("id" in shortcut for shortcut in shortcuts), "Some have no id.")
     return f"{len(shortcuts)} of them."
