@@ -5,7 +5,6 @@
 
 import io
 import math
-import os
 import sys
 from enum import IntEnum
 from importlib import import_module
@@ -20,9 +19,10 @@ _MAX_BYTES = 700_000
 # Files come from other people, and Pillow hands some other formats to outside programs.
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 _STRIP_PIXELS = 250_000
-# Above this, the decoded picture leaves no room for a scaled copy of twice the size asked for.
-_MANY_PIXELS = 64_000_000
-_REDUCED_EDGE_OF_MANY = 1_600
+# The reduced copy has to fit beside the decoded picture, at four bytes a pixel for each.
+_PIXELS_IN_MEMORY = 90_000_000
+_FEWEST_REDUCED_PIXELS = 3_200_000
+_MOST_REDUCED_PIXELS = 25_000_000
 
 
 class Status(IntEnum):
@@ -84,9 +84,9 @@ def _reduce(image: "Image.Image", max_edge: int) -> "Image.Image":
     """An RGBA copy, smaller by a whole factor. It is made in strips, since a full-size copy may not fit."""
     from PIL import Image
 
-    factor = max(1, max(image.size) // max_edge)
-    if image.width * image.height > _MANY_PIXELS:
-        factor = max(factor, max(image.size) // _REDUCED_EDGE_OF_MANY)
+    pixels = image.width * image.height
+    room = min(max(_PIXELS_IN_MEMORY - pixels, _FEWEST_REDUCED_PIXELS), _MOST_REDUCED_PIXELS)
+    factor = max(max(image.size) // max_edge, math.ceil(math.sqrt(pixels / room)))
     reduced = Image.new("RGBA", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     rows = factor * max(1, _STRIP_PIXELS // (image.width * factor))
     for top in range(0, image.height, rows):
@@ -99,7 +99,6 @@ def _main() -> Status:
     """Convert the file on stdin. The one argument is the longest edge wanted."""
     from PIL import Image, UnidentifiedImageError
 
-    os.nice(10)  # On a busy computer, the parent must still get its turns to measure this process.
     try:
         status, output = _convert(sys.stdin.buffer, int(sys.argv[1]))
     except UnidentifiedImageError:
