@@ -35,6 +35,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.wechat
 	$(BIN)/python -m benchmarks.classic
 	$(BIN)/python -m benchmarks.classic_agent
+	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.fuzz
 	sh scripts/check-install.sh

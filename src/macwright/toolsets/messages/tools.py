@@ -185,7 +185,7 @@ def messages_get(
         return get_message(history, message_id, include_deleted=include_deleted, max_chars=max_chars)
 
 
-@tool("Get an attachment", Effect.READ, untrusted=True)
+@tool("Get an attachment", Effect.READ, untrusted=True, worker_pool="pictures")
 def messages_get_attachment(
     messages: Messages,
     call: CallContext,
