@@ -15,6 +15,7 @@ from macwright.demo.messages.chat_db import ChatWriter
 from macwright.environment import Environment
 from macwright.server.adapter import make_server
 from macwright.toolsets.classic.protocol.heartbeat import Capability
+from tests.fake_frameworks.server import logged_in_mac, serving
 from tests.fake_programs import FakePrograms
 from tests.mcp_client import connected
 from tests.support import MACWRIGHT
@@ -29,10 +30,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` selects by marker.
 def pytest_collection_modifyitems(items):
-    """Mark the tests that use the Linux desktop, and start the slowest files first, so no worker idles."""
+    """Mark tests by the desktop that they use, and start the slowest files first, so no worker idles."""
     for item in items:
         if "session" in item.fixturenames:
             item.add_marker(pytest.mark.real_app)
+        if "fake_mac" in item.fixturenames:
+            item.add_marker(pytest.mark.fake_mac)
     slow = {item.path for item in items if item.get_closest_marker("real_app")}
     items.sort(key=lambda item: item.path not in slow)
 
@@ -85,6 +88,20 @@ def connect(home, folders, mac):
 
     with ExitStack() as cleanup:
         yield connect
+
+
+@pytest.fixture
+def fake_mac():
+    """A Mac made of fake frameworks. See fake_frameworks/README.md."""
+    with logged_in_mac() as mac:
+        yield mac
+
+
+@pytest.fixture
+def connect_to_mac(fake_mac, home):
+    """Starts a server whose Mac driver runs on `fake_mac`, and gives a client that is connected to it."""
+    with ExitStack() as cleanup:
+        yield lambda **settings: cleanup.enter_context(serving(fake_mac, home, **settings))
 
 
 @pytest.fixture

@@ -82,8 +82,8 @@ def desktop_session():
 
 
 @contextmanager
-def serve_pages():
-    """Serves this folder, and keeps what its pages post."""
+def serve_pages(folder=Path(__file__).parent):
+    """Serves a folder, and keeps what its pages post."""
 
     class Handler(SimpleHTTPRequestHandler):
         def do_POST(self):
@@ -94,7 +94,7 @@ def serve_pages():
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=Path(__file__).parent)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         server.log = []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()

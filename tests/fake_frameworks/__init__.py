@@ -1,0 +1,1 @@
+"""A fake of Apple's frameworks, on which the real Mac driver runs. See README.md."""

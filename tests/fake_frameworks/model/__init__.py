@@ -1,0 +1,1 @@
+"""The state of a Mac, and how it reacts to input. Nothing here knows of PyObjC."""

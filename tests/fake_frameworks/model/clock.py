@@ -1,0 +1,16 @@
+"""A clock that skips every wait."""
+
+import time
+
+
+class SkippingClock:
+    """Real time, plus all the time that anyone has asked to sleep."""
+
+    def __init__(self):
+        self._skipped = 0.0
+
+    def monotonic(self):
+        return time.monotonic() + self._skipped
+
+    def sleep(self, seconds):
+        self._skipped += seconds

@@ -1,0 +1,1 @@
+"""The modules that the driver imports, answering from the model."""
