@@ -1,6 +1,5 @@
 """What the user's settings allow. It only judges tools and plans: asking the user is the front end's job."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +8,10 @@ from macwright.core.errors import ToolError
 from macwright.core.file_guard import FileGuard
 from macwright.core.file_use import Access
 from macwright.core.folders import Folders
+from macwright.core.phone_numbers import normalise_number
 from macwright.core.settings import Settings
 from macwright.core.text import reveal_invisible
 from macwright.core.tool import Effect, Plan, Tool
-
-_PHONE = re.compile(r"\+?[\d\s().\-\u2010-\u2015\u202a-\u202e]+")
 
 
 @dataclass(frozen=True)
@@ -112,8 +110,8 @@ class Policy:
         scheme, _, name = recipient.strip().partition(":")
         if scheme.casefold() in self._recipient_schemes:
             return f"{scheme.casefold()}:{name.strip()}"
-        recipient = recipient.strip().casefold()
-        return re.sub(r"[^\d+]", "", recipient) if _PHONE.fullmatch(recipient) else recipient
+        # Not `casefold`, which would make straße.example and strasse.example one domain.
+        return normalise_number(recipient) or recipient.strip().lower()
 
     def _refusal(self, effect: Effect, free_form: bool) -> ToolError | None:
         settings = self._settings

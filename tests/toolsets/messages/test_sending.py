@@ -6,6 +6,7 @@ from urllib.parse import unquote
 import pytest
 
 from macwright.demo.messages.contacts_db import add_card
+from macwright.macos.process import ProcessResult
 from tests.support import ANN, BOB, CAT, at, eventually, texts
 
 AWKWARD = [
@@ -346,3 +347,51 @@ def test_the_real_runner_passes_text_in_argv_and_never_in_the_script(ann, chats,
     assert (home / "argv").read_text().split("\0")[:-1] == ["-", "send", "chat", ann.guid, "", "text", body]
     assert "on run argv" in (home / "script").read_text()
     assert "shell script" not in (home / "script").read_text()
+
+
+def test_a_draft_picks_a_group_by_its_identifier(chats, client):
+    groups = [chats.chat(ANN, BOB, name=name, identifier=f"chat{n}") for n, name in enumerate(("A", "B"))]
+    for chat in groups:
+        chats.say(chat, "hi")
+    for target in ({"handle": "B"}, {"chat_id": groups[1].id}):
+        draft = client.call("messages_compose", **target, body="a&b")
+        assert (draft["url"], draft["handle"]) == ("imessage:open?groupid=chat1&body=a%26b", f"{ANN},{BOB}")
+
+
+def test_messages_can_be_opened_at_a_message(ann, chats, mac, client):
+    message = chats.say(ann, "look")
+    for row in (message, chats.react(message, 2000)):
+        assert client.call("messages_compose", message_id=row.id)["handle"] == ANN
+        assert mac.runs[-1] == ["open", f"imessage:open?message-guid={message.guid}"]
+    for arguments in ({}, {"message_id": message.id, "body": "x"}, {"message_id": message.id, "handle": ANN}):
+        assert client.error("messages_compose", **arguments)["code"] == "invalid_argument"
+    chats.delete(message)
+    assert client.error("messages_compose", message_id=message.id)["code"] == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("body", "rows", "link_error", "outcome"),
+    [
+        ("See https://a.example", ["See", "https://a.example/"], 0, "confirmed"),
+        ("https://a.example\nis good", ["https://a.example", "is good"], 0, "confirmed"),
+        ("See https://a.example now", ["See", "https://a.example", "now"], 0, "confirmed"),
+        ("https://a.example https://b.example", ["https://a.example", "https://b.example"], 0, "confirmed"),
+        ("See https://a.example", ["See", "https://a.example"], 22, "unconfirmed"),
+        ("See https://a.example", ["See", "https://b.example"], 0, "unconfirmed"),
+        ("See https://a.example", ["See"], 0, "unconfirmed"),
+    ],
+)
+def test_a_send_that_is_split_at_its_links_is_confirmed_by_all_its_rows(
+    ann, chats, mac, client, monkeypatch, body, rows, link_error, outcome
+):
+    def write_rows(*_, **__):
+        # As reported from macOS 26: the text's row lacks the link, and the link's row names it.
+        previous = None
+        for text in rows:
+            link = {"balloon_bundle_id": "com.apple.messages.URLBalloonProvider", "error": link_error}
+            previous = chats.say(ann, text, "me", reply_to_guid=previous, **link if "//" in text else {}).guid
+        return ProcessResult(0)
+
+    monkeypatch.setattr(mac, "run", write_rows)
+    assert send(client, body=body)["outcome"] == outcome
+    assert send_error(client, body=body)["code"] == "duplicate_send"

@@ -3,23 +3,19 @@
 import re
 import unicodedata
 
-_PHONE = re.compile(r"\+?[\d\s()./\-\u2010-\u2015]*\d[\s)]*")
+from macwright.core.phone_numbers import DIRECTION_MARKS, normalise_number
+
 _EMAIL = re.compile(r"[^\s@&?#/:,;]+@[^\s@&?#/:,;]+\.[^\s@&?#/:,;]+")
 _INTERNATIONAL = re.compile(r"\+[1-9]\d{6,14}")
-# Contacts wraps numbers in direction marks, and Messages tags the senders that it has filtered.
-_NOISE = re.compile(
-    r"^(tel|mailto|sms|imessage):|[\u200e\u200f\u202a-\u202e\u2066-\u2069]|\((smsf\w*|filtered)\)$"
-)
+# A URL's scheme, or the tag that Messages gives a sender that it has filtered.
+_NOISE = re.compile(r"^(tel|mailto|sms|imessage):|\((smsf\w*|filtered)\)$")
 
 
 def normalise_address(address: str) -> str:
     """Lower case for an email address; digits, with their plus sign, for a number."""
-    address = _NOISE.sub("", unicodedata.normalize("NFKC", address).strip().lower()).strip()
-    number = address.replace("(+", "+").replace("(0)", "") if "+" in address[:2] else address
-    if not _PHONE.fullmatch(number):
-        return address
-    digits = "".join(str(int(digit)) for digit in number if digit.isdecimal())
-    return f"+{digits}" if number.startswith("+") else digits
+    address = DIRECTION_MARKS.sub("", unicodedata.normalize("NFKC", address)).strip().lower()
+    address = _NOISE.sub("", address).strip()
+    return normalise_number(address) or address
 
 
 def is_number(address: str) -> bool:

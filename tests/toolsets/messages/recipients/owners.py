@@ -173,6 +173,9 @@ class Owner:
         if self._happens(0.3):
             other.first, other.last = one.first, one.last
         self._add_chat(one.shared)
+        if self._happens(0.3):
+            self.links[one.shared] = "household"
+            self.links[one.phone.full] = "household"
 
     def _add_chat(self, address, service="iMessage", is_empty=False):
         listed = [address]

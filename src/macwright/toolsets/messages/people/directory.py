@@ -139,6 +139,15 @@ class Directory:
         normalised = self._normalised.get(address) or normalise_address(address)
         return self._by_address.get(normalised) or Person(None, (normalised,))
 
+    def interchangeable_with(self, address: str) -> tuple[str, ...]:
+        """This normalised address and its person's others, except any that is on different cards."""
+        holders = self._holders_of[address]
+        return tuple(
+            other
+            for other in self.person_at(address).addresses
+            if not holders or self._holders_of[other] in ([], holders)
+        )
+
     def person_with(self, handle_id: int) -> Person | None:
         handle = self.handles.get(handle_id)
         return self.person_at(handle.address) if handle else None

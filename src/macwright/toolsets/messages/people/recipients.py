@@ -1,7 +1,7 @@
 """Finds the person or group to send to. What is only likely is a candidate in an error, never a result."""
 
 from macwright.appdata.contacts.addresses import is_complete, is_number, normalise_address
-from macwright.appdata.contacts.names import name_key, spelling_key, words_in
+from macwright.appdata.contacts.names import name_key, spelling_key
 from macwright.core.errors import ToolError
 from macwright.toolsets.messages.people.candidates import describe_candidates, not_found, require_one
 from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
@@ -85,8 +85,8 @@ def _called(typed: str, everyone: list[Recipient]) -> list[Recipient]:
 def _spellings(recipient: Recipient) -> frozenset[str]:
     if isinstance(recipient, Person):
         return recipient.spellings
-    title = recipient.title or ""
-    return frozenset([spelling_key(title), " ".join(words_in(title))]) - {""}
+    # A title's emoji count: a group called "Mum 🎂" is about her, and not for her.
+    return frozenset([spelling_key(recipient.title)] if recipient.title else [])
 
 
 def _is_called_exactly(person: Person, typed: str) -> bool:

@@ -218,6 +218,8 @@ class MessageSendPreview(TypedDict):
     """Every address that would receive it."""
     is_group: NotRequired[bool]
     """It would go to a group chat."""
+    members: NotRequired[list[str]]
+    """A group's `recipients`, each after the name on their card. Left out if none has a card."""
     service: str
     """iMessage, SMS or RCS."""
     shortcut: NotRequired[str | None]

@@ -87,10 +87,9 @@ def _route_by_id(history: History, chat_id: int, service: MessageService | None)
             raise _members_differ(directory, conversation, chat, used[0])
         return _route_to_group(history, conversation, rows, service)
     _require_reachable(directory, chat)
-    person = conversation.people[0]
-    if not follows:
-        person = replace(person, addresses=directory.recipients_of(chat))
-    return _route_to_person(history, person, service)
+    (address,) = directory.recipients_of(chat)
+    addresses = directory.interchangeable_with(address) if follows else (address,)
+    return _route_to_person(history, replace(conversation.people[0], addresses=addresses), service)
 
 
 def _rows_of_group(directory: Directory, group: Conversation, named: list[ChatRow]) -> list[ChatRow]:

@@ -66,6 +66,8 @@ class PreparedSend:
             shortcut=self._shortcut,
             warning=None if self.source.is_own else _COPY_WARNING,
         )
+        if self.route.members != self.route.recipients:
+            preview["members"] = list(self.route.members)
         if isinstance(self.content, OutgoingText):
             preview["body"] = self.content.body
         else:
