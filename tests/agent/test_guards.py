@@ -115,6 +115,15 @@ def test_shortcuts_that_leave_the_app_are_refused(app, keys):
     assert (app.take_step(app.context(), "key", text=keys).outcome, app.actions) == ("failed", [])
 
 
+@pytest.mark.parametrize("keys", ["cmd+alt+delete", "command+option+backspace", "cmd+alt+f2", "cmd+up"])
+def test_cmd_counts_as_ctrl_where_it_presses_ctrl(monkeypatch, keys):
+    monkeypatch.setattr("sys.platform", "darwin")
+    check_keys(keys, AgentObservation())
+    monkeypatch.setattr("sys.platform", "linux")
+    with pytest.raises(ToolError, match="beyond the app"):
+        check_keys(keys, AgentObservation())
+
+
 def spellings(name):
     """Every way to write a key or a modifier that the driver takes. On a Mac, `meta` is `cmd`."""
     meanings = {name, "meta"} if name == "cmd" else {name}

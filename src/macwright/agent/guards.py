@@ -1,5 +1,7 @@
 """The shortcuts and menus that a run may not use, and recognising input meant for a password field."""
 
+import sys
+
 from macwright.agent import roles
 from macwright.agent.decision import Decision
 from macwright.agent.observation import ActionTarget, AgentObservation
@@ -38,10 +40,18 @@ _PASSWORD_WORDS = ("password", "passphrase", "passcode")
 def check_keys(keys: str, observation: AgentObservation) -> None:
     """Refuse shortcuts that reach beyond the app, and keys that would spell a password."""
     for chord in keys.split():
-        if any(key_names(chord) >= denied for denied in _DENIED_KEY_SETS):
+        if any(_keys_held(chord) >= denied for denied in _DENIED_KEY_SETS):
             raise ToolError("denied", "That shortcut reaches beyond the app.", "Use `open_app`.")
     if spells_a_password(keys, observation):
         raise ToolError("denied", "The focus is in a password field.", "Use `type`.")
+
+
+def _keys_held(chord: str) -> frozenset[str]:
+    """Off a Mac, `cmd` presses Ctrl, so it counts as both."""
+    names = key_names(chord)
+    if "cmd" in names and sys.platform != "darwin":
+        return names | {"ctrl"}
+    return names
 
 
 def check_menu(path: list[str]) -> None:

@@ -11,6 +11,8 @@ class Access(StrEnum):
 
     LIST = "list"
     """Learns names, sizes and dates, and no content."""
+    SEARCH = "search"
+    """Looks at everything below it, and leaves the private folders out of its answer."""
     READ = "read"
     """Reads its content, and that of everything below it."""
     ADD = "add"

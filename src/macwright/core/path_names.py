@@ -79,17 +79,17 @@ def entries_under(folder: Path, limit: int) -> Iterator[os.DirEntry[str]]:
                         waiting.append(entry.path)
 
 
+@lru_cache(maxsize=4096)
+def fold_name(part: str) -> str:
+    """APFS ignores case and Unicode form. HFS+ also skips invisible characters, such as joiners."""
+    folded = unicodedata.normalize("NFD", unicodedata.normalize("NFD", part).casefold())
+    return "".join(character for character in folded if unicodedata.category(character) != "Cf")
+
+
 def _name(parts: list[str]) -> Name:
-    name = tuple(map(_fold, parts))
+    name = tuple(map(fold_name, parts))
     # These folders are joined to the root by firmlinks and links, of which only a Mac has the other end.
     for alias in (_DATA_VOLUME, ("private",)):
         if is_within(name, alias):
             name = name[len(alias) :]
     return name
-
-
-@lru_cache(maxsize=4096)
-def _fold(part: str) -> str:
-    """APFS ignores case and Unicode form. HFS+ also skips invisible characters, such as joiners."""
-    folded = unicodedata.normalize("NFD", unicodedata.normalize("NFD", part).casefold())
-    return "".join(character for character in folded if unicodedata.category(character) != "Cf")

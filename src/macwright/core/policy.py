@@ -80,6 +80,7 @@ class Policy:
         settings = self._settings
         if not plan.files or not settings.restricts_sending or settings.allow_free_form:
             return None
+        # Not for listing, or a wait for a download would hold up all other work on files.
         return "files" if any(use.access is not Access.LIST for use in plan.files()) else None
 
     def require_approval(self, plan: Plan, answer: Answer | None) -> None:

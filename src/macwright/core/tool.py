@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -27,7 +27,7 @@ from typing_extensions import TypeVar
 
 from macwright.core.arguments import Arguments
 from macwright.core.context import CallContext
-from macwright.core.file_use import FileUses
+from macwright.core.file_use import FileUse, FileUses
 from macwright.core.results import Data, DataT, Result
 
 ServiceT = TypeVar("ServiceT", contravariant=True, default=Any)
@@ -74,6 +74,11 @@ class Plan(Generic[DataT, PreviewT]):
         """A hash that binds an approval to this plan and no other."""
         facts = [self.effect, self.question, self.preview, self.recipients, self.extra_digest_input]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+
+
+def plan_with_files(effect: Effect, perform: Callable[[], _Data], files: Sequence[FileUse]) -> Plan[_Data]:
+    """The plan of a call that needs no approval, and has only its files for policy to judge."""
+    return Plan(effect, perform, question="", preview={}, files=lambda: files)
 
 
 @dataclass(frozen=True)

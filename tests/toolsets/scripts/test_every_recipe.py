@@ -1,5 +1,8 @@
 """Every JXA recipe, through every branch, against the real dictionaries."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from macwright.core.tool import Effect
@@ -64,3 +67,36 @@ def test_an_outward_recipe_names_every_address_that_it_reaches():
     for recipe in (recipe for recipe in JXA if recipe.effect is Effect.OUTWARD):
         addresses = {each.name for each in recipe.parameters if each.type == "email"} - {"sender"}
         assert set(recipe.recipients) == addresses
+
+
+def test_every_path_that_a_recipe_takes_is_classified():
+    for recipe in RECIPES.values():
+        declared = {operand for rule in recipe.path_access for operand in rule.operands}
+        paths = {each.name for each in recipe.parameters or () if each.type in ("path", "file name")}
+        assert paths <= declared, f"Add {paths - declared} to the `path_access` of {recipe.id}."
+
+
+def test_no_recipe_takes_a_path_as_plain_text():
+    for recipe in (recipe for recipe in JXA if not recipe.is_free_form):
+        for parameter in recipe.parameters:
+            if re.search(r"(^|_)(paths?|files?|directory|attachments)$", parameter.name):
+                assert parameter.type in ("path", "file name"), recipe.id
+
+
+def test_a_recipe_that_only_reads_changes_no_path():
+    for recipe in (recipe for recipe in JXA if recipe.effect is Effect.READ):
+        assert {rule.access for rule in recipe.path_access} <= {"list", "search", "read"}, recipe.id
+
+
+def test_the_security_page_names_each_recipe_that_can_reach_the_network_or_a_printer():
+    page = (Path(__file__).parents[3] / "docs/security.md").read_text(encoding="utf-8")
+    section = page.partition("## What can still leave")[2].partition("\n## ")[0]
+    reaches_out = re.compile(r'openTab\(|hell\(\s*"(curl|dig|lp|nc|ping|scp|ssh)"|-setairportnetwork')
+    reaching = {
+        recipe.id
+        for recipe in JXA
+        if reaches_out.search(recipe.script) or any(each.type == "url" for each in recipe.parameters)
+    }
+    assert "browser_search_web" in reaching
+    unnamed = {each for each in reaching if not RECIPES[each].is_free_form and f"`{each}`" not in section}
+    assert unnamed == set()

@@ -1,12 +1,14 @@
 """The tools that not every Classic agent can serve. Each is listed once a Mac has announced it."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from macwright.core.context import CallContext
+from macwright.core.file_use import Access, FileUse
 from macwright.core.results import Result
-from macwright.core.tool import Effect, Tool, tool
+from macwright.core.tool import Effect, Plan, Tool, plan_with_files, tool
 from macwright.toolsets.classic import results
 from macwright.toolsets.classic.operations import apps, screen, transfer
 from macwright.toolsets.classic.protocol.heartbeat import Capability
@@ -62,11 +64,14 @@ def classic_mac_send_file(
     unpack: Annotated[bool, Field(description="If it is MacBinary, send the file inside.")] = True,
     overwrite: _Overwrite = False,
     target: Target = None,
-) -> results.ClassicSentFile:
+) -> Plan[results.ClassicSentFile]:
     """Copy a file to a Mac, with its resource fork and Finder information. Text is not converted."""
-    return transfer.send(
-        fleet.find(target),
-        source,
+    mac = fleet.find(target)
+    local = transfer.local_path(source)
+    send = partial(
+        transfer.send,
+        mac,
+        local,
         path,
         call,
         file_type=type,
@@ -74,6 +79,7 @@ def classic_mac_send_file(
         unpack=unpack,
         overwrite=overwrite,
     )
+    return plan_with_files(Effect.ACT, send, [FileUse(Access.READ, local)])
 
 
 @tool(
@@ -92,9 +98,12 @@ def classic_mac_fetch_file(
     pack: Annotated[bool, Field(description="Save it all in one MacBinary file.")] = False,
     overwrite: _Overwrite = False,
     target: Target = None,
-) -> results.ClassicFetchedFile:
+) -> Plan[results.ClassicFetchedFile]:
     """Copy a file from a Mac, with its resource fork and Finder information. Text is not converted."""
-    return transfer.fetch(fleet.find(target), path, destination, call, pack=pack, overwrite=overwrite)
+    mac = fleet.find(target)
+    local = transfer.fetch_destination(path, destination, pack=pack)
+    fetch = partial(transfer.fetch, mac, path, local, call, pack=pack, overwrite=overwrite)
+    return plan_with_files(Effect.ACT, fetch, [FileUse(Access.CHANGE, local)])
 
 
 _REQUIRED_CAPABILITIES = (

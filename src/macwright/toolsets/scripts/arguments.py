@@ -48,7 +48,7 @@ def choose_script(
         raise ToolError("invalid_argument", "There must be one script to run.", remedy)
     if recipe_id and recipe_id.strip():
         recipe = scripts.library(fresh=True).recipe(recipe_id.strip())
-        return from_recipe(recipe, input_data or {}, arguments or (), scripts.home)
+        return from_recipe(recipe, input_data or {}, arguments or (), scripts.home, scripts.private_folders)
     if input_data:
         remedy = "Pass a script's inputs in `arguments`, and read them from argv."
         raise ToolError("invalid_argument", "`input_data` is only for recipes.", remedy)

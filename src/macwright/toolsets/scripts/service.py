@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from macwright.core.errors import ToolError
+from macwright.core.file_guard import private_folders
 from macwright.macos.process import ProcessRunner
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
@@ -61,6 +62,7 @@ class Scripts:
     def __init__(self, settings: ScriptsSettings, programs: ProcessRunner, home: Path) -> None:
         self.programs = programs
         self.home = home
+        self.private_folders = private_folders(settings, home)
         self.local_folder = settings.local_kb_path or home / ".macos-automator/knowledge_base"
         self._folder_was_chosen = settings.local_kb_path is not None
         self._lock = threading.Lock()

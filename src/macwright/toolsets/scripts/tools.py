@@ -7,10 +7,11 @@ from pydantic import Field
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.file_use import Access, FileUse
 from macwright.core.files import expand_home
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.results import MaxChars, Result, omit_empty
-from macwright.core.tool import Effect, Plan, Tool, tool
+from macwright.core.tool import Effect, Plan, Tool, plan_with_files, tool
 from macwright.macos.shortcuts import installed_shortcuts
 from macwright.toolsets.scripts import results, shortcuts
 from macwright.toolsets.scripts.arguments import (
@@ -210,11 +211,17 @@ def get_app_dictionary(
     ] = "",
     language: Annotated[Language, AnyCase, Field(description="Whose spelling to use.")] = "applescript",
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> AppDictionary:
+) -> Plan[AppDictionary]:
     """List the classes, properties and commands that an app can be scripted with.
 
     Without `search`, every term in brief. With it, the matches in full, with types and inherited members.
     """
+    # If it is a name and not a path, it is taken for a file in the working directory, which does no harm.
+    use = FileUse(Access.READ, expand_home(app.strip(), scripts.home).absolute())
+    return plan_with_files(Effect.READ, lambda: _describe_dictionary(scripts, app, search, language), [use])
+
+
+def _describe_dictionary(scripts: Scripts, app: str, search: str, language: Language) -> AppDictionary:
     path, dictionary = find_dictionary(app.strip(), scripts.home)
     renderer = DictionaryRenderer(dictionary, jxa=language == "javascript")
     if search.strip():
@@ -267,12 +274,19 @@ def run_shortcut(
     ] = None,
     timeout_seconds: TimeoutSeconds = DEFAULT_SECONDS,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
-) -> ShortcutResult:
+) -> Plan[ShortcutResult]:
     """Run one of the user's Shortcuts, and return its output. It can do whatever the user can."""
     files = [expand_home(path, scripts.home).absolute() for path in input_paths or ()]
     output_file = expand_home(output_path, scripts.home).absolute() if output_path else None
     timeout = timeout_seconds or DEFAULT_SECONDS
-    return shortcuts.run(scripts.programs, call, name, input, files, output_file, timeout, max_chars)
+    uses = [FileUse(Access.READ, file) for file in files]
+    if output_file:
+        uses.append(FileUse(Access.CHANGE, output_file))
+    return plan_with_files(
+        Effect.ACT,
+        lambda: shortcuts.run(scripts.programs, call, name, input, files, output_file, timeout, max_chars),
+        uses,
+    )
 
 
 TOOLS: tuple[Tool[Scripts], ...] = (

@@ -6,14 +6,17 @@ import shutil
 from dataclasses import dataclass, field
 
 from macwright.core.errors import ToolError
+from macwright.core.file_use import Access
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
+from macwright.toolsets.scripts.running.file_uses import file_uses
 from macwright.toolsets.scripts.running.script import from_recipe
 from tests.toolsets.scripts.jxa.host import Jxa, instrumented
 
 MIN_RUNS = 40
 MAX_RUNS = 4000
 TIMED_OUT = -1712
+PRIVATE_FOLDER = "/Library"
 AWKWARD = "it's \"é\" \\ $(touch escaped) `touch escaped`'; touch escaped; '\n<b>"
 TEXTS = ["Alpha", "Alpha", "Alpha", "Beta", "Beta", "Gamma ray", AWKWARD]
 CHROME_STATE = b'{"profile": {"info_cache": {"Profile 1": {"name": "Alpha"}}}}'
@@ -125,12 +128,16 @@ def explore(recipe, home, max_runs=MAX_RUNS):
             if each.is_required or rng.random() < 0.5
         }
         try:
-            (argument,) = from_recipe(recipe, inputs, (), home).arguments
+            script = from_recipe(recipe, inputs, (), home)
         except ToolError:
             continue
+        (argument,) = script.arguments
+        foreseen = list(file_uses(script, home))
         plan = _random_plan(seed, rng, home)
-        finished = jxa.run(whole_script(recipe), argument, **plan)
+        finished = jxa.run(whole_script(recipe), argument, PRIVATE_FOLDER, **plan)
         files_changed = any(event["changes"] for event in finished.events)
+        if files_changed and not recipe.is_free_form:
+            found.problems.update(f"{each} ({inputs})" for each in _unforeseen_changes(foreseen, home))
         found.reached.update(finished.reached)
         found.problems.update(
             f"{problem} (seed {seed}, {inputs})" for problem in _find_problems(recipe, finished, home)
@@ -154,6 +161,19 @@ def _time_out_each_event(jxa, recipe, argument, plan, count):
             whole_script(recipe), argument, **{**plan, "faultAt": number, "faultNumber": TIMED_OUT}
         )
         yield from _find_problems(recipe, finished, jxa.home)
+
+
+def _unforeseen_changes(foreseen, home):
+    """The files that were made, changed or removed although `path_access` told policy nothing of them."""
+    now = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    before = {home / name: content for name, content in FILES.items()}
+    for path in {path for path, _ in now.items() ^ before.items()}:
+        if not any(
+            (access is Access.CHANGE and path.is_relative_to(declared))
+            or (access is Access.ADD and path.parent == declared)
+            for access, declared in foreseen
+        ):
+            yield f"It changes {path}, which its path_access does not cover"
 
 
 def _reset_files(home):

@@ -29,7 +29,7 @@ _MACBINARY_OVERHEAD_BYTES = 2**16
 
 def send(
     mac: ClassicMac,
-    source: str,
+    source: Path,
     path: str,
     call: CallContext,
     *,
@@ -39,7 +39,7 @@ def send(
     overwrite: bool,
 ) -> ClassicSentFile:
     """Copy the local file `source` to `path` on the Mac, which names a file or a folder."""
-    file = _read_source(_local_path(source), unpack)
+    file = _read_source(source, unpack)
     if file_type:
         file = replace(file, type=to_code(file_type, "type").encode(ENCODING))
     if creator:
@@ -65,19 +65,24 @@ def send(
     return {**action_result, "path": whole_path, **_describe(file)}
 
 
-def fetch(
-    mac: ClassicMac, path: str, destination: str, call: CallContext, *, pack: bool, overwrite: bool
-) -> ClassicFetchedFile:
-    """Copy the file at `path` on the Mac to `destination`, which names a local file or folder."""
+def fetch_destination(path: str, destination: str, *, pack: bool) -> Path:
+    """Where the file at `path` on the Mac would be saved. `destination` names a local file or folder."""
     folder, _, name = path.rpartition(":")
     if not (folder and name):
         cause = f"{path!r} is a volume's or a folder's path, not a file's."
         raise ToolError("invalid_argument", cause, "Give one such as `Macintosh HD:Documents:Read Me`.")
-    local = _local_path(destination)
+    local = local_path(destination)
     if local.is_dir() or destination.endswith("/"):
         # A slash is an ordinary character on a Mac, and macOS also stores it as a colon.
         local_name = name.replace("/", ":")
         local /= f"{local_name}.bin" if pack else local_name
+    return local
+
+
+def fetch(
+    mac: ClassicMac, path: str, local: Path, call: CallContext, *, pack: bool, overwrite: bool
+) -> ClassicFetchedFile:
+    """Copy the file at `path` on the Mac to the file `local`."""
     _check_destination(local, overwrite)
 
     mac.require_extension(Capability.FILE_TRANSFER, call)
@@ -104,7 +109,7 @@ def fetch(
     )
 
 
-def _local_path(given: str) -> Path:
+def local_path(given: str) -> Path:
     if "\0" in given:
         raise ToolError("invalid_argument", "A path cannot hold a null character.", "Remove it.")
     return expand_home(given).absolute()

@@ -16,6 +16,7 @@ from macwright.core.text import decode_saved_text
 from macwright.core.times import Tense
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.parameters import TYPES, Parameter
+from macwright.toolsets.scripts.recipes.path_access import PathRule
 from macwright.toolsets.scripts.recipes.placeholders import has_placeholders
 from macwright.toolsets.scripts.recipes.recipe import Language, Recipe
 
@@ -26,7 +27,7 @@ MAX_DEPTH = 32
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*(?:yaml)?\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _PARAMETER_KEYS = ("type", "description", "optional", "default", "choices", "min", "max", "sent", "tense")
-_DECLARING_KEYS = ("parameters", "recipients", "free_form", "drives_ui", "aliases")
+_DECLARING_KEYS = ("parameters", "recipients", "path_access", "free_form", "drives_ui", "aliases")
 _TYPO_SIMILARITY = 0.8
 _LANGUAGES: tuple[Language, ...] = ("applescript", "javascript")
 
@@ -162,7 +163,17 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
         "drives_ui": _boolean(fields, "drives_ui"),
         "parameters": None if uses_placeholders else parameters,
         "recipients": recipients,
+        "path_access": _path_access(fields.get("path_access") or {}, parameters),
     }
+
+
+def _path_access(declared: object, parameters: tuple[Parameter, ...]) -> tuple[PathRule, ...]:
+    if not isinstance(declared, dict):
+        raise BadFileError("Its `path_access` is not a mapping. Write a line such as `path: read` for each.")
+    try:
+        return tuple(PathRule.parse(key, _text(value).lower(), parameters) for key, value in declared.items())
+    except ValueError as problem:
+        raise BadFileError(f"Its `path_access` {problem}") from None
 
 
 def _parameter(name: str, given: Any, effect: Effect) -> Parameter:

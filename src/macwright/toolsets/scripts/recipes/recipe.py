@@ -6,6 +6,7 @@ from typing import Literal
 
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.parameters import Parameter
+from macwright.toolsets.scripts.recipes.path_access import PathRule
 
 Language = Literal["applescript", "javascript"]
 
@@ -36,6 +37,7 @@ class Recipe:
     """None if it takes its inputs through placeholders instead of as JSON."""
     recipients: tuple[str, ...] = ()
     """The parameters that say whom it reaches."""
+    path_access: tuple[PathRule, ...] = ()
 
     @property
     def effect(self) -> Effect:

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from macwright.core.errors import ToolError
 from macwright.core.file_snapshot import FileSnapshot
 from macwright.core.files import expand_home
 from macwright.core.tool import Effect
+from macwright.toolsets.scripts.recipes.path_access import texts_in
 from macwright.toolsets.scripts.running.script import Script
 
 
@@ -37,7 +37,7 @@ class InputFiles:
             # A user's recipe may take a path as plain text, and a tip has no types at all.
             if not (is_path or recipe.is_local):
                 continue
-            for text in _texts_in(value):
+            for text in texts_in(value):
                 path = expand_home(text, home) if text.startswith(("/", "~/")) else None
                 # Unlike pathlib's, these take any text, however long.
                 if path and (os.path.isfile(path) or (is_path and os.path.isdir(path))):  # noqa: PTH112, PTH113
@@ -95,13 +95,3 @@ class CopiedFiles:
     def remove(self) -> None:
         if self.folder:
             shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _texts_in(item)

@@ -18,6 +18,7 @@ from macwright.core.tool import Effect, Plan
 from macwright.gui.lock import DESKTOP_LOCK
 from macwright.macos.process import KEPT_BYTES, ProcessResult, ProcessRunner, require_program
 from macwright.toolsets.scripts.running.failures import MAX_MESSAGE_CHARS, explain_failure, timeout_error
+from macwright.toolsets.scripts.running.file_uses import file_uses
 from macwright.toolsets.scripts.running.input_files import InputFiles
 from macwright.toolsets.scripts.running.script import Script
 
@@ -102,6 +103,7 @@ class ScriptRun:
             omit_empty(preview),
             tuple(recipients),
             free_form=recipe is None or recipe.is_free_form,
+            files=lambda: file_uses(script, home),
             lock=DESKTOP_LOCK if script.drives_ui else None,
             extra_digest_input=script.source + files.hashes,
         )

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from macwright.core.errors import ToolError
+from macwright.core.file_use import Access
 from macwright.core.files import FileTooLargeError, expand_home, read_bounded
 from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
@@ -101,7 +103,11 @@ def _read_source(path: Path) -> str:
 
 
 def from_recipe(
-    recipe: Recipe, input_data: Mapping[str, Any], arguments: Sequence[str], home: Path
+    recipe: Recipe,
+    input_data: Mapping[str, Any],
+    arguments: Sequence[str],
+    home: Path,
+    private_folders: Sequence[Path] = (),
 ) -> Script:
     _check_depth_and_numbers(input_data)
     if recipe.parameters is None:
@@ -111,7 +117,10 @@ def from_recipe(
     # Dates go as milliseconds, which no region's settings can misread.
     argument = json.dumps(inputs, default=lambda date: round(date.timestamp() * 1000))
     shown = json.loads(json.dumps(inputs, default=show_time))
-    return Script(recipe.language, whole_script(recipe), [argument], recipe=recipe, inputs=shown)
+    argv = [argument]
+    if any(rule.access is Access.SEARCH for rule in recipe.path_access):
+        argv += [os.path.realpath(folder) for folder in private_folders]
+    return Script(recipe.language, whole_script(recipe), argv, recipe=recipe, inputs=shown)
 
 
 def _from_tip(tip: Recipe, input_data: Mapping[str, Any], arguments: Sequence[str]) -> Script:

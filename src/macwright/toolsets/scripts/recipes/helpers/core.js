@@ -6,7 +6,7 @@ function run(argv) {
     return localTime(this);
   };
   try {
-    return JSON.stringify(main(JSON.parse(argv[0])));
+    return JSON.stringify(main(JSON.parse(argv[0]), argv.slice(1)));
   } catch (error) {
     if (error.refused) return JSON.stringify({ refused: error.refused });
     throw error;
