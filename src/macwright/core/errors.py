@@ -44,19 +44,33 @@ Code = Literal[
     "unsupported",
 ]
 
+_MAX_CAUSE_CHARS = 2_000
+_MAX_LONG_CHARS = 5_000
+"""For a script's own error message, and for a remedy, which may list every choice."""
+_CHARS_KEPT_AT_EACH_END = 300
+
 
 class ToolError(Exception):
     """A failure that the caller can act on. `details` are further fields of the error's result."""
 
     def __init__(self, code: Code, cause: str, remedy: str, **details: Any) -> None:
-        super().__init__(f"{cause} {remedy}")
         self.code = code
-        self.cause = cause
-        self.remedy = remedy
+        # Either may quote an argument, which can be megabytes long.
+        self.cause = _cut_middle(cause, _MAX_LONG_CHARS if code == "script_failed" else _MAX_CAUSE_CHARS)
+        self.remedy = _cut_middle(remedy, _MAX_LONG_CHARS)
+        super().__init__(f"{self.cause} {self.remedy}")
         self.details = details
 
     def as_result(self) -> dict[str, Any]:
         return {"code": self.code, "cause": self.cause, "remedy": self.remedy, **self.details}
+
+
+def _cut_middle(text: str, limit: int) -> str:
+    """Keep both ends of a text that is too long: what follows a quoted value often says what is wrong."""
+    if len(text) <= limit:
+        return text
+    kept = _CHARS_KEPT_AT_EACH_END
+    return f"{text[:kept]}… [{len(text) - 2 * kept:,} more characters] …{text[-kept:]}"
 
 
 def busy_error(cause: str, remedy: str, *, retryable: bool, **details: Any) -> ToolError:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -14,12 +15,14 @@ from macwright.core.time_range import After, Before, During, TimeRange
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import (
     ChatId,
+    ChatIdOrZero,
     ChatName,
     FromMe,
     Id,
     IncludeDeleted,
     Limit,
     Name,
+    OptionalMessageId,
 )
 from macwright.toolsets.messages.messages_app import MessageService
 from macwright.toolsets.messages.queries import list_chats, read_chat, search
@@ -46,6 +49,7 @@ from macwright.toolsets.messages.sending.route import find_route
 from macwright.toolsets.messages.sending.send import PreparedSend
 from macwright.toolsets.messages.service import Messages
 from macwright.toolsets.messages.store.dates import between
+from macwright.toolsets.messages.store.timeline import NO_CHAT
 
 INSTRUCTIONS = (
     "Messages: to catch up, call messages_search with only `after`. To see a hit in context, call "
@@ -96,9 +100,11 @@ def messages_read_chat(
     messages: Messages,
     call: CallContext,
     chat: ChatName = None,
-    chat_id: ChatId = None,
-    around_id: Annotated[Id | None, Field(description="Centre on this message. No chat is needed.")] = None,
-    before_id: Annotated[Id | None, Field(description="Only messages dated before this one.")] = None,
+    chat_id: ChatIdOrZero = None,
+    around_id: Annotated[
+        OptionalMessageId, Field(description="Centre on this message. No chat is needed.")
+    ] = None,
+    before_id: Annotated[OptionalMessageId, Field(description="Only messages dated before this one.")] = None,
     after: After = None,
     before: Before = None,
     during: During = None,
@@ -114,6 +120,8 @@ def messages_read_chat(
     result has a cursor in `older` or `newer`. `chat_id` 0 reads the messages that belong to no chat.
     """
     with messages.history(call) as history:
+        if chat_id == NO_CHAT and (cursor or around_id or before_id):
+            chat_id = None  # It may be a filler, and each of those leads to its own chat.
         conversation = read_chat.named_conversation(history, chat, chat_id)
         if cursor:
             return read_chat.continue_reading(history, cursor, conversation, limit, max_chars)
@@ -262,7 +270,9 @@ def messages_send(
     chat: Annotated[Name | None, Field(description="An exact name, a +number, an email or a group.")] = None,
     chat_id: ChatId = None,
     body: Annotated[str | None, Field(description="The text to send.")] = None,
-    file: Annotated[str | None, Field(description="Instead of `body`: a file's full path.")] = None,
+    file: Annotated[
+        str | None, InsteadOf("body"), Field(description="Instead of `body`: a file's full path.")
+    ] = None,
     service: Annotated[
         MessageService | None, AnyCase, Field(description="By default, the one last used.")
     ] = None,

@@ -1,6 +1,5 @@
 """A recipe's typed parameters. Inputs are checked here, before anything runs."""
 
-import json
 import math
 import os
 import re
@@ -10,6 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
+from macwright.core.argument_repair import decode_text, repair, without_added
 from macwright.core.errors import ToolError, suggest
 from macwright.core.files import expand_home
 from macwright.core.times import Tense, parse_time
@@ -59,17 +61,23 @@ class Parameter:
     def from_text(self, text: str) -> object:
         """Read a value that was written as text, in a recipe's file or on a command line."""
         if self.type in _WRITTEN_AS_JSON or (self.is_list and text.startswith("[")):
-            try:
-                return json.loads(text.lower() if self.type == "boolean" else text)
-            except (ValueError, RecursionError):
-                pass  # `check` will say what was expected.
+            return decode_text(text)
         return text
+
+    def accepts(self, value: object, home: Path) -> bool:
+        try:
+            self.check(value, home)
+        except ValueError:
+            return False
+        return True
 
     def check(self, value: object, home: Path) -> Any:
         """Return the value as the script gets it, or raise ValueError with what was expected."""
         if not self.is_list:
             return self._check_one(value, home)
-        if isinstance(value, str) and self.type == "email":
+        if isinstance(value, str) and isinstance(decoded := decode_text(value), list):
+            value = decoded
+        elif isinstance(value, str) and self.type == "email":
             value = [address for address in re.split("[,;]", value) if address.strip()]
         items = value if isinstance(value, list) else [value]
         if not items and self.is_required:
@@ -77,6 +85,8 @@ class Parameter:
         return [self._check_one(item, home) for item in items]
 
     def _check_one(self, value: object, home: Path) -> Any:
+        if self.type == "text" and isinstance(value, int | float) and not isinstance(value, bool):
+            value = str(value)  # As a tool takes it: some clients send the text "2026" as a number.
         checked = TYPES[self.type](value)
         if self.type == "date":
             checked = _date(checked, self.tense)
@@ -107,7 +117,7 @@ def check_inputs(
 ) -> dict[str, Any]:
     """Every parameter's value, from `input_data` and from `arguments` that are written name=value."""
     known = {parameter.name: parameter for parameter in parameters}
-    values = dict(given)
+    values = without_added(given, known)
     usage = f"{recipe_id} takes {', '.join(map(str, parameters)) or 'no inputs'}."
 
     def refuse(cause: str, remedy: str = usage) -> ToolError:
@@ -121,6 +131,8 @@ def check_inputs(
     if unknown := values.keys() - known.keys():
         name = min(unknown)
         raise refuse(f"{recipe_id} has no input `{name[:100]}`.", suggest(name, known) if known else usage)
+    required = [name for name, parameter in known.items() if parameter.is_required]
+    values = repair(values, lambda name, value: known[name].accepts(value, home), required)
     checked = {}
     for name, parameter in known.items():
         value = values.get(name)
@@ -160,9 +172,10 @@ def _integer(value: object) -> int:
 
 
 def _boolean(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError("true or false")
-    return value
+    try:
+        return TypeAdapter(bool).validate_python(value)
+    except ValidationError:
+        raise ValueError("true or false") from None
 
 
 def _date(text: str, tense: Tense) -> datetime:
