@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+_LONGEST_USER_NAME = 255
+
 
 class FileTooLargeError(OSError):
     """A file is over the limit that `read_bounded` was given."""
@@ -18,6 +20,8 @@ def expand_home(given: str | Path, home: Path | None = None) -> Path:
     first, _, rest = str(given).partition("/")
     if home and first == "~":
         return home / rest.lstrip("/")
+    if len(first) > _LONGEST_USER_NAME:  # Looking up a user name of megabytes can abort the process.
+        return Path(given)
     return Path(os.path.expanduser(given))  # noqa: PTH111 - pathlib's raises for an unknown user
 
 

@@ -30,7 +30,7 @@ LEFT_OUT = {"loud": True}
 def echo(connect, home):
     (home / "kb/mine").mkdir(parents=True)
     (home / "kb/mine/echo.md").write_text(RECIPE)
-    return connect(toolsets="scripts", local_kb_path=home / "kb")
+    return connect(local_kb_path=home / "kb")
 
 
 def understood(client, inputs, **arguments):
