@@ -35,3 +35,24 @@ def test_the_source_files_that_the_architecture_page_names_exist():
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     named = re.findall(r"`([\w/]+\.py)`", page)
     assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
+
+
+def test_each_promise_on_the_security_page_names_tests_that_exist():
+    """Each paragraph, list item and table ends in a comment with its tests, or with `no promise`."""
+    sources = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
+    tests = set(re.findall(r"(?m)^(?:async )?def (test_\w+)", sources))
+    page = (ROOT / "docs/security.md").read_text(encoding="utf-8")
+    for block in re.split(r"\n\n+|\n(?=- )", page.strip()):
+        comment = re.search(r"<!--(.*)-->$", block, re.DOTALL)
+        if not comment:
+            is_introduction = block.endswith(":")
+            assert is_introduction or block.startswith(("#", "```")), f"No test is named for: {block}"
+        elif comment[1].strip() != "no promise":
+            assert set(comment[1].split()) - tests == set()
+            assert comment[1].split(), block
+
+
+def test_the_security_page_lists_the_default_private_folders():
+    page = (ROOT / "docs/security.md").read_text(encoding="utf-8")
+    table = page.partition("| By default |")[2].partition("\n\n")[0]
+    assert tuple(re.findall(r"`(~[^`]+)`", table)) == settings_model()().private_folders

@@ -3,6 +3,7 @@
 import json
 import os
 import plistlib
+import re
 import stat
 import sys
 import unicodedata
@@ -235,6 +236,14 @@ def test_recipes_that_could_write_anywhere_are_free_form(restricted):
     assert not runs("textedit_edit_text", text="x")
     assert not runs("system_connect_to_server", address="smb://server.invalid/share")
     assert not runs("finder_open_path", path="~/Desktop/a.txt")
+    assert not runs("fileops_append_to_file", file_path="~/Desktop/a.txt", text="x")
+    assert not runs("browser_save_page", path="~/Desktop/a.html")
+
+
+def test_every_way_out_that_the_security_page_lists_is_closed_by_read_only():
+    page = (Path(__file__).parents[3] / "docs/security.md").read_text(encoding="utf-8")
+    listed = re.findall(r"`(\w+)`", page.partition("| Way out |")[2].partition("\n\n")[0])
+    assert {RECIPES[recipe].effect for recipe in listed} == {"act"}
 
 
 @pytest.mark.parametrize("settings", [{"outward": "deny"}, {"recipients": []}, {"read_only": True}])

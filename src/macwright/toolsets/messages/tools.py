@@ -8,6 +8,7 @@ from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.file_use import Access, FileUse
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.pictures import DEFAULT_EDGE
 from macwright.core.results import MaxChars, Result
@@ -293,7 +294,10 @@ def messages_send(
         send = PreparedSend(messages, call, history.db.file, route, content)
     if not allow_duplicate and send.duplicate_guard.earlier():
         raise send.duplicate_error("pass allow_duplicate=true")
-    return Plan(Effect.OUTWARD, send.perform, send.question, send.preview, route.recipients)
+    files = [FileUse(Access.READ, content.path)] if isinstance(content, OutgoingFile) else []
+    return Plan(
+        Effect.OUTWARD, send.perform, send.question, send.preview, route.recipients, files=lambda: files
+    )
 
 
 TOOLS: tuple[Tool[Messages], ...] = (
