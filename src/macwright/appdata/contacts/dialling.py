@@ -43,12 +43,18 @@ class Reading:
         return self.parsed.country_code_source == CountryCodeSource.FROM_NUMBER_WITH_IDD
 
     @cached_property
+    def groups(self) -> list[str]:
+        """The groups that the digits were written in. Empty if they were written as one run."""
+        groups = _DIGITS.findall(self.as_written)
+        return groups if len(groups) > 1 else []
+
+    @cached_property
     def is_in_local_style(self) -> bool:
         """Whether the digits are grouped as that country groups them: 0664 1234567, or 06641 234567."""
-        groups = _DIGITS.findall(self.as_written)
-        if len(groups) < 2:
+        if not self.groups:
             return False
-        return groups == _DIGITS.findall(phonenumbers.format_number(self.parsed, PhoneNumberFormat.NATIONAL))
+        local = phonenumbers.format_number(self.parsed, PhoneNumberFormat.NATIONAL)
+        return self.groups == _DIGITS.findall(local)
 
     def rules_out(self, other: "Reading") -> bool:
         """Whether the evidence is for this reading and against the other."""

@@ -32,6 +32,7 @@ class KnownAddresses:
         self._all = set(addresses)
         self._own = set(own)
         self._correspondents = set(correspondents)
+        self._meanings: dict[tuple[str, str], str | None] = {}
         self._by_ending = defaultdict(list)
         for address in sorted(filter(is_number, self._all)):
             self._by_ending[address[-_ENDING:]].append(address)
@@ -50,7 +51,7 @@ class KnownAddresses:
             for known in self._with_same_ending(address)
             if known == address or (known.isdecimal() and self._probable_among(known, meant))
         ]
-        return list(dict.fromkeys([*full, *bare]))
+        return [*full, *bare]
 
     def certain(self, address: str, as_written: str = "") -> list[str]:
         """The known complete addresses that a normalised one must mean. No country is guessed."""
@@ -62,7 +63,9 @@ class KnownAddresses:
         if address.startswith("+"):
             meant = address if address in self._all else dialable(address)
         else:
-            meant = self._only_reading(address, as_written, similar)
+            if (address, as_written) not in self._meanings:
+                self._meanings[address, as_written] = self._only_reading(address, as_written, similar)
+            meant = self._meanings[address, as_written]
         return [known for known in similar if meant and _canonical(known) == _canonical(meant)]
 
     def in_full(self, address: str) -> str | None:
@@ -84,6 +87,13 @@ class KnownAddresses:
             if _is_dialled_abroad(digits, known):
                 return known
         numbers = set(map(_canonical, similar))
+        if len(self._home_countries) == 1:
+            # The usual case, which no reading abroad could overrule. Trying those takes ten times as long.
+            for reading in self._read(digits, as_written, self._home_countries):
+                if _canonical(reading.number) in numbers and (
+                    reading.is_in_local_style or not reading.groups
+                ):
+                    return reading.number
         readings = self._read(digits, as_written, {*map(_country, similar), *self._possible_home_countries})
         known_readings = [reading for reading in readings if _canonical(reading.number) in numbers]
         for reading in known_readings:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from macwright.appdata.contacts.address_book import Contact
-from macwright.appdata.contacts.addresses import normalise_address
+from macwright.appdata.contacts.addresses import is_number, normalise_address
 from macwright.appdata.contacts.known_addresses import KnownAddresses
 from macwright.appdata.contacts.names import name_key, split_names
 from macwright.toolsets.messages.people.card_holders import CardHolder, find_card_holders
@@ -186,7 +186,7 @@ class Directory:
             handle_ids[address].add(handle.id)
             links.share(address, handle.person_centric_id)
         # An SMS handle may lack the country code that the same number has on iMessage.
-        same_numbers = [{address, *self.known.certain(address)} for address in in_use]
+        same_numbers = [{address, *self.known.certain(address)} for address in filter(is_number, in_use)]
         clusters = Clusters(in_use)
         for spellings in same_numbers:
             if len(spellings) > 1:
