@@ -1,34 +1,26 @@
 """Written keys, as the driver presses them and as a deny list sees them."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from macwright.core.errors import ToolError
-from macwright.gui.driver.input import Input
 from macwright.gui.keys import KEY_ALIASES, MODIFIER_ALIASES, key_names, parse_chord
 
 
 @pytest.mark.parametrize(
     ("written", "key", "modifiers"),
     [
-        ("Command+Option+Esc", "Escape", ["Ctrl", "Alt"]),
-        ("meta+arrow_up", "ArrowUp", ["Meta"]),
-        ("page_down", "PageDown", []),
-        ("f12", "F12", []),
-        ("cmd+S", "s", ["Ctrl"]),
-        ("S", "s", ["Shift"]),
-        ("control++", "+", ["Ctrl"]),
-        ("_", "_", []),
+        ("Command+Option+Esc", "escape", ("cmd", "alt")),
+        ("meta+arrow_up", "up", ("meta",)),
+        ("page_down", "pagedown", ()),
+        ("f12", "f12", ()),
+        ("cmd+S", "s", ("cmd",)),
+        ("S", "S", ()),
+        ("control++", "+", ("ctrl",)),
+        ("_", "_", ()),
     ],
 )
-def test_a_chord_becomes_the_platforms_keys(written, key, modifiers):
-    linux = SimpleNamespace(
-        devices=None,
-        command_key="Ctrl",
-        key_for=lambda character, _: (character.lower(), character.isupper()),
-    )
-    assert Input(linux, 0).chord(written) == (key, modifiers)
+def test_a_chord_is_parsed_however_it_is_spelt(written, key, modifiers):
+    assert parse_chord(written) == (key, modifiers)
 
 
 @pytest.mark.parametrize("written", ["hyper+a", "cmd+nonsense", "cmd+", "cmd", "é", "arrowa", "a_"])

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SOURCES = [
-    *sorted(ROOT.glob("src/macwright/gui/driver/mac*.py")),
+    *sorted(ROOT.glob("src/macwright/gui/driver/mac/*.py")),
     ROOT / "src/macwright/macos/permission_checks.py",
 ]
 FRAMEWORKS = ("AppKit", "ApplicationServices", "Quartz", "Vision")

@@ -1,14 +1,14 @@
 """A fake of the platform adapter: a Mac that runs one fake app."""
 
+import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-import xa11y
 from PIL.Image import Image
 
 from macwright.core.clock import Clock
@@ -16,14 +16,15 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.demo.fake_widgets import Widget
 from macwright.gui.driver import rapid_ocr
+from macwright.gui.driver.accessibility import Action, Node, as_name
 from macwright.gui.driver.platform import Button, OcrWord, Window
 from macwright.gui.geometry import Point, Rect
+from macwright.gui.keys import Chord, Modifier
 from macwright.macos.permissions import accessibility_denied, screen_recording_denied
 
 _PID = 4242
 _LONG_PRESS_SECONDS = 1.0
 _UNITS_PER_WHEEL_STEP = 40
-_AX_INVALID_ELEMENT = "-25202"
 
 
 class FakeApp(Protocol):
@@ -46,40 +47,35 @@ class FakeApp(Protocol):
 
     def menu_bar(self) -> Widget: ...
 
-    def key(self, key: str, modifiers: Sequence[str]) -> None: ...
+    def key(self, chord: Chord) -> None: ...
 
     def insert(self, text: str) -> None: ...
 
 
 @dataclass(frozen=True)
 class FakeElement:
-    """A fake of xa11y's element: its fields are a snapshot, and its methods query the app again."""
+    """The `Element` for a widget, which it finds again by its path."""
 
     desktop: "FakePlatform"
     path: str
-    role: str
-    name: str | None
-    value: str | None
-    stable_id: str | None
-    bounds: Rect
-    raw: dict[str, object]
-    actions: list[str]
-    focused: bool
-    checked: str | None
-    active: bool
-    description = selected = expanded = modal = editable = focusable = None
-    enabled = visible = True
 
-    def children(self) -> list["FakeElement"]:
+    def children(self) -> list[Node]:
         return self.desktop.children_at(self.path)
 
-    def parent(self) -> "FakeElement | None":
-        return self.desktop.parent_of(self.path)
+    def child_count(self) -> int | None:
+        return None
 
-    def __getattr__(self, action: str) -> Callable[..., None]:
-        if action.startswith("_"):
-            raise AttributeError(action)
-        return partial(self.desktop.perform, self.path, action)
+    def children_from_end(self) -> Iterator[tuple[int, Node]]:
+        return reversed(list(enumerate(self.children())))
+
+    def has_gone(self) -> bool:
+        return self.read() is None
+
+    def read(self) -> Node | None:
+        return self.desktop.node_at(self.path)
+
+    def perform(self, action: Action, *arguments: Any) -> bool:
+        return self.desktop.perform(self.path, action, *arguments)
 
 
 class FakePlatform:
@@ -88,7 +84,7 @@ class FakePlatform:
     `counts` and the two `may_` switches, which withhold a permission, are here for tests.
     """
 
-    command_key = "Meta"
+    can_set_text = False
 
     def __init__(self, app: FakeApp, clock: Clock, scale: int = 2) -> None:
         self.app = app
@@ -111,65 +107,61 @@ class FakePlatform:
 
     # The tree
 
-    def application(self, pid: int) -> FakeElement | None:
-        return self._element("app", Widget("application", Rect(0, 0, 0, 0)))
-
-    def menu_bar(self, pid: int) -> FakeElement | None:
-        return self._element("menu", self.app.menu_bar()) if self.app.is_in_front else None
-
-    def children_at(self, path: str) -> list[FakeElement]:
+    def window_root(self, window: Window) -> Node | None:
         with self._request("children"):
-            if path == "app":
-                found = [(str(number), root) for number, root in self.app.windows().items()]
-            else:
-                found = [(child.path_under(path), child) for child in self._widget(path).children]
-            self.counts["nodes"] += len(found)
-            return [self._element(*each) for each in found]
+            root = self.app.windows().get(window.id)
+            return self._node(str(window.id), root) if root else None
 
-    def parent_of(self, path: str) -> FakeElement | None:
-        """The element's parent. As in xa11y, it is None if the element has gone."""
-        with self._request("parent"):
-            for at, widget in self._widgets_towards(path):
-                if any(child.path_under(at) == path for child in widget.children):
-                    return self._element(at, widget)
-            return None
+    def open_menus(self, pid: int) -> list[Node]:
+        return []
 
-    def perform(self, path: str, action: str, *arguments: Any) -> None:
+    def menu_bar(self, pid: int) -> Node | None:
+        return self._node("menu", self.app.menu_bar()) if self.app.is_in_front else None
+
+    def children_at(self, path: str) -> list[Node]:
+        with self._request("children"):
+            widget = self._widget(path)
+            children = widget.children if widget else []
+            self.counts["nodes"] += len(children)
+            return [self._node(child.path_under(path), child) for child in children]
+
+    def node_at(self, path: str) -> Node | None:
+        with self._request("read"):
+            widget = self._widget(path)
+            return self._node(path, widget) if widget else None
+
+    def perform(self, path: str, action: Action, *arguments: Any) -> bool:
         with self._request(action):
             if action == "activate":
-                return self.app.bring_forward(int(path))
+                self.app.bring_forward(int(path))
+                return True
             widget = self._widget(path)
-            if action not in widget.actions:
-                raise xa11y.ActionNotSupportedError(action)
-            return widget.actions[action](*arguments)
+            if widget is None or action not in widget.actions:
+                return False
+            widget.actions[action](*arguments)
+            return True
 
-    def _widget(self, path: str) -> Widget:
-        for at, widget in self._widgets_towards(path):
-            if at == path:
-                return widget
-        raise xa11y.PlatformError(_AX_INVALID_ELEMENT)
-
-    def _widgets_towards(self, path: str) -> Iterator[tuple[str, Widget]]:
+    def _widget(self, path: str) -> Widget | None:
         top = path.partition("/")[0]
         root = self.app.menu_bar() if top == "menu" else self.app.windows().get(int(top))
-        if root:
-            yield from root.walk_towards(path, top)
+        widgets = root.walk_towards(path, top) if root else ()
+        return next((widget for at, widget in widgets if at == path), None)
 
-    def _element(self, path: str, widget: Widget) -> FakeElement:
-        raw = {"ax_subrole": widget.subrole, "AXTitle": widget.title or None, "AXValue": widget.value}
-        return FakeElement(
-            self,
-            path,
+    def _node(self, path: str, widget: Widget) -> Node:
+        value = widget.value or ""
+        states = {"focused": widget.focused, "checked": widget.checked}
+        return Node(
             widget.role,
-            name=widget.title or (widget.value if widget.role == "static_text" else None),
-            value=widget.value,
-            stable_id=widget.identifier or None,
-            bounds=widget.frame,
-            raw={name: value for name, value in raw.items() if value is not None},
-            actions=list(widget.actions),
-            focused=widget.focused,
-            checked={True: "on", False: "off", None: None}[widget.checked],
-            active=path == str(self.app.key_window()),
+            name=as_name(widget.title or (value if widget.role == "static_text" else "")),
+            value=value,
+            frame=widget.frame,
+            states=tuple(state for state, is_set in states.items() if is_set),
+            handle=FakeElement(self, path),
+            scrolls=widget.role == "list",
+            identifier=widget.identifier,
+            exact_title=widget.title,
+            exact_value=value,
+            is_main=path == str(self.app.key_window()),
         )
 
     # The window server
@@ -179,8 +171,21 @@ class FakePlatform:
             windows = []
             for number, root in self.app.windows().items():
                 title = root.title if self.may_record_screen else ""
-                windows.append(Window(number, _PID, self.app.name, title, root.frame))
+                aliases = (self.app.bundle_id,)
+                windows.append(Window(number, _PID, self.app.name, title, root.frame, app_aliases=aliases))
             return windows
+
+    def bars(self) -> list[Window]:
+        return []
+
+    def bar(self, bar_id: int) -> Window | None:
+        return None
+
+    def front_window(self, windows: Sequence[Window]) -> Window:
+        return windows[0]
+
+    def takes_clicks_without_keyboard(self, window: Window) -> bool:
+        return False
 
     def has_keyboard(self, window: Window) -> bool:
         with self._request("has_keyboard"):
@@ -210,8 +215,8 @@ class FakePlatform:
     def shows(self, point: Point) -> bool:
         return True
 
-    def overlay_at(self, point: Point) -> int | None:
-        return None
+    def owns_point(self, window: Window, point: Point) -> bool:
+        return not any(rect.contains(point) for rect in self.covering(window))
 
     def capture(self, window: Window, call: CallContext) -> tuple[Image, list[Rect]]:
         if not self.may_record_screen:
@@ -223,16 +228,17 @@ class FakePlatform:
             return root.render(self.scale), []
 
     def read_words(self, image: Image) -> list[list[OcrWord]]:
+        if sys.platform == "darwin":
+            from macwright.gui.driver.mac import ocr
+
+            return ocr.read_words(image)
         return rapid_ocr.read_words(image)
 
     def accessibility_refusal(self) -> ToolError | None:
         return None if self.may_use_accessibility else accessibility_denied()
 
-    def child_count(self, identity: str) -> int | None:
-        return None
-
-    def wake(self, pid: int) -> bool:
-        return False
+    def wake(self, pid: int) -> float:
+        return 0
 
     # Processes
 
@@ -256,6 +262,9 @@ class FakePlatform:
 
     # The clipboard
 
+    def clipboard_version(self) -> Hashable:
+        return self.clipboard
+
     def clipboard_is_secret(self) -> bool:
         return False
 
@@ -274,16 +283,19 @@ class FakePlatform:
     def devices(self) -> "FakePlatform":
         return self
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
-        return character.lower(), character.isupper()
+    def check_chord(self, chord: Chord) -> None:
+        """Its keyboard has every key."""
 
-    def chord(self, key: str, modifiers: Sequence[str]) -> None:
-        if (key, list(modifiers)) == ("v", ["Meta"]):
+    def can_type(self, text: str) -> bool:
+        return True
+
+    def chord(self, chord: Chord) -> None:
+        if chord in (Chord("v", ("cmd",)), Chord("v", ("meta",))):
             self.type_text(self.clipboard)
             return
         with self._request("key"):
             if self.app.is_in_front:
-                self.app.key(key, modifiers)
+                self.app.key(chord)
 
     def type_text(self, text: str) -> None:
         with self._request("insert"):
@@ -293,10 +305,10 @@ class FakePlatform:
     def move(self, point: Point, *, dragging: bool = False) -> None:
         self.counts["move"] += 1
 
-    def press(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
+    def press(self, point: Point, button: Button, number: int, modifiers: Sequence[Modifier]) -> None:
         self._pressed_at = self._clock.now()
 
-    def release(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
+    def release(self, point: Point, button: Button, number: int, modifiers: Sequence[Modifier]) -> None:
         with self._request("click"):
             if button != "left":
                 return

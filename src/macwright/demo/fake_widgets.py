@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from macwright.gui.driver.accessibility import Action
 from macwright.gui.geometry import Point, Rect
 
 Colour = tuple[int, int, int]
@@ -44,14 +45,13 @@ class Widget:
     paint: list[Box | Text] = field(default_factory=list)
     overlay: list[Box | Text] = field(default_factory=list)
     """Shapes that are drawn over its children."""
-    subrole: str | None = None
     focused: bool = False
     checked: bool | None = None
     on_click: Callable[[], None] | None = None
     on_long_press: Callable[[], None] | None = None
     on_swipe: Callable[[int], None] | None = None
-    actions: dict[str, Callable[..., None]] = field(default_factory=dict)
-    """Its accessibility actions, by the name of xa11y's method."""
+    actions: dict[Action, Callable[..., None]] = field(default_factory=dict)
+    """Its accessibility actions."""
 
     def walk(self, path: str = "") -> Iterator[tuple[str, "Widget"]]:
         """This widget and all below it, each with its path."""

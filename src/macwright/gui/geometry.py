@@ -59,6 +59,10 @@ class Rect(NamedTuple):
             max(self.y + self.height, other.y + other.height),
         )
 
+    def overlap(self, other: "Rect") -> float:
+        """How alike the two are: from 0 if they are apart, to 1 if they are the same."""
+        return self.intersection(other).area / max(1, self.union(other).area)
+
     def padded(self, margin: float) -> "Rect":
         return Rect(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 

@@ -21,7 +21,7 @@ class AppWindow(TypedDict):
     frame: list[int]
     """Its [x, y, width, height] in screen points."""
     hidden: NotRequired[bool]
-    """It is not on screen."""
+    """It is not on screen: it may be minimised, or on another desktop."""
 
 
 class DesktopWindow(AppWindow):
@@ -45,8 +45,10 @@ class DesktopChanges(TypedDict):
     """Windows that appeared."""
     closed: NotRequired[list[DesktopWindow]]
     """Windows that closed."""
+    hidden: NotRequired[list[DesktopWindow]]
+    """Windows that left the screen without closing, as by being minimised."""
     clipboard_changed: NotRequired[bool]
-    """The clipboard's text changed."""
+    """The clipboard's content changed."""
     app_ended: NotRequired[bool]
     """The app is no longer running."""
     title: NotRequired[str]

@@ -13,7 +13,7 @@ from macwright.gui.observe.outline_format import OCR_REF_PREFIX
 from macwright.gui.observe.tree_walk import descendants
 
 _LABEL_REACH_POINTS = 40
-_ALWAYS_ON_TOP_ROLES = ("menu", "menu_item", "combo_box", "dialog")
+_ALWAYS_ON_TOP_ROLES = ("menu", "menu_item", "combo_box", "dialog", "popover")
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,8 @@ def require_enabled(target: Target) -> Node | None:
 def find_obstruction(observation: WindowObservation, ref: str, point: Point) -> OutlineItem | None:
     """Another element that may take a click aimed at `ref`.
 
-    The tree does not say what is on top. An open menu is taken to be, and so is any control at a point that
-    lies outside one of the target's ancestors.
+    The tree does not say what is on top. An open menu, sheet or popover is taken to be, and so is any
+    control at a point that lies outside one of the target's ancestors.
     """
     node = next(item.node for item in observation.items if item.ref == ref)
     path_from_root = [each for each in descendants(observation.root) if node in descendants(each)]
@@ -95,7 +95,8 @@ def find_obstruction(observation: WindowObservation, ref: str, point: Point) -> 
     related = {*path_from_root, *descendants(node)}
     for item in observation.items:
         is_there = Target(observation, item).frame.contains(point)
-        if is_there and item.node.role in roles and item.node not in related:
+        is_on_top = item.node.role in roles or item.node.has_own_window
+        if is_there and is_on_top and item.node not in related:
             return item
     return None
 
@@ -141,10 +142,14 @@ def _find_by_point(desktop: Desktop, query: TargetQuery, point: Point, call: Cal
     else:
         windows = [window for window in desktop.platform.windows() if window.on_screen]
         searched = "every window"
-    for window in windows:
-        if window.frame.contains(point):
-            observation = desktop.observer.observe(desktop.require_unmasked(window), call, ocr=query.ocr)
-            return Target(observation, given_point=point)
+    windows = [window for window in windows if window.frame.contains(point)]
+    # A transparent overlay may be in front, and would not get the click.
+    owner = next((each for each in windows if desktop.platform.owns_point(each, point)), None)
+    if owner is None and not (query.app or query.window):
+        owner = next((bar for bar in desktop.platform.bars() if bar.frame.contains(point)), None)
+    if window := owner or next(iter(windows), None):
+        observation = desktop.observer.observe(desktop.require_unmasked(window), call, ocr=query.ocr)
+        return Target(observation, given_point=point)
     cause = f"{list(point)} is outside {searched}. Nothing was done."
     raise ToolError("not_found", cause, "The window may have moved. Observe it again.")
 

@@ -32,7 +32,7 @@ def client(world, home):
 def test_an_empty_list_is_not_taken_for_one_that_has_gone(world, client):
     observed = client.call("desktop_observe", ocr=False)
     assert ("Ann" in observed["outline"], "left_out" in observed) == (True, False)
-    assert world.desktop.counts["parent"]
+    assert world.desktop.counts["read"]
 
 
 @pytest.mark.parametrize("options", [{}, {"positions": True, "picture": True}, {"text": "Ann"}])
@@ -67,7 +67,7 @@ def test_a_modifier_is_released_when_its_click_fails(world, client, monkeypatch)
     monkeypatch.setattr(world.desktop, "release", lambda *arguments: released.append(arguments[-1]))
     x, y, _, _ = client.call("desktop_observe", ocr=False)["window"]["frame"]
     client.error("desktop_click", point=[x + 9, y + 9], modifiers=["shift"])
-    assert released == [["Shift"]]
+    assert released == [["shift"]]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_quitting_by_a_key_reports_that_the_app_ended(world, client):
 def test_a_password_that_moves_before_the_capture_is_masked_where_it_went(
     world, client, monkeypatch, name_afterwards
 ):
-    field = Widget("text_field", Rect(10, 10, 80, 20), "Password", subrole="AXSecureTextField")
+    field = Widget("password", Rect(10, 10, 80, 20), "Password")
     window = Widget("window", Rect(0, 0, 200, 200), "Log in", children=[field])
     monkeypatch.setattr(world.app, "windows", lambda: {1: window})
 

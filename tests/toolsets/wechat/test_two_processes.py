@@ -16,7 +16,6 @@ from tests.toolsets.wechat.world import World, chat, serve
 class Remote:
     """The desktop and its clock, at the other end of a pipe."""
 
-    command_key = "Meta"
     here = None
 
     def __init__(self, pipe: Connection):

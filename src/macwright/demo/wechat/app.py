@@ -1,6 +1,5 @@
 """The fake WeChat as an app: its windows, their order, and the keyboard."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +11,7 @@ from macwright.demo.wechat.main_window import MainWindowLists, header
 from macwright.demo.wechat.side_windows import Contacts, Moments
 from macwright.demo.wechat.state import MainWindowState
 from macwright.gui.geometry import Rect
+from macwright.gui.keys import Chord
 
 
 class FakeWeChat:
@@ -62,8 +62,8 @@ class FakeWeChat:
         menu = Widget("menu_item", frame, words["window"], children=[Widget("menu", frame, children=[item])])
         return Widget("menu_bar", frame, children=[menu])
 
-    def key(self, key: str, modifiers: Sequence[str]) -> None:
-        self.controls.key(key, modifiers)
+    def key(self, chord: Chord) -> None:
+        self.controls.key(chord)
 
     def insert(self, text: str) -> None:
         self.controls.insert(text)
@@ -115,5 +115,5 @@ class FakeWeChat:
     def _without_tree(self, root: Widget) -> Widget:
         """A window with the same pixels, and only the title bar's buttons in its tree."""
         paint = [shape for _, widget in root.walk() for shape in widget.paint]
-        buttons = [child for child in root.children if child.subrole]
+        buttons = [child for child in root.children if child.role == "title_bar_button"]
         return replace(root, children=buttons, paint=[Box(root.frame, self.state.theme.background), *paint])

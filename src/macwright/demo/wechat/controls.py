@@ -1,19 +1,17 @@
 """The fake WeChat's windows, buttons and fields, which misbehave as WeChat's are reported to."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from macwright.demo.fake_widgets import Box, Text, Widget
 from macwright.demo.wechat.state import MainWindowState
+from macwright.gui.driver.accessibility import Action
 from macwright.gui.geometry import Rect
+from macwright.gui.keys import Chord
 
-_TITLE_BAR_BUTTONS = {
-    "AXCloseButton": (255, 95, 87),
-    "AXMinimizeButton": (254, 188, 46),
-    "AXZoomButton": (40, 200, 64),
-}
+_TITLE_BAR_COLOURS = ((255, 95, 87), (254, 188, 46), (40, 200, 64))
 
 
 class _Field(NamedTuple):
@@ -56,13 +54,15 @@ class Controls:
         self._focused[self.key_window] = name
         self._is_all_selected = False
 
-    def key(self, key: str, modifiers: Sequence[str]) -> None:
+    def key(self, chord: Chord) -> None:
+        key = chord.key
+        has_command = "cmd" in chord.modifiers or "meta" in chord.modifiers
         field = self._focused_field()
-        if field and key == "Enter":
-            field.on_return("Meta" in modifiers)
-        elif field and key == "Backspace":
+        if field and key == "enter":
+            field.on_return(has_command)
+        elif field and key == "backspace":
             field.set_text("" if self._is_all_selected else field.text[:-1])
-        self._is_all_selected = key == "a" and "Meta" in modifiers
+        self._is_all_selected = key == "a" and has_command
 
     def insert(self, text: str) -> None:
         if field := self._focused_field():
@@ -73,11 +73,11 @@ class Controls:
         self, frame: Rect, title: str, children: list[Widget], on_close: Callable[[], None] | None = None
     ) -> Widget:
         buttons = []
-        for index, (subrole, colour) in enumerate(_TITLE_BAR_BUTTONS.items()):
+        for index, colour in enumerate(_TITLE_BAR_COLOURS):
             rect = Rect(frame.x + 6 + 17 * index, frame.y + 6, 12, 12)
-            buttons.append(Widget("button", rect, subrole=subrole, paint=[Box(rect, colour, 6)]))
+            buttons.append(Widget("title_bar_button", rect, paint=[Box(rect, colour, 6)]))
         paint: list[Box | Text] = [Box(frame, self.state.theme.background)]
-        actions = {"close": on_close} if on_close else {}
+        actions: dict[Action, Callable[..., None]] = {"close": on_close} if on_close else {}
         return Widget("window", frame, title, children=[*buttons, *children], paint=paint, actions=actions)
 
     def label(self, frame: Rect, text: str) -> Widget:

@@ -5,19 +5,18 @@ lies under the pointer, so it is sent only once the target is known to be the on
 """
 
 from dataclasses import replace
-
-import xa11y
+from functools import partial
 
 from macwright.core.clock import Clock
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
 from macwright.core.pictures import encode_picture, save_picture
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.accessibility import Node, start_query
-from macwright.gui.driver.platform import Platform, Window
+from macwright.gui.driver.accessibility import Action, Node, start_query
+from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Point
 from macwright.gui.observe.observer import WindowObservation
-from macwright.gui.observe.tree_walk import TOO_SLOW
+from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
 from macwright.gui.targets import Target, find_obstruction
 from macwright.gui.verify.capture import wait_until_stable
 
@@ -25,31 +24,18 @@ _ANSWER_SECONDS = 1.0
 _RAISE_SECONDS = 2.0
 _HOVER_QUIET_SECONDS = 0.1
 _HOVER_TIMEOUT_SECONDS = 1
-_AX_UNSUPPORTED_CODES = ("-25205", "-25206", "-25208")
-"""macOS's errors for an attribute, an action and a function that an element does not support."""
 
 until = Clock().until
 
 
-def try_accessibility_action(node: Node, action: str, *arguments: object) -> bool:
+def try_accessibility_action(node: Node, action: Action, *arguments: object) -> bool:
     """Ask an element to act. False only if it surely did nothing, so that another way is safe to try."""
     if node.handle is None:
         return False
     try:
-        start_query(lambda: getattr(node.handle, action)(*arguments)).result(_ANSWER_SECONDS)
-    except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError):
-        return False
-    except xa11y.PlatformError as error:
-        return not any(code in str(error) for code in _AX_UNSUPPORTED_CODES)
-    except (TimeoutError, xa11y.XA11yError):
-        pass  # An action that opens a dialog may not answer until that closes.
-    return True
-
-
-def owns_point(platform: Platform, window: Window, point: Point) -> bool:
-    """Whether a click at the point would reach this window, and not something over it."""
-    is_covered = any(rect.contains(point) for rect in platform.covering(window))
-    return not is_covered and platform.overlay_at(point) in (None, window.pid)
+        return start_query(partial(node.handle.perform, action, *arguments)).result(_ANSWER_SECONDS)
+    except TimeoutError:
+        return True  # An action that opens a dialog may not answer until that closes.
 
 
 def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: Point) -> bool:
@@ -57,7 +43,10 @@ def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: 
     platform = desktop.platform
 
     def is_ready() -> bool:
-        return platform.has_keyboard(window) and all(owns_point(platform, window, point) for point in points)
+        can_take_input = platform.has_keyboard(window) or (
+            bool(points) and platform.takes_clicks_without_keyboard(window)
+        )
+        return can_take_input and all(platform.owns_point(window, point) for point in points)
 
     if refusal := platform.accessibility_refusal():
         raise refusal
@@ -85,13 +74,14 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     if not all(map(desktop.platform.shows, points)):
         cause = "That is off the screen. No input was sent."
         raise ToolError("not_found", cause, "Move or resize the window.")
-    was_raised = bring_forward(desktop, window, call, *points)
+    receiver = _window_at(desktop, target.observation, points[0]) if points else window
+    was_raised = bring_forward(desktop, receiver, call, *points)
     if points:
         desktop.input.move(points[0])
     if was_raised or points:  # Let hover and focus effects end, so that they do not count as a change.
         wait_until_stable(desktop, window.id, call, _HOVER_QUIET_SECONDS, _HOVER_TIMEOUT_SECONDS)
     now = desktop.current(window.id)
-    if now is None or now.frame != window.frame or bring_forward(desktop, window, call, *points):
+    if now is None or now.frame != window.frame or bring_forward(desktop, receiver, call, *points):
         cause = "The window moved or lost the front just now. No input was sent."
         raise ToolError("stale_ref", cause, "Try again.")
     if points and desktop.settings.desktop_debug:
@@ -104,6 +94,17 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     if pointed_at:
         _require_under_pointer(observation, pointed_at.ref, points[0])
     return replace(target, observation=observation)
+
+
+def _window_at(desktop: Desktop, observation: WindowObservation, point: Point) -> Window:
+    """The observed window, or its sheet or popover if one is at the point."""
+    window = observation.window
+    nested = [node for node in descendants(observation.root) if node.has_own_window and node.contains(point)]
+    frame = nested[-1].frame if nested else None
+    if frame is None:
+        return window
+    own = (each for each in desktop.platform.windows() if each.pid == window.pid and each.on_screen)
+    return max([window, *own], key=lambda each: each.frame.overlap(frame))
 
 
 def _require_under_pointer(observation: WindowObservation, ref: str, point: Point) -> None:

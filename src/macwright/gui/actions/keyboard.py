@@ -48,7 +48,7 @@ def type_text(
         remedy = "Name a field. Or click where the text should go, then type without a target."
         raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", remedy)
     field = TextField(target, text, replace)
-    if node and _may_set_value(node, field):
+    if node and desktop.platform.can_set_text and _may_set_value(node, field):
         verifier = ActionVerifier(desktop, target, call)
         with call.side_effect() as attempt:
             if try_accessibility_action(node, "set_value", text):
@@ -73,7 +73,7 @@ def press_keys(
                     desktop, window.id, call, _NEXT_KEY_QUIET_SECONDS, _NEXT_KEY_TIMEOUT_SECONDS
                 )
                 _require_app_in_front(desktop, window, pressed)
-            desktop.input.press(*chord)
+            desktop.input.press(chord)
     return verifier.report("keyboard")
 
 
@@ -119,7 +119,7 @@ def _type_by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> 
         _click_into(desktop, field, call)
     window = ready.observation.window
     text = field.text
-    must_paste = not _SAFE_TO_TYPE.fullmatch(text)
+    must_paste = not (_SAFE_TO_TYPE.fullmatch(text) and desktop.input.can_type(text))
     with on_clipboard(desktop.platform, text, call) if must_paste else nullcontext():
         verifier = ActionVerifier(desktop, ready, call)
         bring_forward(desktop, window, call)
@@ -167,13 +167,13 @@ def _click_into(desktop: Desktop, field: TextField, call: CallContext) -> None:
         raise busy_error(cause, "Give a `point` inside the field.", retryable=False)
     node = field.node_in(field.target.observation)
     if node and node.value and not field.replace:
-        end = len(node.value)
-        try_accessibility_action(node, "select_text", end, end)
+        try_accessibility_action(node, "move_caret_to_end")
 
 
 def _require_app_in_front(desktop: Desktop, window: Window, keys_pressed: int) -> None:
-    platform = desktop.platform
-    front = next((each for each in platform.windows() if platform.has_keyboard(each)), None)
+    if window.is_bar and desktop.platform.has_keyboard(window):
+        return  # One of its menus is open.
+    front = desktop.window_with_keyboard()
     if front is None or front.pid != window.pid or desktop.is_masked(front):
         cause = f"Another app came to the front after {keys_pressed} of the keys."
         remedy = "Observe the window, then press only the keys that are still needed."
@@ -181,4 +181,4 @@ def _require_app_in_front(desktop: Desktop, window: Window, keys_pressed: int) -
 
 
 def _press(desktop: Desktop, written: str) -> None:
-    desktop.input.press(*desktop.input.chord(written))
+    desktop.input.press(desktop.input.chord(written))

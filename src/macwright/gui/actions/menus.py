@@ -1,7 +1,8 @@
 """Choosing a menu item by its path."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError, busy_error
@@ -13,12 +14,14 @@ from macwright.gui.actions.actionability import (
     until,
 )
 from macwright.gui.desktop import Desktop
-from macwright.gui.driver.accessibility import Node, children_of, node_of, start_query
+from macwright.gui.driver.accessibility import Node, children_of, start_query
+from macwright.gui.keys import Chord
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target
 from macwright.gui.verify.verifier import ActionVerifier
 
+T = TypeVar("T")
 _READ_SECONDS = 5
 _OPEN_SECONDS = 2
 
@@ -30,12 +33,15 @@ def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallCont
         if node.role == "menu_bar":
             _find_item(node, path)  # So that a wrong path fails before any menu is opened.
             return _click_through(desktop, target, node, path, call)
-    bring_forward(desktop, window, call)
-    menu_bar = desktop.platform.menu_bar(window.pid)
+    if window.is_bar:
+        menu_bar: Node | None = target.observation.root
+    else:
+        bring_forward(desktop, window, call)
+        menu_bar = _query(partial(desktop.platform.menu_bar, window.pid))
     if menu_bar is None:
         cause = f"{window.app} shows no menu bar."
         raise ToolError("not_found", cause, "Use its keyboard shortcut, or click.")
-    item = _find_item(node_of(menu_bar), path)
+    item = _find_item(menu_bar, path)
     verifier = ActionVerifier(desktop, target, call)
     with call.side_effect() as attempt:
         if not try_accessibility_action(item, "press"):
@@ -74,7 +80,7 @@ def _click_through(
     node = menu_bar
     for title in path:
         if not until(partial(_visible_entries, node, title), _OPEN_SECONDS, call):
-            desktop.input.press("Escape", [])
+            desktop.input.press(Chord("escape"))
             raise ToolError("not_found", f"{title!r} did not come into view.", "Observe the window.")
         if not desktop.platform.has_keyboard(window):
             cause = "Another window came to the front while the menu was open."
@@ -88,12 +94,8 @@ def _click_through(
 
 def _entries(node: Node) -> list[Node]:
     """The named items directly under a menu bar, a menu or an item that has a submenu."""
-    try:
-        children = start_query(lambda: children_of(node)).result(_READ_SECONDS)
-    except TimeoutError:
-        raise ToolError("timeout", "The app's menus did not answer.", "Wait for it to recover.") from None
     entries = []
-    for child in children:
+    for child in _query(partial(children_of, node)):
         if child.role == "menu":  # A Mac puts a nameless menu between an item and its entries.
             entries += _entries(child)
         elif child.name:
@@ -101,18 +103,32 @@ def _entries(node: Node) -> list[Node]:
     return entries
 
 
+def _query(query: Callable[[], T]) -> T:
+    try:
+        return start_query(query).result(_READ_SECONDS)
+    except TimeoutError:
+        raise ToolError("timeout", "The app's menus did not answer.", "Wait for it to recover.") from None
+
+
 def _visible_entries(node: Node, title: str) -> list[Node]:
     return [entry for entry in _with_title(_entries(node), title) if entry.visible]
 
 
 def _with_title(entries: list[Node], title: str) -> list[Node]:
-    wanted = _without_case_or_ellipsis(title)
-    return [entry for entry in entries if _without_case_or_ellipsis(entry.name) == wanted]
+    """The entries that match best. A Mac has "Empty Trash…", and also a hidden "Empty Trash"."""
+    for normalise in (_without_case, _without_case_or_ellipsis):
+        if found := [entry for entry in entries if normalise(entry.name) == normalise(title)]:
+            return [entry for entry in found if "disabled" not in entry.states] or found
+    return []
 
 
 def _candidates(entries: list[Node]) -> list[dict[str, object]]:
     return [omit_empty({"name": entry.name, "disabled": "disabled" in entry.states}) for entry in entries]
 
 
+def _without_case(title: str) -> str:
+    return title.strip().casefold().replace("...", "…")
+
+
 def _without_case_or_ellipsis(title: str) -> str:
-    return title.strip().casefold().rstrip(".…")
+    return _without_case(title).rstrip(".…")

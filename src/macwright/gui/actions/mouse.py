@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from macwright.core.context import CallContext
 from macwright.core.errors import busy_error
-from macwright.gui.actions.actionability import owns_point, ready_for_input, try_accessibility_action
+from macwright.gui.actions.actionability import ready_for_input, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
+from macwright.gui.keys import parse_modifier
 from macwright.gui.observe.outline import EDITABLE_ROLES
 from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target, require_enabled
@@ -27,13 +28,13 @@ def click(
     may_press: bool,
 ) -> DesktopActionResult:
     """Click the target. With `may_press`, a plain click on a button is tried as an accessibility action."""
-    held = desktop.input.modifiers(modifiers)
+    held = [parse_modifier(name) for name in modifiers]
     node = require_enabled(target)
     is_plain_click = button == "left" and count == 1 and not held
     if may_press and is_plain_click and node and node.role in _PRESSABLE_ROLES:
         verifier = ActionVerifier(desktop, target, call)
         with call.side_effect() as attempt:
-            if try_accessibility_action(node, "press") or try_accessibility_action(node, "toggle"):
+            if try_accessibility_action(node, "press"):
                 return verifier.report("accessibility")
             attempt.did_nothing()
     point = target.point
@@ -64,7 +65,7 @@ def drag(desktop: Desktop, source: Target, destination: Target, call: CallContex
     is_same_window = drop_window.id == source.observation.window.id
     points = (start, end) if is_same_window else (start,)
     source = ready_for_input(desktop, source, call, *points)
-    if not owns_point(desktop.platform, drop_window, end):
+    if not desktop.platform.owns_point(drop_window, end):
         cause = "Another window covers the place to drop on. No input was sent."
         raise busy_error(cause, "Move the windows apart with desktop_window.", retryable=False)
     verifier = ActionVerifier(desktop, Target(source.observation, given_point=end), call)

@@ -21,19 +21,21 @@ _CLOSE_SECONDS = 3
 def launch(desktop: Desktop, app: str, call: CallContext) -> WindowActionResult:
     """Open an app, given its name or bundle id, and wait for a window of it to appear or come forward."""
     platform = desktop.platform
-    old_ids = {window.id for window in platform.windows()}
+    old_ids = {window.id for window in platform.windows() if window.on_screen}
     if desktop.is_masked_app(app):
         raise masked_app_error(app)
     name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
+
+    def is_named(owner: str, is_new: bool) -> bool:
+        # Its process may have a shorter name: Visual Studio Code's is Code.
+        return owner.casefold() in (name, *name.split()) or (is_new and name in owner.casefold())
 
     def find_window() -> Window | None:
         pid = platform.pid_of(app)
         for window in platform.windows():
             is_new = window.id not in old_ids
-            owner = window.app.casefold()
-            # Its process may have a shorter name: Visual Studio Code's is Code.
-            belongs = window.pid == pid or owner in (name, *name.split()) or (is_new and name in owner)
-            if belongs and (is_new or platform.has_keyboard(window)):
+            belongs = window.pid == pid or any(is_named(owner, is_new) for owner in window.app_names)
+            if belongs and window.on_screen and (is_new or platform.has_keyboard(window)):
                 return window
         return None
 
@@ -67,7 +69,7 @@ def place(
     axes = zip(to, corner_or_size(root.frame or window.frame), corner_or_size(window.frame), strict=True)
     wanted = [round(new + outer - inner) for new, outer, inner in axes]
     with call.side_effect() as attempt:
-        if not try_accessibility_action(root, f"{action}_to", *wanted):
+        if not try_accessibility_action(root, "move_to" if action == "move" else "resize_to", *wanted):
             attempt.did_nothing()
             raise ToolError("unsupported", f"That window refuses to {action}.", "Try dragging it.")
     outcome = _outcome(until(has_arrived, _PLACE_SECONDS, call))

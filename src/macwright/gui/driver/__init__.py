@@ -1,1 +1,1 @@
-"""The adapters: xa11y, and the little that it lacks on each system. No other code knows the platform."""
+"""The drivers, and the interface that they share. No other code knows the platform."""

@@ -6,14 +6,8 @@ from contextlib import contextmanager
 
 from macwright.gui.driver.platform import Button, Platform
 from macwright.gui.geometry import Point
-from macwright.gui.keys import NAMED_KEYS, Modifier, parse_chord, parse_modifier
+from macwright.gui.keys import Chord, Modifier, parse_chord
 
-_XA11Y_KEYS = {
-    **{name: name.capitalize() for name in NAMED_KEYS},
-    **{side: f"Arrow{side.capitalize()}" for side in ("up", "down", "left", "right")},
-    "pageup": "PageUp",
-    "pagedown": "PageDown",
-}
 _DRAG_SECONDS = 0.3
 _DRAG_STEPS = 18
 _MAX_MULTI_CLICK_HOLD_SECONDS = 0.08
@@ -24,27 +18,20 @@ class Input:
     """Clicks, drags and key presses, made from a platform's single input events."""
 
     def __init__(self, platform: Platform, hold_seconds: float) -> None:
-        self._platform = platform
         self._hold_seconds = hold_seconds
         self._devices = platform.devices
 
-    def modifiers(self, written: Sequence[str]) -> list[str]:
-        """xa11y's names for modifiers as a user writes them."""
-        return [self._xa11y_modifier(parse_modifier(name)) for name in written]
-
-    def chord(self, written: str) -> tuple[str, list[str]]:
-        """The key and modifiers that `press` needs for a chord such as `cmd+shift+s`, under this layout."""
+    def chord(self, written: str) -> Chord:
+        """Parse a chord such as `cmd+shift+s`, and check that it can be pressed."""
         chord = parse_chord(written)
-        modifiers = [self._xa11y_modifier(modifier) for modifier in chord.modifiers]
-        if chord.key in _XA11Y_KEYS:
-            return _XA11Y_KEYS[chord.key], modifiers
-        key, needs_shift = self._platform.key_for(chord.key, modifiers)
-        if needs_shift:
-            modifiers = [*modifiers, "Shift"]
-        return key, list(dict.fromkeys(modifiers))
+        self._devices.check_chord(chord)
+        return chord
 
-    def press(self, key: str, modifiers: Sequence[str]) -> None:
-        self._devices.chord(key, modifiers)
+    def press(self, chord: Chord) -> None:
+        self._devices.chord(chord)
+
+    def can_type(self, text: str) -> bool:
+        return self._devices.can_type(text)
 
     def type_plain(self, text: str) -> None:
         self._devices.type_text(text)
@@ -53,7 +40,7 @@ class Input:
         self._devices.move(point)
 
     def click(
-        self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[str] = ()
+        self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[Modifier] = ()
     ) -> None:
         hold_seconds = self._hold_seconds
         if count > 1:
@@ -85,7 +72,7 @@ class Input:
         point: Point,
         button: Button = "left",
         number: int = 1,
-        modifiers: Sequence[str] = (),
+        modifiers: Sequence[Modifier] = (),
         released_at: Point | None = None,
     ) -> Iterator[None]:
         """Keep a mouse button and modifiers down for the length of the block."""
@@ -94,6 +81,3 @@ class Input:
             yield
         finally:
             self._devices.release(released_at or point, button, number, modifiers)
-
-    def _xa11y_modifier(self, modifier: Modifier) -> str:
-        return self._platform.command_key if modifier == "cmd" else modifier.capitalize()

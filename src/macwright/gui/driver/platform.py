@@ -1,17 +1,17 @@
 """The interface that a driver implements for one operating system."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Callable, Hashable, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from PIL.Image import Image
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Point, Rect
+from macwright.gui.keys import Chord, Modifier
 
 Button = Literal["left", "right", "middle"]
-NativeElement = Any
-"""An `xa11y.Element`, or a fake of one."""
 
 
 class Window(NamedTuple):
@@ -25,6 +25,21 @@ class Window(NamedTuple):
     on_screen: bool = True
     floats: bool = False
     """It stays above ordinary windows."""
+    app_aliases: tuple[str, ...] = ()
+    """Names of its app that are the same in every language, such as its bundle id."""
+
+    @property
+    def app_names(self) -> tuple[str, ...]:
+        return (self.app, *self.app_aliases)
+
+    @property
+    def is_bar(self) -> bool:
+        return is_bar_id(self.id)
+
+
+def is_bar_id(window_id: int) -> bool:
+    """Whether it is the id of one of `Platform.bars`. No real window has a negative id."""
+    return window_id < 0
 
 
 class OcrWord(NamedTuple):
@@ -36,18 +51,24 @@ class OcrWord(NamedTuple):
 
 
 class Devices(Protocol):
-    """The keyboard and the mouse. Keys and modifiers have xa11y's names."""
+    """The keyboard and the mouse."""
 
-    def chord(self, key: str, modifiers: Sequence[str]) -> None: ...
+    def check_chord(self, chord: Chord) -> None:
+        """Raise an error if the chord cannot be pressed under the present keyboard layout."""
+
+    def chord(self, chord: Chord) -> None: ...
+
+    def can_type(self, text: str) -> bool:
+        """Whether this ASCII text would arrive unchanged if it were typed key by key."""
 
     def type_text(self, text: str) -> None: ...
 
     def move(self, point: Point, *, dragging: bool = False) -> None: ...
 
-    def press(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None:
+    def press(self, point: Point, button: Button, number: int, modifiers: Sequence[Modifier]) -> None:
         """Put a mouse button down. `number` is 2 for the second click of a double click."""
 
-    def release(self, point: Point, button: Button, number: int, modifiers: Sequence[str]) -> None: ...
+    def release(self, point: Point, button: Button, number: int, modifiers: Sequence[Modifier]) -> None: ...
 
     def scroll(self, point: Point, across: int, down: int) -> None:
         """Turn the mouse wheel by that many steps."""
@@ -59,21 +80,41 @@ class Devices(Protocol):
 class Platform(Protocol):
     """Everything that the GUI tools need from an operating system."""
 
-    command_key: str
-    """The modifier that pastes."""
+    can_set_text: bool
+    """Whether an app takes a value that is set on one of its native fields as if it had been typed."""
 
     @property
     def devices(self) -> Devices: ...
 
-    def application(self, pid: int) -> NativeElement | None: ...
+    # Trees. These are queries to an app, as the methods of `Element` are.
 
-    def menu_bar(self, pid: int) -> NativeElement | None:
-        """An app's menu bar, if that belongs to the screen, as on a Mac. Only the front app has one."""
+    def window_root(self, window: Window) -> Node | None:
+        """The app's own element for a window, without children."""
+
+    def open_menus(self, pid: int) -> list[Node]:
+        """An app's open menus. They may be in the tree of none of its windows."""
+
+    def menu_bar(self, pid: int) -> Node | None:
+        """An app's menu bar, if that belongs to the screen, as on a Mac."""
+
+    # Windows
 
     def windows(self) -> list[Window]:
         """The open windows, front to back."""
 
+    def bars(self) -> list[Window]:
+        """The Dock, and each app's menu bar items, as if they were windows. Finding them may be slow."""
+
+    def bar(self, bar_id: int) -> Window | None:
+        """One of `bars`, as it is now."""
+
+    def front_window(self, windows: Sequence[Window]) -> Window:
+        """Of some windows in order from the front, the one in which the user is working, or last was."""
+
     def has_keyboard(self, window: Window) -> bool: ...
+
+    def takes_clicks_without_keyboard(self, window: Window) -> bool:
+        """Whether it can be clicked as it is, like the Dock or a popup. These may never get the keyboard."""
 
     def focused_text(self) -> str | None:
         """The value of the element that would get the next key, or None if the system does not say."""
@@ -82,13 +123,13 @@ class Platform(Protocol):
         """Bring a window, or at least its app, to the front without using the app's accessibility tree."""
 
     def covering(self, window: Window) -> list[Rect]:
-        """The frames of whatever lies over a window and would take a click, apart from its own menus."""
+        """The frames of the windows that lie over a window. Some may be transparent."""
 
     def shows(self, point: Point) -> bool:
         """Whether the point is on any display."""
 
-    def overlay_at(self, point: Point) -> int | None:
-        """The process whose menu, Dock or banner would take a click there."""
+    def owns_point(self, window: Window, point: Point) -> bool:
+        """Whether a click there would reach this window or one of its menus, and not something over it."""
 
     def capture(self, window: Window, call: CallContext) -> tuple[Image, list[Rect]]:
         """An image of the window's frame, and the parts of it which show something else."""
@@ -99,11 +140,10 @@ class Platform(Protocol):
     def accessibility_refusal(self) -> ToolError | None:
         """The error to raise if this process lacks the Accessibility permission."""
 
-    def child_count(self, identity: str) -> int | None:
-        """How many children an element has, if that is cheap to learn. xa11y can only read them all."""
+    def wake(self, pid: int) -> float:
+        """Ask an app that builds its tree only on request to do so. Returns the seconds that it may take."""
 
-    def wake(self, pid: int) -> bool:
-        """Ask an app that builds its tree only on request to do so. True if it took the request."""
+    # Apps
 
     def launch(self, app: str, call: CallContext) -> None: ...
 
@@ -114,8 +154,10 @@ class Platform(Protocol):
     def quit(self, pid: int) -> bool:
         """Ask an app to quit. False if this system has no way to ask, other than closing its windows."""
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
-        """The key to press for this character under the present layout, and whether it needs Shift."""
+    # The clipboard
+
+    def clipboard_version(self) -> Hashable:
+        """A value that changes when the content does."""
 
     def clipboard_is_secret(self) -> bool:
         """Whether the content is marked as a secret, as password managers mark it."""

@@ -4,20 +4,11 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import product
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.gui.driver.accessibility import (
-    Node,
-    children_of,
-    has_gone,
-    open_menus,
-    refreshed,
-    start_query,
-    window_node,
-)
+from macwright.gui.driver.accessibility import Node, children_of, has_gone, start_query
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point, Rect
 from macwright.gui.observe.blind_spots import NO_PERMISSION, OCR_REQUESTED, BlindSpot, find_blind_spots
@@ -36,7 +27,6 @@ from macwright.gui.observe.tree_walk import (
 )
 from macwright.gui.results import Channel, WindowKind
 
-_WAKE_SECONDS = 3
 _WAKE_POLL_SECONDS = 0.1
 _LIST_ROLES = ("table", "list")
 _SAMPLE_FRACTIONS = (0, 0.25, 0.5, 0.75, 0.999)
@@ -65,7 +55,7 @@ class WindowObservation:
 
     @property
     def kind(self) -> WindowKind:
-        if self.root.role == "popup":
+        if self.root.role in ("popup", "popover"):
             return "popup"
         return "dialog" if self.root.role in ("dialog", "alert") or self.window.floats else "window"
 
@@ -96,7 +86,8 @@ class Observer:
     def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
         """Read a window, and give its items refs. With `ocr` None, OCR reads only the blind spots."""
         observation = self._read_tree(window, call)
-        if observation.blind_spots and window.pid not in self._woken_pids:
+        is_frozen = observation.root.unread == TOO_SLOW
+        if observation.blind_spots and not is_frozen and window.pid not in self._woken_pids:
             observation = self._wake_and_reread(observation, call)
         if ocr:
             observation.blind_spots = [BlindSpot(window.frame, OCR_REQUESTED)]
@@ -116,7 +107,7 @@ class Observer:
     def passwords_now(self, observation: WindowObservation, call: CallContext) -> list[Rect]:
         """Where the password fields are now. The whole tree is read again only if one cannot be found."""
         fields = [node for node in descendants(observation.root) if node.is_password]
-        queries = [start_query(partial(refreshed, node)) for node in fields]
+        queries = [start_query(node.handle.read) for node in fields if node.handle]
         with suppress(TimeoutError):
             nodes = [query.result(self._limits.seconds) for query in queries]
             frames = [node.frame for node in nodes if node and node.frame]
@@ -127,20 +118,20 @@ class Observer:
     def root_of(self, window: Window) -> Node:
         """The window's node, without children. It has no handle if the app has none, or does not answer."""
         try:
-            query = start_query(lambda: window_node(self._platform, window))
+            query = start_query(lambda: self._platform.window_root(window))
             return query.result(GRACE_FACTOR * self._limits.seconds) or Node("window")
         except TimeoutError:
             return Node("window", unread=TOO_SLOW)
 
     def _wake_and_reread(self, observation: WindowObservation, call: CallContext) -> WindowObservation:
-        """Some apps build their tree only on request. Ask once, and wait for the tree if the app agrees."""
+        """Some apps build their tree only on request. Ask once, and give the tree time to appear."""
         window = observation.window
         self._woken_pids.add(window.pid)
-        deadline = time.monotonic() + _WAKE_SECONDS
-        if self._platform.wake(window.pid):
-            while observation.blind_spots and time.monotonic() < deadline:
-                call.sleep(_WAKE_POLL_SECONDS)
-                observation = self._read_tree(window, call)
+        seconds = self._platform.wake(window.pid)
+        deadline = time.monotonic() + seconds
+        while observation.blind_spots and time.monotonic() < deadline:
+            call.sleep(_WAKE_POLL_SECONDS)
+            observation = self._read_tree(window, call)
         return observation
 
     def _read_tree(self, window: Window, call: CallContext) -> WindowObservation:
@@ -163,7 +154,7 @@ class Observer:
             has_menus = node is root and self._platform.has_keyboard(window)
             children = self._children_unless_too_many(node)
             if has_menus:
-                children += open_menus(self._platform, window.pid)
+                children += self._platform.open_menus(window.pid)
             return children
 
         if root.handle:
@@ -177,7 +168,8 @@ class Observer:
 
     def _children_unless_too_many(self, node: Node) -> list[Node]:
         # Reading ten thousand rows, nearly all unseen, would keep the app busy for half a minute.
-        if node.role in _LIST_ROLES and (self._platform.child_count(node.identity) or 0) > self._limits.nodes:
+        count = node.handle.child_count() if node.handle and node.role in _LIST_ROLES else None
+        if count and count > self._limits.nodes:
             node.unread = TOO_MANY_ROWS
             return []
         return children_of(node)
@@ -185,7 +177,9 @@ class Observer:
     def _is_wholly_covered(self, window: Window) -> bool:
         covers = self._platform.covering(window)
         samples = (window.frame.at(across, down) for across, down in product(_SAMPLE_FRACTIONS, repeat=2))
-        return all(any(cover.contains(point) for cover in covers) for point in samples)
+        if not all(any(cover.contains(point) for cover in covers) for point in samples):
+            return False
+        return not self._platform.owns_point(window, window.frame.centre)  # The cover may be transparent.
 
     def _add_ocr_text(self, observation: WindowObservation, call: CallContext) -> None:
         """Read the blind spots by OCR. A failure is only a note, unless the tree showed nothing either."""

@@ -16,7 +16,7 @@ CONTROL_ROLES = frozenset(
     menu_item tab list_item tree_item""".split()  # noqa: SIM905
 )
 EDITABLE_ROLES = ("text_field", "text_area", "password", "spin_button")
-_CONTAINER_ROLES = ("dialog", "alert", "table", "list", "menu", "web_area")
+_CONTAINER_ROLES = ("dialog", "popover", "alert", "table", "list", "menu", "web_area")
 _ROW_ROLES = ("table_row", "list_item", "tree_item")
 _NEVER_SHOWN_ROLES = ("scroll_bar", "separator", "title_bar_button")
 _MAX_TEXT_CHARS = 300

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple, TypedDict
 
 from macwright.core.state import StateStore
+from macwright.gui.driver.platform import is_bar_id
 from macwright.gui.observe.outline import OutlineItem
 from macwright.gui.observe.outline_format import OCR_REF_PREFIX, TREE_REF_PREFIX
 
@@ -41,7 +42,11 @@ class RefStore:
     def assign_refs(self, window_id: int, items: list[OutlineItem], open_windows: Collection[int]) -> None:
         """Give each item its ref. A number is never used twice, so a stale ref cannot mean something else."""
         stored = self._load_refs()
-        windows = {key: numbers for key, numbers in stored["windows"].items() if int(key) in open_windows}
+        windows = {
+            key: numbers
+            for key, numbers in stored["windows"].items()
+            if int(key) in open_windows or is_bar_id(int(key))
+        }
         numbers = windows.get(str(window_id), {})
         last = stored["last"]
         for item in items:

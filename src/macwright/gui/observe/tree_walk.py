@@ -7,7 +7,7 @@ at once, each on a thread that can be abandoned. An element whose children were 
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
@@ -94,7 +94,7 @@ class TreeWalk:
         self._grace_seconds = GRACE_FACTOR * limits.seconds
         self._has_hung = False
         self._queue: deque[_Visit] = deque()
-        self._seen: set[object] = set()
+        self._seen: set[Hashable] = set()
         self._torn: set[_Visit] = set()
 
     def fill(self, root: Node, clip: Rect, call: CallContext) -> None:
@@ -130,8 +130,13 @@ class TreeWalk:
     def _collect_answers(self, running: dict[Future[_Answer], _Query]) -> None:
         done, _ = wait(running, self._limits.seconds / _POLLS_PER_QUERY, "FIRST_COMPLETED")
         for future in [each for each in running if each in done]:  # In the order in which they were started.
-            children, torn = future.result()
-            self._add_children(running.pop(future).visit, children)
+            visit = running.pop(future).visit
+            try:
+                children, torn = future.result()
+            except TimeoutError:
+                visit.node.unread = TOO_SLOW
+                continue
+            self._add_children(visit, children)
             if torn:
                 self._torn.add(torn)
 
@@ -164,7 +169,7 @@ class TreeWalk:
         self._torn.clear()
         for visit in outermost:
             for child in visit.node.children:
-                self._seen -= {node.identity or node for node in descendants(child)}
+                self._seen -= set(map(_unique_key, descendants(child)))
             visit.node.children = []
         return outermost
 
@@ -181,16 +186,16 @@ class TreeWalk:
         parent = visit.node
         clip = _clip_for_children(visit)
         for child in children:
-            if not child.visible or (child.identity and child.identity in self._seen):
+            if not child.visible or _unique_key(child) in self._seen:
                 continue
-            if clip and child.frame and child.has_size and child.role != "menu":
+            if clip and child.frame and child.has_size and child.role != "menu" and not child.has_own_window:
                 child.frame = child.frame.intersection(clip)
                 if not child.has_size:
                     continue
             if len(self._seen) >= self._limits.nodes:
                 parent.unread = TOO_MANY_NODES
                 return
-            self._seen.add(child.identity or child)
+            self._seen.add(_unique_key(child))
             parent.children.append(child)
             is_closed_menu = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
             if not is_closed_menu and child.role not in _LEAF_ROLES:
@@ -209,10 +214,17 @@ def descendants(node: Node) -> Iterator[Node]:
         yield from descendants(child)
 
 
+def _unique_key(node: Node) -> Hashable:
+    """What tells an element from all others in one walk, so that one with two parents is taken once."""
+    return node.identity or node.token or node
+
+
 def _clip_for_children(visit: _Visit) -> Rect | None:
     node = visit.node
     if node.role in _MENU_ROLES:
         return None  # An open menu reaches beyond its window.
+    if node.has_own_window:
+        return node.frame
     if visit.clip and node.frame and node.scrolls:
         return visit.clip.intersection(node.frame)
     return visit.clip

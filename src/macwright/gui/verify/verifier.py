@@ -1,7 +1,7 @@
 """Reporting what an action was seen to do."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 
 from macwright.core.context import CallContext
@@ -40,7 +40,7 @@ class ActionVerifier:
         self._focus_counts = focus_counts
         self._before = Capture(target.observation, try_screenshot(desktop, self._window, call))
         self._windows_before = {window.id: window for window in desktop.platform.windows()}
-        self._clipboard_before = self._read_clipboard()
+        self._clipboard_before = self._clipboard_version()
 
     def report(
         self,
@@ -93,13 +93,13 @@ class ActionVerifier:
 
     def _are_evidence(self, changes: DesktopChanges) -> bool:
         """Whether the changes confirm the action. A window that another app opened behind ours does not."""
-        platform = self._desktop.platform
-        windows = [*changes.get("opened", []), *changes.get("closed", [])]
-        if windows:
-            front_ids = [window.id for window in platform.windows() if platform.has_keyboard(window)]
-            if any(window.get("app") == self._window.app or window["id"] in front_ids for window in windows):
-                return True
-        return bool(changes.keys() - {"opened", "closed"})
+        windows = [*changes.get("opened", []), *changes.get("closed", []), *changes.get("hidden", [])]
+        if any(window.get("app") == self._window.app for window in windows):
+            return True
+        front = self._desktop.window_with_keyboard() if windows else None
+        if front and any(window["id"] == front.id for window in windows):
+            return True
+        return bool(changes.keys() - {"opened", "closed", "hidden"})
 
     def _changes(self, diff: TreeDiff | None) -> DesktopChanges:
         changes = self._changes_outside_window()
@@ -121,15 +121,22 @@ class ActionVerifier:
         before = self._windows_before
         now = {window.id: window for window in self._desktop.platform.windows()}
         known_pids = {window.pid for window in before.values()}
+        shown_before = {window.id for window in before.values() if window.on_screen}
         opened = []
+        hidden = []
         for window in now.values():
-            if window.id not in before:
+            if window.on_screen and window.id not in shown_before:
                 described: OpenedWindow = {**describe(window), "new_app": window.pid not in known_pids}
                 opened.append(omit_empty(described))
+            elif not window.on_screen and window.id in shown_before:
+                hidden.append(describe(window))
+        # Only its app knows of a hidden window, so one may leave the list without having closed.
+        watched = (window for window in before.values() if window.on_screen or window.id == self._window.id)
         return {
             "opened": opened,
-            "closed": [describe(window) for window in before.values() if window.id not in now],
-            "clipboard_changed": self._read_clipboard() != self._clipboard_before,
+            "closed": [describe(window) for window in watched if window.id not in now],
+            "hidden": hidden,
+            "clipboard_changed": self._clipboard_version() != self._clipboard_before,
         }
 
     def _explain_unconfirmed(
@@ -156,9 +163,9 @@ class ActionVerifier:
         result["left_out"] = left_out
         result["note"] = " ".join([finding, *advice])
 
-    def _read_clipboard(self) -> str | None:
+    def _clipboard_version(self) -> Hashable:
         with suppress(ToolError):
-            return self._desktop.platform.clipboard_text()
+            return self._desktop.platform.clipboard_version()
         return None
 
 

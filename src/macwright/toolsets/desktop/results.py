@@ -29,6 +29,8 @@ class DesktopAppList(TypedDict):
 
     apps: list[DesktopApp]
     """Front to back."""
+    bars: NotRequired[list[DesktopWindow]]
+    """On a Mac: the Dock, and each app's menu bar items. Use one like a window."""
 
 
 class ObservedWindow(DesktopWindow):

@@ -67,7 +67,10 @@ def desktop_list_apps(desktop: Desktop, call: CallContext) -> DesktopAppList:
         described.pop("app", None)
         app = apps.setdefault(window.pid, {"app": window.app, "pid": window.pid, "windows": []})
         app["windows"].append(described)
-    return {"apps": list(apps.values())}
+    result: DesktopAppList = {"apps": list(apps.values())}
+    if bars := desktop.platform.bars():
+        result["bars"] = [desktop.describe(bar) for bar in bars]
+    return result
 
 
 @_reading_tool("Observe a window")

@@ -7,15 +7,14 @@ from typing import TypeVar
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
-from macwright.core.threads import run_in_daemon_thread
-from macwright.gui.actions.actionability import bring_forward, owns_point, try_accessibility_action
+from macwright.gui.actions.actionability import bring_forward, try_accessibility_action
 from macwright.gui.actions.keyboard import on_clipboard
-from macwright.gui.driver.accessibility import Node, children_of
+from macwright.gui.driver.accessibility import Node, children_of, start_query
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Point
 from macwright.gui.observe.tree_walk import TreeWalk, WalkLimits
 from macwright.toolsets.wechat.service import WeChat
-from macwright.toolsets.wechat.window_tree import WindowTree, exact_value, identifier
+from macwright.toolsets.wechat.window_tree import WindowTree
 
 T = TypeVar("T")
 FieldFinder = Callable[[WindowTree], Node | None]
@@ -76,14 +75,15 @@ class WeChatSession:
 
     def windows(self) -> list[Window]:
         pid = self.pid
-        return [self.desktop.require_unmasked(each) for each in self.platform.windows() if each.pid == pid]
+        windows = (each for each in self.platform.windows() if each.pid == pid and each.on_screen)
+        return [self.desktop.require_unmasked(each) for each in windows]
 
     def observe(self, window: Window) -> WindowTree:
         """Read a window's tree, without the rows of the sidebar and the chat, which are most of the cost."""
         long_lists = self.labels["identifiers.sidebar"] + self.labels["identifiers.messages"]
 
         def children_outside_lists(node: Node) -> list[Node]:
-            return [] if identifier(node) in long_lists else children_of(node)
+            return [] if node.identifier in long_lists else children_of(node)
 
         window = self.desktop.current(window.id) or window
         root = self.desktop.observer.root_of(window)
@@ -111,10 +111,13 @@ class WeChatSession:
         raise self.no_sidebar_error(self.observe_all())
 
     def children(self, node: Node) -> list[Node]:
-        """Read an element's children on another thread, so that a frozen WeChat cannot hang the call."""
+        return self.query(lambda: children_of(node))
+
+    def query(self, read: Callable[[], T]) -> T:
+        """Read from WeChat's tree on another thread, so that a frozen WeChat cannot hang the call."""
         self.call.check()
         try:
-            return run_in_daemon_thread(lambda: children_of(node), "wechat-children").result(_LIST_SECONDS)
+            return start_query(read).result(_LIST_SECONDS)
         except TimeoutError:
             raise _not_answering_error() from None
 
@@ -132,7 +135,7 @@ class WeChatSession:
         point = centre_of(node)
         if takes_keyboard:
             self.prepare_pointer(tree.window, point)
-        elif not owns_point(self.platform, tree.window, point):
+        elif not self.platform.owns_point(tree.window, point):
             raise busy_error("Another window covers WeChat's.", "Try again.", retryable=True)
         self.desktop.input.click(point)
 
@@ -144,10 +147,10 @@ class WeChatSession:
 
         def has_text() -> bool:
             current = find_field(self.observe(tree.window))
-            return current is not None and exact_value(current) == text
+            return current is not None and current.exact_value == text
 
         if field := find_field(tree):
-            if exact_value(field) == text:
+            if field.exact_value == text:
                 return
             if try_accessibility_action(field, "set_value", text) and self.until(has_text, _ACTION_SECONDS):
                 return
@@ -176,7 +179,7 @@ class WeChatSession:
         return self.until(has_focus, _FOCUS_SECONDS)
 
     def press(self, chord: str) -> None:
-        self.desktop.input.press(*self.desktop.input.chord(chord))
+        self.desktop.input.press(self.desktop.input.chord(chord))
 
     # Errors
 

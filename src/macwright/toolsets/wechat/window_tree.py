@@ -10,17 +10,9 @@ from macwright.toolsets.wechat.parsing.chats import without_direction_marks, wit
 from macwright.toolsets.wechat.parsing.labels import Labels
 
 
-def identifier(node: Node) -> str:
-    return (node.handle and node.handle.stable_id) or ""
-
-
 def exact_text(node: Node) -> str:
     """An element's title or value with its line breaks, which `node.name` has lost."""
-    return str(node.handle.raw.get("AXTitle") or exact_value(node))
-
-
-def exact_value(node: Node) -> str:
-    return str(node.handle.raw.get("AXValue") or "")
+    return node.exact_title or node.exact_value
 
 
 @dataclass(frozen=True)
@@ -53,7 +45,7 @@ class WindowTree:
 
     def by_identifier(self, key: str) -> Node | None:
         identifiers = self.labels[f"identifiers.{key}"]
-        return next((node for node in self.nodes() if identifier(node) in identifiers), None)
+        return next((node for node in self.nodes() if node.identifier in identifiers), None)
 
     def by_label(self, key: str, *roles: str) -> Node | None:
         labels = self.labels[key]
@@ -72,4 +64,4 @@ class WindowTree:
 
     def _text_of(self, key: str) -> str:
         node = self.by_identifier(key)
-        return without_direction_marks(exact_value(node) or exact_text(node)) if node else ""
+        return without_direction_marks(node.exact_value or exact_text(node)) if node else ""

@@ -23,7 +23,7 @@ from macwright.toolsets.wechat.parsing.pages import Page, align
 from macwright.toolsets.wechat.reading.scroller import CERTAIN_CHANGE_SECONDS, DOWN, Scroller
 from macwright.toolsets.wechat.reading.sidebar import Sidebar
 from macwright.toolsets.wechat.session import WeChatSession
-from macwright.toolsets.wechat.window_tree import Header, WindowTree, exact_value
+from macwright.toolsets.wechat.window_tree import Header, WindowTree
 
 _ATTEMPTS = 4
 _OPEN_SECONDS = 2
@@ -78,7 +78,7 @@ class OpenChat:
     def input_text(self) -> str | None:
         """What the field holds now. None if another chat is open, or this one has no field."""
         field = self.input_field(self.observe())
-        return exact_value(field) if field else None
+        return field.exact_value if field else None
 
     def is_shown_in(self, tree: WindowTree) -> bool:
         return tree.header == self.header and (not self.has_look_alikes or self._has_same_messages())
@@ -245,7 +245,7 @@ def _verify_open(
 
     def may_be_open(each: SidebarChat) -> bool:
         if each.draft is not None:
-            return field is not None and is_preview_of(each.draft, exact_value(field))
+            return field is not None and is_preview_of(each.draft, field.exact_value)
         return _ends_with_preview(session, each, messages.page)
 
     look_alikes = [each for each in others if header.matches(each.name)]

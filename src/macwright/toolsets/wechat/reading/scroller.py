@@ -4,10 +4,11 @@ import copy
 from typing import Literal
 
 from macwright.core.errors import ToolError, busy_error
+from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
 from macwright.toolsets.wechat.parsing.pages import Alignment, Page, Row, align
 from macwright.toolsets.wechat.session import WeChatSession
-from macwright.toolsets.wechat.window_tree import WindowTree, exact_text, identifier
+from macwright.toolsets.wechat.window_tree import WindowTree, exact_text
 
 Direction = Literal[-1, 1]
 UP: Direction = -1
@@ -19,6 +20,8 @@ CERTAIN_CHANGE_SECONDS = 4
 """The wait for a change that must come, however busy WeChat is."""
 _SETTLE_SECONDS = 2
 _SETTLE_POLL_SECONDS = 0.03
+_PLACEHOLDERS_TO_STOP = 8
+"""After this many in a row, no real row is expected further up."""
 
 _FLING_UNITS = 20_000
 _MAX_FLINGS = 40
@@ -83,11 +86,10 @@ class Scroller:
 
     def read(self) -> Page:
         """The rows that are on screen right now. It neither waits nor updates `page`."""
-        placeholders = self._session.labels["identifiers.off_screen"]
         rows = [
-            Row(identifier(node), exact_text(node), node.frame.y - self.frame.y, node.frame.height, position)
-            for position, node in enumerate(self._session.children(self._node))
-            if node.frame and identifier(node) not in placeholders
+            Row(node.identifier, exact_text(node), node.frame.y - self.frame.y, node.frame.height, position)
+            for position, node in self._session.query(self._real_rows)
+            if node.frame
         ]
         if not rows:
             return Page((), self.frame.height)
@@ -151,6 +153,20 @@ class Scroller:
             if moved.points > 2 * wanted:
                 self.min_step = max(self.min_step, moved.points)
         return moved
+
+    def _real_rows(self) -> list[tuple[int, Node]]:
+        """The children that are not placeholders, each with its index.
+
+        They come last, after a placeholder for every row above them. That can be thousands, left unread.
+        """
+        placeholders = self._session.labels["identifiers.off_screen"]
+        rows: list[tuple[int, Node]] = []
+        for index, node in self._node.handle.children_from_end() if self._node.handle else ():
+            if node.identifier not in placeholders:
+                rows.append((index, node))
+            elif rows and rows[-1][0] - index >= _PLACEHOLDERS_TO_STOP:
+                break
+        return rows[::-1]
 
     def _await_move(self, direction: Direction) -> bool:
         must_move = self.page.hides_bottom if direction == DOWN else not self.page.shows_top

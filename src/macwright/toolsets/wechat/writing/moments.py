@@ -4,11 +4,11 @@ import re
 
 from macwright.core.errors import ToolError, busy_error
 from macwright.gui.actions.actionability import bring_forward, try_accessibility_action
-from macwright.gui.driver.accessibility import Node, node_of
+from macwright.gui.driver.accessibility import Node
 from macwright.gui.observe.tree_walk import descendants
 from macwright.toolsets.wechat.results import WeChatMomentResult
 from macwright.toolsets.wechat.session import CHECK_WINDOW, WINDOW_SECONDS, WeChatSession, centre_of
-from macwright.toolsets.wechat.window_tree import WindowTree, exact_value
+from macwright.toolsets.wechat.window_tree import WindowTree
 from macwright.toolsets.wechat.writing.rate_limits import SendGuard
 
 _LONG_PRESS_SECONDS = 1.4
@@ -22,7 +22,7 @@ def compose(session: WeChatSession, text: str) -> WindowTree:
     editor = session.find_window(_is_editor) or _open_editor(session, _open_moments(session, main))
     state = session.wechat.state
     field = _text_area(editor)
-    existing = exact_value(field) if field else ""
+    existing = field.exact_value if field else ""
     # Text that an earlier call left there may be replaced. Anything else is the user's own writing.
     if existing not in ("", text) and not state.get(("wechat_previewed", existing)):
         cause = "The editor holds text of the user's own. Nothing was posted."
@@ -44,7 +44,7 @@ def publish(session: WeChatSession, text: str, guard: SendGuard) -> WeChatMoment
     editor = session.observe(window)
     field = _text_area(editor)
     button = _post_button(editor)
-    if not (button and field and exact_value(field) == text):
+    if not (button and field and field.exact_value == text):
         raise _stage_error("post_button", "The editor changed, or has no button to post with.")
     session.prepare_pointer(window, centre_of(button))
     guard.record()
@@ -87,8 +87,7 @@ def _open_moments(session: WeChatSession, main: WindowTree) -> WindowTree:
 
 def _menu_item(session: WeChatSession, *path: str) -> Node | None:
     """Follow a path of label keys from the menu bar."""
-    bar = session.platform.menu_bar(session.pid)
-    node = node_of(bar) if bar else None
+    node = session.query(lambda: session.platform.menu_bar(session.pid))
     for key in path:
         if node is None:
             break

@@ -16,7 +16,7 @@ from macwright.toolsets.wechat.reading.scroller import Scroller
 from macwright.toolsets.wechat.reading.senders import SenderDetector
 from macwright.toolsets.wechat.results import WeChatDraftReport, WeChatSendResult
 from macwright.toolsets.wechat.session import WeChatSession
-from macwright.toolsets.wechat.window_tree import Header, WindowTree, exact_value
+from macwright.toolsets.wechat.window_tree import Header, WindowTree
 from macwright.toolsets.wechat.writing.rate_limits import SendGuard
 
 _VERIFY_SECONDS = 6
@@ -85,7 +85,7 @@ def _remove_from_other_chat(chat: OpenChat, text: str) -> None:
     def other_field(now: WindowTree) -> Node | None:
         return now.by_identifier("input") if now.header == header else None
 
-    if text and header and field and exact_value(field) == text and not chat.is_shown_in(tree):
+    if text and header and field and field.exact_value == text and not chat.is_shown_in(tree):
         chat.session.warnings.append(_overwrite_warning(chat, header))
         chat.session.set_text(tree, other_field, "")
 
@@ -131,11 +131,11 @@ def _reason_not_to_press(chat: OpenChat, text: str) -> str | None:
     field = chat.input_field(tree)
     if field is None:
         return "another chat is open"
-    if exact_value(field) != text:
+    if field.exact_value != text:
         return "the field does not hold exactly the message"
     if "focused" not in field.states:
         return "the field has lost the focus"
-    if not (tree.root.handle.active and platform.has_keyboard(chat.messages.window)):
+    if not (tree.root.is_main and platform.has_keyboard(chat.messages.window)):
         return "another window is in front"
     # Last, since this one query notices both another window and another chat.
     if platform.focused_text() not in (text, None):

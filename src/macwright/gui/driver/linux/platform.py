@@ -1,8 +1,8 @@
-"""The driver for Linux under X11, which is where the tests run."""
+"""Windows, screenshots, programs and the clipboard under X11."""
 
 import shutil
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,9 +13,11 @@ from Xlib.protocol import event
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.threads import run_in_daemon_thread
-from macwright.gui.driver import rapid_ocr
+from macwright.gui.driver import processes, rapid_ocr
+from macwright.gui.driver.accessibility import Node
+from macwright.gui.driver.linux import elements
+from macwright.gui.driver.linux.devices import LinuxDevices
 from macwright.gui.driver.platform import OcrWord, Window
-from macwright.gui.driver.xa11y_base import Xa11yDevices, Xa11yPlatform
 from macwright.gui.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
@@ -23,14 +25,12 @@ _XCLIP_SECONDS = 2
 _SOURCE_PAGER = 2
 """Marks a request as the user's own, so that the window manager does not refuse it as focus stealing."""
 _ALL_PLANES = 0xFFFFFFFF
-_SHIFT_LEVEL = 1
 
 
-class X11Platform(Xa11yPlatform):
-    """The `Platform` for X11, through xa11y, python-xlib and xclip."""
+class X11Platform:
+    """The `Platform` for X11."""
 
-    command_key = "Ctrl"
-    devices = Xa11yDevices()
+    can_set_text = True
 
     def __init__(self) -> None:
         try:
@@ -41,6 +41,16 @@ class X11Platform(Xa11yPlatform):
                 "unsupported", cause, "Run it on a Mac, or set DISPLAY to an X11 display."
             ) from None
         self._root = self._display.screen().root
+        self.devices = LinuxDevices(self._display)
+
+    def window_root(self, window: Window) -> Node | None:
+        return elements.window_root(window)
+
+    def open_menus(self, pid: int) -> list[Node]:
+        return elements.open_menus(pid)
+
+    def menu_bar(self, pid: int) -> Node | None:
+        return None
 
     def windows(self) -> list[Window]:
         found = []
@@ -48,6 +58,18 @@ class X11Platform(Xa11yPlatform):
             with suppress(error.XError):  # It closed just now.
                 found.append(self._describe(self._display.create_resource_object("window", window_id)))
         return found
+
+    def bars(self) -> list[Window]:
+        return []
+
+    def bar(self, bar_id: int) -> Window | None:
+        return None
+
+    def front_window(self, windows: Sequence[Window]) -> Window:
+        return windows[0]
+
+    def takes_clicks_without_keyboard(self, window: Window) -> bool:
+        return False
 
     def has_keyboard(self, window: Window) -> bool:
         return window.id in (self._property(self._root, "_NET_ACTIVE_WINDOW") or ())
@@ -80,7 +102,11 @@ class X11Platform(Xa11yPlatform):
         screen = self._root.get_geometry()
         return Rect(0, 0, screen.width, screen.height).contains(point)
 
-    def overlay_at(self, point: Point) -> int | None:
+    def owns_point(self, window: Window, point: Point) -> bool:
+        is_covered = any(rect.contains(point) for rect in self.covering(window))
+        return not is_covered and self._menu_owner_at(point) in (None, window.pid)
+
+    def _menu_owner_at(self, point: Point) -> int | None:
         with suppress(error.XError):
             top = self._root.translate_coords(self._root, round(point[0]), round(point[1])).child
             if top and top.get_attributes().override_redirect:
@@ -104,26 +130,8 @@ class X11Platform(Xa11yPlatform):
     def accessibility_refusal(self) -> ToolError | None:
         return None
 
-    def child_count(self, identity: str) -> int | None:
-        from jeepney import DBusAddress, Properties, new_method_call
-        from jeepney.io.blocking import open_dbus_connection
-
-        owner, slash, path = identity.partition("/")
-        launcher = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
-        element = DBusAddress(slash + path, owner, "org.a11y.atspi.Accessible")
-        try:
-            with open_dbus_connection() as session:
-                request = new_method_call(launcher, "GetAddress")
-                (address,) = session.send_and_get_reply(request, timeout=1).body
-            with open_dbus_connection(address) as bus:
-                request = Properties(element).get("ChildCount")
-                ((_, count),) = bus.send_and_get_reply(request, timeout=1).body
-        except (OSError, KeyError, ValueError):
-            return None
-        return int(count)
-
-    def wake(self, pid: int) -> bool:
-        return False
+    def wake(self, pid: int) -> float:
+        return 0
 
     def launch(self, app: str, call: CallContext) -> None:
         program = shutil.which(app) or shutil.which(app.lower())
@@ -136,12 +144,14 @@ class X11Platform(Xa11yPlatform):
     def pid_of(self, bundle_id: str) -> int | None:
         return None
 
+    def is_running(self, pid: int) -> bool:
+        return processes.is_running(pid)
+
     def quit(self, pid: int) -> bool:
         return False
 
-    def key_for(self, character: str, modifiers: Sequence[str]) -> tuple[str, bool]:
-        levels = [level for _, level in self._display.keysym_to_keycodes(ord(character))]
-        return character.lower(), min(levels, default=0) == _SHIFT_LEVEL
+    def clipboard_version(self) -> Hashable:
+        return self.clipboard_text()
 
     def clipboard_is_secret(self) -> bool:
         return b"x-kde-passwordManagerHint" in _xclip("-out", "-target", "TARGETS")

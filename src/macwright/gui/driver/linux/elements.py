@@ -1,0 +1,185 @@
+"""AT-SPI's elements, through xa11y."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import xa11y
+
+from macwright.gui.driver.accessibility import OBJECT_REPLACEMENT, Action, Node, as_name
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+
+_SCROLL_AREA_ROLES = ("scroll pane", "viewport")
+_OFF_SCREEN_X = -(2**30)
+_SAME_TITLE_SCORE = 0.5
+_SURE_MATCH_SCORE = 0.9
+_MIN_MATCH_SCORE = 0.5
+
+
+class LinuxElement:
+    """The `Element` for AT-SPI."""
+
+    def __init__(self, element: xa11y.Element) -> None:
+        self._element = element
+
+    def children(self) -> list[Node]:
+        return [_node_of(child) for child in _children(self._element)]
+
+    def child_count(self) -> int | None:
+        """Ask over D-Bus, since xa11y can only read all the children."""
+        from jeepney import DBusAddress, Properties, new_method_call
+        from jeepney.io.blocking import open_dbus_connection
+
+        raw: dict[str, Any] = self._element.raw
+        launcher = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
+        try:
+            element = DBusAddress(raw["object_path"], raw["bus_name"], "org.a11y.atspi.Accessible")
+            with open_dbus_connection() as session:
+                request = new_method_call(launcher, "GetAddress")
+                (address,) = session.send_and_get_reply(request, timeout=1).body
+            with open_dbus_connection(address) as bus:
+                request = Properties(element).get("ChildCount")
+                ((_, count),) = bus.send_and_get_reply(request, timeout=1).body
+        except (OSError, KeyError, ValueError):
+            return None
+        return int(count)
+
+    def children_from_end(self) -> Iterator[tuple[int, Node]]:
+        return reversed(list(enumerate(self.children())))
+
+    def has_gone(self) -> bool:
+        return self._parent() is None  # xa11y raises nothing for a dropped element.
+
+    def read(self) -> Node | None:
+        """xa11y's element is a snapshot, so find it again among its parent's children."""
+        parent = self._parent()
+        before = _node_of(self._element)
+        for sibling in LinuxElement(parent).children() if parent else ():
+            if (sibling.identity, sibling.role, sibling.name) == (before.identity, before.role, before.name):
+                return sibling
+        return None
+
+    def perform(self, action: Action, *arguments: Any) -> bool:
+        if action == "press":
+            return self._call("press") or self._call("toggle")
+        if action == "move_caret_to_end":
+            end = len(_node_of(self._element).value)
+            return self._call("select_text", end, end)
+        return self._call(action, *arguments)
+
+    def _call(self, method: str, *arguments: Any) -> bool:
+        try:
+            getattr(self._element, method)(*arguments)
+        except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError):
+            return False
+        except xa11y.XA11yError:
+            pass  # It may have acted before it failed.
+        return True
+
+    def _parent(self) -> xa11y.Element | None:
+        try:
+            return self._element.parent()
+        except xa11y.XA11yError:
+            return None
+
+
+def window_root(window: Window) -> Node | None:
+    """The app's own element for a window. The two share no id, so they are matched by frame and title."""
+
+    def score(node: Node) -> float:
+        overlap = node.frame.overlap(window.frame) if node.frame else 0
+        return overlap + _SAME_TITLE_SCORE if node.name == window.title else overlap
+
+    elements = _top_level_elements(window.pid)
+    nodes = (_node_of(element) for element in elements if not _is_gtk_popup(element))
+    candidates = [node for node in nodes if node.role not in ("menu_bar", "menu")]
+    if not any(score(node) > _SURE_MATCH_SCORE for node in candidates):
+        # A dialog can be a window to the system, and a child of its parent window to the app.
+        children = (_node_of(child) for element in elements for child in _children(element))
+        candidates += [child for child in children if child.role == "dialog"]
+    best = max(candidates, key=score, default=None)
+    return best if best and score(best) >= _MIN_MATCH_SCORE else None
+
+
+def open_menus(pid: int) -> list[Node]:
+    shown = [element for element in _top_level_elements(pid) if _node_of(element).visible]
+    in_popups = [child for element in shown if _is_gtk_popup(element) for child in _children(element)]
+    return [node for node in map(_node_of, shown + in_popups) if node.role == "menu"]
+
+
+def _node_of(element: xa11y.Element) -> Node:
+    raw = element.raw
+    bounds = element.bounds
+    role = _role_of(element)
+    value = element.value or ""
+    is_password = role == "password"
+    return Node(
+        role=role,
+        name=as_name(element.name) or as_name(element.description),
+        value="" if is_password else value.replace(OBJECT_REPLACEMENT, ""),
+        frame=Rect(bounds.x, bounds.y, bounds.width, bounds.height) if bounds else None,
+        states=_states_of(element),
+        actions=tuple(element.actions),
+        visible=element.visible and not (bounds and bounds.x < _OFF_SCREEN_X),
+        identity=f"{raw['bus_name']}{raw['object_path']}" if "object_path" in raw else "",
+        handle=LinuxElement(element),
+        scrolls=_scrolls(element, role),
+        hidden_length=len(value) if is_password else 0,
+        exact_title=element.name or "",
+        exact_value="" if is_password else value,
+        is_main=element.active,
+    )
+
+
+def _role_of(element: xa11y.Element) -> str:
+    """xa11y's role, made more exact where AT-SPI's own attributes allow."""
+    role: str = element.role
+    if element.raw.get("atspi_role") == "password text":
+        return "password"
+    if role == "group" and element.editable and element.focusable:
+        return "text_area"
+    if role == "window" and element.modal:
+        return "dialog"
+    if role == "menu_item" and not element.name and OBJECT_REPLACEMENT in (element.value or ""):
+        return "menu"  # Chromium's list of options.
+    return role
+
+
+def _states_of(element: xa11y.Element) -> tuple[str, ...]:
+    states = [state for state in ("focused", "selected", "expanded") if getattr(element, state)]
+    checked = element.checked
+    if checked == "on":
+        states.append("checked")
+    elif checked == "mixed":
+        states.append("mixed")
+    if not element.enabled:
+        states.append("disabled")
+    return tuple(states)
+
+
+def _scrolls(element: xa11y.Element, role: str) -> bool:
+    if role in ("web_area", "table", "list"):
+        return True
+    # In Chromium, the only sign of a box that scrolls is that it can be focused.
+    if role == "group" and element.focusable:
+        return True
+    return element.raw.get("atspi_role") in _SCROLL_AREA_ROLES
+
+
+def _children(element: xa11y.Element) -> list[xa11y.Element]:
+    try:
+        return element.children()
+    except xa11y.XA11yError:
+        return []  # It went away just now.
+
+
+def _top_level_elements(pid: int) -> list[xa11y.Element]:
+    try:
+        return _children(xa11y.App.by_pid(pid, timeout=0).as_element())
+    except xa11y.XA11yError:
+        return []
+
+
+def _is_gtk_popup(element: xa11y.Element) -> bool:
+    """Whether it is the window that GTK puts around a menu. GTK's other windows are frames and dialogs."""
+    return bool(element.raw.get("atspi_role") == "window")

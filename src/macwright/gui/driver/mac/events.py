@@ -1,0 +1,22 @@
+"""Posting input events, each with exactly the modifiers that it is meant to have."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import Quartz
+
+from macwright.gui.keys import Modifier
+
+_FLAGS = {
+    "cmd": Quartz.kCGEventFlagMaskCommand,
+    "meta": Quartz.kCGEventFlagMaskCommand,
+    "ctrl": Quartz.kCGEventFlagMaskControl,
+    "alt": Quartz.kCGEventFlagMaskAlternate,
+    "shift": Quartz.kCGEventFlagMaskShift,
+}
+
+
+def post(event: Any, modifiers: Iterable[Modifier] = ()) -> None:
+    # Left alone, an event takes the modifiers that the system believes are held, which lags behind ours.
+    Quartz.CGEventSetFlags(event, sum({_FLAGS[name] for name in modifiers}))
+    Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)

@@ -1,0 +1,87 @@
+"""What lies over a window: its own sheets, popovers and menus, and whatever would take a click from it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
+
+from macwright.gui.driver.mac import ax, pairing, window_server
+from macwright.gui.driver.mac.window_list import is_drawn_for
+from macwright.gui.driver.mac.window_server import MENU_LEVEL, NORMAL_LEVEL, Surface
+from macwright.gui.geometry import Point
+
+
+class Hit(NamedTuple):
+    """What a click at some point would reach. Each field is None if the system does not say."""
+
+    pid: int | None = None
+    window_id: int | None = None
+    role: str | None = None
+
+    @property
+    def is_menu(self) -> bool:
+        return self.role in ("AXMenu", "AXMenuItem")
+
+
+def hit_test(point: Point) -> Hit:
+    with suppress(TimeoutError):
+        element = ax.element_at(ax.system_wide(), point)
+        window_id = ax.window_id_of(element)
+        # A page's elements belong to another process than its window does.
+        window = ax.related(element, "AXWindow")
+        pid = ax.pid_of(window) or ax.pid_of(element)
+        return Hit(pid, window_id or ax.window_id_of(window), ax.attribute(element, "AXRole"))
+    return Hit()
+
+
+def above(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
+    """The surfaces that are in front of this one and overlap it, front to back."""
+    in_front = takewhile(lambda each: each.id != surface.id, surfaces)
+    return [each for each in in_front if each.frame.intersection(surface.frame).area]
+
+
+def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> bool:
+    """Whether a click would reach the surface. Only a hit test tells which surfaces let clicks through."""
+    in_front = takewhile(lambda each: each.id != surface.id, surfaces)
+    covers = [each for each in in_front if each.frame.contains(point) and not is_drawn_for(each, surface)]
+    if not covers:
+        return True
+    hit = hit_test(point)
+    if hit.pid == surface.pid and hit.is_menu:
+        return True
+    if any(each.id == hit.window_id for each in covers):
+        return False
+    is_covered_by_hit_app = any(each.pid == hit.pid for each in covers)
+    if hit.window_id == surface.id or (hit.pid == surface.pid and not is_covered_by_hit_app):
+        return True
+    if is_covered_by_hit_app:
+        return hit.pid == surface.pid and hit.window_id is not None
+    # Without an answer, only overlays as large as a display, like the Dock's, are taken to be transparent.
+    return all(each.level > NORMAL_LEVEL and window_server.fills_a_display(each.frame) for each in covers)
+
+
+def family(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
+    """A top-level window with its sheets, popovers and menus, front to back. The surface may be any of them.
+
+    The window server orders these just above their parent, and the app does not list them as windows.
+    """
+    own = [each for each in surfaces if each.pid == surface.pid]
+    if not any(each.frame.intersection(surface.frame).area for each in own if each.id != surface.id):
+        return [surface]
+    try:
+        top_level_ids = _top_level_ids(surface.pid, own)
+    except TimeoutError:
+        return [surface]
+    parent = None
+    parent_ids = {}
+    for each in reversed(own):
+        if each.id in top_level_ids:
+            parent = each
+        is_attached = parent and each.frame.intersection(parent.frame).area
+        parent_ids[each.id] = parent.id if parent and is_attached else each.id
+    menu_ids = {each.id for each in own if each.level == MENU_LEVEL} - top_level_ids
+    return [each for each in own if parent_ids[each.id] == parent_ids[surface.id] or each.id in menu_ids]
+
+
+def _top_level_ids(pid: int, own: Sequence[Surface]) -> set[int]:
+    return pairing.surface_ids_of(ax.related_list(ax.application(pid), "AXWindows"), own)
