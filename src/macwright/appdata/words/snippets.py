@@ -1,0 +1,52 @@
+"""A short excerpt of a text, around the places where `words` matched."""
+
+from macwright.appdata.words.folding import compose, fold
+from macwright.appdata.words.query import Words
+
+_MAX_EXCERPTS = 3
+_LONGEST_WORD = 15
+"""An excerpt grows by up to this many characters at each end, so as not to cut a word."""
+
+
+def snippet(words: Words, text: str, length: int = 160) -> str:
+    """About `length` characters, on one line, with `…` at each cut. With no match, the text's beginning."""
+    text = compose(" ".join(text.split()))
+    if len(text) <= length:
+        return text
+    folded = fold(text)
+    matches = [match for term in words.terms if (match := term.find(folded))][:_MAX_EXCERPTS]
+    share = length // max(1, len(matches))
+    excerpts: list[tuple[int, int]] = []
+    for match in sorted(matches) or [(0, 0)]:
+        start, end = _surroundings(text, *(_unfolded_offset(text, offset) for offset in match), length=share)
+        if excerpts and start <= excerpts[-1][1] + 1:
+            start, earlier_end = excerpts.pop()
+            end = max(end, earlier_end)
+        excerpts.append((start, end))
+    opening = "…" if excerpts[0][0] > 0 else ""
+    closing = "…" if excerpts[-1][1] < len(text) else ""
+    return opening + " … ".join(text[start:end].strip() for start, end in excerpts) + closing
+
+
+def _surroundings(text: str, start: int, end: int, *, length: int) -> tuple[int, int]:
+    """Widen a match to about `length` characters, a third of the addition coming before it."""
+    spare = max(0, length - (end - start))
+    start = max(0, min(start - spare // 3, len(text) - length))
+    end = min(len(text), max(end, start + length))
+    space_before = text.rfind(" ", max(0, start - _LONGEST_WORD), start)
+    space_after = text.find(" ", end, end + _LONGEST_WORD)
+    if space_before >= 0 or start <= _LONGEST_WORD:
+        start = space_before + 1
+    if space_after >= 0:
+        end = space_after
+    return start, end
+
+
+def _unfolded_offset(text: str, folded_offset: int) -> int:
+    """Where a place in `fold(text)` is in the text. They differ, since ß gives ss and an accent nothing."""
+    offset = 0
+    for step in (4096, 64, 1):
+        while offset < len(text) and (size := len(fold(text[offset : offset + step]))) <= folded_offset:
+            folded_offset -= size
+            offset += step
+    return min(offset, len(text))
