@@ -94,3 +94,10 @@ def test_a_mistake_is_still_refused(ann, client, arguments, words):
 def test_an_error_does_not_repeat_a_huge_argument(ann, client, start):
     error = client.error("messages_send", chat=ANN, file=start + "a b" * 1_700_000)
     assert len(json.dumps(error)) < 1500
+
+
+def test_a_compat_failure_does_not_repeat_a_huge_text(run):
+    command = ("call", "--demo", "--compat", "wechat-mcp", "publish_moment_without_media")
+    printed = run(*command, stdin=json.dumps({"content": "a b" * 100_000})).stdout
+    assert "over 10,000 characters" in printed
+    assert len(printed) < 1500

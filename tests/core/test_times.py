@@ -119,6 +119,7 @@ def test_a_bare_length_is_an_age_except_in_a_plan(typed, hours):
         ("25/12/26", "four digits"),
         ("Dec 3 26", "four digits"),
         ("6M", "6mo or 6min"),
+        ("1y 6M ago", "6mo or 6min"),
         ("+2h ago", "both back and ahead"),
         ("tomorrow at 5", "5am or 5pm"),
         ("tonight 8:30", "add am or pm"),
@@ -156,6 +157,7 @@ def test_what_is_unclear_is_refused_with_its_cause(typed, cause, tense):
         ("next friday 9am", "2026-12-11 or 2026-12-18"),
         ("tomorrow morning", "an hour"),
         ("2030", "no day"),
+        ("this week", "no day"),
     ],
 )
 def test_a_plan_refuses_what_a_search_can_report(typed, cause):
@@ -188,6 +190,11 @@ def test_a_plan_keeps_its_hour_when_the_clocks_change():
         ("Dec 20 - Jan 5", "2025-12-20T00:00:00", "2026-01-05T23:59:59"),
         ("Mar 1..Mar 5 2024", "2024-03-01T00:00:00", "2024-03-05T23:59:59"),
         ("yesterday 9am..5pm", "2026-12-08T09:00:00", "2026-12-08T17:00:00"),
+        ("Mar 1-5, 2024", "2024-03-01T00:00:00", "2024-03-05T23:59:59"),
+        ("2026-03-01/2026-03-05", "2026-03-01T00:00:00", "2026-03-05T23:59:59"),
+        ("mon-fri", "2026-12-07T00:00:00", "2026-12-11T23:59:59"),
+        ("9am-5pm", "2026-12-09T09:00:00", "2026-12-09T17:00:00"),
+        ("the last hour", "2026-12-09T13:00:00", "2026-12-09T14:00:00"),
         ("7d..3d", "2026-12-02T14:00:00", "2026-12-06T14:00:00"),
         ("since monday", "2026-12-07T00:00:00", None),
         ("..2026-03", None, "2026-03-31T23:59:59"),
@@ -199,9 +206,7 @@ def test_periods(typed, first, last):
     assert TimeRange.from_bytes(period.to_bytes()) == period
 
 
-@pytest.mark.parametrize(
-    "typed", ["2026-03-05..2026-03-01", "yesterday 5pm", "..", "2026-03-01..5", "Mar 1-5"]
-)
+@pytest.mark.parametrize("typed", ["2026-03-05..2026-03-01", "yesterday 5pm", "..", "2026-03-01..5", "1-5"])
 def test_what_is_no_period_is_refused(typed):
     with pytest.raises(ValueError, match=r"earlier first|not a period|not a time"):
         parse_period(typed, now=NOW)

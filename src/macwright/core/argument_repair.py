@@ -32,7 +32,7 @@ class InsteadOf:
 
 def is_filler(value: object) -> bool:
     """Whether a client that fills in every argument might send this for one that it means to leave out."""
-    return is_filler_text(value) or value in (None, 0, "0", [], {})
+    return is_filler_text(value) or value in (None, 0, "0", [], [0, 0], {})
 
 
 def is_filler_text(value: object) -> bool:

@@ -28,7 +28,13 @@ UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _PACKED = struct.Struct(">2q")
 _OPEN_END = -(2**63)
-_SEPARATOR = re.compile(r"\.{2,3}|…|\s(?:to|until|through|[-–—])\s|–", re.IGNORECASE)
+_SEPARATORS = (
+    r"\.{2,3}|…|–|\s(?:to|until|through|[-—])\s",
+    r"(?<=[a-z])-(?=[a-z])|(?<=[ap]m)-",  # mon-fri, 9am-5pm
+    r"/(?=\d{4}-)",  # ISO 8601
+)
+_SEPARATOR = re.compile("|".join(_SEPARATORS), re.IGNORECASE)
+_DAYS_OF_ONE_MONTH = re.compile(r"^([a-z]+\.?) (\d\d?) ?[-–] ?(\d\d?)(?=$|,? \d{4}$)", re.IGNORECASE)
 
 
 class UsedRange(TypedDict):
@@ -109,11 +115,11 @@ class TimeRange:
 def parse_period(value: object, tense: Tense = Tense.PAST, now: datetime | None = None) -> TimeRange:
     """Read `last week`, `2026-03`, `7d` or `monday..friday`. A ValueError says what is wrong."""
     text = re.sub(r"(?i)^since (.*)", r"\1..", str(value).strip())
-    reader = TimeReader(tense, now)
+    text = _DAYS_OF_ONE_MONTH.sub(r"\1 \2..\1 \3", text)
     ends = [end.strip() for end in _SEPARATOR.split(re.sub(r"(?i)^from ", "", text), maxsplit=1)]
     if len(ends) == 2 and any(ends):
         return _from_one_to_other(ends[0], ends[1], tense, now)
-    written = reader.read(text)
+    written = TimeReader(tense, now).read(text)
     if written.period is None:
         raise TimeError("it is a moment, not a period; write a day, or two times as in 9am..5pm")
     if written.reaches_now and tense is not Tense.PAST and text[0].isdigit():

@@ -118,7 +118,7 @@ class TimeReader:
 
     def _offset(self, text: str) -> WrittenTime | None:
         """`24h`, `3 months ago`, `in 1h 30m`, `last 7 days`."""
-        found = _OFFSET.fullmatch(re.sub(r"\bpast (?=[a-z]+$)", "past 1 ", text))
+        found = _OFFSET.fullmatch(re.sub(r"\b(past(?= [a-z]+$)|(last|next)(?= (hour|day)$))", r"\1 1", text))
         amounts = _amounts(found["length"]) if found else None
         if not found or not amounts:
             return None
@@ -158,13 +158,18 @@ class TimeReader:
             periods = [_hours_of(day, *_HOURS_OF_PART[part]) for day in self._single_days(day_text)]
         else:
             named = self._named_days(text)
-            if named and not self._is_search and (named[0].last - named[0].first).days > 6:
+            if named and not self._is_search and self._is_vague(named[0]):
                 raise TimeError("it names no day; write one, as in 2026-03-01")
             periods = [_whole(days) for days in named]
         if not periods:
             return None
         period = periods[self._choose(periods)]
         return WrittenTime(period[0], period)
+
+    def _is_vague(self, days: Days) -> bool:
+        """`next week` can stand for its Monday. `this week` or `march` cannot stand for a day."""
+        length = (days.last - days.first).days + 1
+        return length > 7 or (length > 1 and days.first < self._now.date() <= days.last)
 
     def _day_and_clock(self, text: str) -> WrittenTime | None:
         """`tomorrow 17.30`, `5pm on friday`, `9:30`."""
@@ -198,7 +203,7 @@ class TimeReader:
 
     def _single_days(self, text: str) -> list[date]:
         offset = self._offset(text)
-        if offset and (offset.moment.time() == self._now.time() or offset.period) and " " in text:
+        if offset and offset.period and not offset.reaches_now:
             return [offset.moment.date()]
         return [days.first for days in self._named_days(text) if days.first == days.last]
 
@@ -238,7 +243,8 @@ def _normalize(value: object) -> str:
     text = unicodedata.normalize("NFKC", str(value)[: _LONGEST_TEXT + 1])
     if len(text) > _LONGEST_TEXT:
         raise TimeError(_NOT_A_TIME)
-    if found := re.fullmatch(r"\s*(?:[+-]|(?i:in|last|past|next) )?(\d+) ?M(?i: ago| from now)?\s*", text):
+    found = re.search(r"(\d+) ?M\b", text)
+    if found and not re.search(r"(?i)\d ?h", text):  # After hours, as in `1H30M`, it is minutes.
         raise TimeError(f"M could be months or minutes; write {found[1]}mo or {found[1]}min")
     # A comma between digits may be ISO 8601's decimal sign.
     words = re.sub(r"(?<!:\d\d),|,(?!\d)", " ", text.lower().replace("−", "-")).split()

@@ -17,6 +17,8 @@ parameters:
   to: {type: list of email, optional: true}
   rows: {type: table, optional: true}
   when: {type: date, optional: true}
+  start_date: {type: date, optional: true, tense: planned}
+  end_date: {type: date, optional: true, tense: planned}
   due: {type: date, optional: true, tense: planned}
 ---
 ```javascript
@@ -63,6 +65,11 @@ def test_a_due_date_looks_ahead(echo):
     due = datetime.fromisoformat(understood(echo, {"due": "friday 9am"})["due"])
     assert (due.weekday(), due.hour) == (4, 9)
     assert due >= datetime.now(UTC).replace(second=0, microsecond=0)
+
+
+def test_an_end_follows_its_start(echo):
+    inputs = understood(echo, {"start_date": "2026-03-02 15:00", "end_date": "5pm"})
+    assert inputs["end_date"] == "2026-03-02T17:00:00+01:00"
 
 
 def test_an_age_is_still_in_the_past_where_no_tense_is_declared(echo):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -39,12 +40,12 @@ _WHEEL_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1
 _MAX_COORDINATE = 30_000
 _CLIPBOARD_SECONDS = 2
 
-_Text = Annotated[str, Field(min_length=1)] | None
+_Text = Annotated[str, Field(min_length=1, max_length=10_000)] | None
 _Pair = Annotated[list[float], Field(min_length=2, max_length=2)] | None
 _App = Annotated[_Text, Field(description="The app's name.")]
 _Window = Annotated[_Text, Field(description="Part of its title, or its id.")]
 _Ref = Annotated[_Text, Field(description="An element from desktop_observe.")]
-_Point = Annotated[_Pair, Field(description="[x, y] in screen points.")]
+_Point = Annotated[_Pair, InsteadOf("ref"), Field(description="[x, y] in screen points.")]
 _WindowAction = Literal["launch", "focus", "move", "resize", "close", "quit"]
 
 _reading_tool = partial(tool, effect=Effect.READ, untrusted=True, lock=DESKTOP_LOCK)

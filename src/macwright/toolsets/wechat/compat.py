@@ -10,6 +10,7 @@ from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Outcome, Result
+from macwright.core.text import one_line
 from macwright.core.tool import Effect, Plan, Tool
 from macwright.toolsets.wechat.compat_results import (
     WeChatMcpChat,
@@ -125,7 +126,7 @@ def reply_to_messages_by_chat(
         reply: WeChatMcpReplyFailure = {
             **failure,
             "chat_name": chat_name,
-            "reply_message": reply_message,
+            "reply_message": reply_message and _echo(reply_message),
             "sent": False,
         }
         if call.may_have_acted or not has_text:
@@ -185,7 +186,7 @@ def publish_moment_without_media(
         return moment
 
     def on_failure(failure: WeChatMcpFailure) -> WeChatMcpMomentFailure:
-        return {**failure, "content": content}
+        return {**failure, "content": _echo(content)}
 
     make_plan = partial(plans.plan_moment, wechat, call, content, publish=publish)
     return _compat_plan(make_plan, call, on_written, on_failure)
@@ -215,6 +216,11 @@ def _compat_plan(
 
     native: Plan = plan  # `replace` cannot change the type of a plan's data.
     return replace(native, perform=perform)
+
+
+def _echo(text: str) -> str:
+    """A failure repeats its text, as wechat-mcp's does, but only the start of one that is too long."""
+    return text if len(text) <= plans.MAX_TEXT_CHARS else one_line(text, 300)
 
 
 def _warn_if_unconfirmed(compat: WeChatMcpWarning, native: WeChatWriteResult) -> None:

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from macwright.core.argument_repair import decode_text, repair, without_added
 from macwright.core.errors import ToolError, suggest
 from macwright.core.files import expand_home
-from macwright.core.times import Tense, parse_time
+from macwright.core.times import Tense, TimeReader
 
 _NUMERIC_TYPES = ("integer", "number")
 _JAVASCRIPT_INTEGER_LIMIT = 2**53
@@ -71,10 +71,13 @@ class Parameter:
             return False
         return True
 
-    def check(self, value: object, home: Path) -> Any:
-        """Return the value as the script gets it, or raise ValueError with what was expected."""
+    def check(self, value: object, home: Path, start: object = None) -> Any:
+        """Return the value as the script gets it, or raise ValueError with what was expected.
+
+        `start` is the date that this one ends, if any: an end of `5pm` is the first 5pm after it.
+        """
         if not self.is_list:
-            return self._check_one(value, home)
+            return self._check_one(value, home, start)
         if isinstance(value, str) and isinstance(decoded := decode_text(value), list):
             value = decoded
         elif isinstance(value, str) and self.type == "email":
@@ -84,12 +87,12 @@ class Parameter:
             raise ValueError("a list with something in it")
         return [self._check_one(item, home) for item in items]
 
-    def _check_one(self, value: object, home: Path) -> Any:
+    def _check_one(self, value: object, home: Path, start: object = None) -> Any:
         if self.type == "text" and isinstance(value, int | float) and not isinstance(value, bool):
             value = str(value)  # As a tool takes it: some clients send the text "2026" as a number.
         checked = TYPES[self.type](value)
         if self.type == "date":
-            checked = _date(checked, self.tense)
+            checked = _date(checked, self.tense, start)
         if self.choices:
             by_lower = {choice.lower(): choice for choice in self.choices}
             chosen = str(checked).strip().lower()
@@ -133,15 +136,16 @@ def check_inputs(
         raise refuse(f"{recipe_id} has no input `{name[:100]}`.", suggest(name, known) if known else usage)
     required = [name for name, parameter in known.items() if parameter.is_required]
     values = repair(values, lambda name, value: known[name].accepts(value, home), required)
-    checked = {}
+    checked: dict[str, Any] = {}
     for name, parameter in known.items():
         value = values.get(name)
         if value is None and parameter.default is not None:
             value = parameter.from_text(parameter.default)
         if value is None and parameter.is_required:
             raise refuse(f"The input `{name}` is required.")
+        start = checked.get("start_date") if name == "end_date" else None
         try:
-            checked[name] = None if value is None else parameter.check(value, home)
+            checked[name] = None if value is None else parameter.check(value, home, start)
         except ValueError as expected:
             raise refuse(f"The input `{name}` is {value!r:.80}, but must be {expected}.") from None
     return checked
@@ -178,9 +182,10 @@ def _boolean(value: object) -> bool:
         raise ValueError("true or false") from None
 
 
-def _date(text: str, tense: Tense) -> datetime:
+def _date(text: str, tense: Tense, start: object) -> datetime:
+    near = start if isinstance(start, datetime) and tense in (Tense.PLANNED, Tense.UPCOMING) else None
     try:
-        return parse_time(text, tense)
+        return TimeReader(tense, near=near).read(text).moment
     except ValueError as problem:
         raise ValueError(f"a date ({problem})") from None
 
