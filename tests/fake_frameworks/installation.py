@@ -19,7 +19,7 @@ import pytest
 
 import macwright
 from macwright.core.context import CallContext
-from tests.fake_frameworks.pyobjc import app_kit, metadata, screen_capture_kit, vision
+from tests.fake_frameworks.pyobjc import app_kit, app_kit_views, metadata, screen_capture_kit, vision
 from tests.fake_frameworks.pyobjc.accessibility import Accessibility, AXUIElementRef, AXValueRef
 from tests.fake_frameworks.pyobjc.bridge import Bridge, NSObject
 from tests.fake_frameworks.pyobjc.carbon import Carbon
@@ -36,11 +36,15 @@ _SOURCE = Path(macwright.__file__).parent
 def installed(mac):
     """Within this block, macwright runs on `mac`. It gives the `Bridge`."""
     metadata.require_wheels(FRAMEWORKS)
-    classes = {"AppKit": app_kit, "ScreenCaptureKit": screen_capture_kit, "Vision": vision}
+    classes = {
+        "AppKit": [app_kit, app_kit_views],
+        "ScreenCaptureKit": [screen_capture_kit],
+        "Vision": [vision],
+    }
     bridge = Bridge(
         mac,
         (Accessibility, Events, Screen),
-        {package: _classes_in(module) for package, module in classes.items()},
+        {package: list(_classes_in(modules)) for package, modules in classes.items()},
         (AXUIElementRef, AXValueRef, CGEventRef, CGImageRef),
     )
     with pytest.MonkeyPatch.context() as patch:
@@ -57,9 +61,11 @@ def installed(mac):
             _forget_driver()
 
 
-def _classes_in(module):
-    classes = (each for each in vars(module).values() if isinstance(each, type))
-    return [each for each in classes if issubclass(each, NSObject) and each.__module__ == module.__name__]
+def _classes_in(modules):
+    for module in modules:
+        for each in vars(module).values():
+            if isinstance(each, type) and issubclass(each, NSObject) and each.__module__ == module.__name__:
+                yield each
 
 
 def _forget_driver():

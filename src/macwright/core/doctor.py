@@ -2,13 +2,14 @@
 
 import os
 import platform
+import re
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from macwright.core.context import CallContext
@@ -128,12 +129,18 @@ class Installation:
     """Reports on the permissions, after asking the user for any that are requested."""
 
 
+def _as_slug(value: object) -> object:
+    """Take a permission's name as the report gives it, too."""
+    return re.sub(r"[ _]", "-", value.strip().lower()) if isinstance(value, str) else value
+
+
 @tool("Check macwright", Effect.READ)
 def doctor(
     installation: Installation,
     call: CallContext,
     request: Annotated[
         PermissionRequest | None,
+        BeforeValidator(_as_slug),
         Field(description="Make macOS ask the user for this permission, if they want to set it up."),
     ] = None,
 ) -> DoctorReport:

@@ -124,12 +124,12 @@ class _ScratchWindow:
         return ""
 
     def choose_menu_item(self) -> str:
-        self._enter_text("wrong")
+        self._enter_text("wrong!")  # With nothing selected, Backspace would take only the last character.
         self._call(desktop_menu, path=["Edit", "Select All"])
         self._entered_text = ""
         self._call(desktop_key, keys="backspace")
         outline = self._call(desktop_observe, ocr=False)["outline"]
-        expect("wron" not in outline, "Select All and Backspace did not empty the field.")
+        expect("wrong" not in outline, "Select All and Backspace did not empty the field.")
         return ""
 
     def paste(self) -> str:
@@ -143,6 +143,7 @@ class _ScratchWindow:
         return ""
 
     def click(self) -> str:
+        self._require_accessibility()
         self._call(desktop_click, text="OK", role="button", pointer=True)
         assert self._process
         output, _ = self._process.communicate(timeout=_CLOSE_TIMEOUT_SECONDS)

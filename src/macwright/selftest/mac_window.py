@@ -43,7 +43,8 @@ def ask(title: str, label: str) -> str:
     window.center()
     window.makeKeyAndOrderFront_(None)
     window.makeFirstResponder_(field)
-    app.activateIgnoringOtherApps_(True)
+    # The app is not activated: bringing it forward is part of what the checks try.
+    window.orderFrontRegardless()
     app.run()
     return str(field.stringValue())
 

@@ -63,6 +63,8 @@ class Mac:
         self.is_connected_to_window_server = False
         self.python_has_dock_icon = True
         self.workspace_apps = None
+        self.own_application = None
+        """The NSApplication of a Python process that has made one."""
 
         self.prompts = []
         """The permissions that the user has been asked for."""
