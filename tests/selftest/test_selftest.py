@@ -155,7 +155,7 @@ def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac,
 
     is_gone = False
     frame = Rect(0, 0, 400, 200)
-    platform = Mock(windows=windows, accessibility_refusal=lambda: None)
+    platform = Mock(windows=windows, bars=list, accessibility_refusal=lambda: None)
     monkeypatch.setattr(desktop_checks, "_window_command", lambda: ["sleep", "60"])
     app = App(Environment(settings_model()(toolsets="desktop"), folders, mac, home, platform))
     with closing(app.registry), ExitStack() as cleanup:
