@@ -13,15 +13,16 @@ from macwright.core.files import expand_home
 from macwright.core.folders import Folders
 from macwright.core.path_names import Name, entries_under, holds_every_file, is_opaque, is_within, names_of
 from macwright.core.protected_places import (
-    INSTALLATION,
-    PROJECT_FILES,
     STARTUP_FILES,
     Place,
+    protected_by_name,
     protected_places,
 )
 from macwright.core.settings import Settings
 
 _RESTRICTED = "while `outward` is `deny` or `recipients` is set"
+_MAX_PATH_CHARS = 4_096
+"""More than macOS or Linux takes."""
 _MAX_PROTECTED_ENTRIES = 25_000
 """More than a knowledge base may hold."""
 _MAX_PRIVATE_ENTRIES = 1_000
@@ -79,6 +80,9 @@ class FileGuard:
 
     def check(self, use: FileUse) -> None:
         """Raise `denied` unless the settings allow this use."""
+        if len(str(use.path)) > _MAX_PATH_CHARS:
+            cause = f"A path is over {_MAX_PATH_CHARS:,} characters long, so it cannot be checked."
+            raise ToolError("denied", cause, "Give the file's ordinary path.")
         for name in sorted(names_of(use.path)):
             if is_opaque(name):
                 cause = f"{use.path} does not say where its file is, so it cannot be checked."
@@ -110,10 +114,8 @@ class FileGuard:
         if place:
             return place.holds
         for length, part in enumerate(name):
-            if part in PROJECT_FILES:
-                return PROJECT_FILES[part]
-            if part.endswith(".app"):
-                return INSTALLATION
+            if holds := protected_by_name(part):
+                return holds
             if part.startswith(".") and part != ".trash" and name[:length] in self._homes:
                 return STARTUP_FILES
         return None

@@ -19,14 +19,13 @@ INSTALLATION = "installed programs"
 CLIENT_CONFIGURATION = "a client's configuration"
 STARTUP_FILES = "files that the system, a shell or an app runs by itself"
 
-PROJECT_FILES = {
+_PROJECT_FILES = {
     **dict.fromkeys(
         (".mcp.json", ".claude", ".codex", ".cursor", ".gemini", ".roo", ".vscode", ".windsurf", ".zed"),
         CLIENT_CONFIGURATION,
     ),
     **dict.fromkeys((".git", ".envrc"), STARTUP_FILES),
 }
-"""Names that are protected in any folder."""
 
 _MAX_STARTUP_FILE_BYTES = 1_000_000
 _SYSTEM_FOLDERS = ("/Library", "/System", "/etc", "/var/at", "/var/db", "/var/spool")
@@ -76,9 +75,14 @@ def protected_places(settings: Settings, folders: Folders, home: Path) -> Iterat
     yield from _programs(home)
     with suppress(OSError):  # The working directory may have been removed.
         # A client starts its servers in the project that it has open, so that project cannot be swapped.
-        for name, holds in PROJECT_FILES.items():
+        for name, holds in _PROJECT_FILES.items():
             if os.path.lexists(name):
                 yield Place(Path(name).absolute(), holds)
+
+
+def protected_by_name(part: str) -> str | None:
+    """What an item with this folded name holds, if that is protected in any folder."""
+    return INSTALLATION if part.endswith(".app") else _PROJECT_FILES.get(part)
 
 
 def _own_files(settings: Settings, folders: Folders, home: Path) -> Iterator[Place]:

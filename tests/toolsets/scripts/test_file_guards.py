@@ -152,6 +152,7 @@ def test_another_name_for_a_protected_place_is_refused(restricted, make, home):
         *("~/Desktop/../macwright/b", f"/{home}//macwright/./b", "/private/etc/zshrc"),
         *(f"/System/Volumes/Data{home}/macwright/b", f"/system/volumes/data/private{home}/.zshrc"),
         *(f"/.nofollow{home}/.zshrc", f"/.resolve/1{home}/.zshrc", "/.vol/16777234/2/b"),
+        "~" + "/a" * 100_000,
     ]
     assert [name for name in names if creates(runs, name)] == []
 

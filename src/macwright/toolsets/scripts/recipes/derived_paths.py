@@ -11,10 +11,11 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from macwright.core.errors import ToolError
-from macwright.core.path_names import fold_name
+from macwright.core.path_names import Name, fold_name
+from macwright.core.protected_places import protected_by_name
 
 _EXTENSION = re.compile(r"\.(\w+)\Z", re.ASCII)
 _ZIP_SIGNATURE = b"PK\x03\x04"
@@ -50,17 +51,20 @@ def zipped(path: str) -> Iterator[Path]:
 
 
 def unzipped(archive: str) -> Iterator[Path]:
-    """The new folder, and everything that the archive would put in it."""
+    """The new folder, which covers all that is in it, and the entries that are protected in any folder."""
     folder = _numbered(re.sub(r"(?i)(?<=[^/])\.zip\Z", "", archive))
     yield folder
     entries = _zip_entries(archive)
-    links = {_entry_path(entry) for entry in entries if stat.S_ISLNK(entry.external_attr >> 16)}
+    links = {_entry_parts(entry) for entry in entries if stat.S_ISLNK(entry.external_attr >> 16)}
+    link_depths = {len(link) for link in links}
     for entry in entries:
-        path = _entry_path(entry)
+        parts = _entry_parts(entry)
         # The links do not exist yet, so policy cannot follow them.
-        if path.is_absolute() or ".." in path.parts or (links and not links.isdisjoint(path.parents)):
+        is_behind_link = any(parts[:depth] in links for depth in link_depths if depth < len(parts))
+        if entry.filename.startswith("/") or ".." in parts or is_behind_link:
             raise _uncheckable_archive_error(archive, f"{entry.filename!r:.200} may lead out of its folder")
-        yield folder / entry.filename
+        if any(map(protected_by_name, parts)):
+            yield folder.joinpath(*parts)
 
 
 def batch_renamed(
@@ -130,9 +134,9 @@ def _zip_entries(archive: str) -> list[zipfile.ZipInfo]:
     return []
 
 
-def _entry_path(entry: zipfile.ZipInfo) -> PurePosixPath:
-    """An entry's path for comparing with the others, as a disk that ignores case and form would."""
-    return PurePosixPath(fold_name(entry.filename.replace("\\", "/")))
+def _entry_parts(entry: zipfile.ZipInfo) -> Name:
+    """The parts of an entry's path, as a disk that ignores case and Unicode form compares them."""
+    return tuple(fold_name(part) for part in re.split(r"[/\\]", entry.filename) if part not in ("", "."))
 
 
 def _uncheckable_archive_error(archive: str, reason: str) -> ToolError:
