@@ -38,17 +38,9 @@ _CLIENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME")
 # The next two are protected already. They are named because people link them into a folder of dotfiles.
 _LINKED_STARTUP_FOLDERS = ("~/.ssh", "~/.config/fish", "~/.config/autostart", "~/.oh-my-zsh/custom")
 _LINKED_CLIENT_FILES = (
-    "~/.claude/settings.json",
-    "~/.codex/config.toml",
-    "~/.cursor/mcp.json",
-    "~/.gemini/settings.json",
-    "~/.codeium/windsurf/mcp_config.json",
-    "~/.config/zed/settings.json",
-    *(
-        f"{folder}/{file}"
-        for folder in ("~/Library/Application Support", "~/.config")
-        for file in ("Claude/claude_desktop_config.json", "Code/User/mcp.json", "Code/User/settings.json")
-    ),
+    *(".claude/*.json", ".codex/*.toml", ".cursor/*.json", ".gemini/*.json", ".codeium/windsurf/*.json"),
+    *("Library/Application Support/Claude/*.json", "Library/Application Support/Code/User/*.json"),
+    *(".config/Claude/*.json", ".config/Code/User/*.json", ".config/zed/*.json"),
 )
 _SOURCED_FILE = re.compile(r"""(?:^|\s)(?:source|\.)\s+("[^"\n]+"|'[^'\n]+'|[^\s;]+)""")
 _HOME_VARIABLE = re.compile(r"^\$(HOME\b|\{HOME\})")
@@ -94,7 +86,8 @@ def _own_files(settings: Settings, folders: Folders, home: Path) -> Iterator[Pla
 
 
 def _client_configuration(home: Path) -> Iterator[Place]:
-    for path in (*(expand_home(file, home) for file in _LINKED_CLIENT_FILES), *_paths_in(_CLIENT_VARIABLES)):
+    files = [file for pattern in _LINKED_CLIENT_FILES for file in home.glob(pattern)]
+    for path in (*files, *_paths_in(_CLIENT_VARIABLES)):
         yield Place(path, CLIENT_CONFIGURATION)
 
 
