@@ -44,7 +44,7 @@ from macwright.toolsets.messages.sending.draft import open_draft
 from macwright.toolsets.messages.sending.outgoing import OutgoingText
 from macwright.toolsets.messages.sending.route import route_of_chat
 from macwright.toolsets.messages.sending.send import PreparedSend
-from macwright.toolsets.messages.service import History, Messages
+from macwright.toolsets.messages.service import MessageHistory, Messages
 from macwright.toolsets.messages.store import dates
 from macwright.toolsets.messages.store.attachments import attachments_of, find_attachment
 from macwright.toolsets.messages.store.chats import ChatRow, last_activity, row_counts
@@ -279,7 +279,7 @@ def _latest_rows(timeline: Timeline, limit: int) -> list[MessageRow]:
     return rows
 
 
-def _describe_chat(history: History, chat: ChatRow, count: int, last_date: int) -> MessagesCompatChat:
+def _describe_chat(history: MessageHistory, chat: ChatRow, count: int, last_date: int) -> MessagesCompatChat:
     participants = sorted(history.directory.addresses_in(chat))
     return {
         "id": chat.id,
@@ -296,7 +296,7 @@ def _describe_chat(history: History, chat: ChatRow, count: int, last_date: int) 
     }
 
 
-def _last_message_preview(history: History, chat: ChatRow) -> str | None:
+def _last_message_preview(history: MessageHistory, chat: ChatRow) -> str | None:
     rows = _latest_rows(Timeline(history.db, [chat.id]), 1)
     if not rows:
         return None
@@ -306,7 +306,7 @@ def _last_message_preview(history: History, chat: ChatRow) -> str | None:
 
 
 def _describe_rows(
-    history: History, rows: Sequence[MessageRow], chat_id: int | None
+    history: MessageHistory, rows: Sequence[MessageRow], chat_id: int | None
 ) -> list[MessagesCompatRow]:
     """Describe each row as part of this chat or, without one, of the first chat that it is in."""
     links = chat_links(history.db, (row.id for row in rows))
@@ -317,7 +317,7 @@ def _describe_rows(
     return described
 
 
-def _describe_row(history: History, row: MessageRow, chat: ChatRow | None) -> MessagesCompatRow:
+def _describe_row(history: MessageHistory, row: MessageRow, chat: ChatRow | None) -> MessagesCompatRow:
     handle = None if row.is_from_me else history.directory.handles.get(row.handle_id)
     tapback: str | None = row.tapback
     if tapback and row.is_withdrawal:

@@ -24,7 +24,7 @@ from macwright.toolsets.messages.store.source import MessagesDb, Source, find_so
 
 
 @dataclass(frozen=True)
-class History:
+class MessageHistory:
     """The database and its people, as one call sees them."""
 
     db: MessagesDb
@@ -70,10 +70,10 @@ class Messages:
             yield db
 
     @contextmanager
-    def history(self, call: CallContext) -> Iterator[History]:
+    def history(self, call: CallContext) -> Iterator[MessageHistory]:
         """Open the database for one call, together with its directory."""
         with self.read(call) as db:
-            yield History(db, self.directory(db))
+            yield MessageHistory(db, self.directory(db))
 
     def index(self, db: MessagesDb) -> Index:
         """The database's search index. The caller refreshes it."""

@@ -5,7 +5,7 @@ from macwright.core.results import count_fitting
 from macwright.toolsets.messages.results.content import format_date
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.tool_types import MessageWithThread
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.messages import (
     MessageRow,
     chat_links,
@@ -19,7 +19,7 @@ _MAX_THREAD_MESSAGES = 200
 
 
 def get_message(
-    history: History, message_id: int, *, include_deleted: bool, max_chars: int
+    history: MessageHistory, message_id: int, *, include_deleted: bool, max_chars: int
 ) -> MessageWithThread:
     db = history.db
     row = find_message_row(db, message_id)

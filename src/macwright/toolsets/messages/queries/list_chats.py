@@ -9,7 +9,7 @@ from macwright.toolsets.messages.people.lookup import conversations_about
 from macwright.toolsets.messages.results.chat import describe_chat
 from macwright.toolsets.messages.results.message import describe_messages, preview_text
 from macwright.toolsets.messages.results.tool_types import ChatList, LastMessage, ListedChat
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import last_activity, last_deleted, row_counts, unread_counts
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
 from macwright.toolsets.messages.store.messages import MessageRow, messages_by_id
@@ -21,7 +21,7 @@ _LATEST_LINKS_TRIED = 20
 
 
 def filter_chats(
-    history: History, query: str | None, dates: range, *, unread_only: bool, include_deleted: bool
+    history: MessageHistory, query: str | None, dates: range, *, unread_only: bool, include_deleted: bool
 ) -> list[Conversation]:
     """The conversations that pass the filters, the most recently active first."""
     latest = _latest_dates(history, include_deleted)
@@ -36,7 +36,7 @@ def filter_chats(
 
 
 def list_chats(
-    history: History, conversations: list[Conversation], offset: int, limit: int, max_chars: int
+    history: MessageHistory, conversations: list[Conversation], offset: int, limit: int, max_chars: int
 ) -> ChatList:
     """One page of these conversations, each with its counts and its last message."""
     page = conversations[offset : offset + limit]
@@ -61,7 +61,7 @@ def list_chats(
     return result
 
 
-def _latest_dates(history: History, include_deleted: bool) -> dict[Conversation, int]:
+def _latest_dates(history: MessageHistory, include_deleted: bool) -> dict[Conversation, int]:
     """The date of the last message in each conversation that has any."""
     by_chat = last_activity(history.db)
     if include_deleted:
@@ -77,7 +77,9 @@ def _sum_over_chats(by_chat: Mapping[int, int], conversation: Conversation) -> i
     return sum(by_chat.get(chat.id, 0) for chat in conversation.chats)
 
 
-def _has_message_within(history: History, conversation: Conversation, latest: int, dates: range) -> bool:
+def _has_message_within(
+    history: MessageHistory, conversation: Conversation, latest: int, dates: range
+) -> bool:
     if latest < dates.stop:
         return latest >= dates.start
     low = Position(dates.start, EARLIEST)
@@ -85,7 +87,9 @@ def _has_message_within(history: History, conversation: Conversation, latest: in
     return bool(Timeline(history.db, conversation.chat_ids).between(low, high, 1, newest_first=True))
 
 
-def _last_messages(history: History, conversations: list[Conversation]) -> dict[Conversation, LastMessage]:
+def _last_messages(
+    history: MessageHistory, conversations: list[Conversation]
+) -> dict[Conversation, LastMessage]:
     rows = {}
     for conversation in conversations:
         if row := _last_row(history, conversation):
@@ -102,7 +106,7 @@ def _last_messages(history: History, conversations: list[Conversation]) -> dict[
     }
 
 
-def _last_row(history: History, conversation: Conversation) -> MessageRow | None:
+def _last_row(history: MessageHistory, conversation: Conversation) -> MessageRow | None:
     timeline = Timeline(history.db, conversation.chat_ids)
     for position in timeline.between(START, END, _LATEST_LINKS_TRIED, newest_first=True):
         if rows := messages_by_id(history.db, [position.id]):

@@ -13,7 +13,7 @@ from macwright.toolsets.messages.results.chat import describe_chat
 from macwright.toolsets.messages.results.message import describe_messages, standalone_rows
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import ChatPage
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import ChatRow
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST, between
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
@@ -68,7 +68,7 @@ class PageRange:
 class ChatReader:
     """Reads pages of one conversation."""
 
-    def __init__(self, history: History, conversation: Conversation, include_deleted: bool) -> None:
+    def __init__(self, history: MessageHistory, conversation: Conversation, include_deleted: bool) -> None:
         self._history = history
         self._chat = describe_chat(conversation)
         self._timeline = Timeline(history.db, conversation.chat_ids, include_deleted)
@@ -148,14 +148,14 @@ class ChatReader:
         return rows, positions
 
 
-def named_conversation(history: History, chat: str | None, chat_id: int | None) -> Conversation | None:
+def named_conversation(history: MessageHistory, chat: str | None, chat_id: int | None) -> Conversation | None:
     """The conversation that the arguments name, if any. `chat_id` 0 names the messages in no chat."""
     if chat is None and chat_id == NO_CHAT:
         return _NO_CONVERSATION
     return history.conversation(chat, chat_id)
 
 
-def conversation_of_message(history: History, message_id: int | None) -> Conversation:
+def conversation_of_message(history: MessageHistory, message_id: int | None) -> Conversation:
     """The conversation to read when the caller named none, and may have given a message instead."""
     if message_id is None:
         raise ToolError("invalid_argument", "No chat was named.", "Give `chat`, `chat_id` or `around_id`.")
@@ -167,7 +167,7 @@ def conversation_of_message(history: History, message_id: int | None) -> Convers
 
 
 def continue_reading(
-    history: History, cursor: str, named: Conversation | None, limit: int, max_chars: int
+    history: MessageHistory, cursor: str, named: Conversation | None, limit: int, max_chars: int
 ) -> ChatPage:
     """The page that a cursor leads to. If the caller also named a conversation, the two must agree."""
     page_range = PageRange.decode(cursor)

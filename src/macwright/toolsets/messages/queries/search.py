@@ -21,7 +21,7 @@ from macwright.toolsets.messages.people.lookup import find_sender
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.reactions import is_poll_update
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.attachments import AttachmentRow, attachments_of
 from macwright.toolsets.messages.store.dates import LATEST, between
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
@@ -37,7 +37,7 @@ def dates_in_cursor(cursor: str | None) -> TimeRange:
 
 
 def make_query(
-    history: History,
+    history: MessageHistory,
     text: str,
     conversation: Conversation | None,
     sender: str | None,
@@ -76,7 +76,7 @@ def make_query(
 
 
 def search(
-    history: History,
+    history: MessageHistory,
     index: Index,
     query: Query,
     dates: TimeRange,

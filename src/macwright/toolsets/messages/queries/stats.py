@@ -2,12 +2,12 @@
 
 from macwright.toolsets.messages.results.content import format_date
 from macwright.toolsets.messages.results.tool_types import MessagesStats
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import last_activity, unread_counts
 from macwright.toolsets.messages.store.totals import read_totals
 
 
-def read_stats(history: History) -> MessagesStats:
+def read_stats(history: MessageHistory) -> MessagesStats:
     totals = read_totals(history.db)
     activity = last_activity(history.db)
     active = [each for each in history.directory.conversations if not each.chat_ids.isdisjoint(activity)]

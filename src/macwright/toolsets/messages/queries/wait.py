@@ -20,7 +20,7 @@ from macwright.core.threads import acquired
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import NewMessages
-from macwright.toolsets.messages.service import History, Messages
+from macwright.toolsets.messages.service import MessageHistory, Messages
 from macwright.toolsets.messages.store.messages import chat_links, last_id, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 
@@ -155,7 +155,7 @@ class MessageWaiter:
             for row_id, revision in revisions.items()
             if row_id <= cursor.last_id and revision not in cursor.revision_hashes
         ]
-        history = History(db, self.messages.directory(db))
+        history = MessageHistory(db, self.messages.directory(db))
         candidate_ids = list(dict.fromkeys([*changed, *sorted(cursor.unlinked_ids), *arrived]))
         ids_in_chat, unlinked = self._filter_by_chat(history, candidate_ids)
 
@@ -172,7 +172,7 @@ class MessageWaiter:
         has_more = bool(unreported) or len(arrived) == _MAX_ROWS_PER_POLL
         return _PollResult(found, cursor.advance(arrived, unlinked, unreported, revisions), has_more)
 
-    def _filter_by_chat(self, history: History, ids: list[int]) -> tuple[list[int], list[int]]:
+    def _filter_by_chat(self, history: MessageHistory, ids: list[int]) -> tuple[list[int], list[int]]:
         """The ids in the watched chat, and those in no chat yet. Deleted rows are left out of both."""
         conversation = history.conversation(self.chat, self.chat_id)
         links = chat_links(history.db, ids)

@@ -12,7 +12,7 @@ from macwright.toolsets.messages.results.content import add_content, format_date
 from macwright.toolsets.messages.results.events import describe_event
 from macwright.toolsets.messages.results.message_types import AppleMessage, MessageReaction, QuotedMessage
 from macwright.toolsets.messages.results.reactions import current_poll, current_tapbacks, is_poll_update
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.messages import (
     POLL_VOTE,
@@ -41,7 +41,7 @@ _TEXTLESS_PREVIEWS = {
 }
 
 
-def standalone_rows(history: History, rows: Sequence[MessageRow]) -> list[MessageRow]:
+def standalone_rows(history: MessageHistory, rows: Sequence[MessageRow]) -> list[MessageRow]:
     """Drop the tapbacks, votes and poll updates that are shown on another message.
 
     One whose target is gone stays, or it would be shown nowhere.
@@ -52,7 +52,7 @@ def standalone_rows(history: History, rows: Sequence[MessageRow]) -> list[Messag
 
 
 def describe_messages(
-    history: History, rows: Sequence[MessageRow], *, name_chats: bool, include_deleted: bool = False
+    history: MessageHistory, rows: Sequence[MessageRow], *, name_chats: bool, include_deleted: bool = False
 ) -> list[AppleMessage]:
     """One message for each row, in order. `name_chats` adds `chat_id` and `chat` to each."""
     builder = _MessageBuilder(history, rows, include_deleted)
@@ -79,7 +79,7 @@ def preview_text(message: AppleMessage) -> str:
 class _MessageBuilder:
     """Builds the messages for a batch of rows. All that they refer to is fetched first, in a few queries."""
 
-    def __init__(self, history: History, rows: Sequence[MessageRow], include_deleted: bool) -> None:
+    def __init__(self, history: MessageHistory, rows: Sequence[MessageRow], include_deleted: bool) -> None:
         db = history.db
         self._directory = history.directory
         self._include_deleted = include_deleted

@@ -12,7 +12,7 @@ from macwright.toolsets.messages.people.directory import Conversation, Directory
 from macwright.toolsets.messages.people.lookup import conversation_with_id
 from macwright.toolsets.messages.people.members import is_stray
 from macwright.toolsets.messages.people.recipients import find_recipient, incomplete_number
-from macwright.toolsets.messages.service import History
+from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import ChatRow, last_activity
 
 _SERVICES: dict[str, MessageService] = {"imessage": "imessage", "sms": "sms", "rcs": "rcs"}
@@ -55,7 +55,7 @@ def route_of_chat(directory: Directory, chat: ChatRow) -> Route:
 
 
 def find_route(
-    history: History, chat: str | None, chat_id: int | None, service: MessageService | None
+    history: MessageHistory, chat: str | None, chat_id: int | None, service: MessageService | None
 ) -> Route:
     """The route to whoever a send names: by default, the chat that was last used."""
     if chat is not None and chat_id is None:
@@ -74,7 +74,7 @@ def find_route(
     raise ToolError("invalid_argument", "The message needs exactly one recipient.", remedy)
 
 
-def _route_by_id(history: History, chat_id: int, service: MessageService | None) -> Route:
+def _route_by_id(history: MessageHistory, chat_id: int, service: MessageService | None) -> Route:
     """A conversation's own id follows it to the row last used. The id of another row stays with that row."""
     directory = history.directory
     conversation = conversation_with_id(directory, chat_id)
@@ -103,7 +103,7 @@ def _rows_of_group(directory: Directory, group: Conversation, named: list[ChatRo
 
 
 def _route_to_group(
-    history: History, group: Conversation, rows: list[ChatRow], service: MessageService | None
+    history: MessageHistory, group: Conversation, rows: list[ChatRow], service: MessageService | None
 ) -> Route:
     if used := _used(history, rows, service):
         return route_of_chat(history.directory, used[0])
@@ -111,7 +111,7 @@ def _route_to_group(
     raise ToolError("not_found", cause, "Leave out `service`, or have the user write in it from Messages.")
 
 
-def _route_to_person(history: History, person: Person, service: MessageService | None) -> Route:
+def _route_to_person(history: MessageHistory, person: Person, service: MessageService | None) -> Route:
     directory = history.directory
     full = {address: directory.known.in_full(address) for address in person.addresses}
     addresses = {*person.addresses, *full.values()}
@@ -146,7 +146,9 @@ def _only_address(directory: Directory, person: Person, complete: list[str]) -> 
     raise ToolError("ambiguous", cause, remedy, candidates=candidates)
 
 
-def _used(history: History, chats: Iterable[ChatRow], service: MessageService | None = None) -> list[ChatRow]:
+def _used(
+    history: MessageHistory, chats: Iterable[ChatRow], service: MessageService | None = None
+) -> list[ChatRow]:
     """The chats that have messages, the last used first. An empty chat cannot be sent to."""
     activity = last_activity(history.db)
     used = [

@@ -9,7 +9,7 @@ from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE
 from macwright.toolsets.messages.people.directory import Conversation, Directory
 from macwright.toolsets.messages.sending.outgoing import OutgoingContent, OutgoingText
 from macwright.toolsets.messages.sending.route import Route
-from macwright.toolsets.messages.service import History, Messages
+from macwright.toolsets.messages.service import MessageHistory, Messages
 from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_where
 from macwright.toolsets.messages.store.timeline import Position
@@ -57,7 +57,9 @@ def wait_for_evidence(
         call.sleep(_POLL_SECONDS)
 
 
-def _find_evidence(history: History, route: Route, content: OutgoingContent, since: Position) -> SendEvidence:
+def _find_evidence(
+    history: MessageHistory, route: Route, content: OutgoingContent, since: Position
+) -> SendEvidence:
     db = history.db
     # The plus sign keeps SQLite from walking an index of everything ever sent.
     rows = messages_where(db, "ROWID > ? AND +is_from_me ORDER BY ROWID", since.id)
