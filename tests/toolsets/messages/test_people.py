@@ -146,10 +146,10 @@ def test_a_damaged_address_book_loses_only_its_own_names(chats, home, client):
         chats.say(chats.chat(handle), "hi")
     assert names(client) == [BOB, "Ann Lee"]
     assert "Could not read" in names_finding(client)["detail"]
-    assert "key" not in names_finding(client)
+    assert names_finding(client)["key"] != "no_contacts"
 
 
 def test_doctor_has_a_key_for_finding_no_contacts(chats, home, client):
     assert names_finding(client)["key"] == "no_contacts"
     add_card(home, "Ann Lee", ANN)
-    assert "key" not in names_finding(client)
+    assert names_finding(client)["key"] != "no_contacts"
