@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import ExifTags, Image, ImageChops, ImageOps, ImageStat
 
-from macwright.core import pictures
+from macwright.core import decoders, pictures
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
@@ -39,7 +39,7 @@ def test_scaling_in_strips_gives_the_picture_that_scaling_it_whole_does(home, na
 
 
 def test_a_decoder_that_passes_the_limit_is_stopped_and_the_next_picture_is_shown(home, monkeypatch):
-    monkeypatch.setattr(pictures, "MAX_DECODER_BYTES", 80_000_000)
+    monkeypatch.setattr(decoders, "MAX_DECODER_BYTES", 80_000_000)
     Image.new("RGB", (6000, 5000)).save(home / "large.png", compress_level=1)
     Image.new("RGB", (60, 50)).save(home / "small.png")
     with pytest.raises(ToolError, match="too much memory") as refusal:
@@ -58,11 +58,11 @@ def test_a_picture_waits_for_the_one_before_it_and_can_be_cancelled_meanwhile(ho
         may_end.wait(20)
         return pictures.Status.NOT_A_PICTURE, b""
 
-    monkeypatch.setattr(pictures, "_run_decoder", slow_decoder)
+    monkeypatch.setattr(decoders, "_run_within_limits", slow_decoder)
     cancelled = CallContext()
     cancelled.cancel()
     with ThreadPoolExecutor() as pool:
-        pool.submit(pictures.load_picture, home, 100, CallContext())
+        pool.submit(pictures.load_picture, b"", 100, CallContext())
         assert began.wait(20)
         with pytest.raises(ToolError, match="cancelled"):
             load(home, call=cancelled)

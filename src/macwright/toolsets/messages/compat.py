@@ -168,6 +168,9 @@ def get_attachment(messages: Messages, call: CallContext, attachment_id: Id) -> 
     """Get an attachment's bytes in base64, up to 20 MiB."""
     with messages.read(call) as db:
         row, path = find_attachment(db, attachment_id)
+    if path.is_dir():
+        cause = f"Attachment {attachment_id} is a package, which is a folder of files."
+        raise ToolError("unsupported", cause, f"Open it instead: {path}.")
     try:
         content = read_bounded(path, _MAX_ATTACHMENT_BYTES)
     except FileTooLargeError:

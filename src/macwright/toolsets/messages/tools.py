@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from macwright.appdata.documents.content import Offset
 from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
@@ -200,11 +201,12 @@ def messages_get_attachment(
     call: CallContext,
     attachment_id: Annotated[Id, Field(description="An `id` from a message's `attachments`.")],
     max_edge: Annotated[int, Field(ge=32, le=4096, description="A picture's longest side.")] = DEFAULT_EDGE,
+    offset: Offset = 0,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Result[AttachmentFile]:
-    """Show an attachment: a picture (HEIC too) as an image, a text file as text, any other by its path."""
+    """Show an attachment: a picture as an image; PDF, Word, RTF, vCard or text as text; others by path."""
     with messages.read(call) as db:
-        return load_attachment(db, attachment_id, max_edge)
+        return load_attachment(db, attachment_id, offset, max_edge, max_chars)
 
 
 @tool("Refresh the search index", Effect.READ, timeout=3600)

@@ -7,6 +7,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from macwright.appdata.documents.content import AttachmentContent
 from macwright.core.results import Outcome
 from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage, ChatParticipant
@@ -133,7 +134,7 @@ class MessageWithThread(TypedDict):
     """How to get the rest."""
 
 
-class AttachmentFile(TypedDict):
+class AttachmentFile(AttachmentContent):
     """An attachment's file. A picture comes beside this, as an image."""
 
     id: int
@@ -146,10 +147,6 @@ class AttachmentFile(TypedDict):
     """The file's size in bytes."""
     path: str
     """Where the file is."""
-    text: NotRequired[str]
-    """The content of a text file."""
-    note: NotRequired[str]
-    """Why neither a picture nor a text is given."""
 
 
 class IndexReport(TypedDict):

@@ -74,7 +74,7 @@ def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, 
     try:
         if row.filename:
             path = db.file.attachment_file(row.filename)
-            if path.is_file():
+            if path.is_file() or path.is_dir():  # A package, such as Plan.pages, is a folder.
                 return row, path
     except PermissionError:
         raise full_disk_access_denied(db.file.attachments_folder, CHAT_DB.app) from None

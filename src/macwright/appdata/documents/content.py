@@ -1,0 +1,103 @@
+"""An attachment as a tool returns it: a picture, or a part of its text that fits the result."""
+
+from bisect import bisect_right
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from macwright.appdata.documents.text import Attachment, DocumentText, draw_page, extract_text
+from macwright.core.context import CallContext
+from macwright.core.errors import ToolError
+from macwright.core.limits import DEFAULT_MAX_CHARS
+from macwright.core.pictures import DEFAULT_EDGE, load_picture
+from macwright.core.results import Result, compact_json, omit_empty
+
+Offset = Annotated[int, Field(ge=0, description="`next_offset` from the last part.")]
+_CHARS_FOR_OTHER_FIELDS = 500
+_FEWEST_CHARS = 100
+
+
+class AttachmentContent(TypedDict):
+    """What can be shown of an attachment. A picture comes beside this, as an image."""
+
+    text: NotRequired[str]
+    """A document's text, or the part of it that starts at `offset`."""
+    pages: NotRequired[int | None]
+    """How many pages a PDF has."""
+    total_chars: NotRequired[int]
+    """The length of the whole text, if this is only a part."""
+    truncated: NotRequired[bool]
+    """There is more."""
+    next_offset: NotRequired[int]
+    """Pass it as `offset` for the next part of the text, or the next page of a scan."""
+    note: NotRequired[str | None]
+    """Why there is no text or picture, or what is missing from it."""
+
+
+def show_attachment(
+    attachment: Attachment,
+    call: CallContext,
+    *,
+    offset: int = 0,
+    max_edge: int = DEFAULT_EDGE,
+    max_chars: int = DEFAULT_MAX_CHARS,
+    beside: object = None,
+) -> Result[AttachmentContent]:
+    """The attachment as text or as a picture, for a result that also holds `beside`.
+
+    A tool's result type inherits from `AttachmentContent`, and it returns
+    `Result({**its_own_fields, **shown.data}, shown.picture)`.
+    """
+    if attachment.is_package:
+        return Result({"note": "It is a package, which is a folder of files. Open it in its own app."})
+    document = extract_text(attachment, call)
+    if document is None:
+        if picture := load_picture(attachment.source, max_edge, call):
+            return Result({}, picture)
+        return Result({"note": "It is not a picture, nor a PDF, Word, RTF, vCard or text file."})
+    if document.is_scan:
+        return _show_scanned_page(attachment, document, offset, max_edge, call)
+    content = omit_empty(AttachmentContent(pages=document.pages, note=document.note))
+    if document.text is not None:
+        room = max_chars - len(compact_json(beside)) - _CHARS_FOR_OTHER_FIELDS
+        content.update(_part_of_text(document.text, offset, max(room, _FEWEST_CHARS)))
+    return Result(content)
+
+
+def _part_of_text(text: str, offset: int, room: int) -> AttachmentContent:
+    if offset and offset >= len(text):
+        raise _past_the_end(f"{len(text):,} characters")
+    part = text[offset : offset + room]
+    if len(compact_json(part)) > room:  # JSON spells some characters with several.
+        lengths = range(1, len(part) + 1)
+        part = part[: bisect_right(lengths, room, key=lambda length: len(compact_json(part[:length])))]
+    if len(part) == len(text):
+        return {"text": text}
+    if offset + len(part) == len(text):
+        return {"text": part, "total_chars": len(text)}
+    whole_lines = part.rfind("\n") + 1
+    if whole_lines > len(part) // 2:
+        part = part[:whole_lines]
+    return {"text": part, "total_chars": len(text), "truncated": True, "next_offset": offset + len(part)}
+
+
+def _show_scanned_page(
+    pdf: Attachment, document: DocumentText, index: int, max_edge: int, call: CallContext
+) -> Result[AttachmentContent]:
+    pages = document.pages or 0
+    if index >= pages:
+        raise _past_the_end(f"{pages:,} pages, counted from 0")
+    drawn = draw_page(pdf, index, call)
+    picture = load_picture(drawn, max_edge, call) if drawn else None
+    outcome = "is shown as a picture" if picture else "cannot be drawn"
+    content: AttachmentContent = {"pages": pages, "note": f"{document.note} Page {index + 1} {outcome}."}
+    if index + 1 < pages:
+        content["truncated"] = True
+        content["next_offset"] = index + 1
+    return Result(content, picture)
+
+
+def _past_the_end(length: str) -> ToolError:
+    cause = f"`offset` is past the end of the attachment, which has {length}."
+    return ToolError("invalid_argument", cause, "Leave it out, or pass the last result's `next_offset`.")
