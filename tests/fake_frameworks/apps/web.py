@@ -7,7 +7,7 @@ browser_accessibility_cocoa.mm.
 
 from tests.fake_frameworks.apps import controls, menus
 from tests.fake_frameworks.model.app import App
-from tests.fake_frameworks.model.element import ATTRIBUTE_UNSUPPORTED, AXError, Element
+from tests.fake_frameworks.model.element import Element
 
 ENGINES = ("WebKit", "Chromium")
 _BUILD_SECONDS = 0.8
@@ -107,7 +107,7 @@ class SleepingApp(App):
     """A Chromium app, which builds its pages' trees only some time after it is woken.
 
     `wakes_on` is AXRole for Chrome, in which reading the app's role is enough. It is AXManualAccessibility
-    for Electron, and AXEnhancedUserInterface for versions that refuse that (trycua/cua, ax/bindings.rs).
+    for Electron, and AXEnhancedUserInterface for browsers that need more (trycua/cua, ax/bindings.rs).
     """
 
     def __init__(self, mac, name, bundle_id, wakes_on):
@@ -115,6 +115,9 @@ class SleepingApp(App):
         self._wakes_on = wakes_on
         self._awake_at = None
         self.is_named_as_focused = False
+        if wakes_on == "AXManualAccessibility":  # AeroSpace's dumps show it writable only in Electron apps.
+            self.attributes[wakes_on] = False
+            self.setters[wakes_on] = lambda wanted: self.attributes.update(AXManualAccessibility=bool(wanted))
 
     def read(self, name):
         if name == "AXRole":
@@ -122,11 +125,9 @@ class SleepingApp(App):
         return super().read(name)
 
     def write(self, name, value):
-        if name == "AXManualAccessibility" and self._wakes_on != name:
-            raise AXError(ATTRIBUTE_UNSUPPORTED)
+        super().write(name, value)
         if value:
             self._notice(name)
-        super().write(name, value)
 
     def _notice(self, name):
         if name == self._wakes_on and self._awake_at is None:

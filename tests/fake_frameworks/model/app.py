@@ -1,6 +1,6 @@
 """A running app, which is also the root of its accessibility tree."""
 
-from tests.fake_frameworks.model.element import Element
+from tests.fake_frameworks.model.element import ATTRIBUTE_UNSUPPORTED, AXError, Element
 from tests.fake_frameworks.model.geometry import Box, Point, Size
 from tests.fake_frameworks.model.window import NORMAL_LEVEL, Window
 
@@ -38,6 +38,8 @@ class App(Element):
         self.policy = policy
         self.is_hidden = False
         self.is_hung = False
+        self.serves_accessibility = policy is not None
+        """If not, each request fails at once with the code that a time-out has."""
         self.is_named_as_focused = True
         """False for Chromium and Electron while their accessibility is off (JitouchApp/Jitouch PR 32)."""
         self.names_parent_of_sheet = False
@@ -72,6 +74,12 @@ class App(Element):
     def _focused_element(self):
         window = self.main_window and self.main_window.innermost
         return window and (window.focused or window.root)
+
+    def write(self, name, value):
+        """An app refuses an attribute that it does not know, as Electron once did AXManualAccessibility."""
+        if name not in self.attributes:
+            raise AXError(ATTRIBUTE_UNSUPPORTED)
+        super().write(name, value)
 
     def open_window(self, title, frame, *children, subrole="AXStandardWindow", level=NORMAL_LEVEL):
         """An AppKit window. A standard one has the three title bar buttons, known only by their subroles."""

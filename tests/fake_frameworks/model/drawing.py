@@ -43,7 +43,8 @@ def _render(size, colour, shapes, scale):
     for frame, text, fill, is_marked in shapes:
         if frame.width < 1 or frame.height < 1:
             continue
-        pen.rectangle(_corners(frame, scale), fill, "#0a60ff" if is_marked else None, scale)
+        if fill or is_marked:
+            pen.rectangle(_corners(frame, scale), fill, "#0a60ff" if is_marked else None, scale)
         if text and frame.width > CHARACTER_POINTS:
             width = min(frame.width - 4, CHARACTER_POINTS * len(text))
             line = Box(frame.x + 2, frame.centre.y - _LINE_POINTS / 2, width, _LINE_POINTS)

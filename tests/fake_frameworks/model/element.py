@@ -9,11 +9,10 @@ INVALID_ELEMENT = -25202
 CANNOT_COMPLETE = -25204
 ATTRIBUTE_UNSUPPORTED = -25205
 ACTION_UNSUPPORTED = -25206
-NOT_IMPLEMENTED = -25208
 API_DISABLED = -25211
 NO_VALUE = -25212
 
-_GEOMETRY = ("AXFrame", "AXPosition", "AXSize")
+_STRUCTURAL = ("AXRole", "AXParent", "AXChildren", "AXWindow", "AXFrame", "AXPosition", "AXSize")
 
 
 class AXError(Exception):
@@ -112,18 +111,13 @@ class Element:
         return value() if callable(value) else value
 
     def attribute_names(self):
-        geometry = _GEOMETRY if self.screen_frame else ()
-        in_window = ("AXWindow", "AXTopLevelUIElement") if self.window and not self.own_window else ()
-        return list(
-            dict.fromkeys(["AXRole", "AXParent", "AXChildren", *geometry, *in_window, *self.attributes])
-        )
+        structural = (name for name in _STRUCTURAL if self._structural(name) is not None)
+        return list(dict.fromkeys([*structural, *self.attributes]))
 
     def read(self, name):
         if name in self.attributes:
             value = self.get(name)
-        elif name in self.attribute_names():
-            value = self._structural(name)
-        else:
+        elif name not in _STRUCTURAL or (value := self._structural(name)) is None:
             raise AXError(ATTRIBUTE_UNSUPPORTED)
         if value is None:
             raise AXError(NO_VALUE)
@@ -132,6 +126,7 @@ class Element:
         return value
 
     def _structural(self, name):
+        """An attribute that follows from the element's place in the tree."""
         match name:
             case "AXRole":
                 return self.role
@@ -139,16 +134,13 @@ class Element:
                 return self.parent
             case "AXChildren":
                 return self.children
-            case "AXFrame":
-                return self.screen_frame
-            case "AXPosition":
-                return Point(*self.screen_frame[:2])
-            case "AXSize":
-                return Size(*self.screen_frame[2:])
-            case "AXTopLevelUIElement":  # AXAttributeConstants.h: the window, sheet or drawer.
-                return self.window.root
             case "AXWindow":  # AXAttributeConstants.h: never a sheet, but the window that holds it.
-                return next((each for each in self.lineage() if each.role == "AXWindow"), None)
+                above = self.parent.lineage() if self.parent else ()
+                return next((each for each in above if each.role == "AXWindow"), None)
+        frame = self.screen_frame
+        if frame is None or name == "AXFrame":
+            return frame
+        return Point(*frame[:2]) if name == "AXPosition" else Size(*frame[2:])
 
     def write(self, name, value):
         """Setting an unsupported attribute is reported to succeed (xa11y, xa11y-macos/src/ax.rs)."""

@@ -70,7 +70,7 @@ class InputDevices:
             if name == "escape":
                 mac.open_menu.dismiss()
             return
-        app = mac.front_app
+        app = mac.app_with_keyboard
         if app is None or app.is_hung:
             return
         focused = app.get("AXFocusedUIElement")

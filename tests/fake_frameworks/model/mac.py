@@ -38,6 +38,8 @@ class Mac:
         self.windows = []
         """Front to back."""
         self.front_app = None
+        self.key_panel = None
+        """A non-activating panel (NSWindow.h). It has the keyboard while another app stays in front."""
         self.open_menu = None
         self.pasteboard = Pasteboard()
         self.clock = SkippingClock()
@@ -78,6 +80,10 @@ class Mac:
         """How often the driver waited for a frozen app."""
         self.violations = []
         """Calls that PyObjC would refuse, or that macOS would punish. Any fails the test."""
+
+    @property
+    def app_with_keyboard(self):
+        return self.key_panel.app if self.key_panel in self.windows else self.front_app
 
     def on_screen(self):
         return [window for window in self.windows if window.is_on_screen]

@@ -52,7 +52,7 @@ class _SystemWide(Element):
         self._mac = mac
 
     def _app(self):
-        app = self._mac.stale_focused_app or self._mac.front_app
+        app = self._mac.stale_focused_app or self._mac.app_with_keyboard
         return app if app and app.is_named_as_focused else None
 
     def _focused(self):
@@ -85,8 +85,6 @@ class Accessibility(Functions):
         if element is self._system:
             return element
         app = self.mac.app_with_pid(reference._pid)
-        if app is None or app.policy is None:
-            raise AXError(CANNOT_COMPLETE)
         self._await_answer(app)
         if element is None or element.app is not app:
             raise AXError(INVALID_ELEMENT)
@@ -94,6 +92,8 @@ class Accessibility(Functions):
         return element
 
     def _await_answer(self, app):
+        if app is None or not app.serves_accessibility:
+            raise AXError(CANNOT_COMPLETE)
         if app.is_hung:
             self.mac.unanswered_requests += 1
             self.mac.clock.sleep(self._timeout)

@@ -120,9 +120,6 @@ class Bridge:
         module.error = type("error", (Exception,), {})
         return module
 
-    def constant(self, package, name):
-        return self._find(package, name)
-
     def _find(self, package, name):
         if name.startswith("__"):
             raise AttributeError(name)
@@ -234,22 +231,24 @@ class Bridge:
     # Values
 
     def to_python(self, value):
-        if isinstance(value, NSObject):
-            return _Proxy(self, value)
-        convert = {
-            str: NSString,
-            bytes: memoryview,
-            list: lambda items: NSArray(map(self.to_python, items)),
-            dict: lambda entries: NSDictionary({key: self.to_python(each) for key, each in entries.items()}),
-            tuple: lambda results: tuple(map(self.to_python, results)),
-        }.get(type(value))
-        return convert(value) if convert else value
+        kind = type(value)
+        if kind is tuple:
+            return tuple(map(self.to_python, value))
+        if kind is list:
+            return NSArray(map(self.to_python, value))
+        if kind is dict:
+            return NSDictionary({key: self.to_python(each) for key, each in value.items()})
+        if kind is str:
+            return NSString(value)
+        if kind is bytes:
+            return memoryview(value)
+        return _Proxy(self, value) if isinstance(value, NSObject) else value
 
     def _from_python(self, value):
         if isinstance(value, _Proxy):
             return value._target
-        if isinstance(value, list | NSArray):
-            return list(map(self._from_python, value))
+        if type(value) in (list, NSArray):
+            return [each._target if isinstance(each, _Proxy) else each for each in value]
         if callable(value):  # A completion handler, which the framework calls on a queue of its own.
             return lambda *results: self._call_back(value, self.to_python(results))
         return value

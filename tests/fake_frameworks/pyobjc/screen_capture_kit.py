@@ -1,5 +1,7 @@
 """ScreenCaptureKit's stills. Versions and defaults are those of SCStream.h and SCShareableContent.h."""
 
+import threading
+
 from PIL import Image
 
 from tests.fake_frameworks.model.drawing import draw
@@ -12,6 +14,9 @@ from tests.fake_frameworks.pyobjc.values import cg_rect, fits
 _USER_DECLINED = -3801
 _INTERNAL_ERROR = -3811
 _SHADOW_POINTS = 40
+_STALL_SECONDS = 10
+_CAPTURE_SECONDS = 0.1
+"""Assumed. It also keeps down how many pictures a wait takes."""
 
 
 class SCWindow(NSObject):
@@ -104,6 +109,8 @@ class SCScreenshotManager(NSObject):
     @staticmethod
     def captureImageWithFilter_configuration_completionHandler_(mac, content, configuration, handler):
         if not mac.capture_calls_back:
+            # Once the caller has begun to wait, let its time run out.
+            threading.Timer(0.02, mac.clock.sleep, [_STALL_SECONDS]).start()
             return
         window = content.window
         display = mac.display_of(window.frame)
@@ -115,6 +122,7 @@ class SCScreenshotManager(NSObject):
             return
         image = _fit(_picture(window, display, configuration), (configuration.width, configuration.height))
         mac.captures.append((window.id, image.size))
+        mac.clock.sleep(_CAPTURE_SECONDS)
         mac.after_capture()
         handler(CGImageRef(image), None)
 

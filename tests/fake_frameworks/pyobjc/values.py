@@ -5,6 +5,7 @@ Sources: PyObjC's documentation, "An introduction to PyObjC" and "Objective-C ty
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 _INTEGER_BITS = {"c": 8, "s": 16, "i": 32, "l": 32, "q": 64}
@@ -71,6 +72,9 @@ class NSDictionary(Mapping):
         return len(self._entries)
 
 
+_BRIDGED = {"CFString": str, "CFArray": list | tuple | NSArray, "CFDictionary": Mapping}
+
+
 def split_encoding(encoding):
     """The types in an Objective-C type encoding, each with its qualifiers. The first is the result's."""
     types = []
@@ -87,27 +91,27 @@ def split_encoding(encoding):
 
 def fits(value, encoding):
     """Whether PyObjC could pass the value as this C type."""
+    return _test_for(encoding)(value)
+
+
+@cache
+def _test_for(encoding):
     if encoding.lower() in _INTEGER_BITS:
         bits = _INTEGER_BITS[encoding.lower()]
         lowest = 0 if encoding.isupper() else -(2 ** (bits - 1))
-        return isinstance(value, int) and lowest <= value < lowest + 2**bits
-    if encoding in ("Z", "B"):
-        return isinstance(value, int)
-    if encoding in ("f", "d"):
-        return isinstance(value, int | float)
+        return lambda value: isinstance(value, int) and lowest <= value < lowest + 2**bits
     if struct := re.fullmatch(r"\{\w+=(.*)\}", encoding):
         members = split_encoding(struct[1])
-        is_sequence = isinstance(value, tuple | list) and len(value) == len(members)
-        return is_sequence and all(map(fits, value, members))
+        return lambda value: (
+            isinstance(value, tuple | list) and len(value) == len(members) and all(map(fits, value, members))
+        )
     if pointer := re.fullmatch(r"\^\{_*(\w+)=\}", encoding):
-        return _fits_pointer(value, pointer[1])
-    return True
-
-
-def _fits_pointer(value, name):
-    if value is None:
-        return name in _MAY_BE_NULL
-    bridged = {"CFString": str, "CFArray": list | tuple | NSArray, "CFDictionary": Mapping}
-    if name in bridged:
-        return isinstance(value, bridged[name])
-    return type(value).__name__ == f"{name}Ref"
+        name = pointer[1]
+        bridged = _BRIDGED.get(name, ())
+        return lambda value: (
+            type(value).__name__ == f"{name}Ref"
+            or isinstance(value, bridged)
+            or (value is None and name in _MAY_BE_NULL)
+        )
+    accepted = {"Z": int, "B": int, "f": int | float, "d": int | float}.get(encoding, object)
+    return lambda value: isinstance(value, accepted)
