@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from jsonschema import Draft202012Validator
 
 from macwright.app import TOOLSETS
+from macwright.appdata.everything import search_everything
 from macwright.core.doctor import doctor
 from macwright.core.result_schema import result_schema
 
@@ -19,7 +20,7 @@ def declared_tools():
     names = [f"macwright.toolsets.{name}.{part}" for name in TOOLSETS for part in _MODULES]
     modules = [import_module(name) for name in names if find_spec(name)]
     listed = [getattr(each, "TOOLS", None) or each.CONDITIONAL_TOOLS for each in modules]
-    return [*dict.fromkeys(tool for tools in listed for tool in tools), doctor]
+    return [*dict.fromkeys(tool for tools in listed for tool in tools), search_everything, doctor]
 
 
 @cache

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -57,15 +58,24 @@ class App:
     """One running macwright: the toolsets that are on, behind one registry. Every front end is given one."""
 
     def __init__(self, environment: Environment) -> None:
-        self.environment = environment
+        chosen = _chosen_toolsets(environment)
+        tools_by_recipe = {recipe: name for spec in chosen for recipe, name in spec.replaces_recipes.items()}
+        self.environment = environment = replace(environment, tools_by_recipe=tools_by_recipe)
         settings = environment.settings
         folders = environment.folders
-        toolsets, absent = _build_toolsets(environment)
+        toolsets, absent = _build_toolsets(environment, chosen)
+        self.readable = {spec.name: spec.reads for spec in chosen if spec.reads}
         self.permissions = _permissions_needed(toolsets)
         instructions = [toolset.instructions for toolset in toolsets]
         if not settings.compat:  # A compat profile serves the other server's tools and no others.
-            installation = Installation(settings, folders, toolsets, absent, self.check_permissions)
-            toolsets = [*toolsets, Toolset("doctor", [doctor], lambda: installation)]
+            installation = Installation(
+                settings, folders, toolsets, absent, self.check_permissions, self.readable
+            )
+            toolsets = [
+                *toolsets,
+                *_search_across(toolsets),
+                Toolset("doctor", [doctor], lambda: installation),
+            ]
             instructions.insert(0, _INSTRUCTIONS)
         self.instructions = "\n\n".join(instructions)
         schemes = [spec.recipient_scheme for spec in toolset_specs() if spec.recipient_scheme]
@@ -157,16 +167,15 @@ def toolset_specs() -> list[ToolsetSpec]:
     return [import_module(f"macwright.toolsets.{name}.toolset").SPEC for name in TOOLSETS]
 
 
-def _build_toolsets(environment: Environment) -> tuple[list[Toolset[Any]], dict[str, Finding]]:
+def _build_toolsets(
+    environment: Environment, chosen: list[ToolsetSpec]
+) -> tuple[list[Toolset[Any]], dict[str, Finding]]:
     """The toolsets that are on, and why each of the others is not."""
-    chosen = _chosen_toolsets(environment)
-    is_chosen_by_user = environment.settings.toolsets is not None
     toolsets = []
     absent = {}
     for spec in toolset_specs():
-        if spec.name not in chosen:
-            why = "The setting `toolsets` leaves it out." if is_chosen_by_user else spec.why_off
-            absent[spec.name] = Finding("off", "note", why)
+        if spec not in chosen:
+            absent[spec.name] = Finding("off", "note", _why_off(spec, environment.settings))
             continue
         try:
             toolsets.append(spec.build(environment))
@@ -176,7 +185,29 @@ def _build_toolsets(environment: Environment) -> tuple[list[Toolset[Any]], dict[
     return toolsets, absent
 
 
-def _chosen_toolsets(environment: Environment) -> list[str]:
+def _why_off(spec: ToolsetSpec, settings: Settings) -> str:
+    if spec.name in settings.disabled_toolsets:
+        return "The setting `disabled_toolsets` names it."
+    return spec.why_off if settings.toolsets is None else "The setting `toolsets` leaves it out."
+
+
+def _search_across(toolsets: list[Toolset[Any]]) -> list[Toolset[Any]]:
+    """The toolset of `search_everything`, if there is anything for it to search."""
+    sources = {toolset.name: toolset for toolset in toolsets if toolset.search}
+    if not sources:
+        return []
+    from macwright.appdata.everything import search_everything
+
+    return [Toolset("everything", [search_everything], lambda: sources)]
+
+
+def _chosen_toolsets(environment: Environment) -> list[ToolsetSpec]:
+    disabled = _known_toolsets(environment.settings.disabled_toolsets)
+    wanted = _wanted_toolsets(environment)
+    return [spec for spec in toolset_specs() if spec.name in wanted and spec.name not in disabled]
+
+
+def _wanted_toolsets(environment: Environment) -> list[str]:
     settings = environment.settings
     if settings.compat:
         profiles = {spec.compat_profile: spec.name for spec in toolset_specs() if spec.compat_profile}
@@ -186,10 +217,14 @@ def _chosen_toolsets(environment: Environment) -> list[str]:
         return [profiles[settings.compat]]
     if settings.toolsets is None:
         return [spec.name for spec in toolset_specs() if spec.is_on_by_default(environment)]
-    for name in settings.toolsets:
+    return _known_toolsets(settings.toolsets)
+
+
+def _known_toolsets(names: tuple[str, ...]) -> list[str]:
+    for name in names:
         if name not in TOOLSETS:
             raise ToolError("invalid_settings", f"There is no toolset `{name}`.", suggest(name, TOOLSETS))
-    return list(settings.toolsets)
+    return list(names)
 
 
 def _permissions_needed(toolsets: list[Toolset[Any]]) -> list[permissions.Permission]:

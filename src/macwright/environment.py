@@ -1,5 +1,6 @@
 """What every toolset is given."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,8 @@ class Environment:
     """Used in place of this computer's windows, keyboard and mouse."""
     clock: Clock = field(default_factory=Clock)
     is_granted: PermissionCheck = permission_checks.is_granted
+    tools_by_recipe: Mapping[str, str] = field(default_factory=dict)
+    """The `replaces_recipes` of every toolset that is on. `App` fills it in."""
 
     @cached_property
     def state(self) -> StateStore:

@@ -1,13 +1,14 @@
 """How a toolset declares itself."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from macwright.core.settings import Settings
 from macwright.core.toolset import Toolset
 from macwright.environment import Environment
-from macwright.macos.permissions import Permission
+from macwright.macos.permissions import FULL_DISK_ACCESS, Permission
 
 
 @dataclass(frozen=True)
@@ -31,3 +32,26 @@ class ToolsetSpec:
     """The name under which it serves another server's tools in place of its own."""
     recipient_scheme: str | None = None
     """Its recipients are written `scheme:name`, and two names that differ in case are two people."""
+    reads: str = ""
+    """The private data that it reads with no prompt, for `install` and `doctor`: "all your podcasts"."""
+    replaces_recipes: Mapping[str, str] = field(default_factory=dict)
+    """Recipes' ids, each with the tool that does its job better. `get_scripting_tips` points to the tool."""
+
+
+def store_may_exist(environment: Environment, chosen: Path | None, *usual: str) -> bool:
+    """The `is_on_by_default` of a toolset that reads a store: a setting names one, or one is or may be there.
+
+    `usual` are paths from the home folder. Where they are out of reach the toolset is on, so that its error
+    can say which permission to grant.
+    """
+    if chosen or environment.is_granted(FULL_DISK_ACCESS) is False:
+        return True
+    for path in usual:
+        try:
+            (environment.home / path).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            pass
+        return True
+    return False

@@ -72,6 +72,8 @@ def _add_entry(client: "McpClientConfig", serve_options: list[str], *, only_prin
     flags = serve.make_context("serve", arguments[1:], resilient_parsing=True).params
     with open_app(flags, demo=flags["demo"]) as app:
         needed = [] if flags["demo"] else app.permissions
+        readable = {} if flags["demo"] else app.readable
+        config_file = app.environment.folders.config_file
         programs = app.environment.programs
     if only_print:
         click.echo(f"For {client.file}:", err=True)
@@ -85,6 +87,8 @@ def _add_entry(client: "McpClientConfig", serve_options: list[str], *, only_prin
         click.echo(f"Already registered in {client.file}:")
     click.echo(f"  {shlex.join([entry['command'], *arguments])}")
     _show_backup(change)
+    if readable:
+        _show_readable(readable, config_file)
     if needed:
         _show_permissions(client, entry, needed)
         _offer_to_request(client, entry, needed, programs)
@@ -110,6 +114,14 @@ def _serve_options(flags: dict[str, Any]) -> list[str]:
 def _show_backup(change: "ConfigChange") -> None:
     if change.backup:
         click.echo(f"A backup of the file is in {change.backup}.")
+
+
+def _show_readable(readable: dict[str, str], config_file: Path) -> None:
+    click.echo("\nOnce it has Full Disk Access, an agent can read these with no further prompt:")
+    for name, contents in readable.items():
+        click.echo(f"  {name:18}{contents[0].upper()}{contents[1:]}.")
+    click.echo(f'To turn one off, put disabled_toolsets = ["{list(readable)[-1]}"] in {config_file}.')
+    click.echo('There, hide = ["Work"] hides an account, a mailbox or a folder of that name.')
 
 
 def _show_permissions(client: "McpClientConfig", entry: "ServerEntry", needed: "list[Permission]") -> None:

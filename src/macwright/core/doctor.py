@@ -4,7 +4,7 @@ import os
 import platform
 import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, NotRequired
@@ -127,6 +127,8 @@ class Installation:
     """Why each of the other toolsets is not running."""
     permissions: Callable[[PermissionRequest | None, CallContext], PermissionsReport]
     """Reports on the permissions, after asking the user for any that are requested."""
+    readable: Mapping[str, str]
+    """The private data that each toolset reads with no prompt."""
 
 
 def _as_slug(value: object) -> object:
@@ -148,7 +150,10 @@ def doctor(
     settings = installation.settings
     folders = installation.folders
     folder_findings = [_check_state_folder(folders), _check_cache_folder(folders)]
-    reports = [_report(toolset.name, _examine(toolset, call), "ready") for toolset in installation.toolsets]
+    reports = [
+        _report(toolset.name, _examine(toolset, call) + _what_it_reads(toolset.name, installation), "ready")
+        for toolset in installation.toolsets
+    ]
     reports += [_report(name, [why], "off") for name, why in installation.absent.items()]
     are_folders_sound = all(finding.status != "problem" for finding in folder_findings)
     return {
@@ -213,6 +218,14 @@ def _examine(toolset: Toolset[Any], call: CallContext) -> list[Finding]:
             Finding("start", "problem", repr(error), "Reinstall macwright.", key="internal_error")
         )
     return findings
+
+
+def _what_it_reads(name: str, installation: Installation) -> list[Finding]:
+    if name not in installation.readable:
+        return []
+    detail = f"An agent can read {installation.readable[name]}. macOS asks for nothing but Full Disk Access."
+    remedy = f'To turn this off, put disabled_toolsets = ["{name}"] in config.toml.'
+    return [Finding("privacy", "note", detail, remedy, key="readable")]
 
 
 def _report(name: str, findings: list[Finding], status_if_sound: Literal["ready", "off"]) -> ToolsetReport:

@@ -85,7 +85,9 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
 
     toolsets: Annotated[tuple[Annotated[str, AnyCase], ...], BeforeValidator(_split)] | None = None
+    disabled_toolsets: Annotated[tuple[Annotated[str, AnyCase], ...], BeforeValidator(_split)] = ()
     compat: Annotated[str, AnyCase] | None = None
+    hide: ListSetting = ()
 
     read_only: bool = False
     outward: Annotated[Literal["ask", "allow", "deny"], AnyCase] = "ask"

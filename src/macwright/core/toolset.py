@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.core.search_source import SourceAnswer, SourceQuery
 from macwright.core.tool import Tool
 
 Service = TypeVar("Service")
@@ -69,6 +70,8 @@ class Toolset(Generic[Service]):
     """What a call with these arguments works on, such as one Mac. Each key has workers of its own."""
     resources: Callable[[Service], Iterable[Resource]] | None = None
     conditional_tools: ConditionalTools[Service] | None = None
+    search: Callable[[Service, CallContext, SourceQuery], SourceAnswer] | None = None
+    """Makes it a source of `search_everything`. It raises a `ToolError` for a filter that it cannot apply."""
     _service: Service | None = field(default=None, init=False)
     _starting: threading.Lock = field(default_factory=threading.Lock, init=False)
 

@@ -18,10 +18,6 @@ from macwright.environment import Environment
 
 @contextmanager
 def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -> Iterator[Environment]:
-    if flags.get("messages_db") or flags.get("fleet"):
-        raise ToolError(
-            "invalid_settings", "`--demo` brings its own data.", "Leave out `--db` and `--config`."
-        )
     with ExitStack() as cleanup:
         home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="macwright-demo-")))
         folders = Folders.under(home / "macwright")
@@ -31,6 +27,9 @@ def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -
             "messages_db": programs.chats.path,
             "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
         }
+        if any(flags.get(setting) for setting in samples):
+            remedy = "Leave out the option that names a file or a folder, such as `--db` or `--config`."
+            raise ToolError("invalid_settings", "`--demo` brings its own data.", remedy)
         # Only the flags and the HTTP token carry over, so no setting can lead a demo to real data.
         variables = {name: value for name, value in os.environ.items() if name == "MACWRIGHT_TOKEN"}
         settings = read_settings(settings_model, {**flags, **samples}, variables, folders.config_file)

@@ -11,6 +11,7 @@ from macwright.toolsets.messages.settings import MessagesSettings
 
 def _build(environment: Environment) -> Toolset[Any]:
     from macwright.toolsets.messages.doctor import diagnose
+    from macwright.toolsets.messages.search_source import search
     from macwright.toolsets.messages.service import Messages
 
     if environment.settings.compat:
@@ -25,6 +26,7 @@ def _build(environment: Environment) -> Toolset[Any]:
         diagnose=partial(diagnose, environment.is_granted),
         instructions=INSTRUCTIONS,
         workers=8,
+        search=search,
     )
 
 
@@ -40,4 +42,5 @@ SPEC = ToolsetSpec(
     settings=MessagesSettings,
     permissions=(FULL_DISK_ACCESS, AUTOMATION),
     compat_profile="apple-messages",
+    reads="all your messages and their attachments, and names from Contacts",
 )

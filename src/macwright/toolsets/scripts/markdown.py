@@ -31,6 +31,8 @@ def _render_recipe(number: int, recipe: RecipeEntry) -> str:
     if "free_form" in recipe:
         effect += ", free-form"
     lines = [f"{number}. `{recipe['id']}` {recipe['title']} [{effect}]. {recipe.get('description', '')}"]
+    if "use_instead" in recipe:
+        lines.append(f"   Prefer the tool `{recipe['use_instead']}`.")
     if "inputs" in recipe:
         lines.append(f"   Inputs: {recipe['inputs']}")
     lines += [f"   - {name}: {about}" for name, about in recipe.get("about_inputs", {}).items()]

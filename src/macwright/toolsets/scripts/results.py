@@ -34,6 +34,8 @@ class RecipeEntry(TypedDict):
     """Whether it only reads, changes this Mac, or reaches other people or cannot be undone."""
     free_form: NotRequired[bool]
     """It can do whatever the user can."""
+    use_instead: NotRequired[str]
+    """A listed tool that does the same job better."""
     description: NotRequired[str]
     """What it does."""
     inputs: NotRequired[str]

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -59,7 +60,14 @@ class RecipeLibrary:
 class Scripts:
     """The service of the script tools. It keeps the recipe library in step with the user's files."""
 
-    def __init__(self, settings: ScriptsSettings, programs: ProcessRunner, home: Path) -> None:
+    def __init__(
+        self,
+        settings: ScriptsSettings,
+        programs: ProcessRunner,
+        home: Path,
+        tools_by_recipe: Mapping[str, str] | None = None,
+    ) -> None:
+        self.tools_by_recipe = tools_by_recipe or {}
         self.programs = programs
         self.home = home
         self.private_folders = private_folders(settings, home)

@@ -80,6 +80,10 @@ def get_scripting_tips(
     else:
         found = library.search(search_term or "", category)
         tips = _list_matches(found, limit or _DEFAULT_LIMIT, max_chars, in_full=include_scripts)
+    for recipe in tips.get("recipes", ()):
+        # One with a `file` is the user's own, and may do anything under a bundled recipe's id.
+        if recipe["id"] in scripts.tools_by_recipe and "file" not in recipe:
+            recipe["use_instead"] = scripts.tools_by_recipe[recipe["id"]]
     if skipped := results.describe_skipped_files(library.catalogue):
         tips["not_loaded"] = skipped
     return Result(tips, blocks=(render_tips(tips),))
