@@ -16,7 +16,7 @@ SEND = json.dumps({"chat": "Maya", "body": "hello", "confirm": True})
 
 def test_the_demo_tour_runs_and_leaves_nothing_behind(run, home):
     tour = run("demo").stdout
-    for words in ("Door code is 4417", "image/jpeg", '"confirmed"', "duplicate_send", "OTHER ok"):
+    for words in ("Door code is 4417", "image/jpeg", '"confirmed"', "duplicate_send", "Other: ok"):
         assert words in tour
     assert list(home.iterdir()) == []
 

@@ -18,6 +18,7 @@ from macwright.cli import (
     reports,
     selftest,
     serve,
+    wechat,
 )
 from macwright.core.version import __version__
 
@@ -62,6 +63,7 @@ for command in (
     reports.doctor,
     reports.journal,
     messages.messages,
+    wechat.wechat,
     recipes.recipes,
     recipes.run,
     classic.classic,

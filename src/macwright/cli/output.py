@@ -39,5 +39,5 @@ def _describe_candidate(candidate: Json) -> str:
         line += f" (chat {candidate['chat_id']})"
     identifiers = candidate.get("handles")
     if not identifiers:
-        identifiers = [str(candidate[key]) for key in ("id", "url") if key in candidate]
+        identifiers = [str(candidate[key]) for key in ("id", "url", "preview") if key in candidate]
     return f"{line}: {', '.join(identifiers)}".removesuffix(": ")

@@ -10,6 +10,7 @@ from macwright.cli.views.classic import show_targets
 from macwright.cli.views.console import console, literal
 from macwright.cli.views.messages import show_chat_list, show_chat_page, show_search_page
 from macwright.cli.views.recipes import show_tips
+from macwright.cli.views.wechat import show_history
 from macwright.core.results import Json
 from macwright.toolsets.classic.results import ClassicTargetList
 from macwright.toolsets.desktop.results import DesktopObservation
@@ -52,7 +53,7 @@ class TourView:
             case "desktop_observe":
                 console().print(literal(_validate(DesktopObservation, result)["outline"]))
             case "wechat_read_chat":
-                _show_wechat_history(_validate(WeChatHistory, result))
+                show_history(_validate(WeChatHistory, result))
             case "classic_mac_list_targets":
                 show_targets(_validate(ClassicTargetList, result))
             case _:
@@ -62,13 +63,6 @@ class TourView:
 def _validate(result_type: type[T], result: Json) -> T:
     """Give its declared type back to a result that came over MCP as plain JSON."""
     return TypeAdapter(result_type).validate_python(result)
-
-
-def _show_wechat_history(history: WeChatHistory) -> None:
-    for message in history["messages"]:
-        sender = message.get("sender") or ""
-        content = message.get("text") or f"[{message.get('media')}]"
-        console().print(Text.assemble(literal(f"{sender:6}", "dim"), literal(content)))
 
 
 def _show_as_json(result: Json) -> None:
