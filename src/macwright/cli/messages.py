@@ -98,23 +98,42 @@ def read(as_json: bool, **arguments: Any) -> None:
 
 @messages.command()
 @click.argument("query", default="")
+@click.option(
+    "-w", "--words", help="All of these, in any order. Also '\"a phrase\"', 'a OR b' and '-exclude'."
+)
 @click.option("--chat", metavar="CHAT", help="A name, number, email address or id.")
 @click.option("--sender", metavar="PERSON", help="A name, number or email address.")
 @_direction
 @_date_range
-@click.option("--has", metavar="KIND", help="attachment, link, address, phone_number or date.")
+@click.option(
+    "--has", metavar="KIND", help="attachment, photo, video, audio, pdf, link, address, phone_number or date."
+)
 @_include_deleted
 @_limit(30)
 @_cursor
 @_json_and_source
 def search(as_json: bool, **arguments: Any) -> None:
-    """Find messages that contain QUERY, or that pass the filters, newest first."""
+    """Find messages that contain QUERY, or that pass the filters, newest first.
+
+    If none contains QUERY exactly, those that have its words are shown.
+    """
+    from macwright.appdata.words.query import MAX_CHARACTERS, parse_words
+    from macwright.cli.output import show_json
     from macwright.cli.views.messages import show_search_page
     from macwright.toolsets.messages.tools import messages_search
 
-    _run_and_show(
-        messages_search, arguments, lambda page: show_search_page(page, arguments["query"]), as_json
-    )
+    query = arguments["query"]
+    with _open_messages_runner(arguments) as runner:
+        page = runner.data(messages_search, **arguments)
+        if as_json:
+            show_json(page)
+            return
+        # With no hit by its words either, the second search says which word failed.
+        has_words = len(query) <= MAX_CHARACTERS and bool(parse_words(query).required)
+        is_by_words = has_words and not page["total"] and not arguments["words"]
+        if is_by_words:
+            page = runner.data(messages_search, **{**arguments, "query": "", "words": query})
+    show_search_page(page, query, words=arguments["words"], is_by_words=is_by_words)
 
 
 @messages.command()

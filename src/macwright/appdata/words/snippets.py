@@ -1,5 +1,8 @@
 """A short excerpt of a text, around the places where `words` matched."""
 
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+
 from macwright.appdata.words.folding import compose, fold
 from macwright.appdata.words.query import Words
 
@@ -26,6 +29,16 @@ def snippet(words: Words, text: str, length: int = 160) -> str:
     opening = "…" if excerpts[0][0] > 0 else ""
     closing = "…" if excerpts[-1][1] < len(text) else ""
     return opening + " … ".join(text[start:end].strip() for start, end in excerpts) + closing
+
+
+def matching_spans(words: Words, text: str) -> list[tuple[int, int]]:
+    """The start and end in `text` of each term's first match, for highlighting."""
+    # One character at a time, since composing them would move the offsets.
+    pieces = list(map(fold, text))
+    ends = list(accumulate(map(len, pieces)))
+    folded = "".join(pieces)
+    matches = filter(None, (term.find(folded) for term in words.terms))
+    return [(bisect_right(ends, start), bisect_left(ends, end) + 1) for start, end in matches]
 
 
 def _surroundings(text: str, start: int, end: int, *, length: int) -> tuple[int, int]:

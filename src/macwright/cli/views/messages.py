@@ -1,7 +1,8 @@
 """How chats and messages look on a terminal."""
 
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -10,12 +11,16 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from macwright.appdata.words.query import parse_words
+from macwright.appdata.words.snippets import matching_spans
 from macwright.cli.views.console import console, literal, show_table
 from macwright.core.text import one_line
 from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.export import labels
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
+
+_Highlight = Callable[[Text], None]
 
 _TERMINAL_STYLES = {"bold": "bold", "italic": "italic", "underline": "underline", "strikethrough": "strike"}
 _INDENT = 6
@@ -67,18 +72,41 @@ def show_chat_page(page: ChatPage, *, hints: bool = True) -> None:
         _show_hint("Newer: --cursor", page.get("newer"))
 
 
-def show_search_page(page: MessageSearchPage, query: str, *, hints: bool = True) -> None:
+def show_search_page(
+    page: MessageSearchPage,
+    query: str,
+    *,
+    words: str | None = None,
+    is_by_words: bool = False,
+    hints: bool = True,
+) -> None:
+    """Print hits. `is_by_words` says that `query` found nothing as it is, and was then read as `words`."""
+    out = console()
     _show_range(page.get("range"))
-    show_messages(page["messages"], highlight=query)
+    if is_by_words and page["messages"]:
+        out.print(literal(f"No message contains “{query}” exactly. These have its words:", "yellow"))
+    wanted = parse_words(query if is_by_words else words)
+
+    def highlight(text: Text) -> None:
+        if query.strip():
+            text.highlight_regex(re.compile(re.escape(query), re.IGNORECASE), "reverse")
+        for start, end in matching_spans(wanted, text.plain):
+            text.stylize("reverse", start, end)
+
+    show_messages(page["messages"], highlight=highlight)
     if not page["messages"]:
-        console().print("No messages match.")
-    if "note" in page:
-        console().print(literal(page["note"], "dim"))
-    if hints:
-        _show_hint("More: --cursor", page.get("cursor"))
+        out.print("No messages match.")
+    if "words_finds_more" in page:
+        out.print(literal(f"More messages have these words: --words {shlex.quote(query)}", "dim"))
+    elif "note" in page:
+        out.print(literal(page["note"], "dim"))
+    if hints and "cursor" in page:
+        at_least = "at least " if "total_is_lower_bound" in page else ""
+        out.print(literal(f"{len(page['messages'])} of {at_least}{page['total']:,}", "dim"))
+        _show_hint("More: --cursor", page["cursor"])
 
 
-def show_messages(messages: Sequence[AppleMessage], *, highlight: str = "") -> None:
+def show_messages(messages: Sequence[AppleMessage], *, highlight: _Highlight | None = None) -> None:
     """Print messages that may be from any chat and day, each with its full date."""
     out = console()
     for message in messages:
@@ -96,7 +124,9 @@ def _show_range(used: UsedRange | None) -> None:
         console().print(literal(describe_range(used), "dim"))
 
 
-def _show_message(out: Console, message: AppleMessage, time_label: str, highlight: str = "") -> None:
+def _show_message(
+    out: Console, message: AppleMessage, time_label: str, highlight: _Highlight | None = None
+) -> None:
     time = literal(time_label, "dim")
     chat = Text()
     if "chat" in message and message["chat"] != message["sender"]:
@@ -130,13 +160,13 @@ def _date_and_time(date: str | None) -> str:
     return f"{datetime.fromisoformat(date):%Y-%m-%d %H:%M}" if date else "undated"
 
 
-def _styled_text(message: AppleMessage, highlight: str) -> Text:
+def _styled_text(message: AppleMessage, highlight: _Highlight | None) -> Text:
     text = literal(message.get("text", ""))
     if text.plain == message.get("text"):  # Otherwise escaping has moved the offsets.
         for styled in message.get("styles", ()):
             end = styled["start"] + len(styled["text"])
             for style in styled["styles"]:
                 text.stylize(_TERMINAL_STYLES.get(style, ""), styled["start"], end)
-    if highlight.strip():
-        text.highlight_regex(re.compile(re.escape(highlight), re.IGNORECASE), "reverse")
+    if highlight:
+        highlight(text)
     return text

@@ -21,11 +21,11 @@ from macwright.core.text import one_line
 from macwright.core.tool import Effect, Plan, Tool, tool
 from macwright.toolsets.messages.arguments import Id
 from macwright.toolsets.messages.decode.body import PLACEHOLDER
-from macwright.toolsets.messages.index.query import Query
-from macwright.toolsets.messages.index.searchable import Trait, fold
+from macwright.toolsets.messages.index.query import Filters, Query
+from macwright.toolsets.messages.index.searchable import Trait, literal_form
 from macwright.toolsets.messages.people.lookup import conversation_with_id
 from macwright.toolsets.messages.queries.get_message import find_message_row
-from macwright.toolsets.messages.queries.search import matching_rows, refresh_index
+from macwright.toolsets.messages.queries.search import open_matches, refresh_index
 from macwright.toolsets.messages.results.compat_types import (
     MessagesCompatAttachment,
     MessagesCompatChat,
@@ -119,8 +119,7 @@ def search_messages(
     """Find messages that contain `query`, in any letter case, newest first. Times without a zone are UTC."""
     if not query.strip():
         raise ToolError("invalid_argument", "`query` is blank.", "Give some text to search for.")
-    index_query = Query(
-        fold(query),
+    filters = Filters(
         dates.from_datetime(after) if after else dates.EARLIEST,
         Position(dates.from_datetime(before) + _REST_OF_MICROSECOND, dates.LATEST) if before else END,
         required=int(Trait.FROM_ME) if from_me else 0,
@@ -129,10 +128,8 @@ def search_messages(
     )
     with messages.history(call) as history:
         db = history.db
-        matches = matching_rows(
-            messages.index(db), db, index_query, include_deleted=False, batch_size=limit + 1
-        )
-        rows = list(islice(matches, limit + 1))
+        matches = open_matches(messages.index(db), db, filters)
+        rows = list(islice(matches.rows(Query(literal_form(query)), batch_size=limit + 1), limit + 1))
         found = _describe_rows(history, rows[:limit], chat_id)
     return {"query": query, "total": len(found), "truncated": len(rows) > limit, "messages": found}
 

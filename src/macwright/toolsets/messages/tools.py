@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from macwright.appdata.documents.content import Offset
+from macwright.appdata.words.query import WordsArgument, parse_words
 from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
@@ -142,9 +143,8 @@ def messages_read_chat(
 def messages_search(
     messages: Messages,
     call: CallContext,
-    query: Annotated[
-        str, Field(max_length=2000, description="Literal text; no wildcards or operators.")
-    ] = "",
+    words: WordsArgument = None,
+    query: Annotated[str, Field(max_length=2000, description="Exact text, even inside a word.")] = "",
     chat: ChatName = None,
     chat_id: ChatId = None,
     sender: Annotated[Name | None, Field(description="A name, number or email, or `me`.")] = None,
@@ -160,26 +160,34 @@ def messages_search(
     limit: Limit = 30,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> MessageSearchPage:
-    """Find messages that contain some text, across the whole history, newest first.
+    """Find messages by `words`, in any script, across the whole history, newest first.
 
-    Case is ignored, and any script works, down to one character. Subjects and audio transcripts count too.
-    Filters also work without a query: `after="yesterday"` gives everything since then, in every chat.
+    Subjects, audio transcripts, attachments' names and link previews count too. Filters also work alone:
+    `after="yesterday"` gives everything since then, in every chat.
     """
-    filters = (chat, chat_id, sender, from_me, after, before, during, has, cursor)
-    if not query.strip() and all(given is None for given in filters):
-        remedy = 'Give a `query`, or a filter such as after="yesterday".'
+    wanted = parse_words(words)
+    narrowing = (chat, chat_id, sender, from_me, after, before, during, has, cursor)
+    if not wanted and not query.strip() and all(given is None for given in narrowing):
+        remedy = 'Give `words`, a `query`, or a filter such as after="yesterday".'
         raise ToolError("invalid_argument", "There is nothing to search for.", remedy)
     with messages.history(call) as history:
         conversation = history.conversation(chat, chat_id)
         dates = search.dates_in_cursor(cursor) or TimeRange.of(after, before, during)
-        index_query = search.make_query(history, query, conversation, sender, from_me, dates, has, cursor)
-        index = messages.index(history.db)
-        page = search.search(
-            history, index, index_query, dates, limit, max_chars, include_deleted=include_deleted
+        filters = search.make_filters(
+            history, conversation, sender, from_me, dates, has, include_deleted=include_deleted
         )
-    if "'" in query or '"' in query:
-        page["note"] = "Apple's keyboards curl quotes. Search with ’ “ ” as well."
-    return page
+        index = messages.index(history.db)
+        return search.search(
+            history,
+            index,
+            filters,
+            dates,
+            text=query,
+            words=wanted,
+            cursor=cursor,
+            limit=limit,
+            max_chars=max_chars,
+        )
 
 
 @tool("Get a message", Effect.READ, untrusted=True)

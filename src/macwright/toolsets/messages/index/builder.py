@@ -5,39 +5,49 @@ it can run while another segment is being decoded. A digest of the values shows 
 """
 
 import hashlib
-import unicodedata
+import struct
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import itemgetter
 
 from pydantic_core import from_json
 from stringzilla import count, find
 
-from macwright.toolsets.messages.decode.body import DETECTION_KEYS, TRANSCRIPT_KEY, text_bytes
+from macwright.appdata.words import folding
+from macwright.toolsets.messages.decode.body import DETECTION_KEYS, TRANSCRIPT_KEY, Body, text_bytes
+from macwright.toolsets.messages.index.attachments import SegmentAttachments, read_attachments
+from macwright.toolsets.messages.index.bulk_folding import fold_texts
 from macwright.toolsets.messages.index.searchable import (
+    BETWEEN_TEXTS,
     DETECTED,
     SEPARATOR,
     Trait,
-    fold,
-    searchable_text,
+    attachment_texts,
+    attachment_traits,
+    bubble_texts,
     traits_of,
+    written_texts,
 )
-from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, rowids_of
-from macwright.toolsets.messages.store.attachments import attachments_of
+from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary, rowids_of
+from macwright.toolsets.messages.store.attachments import transcript_of
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 
-FORMAT = f"1, Unicode {unicodedata.unidata_version}"
+FORMAT = f"2, folding {folding.VERSION}"
 
 _BETWEEN_BODIES = b"\xff\xfd\xfb\xf9"
 _PLAIN_TEXT = b"\xfc"
 """Marks a record that is the `text` column, for a row without a body."""
-_UNUSUAL = 128
+_UNUSUAL = 1 << 15
 """A bit above the traits, for a row that has more to search than its body and so takes the slow path."""
+_NOT_LITERAL = int(Trait.NOT_LITERAL)
+_NO_BODY = Body("")
+_DIGESTED_PAYLOAD_BYTES = 16_384
+"""With its length, this much of a bubble's payload shows a change. Those with a picture take megabytes."""
 # Bytes whose presence in a record means that its row may have a trait.
 _TRAIT_MARKERS = {
     b"://": Trait.LINK,
@@ -56,6 +66,12 @@ class SegmentRows:
     """JSON: four lists, of the rows' ROWIDs, dates, handle ids and traits."""
     records: bytes
     """Each row's body or plain text, with `_BETWEEN_BODIES` between them."""
+    attachments: SegmentAttachments
+
+    def summary(self, segment: Segment) -> Summary:
+        dates = segment.dates
+        checksums = (self.attachments.checksum, self.attachments.links_checksum)
+        return Summary(self.number, self.digest, len(dates), dates[0], dates[-1], *checksums)
 
 
 def segment_numbers(db: MessagesDb) -> list[int]:
@@ -77,35 +93,37 @@ def read_segment_rows(db: MessagesDb, number: int) -> SegmentRows | None:
     body = column("message", "attributedBody")
     text = column("message", "text")
     subject = column("message", "subject")
-    transcripts = f"""SELECT group_concat(hex({column("attachment", "user_info")}))
-                      FROM message_attachment_join JOIN attachment ON attachment.ROWID = attachment_id
-                      WHERE message_id = message.ROWID"""
-    is_audio = number_in("is_audio_message")
+    bundle = column("message", "balloon_bundle_id")
+    payload = column("message", "payload_data")
+    bubble = f"{bundle} || ifnull(length({payload}) || substr({payload}, 1, {_DIGESTED_PAYLOAD_BYTES}), '')"
     is_reaction = (
         f"{number_in('associated_message_type')} BETWEEN {REACTION_TYPES[0]} AND {REACTION_TYPES[-1]}"
     )
+    is_unusual = f"ifnull({subject}, '') != '' OR ifnull({bundle}, '') != ''"
     # The last three values are read only so that the digest covers them.
     sql = f"""
         SELECT CAST(group_concat(ROWID) AS BLOB),
                CAST(group_concat({in_nanoseconds("date")}) AS BLOB),
                CAST(group_concat(CAST({number_in("handle_id")} AS INTEGER)) AS BLOB),
                CAST(group_concat(({number_in("is_from_me")} != 0) + {Trait.REACTION:d} * ({is_reaction})
-                                 + {_UNUSUAL} * ({is_audio} != 0 OR ifnull({subject}, '') != '')) AS BLOB),
+                                 + {_UNUSUAL} * ({is_unusual})) AS BLOB),
                CAST(group_concat(ifnull({body}, x'{_PLAIN_TEXT.hex()}' || ifnull({text}, '')),
                                  x'{_BETWEEN_BODIES.hex()}') AS BLOB),
                CAST(group_concat({text}) AS BLOB), CAST(group_concat({subject}) AS BLOB),
-               CAST(group_concat(CASE WHEN {is_audio} THEN ({transcripts}) END) AS BLOB)
+               CAST(group_concat({bubble}) AS BLOB)
         FROM message WHERE ROWID BETWEEN ? AND ?"""
     values = [value or b"" for value in db.rows(sql, rowids_of(number))[0]]
     ids, dates, handle_ids, traits, records, *_ = values
     if not ids:
         return None
-    digest = hashlib.sha1(FORMAT.encode(), usedforsecurity=False)
+    attachments = read_attachments(db, number)
+    described = f"{FORMAT} {attachments.checksum} {attachments.links_checksum}"
+    digest = hashlib.sha1(described.encode(), usedforsecurity=False)
     for value in values:
         digest.update(len(value).to_bytes(8))
         digest.update(value)
     numbers = b"[[%b],[%b],[%b],[%b]]" % (ids, dates, handle_ids, traits)
-    return SegmentRows(number, digest.hexdigest(), numbers, records)
+    return SegmentRows(number, digest.hexdigest(), numbers, records, attachments)
 
 
 def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
@@ -119,44 +137,54 @@ def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
     else:  # Some body contains the separator, so every row takes the slow path.
         records = [b""] * len(ids)
 
-    texts, unreadable = _fold_records(records)
-    unusual = [position for position, bits in enumerate(traits) if bits & _UNUSUAL]
-    slow_positions = {ids[position]: position for position in unreadable + unusual}
-    attachments = attachments_of(db, slow_positions)
-    for row in messages_by_id(db, slow_positions):
-        position = slow_positions[row.id]
-        body = row.decode_body()
-        texts[position] = searchable_text(row, body, attachments[row.id])
-        traits[position] = traits_of(row, body, attachments[row.id])
+    texts = [record[1:] if record[:1] == _PLAIN_TEXT else text_bytes(record) for record in records]
+    _add_other_texts(db, rows.attachments, ids, texts, traits)
+    folded, is_changed, lost_characters = fold_texts([text or b"" for text in texts])
+    for position in compress(range(len(ids)), is_changed):
+        traits[position] |= _NOT_LITERAL
 
     if dates != sorted(dates):
         in_date_order = itemgetter(*sorted(range(len(ids)), key=dates.__getitem__))
-        ids, dates, handle_ids, traits, texts = map(in_date_order, (ids, dates, handle_ids, traits, texts))
-    starts = accumulate((len(text) + 1 for text in texts), initial=0)
+        ids, dates, handle_ids, traits, folded = map(in_date_order, (ids, dates, handle_ids, traits, folded))
+    first_rowid, _ = rowids_of(rows.number)
+    trait_bytes = struct.pack(f"<{len(traits)}H", *traits)
     return Segment(
-        array("q", ids),
-        array("q", dates),
-        array("q", handle_ids),
-        array("q", starts),
-        bytes(traits),
-        SEPARATOR.join(texts) + SEPARATOR,
+        rows.number,
+        dates=array("q", dates),
+        handle_ids=array("q", handle_ids),
+        starts=array("I", accumulate([len(text) + 1 for text in folded], initial=0)),
+        offsets=array("H", [rowid - first_rowid for rowid in ids]),
+        traits=(trait_bytes[0::2], trait_bytes[1::2]),
+        lost_characters=lost_characters,
+        text=SEPARATOR.join(folded) + SEPARATOR,
     )
 
 
-def _fold_records(records: list[bytes]) -> tuple[list[bytes], list[int]]:
-    """The fast path: each record's folded text, and the positions of those that it could not read."""
-    texts: list[bytes] = []
-    unreadable = []
-    for record in records:
-        if record[:1] == _PLAIN_TEXT:
-            text = record[1:]
-        elif quick_text := text_bytes(record):
-            text = quick_text
-        else:
-            text = b""
-            unreadable.append(len(texts))
-        texts.append(text.lower() if text.isascii() else fold(text.decode(errors="replace")))
-    return texts, unreadable
+def _add_other_texts(
+    db: MessagesDb,
+    attachments: SegmentAttachments,
+    ids: list[int],
+    texts: list[bytes | None],
+    traits: list[int],
+) -> None:
+    """Complete `texts` and `traits` for the rows that have attachments, or that need the slow path."""
+    slow_positions = {}
+    for position, rowid in enumerate(ids):
+        text = texts[position]
+        files = attachments.by_message.get(rowid)
+        if not text or traits[position] >= _UNUSUAL or (files and transcript_of(_NO_BODY, files)):
+            slow_positions[rowid] = position
+        elif files:
+            texts[position] = text + BETWEEN_TEXTS.join(["", *attachment_texts(files)]).encode()
+            traits[position] |= attachment_traits(files) | _NOT_LITERAL
+
+    for row in messages_by_id(db, slow_positions):
+        position = slow_positions[row.id]
+        files = attachments.by_message.get(row.id, ())
+        body = row.decode_body()
+        all_texts = written_texts(row, body, files) + attachment_texts(files) + bubble_texts(row)
+        texts[position] = BETWEEN_TEXTS.join(all_texts).encode(errors="replace")
+        traits[position] = traits_of(row, body, files) | _NOT_LITERAL
 
 
 def _records_containing(marker: bytes, records: bytes) -> Iterator[int]:

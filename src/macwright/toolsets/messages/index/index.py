@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macwright.appdata.sqlite.wal import WalPosition, changes_since
+from macwright.toolsets.messages.index.attachments import segments_with_changed_attachments
 from macwright.toolsets.messages.index.builder import (
     SegmentRows,
     build_segment,
@@ -17,6 +18,7 @@ from macwright.toolsets.messages.index.builder import (
 )
 from macwright.toolsets.messages.index.disk_cache import SegmentCache
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary
+from macwright.toolsets.messages.index.vocabulary import Vocabulary
 from macwright.toolsets.messages.store.source import MessagesDb
 
 _READ_AHEAD = 4
@@ -48,6 +50,7 @@ class Index:
         self._wal_position: WalPosition | None = None
         self._summaries: dict[int, Summary] = {}
         self._loaded: dict[str, Segment] = {}
+        self._vocabulary = Vocabulary()
 
     @property
     def size(self) -> int:
@@ -80,6 +83,14 @@ class Index:
             return segment
         rows = read_segment_rows(db, summary.number)
         return self._load_or_build(db, rows) if rows else None
+
+    def vocabulary(self, db: MessagesDb) -> Vocabulary:
+        """The words of every segment. The first call reads them all, and later ones only what has changed."""
+        for summary in self.newest_first:
+            if not self._vocabulary.has(summary.digest) and (segment := self.segment(db, summary)):
+                db.call.check()
+                self._vocabulary.add(summary.digest, segment)
+        return self._vocabulary
 
     def _clear(self) -> None:
         self._version = None
@@ -122,9 +133,8 @@ class Index:
         spans = {(rows.start // ROWIDS_PER_SEGMENT, rows.stop // ROWIDS_PER_SEGMENT) for rows in touched}
         written_to = {number for first, last in spans for number in present if first <= number <= last}
         added_or_removed = set(present) ^ self._summaries.keys()
-        # The last segment is always checked, because an audio transcript arrives later, in another table.
-        last_segment = set(present[-1:])
-        return sorted(written_to | added_or_removed | last_segment, reverse=True)
+        attachments_changed = segments_with_changed_attachments(db, self._summaries, touched)
+        return sorted(written_to | added_or_removed | attachments_changed, reverse=True)
 
     def _update_segment(
         self, db: MessagesDb, number: int, rows: SegmentRows | None, stats: RefreshStats
@@ -137,9 +147,8 @@ class Index:
         elif old and old.digest == rows.digest:
             stats.scanned += old_size
         else:
-            dates = self._load_or_build(db, rows).dates
-            size = len(dates)
-            self._summaries[number] = Summary(number, rows.digest, size, oldest=dates[0], newest=dates[-1])
+            self._summaries[number] = rows.summary(self._load_or_build(db, rows))
+            size = self._summaries[number].size
             stats.scanned += size
             stats.added += max(0, size - old_size)
             stats.removed += max(0, old_size - size)

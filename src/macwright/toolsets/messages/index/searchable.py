@@ -1,19 +1,24 @@
-"""The text and traits of a message that a search compares. The index and the final check share them."""
+"""The texts and traits of a message that a search compares. The index and the final check share them."""
 
 import unicodedata
 from collections.abc import Sequence
 from enum import IntFlag
 
+from macwright.appdata.errors import DecodeError
+from macwright.toolsets.messages.decode.balloons import decode_card, decode_poll, is_poll
 from macwright.toolsets.messages.decode.body import Body
 from macwright.toolsets.messages.store.attachments import AttachmentRow, transcript_of
 from macwright.toolsets.messages.store.messages import MessageRow
+from macwright.toolsets.messages.store.polls import is_poll_update
 
 SEPARATOR = b"\xff"
-"""Never occurs in UTF-8, so no query can match across it."""
+"""Follows each message in the index. It never occurs in UTF-8, so no search can match across it."""
+BETWEEN_TEXTS = "\0"
+"""Joins the texts of one message in the index. No term of `words` can hold it."""
 
 
 class Trait(IntFlag):
-    """A yes-or-no fact about a message that a search can filter on. One byte holds them all."""
+    """A yes-or-no fact about a message that a search can filter on. Two bytes hold them all."""
 
     FROM_ME = 1
     REACTION = 2
@@ -21,23 +26,60 @@ class Trait(IntFlag):
     ADDRESS = 8
     PHONE_NUMBER = 16
     DATE = 32
-    ATTACHMENT = 64
+    POLL_UPDATE = 64
+    NOT_LITERAL = 128
+    """Only in the index. The entry lost an accent or gained a file's name, so it cannot settle a `query`."""
+    ATTACHMENT = 256
+    PHOTO = 512
+    VIDEO = 1024
+    AUDIO = 2048
+    PDF = 4096
 
 
 DETECTED = {"address": Trait.ADDRESS, "phone_number": Trait.PHONE_NUMBER, "date": Trait.DATE}
 """The trait for each kind of thing that Messages detects in a text."""
 
+_KIND_BY_MEDIA_TYPE = {"image": Trait.PHOTO, "video": Trait.VIDEO, "audio": Trait.AUDIO}
+# Some rows have no MIME type, such as those of audio messages.
+_KIND_BY_EXTENSION = {
+    **dict.fromkeys(("jpg", "jpeg", "png", "gif", "heic", "heif", "tiff", "webp", "dng"), Trait.PHOTO),
+    **dict.fromkeys(("mov", "mp4", "m4v", "3gp"), Trait.VIDEO),
+    **dict.fromkeys(("caf", "m4a", "mp3", "amr", "wav", "aac", "opus"), Trait.AUDIO),
+    "pdf": Trait.PDF,
+}
 
-def fold(text: str) -> bytes:
-    """The form in which two texts are compared: one letter case, and one Unicode normal form."""
-    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).casefold())
-    return folded.encode(errors="replace")
+
+def literal_form(text: str) -> str:
+    """The form in which `query` is compared with a text: one letter case, and one Unicode normal form."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).casefold())
 
 
-def searchable_text(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> bytes:
-    """A message's text, subject and transcript, folded and joined."""
-    texts = (body.text, row.subject, transcript_of(body, attachments))
-    return SEPARATOR.join(fold(text) for text in texts if text)
+def written_texts(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> list[str]:
+    """What both `query` and `words` search: a message's text, subject and transcript."""
+    transcript = transcript_of(body, attachments) if attachments or body.spans else None
+    return [text for text in (body.text, row.subject, transcript) if text]
+
+
+def attachment_texts(attachments: Sequence[AttachmentRow]) -> list[str]:
+    """The names of the attachments, and the descriptions of Genmoji. Only `words` searches them."""
+    shown = (attachment for attachment in attachments if attachment.is_shown)
+    return [text for file in shown for text in (file.name, file.emoji_image_short_description) if text]
+
+
+def bubble_texts(row: MessageRow) -> list[str]:
+    """What a link preview, a poll or another app's bubble says. Only `words` searches it."""
+    if not row.balloon_bundle_id:
+        return []
+    texts: list[str | None] = []
+    try:
+        if is_poll(row.balloon_bundle_id):
+            poll = decode_poll(row.payload_data)
+            texts = [poll.title, *poll.options.values()]
+        elif (card := decode_card(row.balloon_bundle_id, row.payload_data)) and card.kind != "unsupported":
+            texts = [card.source, card.title, card.summary, card.url]
+    except DecodeError:
+        return []
+    return [text for text in texts if text]
 
 
 def traits_of(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> int:
@@ -47,8 +89,23 @@ def traits_of(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow])
         traits.add(Trait.FROM_ME)
     if row.is_reaction:
         traits.add(Trait.REACTION)
+    if row.balloon_bundle_id and is_poll_update(row):
+        traits.add(Trait.POLL_UPDATE)
     if body.web_links():
         traits.add(Trait.LINK)
-    if any(attachment.is_shown for attachment in attachments):
-        traits.add(Trait.ATTACHMENT)
-    return sum(traits)  # Much faster than `|`, which makes a new flag each time.
+    return sum(traits) + attachment_traits(attachments)  # Much faster than `|`, which makes a new flag.
+
+
+def attachment_traits(attachments: Sequence[AttachmentRow]) -> int:
+    kinds = {_kind_of(attachment) for attachment in attachments if attachment.is_shown}
+    return sum(kinds, Trait.ATTACHMENT) if kinds else 0
+
+
+def _kind_of(attachment: AttachmentRow) -> int:
+    if attachment.is_sticker:
+        return 0
+    if attachment.mime_type == "application/pdf":
+        return Trait.PDF
+    if kind := _KIND_BY_MEDIA_TYPE.get((attachment.mime_type or "").partition("/")[0]):
+        return kind
+    return _KIND_BY_EXTENSION.get(attachment.name.rpartition(".")[2].lower(), 0)

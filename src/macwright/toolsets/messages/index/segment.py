@@ -2,17 +2,16 @@
 
 import struct
 from array import array
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left
 from dataclasses import dataclass
+from io import BytesIO
 from typing import NamedTuple
 
-from stringzilla import rfind
-
+from macwright.toolsets.messages.index.searchable import BETWEEN_TEXTS
 from macwright.toolsets.messages.store.timeline import Position
 
 ROWIDS_PER_SEGMENT = 2048
-_INTEGER_BYTES = 8
+_HEADER = struct.Struct("qII")
 
 
 def rowids_of(number: int) -> tuple[int, int]:
@@ -29,56 +28,64 @@ class Summary(NamedTuple):
     size: int
     oldest: int
     newest: int
+    attachments_checksum: int
+    links_checksum: int
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
     """The messages of one segment as parallel columns, oldest first."""
 
-    ids: "array[int]"
+    number: int
     dates: "array[int]"
     handle_ids: "array[int]"
     starts: "array[int]"
     """Where each message starts in `text`, and then where the last one ends."""
-    traits: bytes
-    """One byte of `Trait` bits for each message."""
+    offsets: "array[int]"
+    """Each message's ROWID less the segment's first, which takes a quarter of the memory."""
+    traits: tuple[bytes, bytes]
+    """The low byte of each message's `Trait` bits, and the high byte."""
+    lost_characters: str
+    """The accented letters, curly quotes and the like that folding took out of `text`."""
     text: bytes
-    """Every message's searchable text, with a separator after each."""
+    """Every message's folded texts, with a separator after each message."""
 
-    def matches(self, needle: bytes, oldest: int, before: Position, mask: bytes) -> Iterator[int]:
-        """The position of each message that contains `needle` and has a 1 in the mask, newest first."""
-        low = bisect_left(self.dates, oldest)
+    def id_at(self, position: int) -> int:
+        return self.number * ROWIDS_PER_SEGMENT + self.offsets[position]
+
+    def texts_at(self, position: int) -> list[str]:
+        entry = self.text[self.starts[position] : self.starts[position + 1] - 1]
+        return entry.decode(errors="replace").split(BETWEEN_TEXTS)
+
+    def between(self, oldest: int, before: Position) -> tuple[int, int]:
+        """The start and stop of the positions in this span of time."""
         high = bisect_left(self.dates, before.date)
-        while high < len(self.ids) and (self.dates[high], self.ids[high]) < before:
+        while high < len(self.dates) and (self.dates[high], self.id_at(high)) < before:
             high += 1
-        # The mask and the text take turns to skip ahead, so whichever is sparser sets the pace.
-        while high := mask.rfind(1, low, high) + 1:
-            if needle:
-                found = rfind(self.text, needle, self.starts[low], self.starts[high])
-                if found < 0:
-                    return
-                high = bisect_right(self.starts, found)
-            high -= 1
-            if mask[high]:
-                yield high
+        return bisect_left(self.dates, oldest), high
 
     def to_bytes(self) -> bytes:
-        columns = (self.ids, self.dates, self.handle_ids, self.starts, self.traits, self.text)
-        return b"".join((struct.pack("q", len(self.ids)), *columns))
+        lost = self.lost_characters.encode()
+        header = _HEADER.pack(self.number, len(self.dates), len(lost))
+        numbers = (self.dates, self.handle_ids, self.starts, self.offsets)
+        return b"".join((header, *numbers, *self.traits, lost, self.text))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Segment":
-        """Read what `to_bytes` wrote: the number of messages, then each column in turn."""
-        (size,) = struct.unpack_from("q", content)
-        integer_count = 3 * size + (size + 1)  # Three columns, and `starts` with its extra entry.
-        traits_start = _INTEGER_BYTES * (1 + integer_count)
-        text_start = traits_start + size
-        integers = array("q", content[_INTEGER_BYTES:traits_start])
+        """Read what `to_bytes` wrote: a header, then each column in turn."""
+        read = BytesIO(content).read
+        number, size, lost_size = _HEADER.unpack(read(_HEADER.size))
+
+        def column(type_code: str, length: int) -> "array[int]":
+            return array(type_code, read(length * struct.calcsize(type_code)))
+
         return cls(
-            ids=integers[:size],
-            dates=integers[size : 2 * size],
-            handle_ids=integers[2 * size : 3 * size],
-            starts=integers[3 * size :],
-            traits=content[traits_start:text_start],
-            text=content[text_start:],
+            number,
+            dates=column("q", size),
+            handle_ids=column("q", size),
+            starts=column("I", size + 1),
+            offsets=column("H", size),
+            traits=(read(size), read(size)),
+            lost_characters=read(lost_size).decode(),
+            text=read(),
         )

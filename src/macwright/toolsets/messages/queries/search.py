@@ -1,7 +1,4 @@
-"""Searching messages.
-
-The index only suggests candidates. Each is checked against its row as it is now, so no hit is ever stale.
-"""
+"""Searching messages: from the arguments of `messages_search` to a page of hits."""
 
 import time
 from collections.abc import Iterator
@@ -9,26 +6,36 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Literal
 
+from macwright.appdata.words.query import Words, parse_words
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
 from macwright.core.results import count_fitting
 from macwright.core.time_range import TimeRange
 from macwright.toolsets.messages.index.index import Index
-from macwright.toolsets.messages.index.query import Query, candidates
-from macwright.toolsets.messages.index.searchable import Trait, fold, searchable_text, traits_of
+from macwright.toolsets.messages.index.query import NEVER_HITS, Filters, Query
+from macwright.toolsets.messages.index.searchable import Trait, literal_form
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import find_sender
+from macwright.toolsets.messages.queries.matches import Count, Matches
+from macwright.toolsets.messages.queries.no_matches import explain_no_matches
 from macwright.toolsets.messages.results.message import describe_messages
-from macwright.toolsets.messages.results.reactions import is_poll_update
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
 from macwright.toolsets.messages.service import MessageHistory
-from macwright.toolsets.messages.store.attachments import AttachmentRow, attachments_of
 from macwright.toolsets.messages.store.dates import LATEST, between
-from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
-from macwright.toolsets.messages.store.timeline import Position
+from macwright.toolsets.messages.store.timeline import END, Position
 
-ContentKind = Literal["attachment", "link", "address", "phone_number", "date"]
+ContentKind = Literal[
+    "attachment", "photo", "video", "audio", "pdf", "link", "address", "phone_number", "date"
+]
+
+# Counting every hit of a common word would take a hundred times as long as finding a page of them.
+_STEPS_TO_COUNT = 3000
+_STEPS_TO_SAMPLE = 600
+_WORDS_FINDS_MORE = (
+    "`query` is literal. The same text as `words` finds more: it ignores order, accents and the shape of "
+    "quotes, and also searches attachments' names and link previews."
+)
 
 
 def dates_in_cursor(cursor: str | None) -> TimeRange:
@@ -36,19 +43,18 @@ def dates_in_cursor(cursor: str | None) -> TimeRange:
     return TimeRange.from_bytes(read_cursor("search", cursor, 2)[1] if cursor else b"")
 
 
-def make_query(
+def make_filters(
     history: MessageHistory,
-    text: str,
     conversation: Conversation | None,
     sender: str | None,
     from_me: bool | None,
     dates: TimeRange,
     has: ContentKind | None,
-    cursor: str | None,
-) -> Query:
-    """Turn the arguments of `messages_search` into a query for the index."""
+    *,
+    include_deleted: bool,
+) -> Filters:
     required = Trait[has.upper()] if has else Trait(0)
-    forbidden = Trait.REACTION
+    forbidden = Trait(NEVER_HITS)
     sender_is_me = sender is not None and sender.lower() == "me"
     if sender_is_me or from_me:
         required |= Trait.FROM_ME
@@ -60,59 +66,75 @@ def make_query(
         forbidden |= Trait.FROM_ME  # An outgoing row carries its recipient's handle.
 
     stored = between(dates.after, dates.before)
-    before = Position(stored.stop - 1, LATEST)
-    if cursor:
-        last_shown, _ = read_cursor("search", cursor, 2)
-        before = min(before, Position(*last_shown))
-    return Query(
-        fold(text) if text.strip() else b"",
+    return Filters(
         stored.start,
-        before,
+        Position(stored.stop - 1, LATEST),
         required=int(required),
         forbidden=int(forbidden),
         chat_ids=conversation.chat_ids if conversation else None,
         handle_ids=handle_ids,
+        include_deleted=include_deleted,
     )
 
 
 def search(
     history: MessageHistory,
     index: Index,
-    query: Query,
+    filters: Filters,
     dates: TimeRange,
+    *,
+    text: str,
+    words: Words,
+    cursor: str | None,
     limit: int,
     max_chars: int,
-    *,
-    include_deleted: bool,
 ) -> MessageSearchPage:
+    """A page of the messages that contain `text` as it is, and match `words`. Either may be empty."""
+    query = Query(literal_form(text) if text.strip() else "", words)
+    before = Position(*read_cursor("search", cursor, 2)[0]) if cursor else END
+    matches = open_matches(index, history.db, filters)
     # One more than the limit tells whether there is another page.
-    matches = matching_rows(index, history.db, query, include_deleted=include_deleted, batch_size=limit + 1)
-    rows = list(islice((row for row in matches if not is_poll_update(row)), limit + 1))
-    messages = describe_messages(history, rows[:limit], name_chats=True, include_deleted=include_deleted)
-    messages = messages[: count_fitting(messages, max_chars)]
-    if len(messages) == len(rows):
-        return dates.add_to(MessageSearchPage(messages=messages))
-    last = rows[len(messages) - 1]
-    cursor = make_cursor("search", (last.date, last.id), dates.to_bytes())
-    return dates.add_to(MessageSearchPage(messages=messages, truncated=True, cursor=cursor))
+    rows = list(islice(matches.rows(query, batch_size=limit + 1, before=before), limit + 1))
+    count = Count(len(rows), is_lower_bound=False)
+    if cursor or len(rows) > limit:
+        count = matches.count(query, _STEPS_TO_COUNT)
+
+    page = dates.add_to(MessageSearchPage(messages=[], total=max(count.total, len(rows))))
+    if count.is_lower_bound:
+        page["total_is_lower_bound"] = True
+    if query.literal and _words_finds_more(matches, query, parse_words(text), count):
+        page["words_finds_more"] = True
+        page["note"] = _WORDS_FINDS_MORE
+    elif words and count == Count(0, is_lower_bound=False):
+        explain_no_matches(page, index, history.db, matches, query)
+
+    messages = describe_messages(
+        history, rows[:limit], name_chats=True, include_deleted=filters.include_deleted
+    )
+    page["messages"] = messages[: count_fitting(messages, max_chars, beside=page)]
+    if len(page["messages"]) < len(rows):
+        last = rows[len(page["messages"]) - 1]
+        page["truncated"] = True
+        page["cursor"] = make_cursor("search", (last.date, last.id), dates.to_bytes())
+    return page
 
 
-def matching_rows(
-    index: Index, db: MessagesDb, query: Query, *, include_deleted: bool, batch_size: int
-) -> Iterator[MessageRow]:
-    """Bring the index up to date, and yield the rows that match, newest first."""
+def open_matches(index: Index, db: MessagesDb, filters: Filters) -> Matches:
+    """Bring the index up to date, for a search."""
     with _explaining_timeout("Call again"):
         index.refresh(db)
-    positions = candidates(index, db, query)
-    while ids := [position.id for position in islice(positions, batch_size)]:
-        db.call.check()
-        links = chat_links(db, ids)
-        attachments = attachments_of(db, ids)
-        for row in messages_by_id(db, ids):
-            is_visible = include_deleted or links[row.id].deleted is None
-            is_in_chat = query.chat_ids is None or not query.chat_ids.isdisjoint(links[row.id].chat_ids)
-            if is_visible and is_in_chat and _content_matches(query, row, attachments[row.id]):
-                yield row
+    return Matches(index, db, filters)
+
+
+def _words_finds_more(matches: Matches, query: Query, as_words: Words, count: Count) -> bool:
+    """Whether the literal text, read as `words`, matches some message that does not contain it."""
+    if not as_words.required:
+        return False
+    both = Words(as_words.required + query.words.required, as_words.excluded + query.words.excluded)
+    missed = Query(words=both, without_literal=query.literal)
+    if count.is_lower_bound:  # There are too many hits to look through, so the newest stand for the rest.
+        return matches.count(missed, _STEPS_TO_SAMPLE).total > 0
+    return matches.exist(missed)
 
 
 def refresh_index(index: Index, db: MessagesDb, *, rebuild: bool) -> IndexReport:
@@ -141,10 +163,3 @@ def _explaining_timeout(how_to_continue: str) -> Iterator[None]:
             raise
         remedy = f"{how_to_continue}: what has been indexed is kept, and it carries on from there."
         raise ToolError("timeout", "The history is still being indexed.", remedy) from None
-
-
-def _content_matches(query: Query, row: MessageRow, attachments: list[AttachmentRow]) -> bool:
-    body = row.decode_body()
-    if not query.allows(traits_of(row, body, attachments)):
-        return False
-    return query.needle in searchable_text(row, body, attachments)

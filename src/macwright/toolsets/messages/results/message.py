@@ -11,7 +11,7 @@ from macwright.toolsets.messages.people.directory import Person
 from macwright.toolsets.messages.results.content import add_content, format_date, without_placeholders
 from macwright.toolsets.messages.results.events import describe_event
 from macwright.toolsets.messages.results.message_types import AppleMessage, MessageReaction, QuotedMessage
-from macwright.toolsets.messages.results.reactions import current_poll, current_tapbacks, is_poll_update
+from macwright.toolsets.messages.results.reactions import current_poll, current_tapbacks
 from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.messages import (
@@ -23,6 +23,7 @@ from macwright.toolsets.messages.store.messages import (
     replies_to,
     rows_referring_to,
 )
+from macwright.toolsets.messages.store.polls import is_poll_update
 
 _ME = Person("Me", ())
 _UNKNOWN = Person("Unknown", ())

@@ -5,19 +5,14 @@ from contextlib import suppress
 
 from macwright.appdata.errors import DecodeError
 from macwright.core.results import omit_empty
-from macwright.toolsets.messages.decode.balloons import decode_poll, decode_vote, is_poll
+from macwright.toolsets.messages.decode.balloons import decode_poll, decode_vote
 from macwright.toolsets.messages.people.directory import Person
 from macwright.toolsets.messages.results.message_types import MessagePoll, PollOption, Tapback
 from macwright.toolsets.messages.store.attachments import AttachmentRow
 from macwright.toolsets.messages.store.messages import PLACED_STICKER, POLL_VOTE, MessageRow
+from macwright.toolsets.messages.store.polls import is_poll_update
 
 AuthorOf = Callable[[MessageRow], Person]
-
-
-def is_poll_update(row: MessageRow) -> bool:
-    """Whether the row adds an option to a poll. It repeats the whole poll, and refers to the first."""
-    refers_back = row.target[0] not in ("", row.guid)
-    return is_poll(row.balloon_bundle_id) and refers_back and row.associated_message_type != POLL_VOTE
 
 
 def current_tapbacks(

@@ -106,19 +106,38 @@ class ChatPage(TypedDict):
     """Pass it as `cursor` for the page after this one."""
 
 
+class UnmatchedWord(TypedDict):
+    """A word or phrase of `words` that no message has."""
+
+    word: str
+    """As it was compared, without case or accents."""
+    similar: NotRequired[list[str]]
+    """Near spellings that the history holds."""
+    outside_filters: NotRequired[bool]
+    """Some message has it, but none that passes the filters."""
+
+
 class MessageSearchPage(TypedDict):
     """One page of the messages that match a search."""
 
     messages: list[AppleMessage]
     """The matches, newest first."""
+    total: int
+    """How many messages match, on all pages together."""
+    total_is_lower_bound: NotRequired[bool]
+    """Counting stopped early, so there may be more than `total`."""
     range: NotRequired[UsedRange]
     """The dates as they were understood, if any were given."""
     truncated: NotRequired[bool]
     """There are more, or something was cut to fit `max_chars`."""
     cursor: NotRequired[str]
     """Pass it back, with the same filters, for the next page."""
+    words_finds_more: NotRequired[bool]
+    """The same text as `words` would find messages that `query` does not."""
+    unmatched: NotRequired[list[UnmatchedWord]]
+    """If `words` found nothing, the words that were the cause."""
     note: NotRequired[str]
-    """Why the query may have missed something."""
+    """Why the search may have missed something, and what to try."""
 
 
 class MessageWithThread(TypedDict):

@@ -1,0 +1,88 @@
+"""The messages that match a query: their rows, and how many there are.
+
+The index only suggests candidates. Each row is checked as it is now, so no hit is ever stale.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from macwright.toolsets.messages.index.index import Index
+from macwright.toolsets.messages.index.query import APPROXIMATE_TRAITS, Filters, Query
+from macwright.toolsets.messages.index.scan import Scan
+from macwright.toolsets.messages.index.searchable import Trait
+from macwright.toolsets.messages.store.attachments import attachments_of
+from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
+from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.timeline import END, Position
+
+_STEPS_TO_CHECK_A_ROW = 25
+_FIRST_BATCH = 4
+_NOT_LITERAL = int(Trait.NOT_LITERAL)
+
+
+class Count(NamedTuple):
+    """How many messages match."""
+
+    total: int
+    is_lower_bound: bool
+
+
+class Matches:
+    """The matches for any query, among the messages that pass some filters. The index must be current."""
+
+    def __init__(self, index: Index, db: MessagesDb, filters: Filters) -> None:
+        self._db = db
+        self.filters = filters
+        self._scan = Scan(index, db, filters)
+
+    def rows(self, query: Query, *, batch_size: int, before: Position = END) -> Iterator[MessageRow]:
+        """Yield the rows that match, newest first."""
+        candidates = self._scan.candidates(query, before)
+        while ids := list(islice(candidates, batch_size)):
+            yield from self._checked(ids, query)
+
+    def exist(self, query: Query) -> bool:
+        return next(self.rows(query, batch_size=_FIRST_BATCH), None) is not None
+
+    def count(self, query: Query, max_steps: int) -> Count:
+        """Count the matches, as far as `max_steps` allows. A step takes about a microsecond.
+
+        A candidate's row is read only if its entry in the index leaves a doubt.
+        """
+        scan = self._scan
+        last_step = scan.steps + max_steps
+        is_approximate = bool(self.filters.required & APPROXIMATE_TRAITS)
+        doubtful_traits = _NOT_LITERAL if query.literal or query.without_literal else 0
+        has_only_filters = query == Query() and not is_approximate
+        total = 0
+        doubtful: list[int] = []
+        for segment in scan.segments(query):
+            if has_only_filters:
+                total += scan.count_passing(segment)
+                continue
+            low_traits, _ = segment.traits
+            for position in scan.positions(segment, query):
+                if is_approximate or low_traits[position] & doubtful_traits:
+                    doubtful.append(segment.id_at(position))
+                    scan.steps += _STEPS_TO_CHECK_A_ROW
+                else:
+                    total += 1
+                if scan.steps > last_step:
+                    break
+            if scan.steps > last_step:
+                break
+        return Count(total + len(self._checked(doubtful, query)), is_lower_bound=scan.steps > last_step)
+
+    def _checked(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
+        self._db.call.check()
+        links = chat_links(self._db, ids)
+        attachments = attachments_of(self._db, ids)
+        chat_ids = self.filters.chat_ids
+        rows = []
+        for row in messages_by_id(self._db, ids):
+            is_visible = self.filters.include_deleted or links[row.id].deleted is None
+            is_in_chat = chat_ids is None or not chat_ids.isdisjoint(links[row.id].chat_ids)
+            if is_visible and is_in_chat and query.matches_row(row, attachments[row.id], self.filters):
+                rows.append(row)
+        return rows
