@@ -4,6 +4,7 @@ An accessibility action goes straight to an element. Real input goes to whicheve
 lies under the pointer, so it is sent only once the target is known to be the one that would get it.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,9 +14,9 @@ from macwright.core.errors import ToolError, busy_error
 from macwright.core.pictures import encode_picture, save_picture
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Action, Node, start_query
-from macwright.gui.driver.platform import Window
+from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
-from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.observer import Platform, WindowObservation
 from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
 from macwright.gui.targets import Target, find_obstruction
 from macwright.gui.verify.capture import wait_until_stable
@@ -38,18 +39,16 @@ def try_accessibility_action(node: Node, action: Action, *arguments: object) -> 
         return True  # An action that opens a dialog may not answer until that closes.
 
 
+def require_accessibility(desktop: Desktop) -> None:
+    if refusal := desktop.platform.accessibility_refusal():
+        raise refusal
+
+
 def bring_forward(desktop: Desktop, window: Window, call: CallContext, *points: Point) -> bool:
     """Make sure that the window has the keyboard and nothing covers the points. True if it was raised."""
     platform = desktop.platform
-
-    def is_ready() -> bool:
-        can_take_input = platform.has_keyboard(window) or (
-            bool(points) and platform.takes_clicks_without_keyboard(window)
-        )
-        return can_take_input and all(platform.owns_point(window, point) for point in points)
-
-    if refusal := platform.accessibility_refusal():
-        raise refusal
+    is_ready = partial(_would_get_input, platform, window, points)
+    require_accessibility(desktop)
     if is_ready():
         return False
     platform.activate(window, call)
@@ -74,7 +73,7 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     if not all(map(desktop.platform.shows, points)):
         cause = "That is off the screen. No input was sent."
         raise ToolError("not_found", cause, "Move or resize the window.")
-    receiver = _window_at(desktop, target.observation, points[0]) if points else window
+    receiver = _window_at(desktop, target.observation, points)
     was_raised = bring_forward(desktop, receiver, call, *points)
     if points:
         desktop.input.move(points[0])
@@ -96,10 +95,28 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     return replace(target, observation=observation)
 
 
-def _window_at(desktop: Desktop, observation: WindowObservation, point: Point) -> Window:
-    """The observed window, or its sheet or popover if one is at the point."""
+def require_still_ready(desktop: Desktop, target: Target, *points: Point) -> None:
+    """Check once more, just before the input. A screenshot can make macOS raise an alert over the window."""
+    if not _would_get_input(desktop.platform, _window_at(desktop, target.observation, points), points):
+        cause = "Another window came to the front just now. No input was sent."
+        raise busy_error(cause, "Find it with desktop_list_apps, and deal with it first.", retryable=False)
+
+
+def _would_get_input(platform: Platform, window: Window, points: Sequence[Point]) -> bool:
+    if not points:
+        return platform.has_keyboard(window)
+    can_be_clicked = platform.has_keyboard(window) or platform.takes_clicks_without_keyboard(window)
+    return can_be_clicked and all(platform.owns_point(window, point) for point in points)
+
+
+def _window_at(desktop: Desktop, observation: WindowObservation, points: Sequence[Point]) -> Window:
+    """The observed window, or its sheet or popover if the pointer is to go there."""
     window = observation.window
-    nested = [node for node in descendants(observation.root) if node.has_own_window and node.contains(point)]
+    if not points:
+        return window
+    nested = [
+        each for each in descendants(observation.root) if each.has_own_window and each.contains(points[0])
+    ]
     frame = nested[-1].frame if nested else None
     if frame is None:
         return window

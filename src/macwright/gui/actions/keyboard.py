@@ -9,6 +9,7 @@ from macwright.core.errors import ToolError, busy_error
 from macwright.gui.actions.actionability import (
     bring_forward,
     ready_for_input,
+    require_still_ready,
     try_accessibility_action,
     until,
 )
@@ -66,6 +67,7 @@ def press_keys(
     target = ready_for_input(desktop, target, call)
     window = target.observation.window
     verifier = ActionVerifier(desktop, target, call, focus_counts=True)
+    require_still_ready(desktop, target)
     with call.side_effect():
         for pressed, chord in enumerate(chords):
             if pressed:  # A key may depend on what the last one did, such as moving the focus.
@@ -137,6 +139,7 @@ def _type_by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> 
                 wait_until_stable(
                     desktop, window.id, call, _FIELD_OPENING_QUIET_SECONDS, _FIELD_OPENING_TIMEOUT_SECONDS
                 )
+                _require_app_in_front(desktop, window, keys_pressed=1)
                 text = text[1:]
             desktop.input.type_plain(text)
         return verifier.report("keyboard", field.contains_typed_text)
@@ -159,6 +162,7 @@ def _click_into(desktop: Desktop, field: TextField, call: CallContext) -> None:
         focused = (node for node in nodes if "focused" in node.states)
         return any(node.role in _TEXT_INPUT_ROLES and node.contains(point) for node in focused)
 
+    require_still_ready(desktop, field.target, point)
     with call.side_effect():
         desktop.input.click(point)
     took_focus = shows_caret_or_focus_ring if field.is_only_pixels else is_focused_in_tree

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from macwright.core.context import CallContext
 from macwright.core.errors import busy_error
-from macwright.gui.actions.actionability import ready_for_input, try_accessibility_action
+from macwright.gui.actions.actionability import ready_for_input, require_still_ready, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
 from macwright.gui.keys import parse_modifier
@@ -42,6 +42,7 @@ def click(
     fields = (item.node for item in target.observation.items if item.node.role in EDITABLE_ROLES)
     is_on_field = any(field.contains(point) for field in fields)
     verifier = ActionVerifier(desktop, target, call, focus_counts=is_on_field)
+    require_still_ready(desktop, target, point)
     with call.side_effect():
         desktop.input.click(point, button, count, held)
     return verifier.report("pointer")
@@ -53,6 +54,7 @@ def scroll(
     point = target.point
     target = ready_for_input(desktop, target, call, point)
     verifier = ActionVerifier(desktop, Target(target.observation, given_point=point), call)
+    require_still_ready(desktop, target, point)
     with call.side_effect():
         desktop.input.scroll(point, across, down)
     return verifier.report("pointer")
@@ -69,6 +71,7 @@ def drag(desktop: Desktop, source: Target, destination: Target, call: CallContex
         cause = "Another window covers the place to drop on. No input was sent."
         raise busy_error(cause, "Move the windows apart with desktop_window.", retryable=False)
     verifier = ActionVerifier(desktop, Target(source.observation, given_point=end), call)
+    require_still_ready(desktop, source, *points)
     with call.side_effect():
         desktop.input.drag(start, end)
     return verifier.report("pointer")

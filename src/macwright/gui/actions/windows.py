@@ -5,7 +5,12 @@ from typing import Literal
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Outcome, omit_empty
-from macwright.gui.actions.actionability import bring_forward, try_accessibility_action, until
+from macwright.gui.actions.actionability import (
+    bring_forward,
+    require_accessibility,
+    try_accessibility_action,
+    until,
+)
 from macwright.gui.desktop import Desktop, masked_app_error
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
@@ -64,6 +69,7 @@ def place(
     def has_arrived() -> bool:
         return [round(number) for number in corner_or_size(_refresh(desktop, window).frame)] == to
 
+    require_accessibility(desktop)
     # The app's own frame for the window may include a title bar, which the frame in results lacks.
     root = desktop.observer.root_of(window)
     axes = zip(to, corner_or_size(root.frame or window.frame), corner_or_size(window.frame), strict=True)
@@ -97,6 +103,7 @@ def close(desktop: Desktop, window: Window, call: CallContext, *, whole_app: boo
         is_quitting = whole_app and platform.quit(window.pid)
         if not is_quitting and not _request_close(desktop, closing):
             attempt.did_nothing()
+            require_accessibility(desktop)
             cause = "That window does not answer a request to close."
             raise ToolError("unsupported", cause, "Click its own close button.")
     until(has_reacted, _CLOSE_SECONDS, call)

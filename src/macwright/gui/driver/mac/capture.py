@@ -11,7 +11,7 @@ from PIL import Image
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.gui.driver.mac.window_server import Surface
+from macwright.gui.driver.mac.window_server import Surface, may_record_screen
 from macwright.gui.geometry import ImageTransform, Rect
 from macwright.macos.permissions import screen_recording_denied
 
@@ -31,7 +31,7 @@ class WindowCamera:
 
     def capture(self, frame: Rect, layers: Sequence[Surface], call: CallContext) -> Image.Image:
         """A picture of a rectangle of the screen that shows only these surfaces, given back to front."""
-        if not Quartz.CGPreflightScreenCaptureAccess():
+        if not may_record_screen():
             raise screen_recording_denied()
         if not layers:
             raise _capture_error("it is not on screen")

@@ -45,6 +45,10 @@ class _Candidate(NamedTuple):
             score += _SAME_TITLE_SCORE
         return score
 
+    def best_of(self, surfaces: Sequence[Surface]) -> Surface | None:
+        best = max(surfaces, key=self.score, default=None)
+        return best if best and self.score(best) else None
+
 
 def element_of(surface: Surface) -> ax.Ref | None:
     """The element for a window, a sheet or a popover. The places to look go from cheap to costly."""
@@ -67,16 +71,16 @@ def element_of(surface: Surface) -> ax.Ref | None:
 
 def surface_of(element: ax.Ref | None, surfaces: Sequence[Surface]) -> Surface | None:
     """Which of an app's surfaces an element stands for."""
-    if element is None:
-        return None
-    candidate = _candidate(element)
-    best = max(surfaces, key=candidate.score, default=None)
-    return best if best and candidate.score(best) else None
+    return None if element is None else _candidate(element).best_of(surfaces)
 
 
-def surface_ids_of(elements: Iterable[ax.Ref], surfaces: Sequence[Surface]) -> set[int]:
-    paired = (surface_of(element, surfaces) for element in elements)
-    return {surface.id for surface in paired if surface}
+def titles_by_surface_id(elements: Iterable[ax.Ref], surfaces: Sequence[Surface]) -> dict[int, str]:
+    """The title of each surface that one of the elements stands for."""
+    titles: dict[int, str] = {}
+    for candidate in map(_candidate, elements):
+        if surface := candidate.best_of(surfaces):
+            titles.setdefault(surface.id, candidate.title)
+    return titles
 
 
 def named_windows(app: ax.Ref) -> list[ax.Ref]:

@@ -44,9 +44,9 @@ def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> b
     """Whether a click would reach the surface. Only a hit test tells which surfaces let clicks through."""
     in_front = takewhile(lambda each: each.id != surface.id, surfaces)
     covers = [each for each in in_front if each.frame.contains(point) and not is_drawn_for(each, surface)]
-    if not covers:
-        return True
     hit = hit_test(point)
+    if not covers:  # It may itself let the click through.
+        return not any(each.id == hit.window_id and each.pid != surface.pid for each in surfaces)
     if hit.pid == surface.pid and hit.is_menu:
         return True
     if any(each.id == hit.window_id for each in covers):
@@ -84,4 +84,4 @@ def family(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
 
 
 def _top_level_ids(pid: int, own: Sequence[Surface]) -> set[int]:
-    return pairing.surface_ids_of(ax.related_list(ax.application(pid), "AXWindows"), own)
+    return set(pairing.titles_by_surface_id(ax.related_list(ax.application(pid), "AXWindows"), own))

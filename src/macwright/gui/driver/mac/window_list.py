@@ -38,7 +38,8 @@ class WindowList:
     def __init__(self) -> None:
         self._identities: dict[tuple[int, str], apps.AppIdentity] = {}
         self._panel_hosts: dict[int, int] = {}
-        self._survey = AppSurvey[set[int]]()
+        self._survey = AppSurvey[dict[int, str]]()
+        self._title_survey = AppSurvey[dict[int, str]]()
         self._confirmed = _Confirmed([], set(), 0)
 
     def surfaces(self) -> list[Surface]:
@@ -56,6 +57,8 @@ class WindowList:
         confirmed_ids = {each.id for each in confirmed}
         on_screen_ids = {each.id for each in surfaces}
         listed = [each for each in shown if each.level < DOCK_LEVEL or each.id in confirmed_ids]
+        if not any(each.title for each in listed) and not window_server.may_record_screen():
+            listed = self._with_titles_from_apps(listed)
         listed += [each for each in confirmed if each.id not in on_screen_ids]
         return [self._window(each, on_screen=each.id in on_screen_ids) for each in listed]
 
@@ -97,10 +100,20 @@ class WindowList:
         hidden = [each for each in ordinary if each.id not in shown_ids and self._may_be_window(each)]
         high = [each for each in shown if each.level >= DOCK_LEVEL]
         pids = {*filter(apps.is_regular, {each.pid for each in hidden}), *(each.pid for each in high)}
-        answers = self._survey.ask(pids, partial(_ids_of_real_windows, [*shown, *hidden]))
-        confirmed = [each for each in (*high, *hidden) if each.id in answers.get(each.pid, ())]
+        answers = self._survey.ask(pids, partial(_titles_of_real_windows, [*shown, *hidden]))
+        confirmed = [
+            each._replace(title=each.title or answers[each.pid][each.id])
+            for each in (*high, *hidden)
+            if each.id in answers.get(each.pid, ())
+        ]
         self._confirmed = _Confirmed(confirmed, shown_ids, time.monotonic() + _FRESH_SECONDS)
         return confirmed
+
+    def _with_titles_from_apps(self, surfaces: Sequence[Surface]) -> list[Surface]:
+        """These are never kept, because a change of title is evidence of an action."""
+        pids = {each.pid for each in surfaces}
+        answers = self._title_survey.ask(pids, partial(_titles_of_real_windows, surfaces))
+        return [each._replace(title=answers.get(each.pid, {}).get(each.id, "")) for each in surfaces]
 
     def _given_to_host(self, panel: Surface, below: Sequence[Surface]) -> Surface:
         remote = panel._replace(is_remote=True)
@@ -111,13 +124,14 @@ class WindowList:
         return remote._replace(pid=pid, owner=apps.identify(pid).name)
 
 
-def _ids_of_real_windows(surfaces: Sequence[Surface], pid: int) -> set[int]:
+def _titles_of_real_windows(surfaces: Sequence[Surface], pid: int) -> dict[int, str]:
+    """By surface id, the titles of those surfaces that the app counts as its windows."""
     app = ax.application(pid)
     own = [each for each in surfaces if each.pid == pid]
     elements = pairing.named_windows(app)
     if any(each.level >= DOCK_LEVEL for each in own):  # The popover of a menu bar item is in no list.
         elements += islice(pairing.windows_around(ax.related(app, "AXFocusedUIElement")), 1)
-    return pairing.surface_ids_of(elements, own)
+    return pairing.titles_by_surface_id(elements, own)
 
 
 def _find_host(panel: Surface, below: Sequence[Surface]) -> int | None:

@@ -44,6 +44,11 @@ def everywhere() -> list[Surface]:
     return _surfaces(Quartz.kCGWindowListOptionAll)
 
 
+def may_record_screen() -> bool:
+    """Whether this process has the Screen Recording permission. Without it, surfaces have no titles."""
+    return bool(Quartz.CGPreflightScreenCaptureAccess())
+
+
 def is_on_a_display(point: Point) -> bool:
     failed, _, count = Quartz.CGGetDisplaysWithPoint(point, 1, None, None)
     return bool(failed or count)
