@@ -16,7 +16,7 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Action, Node, start_query
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
-from macwright.gui.observe.observer import Platform, WindowObservation
+from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
 from macwright.gui.targets import Target, find_obstruction
 from macwright.gui.verify.capture import wait_until_stable

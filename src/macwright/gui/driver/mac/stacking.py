@@ -45,9 +45,11 @@ def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> b
     in_front = takewhile(lambda each: each.id != surface.id, surfaces)
     covers = [each for each in in_front if each.frame.contains(point) and not is_drawn_for(each, surface)]
     hit = hit_test(point)
-    if not covers:  # It may itself let the click through.
-        return not any(each.id == hit.window_id and each.pid != surface.pid for each in surfaces)
     if hit.pid == surface.pid and hit.is_menu:
+        return True
+    if any(each.id == hit.window_id and each.pid != surface.pid for each in surfaces):
+        return False  # That window is over it, or the surface itself lets the click through.
+    if not covers:
         return True
     if any(each.id == hit.window_id for each in covers):
         return False

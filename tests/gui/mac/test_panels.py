@@ -1,0 +1,83 @@
+"""Sheets, popovers and the Save panel."""
+
+import pytest
+
+from tests.fake_frameworks.apps.controls import TextField, button, check_box, label
+from tests.fake_frameworks.apps.panels import open_popover, open_save_panel, open_sheet
+from tests.fake_frameworks.model.element import Element
+from tests.gui.mac.conftest import add, lines
+
+
+@pytest.mark.parametrize("place", ["window", "button", "app"])
+def test_a_popover_is_seen_and_used_wherever_it_hangs(client, notes, window, place):
+    tags = TextField((10, 10, 150, 22), AXDescription="Tags")
+    pinned = check_box("Pinned", (10, 50, 100, 20))
+
+    def show():
+        under = {"window": window.root, "button": anchor, "app": notes}[place]
+        open_popover(anchor, (200, 100), tags, pinned, under=under)
+
+    anchor = button("Info", (150, 60, 60, 20), show)
+    nested = anchor
+    for role in ("AXGroup", "AXScrollArea", "AXSplitGroup"):
+        nested = Element(role, (0, 28, 400, 272), nested)
+    add(window, nested)
+
+    assert client.call("desktop_click", text="Info")["outcome"] == "confirmed"
+    assert 'check_box "Pinned"' in lines(client, app="Notes")
+    client.call("desktop_type", text="work", field="Tags", app="Notes")
+    client.call("desktop_click", text="Pinned", pointer=True, app="Notes")
+    assert (tags.stored, pinned.get("AXValue")) == ("work", 1)
+
+
+def test_a_popover_is_used_through_its_window(client, window):
+    pinned = check_box("Pinned", (10, 50, 100, 20))
+    anchor = add(window, button("Info", (150, 60, 60, 20)))
+    open_popover(anchor, (200, 100), pinned, under=window.root)
+    client.call("desktop_click", text="Pinned", pointer=True, window="Ideas")
+    assert pinned.get("AXValue") == 1
+
+
+@pytest.mark.parametrize("names_parent", [False, True])
+def test_a_sheet_on_a_sheet_takes_keys_and_clicks(client, notes, window, names_parent):
+    notes.names_parent_of_sheet = names_parent
+    first = open_sheet(window, (300, 200), label("Export", (10, 10, 100, 20)))
+    folder = TextField((10, 10, 150, 22), AXDescription="Folder")
+    second = open_sheet(
+        first, (200, 100), folder, button("Create", (100, 60, 80, 24), lambda: second.close())
+    )
+    observed = client.call("desktop_observe", app="Notes")
+    assert (observed["window"]["id"], observed["window"]["kind"]) == (second.id, "dialog")
+    client.call("desktop_type", text="Taxes", field="Folder", app="Notes")
+    created = client.call("desktop_click", text="Create", pointer=True, app="Notes")
+    assert (folder.stored, created["outcome"], first.attached) == ("Taxes", "confirmed", [])
+
+
+def test_a_click_that_a_sheet_would_swallow_is_not_confirmed(client, window):
+    box = add(window, check_box("Pinned", (10, 260, 100, 20)))
+    open_sheet(window, (300, 100), label("Export", (10, 10, 100, 20)))
+    result = client.raw("desktop_click", text="Pinned", pointer=True, window="Ideas")
+    assert result.is_error or result.structured_content["outcome"] == "unconfirmed"
+    assert box.get("AXValue") == 0
+
+
+@pytest.mark.parametrize("in_service", [False, True])
+@pytest.mark.parametrize("where", [{}, {"app": "Notes"}, {"window": "Ideas"}], ids=str)
+def test_a_file_is_named_in_the_save_panel(client, window, in_service, where):
+    saved = []
+    add(window, label("Shopping", (20, 240, 100, 20)))
+    open_save_panel(window, saved.append, in_service=in_service)
+    typed = client.call("desktop_type", text="List.txt", field="Save As:", replace=True, **where)
+    assert typed["outcome"] == "confirmed"
+    assert (
+        client.call("desktop_click", text="Save", role="button", pointer=True, **where)["outcome"]
+        == "confirmed"
+    )
+    assert saved == ["List.txt"]
+
+
+def test_the_save_panel_of_a_masked_app_is_masked(connect_to_mac, window):
+    panel = open_save_panel(window, print, in_service=True)
+    client = connect_to_mac(desktop_masked_apps="Notes")
+    for tool in ("desktop_observe", "desktop_screenshot"):
+        assert client.error(tool, window=str(panel.id))["code"] in ("denied", "not_found")
