@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -40,6 +40,21 @@ class Connection(Generic[FileT]):
     def another(self) -> AbstractContextManager["Connection[FileT]"]:
         """A second connection for this call, for use on another thread."""
         return _using(self.file, self.pool, self.pool.acquire(), self.call)
+
+    @contextmanager
+    def private_copy(self) -> Iterator["Connection[FileT]"]:
+        """The database as it is at this moment, for long work that must see no later write.
+
+        Unlike an open transaction, a copy does not stop the app from restarting its log. It can be written
+        to. It shares the pool's caches, so the pool should serve no other call.
+        """
+        # With no name, SQLite unlinks the file as it opens it, so not even a kill leaves it behind.
+        with closing(sqlite3.connect("", isolation_level=None)) as copy:
+            copy.text_factory = self._connection.text_factory
+            self._connection.backup(copy)
+            for (stand_in,) in self.rows("SELECT sql FROM sqlite_temp_master"):
+                copy.execute(stand_in)
+            yield Connection(self.file, self.pool, self.call, copy)
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         return self._connection.execute(sql, parameters).fetchall()
@@ -155,6 +170,11 @@ class Database:
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             cause = f"Another program has locked the {app} database {path}."
             return busy_error(cause, "Try again in a moment.", retryable=True)
+        if code == sqlite3.SQLITE_FULL:
+            cause = f"There is no room for a temporary copy of the {app} database."
+            return ToolError(
+                "file_error", cause, "Free some space, or set TMPDIR to a folder on another disk."
+            )
         if code in (sqlite3.SQLITE_AUTH, sqlite3.SQLITE_PERM):
             return full_disk_access_denied(path, app)
         return ToolError(

@@ -23,12 +23,19 @@ class Position(NamedTuple):
 
 
 NO_CHAT = 0
-"""Stands for the rows that belong to no chat."""
-_ROWS_IN_NO_CHAT = f"""SELECT {NO_CHAT} AS chat_id, ROWID AS message_id FROM message
-    WHERE ROWID NOT IN (SELECT ifnull(message_id, 0) FROM chat_message_join
-                        UNION SELECT ifnull(message_id, 0) FROM chat_recoverable_message_join)"""
+"""Stands for the rows that belong to no chat, or to one that is gone."""
 START = Position(EARLIEST, EARLIEST)
 END = Position(LATEST, LATEST)
+
+
+def rows_in_no_chat(include_deleted: bool) -> str:
+    """SQL for the `chat_id` and `message_id` of each row of `NO_CHAT`."""
+    chat_exists = "+chat_id IN (SELECT ROWID FROM chat)"
+    return f"""SELECT {NO_CHAT} AS chat_id, ROWID AS message_id FROM message WHERE ROWID NOT IN (
+                   SELECT ifnull(message_id, 0) FROM chat_message_join WHERE {chat_exists}
+                   UNION ALL
+                   SELECT ifnull(message_id, 0) FROM chat_recoverable_message_join
+                   WHERE {chat_exists if include_deleted else 1})"""
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ class Timeline:
         """
         joined = "CROSS JOIN message ON message.ROWID = message_id WHERE"
         if NO_CHAT in self.chat_ids:
-            return [(_DATE, f"({_ROWS_IN_NO_CHAT}) {joined} 1")]
+            return [(_DATE, f"({rows_in_no_chat(self.include_deleted)}) {joined} 1")]
         if self.db.schema.has("chat_message_join", "message_date"):
             sources = [
                 (_INDEXED_DATE, "chat_message_join WHERE 1"),
