@@ -14,7 +14,7 @@ from macwright.toolsets.messages.tools import messages_get, messages_search
 
 def search(messages: Messages, call: CallContext, query: SourceQuery) -> SourceAnswer:
     returned = messages_search.function(
-        messages, call, query=query.words or "", sender=query.person, during=query.dates, limit=query.limit
+        messages, call, words=query.words, sender=query.person, during=query.dates, limit=query.limit
     )
     page = cast(MessageSearchPage, returned)
     words = parse_words(query.words)
