@@ -142,29 +142,41 @@ def search(as_json: bool, **arguments: Any) -> None:
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["jsonl", "md", "markdown", "html"], case_sensitive=False),
+    type=click.Choice(["jsonl", "csv", "md", "markdown", "html"], case_sensitive=False),
     help="By default, from the file's extension, or else jsonl.",
 )
-@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@click.option(
+    "--archive", metavar="FOLDER", help="Write or update pages for a browser, with the attachments."
+)
+@click.option("--no-previews", is_flag=True, help="In an archive, do not convert HEIC or voice messages.")
+@click.option("--force", is_flag=True, help="Replace the file, or change an archive's chat or dates.")
 @_date_range
 @_include_deleted
 @_json_and_source
-def export(output: str | None, format_name: str | None, force: bool, as_json: bool, **arguments: Any) -> None:
-    """Write a conversation, or all of them, as JSON Lines, Markdown or one HTML page."""
-    from macwright.cli.messages_export import export_messages
-    from macwright.cli.output import show_json
-    from macwright.cli.views.messages import describe_range
+def export(
+    output: str | None,
+    format_name: str | None,
+    archive: str | None,
+    no_previews: bool,
+    force: bool,
+    as_json: bool,
+    **arguments: Any,
+) -> None:
+    """Write a conversation, or all of them, as one file or as an archive with the attachments."""
+    if archive is not None and (output or format_name):
+        raise click.UsageError(
+            "--archive writes a folder of pages, so it takes neither --output nor --format."
+        )
+    if archive == "" or (no_previews and archive is None):
+        raise click.UsageError("Name the archive's folder, as in --archive ~/Documents/Messages.")
+    from macwright.cli.messages_export import Export
 
     with _open_messages_runner(arguments) as runner:
-        summary = export_messages(runner, arguments, output, format_name, replace=force)
-    if output in (None, "-"):
-        return
-    if as_json:
-        show_json({"path": output, **summary})
-    else:
-        click.echo(f"Wrote {summary['exported']:,} messages to {output}", err=True)
-        if "range" in summary:
-            click.echo(describe_range(summary["range"]), err=True)
+        command = Export(runner.app.environment, arguments, force, as_json)
+        if archive:
+            command.to_archive(archive, make_previews=not no_previews)
+        else:
+            command.to_file(output, format_name)
 
 
 @messages.command()

@@ -1,143 +1,147 @@
-"""`messages export`: fetch pages from the tools and write them out as they come, so memory stays flat."""
+"""`messages export`: choose the messages, write them to a file or an archive, and say what was written."""
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any
 
-from macwright.cli.tool_runner import ToolRunner, progress_bar
-from macwright.core.context import Progress
+import click
+
+from macwright.cli.output import show_json
+from macwright.cli.tool_runner import progress_bar
+from macwright.cli.views.messages import describe_range
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.files import atomic_write, expand_home
-from macwright.core.results import Picture, omit_empty
-from macwright.core.time_range import UsedRange
+from macwright.core.files import expand_home
+from macwright.core.pictures import load_picture
+from macwright.core.results import Picture
+from macwright.core.text import one_line, printable
+from macwright.core.time_range import TimeRange
+from macwright.environment import Environment
+from macwright.toolsets.messages.export.archive.folder import EVERYTHING, INDEX, MISSING_PAGE, open_archive
+from macwright.toolsets.messages.export.counts import explain_counts, plural
 from macwright.toolsets.messages.export.formats import FORMAT_OF_SUFFIX, render
-from macwright.toolsets.messages.export.stream import ChatStream
-from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage
-from macwright.toolsets.messages.results.tool_types import ListedChat
-from macwright.toolsets.messages.store.timeline import NO_CHAT
-from macwright.toolsets.messages.tools import messages_get_attachment, messages_list_chats, messages_read_chat
+from macwright.toolsets.messages.export.output_file import open_output
+from macwright.toolsets.messages.export.selection import Selection
+from macwright.toolsets.messages.export.stream import encode
+from macwright.toolsets.messages.queries.read_chat import named_conversation
+from macwright.toolsets.messages.service import MessageHistory, Messages
+from macwright.toolsets.messages.store.attachments import find_attachment
+from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.tools import messages_read_chat
 
-_PAGE_SIZE = 1000
+if TYPE_CHECKING:
+    from macwright.toolsets.messages.export.archive.writer import ArchiveReport
+
 _PICTURE_EDGE = 1024
+_MISSING_FILES_SHOWN = 10
+_NAME_CHARS = 80
 
 
-class ExportSummary(TypedDict):
-    """What an export wrote."""
+@dataclass(frozen=True)
+class Export:
+    """One run of the command."""
 
-    exported: int
-    """How many messages."""
-    range: NotRequired[UsedRange]
-    """The dates as they were understood, if any were given."""
+    environment: Environment
+    arguments: dict[str, Any]
+    """Those of `messages_read_chat`. Without a `chat` among them, every chat is exported."""
+    force: bool
+    as_json: bool
 
+    def to_file(self, output: str | None, format_name: str | None) -> None:
+        """Write to the file `output`, or else to stdout."""
+        path = None
+        if output is not None and output != "-":
+            path = expand_home(output).absolute()
+        format_name = format_name or FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "")
+        if format_name is None:
+            remedy = "End the name in .jsonl, .csv, .md or .html, or pass --format."
+            raise ToolError("invalid_argument", f"No format goes with the name {output}.", remedy)
 
-def export_messages(
-    runner: ToolRunner,
-    arguments: dict[str, Any],
-    output: str | None,
-    format_name: str | None,
-    *,
-    replace: bool,
-) -> ExportSummary:
-    """Write to the file `output`, or else to stdout.
-
-    `arguments` are those of `messages_read_chat`. Without a `chat` among them, every chat is exported.
-    """
-    path = None
-    if output is not None and output != "-":
-        path = expand_home(output).absolute()
-    format_name = format_name or FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "")
-    if format_name is None:
-        remedy = "End the name in .jsonl, .md or .html, or pass --format."
-        raise ToolError("invalid_argument", f"No format goes with the name {output}.", remedy)
-
-    reader = _ExportReader(runner, arguments)
-    with _open_output(path, replace) as file, progress_bar() as progress:
+        destination = open_output(path, replace=self.force) if path else nullcontext(sys.stdout.buffer)
         # A progress bar would get mixed up with an export to stdout.
-        chats = reader.stream(progress if path else None)
-        for piece in render(format_name, reader.title, chats, partial(_load_picture, runner)):
-            file.write(piece.encode())
-    return omit_empty(ExportSummary(exported=reader.message_count, range=reader.dates))
+        with destination as file, self._select(show_progress=bool(path)) as selection:
+            title = selection.only.name if selection.only else "Messages"
+            pieces = render(format_name, title, selection.chats(), partial(_load_picture, selection.db))
+            file.writelines(map(encode, pieces))
+            counts = selection.counts()
+        summary = selection.dates.add_to({"path": output, **counts})
+        lines = list(explain_counts(counts))
+        if path and self.as_json:
+            show_json(summary)
+        elif path or lines:
+            _tell(
+                f"Wrote {plural(counts['exported'], 'message')} to {output if path else 'stdout'}",
+                summary,
+                lines,
+            )
+
+    def to_archive(self, output: str, *, make_previews: bool) -> None:
+        # Imported here, so that the other formats do not load Jinja.
+        from macwright.toolsets.messages.export.archive.writer import explain_files, write_archive
+
+        root = expand_home(output).absolute()
+        with (
+            self._select(show_progress=True) as selection,
+            open_archive(root, self._scope(selection), force=self.force) as folder,
+        ):
+            report = write_archive(selection, folder, self.environment.programs, make_previews=make_previews)
+            counts = selection.counts()
+        summary = selection.dates.add_to({"path": output, **counts, **report})
+        if self.as_json:
+            show_json(summary)
+            return
+        written = f"{plural(counts['exported'], 'message')} in {plural(report['chats'], 'chat')}"
+        lines = chain(explain_counts(counts), _describe_files(report, Path(output)), explain_files(report))
+        _tell(f"Wrote {written} to {Path(output, INDEX)}", summary, list(lines))
+
+    @contextmanager
+    def _select(self, *, show_progress: bool) -> Iterator[Selection]:
+        """The messages as they are now. Those that arrive or change meanwhile are for the next export."""
+        asked = messages_read_chat.arguments.validate(self.arguments)
+        dates = TimeRange.of(asked["after"], asked["before"], asked["during"])
+        with (
+            closing(Messages(self.environment)) as messages,
+            progress_bar() as progress,
+            messages.read(CallContext(progress if show_progress else None)) as live,
+            live.private_copy() as db,
+        ):
+            history = MessageHistory(db, messages.directory(db))
+            only = named_conversation(history, asked["chat"], None)
+            yield Selection(history, only, dates, asked["include_deleted"])
+
+    def _scope(self, selection: Selection) -> str:
+        """Dates are given as they were typed, so that `--after 1y` is the same scope tomorrow."""
+        limits = [f"chat {selection.only.id}"] if selection.only else []
+        for name in ("after", "before", "during"):
+            if self.arguments[name]:
+                limits.append(f"--{name} {self.arguments[name].strip()}")
+        return " ".join(limits) or EVERYTHING
 
 
-class _ExportReader:
-    """Reads the chats to export, a page at a time, and counts their messages."""
-
-    def __init__(self, runner: ToolRunner, arguments: dict[str, Any]) -> None:
-        self._runner = runner
-        asked = {name: arguments[name] for name in ("after", "before", "during")}
-        in_no_chat = runner.data(messages_read_chat, chat_id=NO_CHAT, limit=1, **asked)
-        self.dates: UsedRange = in_no_chat.get("range", {})
-        # Every chat gets the dates as they were first understood: `24h` moves on during an export.
-        self._arguments = {**arguments, **dict.fromkeys(asked), **self.dates}
-        listed = self._list_chats()
-        self._chats: list[AppleChat]
-        if arguments["chat"] is None:
-            self._chats = [*listed, in_no_chat["chat"]]
-        else:
-            named = runner.data(messages_read_chat, **arguments, limit=1)["chat"]
-            self._chats = [named]
-            listed = [chat for chat in listed if chat["id"] == named["id"]]
-        self._estimated_total = sum(chat["message_count"] for chat in listed)
-        self.title = self._chats[0]["name"] if len(self._chats) == 1 else "Messages"
-        self.message_count = 0
-
-    def stream(self, progress: Progress | None) -> ChatStream:
-        """Each chat that has something to export, with its messages."""
-        for chat in self._chats:
-            messages = self._read_messages(chat, progress)
-            if first := next(messages, None):
-                yield chat, chain([first], messages)
-
-    def _list_chats(self) -> list[ListedChat]:
-        arguments = {name: self._arguments[name] for name in ("max_chars", "include_deleted")}
-        chats: list[ListedChat] = []
-        offset: int | None = 0
-        while offset is not None:
-            page = self._runner.data(messages_list_chats, limit=_PAGE_SIZE, offset=offset, **arguments)
-            chats += page["chats"]
-            offset = page.get("next_offset")
-        return chats
-
-    def _read_messages(self, chat: AppleChat, progress: Progress | None) -> Iterator[AppleMessage]:
-        arguments = {**self._arguments, "chat": None, "chat_id": chat["id"], "limit": _PAGE_SIZE}
-        cursor = None
-        while True:
-            page = self._runner.data(messages_read_chat, **arguments, from_oldest=True, cursor=cursor)
-            for message in page["messages"]:
-                yield message
-                self.message_count += 1
-                if progress and self.message_count % _PAGE_SIZE == 0:
-                    progress(self.message_count, max(self.message_count, self._estimated_total), "Exporting")
-            cursor = page.get("newer")
-            if not cursor:
-                return
-
-
-def _load_picture(runner: ToolRunner, attachment_id: int) -> Picture | None:
-    arguments = {"attachment_id": attachment_id, "max_edge": _PICTURE_EDGE}
+def _load_picture(db: MessagesDb, attachment_id: int) -> Picture | None:
     try:
-        return runner.run(messages_get_attachment, arguments).picture
-    except ToolError:
+        _, path = find_attachment(db, attachment_id)
+        return load_picture(path, _PICTURE_EDGE, db.call)
+    except (ToolError, OSError):
         return None  # Offloaded to iCloud, most likely. The page still names it.
 
 
-@contextmanager
-def _open_output(path: Path | None, replace: bool) -> Iterator[IO[bytes]]:
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    if path.exists() and not path.is_file():  # A pipe or a device.
-        with path.open("wb") as stream:
-            yield stream
-        return
-    if path.exists() and not replace:
-        remedy = "Choose another name, or pass --force to replace it."
-        raise ToolError("file_error", f"{path} exists.", remedy)
-    if not path.parent.is_dir():
-        raise ToolError("file_error", f"There is no folder {path.parent}.", "Make it, or choose another.")
-    with atomic_write(path, private=True) as draft, draft.open("wb") as file:
-        yield file
+def _describe_files(report: "ArchiveReport", root: Path) -> Iterator[str]:
+    yield f"Files: {report['files_copied']:,} copied, {report['files_already_there']:,} already there"
+    if count := report["files_missing"]:
+        yield f"Files missing: {count:,}, all listed in {root / MISSING_PAGE}"
+        for file in report["missing"][:_MISSING_FILES_SHOWN]:
+            name = one_line(file["name"], _NAME_CHARS)
+            yield f"  {name} ({one_line(file['chat'], _NAME_CHARS)}, {file['date'][:10]}): {file['reason']}"
+    if count := report["earlier_pages_kept"]:
+        yield f"Pages kept in {root / 'earlier'}, since they hold messages that this export lacks: {count:,}"
+
+
+def _tell(heading: str, summary: dict[str, Any], lines: list[str]) -> None:
+    dates = [describe_range(summary["range"])] if "range" in summary else []
+    click.echo(printable("\n".join([heading, *dates, *(f"  {line}" for line in lines)])), err=True)

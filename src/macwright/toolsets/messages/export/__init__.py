@@ -1,1 +1,1 @@
-"""Rendering a stream of messages as a document: JSON Lines, Markdown or HTML."""
+"""Exporting messages: as one file of JSON Lines, CSV, Markdown or HTML, or as an archive in a folder."""

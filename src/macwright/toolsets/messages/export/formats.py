@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from macwright.toolsets.messages.export.csv_table import render_csv
 from macwright.toolsets.messages.export.json_lines import render_json_lines
 from macwright.toolsets.messages.export.markdown import render_markdown
 from macwright.toolsets.messages.export.stream import ChatStream, PictureLoader
@@ -11,6 +12,7 @@ FORMAT_OF_SUFFIX = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": "jsonl",
+    ".csv": "csv",
     ".md": "md",
     ".markdown": "md",
     ".html": "html",
@@ -27,4 +29,6 @@ def render(format_name: str, title: str, chats: ChatStream, load_picture: Pictur
         return render_html(title, chats, load_picture)
     if format_name == "jsonl":
         return render_json_lines(chats)
+    if format_name == "csv":
+        return render_csv(chats)
     return render_markdown(chats)

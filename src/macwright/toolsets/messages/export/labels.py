@@ -1,9 +1,11 @@
 """A message's fields as lines of text, worded the same on the terminal and in every export."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import pairwise
 
+from macwright.core.text import printable
 from macwright.toolsets.messages.results.message_types import (
     AppleChat,
     AppleMessage,
@@ -27,12 +29,18 @@ _TAPBACK_SYMBOLS = {
 _FLAG_FIELDS = ("unread", "edited", "changed", "scheduled", "deleted", "damaged")
 _KILOBYTE = 1_000
 _MEGABYTE = 1_000_000
+_GIGABYTE = 1_000_000_000
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]\n?")
 
 
 def day_of(message: AppleMessage) -> str:
-    if not message["date"]:
+    return day_label(message["date"])
+
+
+def day_label(iso_date: str | None) -> str:
+    if not iso_date:
         return "Undated"
-    date = datetime.fromisoformat(message["date"])
+    date = datetime.fromisoformat(iso_date)
     return f"{date:%A} {date.day} {date:%B %Y}"
 
 
@@ -91,11 +99,15 @@ def attachment_line(attachment: MessageAttachment) -> str:
     name = attachment.get("description") or attachment.get("name", "no name")
     line = f"{kind} {attachment['id']}: {name}"
     size = attachment.get("size")
-    if not size:
-        return line
+    return f"{line}, {size_label(size)}" if size else line
+
+
+def size_label(size: int) -> str:
+    if size >= _GIGABYTE:
+        return f"{size / _GIGABYTE:.1f} GB"
     if size >= _MEGABYTE:
-        return f"{line}, {size / _MEGABYTE:.1f} MB"
-    return f"{line}, {max(1, round(size / _KILOBYTE))} KB"
+        return f"{size / _MEGABYTE:.1f} MB"
+    return f"{max(1, round(size / _KILOBYTE))} KB"
 
 
 def card_lines(message: AppleMessage) -> Iterator[str]:
@@ -125,7 +137,16 @@ def history_lines(message: AppleMessage) -> Iterator[str]:
 def tapback_lines(message: AppleMessage) -> Iterator[str]:
     """One line with all the tapbacks, if there are any."""
     if "tapbacks" in message:
-        yield "  ".join(f"{_symbol(tapback)} {tapback.get('sender', '')}" for tapback in message["tapbacks"])
+        yield "  ".join(map(tapback_label, message["tapbacks"]))
+
+
+def tapback_label(tapback: Tapback) -> str:
+    return f"{_symbol(tapback)} {tapback.get('sender', '')}"
+
+
+def spell_controls(text: str) -> str:
+    """Spell out what would drive a terminal. Marks of direction stay: iOS puts them around phone numbers."""
+    return _CONTROLS.sub(lambda found: printable(found[0]), text)
 
 
 def _preview_lines(card: MessageCard, message_text: str | None) -> Iterator[str]:
