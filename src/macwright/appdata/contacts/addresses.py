@@ -5,7 +5,10 @@ import unicodedata
 
 from macwright.core.phone_numbers import DIRECTION_MARKS, normalise_number
 
-_EMAIL = re.compile(r"[^\s@&?#/:,;]+@[^\s@&?#/:,;]+\.[^\s@&?#/:,;]+")
+_EMAIL = re.compile(r'[^\s@&?#/:,;<>()"]+@[\w-]+(\.[\w-]+)+')
+# As a mail's header has it: Ann Lee <ann@example.com>.
+_IN_ANGLE_BRACKETS = re.compile(r"[^<>@]*<([^<>]+@[^<>]+)>")
+_ZERO_WIDTH = "\u200b\u2060\ufeff"
 _INTERNATIONAL = re.compile(r"\+[1-9]\d{6,14}")
 # A URL's scheme, or the tag that Messages gives a sender that it has filtered.
 _NOISE = re.compile(r"^(tel|mailto|sms|imessage):|\((smsf\w*|filtered)\)$")
@@ -14,7 +17,9 @@ _NOISE = re.compile(r"^(tel|mailto|sms|imessage):|\((smsf\w*|filtered)\)$")
 def normalise_address(address: str) -> str:
     """Lower case for an email address; digits, with their plus sign, for a number."""
     address = DIRECTION_MARKS.sub("", unicodedata.normalize("NFKC", address)).strip().lower()
-    address = _NOISE.sub("", address).strip()
+    if bracketed := _IN_ANGLE_BRACKETS.fullmatch(address):
+        address = bracketed[1]
+    address = _NOISE.sub("", address.strip(_ZERO_WIDTH)).strip()
     return normalise_number(address) or address
 
 
@@ -24,7 +29,7 @@ def is_number(address: str) -> bool:
 
 def is_complete(address: str) -> bool:
     """Whether a normalised address is safe to send to. Bare digits can report success and go nowhere."""
-    return bool(_INTERNATIONAL.fullmatch(address) or _EMAIL.fullmatch(address))
+    return address.isprintable() and bool(_INTERNATIONAL.fullmatch(address) or _EMAIL.fullmatch(address))
 
 
 def dialable(address: str) -> str | None:

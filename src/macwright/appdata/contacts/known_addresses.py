@@ -26,12 +26,21 @@ class KnownAddresses:
     """The normalised addresses in a database, to be found by a number written any way."""
 
     def __init__(
-        self, addresses: Iterable[str], *, own: Iterable[str] = (), correspondents: Iterable[str] = ()
+        self,
+        addresses: Iterable[str],
+        *,
+        own: Iterable[str] = (),
+        correspondents: Iterable[str] = (),
+        on_cards: Iterable[str] = (),
     ) -> None:
-        """The user's `own` numbers say where they live. Failing those, most `correspondents` live there."""
+        """The user's `own` numbers say where they live. Failing those, most `correspondents` live there.
+
+        The numbers `on_cards` show which other countries a number could be from.
+        """
         self._all = set(addresses)
         self._own = set(own)
         self._correspondents = set(correspondents)
+        self._on_cards = set(on_cards)
         self._meanings: dict[tuple[str, str], str | None] = {}
         self._by_ending = defaultdict(list)
         for address in sorted(filter(is_number, self._all)):
@@ -90,24 +99,33 @@ class KnownAddresses:
         if len(self._home_countries) == 1:
             # The usual case, which no reading abroad could overrule. Trying those takes ten times as long.
             for reading in self._read(digits, as_written, self._home_countries):
-                if _canonical(reading.number) in numbers and (
-                    reading.is_in_local_style or not reading.groups
-                ):
+                is_plain = reading.is_in_local_style or (not reading.groups and self._fits_home(reading))
+                if is_plain and _canonical(reading.number) in numbers:
                     return reading.number
-        readings = self._read(digits, as_written, {*map(_country, similar), *self._possible_home_countries})
-        known_readings = [reading for reading in readings if _canonical(reading.number) in numbers]
-        for reading in known_readings:
-            rivals = [
-                other
-                for other in readings
-                if other.number != reading.number
-                and (other in known_readings or other.is_valid or (other.is_home and other.is_possible))
-            ]
+        readings = self._read(digits, as_written, self._home_countries | self._all_countries)
+        in_history = [reading for reading in readings if _canonical(reading.number) in numbers]
+        for reading in in_history:
             has_country_code = digits == reading.number[1:]
-            has_evidence = reading.is_home or has_country_code or reading.is_in_local_style
-            if has_evidence and all(map(reading.rules_out, rivals)):
+            if not (has_country_code or reading.is_in_local_style or self._fits_home(reading)):
+                continue
+            others = [other for other in readings if other.number != reading.number]
+            rivals = [other for other in others if other in in_history or self._is_rival(other, reading)]
+            if all(map(reading.rules_out, rivals)):
                 return reading.number
         return None
+
+    def _fits_home(self, reading: "Reading") -> bool:
+        """Where home is only inferred from the chats, a stranger's own chat may be what suggests it."""
+        is_stored_with_mobile_digit = reading.number not in self._all
+        is_mobile = reading.is_mobile or is_stored_with_mobile_digit
+        return reading.is_home and (is_mobile or bool(self._own_countries))
+
+    def _is_rival(self, other: "Reading", reading: "Reading") -> bool:
+        """Whether a number that is not in the history could be meant instead of one that is."""
+        if other.is_home:
+            return other.is_possible
+        is_settled = bool(self._own_countries) and (reading.is_mobile or reading.is_in_local_style)
+        return other.is_valid and not is_settled
 
     def _probable(self, number: str) -> list[str]:
         return self._probable_among(number, self._with_same_ending(number)) if number.isdecimal() else []
@@ -135,16 +153,20 @@ class KnownAddresses:
         return [reading for reading in readings if reading]
 
     @cached_property
+    def _own_countries(self) -> set[int]:
+        return set(_count_countries(self._own))
+
+    @cached_property
     def _home_countries(self) -> set[int]:
-        if own := _count_countries(self._own):
-            return set(own)
+        if self._own_countries:
+            return self._own_countries
         counts = _count_countries(self._correspondents) or _count_countries(self._all)
         most = max(counts.values(), default=0)
         return {country for country, count in counts.items() if count == most}
 
     @cached_property
-    def _possible_home_countries(self) -> set[int]:
-        return set(_count_countries(self._own) or _count_countries(self._all))
+    def _all_countries(self) -> set[int]:
+        return set(_count_countries(self._all | self._on_cards))
 
 
 def _is_dialled_abroad(digits: str, number: str) -> bool:

@@ -222,9 +222,7 @@ class Owner:
         for human in list(self.humans):
             if self._happens(0.25):
                 code = self.random.choice([code for code, _ in COUNTRIES if code != human.phone.code])
-                # Without the owner's number, or for a card from abroad, nothing could tell them apart.
-                is_telling = self.shows_own_number and human.phone.code == self.country[0]
-                if code != "54" and (is_telling or human.card_gives_phone_in_full):
+                if code != "54":  # Its numbers gain a digit.
                     stranger = Human("", "", Phone(code, human.phone.digits))
                     self.humans.append(stranger)
                     self._add_chat(stranger.phone.full)

@@ -70,6 +70,39 @@ def test_a_number_that_is_only_likely_is_named_and_offered_but_not_sent_to(talk,
     assert refusal(client, "Oma")["candidates"] == [{"name": "Oma", "handles": [OMA]}]
 
 
+@pytest.mark.parametrize(
+    ("on_card", "stranger", "own_number", "other_card"),
+    [
+        ("0664 1234567", "+496641234567", None, ANN),
+        ("06641234567", "+496641234567", None, ANN),
+        ("11 5988-0584", "+411159880584", None, ANN),
+        ("601 234 567", "+34601234567", None, "+48512000001"),
+        ("0664 1234567", "+496641234567", GERMANS[0], "+436760000001"),
+    ],
+)
+def test_a_stranger_with_a_cards_digits_is_not_sent_to(
+    talk, home, client, on_card, stranger, own_number, other_card
+):
+    add_card(home, "Oma", on_card)
+    add_card(home, "Other", other_card)
+    talk(stranger, last_addressed_handle=own_number)
+    assert "country code" in refusal(client, "Oma")["remedy"]
+
+
+def test_an_email_address_is_read_as_people_paste_it_or_refused(client):
+    for typed in (f"<{ME}>", f"Ann Lee <{ME}>", f"{ME}\u200b"):
+        assert reached(client, typed) == [ME]
+    for typed in (f"{ME}.", f"'{ME}'", f"({ME})", "m\u200be@example.com", f"{ME} <ann@example.com>"):
+        assert refusal(client, typed)["code"] == "not_found"
+
+
+def test_one_name_on_a_couples_card_does_not_choose_between_their_numbers(talk, home, client):
+    add_card(home, "Mum & Dad", ANN, BOB)
+    talk(BOB)
+    assert refusal(client, "Mum")["candidates"][0]["name"] == "Mum & Dad"
+    assert reached(client, "Mum & Dad") == [BOB]
+
+
 def test_an_exit_code_gives_a_number_in_full(talk, home, client):
     add_card(home, "Oma", "0043 664 1234567")
     talk(GERMANS[0])
@@ -227,7 +260,17 @@ def test_a_groups_id_does_not_follow_it_to_other_members(talk, client):
     assert reached(client, old.guid) == [ANN, BOB]
 
 
-@pytest.mark.parametrize("typed", ["Liz & Josh", "josh and liz", "Liz Roe, Josh Ng", f"Liz, and {ANN}"])
+def test_nor_does_it_follow_to_other_members_under_the_same_identifier(talk, client):
+    old = talk(ANN, BOB, identifier="chat1")
+    new = talk(CAT, OMA, identifier="chat1", service="SMS")
+    assert refusal(client, chat_id=old.id)["code"] == "ambiguous"
+    assert reached(client, old.guid) == [ANN, BOB]
+    assert reached(client, chat_id=new.id) == [CAT, OMA]
+
+
+@pytest.mark.parametrize(
+    "typed", ["Liz & Josh", "josh and liz", "Liz Roe, Josh Ng", f"Liz, and {ANN}", "Josh, Liz and me"]
+)
 def test_an_untitled_group_is_found_by_its_members(talk, home, connect, typed):
     add_card(home, "Josh Ng", ANN)
     add_card(home, "Liz Roe", BOB)

@@ -12,7 +12,7 @@ from functools import cached_property
 from macwright.appdata.contacts.address_book import Contact
 from macwright.appdata.contacts.addresses import is_number, normalise_address
 from macwright.appdata.contacts.known_addresses import KnownAddresses
-from macwright.appdata.contacts.names import name_key, split_names
+from macwright.appdata.contacts.names import name_key, spelling_key, split_names
 from macwright.toolsets.messages.people.card_holders import CardHolder, find_card_holders
 from macwright.toolsets.messages.people.clusters import Clusters
 from macwright.toolsets.messages.people.members import other_members, own_addresses
@@ -103,6 +103,7 @@ class Directory:
             self._normalised.values(),
             own=[*own, *(address for card in cards if card.is_me for address in card.addresses)],
             correspondents=[address for chat in direct_chats for address in self.recipients_of(chat)],
+            on_cards=[address for card in cards for address in card.addresses],
         )
 
         self._holders = find_card_holders(cards, self.known)
@@ -167,7 +168,11 @@ class Directory:
         """Addresses that are also someone else's count only if the card has no others."""
         addresses = self._unshared(holder) or holder.addresses
         aliases = frozenset(map(name_key, holder.spellings))
-        return Person(holder.name, tuple(addresses), aliases, spellings=holder.spellings)
+        spellings = holder.spellings
+        if len(addresses) > 1 and len(names := split_names(holder.name)) > 1:
+            # The card "Mum & Dad" does not say which of its numbers is Mum's.
+            spellings -= set(map(spelling_key, names))
+        return Person(holder.name, tuple(addresses), aliases, spellings=spellings)
 
     def _unshared(self, holder: CardHolder) -> list[str]:
         """The holder's addresses, without the user's own and those on another card, such as a home phone."""

@@ -71,7 +71,7 @@ def conversations_about(directory: Directory, typed: str) -> set[Conversation]:
 
 def groups_of(directory: Directory, typed: str, is_called: IsCalled | None = None) -> list[Conversation]:
     """The groups whose members are just the people named, in any order, as in "Liz & Josh"."""
-    names = split_names(typed)
+    names = [name for name in split_names(typed) if name.lower() != "me"]
     return [
         group
         for group in directory.conversations

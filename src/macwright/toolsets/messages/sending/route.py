@@ -62,12 +62,7 @@ def find_route(
         recipient = find_recipient(history.directory, chat)
         if isinstance(recipient, Person):
             return _route_to_person(history, recipient, service)
-        named = [
-            row for row in recipient.chats if chat.lower() in (row.guid.lower(), row.chat_identifier.lower())
-        ]
-        return _route_to_group(
-            history, recipient, _rows_of_group(history.directory, recipient, named), service
-        )
+        return _route_to_group(history, recipient, _rows_named(history, recipient, chat), service)
     if chat_id is not None and chat is None:
         return _route_by_id(history, chat_id, service)
     remedy = "Give either `chat` (a name, number or email address) or `chat_id`."
@@ -81,7 +76,7 @@ def _route_by_id(history: MessageHistory, chat_id: int, service: MessageService 
     chat = directory.chats[chat_id]
     follows = chat_id == conversation.id
     if chat.is_group:
-        rows = _rows_of_group(directory, conversation, [chat])
+        rows = _rows_like(history, conversation, chat)
         used = _used(history, conversation.chats, service)
         if follows and used and used[0] not in rows:
             raise _members_differ(directory, conversation, chat, used[0])
@@ -92,13 +87,22 @@ def _route_by_id(history: MessageHistory, chat_id: int, service: MessageService 
     return _route_to_person(history, replace(conversation.people[0], addresses=addresses), service)
 
 
-def _rows_of_group(directory: Directory, group: Conversation, named: list[ChatRow]) -> list[ChatRow]:
-    """The group's rows that have the identifier or the members of a named row. With none named, all."""
+def _rows_named(history: MessageHistory, group: Conversation, typed: str) -> list[ChatRow]:
+    """The rows that a GUID or an identifier stands for. A title stands for all of the group's."""
+    named = [row for row in group.chats if typed.lower() in (row.guid.lower(), row.chat_identifier.lower())]
     if not named:
         return list(group.chats)
+    return [like for row in named for like in _rows_like(history, group, row)]
+
+
+def _rows_like(history: MessageHistory, group: Conversation, named: ChatRow) -> list[ChatRow]:
+    """The group's rows that have this row's members."""
+    directory = history.directory
     members = {row: set(map(directory.person_at, directory.recipients_of(row))) for row in group.chats}
-    same_identifier = [row for row in group.chats if row.chat_identifier == named[0].chat_identifier]
-    wanted = [members[row] for row in same_identifier]
+    if members[named] and _used(history, [named]):
+        wanted = [members[named]]
+    else:  # Messages leaves an empty row for another service, which stands for those with its identifier.
+        wanted = [members[row] for row in group.chats if row.chat_identifier == named.chat_identifier]
     return [row for row in group.chats if members[row] in wanted]
 
 
