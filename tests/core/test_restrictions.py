@@ -112,6 +112,8 @@ def test_a_private_file_is_not_sent_as_a_message(connect, home, chats, mac):
     client = connect(outward="allow", recipients=[PHONE])
     error = client.error("messages_send", chat=PHONE, file="~/holiday.jpg", confirm=True)
     assert (error["code"], "`private_folders`" in error["cause"]) == ("denied", True)
+    for name in ("~/.ssh/absent", "~/.ssh"):  # Another error would tell which names exist.
+        assert client.error("messages_send", chat=PHONE, file=name)["code"] == "denied"
     assert client.call("messages_send", chat=PHONE, file="~/note.txt")["outcome"] == "previewed"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from macwright.core.errors import ToolError
+from macwright.core.file_use import FileUses
 from macwright.core.time_limit import ClientTimeLimit
 
 Progress = Callable[[float, float, str], None]
@@ -39,6 +40,8 @@ class CallContext:
         self._has_started_action = False
         self._may_have_acted = False
         self._open_attempts: list[SideEffect] = []
+        self.check_files: Callable[[FileUses], None] = lambda _: None
+        """Has policy judge files that a tool must read in order to make its plan. The call path sets it."""
 
     @contextmanager
     def side_effect(self) -> Iterator[SideEffect]:

@@ -59,6 +59,7 @@ class Execution:
         self._call.check()
         if refusal := self._policy.refusal(tool):
             raise refusal
+        self._call.check_files = self._policy.permit_files
         arguments = dict(self._arguments)
         confirmed = arguments.pop("confirm") if tool.needs_confirm else True
         invoke = partial(tool.function, self._start_service(), self._call, **arguments)

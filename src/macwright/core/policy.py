@@ -6,7 +6,7 @@ from pathlib import Path
 
 from macwright.core.errors import ToolError
 from macwright.core.file_guard import FileGuard
-from macwright.core.file_use import Access
+from macwright.core.file_use import Access, FileUses
 from macwright.core.folders import Folders
 from macwright.core.phone_numbers import normalise_number
 from macwright.core.settings import Settings
@@ -54,10 +54,8 @@ class Policy:
         """Raise if the settings forbid this plan, whatever the user would answer."""
         if refusal := self._refusal(plan.effect, plan.free_form):
             raise refusal
-        if plan.files and (self._settings.restricts_sending or self._settings.read_only):
-            guard = FileGuard(self._settings, self._folders, self._home)
-            for use in plan.files():
-                guard.check(use)
+        if plan.files:
+            self.permit_files(plan.files)
         if plan.effect is not Effect.OUTWARD:
             return
         if self._settings.outward == "deny":
@@ -74,6 +72,13 @@ class Policy:
                     f"The setting `recipients` does not include {', '.join(unlisted)}.",
                     "Tell the user. Only they can add to it; numbers there need their country code.",
                 )
+
+    def permit_files(self, files: FileUses) -> None:
+        """Raise if one of the files is private, or is protected and would be changed."""
+        if self._settings.restricts_sending or self._settings.read_only:
+            guard = FileGuard(self._settings, self._folders, self._home)
+            for use in files():
+                guard.check(use)
 
     def files_lock(self, plan: Plan) -> str | None:
         """A lock that stops another call from moving a link into a path between its check and its use."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from macwright.core import file_snapshot
 from tests.mcp_client import User
 from tests.toolsets.scripts.conftest import tip
 
@@ -42,6 +43,54 @@ def test_nor_is_a_folder_in_which_a_file_changes(connect, osascript, home):
     client = connect(user=User(meanwhile=lambda: overwrite(inner)))
     assert client.error("execute_script", **mail(home / "Plan.pages"))["code"] == "plan_changed"
     assert osascript.runs == []
+
+
+@pytest.mark.parametrize("name", ["Plan.pages", "Plan.pages/text"])
+def test_what_is_too_large_to_hash_is_covered_all_the_same(connect, osascript, home, monkeypatch, name):
+    monkeypatch.setattr(file_snapshot, "MAX_HASHED_BYTES", 5)
+    monkeypatch.delattr(file_snapshot, "_hash_content")
+    inner = home / "Plan.pages/text"
+    inner.parent.mkdir()
+    inner.write_text("public")
+    changing = connect(user=User(meanwhile=lambda: overwrite(inner)))
+    assert changing.error("execute_script", **mail(home / name))["code"] == "plan_changed"
+    assert osascript.runs == []
+    connect(user=User()).call("execute_script", **mail(home / name))
+    assert len(osascript.runs) == 1
+
+
+def test_a_folder_with_too_many_items_or_a_link_out_of_it_is_refused(connect, home, report, monkeypatch):
+    monkeypatch.setattr(file_snapshot, "MAX_FOLDER_ITEMS", 4)
+    folder = home / "Plan.pages"
+    folder.mkdir()
+    (folder / "text").write_text("public")
+    (folder / "inner link").symlink_to("text")
+    client = connect(outward="allow")
+    client.call("execute_script", **mail(folder))
+    (folder / "outer link").symlink_to("../report.txt")
+    assert "outer link is a link out" in client.error("execute_script", **mail(folder))["cause"]
+    (folder / "one too many").touch()
+    assert client.error("execute_script", **mail(folder))["code"] == "too_large"
+
+
+def test_a_private_attachment_is_refused_before_it_is_looked_at(connect, home, monkeypatch):
+    monkeypatch.delattr(file_snapshot.FileSnapshot, "take")
+    (home / ".ssh").mkdir()
+    (home / ".ssh/key").write_text("secret")
+    client = connect(recipients=["ann@example.com"])
+    for path in (home, home / ".ssh/key", home / ".ssh/absent"):
+        assert client.error("execute_script", **mail(path))["code"] == "denied"
+
+
+def test_a_folder_that_a_local_recipe_takes_as_text_is_covered(connect, write_local, home):
+    write_local("mine/upload.md", tip("return ${inputData.folder}", effect="outward", recipients="[]"))
+    inner = home / "Site/index.html"
+    inner.parent.mkdir()
+    inner.write_text("public")
+    client = connect(user=User(meanwhile=lambda: overwrite(inner)))
+    call = {"kb_script_id": "mine_upload", "confirm": True}
+    assert client.error("execute_script", **call, input_data={"folder": "~/Site"})["code"] == "plan_changed"
+    client.call("execute_script", **call, input_data={"folder": "/"})
 
 
 def test_the_question_shows_the_file_that_a_link_leads_to(connect, home, report):

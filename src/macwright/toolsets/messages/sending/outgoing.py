@@ -9,6 +9,7 @@ from pathlib import Path
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.file_snapshot import FileSnapshot
+from macwright.core.file_use import Access, FileUse
 from macwright.core.files import expand_home, private_folder
 
 MAX_TEXT_CHARS = 20_000
@@ -32,7 +33,7 @@ class OutgoingFile(FileSnapshot):
 
     @classmethod
     def from_path(cls, given: str, call: CallContext) -> "OutgoingFile":
-        path = _resolve(given)
+        path = _resolve(given, call)
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or not status.st_size:
             remedy = "Give a file that has content. To send a folder, zip it first."
@@ -63,12 +64,13 @@ def check_text(body: str) -> None:
         raise ToolError("invalid_argument", "`body` holds a NUL character.", "Remove it.")
 
 
-def _resolve(given: str) -> Path:
+def _resolve(given: str, call: CallContext) -> Path:
     """The real path of a file, so that the user approves the file itself and not a link to it."""
     not_found = ToolError("not_found", f"There is no file {given!r}.", "Give its full path.")
     try:
         path = expand_home(given)
         if path.is_absolute():
+            call.check_files(lambda: [FileUse(Access.READ, path)])
             return path.resolve(strict=True)
     except (FileNotFoundError, ValueError, RuntimeError):
         raise not_found from None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
@@ -13,7 +14,11 @@ from macwright.core.file_snapshot import FileSnapshot
 from macwright.core.files import expand_home
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.path_access import texts_in
+from macwright.toolsets.scripts.running.file_uses import file_uses
 from macwright.toolsets.scripts.running.script import Script
+
+# A slash alone is more likely a separator than the whole disk.
+_LOOKS_LIKE_A_PATH = re.compile(r"~?/[^/]")
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class InputFiles:
         recipe = script.recipe
         if recipe is None or recipe.effect is not Effect.OUTWARD:
             return cls(script, {})
+        call.check_files(lambda: file_uses(script, home))
         parameters = {parameter.name: parameter for parameter in recipe.parameters or ()}
         snapshots = {}
         for name, value in script.inputs.items():
@@ -38,12 +44,10 @@ class InputFiles:
             if not (is_path or recipe.is_local):
                 continue
             for text in texts_in(value):
-                path = expand_home(text, home) if text.startswith(("/", "~/")) else None
-                # Unlike pathlib's, these take any text, however long.
-                if path and (os.path.isfile(path) or (is_path and os.path.isdir(path))):  # noqa: PTH112, PTH113
+                if (is_path or _LOOKS_LIKE_A_PATH.match(text)) and _exists(path := expand_home(text, home)):
                     snapshots[text] = FileSnapshot.take(path, call)
-                elif parameter and parameter.is_sent:
-                    raise ToolError("not_found", f"There is no file or folder {text}.", "Check its path.")
+                if parameter and parameter.is_sent:
+                    _require_sendable(text, snapshots.get(text))
         return cls(script, snapshots)
 
     @property
@@ -95,3 +99,18 @@ class CopiedFiles:
     def remove(self) -> None:
         if self.folder:
             shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _exists(path: Path) -> bool:
+    # Unlike pathlib's, these take any text, however long.
+    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113
+
+
+def _require_sendable(given: str, snapshot: FileSnapshot | None) -> None:
+    if snapshot is None:
+        raise ToolError("not_found", f"There is no file or folder {given}.", "Check its path.")
+    if snapshot.outside_link:
+        cause = (
+            f"{snapshot.outside_link} is a link out of its folder, so there is no telling what would leave."
+        )
+        raise ToolError("invalid_argument", cause, "Zip the folder first, or give its files one by one.")
