@@ -13,6 +13,8 @@ from tests.fake_frameworks.model.app import App
 from tests.gui.mac.conftest import add
 
 CONCEALED = "org.nspasteboard.ConcealedType"
+FN = 0x800000
+NUMERIC_PAD = 0x200000
 
 
 @pytest.fixture
@@ -58,14 +60,15 @@ def test_shortcuts_and_text_follow_the_layout_which_is_read_on_a_main_thread(
 
 
 def test_a_key_that_the_layout_lacks_is_refused(fake_mac, client, field):
-    assert client.error("desktop_key", keys="cmd+ß")["code"] in ("unsupported", "invalid_argument")
+    fake_mac.layout = keyboard.FRENCH
+    assert client.error("desktop_key", keys="cmd+[")["code"] == "unsupported"
     assert fake_mac.devices.events == []
 
 
 def test_no_shortcut_is_guessed_when_the_layout_cannot_be_read(fake_mac, client, notes, field):
     fake_mac.layout = keyboard.FRENCH
     fake_mac.child_processes_fail = True
-    assert client.error("desktop_key", keys="cmd+a")["code"] != "internal_error"
+    assert client.error("desktop_key", keys="cmd+a")["code"] == "unsupported"
     assert notes in fake_mac.apps
 
 
@@ -222,3 +225,31 @@ def test_a_secret_on_the_clipboard_is_not_read(fake_mac, client):
     fake_mac.pasteboard.copy("hunter2", **{CONCEALED: b""})
     assert client.error("desktop_get_clipboard")["code"] == "denied"
     assert fake_mac.pasteboard.content_reads == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "flags"),
+    [("ctrl+left", keyboard.CONTROL | FN | NUMERIC_PAD), ("f11", FN), ("home", FN), ("escape", 0)],
+)
+def test_a_key_has_the_flags_that_a_keyboard_gives_it_and_leaves_none_held(
+    fake_mac, client, field, keys, flags
+):
+    """System shortcuts need Fn (octalmage/robotjs PR 804), which can stick (rustdesk/rustdesk PR 2770)."""
+    client.call("desktop_key", keys=keys)
+    events = fake_mac.devices.events
+    down = next(event for event in events if event.key_code in keyboard.NAMED_KEYS)
+    assert (down.flags, events[-1].flags) == (flags, 0)
+
+
+def test_a_character_that_the_layout_lacks_is_pressed_as_text(fake_mac, client, field):
+    fake_mac.layout = keyboard.RUSSIAN
+    field.write("AXFocused", True)
+    client.call("desktop_key", keys="q")
+    assert field.stored == "q"
+
+
+def test_a_shortcut_without_command_follows_the_layout(fake_mac, client, field):
+    fake_mac.layout = keyboard.FRENCH
+    client.call("desktop_key", keys="ctrl+a")
+    codes = [event.key_code for event in fake_mac.devices.events if event.kind == "key down"]
+    assert fake_mac.layout.character(codes[-1], 0) == "a"

@@ -1,6 +1,6 @@
 """Running apps: who they are, and launching, activating, waking and quitting them.
 
-`NSWorkspace` keeps giving its first answer in a process without a run loop, so it is avoided.
+`NSWorkspace` keeps giving its first answer in a process without a run loop, so only `known_pids` uses it.
 """
 
 import re

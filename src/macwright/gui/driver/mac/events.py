@@ -16,7 +16,7 @@ _FLAGS = {
 }
 
 
-def post(event: Any, modifiers: Iterable[Modifier] = ()) -> None:
+def post(event: Any, modifiers: Iterable[Modifier] = (), *, key_flags: int = 0) -> None:
     # Left alone, an event takes the modifiers that the system believes are held, which lags behind ours.
-    Quartz.CGEventSetFlags(event, sum({_FLAGS[name] for name in modifiers}))
+    Quartz.CGEventSetFlags(event, sum({_FLAGS[name] for name in modifiers}) | key_flags)
     Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)

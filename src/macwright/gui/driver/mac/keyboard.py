@@ -15,23 +15,24 @@ from macwright.gui.keys import Chord, Modifier
 
 # These keys are in the same place in every layout.
 _FUNCTION_KEY_CODES = (122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111)
+_ARROW_KEY_CODES = {"left": 123, "right": 124, "down": 125, "up": 126}
+_NAVIGATION_KEY_CODES = {"home": 115, "pageup": 116, "delete": 117, "end": 119, "pagedown": 121}
 _NAMED_KEY_CODES = {
     "enter": 36,
     "tab": 48,
     "space": 49,
     "backspace": 51,
     "escape": 53,
-    "delete": 117,
-    "home": 115,
-    "end": 119,
-    "pageup": 116,
-    "pagedown": 121,
-    "left": 123,
-    "right": 124,
-    "down": 125,
-    "up": 126,
+    **_ARROW_KEY_CODES,
+    **_NAVIGATION_KEY_CODES,
     **{f"f{number}": code for number, code in enumerate(_FUNCTION_KEY_CODES, 1)},
 }
+_FN_FLAG = Quartz.kCGEventFlagMaskSecondaryFn
+_KEY_FLAGS = {
+    **dict.fromkeys([*_FUNCTION_KEY_CODES, *_NAVIGATION_KEY_CODES.values()], _FN_FLAG),
+    **dict.fromkeys(_ARROW_KEY_CODES.values(), _FN_FLAG | Quartz.kCGEventFlagMaskNumericPad),
+}
+"""A real keyboard sets these. Without them, system shortcuts such as Control-Left do nothing."""
 _MODIFIER_KEY_CODES = {"cmd": 55, "shift": 56, "alt": 58, "ctrl": 59}
 _ANY_KEY = Key(0)
 """Carries a character that the layout has no key for."""
@@ -109,5 +110,6 @@ def _post_key(code: int, modifiers: Sequence[Modifier], text: str = "", *, is_do
     event = Quartz.CGEventCreateKeyboardEvent(None, code, is_down)
     if text:
         Quartz.CGEventKeyboardSetUnicodeString(event, utf16_length(text), text)
-    post(event, modifiers)
+    # Set on the release too, they would stay held for the user's next key.
+    post(event, modifiers, key_flags=_KEY_FLAGS.get(code, 0) if is_down else 0)
     time.sleep(_EVENT_GAP_SECONDS)
