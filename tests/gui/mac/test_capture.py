@@ -1,11 +1,15 @@
 """Pictures, and reading them."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from macwright.core.clock import Clock
+from macwright.demo import fake_desktop
 from tests.fake_frameworks.apps import system
 from tests.fake_frameworks.apps.controls import TextField, button, label
+from tests.fake_frameworks.apps.menus import Menu, add_status_item
 from tests.fake_frameworks.apps.panels import open_sheet
 from tests.fake_frameworks.model.app import App
 from tests.fake_frameworks.model.element import Element
@@ -59,6 +63,24 @@ def test_a_picture_shows_the_windows_own_sheet_in_its_place(on_each_macos, windo
     assert box_of(image, GREEN) == (200, 56, 600, 256)
 
 
+def test_a_sheet_that_closes_during_the_capture_spoils_no_picture(fake_mac, client, window):
+    sheet = open_sheet(window, (200, 100))
+    sheet.colour = GREEN
+    patch(window, (50, 200, 30, 20))
+    add(window, label("Draft", (20, 240, 100, 20)))
+    fake_mac.after_capture = sheet.close
+    image = picture(client.raw("desktop_screenshot", window="Ideas", zoom=2))
+    assert (box_of(image, GREEN), box_of(image, BLUE)) == (None, (100, 400, 160, 440))
+
+
+@pytest.mark.parametrize("version", [(15, 5), (26, 0)], ids=str)
+def test_a_menu_bar_item_is_pictured(fake_mac, connect_to_mac, version):
+    fake_mac.version = version
+    app = App(fake_mac, "Tailscale", "io.tailscale.ipn.macos", policy="accessory")
+    add_status_item(app, "Tailscale", Menu()).fill = BLUE
+    assert box_of(picture(connect_to_mac().raw("desktop_screenshot", app="Tailscale", zoom=2)), BLUE)
+
+
 def test_a_window_that_is_partly_off_its_display_is_not_stretched(client, notes):
     patch(notes.open_window("Ideas", (1400, 100, 400, 300)), (50, 70, 300, 20))
     assert box_of(picture(client.raw("desktop_screenshot", zoom=2)), BLUE) == (100, 140, 700, 180)
@@ -91,7 +113,7 @@ def test_a_capture_that_never_calls_back_is_an_error_and_stops_no_action(fake_ma
 def test_a_window_that_cannot_be_captured_is_a_clear_error(on_each_macos, notes, where):
     window = notes.open_window("Ideas", (5000 if where == "on no display" else 100, 100, 400, 300))
     window.is_minimised = where == "minimised"
-    assert on_each_macos.error("desktop_screenshot", app="Notes")["code"] in ("not_found", "unsupported")
+    assert on_each_macos.error("desktop_screenshot", app="Notes")["code"] == "not_found"
 
 
 @pytest.mark.parametrize("x", [100, -900], ids=["retina", "second display"])
@@ -104,6 +126,15 @@ def test_painted_text_is_read_and_clicked(client, notes, x):
     assert '"👍 开始 Play"' in lines(client)
     client.call("desktop_click", text="Play")
     assert len(play.clicks) == 1
+
+
+def test_the_demo_reads_text_with_vision_and_needs_no_extra(fake_mac, client, window, monkeypatch):
+    add(window, label("Draft", (20, 60, 100, 20)))
+    image = picture(client.raw("desktop_screenshot", zoom=2))
+    monkeypatch.setattr(fake_desktop, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.delattr(fake_desktop, "rapid_ocr")
+    lines_read = fake_desktop.FakePlatform(None, Clock()).read_words(image)
+    assert ["Draft"] in [[word.text for word in line] for line in lines_read]
 
 
 def test_a_failure_of_vision_is_reported(fake_mac, client, window):

@@ -135,3 +135,26 @@ def test_an_app_is_opened_from_the_dock(fake_mac, client, window, pointer):
     assert 'button "Calculator"' in lines(client, app="Dock")
     clicked = client.call("desktop_click", text="Calculator", app="Dock", pointer=pointer)
     assert (clicked["outcome"], fake_mac.front_app.name) == ("confirmed", "Calculator")
+
+
+def test_a_menu_bar_items_menu_is_chosen_from_by_path_and_closed_by_key(
+    fake_mac, client, window, item, chosen
+):
+    app = App(fake_mac, "Tailscale", "io.tailscale.ipn.macos", policy="accessory")
+    icon = add_status_item(app, "Tailscale", Menu(item("Connect"), item("Quit")))
+    client.call("desktop_menu", path=["Tailscale", "Connect"], app="Tailscale")
+    assert chosen == ["Connect"]
+    icon.on_click()
+    client.call("desktop_key", keys="down escape", app="Tailscale")
+    assert fake_mac.open_menu is None
+
+
+def test_a_dock_items_context_menu_is_used(fake_mac, client, window, item, chosen):
+    tile = next(app for app in fake_mac.apps if app.name == "Dock").find("Calculator")
+    menu = Menu(item("Show in Finder"), item("Keep in Dock"))
+    tile.on_right_click = lambda: menu.show((600, 800), tile)
+    assert (
+        client.call("desktop_click", text="Calculator", app="Dock", button="right")["outcome"] == "confirmed"
+    )
+    client.call("desktop_click", text="Keep in Dock", app="Dock")
+    assert chosen == ["Keep in Dock"]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.fake_frameworks.apps.controls import TextField, button, check_box, label
 from tests.fake_frameworks.apps.panels import open_popover, open_save_panel, open_sheet
+from tests.fake_frameworks.model.app import App
 from tests.fake_frameworks.model.element import Element
 from tests.gui.mac.conftest import add, lines
 
@@ -81,3 +82,16 @@ def test_the_save_panel_of_a_masked_app_is_masked(connect_to_mac, window):
     client = connect_to_mac(desktop_masked_apps="Notes")
     for tool in ("desktop_observe", "desktop_screenshot"):
         assert client.error(tool, window=str(panel.id))["code"] in ("denied", "not_found")
+
+
+@pytest.mark.parametrize("where", [{}, {"app": "Notes"}], ids=str)
+def test_an_open_panel_that_a_service_draws_is_a_window_of_its_app(fake_mac, client, notes, where):
+    """With no document open, the panel is no sheet, and its app has no other window on screen."""
+    search = TextField((10, 40, 150, 22), AXDescription="Search")
+    choose = button("Open", (300, 260, 80, 24), lambda: panel.close())
+    panel = notes.open_window("Open", (100, 100, 400, 300), search, choose, subrole="AXDialog")
+    service_id = "com.apple.appkit.xpc.openAndSavePanelService"
+    panel.owner = App(fake_mac, "Open and Save Panel Service", service_id, policy="prohibited")
+    client.call("desktop_type", text="taxes", field="Search", **where)
+    opened = client.call("desktop_click", text="Open", role="button", pointer=True, **where)
+    assert (search.stored, opened["outcome"], notes.windows) == ("taxes", "confirmed", [])

@@ -4,6 +4,7 @@ import pytest
 
 from tests.fake_frameworks.apps import system
 from tests.fake_frameworks.apps.controls import Slider, button, check_box, label, scrolling_table
+from tests.fake_frameworks.model.app import App
 from tests.fake_frameworks.model.keyboard import COMMAND, SHIFT
 from tests.gui.mac.conftest import add, lines
 
@@ -85,3 +86,32 @@ def test_a_click_reaches_the_second_display_and_not_beyond_it(client, notes):
     client.call("desktop_click", text="Pinned", pointer=True)
     assert box.get("AXValue") == 1
     assert "off the screen" in client.error("desktop_click", text="Beyond")["cause"]
+
+
+def test_no_click_goes_to_a_frozen_apps_panel_over_the_target(fake_mac, client, window):
+    add(window, label("Draft", (20, 60, 100, 20)))
+    frozen = App(fake_mac, "Zoom", "us.zoom.xos")
+    frozen.open_window("Meeting", (110, 150, 200, 100), level=3).can_be_key = False
+    frozen.is_hung = True
+    assert client.error("desktop_click", text="Draft", app="Notes")["code"] == "busy"
+    assert fake_mac.devices.events == []
+
+
+def test_an_overlay_blocks_no_click_on_an_app_without_accessibility(fake_mac, client, notes, window):
+    start = add(window, label("Start", (20, 60, 100, 20)))
+    notes.serves_accessibility = False
+    system.add_overlay(fake_mac, 3)
+    client.call("desktop_click", point=[150, 170])
+    assert len(start.clicks) == 1
+
+
+def test_a_masked_app_without_accessibility_gets_no_click_through_an_overlay(
+    fake_mac, connect_to_mac, notes, window
+):
+    start = add(window, label("Start", (20, 60, 100, 20)))
+    notes.serves_accessibility = False
+    system.add_overlay(fake_mac, 3)
+    client = connect_to_mac(desktop_masked_apps="Notes")
+    assert client.error("desktop_click", point=[150, 170])["code"] == "denied"
+    assert client.raw("desktop_click", point=[150, 170], app="LanguageTool").is_error
+    assert start.clicks == []

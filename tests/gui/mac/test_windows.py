@@ -61,12 +61,20 @@ def test_a_window_is_closed_by_its_button_and_its_app_stays(fake_mac, client, no
     assert (notes.windows, notes in fake_mac.apps) == ([], True)
 
 
+@pytest.mark.parametrize(("is_hung", "outcome"), [(False, "confirmed"), (True, "unconfirmed")])
+def test_quitting_is_confirmed_only_if_the_app_ends(fake_mac, client, notes, window, is_hung, outcome):
+    notes.is_hung = is_hung
+    assert client.call("desktop_window", action="quit", app="Notes")["outcome"] == outcome
+    assert (notes in fake_mac.apps) == is_hung
+
+
 def test_a_window_that_cannot_be_closed_or_resized_says_so(client, notes):
     window = notes.open_window("Tip", (100, 100, 200, 100), subrole="AXDialog")
     del window.root.setters["AXSize"]
     assert client.error("desktop_window", action="close", app="Notes")["code"] == "unsupported"
-    resized = client.raw("desktop_window", action="resize", app="Notes", to=[300, 300])
-    assert resized.is_error or resized.structured_content["outcome"] == "unconfirmed"
+    assert (
+        client.error("desktop_window", action="resize", app="Notes", to=[300, 300])["code"] == "unsupported"
+    )
 
 
 @pytest.mark.parametrize("how", ["minimised", "hidden"])

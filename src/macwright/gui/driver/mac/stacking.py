@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from macwright.gui.driver.mac import ax, pairing, window_server
+from macwright.gui.driver.mac import apps, ax, pairing, window_server
 from macwright.gui.driver.mac.window_list import is_drawn_for
 from macwright.gui.driver.mac.window_server import MENU_LEVEL, NORMAL_LEVEL, Surface
 from macwright.gui.geometry import Point
@@ -49,6 +49,8 @@ def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> b
         return True
     if any(each.id == hit.window_id and each.pid != surface.pid for each in surfaces):
         return False  # That window is over it, or the surface itself lets the click through.
+    if hit.pid != surface.pid and _may_be_overlay(surface):
+        return False
     if not covers:
         return True
     if any(each.id == hit.window_id for each in covers):
@@ -83,6 +85,11 @@ def family(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
         parent_ids[each.id] = parent.id if parent and is_attached else each.id
     menu_ids = {each.id for each in own if each.level == MENU_LEVEL} - top_level_ids
     return [each for each in own if parent_ids[each.id] == parent_ids[surface.id] or each.id in menu_ids]
+
+
+def _may_be_overlay(surface: Surface) -> bool:
+    """Whether it is a background app's window as large as a display. A full-screen game is a regular app."""
+    return not apps.is_regular(surface.pid) and window_server.fills_a_display(surface.frame)
 
 
 def _top_level_ids(pid: int, own: Sequence[Surface]) -> set[int]:
