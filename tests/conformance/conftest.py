@@ -1,32 +1,41 @@
-"""`desktop` gives each desktop that is at hand. With CONFORMANCE_ON_THIS_MAC=1, that includes a real Mac."""
+"""`desktop` gives each desktop in turn, and `mac_desktop` only the Macs: the fake, and this computer."""
 
 import os
-import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
-from mcp import StdioServerParameters
 
 from tests.conformance.desktops import LinuxDesktop, MacDesktop
-from tests.fake_frameworks.server import OpenCommand
-from tests.mcp_client import connected
-from tests.support import MACWRIGHT
+from tests.conformance.macs import on_fake_mac, on_this_mac
 from tests.toolsets.desktop.conftest import client, server, session  # noqa: F401
 from tests.toolsets.desktop.linux_desktop import serve_pages
 
-_DESKTOPS = [pytest.param("fake_desktop", marks=pytest.mark.fake_mac)]
-if sys.platform == "linux":
-    _DESKTOPS.append(pytest.param("linux_desktop", marks=pytest.mark.real_app))
-# Only on request, since it takes over the keyboard and quits Calculator, TextEdit and Safari.
-if sys.platform == "darwin" and os.environ.get("CONFORMANCE_ON_THIS_MAC"):
-    _DESKTOPS.append(pytest.param("mac_desktop", marks=pytest.mark.real_app))
+_ARTEFACTS = Path(__file__).parents[2] / "dist/test-mac"
+# Only on request, since it takes over the keyboard, the mouse and the clipboard.
+_MAY_USE_THIS_MAC = sys.platform == "darwin" and os.environ.get("TEST_ON_THIS_MAC") == "1"
+_MACS = [
+    pytest.param("fake_mac", marks=pytest.mark.fake_mac),
+    pytest.param(
+        "real_mac",
+        marks=[
+            pytest.mark.real_mac,
+            pytest.mark.skipif(
+                not _MAY_USE_THIS_MAC, reason="only `make test-mac` runs it, and only on a Mac"
+            ),
+        ],
+    ),
+]
 
 
-@pytest.fixture(params=_DESKTOPS)
+@pytest.fixture(params=[*_MACS, pytest.param("linux", marks=pytest.mark.real_app)])
 def desktop(request):
-    return request.getfixturevalue(request.param)
+    return request.getfixturevalue(f"{request.param}_desktop")
+
+
+@pytest.fixture(params=_MACS)
+def mac_desktop(request):
+    return request.getfixturevalue(f"{request.param}_desktop")
 
 
 @pytest.fixture
@@ -35,26 +44,15 @@ def linux_desktop(client, session):  # noqa: F811
 
 
 @pytest.fixture
-def fake_desktop(fake_mac, connect_to_mac):
-    def quit_app(bundle_id):
-        for app in fake_mac.apps:
-            if app.bundle_id == bundle_id:
-                app.quit()
-
-    return MacDesktop(connect_to_mac(), partial(OpenCommand(fake_mac).run, "open"), quit_app)
+def fake_mac_desktop(fake_mac, home):
+    with on_fake_mac(fake_mac, home) as mac:
+        yield MacDesktop(mac)
 
 
 @pytest.fixture
-def mac_desktop():
-    def run_open(arguments):
-        subprocess.run(["/usr/bin/open", *arguments], check=True)
-
-    def quit_app(bundle_id):
-        mac_client.raw("desktop_window", action="quit", app=bundle_id)
-
-    environment = {**os.environ, "MACWRIGHT_TOOLSETS": "desktop"}
-    with connected(StdioServerParameters(command=MACWRIGHT, args=["serve"], env=environment)) as mac_client:
-        yield MacDesktop(mac_client, run_open, quit_app)
+def real_mac_desktop(request, home):
+    with on_this_mac(home) as mac:
+        yield MacDesktop(mac, _ARTEFACTS / request.node.originalname)
 
 
 @pytest.fixture

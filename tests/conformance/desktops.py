@@ -4,19 +4,21 @@ Each has a `client` of a server, and opens a calculator, an editor and a browser
 The block is given the value to pass as `app`.
 """
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from macwright.core.context import CallContext
+from tests.conformance.artefacts import save_window
 from tests.support import eventually
 from tests.toolsets.desktop.conftest import accessible_page, appears
 
 PAGE_HEADING = "Your order"
+_LAUNCH_SECONDS = 60
+_QUIT_SECONDS = 10
+_IN_ENGLISH_WITHOUT_OLD_WINDOWS = ("--args", "-AppleLanguages", "(en)", "-ApplePersistenceIgnoreState", "YES")
 
 
 class LinuxDesktop:
     """GTK apps and Chromium, under Xvfb."""
-
-    multiply_button = "*"
-    equals_button = "="
 
     def __init__(self, client, session):
         self.client = client
@@ -42,36 +44,64 @@ class LinuxDesktop:
 
 
 class MacDesktop:
-    """Calculator, TextEdit and a browser, on a real Mac or the fake.
+    """Calculator, TextEdit and Safari, on either of the Macs in macs.py.
 
-    `run_open` runs the `open` command with a list of arguments. `quit_app` ends the app with a bundle id.
+    If `artefacts` is a folder, each window is saved there as its block begins and as it ends.
     """
 
-    multiply_button = "Multiply"
-    equals_button = "Equals"
-
-    def __init__(self, client, run_open, quit_app, browser="com.apple.Safari"):
-        self.client = client
-        self._run_open = run_open
-        self._quit_app = quit_app
-        self._browser = browser
-
-    def calculator(self):
-        return self._running("com.apple.calculator", [], self.equals_button)
-
-    def editor(self, path):
-        return self._running("com.apple.TextEdit", [str(path)], None)
-
-    def browser(self, url):
-        return self._running(self._browser, [url], PAGE_HEADING)
+    def __init__(self, mac, artefacts=None):
+        self.client = mac.client
+        self.programs = mac.programs
+        self._mac = mac
+        self._artefacts = artefacts
+        report = self.client.call("doctor")
+        remedies = [each["remedy"] for each in report["permissions"] if each["status"] == "missing"]
+        assert not remedies, " ".join(remedies)
 
     @contextmanager
-    def _running(self, bundle_id, documents, ready_text):
-        self._run_open(["-b", bundle_id, *documents])
+    def calculator(self):
+        with self._running("Calculator", "com.apple.calculator") as app:
+            appears(self.client, "9", app=app)
+            self.client.call("desktop_key", keys="escape escape", app=app)  # It may remember a number.
+            yield app
+
+    def editor(self, path):
+        return self._running("TextEdit", "com.apple.TextEdit", str(path))
+
+    @contextmanager
+    def browser(self, url):
+        with self._running("Safari", "com.apple.Safari", url) as app:
+            appears(self.client, PAGE_HEADING, app=app)
+            yield app
+
+    def save_window(self, app, name):
+        if self._artefacts:
+            save_window(self.client, app, self._artefacts, name)
+
+    @contextmanager
+    def _running(self, name, bundle_id, *documents):
+        assert not self._mac.is_running(name), f"Quit {name} first: the test would type into it, and quit it."
+        arguments = ["-b", bundle_id, *documents, *_IN_ENGLISH_WITHOUT_OLD_WINDOWS]
+        opened = self.programs.run("open", arguments, CallContext(), timeout=_LAUNCH_SECONDS)
         try:
-            eventually(lambda: not self.client.raw("desktop_observe", app=bundle_id).is_error)
-            if ready_text:
-                appears(self.client, ready_text, app=bundle_id)
+            assert opened.status == 0, opened.stderr
+            self._wait_for_window(bundle_id)
+            self.save_window(bundle_id, f"{name}-before")
             yield bundle_id
         finally:
-            self._quit_app(bundle_id)
+            if self._mac.is_running(name):
+                self.save_window(bundle_id, f"{name}-after")
+                self._quit(name, bundle_id)
+
+    def _wait_for_window(self, app):
+        with suppress(AssertionError):
+            eventually(lambda: not self.client.raw("desktop_observe", app=app).is_error, _LAUNCH_SECONDS)
+        self.client.call("desktop_observe", app=app)  # If there is still no window, this says why.
+
+    def _quit(self, name, bundle_id):
+        """A sheet that a failed test left open can stop an app from quitting, and fail the next tests too."""
+        try:
+            self.client.raw("desktop_window", action="quit", app=bundle_id)
+        finally:
+            self._mac.kill(name)
+        eventually(lambda: not self._mac.is_running(name), _QUIT_SECONDS)

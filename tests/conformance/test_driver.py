@@ -1,6 +1,7 @@
 """What every driver must do. The tests use only the tools, and judge by what the app saved or sent."""
 
 import json
+import re
 
 import pytest
 
@@ -21,13 +22,21 @@ def holds(path, text):
     return eventually(lambda: path.read_text(encoding="utf-8").rstrip("\n") == text)
 
 
+def button(client, app, *names):
+    """The ref of the button with any of these names, which differ between calculators."""
+    shown = outline(client, app=app)
+    found = re.search(rf'(?i)(e\d+) (?:button|switch) "({"|".join(map(re.escape, names))})"', shown)
+    assert found, shown
+    return found[1]
+
+
 def test_a_sum_by_keys_and_clicks(desktop):
     client = desktop.client
     with desktop.calculator() as app:
         client.call("desktop_key", keys="1 2", app=app)
-        client.call("desktop_click", text=desktop.multiply_button, app=app)
+        client.call("desktop_click", ref=button(client, app, "*", "×", "Multiply"))
         client.call("desktop_click", text="7", pointer=True, app=app)
-        result = client.call("desktop_click", text=desktop.equals_button, app=app)
+        result = client.call("desktop_click", ref=button(client, app, "=", "Equals"))
     assert result["outcome"] == "confirmed"
     assert '84"' in " ".join(result["changed"])
 
@@ -35,7 +44,7 @@ def test_a_sum_by_keys_and_clicks(desktop):
 def test_a_window_is_listed_moved_pictured_and_quit(desktop):
     client = desktop.client
     with desktop.calculator() as app:
-        ref = outline(client, text="9", app=app).split()[0]
+        ref = button(client, app, "9")
         moved = client.call("desktop_window", action="move", app=app, to=[60, 200])
         x, y, width, height = frame = moved["window"]["frame"]
         assert (moved["outcome"], x, y) == ("confirmed", 60, 200)

@@ -1,6 +1,10 @@
 """A fake Mac with a user logged in, and a macwright server that runs on it."""
 
+import json
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
+
+import quickjs
 
 from macwright.app import App, settings_model
 from macwright.core.folders import Folders
@@ -8,6 +12,7 @@ from macwright.environment import Environment
 from macwright.macos.process import ProcessResult
 from macwright.server.adapter import make_server
 from tests.fake_frameworks.apps import bundled, system
+from tests.fake_frameworks.apps.finder import Finder
 from tests.fake_frameworks.installation import installed
 from tests.fake_frameworks.model.mac import Mac
 from tests.mcp_client import connected
@@ -37,12 +42,39 @@ class OpenCommand:
 
     def run(self, program, arguments, call=None, **_):
         match [program, *map(str, arguments)]:
-            case ["open", "-a" | "-b", app, *documents]:
+            case ["open", "-a" | "-b", app, *rest]:
+                documents = takewhile(lambda word: word != "--args", rest)
                 with self._mac.lock:
                     if system.open_app(self._mac, app, *documents):
                         return ProcessResult(0)
                 return ProcessResult(1, stderr=f"Unable to find application named '{app}'")
         raise AssertionError(f"The fake Mac does not model {program} {arguments}")
+
+
+class ScriptingCommands(OpenCommand):
+    """It adds an `osascript` that can script Finder, and an `osacompile`. Neither knows any AppleScript."""
+
+    def __init__(self, mac, home):
+        super().__init__(mac)
+        self._finder = Finder(mac, home / ".Trash")
+
+    def has(self, program):
+        return program in ("open", "osascript", "osacompile")
+
+    def run(self, program, arguments, call=None, stdin="", **_):
+        try:
+            match [program, *arguments]:
+                case ["osascript", "-l", "JavaScript", "-", *argv]:
+                    with self._mac.lock:
+                        return ProcessResult(0, self._finder.run_jxa(stdin, argv))
+                case ["osacompile", "-l", "JavaScript", "-o", _]:
+                    quickjs.Context().eval(f"new Function({json.dumps(stdin)}); null")
+                    return ProcessResult(0)
+                case ["osacompile", "-l", "AppleScript", "-o", _]:
+                    return ProcessResult(0)
+        except quickjs.JSException as error:
+            return ProcessResult(1, stderr=f"execution error: {str(error).splitlines()[0]} (-2700)")
+        return super().run(program, arguments)
 
 
 @contextmanager

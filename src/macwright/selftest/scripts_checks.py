@@ -22,6 +22,7 @@ from macwright.selftest.checks import (
 )
 from macwright.toolsets.messages import messages_app
 from macwright.toolsets.scripts import validation
+from macwright.toolsets.scripts.recipes.recipe import Language
 from macwright.toolsets.scripts.service import Scripts
 from macwright.toolsets.scripts.settings import ScriptsSettings
 from macwright.toolsets.scripts.tools import execute_script, get_app_dictionary, list_shortcuts
@@ -31,7 +32,12 @@ _ECHO_SCRIPTS = {
     "applescript": "on run argv\nreturn item 1 of argv\nend run",
     "javascript": "function run(argv) { return argv[0] }",
 }
-_OWN_SCRIPTS = {"send": messages_app.SEND, "names": messages_app.NAMES, "ask": dialog.ASK}
+_OWN_SCRIPTS: dict[str, tuple[str, Language]] = {
+    "send": (messages_app.SEND, "applescript"),
+    "names": (messages_app.NAMES, "applescript"),
+    "ask": (dialog.ASK, "applescript"),
+    "ask with scrolling": (dialog.ASK_WITH_SCROLLING, "javascript"),
+}
 _PROBLEMS_SHOWN = 5
 _DIALOG_SECONDS = 3
 
@@ -91,8 +97,8 @@ def _compile_recipes(app: App) -> str:
 
 def _compile_own_scripts(app: App) -> str:
     require_scripting(app, "osacompile")
-    for name, source in _OWN_SCRIPTS.items():
-        problem = validation.compile_source(app.environment.programs, source, "applescript", CallContext())
+    for name, (source, language) in _OWN_SCRIPTS.items():
+        problem = validation.compile_source(app.environment.programs, source, language, CallContext())
         expect(problem is None, f"{name}: {problem}")
     return ""
 

@@ -12,6 +12,7 @@ from tests.fake_frameworks.model.app import App
 from tests.fake_frameworks.model.element import Element
 
 _KEYS = {**{digit: digit for digit in "789456123"}, "0": "0", "*": "Multiply", "=": "Equals"}
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def install(mac):
@@ -26,7 +27,11 @@ def install(mac):
 
 
 class Calculator(App):
-    """It only multiplies. The window's size, and the group that has the focus, are as AeroSpace recorded."""
+    """It only multiplies. The window's size, and the group that has the focus, are as AeroSpace recorded.
+
+    Programs that drive it report two designs. The older has symbols as its buttons' titles. The newer,
+    taken to come with macOS 15, has words as their descriptions, and a mark before the number on display.
+    """
 
     def __init__(self, mac, name="Calculator"):
         super().__init__(mac, name, "com.apple.calculator", file_name="Calculator")
@@ -34,12 +39,15 @@ class Calculator(App):
         self.entry = "0"
         self._factor = 1
         self._starts_anew = True
-        view = Element("AXGroup", (0, 28, 198, 322), label(lambda: self.entry, (10, 40, 178, 40)))
+        is_newer = mac.version >= (15,)
+        mark = _LEFT_TO_RIGHT_MARK if is_newer else ""
+        view = Element("AXGroup", (0, 28, 198, 322), label(lambda: mark + self.entry, (10, 40, 178, 40)))
         view.attributes["AXSubrole"] = "AXHostingView"
         view.insert = lambda text: self._press(text[:1]) or True  # It takes one character of an event.
         for index, (key, description) in enumerate(_KEYS.items()):
             frame = (6 + 63 * (index % 3), 100 + 60 * (index // 3), 60, 56)
-            view.add(button(None, frame, lambda key=key: self._press(key), AXDescription=description))
+            title = None if is_newer else key.replace("*", "×")
+            view.add(button(title, frame, lambda key=key: self._press(key), AXDescription=description))
         self.open_window(name, (749, 400, 198, 350), view).focused = view
 
     def _press(self, key):

@@ -38,6 +38,8 @@ class App(Element):
         self.policy = policy
         self.is_hidden = False
         self.is_hung = False
+        self.refuses_to_quit = False
+        """As an app does while it asks about unsaved work."""
         self.serves_accessibility = policy is not None
         """If not, each request fails at once with the code that a time-out has."""
         self.is_named_as_focused = True

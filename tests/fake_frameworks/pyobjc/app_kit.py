@@ -94,7 +94,7 @@ class NSRunningApplication(NSObject):
         return True
 
     def terminate(self):
-        if not self._app.is_hung:
+        if not (self._app.is_hung or self._app.refuses_to_quit):
             self._app.quit()
         return True
 

@@ -8,8 +8,9 @@ import tempfile
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
+from socketserver import ThreadingTCPServer
 
 from tests.support import eventually
 
@@ -94,9 +95,11 @@ def serve_pages(folder=Path(__file__).parent):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+    # Not an HTTPServer, whose look-up of its own name takes 35 seconds on GitHub's Macs.
+    with ThreadingTCPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        server.daemon_threads = True
         server.log = []
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"http://127.0.0.1:{server.server_address[1]}"
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
         server.shutdown()
