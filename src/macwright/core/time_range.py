@@ -102,14 +102,19 @@ class TimeRange:
         length = _MICROSECOND if self.before.microsecond else timedelta(seconds=1)
         return start, (self.before - epoch + length).total_seconds()
 
-    def add_to(self, result: ObjectT) -> ObjectT:
-        """The result with `range`, if either end is set. Its type declares that field."""
+    @property
+    def used(self) -> UsedRange:
+        """Its ends, as a result shows them."""
         used: UsedRange = {}
         if self.after:
             used["after"] = show_time(self.after)
         if self.before:
             used["before"] = show_time(self.before)
-        return cast(ObjectT, {**result, "range": used}) if used else result
+        return used
+
+    def add_to(self, result: ObjectT) -> ObjectT:
+        """The result with `range`, if either end is set. Its type declares that field."""
+        return cast(ObjectT, {**result, "range": self.used}) if self else result
 
 
 def parse_period(value: object, tense: Tense = Tense.PAST, now: datetime | None = None) -> TimeRange:

@@ -146,7 +146,7 @@ def test_stats(chats, client):
     chats.say(chats.chat(ANN, service="SMS"), "b", at=at(1))
     chats.attach(chats.say(chats.chat(ANN, BOB), "c", at=at(2)), "c.txt", b"c")
     stats = client.call("messages_stats")
-    assert stats == {
+    expected = {
         "source": "this Mac's Messages",
         "total_messages": 3,
         "total_chats": 2,
@@ -159,6 +159,7 @@ def test_stats(chats, client):
         "newest_message": "2026-03-01T13:02:00+01:00",
         "database_bytes": chats.path.stat().st_size,
     }
+    assert {name: stats[name] for name in expected} == expected
 
 
 def test_a_new_database_gives_empty_answers(client):

@@ -25,9 +25,9 @@ _COLUMNS = {
     2015: {
         "message": """text$ handle_id subject$ attributedBody# service$ error date date_read date_delivered
             is_delivered is_from_me is_empty is_read is_sent cache_has_attachments is_audio_message item_type
-            other_handle group_title$ group_action_type share_status""",
+            other_handle group_title$ group_action_type share_status share_direction""",
         "chat": """style chat_identifier$ service_name$ room_name$ display_name$ group_id$
-            last_addressed_handle$ account_login$""",
+            last_addressed_handle$ account_login$ is_filtered""",
         "attachment": "created_date filename$ mime_type$ user_info# transfer_name$ total_bytes",
     },
     2018: {
@@ -37,7 +37,10 @@ _COLUMNS = {
         "handle": "person_centric_id$",
         "attachment": "is_sticker hide_attachment",
     },
-    2020: {"message": "reply_to_guid$ thread_originator_guid$ thread_originator_part$"},
+    2020: {
+        "message": "reply_to_guid$ thread_originator_guid$ thread_originator_part$",
+        "chat": "is_blackholed",
+    },
     2022: {"message": "date_retracted date_edited part_count"},
     2024: {
         "message": "associated_message_emoji$ schedule_type schedule_state",

@@ -23,6 +23,7 @@ from macwright.toolsets.messages.arguments import (
     FromMe,
     Id,
     IncludeDeleted,
+    IncludeJunk,
     Limit,
     Name,
     OptionalMessageId,
@@ -31,8 +32,10 @@ from macwright.toolsets.messages.messages_app import MessageService
 from macwright.toolsets.messages.queries import list_chats, read_chat, search
 from macwright.toolsets.messages.queries.attachment import load_attachment
 from macwright.toolsets.messages.queries.get_message import get_message
-from macwright.toolsets.messages.queries.stats import read_stats
+from macwright.toolsets.messages.queries.stats import find_subject, read_stats
+from macwright.toolsets.messages.queries.unread import search_unread
 from macwright.toolsets.messages.queries.wait import MessageWaiter
+from macwright.toolsets.messages.results.stats_types import MessagesStats
 from macwright.toolsets.messages.results.tool_types import (
     AttachmentFile,
     ChatList,
@@ -42,7 +45,6 @@ from macwright.toolsets.messages.results.tool_types import (
     MessageSearchPage,
     MessageSendPreview,
     MessageSendResult,
-    MessagesStats,
     MessageWithThread,
     NewMessages,
 )
@@ -55,17 +57,33 @@ from macwright.toolsets.messages.store.dates import between
 from macwright.toolsets.messages.store.timeline import NO_CHAT
 
 INSTRUCTIONS = (
-    "Messages: to catch up, call messages_search with only `after`. To see a hit in context, call "
-    "messages_read_chat with `around_id`. Prefer messages_compose unless the user asked you to send."
+    "Messages: to catch up, call messages_search with `unread` or `after`, and messages_list_chats with "
+    "`needs_reply`. To see a hit in context, call messages_read_chat with `around_id`. Prefer "
+    "messages_compose unless the user asked you to send."
 )
+_DEFAULT_LIMIT = 30
+# With the room that `count_fitting` keeps for the envelope, a result is then under 5,000 characters.
+_CATCHING_UP_CHARS = 5_600
 _MAX_WAIT_SECONDS = 600
 
 
-@tool("Messages overview", Effect.READ)
-def messages_stats(messages: Messages, call: CallContext) -> MessagesStats:
-    """Count the history's messages, chats, attachments and unread messages, and give its span of dates."""
+@tool("Messages overview", Effect.READ, untrusted=True)
+def messages_stats(
+    messages: Messages,
+    call: CallContext,
+    chat: ChatName = None,
+    chat_id: ChatId = None,
+    person: Annotated[Name | None, Field(description="Their chat, and what they wrote in groups.")] = None,
+    after: After = None,
+    before: Before = None,
+    during: During = None,
+    limit: Annotated[int, Field(ge=1, le=100, description="How many people to rank.")] = 10,
+) -> MessagesStats:
+    """Count messages, and rank who the user texts most, with the trend over time. By default, all history."""
+    dates = TimeRange.of(after, before, during)
     with messages.history(call) as history:
-        return read_stats(history)
+        subject = find_subject(history, history.conversation(chat, chat_id), person)
+        return read_stats(history, subject, dates, limit)
 
 
 @tool("List chats", Effect.READ, untrusted=True)
@@ -74,11 +92,13 @@ def messages_list_chats(
     call: CallContext,
     query: Annotated[Name | None, Field(description="Part of a chat's name, or of a member's.")] = None,
     unread: Annotated[bool, Field(description="Only chats with unread messages.")] = False,
+    needs_reply: Annotated[bool, Field(description="Only chats where someone else spoke last.")] = False,
     after: After = None,
     before: Before = None,
     during: During = None,
     include_deleted: Annotated[bool, Field(description="Also chats that are wholly deleted.")] = False,
-    limit: Limit = 30,
+    include_junk: IncludeJunk = False,
+    limit: Limit = _DEFAULT_LIMIT,
     offset: Annotated[Id, Field(description="How many chats to skip.")] = 0,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> ChatList:
@@ -87,15 +107,19 @@ def messages_list_chats(
     One person's iMessage, SMS and RCS chats are one conversation. Dates keep the chats with a message then.
     """
     dates = TimeRange.of(after, before, during)
+    if needs_reply and _are_defaults(limit, max_chars):
+        max_chars = _CATCHING_UP_CHARS
     with messages.history(call) as history:
-        conversations = list_chats.filter_chats(
+        found = list_chats.filter_chats(
             history,
             query,
             between(dates.after, dates.before),
             unread_only=unread,
+            needs_reply=needs_reply,
+            include_junk=include_junk,
             include_deleted=include_deleted,
         )
-        return dates.add_to(list_chats.list_chats(history, conversations, offset, limit, max_chars))
+        return dates.add_to(list_chats.list_chats(history, found, offset, limit, max_chars))
 
 
 @tool("Read a chat", Effect.READ, untrusted=True)
@@ -155,9 +179,11 @@ def messages_search(
     has: Annotated[
         search.ContentKind | None, AnyCase, Field(description="Only messages that hold one.")
     ] = None,
+    unread: Annotated[bool, Field(description="Only what the user has not read.")] = False,
     include_deleted: IncludeDeleted = False,
+    include_junk: IncludeJunk = False,
     cursor: Annotated[str | None, Field(description="From the last page, with the same filters.")] = None,
-    limit: Limit = 30,
+    limit: Limit = _DEFAULT_LIMIT,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> MessageSearchPage:
     """Find messages by `words`, in any script, across the whole history, newest first.
@@ -167,7 +193,7 @@ def messages_search(
     """
     wanted = parse_words(words)
     narrowing = (chat, chat_id, sender, from_me, after, before, during, has, cursor)
-    if not wanted and not query.strip() and all(given is None for given in narrowing):
+    if not (wanted or query.strip() or unread) and all(given is None for given in narrowing):
         remedy = 'Give `words`, a `query`, or a filter such as after="yesterday".'
         raise ToolError("invalid_argument", "There is nothing to search for.", remedy)
     with messages.history(call) as history:
@@ -176,6 +202,19 @@ def messages_search(
         filters = search.make_filters(
             history, conversation, sender, from_me, dates, has, include_deleted=include_deleted
         )
+        if unread:
+            is_brief = _are_defaults(limit, max_chars)
+            return search_unread(
+                history,
+                search.make_query(query, wanted),
+                filters,
+                dates,
+                cursor=cursor,
+                limit=limit,
+                max_chars=_CATCHING_UP_CHARS if is_brief else max_chars,
+                include_junk=include_junk,
+                shorten_texts=is_brief,
+            )
         index = messages.index(history.db)
         return search.search(
             history,
@@ -308,6 +347,11 @@ def messages_send(
     return Plan(
         Effect.OUTWARD, send.perform, send.question, send.preview, route.recipients, files=lambda: files
     )
+
+
+def _are_defaults(limit: int, max_chars: int) -> bool:
+    """Whether the caller has left the size of the result to us."""
+    return limit == _DEFAULT_LIMIT and max_chars == DEFAULT_MAX_CHARS
 
 
 TOOLS: tuple[Tool[Messages], ...] = (

@@ -130,6 +130,10 @@ class Directory:
         """The normalised addresses that a message in this chat row goes to."""
         return tuple(dict.fromkeys(self._normalised[address] for address in self._members[chat.id]))
 
+    def is_own(self, address: str) -> bool:
+        """Whether a normalised address is one that the user writes from."""
+        return address in self._own
+
     def lists_someone_else(self, chat: ChatRow) -> bool:
         """Whether a direct chat has members, and the address in its GUID is not one of them."""
         listed = self._listed[chat.id]

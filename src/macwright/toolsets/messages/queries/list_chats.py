@@ -1,76 +1,125 @@
 """Listing conversations."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from macwright.core.results import count_fitting
 from macwright.core.text import one_line
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import conversations_about
+from macwright.toolsets.messages.queries.needs_reply import Unanswered
 from macwright.toolsets.messages.results.chat import describe_chat
 from macwright.toolsets.messages.results.message import describe_messages, preview_text
-from macwright.toolsets.messages.results.tool_types import ChatList, LastMessage, ListedChat
+from macwright.toolsets.messages.results.tool_types import ChatList, LastMessage, LeftOut, ListedChat
 from macwright.toolsets.messages.service import MessageHistory
-from macwright.toolsets.messages.store.chats import last_activity, last_deleted, row_counts, unread_counts
+from macwright.toolsets.messages.store.chats import (
+    LatestRow,
+    last_deleted,
+    latest_written,
+    row_counts,
+    unread_counts,
+)
 from macwright.toolsets.messages.store.dates import EARLIEST, LATEST
-from macwright.toolsets.messages.store.messages import MessageRow, messages_by_id
-from macwright.toolsets.messages.store.timeline import END, START, Position, Timeline
+from macwright.toolsets.messages.store.messages import messages_by_id
+from macwright.toolsets.messages.store.timeline import Position, Timeline
 
 _PREVIEW_CHARS = 120
-# A chat's link to a message can outlive the message, so the latest link is not always enough.
-_LATEST_LINKS_TRIED = 20
+_NO_ROW = 0
+
+
+@dataclass(frozen=True)
+class FoundChats:
+    """The conversations that pass the filters, the most recently active first."""
+
+    conversations: Sequence[Conversation]
+    latest: Mapping[Conversation, LatestRow]
+    left_out: LeftOut
 
 
 def filter_chats(
-    history: MessageHistory, query: str | None, dates: range, *, unread_only: bool, include_deleted: bool
-) -> list[Conversation]:
-    """The conversations that pass the filters, the most recently active first."""
-    latest = _latest_dates(history, include_deleted)
-    found = sorted(latest, key=latest.__getitem__, reverse=True)
+    history: MessageHistory,
+    query: str | None,
+    dates: range,
+    *,
+    unread_only: bool,
+    needs_reply: bool,
+    include_junk: bool,
+    include_deleted: bool,
+) -> FoundChats:
+    unanswered = Unanswered(history) if needs_reply else None
+    latest = unanswered.by_conversation if unanswered else _latest_rows(history, include_deleted)
+    found = sorted(latest, key=lambda conversation: latest[conversation].date, reverse=True)
     if unread_only:
         unread = unread_counts(history.db)
         found = [conversation for conversation in found if _sum_over_chats(unread, conversation)]
     if query:
         matching = conversations_about(history.directory, query)
         found = [conversation for conversation in found if conversation in matching]
-    return [each for each in found if _has_message_within(history, each, latest[each], dates)]
+    if unanswered:
+        found = [each for each in found if latest[each].date in dates]
+    else:
+        found = [each for each in found if _has_message_within(history, each, latest[each].date, dates)]
+    if include_junk or not (unread_only or unanswered):
+        return FoundChats(found, latest, {})
+    reasons = {each: _why_left_out(history, each, unanswered) for each in found}
+    kept = [each for each in found if not reasons[each]]
+    return FoundChats(kept, latest, dict(Counter(filter(None, reasons.values()))))
 
 
 def list_chats(
-    history: MessageHistory, conversations: list[Conversation], offset: int, limit: int, max_chars: int
+    history: MessageHistory, found: FoundChats, offset: int, limit: int, max_chars: int
 ) -> ChatList:
     """One page of these conversations, each with its counts and its last message."""
-    page = conversations[offset : offset + limit]
+    page = found.conversations[offset : offset + limit]
     unread = unread_counts(history.db)
     counts = row_counts(history.db, [chat.id for conversation in page for chat in conversation.chats])
-    last_messages = _last_messages(history, page)
-    chats: list[ListedChat] = [
-        {
+    last_messages = _last_messages(history, [found.latest[conversation].id for conversation in page])
+    chats: list[ListedChat] = []
+    for conversation in page:
+        chat: ListedChat = {
             **describe_chat(conversation),
             "message_count": _sum_over_chats(counts, conversation),
             "unread": _sum_over_chats(unread, conversation),
-            "last_message": last_messages.get(conversation),
+            "last_message": last_messages.get(found.latest[conversation].id),
         }
-        for conversation in page
-    ]
+        if "filed_as" in chat and chat["last_message"]:
+            chat["last_message"].pop("filed_as", None)
+        chats.append(chat)
     chats = chats[: count_fitting(chats, max_chars)]
-    result: ChatList = {"chats": chats, "total": len(conversations)}
+    result: ChatList = {"chats": chats, "total": len(found.conversations)}
+    if found.left_out:
+        result["left_out"] = found.left_out
     next_offset = offset + len(chats)
-    if next_offset < len(conversations):
+    if next_offset < len(found.conversations):
         result["truncated"] = True
         result["next_offset"] = next_offset
     return result
 
 
-def _latest_dates(history: MessageHistory, include_deleted: bool) -> dict[Conversation, int]:
-    """The date of the last message in each conversation that has any."""
-    by_chat = last_activity(history.db)
+def _latest_rows(history: MessageHistory, include_deleted: bool) -> dict[Conversation, LatestRow]:
+    """The last message of each conversation that has any."""
+    by_chat = latest_written(history.db)
     if include_deleted:
-        by_chat = {**last_deleted(history.db), **by_chat}
+        deleted = last_deleted(history.db).items()
+        by_chat = {**{chat: LatestRow(False, date, _NO_ROW, chat) for chat, date in deleted}, **by_chat}
     latest = {}
     for conversation in history.directory.conversations:
-        if dates := [by_chat[chat.id] for chat in conversation.chats if chat.id in by_chat]:
-            latest[conversation] = max(dates)
+        if rows := [by_chat[chat.id] for chat in conversation.chats if chat.id in by_chat]:
+            latest[conversation] = max(rows)
     return latest
+
+
+def _why_left_out(
+    history: MessageHistory, conversation: Conversation, unanswered: Unanswered | None
+) -> str | None:
+    """Why a conversation that is unread or unanswered does not need the user, if it does not."""
+    if unanswered:
+        chat = history.directory.chats[unanswered.by_conversation[conversation].chat_id]
+        return chat.filed_as or ("automated" if unanswered.is_from_a_machine(conversation) else None)
+    unread = unread_counts(history.db)
+    folders = [chat.filed_as for chat in conversation.chats if chat.id in unread]
+    return folders[0] if folders and all(folders) else None
 
 
 def _sum_over_chats(by_chat: Mapping[int, int], conversation: Conversation) -> int:
@@ -87,28 +136,17 @@ def _has_message_within(
     return bool(Timeline(history.db, conversation.chat_ids).between(low, high, 1, newest_first=True))
 
 
-def _last_messages(
-    history: MessageHistory, conversations: list[Conversation]
-) -> dict[Conversation, LastMessage]:
-    rows = {}
-    for conversation in conversations:
-        if row := _last_row(history, conversation):
-            rows[conversation] = row
-    messages = describe_messages(history, list(rows.values()), name_chats=False)
-    return {
-        conversation: {
+def _last_messages(history: MessageHistory, ids: list[int]) -> dict[int, LastMessage]:
+    rows = messages_by_id(history.db, ids)
+    summaries = {}
+    for row, message in zip(rows, describe_messages(history, rows, name_chats=False), strict=True):
+        summary: LastMessage = {
             "id": message["id"],
             "date": message["date"],
             "sender": message["sender"],
             "preview": one_line(preview_text(message), _PREVIEW_CHARS),
         }
-        for conversation, message in zip(rows, messages, strict=True)
-    }
-
-
-def _last_row(history: MessageHistory, conversation: Conversation) -> MessageRow | None:
-    timeline = Timeline(history.db, conversation.chat_ids)
-    for position in timeline.between(START, END, _LATEST_LINKS_TRIED, newest_first=True):
-        if rows := messages_by_id(history.db, [position.id]):
-            return rows[0]
-    return None
+        if "filed_as" in message:
+            summary["filed_as"] = message["filed_as"]
+        summaries[row.id] = summary
+    return summaries

@@ -149,8 +149,8 @@ class ChatReader:
 
 
 def named_conversation(history: MessageHistory, chat: str | None, chat_id: int | None) -> Conversation | None:
-    """The conversation that the arguments name, if any. `chat_id` 0 names the messages in no chat."""
-    if chat is None and chat_id == NO_CHAT:
+    """The conversation that the arguments name, if any. The id 0 names the messages in no chat."""
+    if (chat, chat_id) in ((None, NO_CHAT), (str(NO_CHAT), None)):
         return _NO_CONVERSATION
     return history.conversation(chat, chat_id)
 

@@ -1,7 +1,7 @@
 """Searching messages: from the arguments of `messages_search` to a page of hits."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Literal
@@ -19,10 +19,14 @@ from macwright.toolsets.messages.people.lookup import find_sender
 from macwright.toolsets.messages.queries.matches import Count, Matches
 from macwright.toolsets.messages.queries.no_matches import explain_no_matches
 from macwright.toolsets.messages.results.message import describe_messages
+from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
 from macwright.toolsets.messages.service import MessageHistory
+from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.dates import LATEST, between
+from macwright.toolsets.messages.store.messages import MessageRow
 from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.split_messages import texts_before
 from macwright.toolsets.messages.store.timeline import END, Position
 
 ContentKind = Literal[
@@ -41,6 +45,15 @@ _WORDS_FINDS_MORE = (
 def dates_in_cursor(cursor: str | None) -> TimeRange:
     """The dates that the first page used. `24h` would have moved on since."""
     return TimeRange.from_bytes(read_cursor("search", cursor, 2)[1] if cursor else b"")
+
+
+def position_in_cursor(cursor: str | None) -> Position:
+    """Where the last page ended."""
+    return Position(*read_cursor("search", cursor, 2)[0]) if cursor else END
+
+
+def make_query(text: str, words: Words) -> Query:
+    return Query(literal_form(text) if text.strip() else "", words)
 
 
 def make_filters(
@@ -90,11 +103,12 @@ def search(
     max_chars: int,
 ) -> MessageSearchPage:
     """A page of the messages that contain `text` as it is, and match `words`. Either may be empty."""
-    query = Query(literal_form(text) if text.strip() else "", words)
-    before = Position(*read_cursor("search", cursor, 2)[0]) if cursor else END
+    query = make_query(text, words)
+    before = position_in_cursor(cursor)
     matches = open_matches(index, history.db, filters)
     # One more than the limit tells whether there is another page.
-    rows = list(islice(matches.rows(query, batch_size=limit + 1, before=before), limit + 1))
+    found = matches.rows(query, batch_size=limit + 1, before=before)
+    rows = list(islice(once_each(history.db, found, query, filters), limit + 1))
     count = Count(len(rows), is_lower_bound=False)
     if cursor or len(rows) > limit:
         count = matches.count(query, _STEPS_TO_COUNT)
@@ -111,6 +125,30 @@ def search(
     messages = describe_messages(
         history, rows[:limit], name_chats=True, include_deleted=filters.include_deleted
     )
+    return fill_page(page, messages, rows, dates, max_chars)
+
+
+def once_each(
+    db: MessagesDb, rows: Iterable[MessageRow], query: Query, filters: Filters, *, unread_only: bool = False
+) -> Iterator[MessageRow]:
+    """Skip a link's row if the text that it was split off is a hit too, since both give the same message."""
+    for row in rows:
+        text = texts_before(db, [row]).get(row.id) if row.balloon_bundle_id else None
+        if text and text.date >= filters.oldest and not (unread_only and text.is_read):
+            attachments = attachments_of(db, [text.id])[text.id]
+            if query.matches_row(text, attachments, filters):
+                continue
+        yield row
+
+
+def fill_page(
+    page: MessageSearchPage,
+    messages: list[AppleMessage],
+    rows: Sequence[MessageRow],
+    dates: TimeRange,
+    max_chars: int,
+) -> MessageSearchPage:
+    """Add the messages that fit, and a cursor if any of `rows` is left."""
     page["messages"] = messages[: count_fitting(messages, max_chars, beside=page)]
     if len(page["messages"]) < len(rows):
         last = rows[len(page["messages"]) - 1]

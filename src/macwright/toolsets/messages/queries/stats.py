@@ -1,26 +1,231 @@
-"""Figures about the whole history."""
+"""Figures about the history: its size, who the user writes with most, and how that has changed."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import pairwise
+
+from macwright.core.errors import ToolError
+from macwright.core.text import one_line
+from macwright.core.time_range import TimeRange
+from macwright.toolsets.messages.people.directory import Conversation, Directory, Person
+from macwright.toolsets.messages.people.kinds import filed_as, is_automated
+from macwright.toolsets.messages.people.lookup import find_sender
+from macwright.toolsets.messages.queries.periods import Periods, previous_range, split_into_periods
 from macwright.toolsets.messages.results.content import format_date
-from macwright.toolsets.messages.results.tool_types import MessagesStats
+from macwright.toolsets.messages.results.stats_types import MessagesStats, RankedChat
 from macwright.toolsets.messages.service import MessageHistory
-from macwright.toolsets.messages.store.chats import last_activity, unread_counts
-from macwright.toolsets.messages.store.totals import read_totals
+from macwright.toolsets.messages.store.chats import unread_rows
+from macwright.toolsets.messages.store.dates import between, from_datetime, to_datetime
+from macwright.toolsets.messages.store.tally import (
+    DELETED,
+    UNDATED,
+    GroupBy,
+    Selection,
+    Tally,
+    count_deleted,
+    tally_each,
+)
+from macwright.toolsets.messages.store.totals import date_span
+
+_MAX_NAME_CHARS = 50
 
 
-def read_stats(history: MessageHistory) -> MessagesStats:
-    totals = read_totals(history.db)
-    activity = last_activity(history.db)
-    active = [each for each in history.directory.conversations if not each.chat_ids.isdisjoint(activity)]
-    return {
-        "source": history.db.file.kind,
-        "total_messages": totals.rows,
+@dataclass(frozen=True)
+class Subject:
+    """Whose messages are counted. By default, everyone's."""
+
+    name: str | None = None
+    selection: Selection | None = None
+    is_group: bool = False
+
+    @property
+    def group_by(self) -> GroupBy:
+        return "handle" if self.is_group else "chat"
+
+
+def find_subject(history: MessageHistory, conversation: Conversation | None, person: str | None) -> Subject:
+    """A conversation, or a person: their one-to-one chat, and what they wrote in groups."""
+    if conversation and person:
+        remedy = "Give one of them. A group's figures list its members."
+        raise ToolError("invalid_argument", "Both a chat and `person` were given.", remedy)
+    if conversation:
+        return Subject(conversation.name, Selection(conversation.chat_ids), conversation.is_group)
+    if person is None or person.lower() == "me":
+        return Subject()
+    found = find_sender(history.directory, person)
+    direct = [each for each in history.directory.conversations if not each.is_group and found in each.people]
+    chat_ids = frozenset(chat.id for each in direct for chat in each.chats)
+    return Subject(found.name, Selection(chat_ids, found.handle_ids))
+
+
+def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limit: int) -> MessagesStats:
+    """The figures, with the `limit` busiest people and half as many groups."""
+    db = history.db
+    span = between(dates.after, dates.before)
+    oldest, newest = map(to_datetime, date_span(db))
+    now = datetime.now(UTC)
+    last = min(dates.before, max(newest, now)) if dates.before else min(newest, now)
+    periods = split_into_periods(min(max(dates.after or oldest, oldest), max(newest, now)), last)
+    edges = [span.start, *map(from_datetime, periods.boundaries), span.stop]
+    spans = [range(start, stop) for start, stop in pairwise(edges)]
+    if not dates:
+        spans.append(UNDATED)
+    tallies = db.pool.cached(
+        tally_each,
+        lambda: tally_each(db, spans, subject.selection, subject.group_by),
+        while_same=(db.pool.version(), spans, subject),
+    )
+    total = Tally()
+    for tally in tallies:
+        total.add(tally)
+
+    stats = dates.add_to(_totals(history, subject, dates, total))
+    if subject.name:
+        stats["about"] = subject.name
+    if stats["sent"] or stats["received"]:
+        by_period = tallies[: len(periods.first_days)]
+        _add_trend(stats, periods, by_period)
+        ranking = _Ranking(history, subject, total, by_period, limit)
+        if dates.after and oldest < dates.after < now:
+            ranking.compare_with(previous_range(dates.after, dates.before, now))
+        ranking.add_to(stats)
+    return stats
+
+
+def _totals(history: MessageHistory, subject: Subject, dates: TimeRange, total: Tally) -> MessagesStats:
+    db = history.db
+    span = between(dates.after, dates.before)
+    chat_ids: Iterable[int] = total.rows
+    if subject.is_group and subject.selection and total.rows:  # Its tally goes by handle.
+        chat_ids = subject.selection.chat_ids
+    active = set(filter(None, map(history.directory.conversation_of, chat_ids)))
+    unread, unread_junk = _count_unread(history, subject.selection, span)
+    is_everything = not dates and subject.selection is None
+    stats: MessagesStats = {
+        "source": db.file.kind,
+        "total_messages": total.rows.total(),
+        "sent": total.sent.total() - total.sent[DELETED],
+        "received": total.received.total() - total.received[DELETED],
         "total_chats": len(active),
         "group_chats": sum(conversation.is_group for conversation in active),
-        "unread_messages": sum(unread_counts(history.db).values()),
-        "attachments": totals.attachments,
-        "recently_deleted": totals.recently_deleted,
-        "by_service": totals.by_service,
-        "oldest_message": format_date(totals.oldest),
-        "newest_message": format_date(totals.newest),
-        "database_bytes": totals.database_bytes,
+        "unread_messages": unread,
+        "attachments": db.value("SELECT count(*) FROM attachment") if is_everything else total.attachments,
+        "recently_deleted": count_deleted(db, span, subject.selection),
+        "by_service": dict((+total.by_service).most_common()),
+        "oldest_message": format_date(min(total.dates, default=0)),
+        "newest_message": format_date(max(total.dates, default=0)),
+        "database_bytes": db.pool.states.main.size,
     }
+    if unread_junk:
+        stats["unread_junk"] = unread_junk
+    return stats
+
+
+def _count_unread(history: MessageHistory, selection: Selection | None, span: range) -> tuple[int, int]:
+    """How many are unread in the chats that Messages lists, and how many in those that it files away."""
+    filed_away = {chat.id for chat in history.directory.chats.values() if chat.filed_as}
+    rows = [row for row in unread_rows(history.db) if row.date in span]
+    if selection:
+        chat_ids, handle_ids = selection
+        rows = [row for row in rows if row.chat_id in chat_ids or row.handle_id in handle_ids]
+    listed = {row.id for row in rows if row.chat_id not in filed_away}
+    return len(listed), len({row.id for row in rows} - listed)
+
+
+def _add_trend(stats: MessagesStats, periods: Periods, by_period: Sequence[Tally]) -> None:
+    stats["trend"] = {
+        "unit": periods.unit,
+        "periods": periods.labels,
+        "sent": [tally.sent.total() - tally.sent[DELETED] for tally in by_period],
+        "received": [tally.received.total() - tally.received[DELETED] for tally in by_period],
+    }
+
+
+class _Ranking:
+    """The busiest people and groups in a tally. For a group, the people are its members."""
+
+    def __init__(
+        self, history: MessageHistory, subject: Subject, total: Tally, by_period: Sequence[Tally], limit: int
+    ) -> None:
+        self._history = history
+        self._subject = subject
+        self._total = total
+        self._by_period = by_period
+        self._previous: tuple[TimeRange, Tally] | None = None
+        self._keys = _keys_by_owner(history.directory, subject, total)
+        self._people: list[Conversation | Person] = []
+        self._groups: list[Conversation | Person] = []
+        self._not_ranked = 0
+        for owner in sorted(self._keys, key=lambda owner: self._count(total, owner), reverse=True):
+            if subject.selection is None and _is_nobody(owner):
+                self._not_ranked += self._count(total, owner)
+            elif isinstance(owner, Conversation) and owner.is_group:
+                self._groups.append(owner)
+            else:
+                self._people.append(owner)
+        del self._people[limit:]
+        del self._groups[(limit + 1) // 2 :]
+
+    def compare_with(self, dates: TimeRange) -> None:
+        """Count the same people and groups in an earlier span."""
+        shown = frozenset(key for owner in (*self._people, *self._groups) for key in self._keys[owner])
+        selection = self._subject.selection or Selection(shown)
+        span = between(dates.after, dates.before)
+        db = self._history.db
+        (tally,) = db.pool.cached(
+            _Ranking,
+            lambda: tally_each(db, [span], selection, self._subject.group_by),
+            while_same=(db.pool.version(), span, selection, self._subject),
+        )
+        self._previous = dates, tally
+
+    def add_to(self, stats: MessagesStats) -> None:
+        if self._people:
+            stats["top_people"] = [self._describe(owner) for owner in self._people]
+        if self._groups:
+            stats["top_groups"] = [self._describe(owner) for owner in self._groups]
+        if self._not_ranked:
+            stats["not_ranked"] = self._not_ranked
+        if self._previous:
+            stats["previous_range"] = self._previous[0].used
+
+    def _describe(self, owner: Conversation | Person) -> RankedChat:
+        sent, received = self._sent_and_received(self._total, owner)
+        ranked: RankedChat = {
+            "name": one_line(owner.name, _MAX_NAME_CHARS),
+            "sent": sent,
+            "received": received,
+            "trend": [self._count(tally, owner) for tally in self._by_period],
+        }
+        if self._previous:
+            ranked["previous"] = self._count(self._previous[1], owner)
+        if isinstance(owner, Conversation):
+            ranked["chat_id"] = owner.id
+            if folder := filed_as(owner):
+                ranked["filed_as"] = folder
+        return ranked
+
+    def _count(self, tally: Tally, owner: Conversation | Person) -> int:
+        return sum(self._sent_and_received(tally, owner))
+
+    def _sent_and_received(self, tally: Tally, owner: Conversation | Person) -> tuple[int, int]:
+        keys = self._keys[owner]
+        # In a group, the user writes to no one member, whichever handle the row carries.
+        sent = 0 if self._subject.is_group else sum(tally.sent[key] for key in keys)
+        return sent, sum(tally.received[key] for key in keys)
+
+
+def _keys_by_owner(
+    directory: Directory, subject: Subject, total: Tally
+) -> dict[Conversation | Person, frozenset[int]]:
+    """Each conversation that has a message with the ids of its chats, or each member with their handles'."""
+    if subject.is_group:
+        people = filter(None, map(directory.person_with, sorted(total.received)))
+        return {person: person.handle_ids for person in people}
+    conversations = filter(None, map(directory.conversation_of, sorted({*total.sent, *total.received})))
+    return {conversation: conversation.chat_ids for conversation in conversations}
+
+
+def _is_nobody(owner: Conversation | Person) -> bool:
+    return isinstance(owner, Conversation) and (filed_as(owner) is not None or is_automated(owner))

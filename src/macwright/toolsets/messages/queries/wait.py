@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from macwright.core.context import CallContext
@@ -21,8 +22,10 @@ from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import NewMessages
 from macwright.toolsets.messages.service import MessageHistory, Messages
+from macwright.toolsets.messages.store.dates import NANOSECONDS, from_datetime, in_nanoseconds
 from macwright.toolsets.messages.store.messages import chat_links, last_id, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.split_messages import texts_before
 
 # Apple allows an edit for 15 minutes, so only recent rows can change.
 _RECENT_ROWS = 1_000
@@ -33,6 +36,8 @@ _MAX_ROWS_PER_POLL = 5_000
 _LINK_WAIT_ROWS = 20
 _LINK_WAIT_SECONDS = 1.0
 _LINK_POLL_SECONDS = 0.025
+_DELIVERY_DELAY = 3600 * NANOSECONDS
+_OLD_IN_ANY_CASE = 365 * 24 * 3600 * NANOSECONDS
 
 # Each open connection takes file descriptors, and one new message wakes every wait at once.
 _readers = threading.Semaphore(4)
@@ -161,11 +166,18 @@ class MessageWaiter:
 
         rows = messages_by_id(db, ids_in_chat)
         if self.from_me is not None:
-            rows = [row for row in rows if bool(row.is_from_me) == self.from_me]
+            rows = [row for row in rows if row.is_mine == self.from_me]
+        # A text and the link that was split off it are one message, which is reported once.
+        texts = texts_before(db, rows)
+        ids = {row.id for row in rows}
+        rows = [row for row in rows if row.id not in texts or texts[row.id].id not in ids]
         found = describe_messages(history, rows[: self.limit], name_chats=True)
-        for message in found:
-            if message["id"] in changed:
+        oldest_new_date = _oldest_new_date(db, cursor.last_id) if found else 0
+        for row, message in zip(rows, found, strict=False):
+            if row.id in changed or (message["id"] != row.id and message["id"] <= cursor.last_id):
                 message["changed"] = True
+            elif 0 < row.date < oldest_new_date:
+                message["backfilled"] = True
         found = found[: count_fitting(found, self.max_chars, cursor.encode())]
 
         unreported = {row.id for row in rows[len(found) :]}
@@ -182,6 +194,17 @@ class MessageWaiter:
         in_chat = [row_id for row_id in ids if not conversation.chat_ids.isdisjoint(links[row_id].chat_ids)]
         unlinked = [row_id for row_id in ids if not links[row_id].chat_ids]
         return in_chat, unlinked
+
+
+def _oldest_new_date(db: MessagesDb, last_seen_id: int) -> int:
+    """A message that arrives with an earlier date than this is old, and is being downloaded late.
+
+    It is measured from the messages already seen, since a Mac that wakes is sent new ones that are days old.
+    """
+    now = from_datetime(datetime.now(UTC))
+    sql = "SELECT date FROM message WHERE date <= ? AND +ROWID <= ? ORDER BY date DESC LIMIT 1"
+    newest_seen = db.value(f"SELECT {in_nanoseconds('date')} FROM ({sql})", [now, last_seen_id]) or 0
+    return max(newest_seen - _DELIVERY_DELAY, now - _OLD_IN_ANY_CASE)
 
 
 def _cursor_for_now(db: MessagesDb) -> WaitCursor:

@@ -34,4 +34,6 @@ def describe_event(row: MessageRow, actor: str, other: str) -> ChatEvent:
     elif kind == "location_shared" and row.share_status:
         kind = "location_ended"
         sentence = "{actor} stopped sharing location"
+    if kind in ("location_shared", "location_ended") and row.is_mine and row.other_handle:
+        sentence += " with {other}"
     return {"kind": kind, "text": sentence.format(actor=actor, other=other, title=row.group_title)}

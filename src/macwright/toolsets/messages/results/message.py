@@ -8,12 +8,13 @@ from macwright.core.text import one_line
 from macwright.toolsets.messages.decode.balloons import is_poll
 from macwright.toolsets.messages.decode.body import PLACEHOLDER
 from macwright.toolsets.messages.people.directory import Person
+from macwright.toolsets.messages.people.kinds import is_with_self
 from macwright.toolsets.messages.results.content import add_content, format_date, without_placeholders
 from macwright.toolsets.messages.results.events import describe_event
 from macwright.toolsets.messages.results.message_types import AppleMessage, MessageReaction, QuotedMessage
 from macwright.toolsets.messages.results.reactions import current_poll, current_tapbacks
 from macwright.toolsets.messages.service import MessageHistory
-from macwright.toolsets.messages.store.attachments import attachments_of
+from macwright.toolsets.messages.store.attachments import attachments_of, unlinked_attachments
 from macwright.toolsets.messages.store.messages import (
     POLL_VOTE,
     MessageRow,
@@ -24,11 +25,10 @@ from macwright.toolsets.messages.store.messages import (
     rows_referring_to,
 )
 from macwright.toolsets.messages.store.polls import is_poll_update
+from macwright.toolsets.messages.store.split_messages import captions_after, links_after, texts_before
 
 _ME = Person("Me", ())
 _UNKNOWN = Person("Unknown", ())
-_SEND_LATER = 2
-"""The `schedule_type` of a scheduled message."""
 _MAX_PARTS = 100
 _UNSENT_PARTS_ALLOWED_FOR = 8
 _QUOTE_CHARS = 80
@@ -43,21 +43,32 @@ _TEXTLESS_PREVIEWS = {
 
 
 def standalone_rows(history: MessageHistory, rows: Sequence[MessageRow]) -> list[MessageRow]:
-    """Drop the tapbacks, votes and poll updates that are shown on another message.
+    """Drop the tapbacks, votes, poll updates and split-off links that are shown on another message.
 
     One whose target is gone stays, or it would be shown nowhere.
     """
     target_guids = {row.id: row.target[0] for row in rows if row.is_reaction or is_poll_update(row)}
     targets = messages_by_guid(history.db, target_guids.values())
-    return [row for row in rows if target_guids.get(row.id) not in targets]
+    split_off = texts_before(history.db, rows)
+    return [row for row in rows if target_guids.get(row.id) not in targets and row.id not in split_off]
 
 
 def describe_messages(
     history: MessageHistory, rows: Sequence[MessageRow], *, name_chats: bool, include_deleted: bool = False
 ) -> list[AppleMessage]:
-    """One message for each row, in order. `name_chats` adds `chat_id` and `chat` to each."""
-    builder = _MessageBuilder(history, rows, include_deleted)
-    return [builder.build(row, name_chats) for row in rows]
+    """One message for each row, in order. `name_chats` adds `chat_id` and `chat` to each.
+
+    A text and the link that was split off it are one message, which either row gives.
+    """
+    texts = texts_before(history.db, rows)
+    rows = [texts.get(row.id, row) for row in rows]
+    links = links_after(history.db, rows)
+    builder = _MessageBuilder(history, [*rows, *links.values()], include_deleted)
+    messages = [builder.build(row, name_chats) for row in rows]
+    for message in messages:
+        if link := links.get(message["id"]):
+            _add_link(message, builder.build(link, name_chat=False))
+    return messages
 
 
 def preview_text(message: AppleMessage) -> str:
@@ -75,6 +86,28 @@ def preview_text(message: AppleMessage) -> str:
     if "card" in message and (title := message["card"].get("title")):
         return title
     return next((preview for field, preview in _TEXTLESS_PREVIEWS.items() if field in message), "[empty]")
+
+
+def _add_link(message: AppleMessage, link: AppleMessage) -> None:
+    message["link_id"] = link["id"]
+    text = message.get("text", "")
+    url = link.get("text", "")
+    if url.removesuffix("/") not in text:
+        message["text"] = f"{text}\n{url}" if text else url
+    if "links" in link:
+        message["links"] = list(dict.fromkeys([*message.get("links", ()), *link["links"]]))
+    if "card" in link:
+        message["card"] = link["card"]
+    if "attachments" in link:
+        message["attachments"] = [*message.get("attachments", ()), *link["attachments"]]
+    if "tapbacks" in link:
+        message["tapbacks"] = [*message.get("tapbacks", ()), *link["tapbacks"]]
+    if "replies" in link:
+        message["replies"] = message.get("replies", 0) + link["replies"]
+    if "unread" in link:
+        message["unread"] = True
+    if "damaged" in link:
+        message["damaged"] = True
 
 
 class _MessageBuilder:
@@ -99,6 +132,10 @@ class _MessageBuilder:
         self._links = chat_links(db, {*self._bodies, *related_ids}.union(*self._replies.values()))
         sticker_ids = (row.id for row in referring if row.tapback == "sticker")
         self._attachments = attachments_of(db, {*self._bodies, *sticker_ids})
+        for row_id, body in self._bodies.items():
+            if body.spans:
+                self._attachments[row_id] += unlinked_attachments(db, body, self._attachments[row_id])
+        self._captions = captions_after(db, rows)
         self._deleted_parts = deleted_parts(db, self._bodies) if include_deleted else {}
 
     def build(self, row: MessageRow, name_chat: bool) -> AppleMessage:
@@ -121,7 +158,7 @@ class _MessageBuilder:
         """The fields that say where, when and from whom."""
         chat_ids = self._links[row.id].chat_ids
         date = format_date(row.date)
-        is_from_me = bool(row.is_from_me)
+        is_from_me = row.is_mine
         message: AppleMessage
         if name_chat and chat_ids and (chat := self._directory.conversation_of(chat_ids[0])):
             message = {
@@ -138,10 +175,15 @@ class _MessageBuilder:
             message["handle"] = self._directory.handles[row.handle_id].address
         if row.service:
             message["service"] = row.service
+        if chat_ids and (chat_row := self._directory.chats.get(chat_ids[0])):
+            if folder := chat_row.filed_as:
+                message["filed_as"] = folder
+            if not is_from_me and is_with_self(self._directory, chat_row):
+                message["echo"] = True
         return message
 
     def _author_of(self, row: MessageRow) -> Person:
-        if row.is_from_me:
+        if row.is_mine:
             return _ME
         return self._directory.person_with(row.handle_id) or _UNKNOWN
 
@@ -195,13 +237,16 @@ class _MessageBuilder:
             message["poll"] = current_poll(row, oldest_first, self._author_of)
         except DecodeError:
             message["damaged"] = True
+            return
+        if "title" not in message["poll"] and (caption := self._captions.get(row.id)):
+            message["poll"]["title"] = without_placeholders(caption.decode_body().text)
 
     def _add_status(self, message: AppleMessage, row: MessageRow) -> None:
         if row.is_from_me and row.error:
             message["send_error"] = row.error
         if not row.is_from_me and not row.is_read and not row.is_reaction:
             message["unread"] = True
-        if row.schedule_type == _SEND_LATER and not row.is_sent:
+        if row.is_scheduled:
             message["scheduled"] = True
         date_deleted = self._links[row.id].deleted
         if date_deleted is not None:

@@ -4,6 +4,8 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from macwright.toolsets.messages.store.chats import FiledAs
+
 ChatEventKind = Literal[
     "added",
     "removed",
@@ -44,6 +46,8 @@ class AppleChat(TypedDict):
     """Which of iMessage, SMS and RCS it uses."""
     participants: list[ChatParticipant]
     """Its members, apart from the user."""
+    filed_as: NotRequired[FiledAs]
+    """The folder in which Messages hides it."""
 
 
 class Mention(TypedDict):
@@ -206,6 +210,8 @@ class AppleMessage(TypedDict):
     """The id of its chat, in a result that is not about one chat."""
     chat: NotRequired[str]
     """The name of that chat."""
+    filed_as: NotRequired[FiledAs]
+    """The folder in which Messages hides its chat."""
     date: str | None
     """When it was sent, in local ISO 8601."""
     is_from_me: bool
@@ -216,6 +222,10 @@ class AppleMessage(TypedDict):
     """The phone number or email address of a sender who is shown by name."""
     service: NotRequired[str]
     """iMessage, SMS or RCS."""
+    echo: NotRequired[bool]
+    """It is the received copy of a note that the user sent to themselves, and no one's reply."""
+    link_id: NotRequired[int]
+    """The id of a second row, in which Messages stored its link. Either id leads to the whole message."""
     event: NotRequired[ChatEvent]
     """What happened, where this is an event and not something that was written."""
     reaction: NotRequired[MessageReaction]
@@ -269,7 +279,9 @@ class AppleMessage(TypedDict):
     deleted_parts: NotRequired[list[DeletedPart]]
     """Its parts that are in Recently Deleted, with `include_deleted`."""
     changed: NotRequired[bool]
-    """Only from `messages_wait`: it is not new, but was just edited or unsent."""
+    """Only from `messages_wait`: it is not new, but was just edited or unsent, or its link has arrived."""
+    backfilled: NotRequired[bool]
+    """Only from `messages_wait`: it is old, and has only now been downloaded."""
     guid: NotRequired[str]
     """Only from `messages_get`: Apple's own identifier for it."""
     date_delivered: NotRequired[str]

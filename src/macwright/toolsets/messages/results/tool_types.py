@@ -11,33 +11,10 @@ from macwright.appdata.documents.content import AttachmentContent
 from macwright.core.results import Outcome
 from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage, ChatParticipant
+from macwright.toolsets.messages.store.chats import FiledAs
 
-
-class MessagesStats(TypedDict):
-    """Figures about the whole history."""
-
-    source: str
-    """What is being read: this Mac's Messages, a database file or an iPhone backup."""
-    total_messages: int
-    """How many messages there are, counting tapbacks and events."""
-    total_chats: int
-    """How many conversations have a message."""
-    group_chats: int
-    """How many of those are groups."""
-    unread_messages: int
-    """How many messages the user has not read."""
-    attachments: int
-    """How many attachments the database lists."""
-    recently_deleted: int
-    """How many messages are in Recently Deleted."""
-    by_service: dict[str, int]
-    """How many messages went by each service, such as iMessage."""
-    oldest_message: str | None
-    """The date of the first message."""
-    newest_message: str | None
-    """The date of the last message."""
-    database_bytes: int
-    """The size of the database file."""
+LeftOut = dict[str, int]
+"""Counts by reason: `junk`, `promotions`, `transactions` or `automated`."""
 
 
 class LastMessage(TypedDict):
@@ -51,6 +28,8 @@ class LastMessage(TypedDict):
     """Who sent it."""
     preview: str
     """The start of its text, or what it holds, such as `[attachment]`."""
+    filed_as: NotRequired[FiledAs]
+    """The folder in which Messages hides it, if the rest of the conversation is not hidden."""
 
 
 class ListedChat(TypedDict):
@@ -66,12 +45,14 @@ class ListedChat(TypedDict):
     """Which of iMessage, SMS and RCS it uses."""
     participants: list[ChatParticipant]
     """Its members, apart from the user."""
+    filed_as: NotRequired[FiledAs]
+    """The folder in which Messages hides it."""
     message_count: int
     """How many messages it has, counting tapbacks and events."""
     unread: int
     """How many of them the user has not read."""
     last_message: LastMessage | None
-    """Null if all of its messages are deleted."""
+    """With `needs_reply`, the one that awaits a reply. Null if all of its messages are deleted."""
 
 
 class ChatList(TypedDict):
@@ -81,6 +62,8 @@ class ChatList(TypedDict):
     """The conversations, the most recently active first."""
     total: int
     """How many match, on all pages."""
+    left_out: NotRequired[LeftOut]
+    """How many more `include_junk` would add, by reason: a folder, or `automated` for short codes."""
     range: NotRequired[UsedRange]
     """The dates as they were understood, if any were given."""
     truncated: NotRequired[bool]
@@ -126,6 +109,8 @@ class MessageSearchPage(TypedDict):
     """How many messages match, on all pages together."""
     total_is_lower_bound: NotRequired[bool]
     """Counting stopped early, so there may be more than `total`."""
+    left_out: NotRequired[LeftOut]
+    """With `unread`, how many more `include_junk` would add, by the folder that they are in."""
     range: NotRequired[UsedRange]
     """The dates as they were understood, if any were given."""
     truncated: NotRequired[bool]

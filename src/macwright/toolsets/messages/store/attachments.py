@@ -63,6 +63,13 @@ def attachments_of(db: MessagesDb, message_ids: Iterable[int]) -> defaultdict[in
     return found
 
 
+def unlinked_attachments(db: MessagesDb, body: Body, linked: Iterable[AttachmentRow]) -> list[AttachmentRow]:
+    """The attachments that a body names, but that `message_attachment_join` does not give its message."""
+    guids = {span.attachment_guid for span in body.spans} - {None, *(each.guid for each in linked)}
+    sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE guid IN (?)"
+    return list(map(AttachmentRow._make, db.rows_among(sql, guids)))
+
+
 def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, Path]:
     """An attachment's row and file. It fails unless the file is on disk, in Messages' own folders."""
     sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE ROWID = ?"

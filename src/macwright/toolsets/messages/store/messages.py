@@ -15,6 +15,10 @@ TAPBACKS = ("loved", "liked", "disliked", "laughed", "emphasized", "questioned",
 PLACED_STICKER = 1000
 POLL_VOTE = 4000
 REACTION_TYPES = range(PLACED_STICKER, POLL_VOTE + 1)
+_LOCATION_SHARING = 4
+"""A value of `item_type`."""
+_SEND_LATER = 2
+"""The `schedule_type` of a scheduled message."""
 _FIRST_TAPBACK = 2000
 _FIRST_WITHDRAWAL = 3000
 _MAX_PART_DIGITS = 6
@@ -46,6 +50,7 @@ class MessageRow(NamedTuple):
     group_title: str | None
     group_action_type: int
     share_status: int
+    share_direction: int
     associated_message_guid: str | None
     associated_message_type: int
     associated_message_emoji: str | None
@@ -54,10 +59,24 @@ class MessageRow(NamedTuple):
     expressive_send_style_id: str | None
     message_summary_info: bytes | None
     thread_originator_guid: str | None
+    reply_to_guid: str | None
+    """Usually just the row before it in the chat. A reply has `thread_originator_guid`."""
     schedule_type: int
 
     def decode_body(self) -> Body:
         return decode_body(self.body, self.text)
+
+    @property
+    def is_mine(self) -> bool:
+        """Whether it is the user's. A notice that they shared their location is not `is_from_me`."""
+        if self.item_type == _LOCATION_SHARING and self.other_handle and not self.share_direction:
+            return True
+        return bool(self.is_from_me)
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether it is waiting to be sent later."""
+        return self.schedule_type == _SEND_LATER and not self.is_sent
 
     @property
     def is_reaction(self) -> bool:

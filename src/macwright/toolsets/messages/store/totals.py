@@ -25,19 +25,25 @@ def read_totals(db: MessagesDb) -> Totals:
     service_counts = db.rows(
         f"SELECT {service}, count(*) FROM message WHERE {service} != '' GROUP BY 1 ORDER BY 2 DESC"
     )
-    # Dates in seconds and in nanoseconds each have a first and a last, which the index finds quickly.
-    extremes = [
-        db.value(f"SELECT {in_nanoseconds(f'{end}(date)')} FROM message WHERE date > ? AND date <= ?", bounds)
-        for end in ("min", "max")
-        for bounds in ((0, LARGEST_IN_SECONDS), (LARGEST_IN_SECONDS, LATEST))
-    ]
+    oldest, newest = date_span(db)
     return Totals(
         rows=db.value("SELECT count(*) FROM message"),
         unread_rows=db.value(f"SELECT count(*) FROM message WHERE {unread}"),
         attachments=db.value("SELECT count(*) FROM attachment"),
         recently_deleted=db.value("SELECT count(DISTINCT message_id) FROM chat_recoverable_message_join"),
         by_service=dict(service_counts),
-        oldest=min(filter(None, extremes), default=0),
-        newest=max(extremes),
+        oldest=oldest,
+        newest=newest,
         database_bytes=db.pool.states.main.size,
     )
+
+
+def date_span(db: MessagesDb) -> tuple[int, int]:
+    """The dates of the first and the last message. Both are 0 if none has a date."""
+    # Dates in seconds and in nanoseconds each have a first and a last, which the index finds quickly.
+    extremes = [
+        db.value(f"SELECT {in_nanoseconds(f'{end}(date)')} FROM message WHERE date > ? AND date <= ?", bounds)
+        for end in ("min", "max")
+        for bounds in ((0, LARGEST_IN_SECONDS), (LARGEST_IN_SECONDS, LATEST))
+    ]
+    return min(filter(None, extremes), default=0), max(extremes)
