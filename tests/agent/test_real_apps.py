@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from Xlib.display import Display
 
 from tests.agent.conftest import KEY
 from tests.agent.scripted_model import HANG, decide
@@ -157,6 +156,8 @@ def test_another_app_in_front_is_neither_seen_nor_typed_into(macwright, model, c
 
 @pytest.mark.parametrize("during", ["thinking", "a click"])
 def test_ctrl_c_stops_it_with_nothing_held(macwright, model, client, session, during):
+    from Xlib.display import Display  # Installed only on Linux.
+
     display = Display(session.environment["DISPLAY"])
 
     def held():
