@@ -62,7 +62,9 @@ def test_where_the_client_cannot_ask_a_dialog_does(connect, mac, mode, answer, c
     assert count_sends(mac) == (code is None)
 
 
-@pytest.mark.parametrize("body", ["x" * 5000 + "end", "x\n" * 40 + "end", "x\n" * 25 + "x" * 1200 + "end"])
+@pytest.mark.parametrize(
+    "body", ["字" * 1200, "x" * 5000 + "end", "x\n" * 40 + "end", "x\n" * 25 + "x" * 1200 + "end"]
+)
 @pytest.mark.parametrize(("answer", "code"), [(True, None), (False, "declined"), (None, "needs_approval")])
 def test_a_long_text_is_shown_whole_in_a_dialog_that_scrolls(connect, mac, body, answer, code):
     mac.dialog_answer = answer

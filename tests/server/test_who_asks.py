@@ -153,6 +153,24 @@ def test_a_client_that_never_came_back_is_not_asked_again(connect, mac, timing):
     assert count_sends(mac) == 1
 
 
+def test_nor_is_it_asked_about_other_calls_once_the_user_has_answered_in_the_dialog(connect, mac, timing):
+    timing(silence=0)
+    mac.dialog_answer = True
+    client = connect(user=silent())
+    abandoned = client.start("messages_send", SEND)
+    eventually(lambda: any("Your client was asked this too" in " ".join(run) for run in mac.runs))
+    abandoned.cancel()
+    timing(silence=600)
+
+    def is_sent_without_the_client():
+        send = client.sdk.session.call_tool
+        result = client.run(send, "messages_send", SEND | {"body": "other"}, allow_input_required=True)
+        return isinstance(result, types.CallToolResult)
+
+    eventually(is_sent_without_the_client)  # The dialog's answer takes a moment to reach the server.
+    assert [run[-1] for run in mac.runs if "send" in run] == ["other"]
+
+
 def test_silence_without_a_dialog_ends_with_the_likely_cause(connect, timing, little_time_to_answer):
     timing(silence=0)
     client = connect(mode="legacy", user=silent(), approval="client")

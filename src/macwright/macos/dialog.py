@@ -1,6 +1,7 @@
 """Asking the user a yes-or-no question in a macOS dialog."""
 
 import math
+import unicodedata
 from typing import Literal
 
 from macwright.core.context import CallContext
@@ -88,5 +89,10 @@ def ask_in_dialog(
 
 
 def _fits_without_scrolling(question: str) -> bool:
-    rows = sum(1 + len(line) // _CHARS_PER_ROW for line in question.split("\n"))
+    rows = sum(1 + _width(line) // _CHARS_PER_ROW for line in question.split("\n"))
     return len(question) <= _MAX_CHARS and rows <= _MAX_ROWS
+
+
+def _width(line: str) -> int:
+    """In Latin letters. A Chinese character or an emoji takes the room of two."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in line.expandtabs())

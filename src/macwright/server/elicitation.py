@@ -40,6 +40,10 @@ _WAYS_TO_ASK = (
     'client asks before each call by itself, they can set `outward = "allow"`.'
 )
 
+_CLIENT_WAS_ASKED = (
+    "Your client was asked this too. If Allow has no effect, close its question or have it retry."
+)
+
 _ClientReply = Reply | Literal["dismissed", "too_fast"]
 _Context = ServerRequestContext[Any, Any]
 
@@ -49,6 +53,7 @@ class _PendingQuestion:
     """A question that went to the client as a call's result."""
 
     needed: ApprovalNeeded
+    client_name: str
     asked_at: float
     local_prompt: asyncio.Task[Reply]
     """Opens if the client stays silent. Its answer is kept until the client calls again."""
@@ -56,6 +61,10 @@ class _PendingQuestion:
     @property
     def age(self) -> float:
         return time.monotonic() - self.asked_at
+
+    @property
+    def was_answered_locally(self) -> bool:
+        return _is_real(_reply_so_far(self.local_prompt))
 
     def withdraw(self) -> Reply:
         """Close the local prompt, and return what it had been told."""
@@ -69,6 +78,7 @@ class Approvals:
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
         self._pending: dict[str, _PendingQuestion] = {}
+        self._silent_clients: set[str] = set()
         self._prompt_lock = asyncio.Lock()
 
     async def ask(
@@ -77,27 +87,32 @@ class Approvals:
         """Return the user's answer, or a result that tells the client to ask them and call again."""
         may_ask_client = self._environment.settings.approval != "dialog"
         if not (may_ask_client and _can_show_forms(context.session.client_capabilities)):
-            return _answer(needed, "unavailable", await self._ask_locally(needed, limit))
+            return _answer(needed, "unavailable", await self._ask_locally(needed.question, limit))
         if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
             return await self._ask_both(context, needed, limit)
-        if self._withdraw_ignored(needed):
+        self._silent_clients.update(
+            question.client_name for question in self._pending.values() if question.was_answered_locally
+        )
+        client_name = _client_name(context)
+        if self._withdraw_ignored(needed) or client_name in self._silent_clients:
             # Only while a request is open can an answer from the dialog be acted on and reported.
-            local_reply = await self._ask_locally(needed, limit)
+            local_reply = await self._ask_locally(needed.question, limit)
             if local_reply != "unavailable":
                 return _answer(needed, "unanswered", local_reply)
-        return self._request_input(needed, limit)
+        return self._request_input(needed, client_name, limit)
 
     async def resume(self, params: types.CallToolRequestParams, limit: ClientTimeLimit) -> Answer | None:
         """Return the answer that a repeated call brings. Each counts once, so a replay cannot send twice."""
         question = self._pending.pop(params.request_state or "", None)
         if question is None:
             return None
+        self._silent_clients.discard(question.client_name)
         local_reply = question.withdraw()
         if question.age > _MAX_OPEN_SECONDS:
             return None
         client_reply = _interpret((params.input_responses or {}).get(_FIELD), question.age)
-        if client_reply in ("too_fast", "unavailable") and local_reply not in ("yes", "no"):
-            local_reply = await self._ask_locally(question.needed, limit)
+        if client_reply in ("too_fast", "unavailable") and not _is_real(local_reply):
+            local_reply = await self._ask_locally(question.needed.question, limit)
         return _answer(question.needed, client_reply, local_reply)
 
     async def _ask_both(self, context: _Context, needed: ApprovalNeeded, limit: ClientTimeLimit) -> Answer:
@@ -108,7 +123,7 @@ class Approvals:
             await asyncio.wait([client], timeout=SILENCE_SECONDS)
             if client.done() and _is_real(client.result()):
                 return "unavailable"
-            return await self._ask_locally(needed, limit)
+            return await self._ask_locally(needed.question, limit)
 
         local = asyncio.create_task(ask_locally_if_needed())
         ask_until = min(limit.ask_until, time.monotonic() + _MAX_OPEN_SECONDS)
@@ -128,7 +143,9 @@ class Approvals:
             # Over HTTP that notice travels with this request, so it must go before the result does.
             await asyncio.wait([client], timeout=1)
 
-    def _request_input(self, needed: ApprovalNeeded, limit: ClientTimeLimit) -> types.InputRequiredResult:
+    def _request_input(
+        self, needed: ApprovalNeeded, client_name: str, limit: ClientTimeLimit
+    ) -> types.InputRequiredResult:
         """Return the question as the call's result, as the protocol has it from version 2026-07-28.
 
         The client calls again with the answer, and with the ticket that says which question it is for.
@@ -136,12 +153,12 @@ class Approvals:
 
         async def ask_locally_after_silence() -> Reply:
             await asyncio.sleep(SILENCE_SECONDS)
-            return await self._ask_locally(needed, limit)
+            return await self._ask_locally(f"{_CLIENT_WAS_ASKED}\n\n{needed.question}", limit)
 
         self._pending = {key: each for key, each in self._pending.items() if each.age <= _MAX_OPEN_SECONDS}
         ticket = secrets.token_urlsafe(16)
         local_prompt = asyncio.create_task(ask_locally_after_silence())
-        self._pending[ticket] = _PendingQuestion(needed, time.monotonic(), local_prompt)
+        self._pending[ticket] = _PendingQuestion(needed, client_name, time.monotonic(), local_prompt)
         form = types.ElicitRequestFormParams(message=needed.question, requested_schema=_FORM)
         return types.InputRequiredResult(
             input_requests={_FIELD: types.ElicitRequest(params=form)}, request_state=ticket
@@ -158,7 +175,7 @@ class Approvals:
             self._pending.pop(ticket).withdraw()
         return bool(tickets)
 
-    async def _ask_locally(self, needed: ApprovalNeeded, limit: ClientTimeLimit) -> Reply:
+    async def _ask_locally(self, question: str, limit: ClientTimeLimit) -> Reply:
         settings = self._environment.settings
         if settings.approval == "client":
             return "unavailable"
@@ -167,7 +184,7 @@ class Approvals:
             async with asyncio.timeout(seconds_until(limit.ask_until)), self._prompt_lock:
                 return await asyncio.to_thread(
                     prompt_for_approval,
-                    needed.question,
+                    question,
                     self._environment,
                     call,
                     # Under stdio the terminal is the client's: a prompt would garble it and steal its keys.
@@ -189,6 +206,12 @@ async def _ask_client(context: _Context, question: str) -> _ClientReply:
     except (MCPError, ValidationError):  # The client said that it could ask, but cannot.
         return "unavailable"
     return _interpret(result, time.monotonic() - asked_at)
+
+
+def _client_name(context: _Context) -> str:
+    """What tells one client of an HTTP server from another, since its requests belong to no session."""
+    params = context.session.client_params
+    return params.client_info.name if params else ""
 
 
 def _can_show_forms(capabilities: types.ClientCapabilities | None) -> bool:
