@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import macwright
+from macwright.app import load_settings
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.file_use import Access, FileUse
@@ -96,6 +97,33 @@ def test_no_command_starts_without_its_settings(folders, command):
     link_to_nothing(folders.config_file)
     ended = invoke(*command.split(), status=1)
     assert "is a link to moved" in ended.output
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "words"),
+    [
+        ("MACWRIGHT_READONLY", "1", "MACWRIGHT_READ_ONLY"),
+        ("MACWRIGHT_RECIPIENT", PHONE, "MACWRIGHT_RECIPIENTS"),
+        ("macwright_outward", "deny", "MACWRIGHT_OUTWARD"),
+        ("MACWRIGHT_HOME", "${HOME}/macwright", "no shell has expanded"),
+        ("MACWRIGHT_HOME", "~nobody-at-all/macwright", "no shell has expanded"),
+    ],
+)
+def test_a_variable_that_was_meant_to_restrict_is_not_ignored(monkeypatch, variable, value, words):
+    monkeypatch.setenv(variable, value)
+    ended = invoke("tools", status=1)
+    assert words in ended.output
+
+
+@pytest.mark.parametrize("folder", ["Library/Application Support/macwright", ".config/macwright"])
+def test_a_macs_settings_are_found_whatever_the_shell_sets(home, monkeypatch, folder):
+    (home / folder).mkdir(parents=True)
+    (home / folder / "config.toml").write_text('outward = "deny"')
+    monkeypatch.delenv("MACWRIGHT_HOME")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg"))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        assert load_settings({}).outward == "deny"
 
 
 def test_private_folders_must_be_full_paths(monkeypatch):

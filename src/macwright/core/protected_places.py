@@ -19,11 +19,12 @@ INSTALLATION = "installed programs"
 CLIENT_CONFIGURATION = "a client's configuration"
 STARTUP_FILES = "files that the system, a shell or an app runs by itself"
 
+_CLIENT_PROJECT_FILES = (
+    *(".mcp.json", ".amazonq", ".claude", ".codex", ".continue", ".cursor", ".gemini", ".kiro", ".opencode"),
+    *(".roo", ".vscode", ".windsurf", ".zed", "opencode.json", "opencode.jsonc"),
+)
 _PROJECT_FILES = {
-    **dict.fromkeys(
-        (".mcp.json", ".claude", ".codex", ".cursor", ".gemini", ".roo", ".vscode", ".windsurf", ".zed"),
-        CLIENT_CONFIGURATION,
-    ),
+    **dict.fromkeys(_CLIENT_PROJECT_FILES, CLIENT_CONFIGURATION),
     **dict.fromkeys((".git", ".envrc"), STARTUP_FILES),
 }
 

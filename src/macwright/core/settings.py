@@ -4,6 +4,7 @@
 subclasses into one model, so that names stay flat and a misspelt one is caught whichever toolsets are on.
 """
 
+import difflib
 import os
 import re
 import stat
@@ -32,13 +33,17 @@ from macwright.core.text import decode_saved_text
 _MAX_CONFIG_BYTES = 1_000_000
 SettingsT = TypeVar("SettingsT", bound="Settings")
 _IS_PATH = object()
+_RESTRICTIONS = ("read_only", "outward", "recipients", "private_folders", "toolsets")
 _PRIVATE_FOLDERS = (
     *("~/.ssh", "~/.gnupg", "~/.password-store", "~/Library/Keychains", "~/.local/share/keyrings"),
     *("~/.aws", "~/.azure", "~/.config/gcloud", "~/.kube", "~/.docker", "~/.config/gh"),
-    *("~/.netrc", "~/.git-credentials", "~/.npmrc", "~/.pypirc"),
+    *("~/.netrc", "~/.git-credentials", "~/.npmrc", "~/.pypirc", "~/.pgpass"),
+    *("~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json"),
     "~/Library/Cookies",
     "~/Library/Containers/com.apple.Safari/Data/Library/Cookies",
     "~/Library/Application Support/Google/Chrome",
+    "~/Library/Application Support/Microsoft Edge",
+    "~/Library/Application Support/BraveSoftware",
     "~/Library/Application Support/Firefox",
 )
 # What TextEdit adds to a name, and what iCloud Drive leaves in place of a file that it has offloaded.
@@ -140,6 +145,7 @@ def read_settings(
     model: type[Settings], flags: Mapping[str, Any], variables: Mapping[str, str], config_file: Path
 ) -> Settings:
     """Read and validate the settings. An error says where the wrong value came from."""
+    _refuse_misspelt_restrictions(model, variables)
     chosen = {name: (value, str(config_file)) for name, value in _read_config(model, config_file).items()}
     for name, field in model.model_fields.items():
         for variable, pattern in _variables_of(name, field):
@@ -154,6 +160,20 @@ def read_settings(
         _, origin = chosen[str(error.errors()[0]["loc"][0])]
         cause = f"The setting {describe_problems(error)}"
         raise ToolError("invalid_settings", cause, f"Correct it in {origin}.") from None
+
+
+def _refuse_misspelt_restrictions(model: type[Settings], variables: Iterable[str]) -> None:
+    """Other unknown variables are ignored, but `MACWRIGHT_READONLY` must not leave the user unprotected."""
+    known = {f"MACWRIGHT_{name.upper()}" for name in model.model_fields}
+    for variable in variables:
+        name = variable.lower().removeprefix("macwright")
+        if name == variable.lower() or variable in known:
+            continue
+        if meant := difflib.get_close_matches(name[1:], _RESTRICTIONS, n=1, cutoff=0.8):
+            cause = f"The environment variable {variable} is not a setting."
+            raise ToolError(
+                "invalid_settings", cause, f"Rename it to MACWRIGHT_{meant[0].upper()}, or unset it."
+            )
 
 
 def _variables_of(name: str, field: FieldInfo) -> list[tuple[str, str]]:
