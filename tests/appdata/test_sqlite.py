@@ -9,7 +9,6 @@ import pytest
 from macwright.appdata.sqlite.database import Database
 from macwright.appdata.sqlite.schema import Column
 from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
-from macwright.appdata.sqlite.wal import changes_since
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
@@ -77,17 +76,6 @@ def test_absent_tables_and_columns_read_as_empty_and_a_new_column_is_noticed(rea
     assert notes() == [(1, "first", 1.5, 0, None)]
     writer.executescript("ALTER TABLE ZNOTE ADD ZBODY; UPDATE ZNOTE SET ZBODY = 'text', ZTITLE = 7")
     assert notes() == [(1, "7", 1.5, 0, b"text")]
-
-
-def test_the_log_tells_which_rows_may_have_changed(read, writer):
-    writer.executemany("INSERT INTO ZNOTE VALUES (?, 0)", [["x" * 500]] * 1000)
-    writer.executescript("PRAGMA wal_checkpoint(TRUNCATE); UPDATE ZNOTE SET ZDATE = 3 WHERE ROWID = 1")
-    with read() as db:
-        position, touched = changes_since(db.pool, None)
-        assert touched is None
-        writer.execute("UPDATE ZNOTE SET ZDATE = 4 WHERE ROWID = 900")
-        _, touched = changes_since(db.pool, position)
-    assert [any(row in each for each in touched) for row in (500, 900)] == [False, True]
 
 
 def other_database(path):

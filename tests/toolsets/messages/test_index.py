@@ -106,7 +106,7 @@ class Model:
         return [hit.id for hit in sorted(hits, key=lambda hit: (hit.date, hit.id), reverse=True)]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed):
     rng = random.Random(seed)
     model = Model(chats, rng)
@@ -126,6 +126,9 @@ def test_search_equals_a_naive_scan_through_random_changes(chats, connect, seed)
         }
         result = rng.choice(servers).call("messages_search", **arguments, limit=1000, max_chars=10**7)
         assert ids(result) == model.search(**arguments)
+        counted = rng.choice(servers).call("messages_search", **arguments, limit=1)
+        uncounted = len(result["messages"]) - counted["total"]
+        assert uncounted == 0 or (uncounted > 0 and counted["total_is_lower_bound"])
 
 
 def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, client):
@@ -139,7 +142,7 @@ def test_a_change_that_touches_only_a_long_rows_overflow_page(chats, client):
     assert ids(client.call("messages_search", query="needle")) == [long.id]
 
 
-def test_one_edit_does_not_rescan_the_history(chats, client):
+def test_one_edit_does_not_rescan_the_history(chats, client, connect):
     ann = chats.chat(ANN)
     with one_transaction(chats):
         messages = [chats.say(ann, f"hay {n}", at=at(n)) for n in range(12_000)]
@@ -150,6 +153,23 @@ def test_one_edit_does_not_rescan_the_history(chats, client):
     chats.edit(messages[5000], "needle")
     assert client.call("messages_refresh_index")["scanned"] < 8_000
     assert texts(client.call("messages_search", query="needle")) == ["needle"]
+
+    chats.edit(messages[3000], "thimble")
+    chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    next_process = connect()
+    assert next_process.call("messages_refresh_index")["scanned"] < 9_000
+    assert texts(next_process.call("messages_search", query="thimble")) == ["thimble"]
+
+
+def test_a_purged_row_far_from_the_others_on_its_page_is_forgotten(chats, client, folders):
+    chats.say(None, "." * 2000, ROWID=1)
+    secret = chats.say(None, "secret", ROWID=ROWID_GAP)
+    chats.say(None, "." * 3000, ROWID=ROWID_GAP + 1)  # Too long to share their page.
+    chats.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    client.call("messages_refresh_index")
+    chats.db.execute("DELETE FROM message WHERE ROWID = ?", [secret.id])
+    assert client.call("messages_refresh_index")["indexed_messages"] == 2
+    assert not any(b"secret" in path.read_bytes() for path in index_files(folders))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
+from macwright.appdata.sqlite.main_file import MainFile
 from macwright.appdata.sqlite.schema import Schema
 from macwright.appdata.sqlite.snapshot import FileState, Snapshot, connect
 from macwright.appdata.sqlite.spec import DatabaseFile
@@ -43,9 +44,14 @@ class Pool:
         self._lock = threading.Lock()
         self._idle: list[sqlite3.Connection] = []
         self._users = 1
-        # `data_version` can be compared only on one connection, so one is set aside for pragmas.
-        self._monitor = self._open_first(snapshots, call)
-        self._schema_version = self._pragma("schema_version")
+        self.main_file = MainFile(file.path)
+        try:
+            # `data_version` can be compared only on one connection, so one is set aside for pragmas.
+            self._monitor = self._open_first(snapshots, call)
+            self._schema_version = self._pragma("schema_version")
+        except BaseException:
+            self.main_file.close()
+            raise
         # With an empty table in place of each absent one, a query is written once for every version.
         self._setup = [
             f"CREATE TEMP TABLE {table} ({columns})"
@@ -100,6 +106,7 @@ class Pool:
                 return
             for connection in (*self._idle, self._monitor):
                 connection.close()
+            self.main_file.close()
             if self.snapshot:
                 self.snapshot.remove()
 

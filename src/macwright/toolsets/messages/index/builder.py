@@ -37,7 +37,7 @@ from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 
-FORMAT = f"2, folding {folding.VERSION}"
+FORMAT = f"3, folding {folding.VERSION}"
 
 _BETWEEN_BODIES = b"\xff\xfd\xfb\xf9"
 _PLAIN_TEXT = b"\xfc"

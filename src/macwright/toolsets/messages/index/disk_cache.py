@@ -13,14 +13,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from macwright.appdata.sqlite.wal import WalPosition
+from stringzilla import hash as hash_bytes
+
+from macwright.appdata.sqlite.changes import Bookmark
 from macwright.core.files import write_private
 from macwright.core.json_text import parse_json
 from macwright.toolsets.messages.index.builder import FORMAT
 from macwright.toolsets.messages.index.segment import Segment, Summary
 
 _CONTENTS = "contents"
-"""The file that lists the segments, and the position in the WAL up to which they are current."""
+"""The file that lists the segments, and the bookmark up to which they are current."""
 _CHECKSUM_BYTES = 4
 
 log = logging.getLogger(__name__)
@@ -33,24 +35,32 @@ class SegmentCache:
         self.folder = indexes / hashlib.sha256(os.fsencode(database)).hexdigest()[:16]
         self._has_warned = False
 
-    def load_contents(self) -> tuple[WalPosition | None, list[Summary]]:
-        """The saved WAL position and summaries. There are none if another format wrote them."""
+    def load_contents(self) -> tuple[Bookmark | None, list[Summary]]:
+        """The saved bookmark and summaries. There are none if another format wrote them."""
         content = self._read(_CONTENTS)
         if content is None:
             return None, []
         try:
-            saved_format, position, summaries = parse_json(content)
+            saved_format, *saved = parse_json(content)
         except ValueError:
             return None, []
         if saved_format != FORMAT:
             return None, []
-        return WalPosition(*position), [Summary(*fields) for fields in summaries]
+        fields, hashes_name, summaries = saved
+        bookmark = Bookmark(**fields, page_hashes=self._read(hashes_name) or b"")
+        return bookmark, [Summary(*summary) for summary in summaries]
 
-    def save_contents(self, position: WalPosition, summaries: Iterable[Summary]) -> None:
+    def save_contents(self, bookmark: Bookmark, summaries: Iterable[Summary]) -> None:
         """Save the list of segments, and remove all others so that deleted text does not live on here."""
         summaries = list(summaries)
-        self._write(_CONTENTS, json.dumps([FORMAT, position, summaries]).encode())
-        self.remove_all_but({_CONTENTS, *(summary.digest for summary in summaries)})
+        fields = bookmark._asdict()
+        # The hashes are large and seldom change, so they have a file of their own.
+        page_hashes = fields.pop("page_hashes")
+        hashes_name = f"pages-{hash_bytes(page_hashes):x}"
+        if hashes_name not in self._names():
+            self._write(hashes_name, page_hashes)
+        self._write(_CONTENTS, json.dumps([FORMAT, fields, hashes_name, summaries]).encode())
+        self.remove_all_but({_CONTENTS, hashes_name, *(summary.digest for summary in summaries)})
 
     def load(self, digest: str) -> Segment | None:
         content = self._read(digest)

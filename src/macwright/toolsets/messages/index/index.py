@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from macwright.appdata.sqlite.wal import WalPosition, changes_since
+from macwright.appdata.sqlite.changes import Bookmark, changes_since
 from macwright.toolsets.messages.index.attachments import segments_with_changed_attachments
 from macwright.toolsets.messages.index.builder import (
     SegmentRows,
@@ -47,7 +47,7 @@ class Index:
         self.newest_first: list[Summary] = []
         self._lock = threading.Lock()
         self._version: object = None
-        self._wal_position: WalPosition | None = None
+        self._bookmark: Bookmark | None = None
         self._summaries: dict[int, Summary] = {}
         self._loaded: dict[str, Segment] = {}
         self._vocabulary = Vocabulary()
@@ -94,38 +94,49 @@ class Index:
 
     def _clear(self) -> None:
         self._version = None
-        self._wal_position = None
+        self._bookmark = None
         self._summaries = {}
         self._loaded = {}
         self.disk_cache.remove_all_but(set())
 
     def _catch_up(self, db: MessagesDb) -> RefreshStats:
         if not self._summaries:
-            self._wal_position, saved = self.disk_cache.load_contents()
+            self._bookmark, saved = self.disk_cache.load_contents()
             self._summaries = {summary.number: summary for summary in saved}
-        wal_position, touched = changes_since(db.pool, self._wal_position)
-        numbers = self._segments_to_check(db, touched)
+            self.newest_first = saved
+        # The old bookmark stands until the end, so a call that is cancelled before then loses nothing.
+        bookmark, touched = changes_since(db, self._bookmark)
         stats = RefreshStats()
-        # The old WAL position stands until this loop ends, so a call that is cancelled in it loses nothing.
+        self._update_segments(db, self._segments_to_check(db, touched), stats)
+        if touched is not None and bookmark != self._bookmark and self._has_deleted_rows(db):
+            self._update_segments(db, self._segments_to_check(db, None), stats)
+
+        current = sorted(self._summaries.values(), key=lambda summary: summary.newest, reverse=True)
+        if bookmark != self._bookmark or current != self.newest_first:
+            self.disk_cache.save_contents(bookmark, current)
+        self._bookmark = bookmark
+        self.newest_first = current
+        for digest in set(self._loaded) - {summary.digest for summary in current}:
+            self._loaded.pop(digest, None)
+        return stats
+
+    def _has_deleted_rows(self, db: MessagesDb) -> bool:
+        """A deleted row is on no page. If its ROWID was far from the next, only the count shows it."""
+        indexed = sum(summary.size for summary in self._summaries.values())
+        return bool(indexed > db.value("SELECT count(*) FROM message"))
+
+    def _update_segments(self, db: MessagesDb, numbers: list[int], stats: RefreshStats) -> None:
         with closing(_read_ahead(db, numbers)) as rows_of_each:
             for done, (number, rows) in enumerate(zip(numbers, rows_of_each, strict=True), 1):
                 db.call.check()
                 self._update_segment(db, number, rows, stats)
                 if len(numbers) > _SEGMENTS_WITHOUT_PROGRESS:
                     db.call.progress(done, len(numbers), "Indexing messages")
-        current = sorted(self._summaries.values(), key=lambda summary: summary.newest, reverse=True)
-        if wal_position != self._wal_position or current != self.newest_first:
-            self.disk_cache.save_contents(wal_position, current)
-        self._wal_position = wal_position
-        self.newest_first = current
-        for digest in set(self._loaded) - {summary.digest for summary in current}:
-            self._loaded.pop(digest, None)
-        return stats
 
     def _segments_to_check(self, db: MessagesDb, touched: list[range] | None) -> list[int]:
         """The segments that may have changed, last first.
 
-        `touched` has the ranges of ROWIDs that were written to, or is None if the WAL cannot tell.
+        `touched` has the ranges of ROWIDs that were written to, or is None if that cannot be told.
         """
         present = segment_numbers(db)
         if touched is None:
