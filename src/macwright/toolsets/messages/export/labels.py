@@ -174,4 +174,6 @@ def _quote(quoted: QuotedMessage | None) -> str:
     if quoted is None or "missing" in quoted:
         return "a message that is gone"
     sender = quoted.get("sender", "")
-    return f"{sender}: “{quoted['text']}”" if "text" in quoted else f"{sender}'s message"
+    if "text" in quoted:
+        return f"{sender}: “{quoted['text']}”"
+    return "my message" if sender == "Me" else f"{sender}'s message"

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from macwright.appdata.documents.text import Attachment
 from macwright.core.errors import ToolError
+from macwright.core.text import printable
 from macwright.toolsets.messages.export.archive.folder import ArchiveFolder
 from macwright.toolsets.messages.export.archive.names import file_name, url_of
 from macwright.toolsets.messages.export.archive.previews import Previews
@@ -75,8 +76,10 @@ class AttachmentCopier:
     ) -> AttachmentView:
         """Copy the attachment of a message of this date. `report` is told if it is missing, and why."""
         row = self._row(attachment_id)
+        self._db.rows("INSERT OR IGNORE INTO shown_attachment VALUES (?)", [attachment_id])
+        is_first_use = bool(self._db.value("SELECT changes()"))  # Its message may be in two chats.
         name = _name_of(row)
-        label = row.emoji_image_short_description or name
+        label = row.emoji_image_short_description or printable(row.name) or name
         year = str(datetime.fromisoformat(date).astimezone(UTC).year) if date else "undated"
         # A GUID is the same on every Mac. It is hashed because its sender chose it.
         key = hashlib.sha256((row.guid or str(row.id)).encode()).hexdigest()[:16]
@@ -88,11 +91,12 @@ class AttachmentCopier:
         except _UnavailableError as reason:
             # An earlier run's copy will do: Messages may have moved the file to iCloud since.
             if not target.exists() or isinstance(reason, _IncompleteError):
-                report(row, str(reason))
+                if is_first_use:
+                    report(row, str(reason))
                 return AttachmentView("missing", label, str(reason), file_url=self._url_if_there(target))
         if is_new:
             self.copied += 1
-        else:
+        elif is_first_use:
             self.already_there += 1
 
         suffix = target.suffix.lower()
@@ -107,7 +111,6 @@ class AttachmentCopier:
 
     def _row(self, attachment_id: int) -> AttachmentRow:
         db = self._db
-        db.rows("INSERT OR IGNORE INTO shown_attachment VALUES (?)", [attachment_id])
         sql = f"SELECT {db.schema.select_list('attachment', AttachmentRow)} FROM attachment WHERE ROWID = ?"
         return AttachmentRow._make(db.rows(sql, [attachment_id])[0])
 

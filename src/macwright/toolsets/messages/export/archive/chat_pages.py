@@ -52,6 +52,8 @@ class IndexEntry(NamedTuple):
     last_words: str
     period: str
     size: str
+    is_personal: bool
+    """The user wrote in it, or it is with a contact. Most of the others are codes and notices."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class ChatPages:
         self._months: list[_Month] = []
         self._last_words = ""
         self._count = 0
+        self._is_personal = any("name" in person for person in chat["participants"])
 
     def write(self) -> IndexEntry:
         name = self._chat["name"]
@@ -104,6 +107,7 @@ class ChatPages:
                 dict.fromkeys(f"{each.label} {each.year}" for each in months[:1] + months[-1:])
             ),
             size=plural(self._count, "message"),
+            is_personal=self._is_personal,
         )
 
     def _write_years(self) -> list[_Month]:
@@ -140,6 +144,7 @@ class ChatPages:
             if message["date"]:
                 self._note_month(message["date"][:7])
             self._count += 1
+            self._is_personal |= message["is_from_me"]
             self._last_words = preview_text(message)
             yield message
             self._next = next(self._messages, None)
