@@ -204,7 +204,18 @@ def test_csv_cells_stay_text(chats, export):
         "$5",
         "50%",
     ]
-    changed += ["1/2", "Mar 3", "3. Mai", "5 pm", "Mar 3 5pm", "2026-03-01T10:00", "(12)", "TRUE", "#N/A"]
+    changed += [
+        "1/2",
+        "Mar 3",
+        "Mon Mar 3",
+        "3. Mai",
+        "5 pm",
+        "Mar 3 5pm",
+        "2026-03-01T10:00",
+        "(12)",
+        "TRUE",
+        "#N/A",
+    ]
     plain = ['a "b", c;\nd', "at 6", "2 more hours", "café 😀", "a=b", "true story"]
     chat = chats.chat(ANN, BOB, name="=name")
     for minute, text in enumerate(changed + plain):

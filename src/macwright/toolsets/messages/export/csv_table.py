@@ -16,13 +16,15 @@ _COLUMNS = (
 _BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel does not read the file as UTF-8."""
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 _NO_LETTER = r"[\W\d_]"
 _NOT_LEFT_AS_TEXT = re.compile(
     # A formula, also in full-width characters. A quote is here so that the one added can always be removed.
     r"[\t\n]|\s*[-=+@'\uff0d\uff1d\uff0b\uff20]"
     r"|\s*(?:true|false|#[a-z/0]+[!?]?)\s*\Z"
     # A number, amount, date or time: digits with at most one word, as in 007, 1e5, $5, 3 May and 5 pm.
-    rf"|[\W_]*(?:{_MONTH}[\W_]*)?\d{_NO_LETTER}*+(?:[^\W\d_]++{_NO_LETTER}*+)?(?:[ap]m|z)?\s*\Z",
+    rf"|[\W_]*(?:{_WEEKDAY}\W*)?(?:{_MONTH}\W*)?"
+    rf"\d{_NO_LETTER}*+(?:[^\W\d_]++{_NO_LETTER}*+)?(?:[ap]m|z)?\s*\Z",
     re.IGNORECASE,
 )
 
