@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reord
 # The tests start hundreds of processes, and each would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick test-mac lint bench bundle format snapshots constraints
+.PHONY: demo test test-quick test-fake-mac test-mac lint bench bundle format snapshots constraints
 
 demo: $(READY)
 	$(BIN)/macwright demo
@@ -16,6 +16,11 @@ test: lint .venv/.ready-to-test
 
 test-quick: lint .venv/.ready-to-test
 	$(PYTEST) --quiet -m "not real_app and not explores_recipes"
+
+# It fails if the tests execute too little of the code that calls Apple's frameworks; see pyproject.toml.
+test-fake-mac: .venv/.ready-to-test
+	$(BIN)/coverage run -m pytest --quiet -m fake_mac
+	$(BIN)/coverage report
 
 # It takes over the keyboard and the mouse, so one test runs at a time. On other systems all are skipped.
 test-mac: $(READY)

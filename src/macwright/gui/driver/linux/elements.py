@@ -168,7 +168,7 @@ def _scrolls(element: xa11y.Element, role: str) -> bool:
 
 def _children(element: xa11y.Element) -> list[xa11y.Element]:
     try:
-        return element.children()
+        return list(element.children())
     except xa11y.XA11yError:
         return []  # It went away just now.
 
