@@ -25,6 +25,12 @@ def test_a_filler_is_left_out(ann, client, filler):
     assert "range" not in page
 
 
+def test_a_word_that_fills_a_date_fills_a_name_too(ann, client):
+    filled = dict.fromkeys(("after", "sender", "chat"), "null")
+    assert texts(client.call("messages_search", query="hello", **filled)) == ["hello"]
+    assert texts(client.call("messages_search", query="null", **filled)) == ["null"]
+
+
 def test_a_client_may_fill_in_every_argument(ann, client):
     empty = {"string": "", "integer": 0, "boolean": False}
     tools = client.tools()

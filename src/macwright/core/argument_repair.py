@@ -1,6 +1,6 @@
 """Undoing what clients do to arguments, for tools and recipes alike.
 
-A value that is valid as it came is never touched, so `query="null"` searches for that word.
+A call that is valid as it came keeps its meaning, so `query="null"` searches for that word.
 """
 
 import json
@@ -19,6 +19,8 @@ _ADDED_WITH_N8N_IDS = ("action", "tool")
 _ADDED_PREFIX = "_auth_"  # smart-mcp-proxy/mcpproxy-go#322.
 # A lower-case `none` is left out: it is more likely an answer, as in due_date="none", than Python's None.
 _FILLER_TEXT = re.compile(r"\s*(?:(?i:null|undefined)|None|OMIT)?\s*")
+_MAIN_TEXTS = ("query", "words", "body")
+"""Optional, and yet what a call is about. They are always taken at their word."""
 _LONGEST_FILLER = 20
 _MOST_ENCODINGS = 2
 
@@ -60,21 +62,27 @@ def repair(
     """
     values = dict(given)
     # Alone, `limit=0` is a mistake to report. Beside other fillers, it is one of them.
-    fills_everything = (
-        sum(is_filler(value) and not isinstance(value, bool | None) for value in given.values()) > 1
-    )
+    fillers = [value for value in given.values() if is_filler(value) and not isinstance(value, bool | None)]
+    filler_words = set()
     for name, value in given.items():
         if value is None or is_valid(name, value):
             continue
-        for decoded in _decodings(value):
-            if decoded is not None and is_valid(name, decoded):
-                values[name] = decoded
-                break
-        else:
-            is_empty = is_filler_text(value) or value in ([], {}, "[]", "{}")
-            if name not in required and (is_empty or (fills_everything and is_filler(value))):
-                del values[name]
+        valid_decodings = (each for each in _decodings(value) if each is not None and is_valid(name, each))
+        if (decoded := next(valid_decodings, None)) is not None:
+            values[name] = decoded
+        elif name not in required and (_is_empty(value) or (len(fillers) > 1 and is_filler(value))):
+            del values[name]
+            if is_filler_text(value) and value.strip():
+                filler_words.add(value)
+    # A client that writes "null" for a date that it leaves out does not mean it as a sender or a title.
+    for name, value in given.items():
+        if isinstance(value, str) and value in filler_words and name not in (*required, *_MAIN_TEXTS):
+            values.pop(name, None)
     return values
+
+
+def _is_empty(value: object) -> bool:
+    return is_filler_text(value) or value in ([], {}, "[]", "{}")
 
 
 def decode_text(text: str) -> Any:

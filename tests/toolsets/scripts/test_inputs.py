@@ -92,3 +92,10 @@ def test_an_age_is_still_in_the_past_where_no_tense_is_declared(echo):
 def test_what_is_wrong_or_unclear_is_refused(echo, recipe, inputs, words):
     error = echo.error("execute_script", kb_script_id=recipe, input_data=inputs)
     assert words in f"{error['cause']} {error['remedy']}"
+
+
+def test_a_filler_does_not_become_a_title(connect, osascript):
+    inputs = {"reminder": "Milk", "notes": "Oat", "title": "null", "flagged": "null"}
+    connect().call("execute_script", kb_script_id="reminders_update", input_data=inputs)
+    sent = json.loads(osascript.runs[0]["argv"][0])
+    assert (sent["notes"], sent["title"]) == ("Oat", None)
