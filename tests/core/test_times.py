@@ -62,6 +62,13 @@ def local_zone(name):
         ("tomorrow at noon", "2026-12-10T12:00"),
         ("tomorrow at 17", "2026-12-10T17:00"),
         ("tomorrow 9:30 UTC", "2026-12-10T10:30"),
+        ("tonight at 8", "2026-12-09T20:00"),
+        ("tomorrow evening 7:30", "2026-12-10T19:30"),
+        ("tomorrow morning at 9", "2026-12-10T09:00"),
+        ("last night at 1", "2026-12-09T01:00"),
+        ("tmrw 17h30", "2026-12-10T17:30"),
+        ("this coming friday", "2026-12-11T00:00"),
+        ("Thu, 03 Dec 2026 09:30:00 -0500", "2026-12-03T15:30"),
         ("tonight at 8pm", "2026-12-09T20:00"),
         ("last night 1am", "2026-12-09T01:00"),
         ("last friday", "2026-12-04T00:00"),
@@ -122,7 +129,12 @@ def test_a_bare_length_is_an_age_except_in_a_plan(typed, hours):
         ("1y 6M ago", "6mo or 6min"),
         ("+2h ago", "both back and ahead"),
         ("tomorrow at 5", "5am or 5pm"),
-        ("tonight 8:30", "add am or pm"),
+        ("tonight 8am", "not in the night"),
+        ("tonight at 12", "unclear"),
+        ("tonight at 5", "unclear"),
+        ("1h30", "not a time"),
+        ("1y6m ago", "6mo or 6min"),
+        ("Dec 3 1730", "17:30"),
         ("today 13pm", "from 1 to 12"),
         ("friday midnight", "00:00 or 23:59"),
         ("monday 2026-12-03", "is a Thursday"),
@@ -196,6 +208,18 @@ def test_a_plan_keeps_its_hour_when_the_clocks_change():
         ("9am-5pm", "2026-12-09T09:00:00", "2026-12-09T17:00:00"),
         ("the last hour", "2026-12-09T13:00:00", "2026-12-09T14:00:00"),
         ("7d..3d", "2026-12-02T14:00:00", "2026-12-06T14:00:00"),
+        ("9am to 5pm tomorrow", "2026-12-10T09:00:00", "2026-12-10T17:00:00"),
+        ("9am-5pm yesterday", "2026-12-08T09:00:00", "2026-12-08T17:00:00"),
+        ("yesterday 9:00-17:00", "2026-12-08T09:00:00", "2026-12-08T17:00:00"),
+        ("2026-03-01T09:00-05:00..2026-03-02", "2026-03-01T15:00:00", "2026-03-02T23:59:59"),
+        ("between monday and tuesday", "2026-12-07T00:00:00", "2026-12-08T23:59:59"),
+        ("in March", "2026-03-01T00:00:00", "2026-03-31T23:59:59"),
+        ("in three days", "2026-12-12T00:00:00", "2026-12-12T23:59:59"),
+        ("1-5 March 2024", "2024-03-01T00:00:00", "2024-03-05T23:59:59"),
+        ("March 1st to 5th", "2026-03-01T00:00:00", "2026-03-05T23:59:59"),
+        ("Mar 1..2024-03-05", "2024-03-01T00:00:00", "2024-03-05T23:59:59"),
+        ("monday..2027-03-05", "2026-12-07T00:00:00", "2027-03-05T23:59:59"),
+        ("until yesterday", None, "2026-12-08T23:59:59"),
         ("since monday", "2026-12-07T00:00:00", None),
         ("..2026-03", None, "2026-03-31T23:59:59"),
     ],
@@ -204,6 +228,10 @@ def test_periods(typed, first, last):
     period = parse_period(typed, now=NOW)
     assert [end and show_time(end)[:19] for end in (period.after, period.before)] == [first, last]
     assert TimeRange.from_bytes(period.to_bytes()) == period
+
+
+def test_since_looks_back_in_a_list_of_what_is_to_come():
+    assert show_time(parse_period("since monday", Tense.UPCOMING, NOW).after).startswith("2026-12-07")
 
 
 @pytest.mark.parametrize("typed", ["2026-03-05..2026-03-01", "yesterday 5pm", "..", "2026-03-01..5", "1-5"])

@@ -19,6 +19,7 @@ _DAYS_AHEAD = {
     "yesterday": -1,
     "today": 0,
     "tomorrow": 1,
+    "tmrw": 1,
     "day after tomorrow": 2,
 }
 _STEPS = {"last": -1, "previous": -1, "this": 0, "next": 1}
@@ -28,6 +29,8 @@ _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 _MONTH = r"(?P<month>[a-z]+)\.?"
 _YEAR = r"(?:[ -]'?(?P<year>\d\d|\d{4}))?"
 _NAMED_MONTH = (f"{_MONTH} {_DAY}{_YEAR}", f"{_DAY}[ -]?(?:of )?{_MONTH}{_YEAR}", f"{_MONTH}{_YEAR}")
+# The 1730 in `dec 3 1730`. From 1900 to 2059, a year is far more likely.
+_CLOCK_LIKE_YEAR = re.compile(r"(0\d|1[0-8]|2[1-3])([0-5]\d)")
 
 
 class TimeError(ValueError):
@@ -73,6 +76,8 @@ def named_days(text: str, today: date, near: date) -> list[Days]:
     if text in _DAYS_AHEAD:
         return [Days.one(today + timedelta(days=_DAYS_AHEAD[text]))]
     word, _, rest = text.partition(" ")
+    if coming := re.fullmatch(r"(?:this )?coming (\w+)", text):
+        return _stepped(1, coming[1], today) if coming[1] in _WEEKDAYS else []
     if word in _STEPS:
         return _stepped(_STEPS[word], rest, today)
     if word.rstrip(".") in _WEEKDAYS:
@@ -80,6 +85,10 @@ def named_days(text: str, today: date, near: date) -> list[Days]:
     if text == "weekend":
         return [Days.around(shift(near, weeks, "week"), "weekend") for weeks in (-1, 0, 1)]
     return _with_month_name(text, near) or _in_digits(text, near)
+
+
+def names_a_month(text: str) -> bool:
+    return any(word in _MONTHS for word in re.findall(r"[a-z]+", text.lower()))
 
 
 def is_in_this_week_too(text: str, today: date) -> bool:
@@ -140,6 +149,10 @@ def _with_month_name(text: str, near: date) -> list[Days]:
         found = re.fullmatch(pattern, text)
         if found and found["month"] in _MONTHS:
             day = found.groupdict().get("day")
+            if day and (clock := _CLOCK_LIKE_YEAR.fullmatch(found["year"] or "")):
+                raise TimeError(
+                    f"{clock[0]} could be a year or a time; write {clock[1]}:{clock[2]}, or ISO 8601"
+                )
             return _dates(found["year"], _MONTHS[found["month"]], int(day) if day else None, near)
     return []
 

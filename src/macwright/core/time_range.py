@@ -19,10 +19,10 @@ from typing import Annotated, NotRequired, cast
 from pydantic import Field, PlainValidator, WithJsonSchema
 from typing_extensions import TypedDict
 
-from macwright.core.calendar_days import TimeError
+from macwright.core.calendar_days import TimeError, names_a_month
 from macwright.core.errors import ToolError
 from macwright.core.results import ObjectT
-from macwright.core.times import Tense, TimeReader, WrittenTime, show_time
+from macwright.core.times import Tense, TimeReader, WrittenTime, is_only_a_clock, show_time
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -31,10 +31,22 @@ _OPEN_END = -(2**63)
 _SEPARATORS = (
     r"\.{2,3}|…|–|\s(?:to|until|through|[-—])\s",
     r"(?<=[a-z])-(?=[a-z])|(?<=[ap]m)-",  # mon-fri, 9am-5pm
+    r"(?<=\d:\d\d)(?<!:\d\d:\d\d)(?<!t\d\d:\d\d)-(?=\d\d?:\d\d(?:$|\s))",  # 9:00-17:00
     r"/(?=\d{4}-)",  # ISO 8601
 )
 _SEPARATOR = re.compile("|".join(_SEPARATORS), re.IGNORECASE)
-_DAYS_OF_ONE_MONTH = re.compile(r"^([a-z]+\.?) (\d\d?) ?[-–] ?(\d\d?)(?=$|,? \d{4}$)", re.IGNORECASE)
+_DAY = r"(\d\d?(?:st|nd|rd|th)?)"
+_TO = r"(?: ?[-–] ?| to )"
+# Other ways to write a period, each with its plain form.
+_PHRASINGS = (
+    (r"^since (.*)", r"\1.."),
+    (r"^(?:until|through) (.*)", r"..\1"),
+    (r"^between (.{1,100}) and (.*)", r"\1..\2"),
+    (r"^(?:from|during|over) ", ""),
+    (r"^in (?=[a-z]+$|[a-z]* ?\d{4}$)", ""),  # `in March`, but not `in 3 days`
+    (rf"^([a-z]+\.?) {_DAY}{_TO}{_DAY}(?=$|,? \d{{4}}$)", r"\1 \2..\1 \3"),  # Mar 1-5
+    (rf"^{_DAY}{_TO}{_DAY} ([a-z]{{3,}})", r"\1 \3..\2 \3"),  # 1-5 March
+)
 
 
 class UsedRange(TypedDict):
@@ -119,9 +131,12 @@ class TimeRange:
 
 def parse_period(value: object, tense: Tense = Tense.PAST, now: datetime | None = None) -> TimeRange:
     """Read `last week`, `2026-03`, `7d` or `monday..friday`. A ValueError says what is wrong."""
-    text = re.sub(r"(?i)^since (.*)", r"\1..", str(value).strip())
-    text = _DAYS_OF_ONE_MONTH.sub(r"\1 \2..\1 \3", text)
-    ends = [end.strip() for end in _SEPARATOR.split(re.sub(r"(?i)^from ", "", text), maxsplit=1)]
+    text = str(value).strip()
+    if text.lower().startswith("since "):
+        tense = Tense.PAST
+    for pattern, plain in _PHRASINGS:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    ends = [end.strip() for end in _SEPARATOR.split(text, maxsplit=1)]
     if len(ends) == 2 and any(ends):
         return _from_one_to_other(ends[0], ends[1], tense, now)
     written = TimeReader(tense, now).read(text)
@@ -138,8 +153,10 @@ def _from_one_to_other(start_text: str, end_text: str, tense: Tense, now: dateti
     end = TimeReader(tense, now).read(end_text)
     if not start_text:
         return TimeRange(None, _ends(end)[1])
-    if re.search(r"[a-z]{3}.* \d{4}", end_text, re.IGNORECASE):
-        # In `Mar 1..Mar 5 2025` the year is that of both.
+    # In `Mar 1..Mar 5 2025` the year is that of both, and in `9am..5pm tomorrow` the day.
+    gives_year = names_a_month(start_text) and re.search(r"\d{4}", end_text)
+    gives_day = is_only_a_clock(start_text) and not is_only_a_clock(end_text) and not end.period
+    if gives_year or gives_day:
         start = TimeReader(Tense.PAST, now, near=_ends(end)[1]).read(start_text)
     else:
         start = TimeReader(tense, now).read(start_text)

@@ -37,7 +37,10 @@ _UNITS = {
     }.items()
     for spelling in (unit, f"{unit}s", *short.split())
 }
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBER_WORDS = (
+    *("one", "two", "three", "four", "five", "six"),
+    *("seven", "eight", "nine", "ten", "eleven", "twelve"),
+)
 _COUNTS = {"a": 1, "an": 1, "half an": 0.5, **{word: count for count, word in enumerate(_NUMBER_WORDS, 1)}}
 _AMOUNT = re.compile(rf"(?:(\d{{1,6}}(?:\.\d\d?)?) ?|({'|'.join(_COUNTS)}) )([a-z]+)(?: and | |(?=\d)|$)")
 _OFFSET = re.compile(
@@ -46,15 +49,16 @@ _OFFSET = re.compile(
 
 _CLOCK = (
     r"(?P<at>at |@ ?)?(?:(?P<word>noon|midday|midnight)|(?P<hour>\d\d?)"
-    r"(?:[:.](?P<minute>\d\d)(?::(?P<second>\d\d))?)? ?(?:(?P<half>[ap])\.?m\.?)?)"
-    # A bare minus is left out: in `9:30-10:00` it is no offset.
-    r"(?: ?(?P<zone>z|utc|gmt|(?:(?:utc|gmt)[+-]|\+)\d\d?(?::?\d\d)?))?"
+    r"(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d))?)? ?(?:(?P<half>[ap])\.?m\.?)?)"
+    # In `9:30-10:00` the minus is no offset. After seconds, as in a mail's date, it is.
+    r"(?: ?(?P<zone>z|utc|gmt|(?:(?:utc|gmt)[+-]|\+|(?<=:\d\d:\d\d )-)\d\d?(?::?\d\d)?))?"
 )
 _WITH_CLOCK = (re.compile(rf"(?:(?P<day>.+?)(?: |(?<=\d)t))??{_CLOCK}"), re.compile(rf"{_CLOCK} (?P<day>.+)"))
 _ISO = re.compile(
     r"\d{4}-?(\d\d-?\d\d|w\d\d-?\d)[t _]\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)? ?(z|[+-]\d\d(:?\d\d){0,2})?"
 )
 _HOURS_OF_PART = {"morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
+_UNCLEAR_HOURS = {"morning": (12,), "night": (4, 5, 12)}
 _PART_OF_DAY = {"tonight": "today night", "last night": "yesterday night"} | {
     f"this {part}": f"today {part}" for part in _HOURS_OF_PART
 }
@@ -87,6 +91,11 @@ class WrittenTime:
 def parse_time(value: object, tense: Tense = Tense.PAST) -> datetime:
     """The moment that the text names, or the start of its period. A ValueError says what is wrong."""
     return TimeReader(tense).read(value).moment
+
+
+def is_only_a_clock(text: str) -> bool:
+    """Whether the text is a time of day, such as `9am`, with no day."""
+    return bool(re.fullmatch(_CLOCK, _normalize(text)))
 
 
 def show_time(moment: datetime) -> str:
@@ -183,26 +192,18 @@ class TimeReader:
     def _wall_times(self, found: re.Match[str]) -> list[datetime]:
         day_text = (found["day"] or "").removeprefix("on ")
         if not day_text:
-            if re.fullmatch(r"\d+|\d\d?\.(0\d|1[0-2])", found[0]):
-                return []  # A number, or perhaps a date: 17.10.
+            if re.fullmatch(r"\d+|\d\d?\.(0\d|1[0-2])|\d+h\d+", found[0]):
+                return []  # A number, or perhaps a date or a length: 17.10, 1h30.
             days = [shift(self._near.date(), step, "day") for step in (-1, 0, 1)]
-            return [datetime.combine(day, _clock(found)) for day in days]
+            return [datetime.combine(day, _clock(found, found["half"])) for day in days]
         day_name, _, part = _PART_OF_DAY.get(day_text, day_text).rpartition(" ")
         if part not in _HOURS_OF_PART:
-            return [datetime.combine(day, _clock(found)) for day in self._single_days(day_text)]
-        first, stop = _HOURS_OF_PART[part]
-        walls = []
-        for day in self._single_days(day_name):
-            wall = datetime.combine(day, _clock(found))
-            if wall.hour + 24 < stop:
-                wall += timedelta(days=1)
-            elif not first <= wall.hour < stop:
-                raise TimeError(f"{wall:%H:%M} is not in the {part}; add am or pm, or leave out the {part}")
-            walls.append(wall)
-        return walls
+            days = self._single_days(day_text)
+            return [datetime.combine(day, _clock(found, found["half"])) for day in days]
+        return [_in_part_of_day(day, part, found) for day in self._single_days(day_name)]
 
     def _single_days(self, text: str) -> list[date]:
-        offset = self._offset(text)
+        offset = self._offset(text) if text.startswith("in ") or text.endswith((" ago", " now")) else None
         if offset and offset.period and not offset.reaches_now:
             return [offset.moment.date()]
         return [days.first for days in self._named_days(text) if days.first == days.last]
@@ -246,6 +247,8 @@ def _normalize(value: object) -> str:
     found = re.search(r"(\d+) ?M\b", text)
     if found and not re.search(r"(?i)\d ?h", text):  # After hours, as in `1H30M`, it is minutes.
         raise TimeError(f"M could be months or minutes; write {found[1]}mo or {found[1]}min")
+    if found := re.search(r"(?:\dy|\dmo|yrs?|years?) ?(\d+) ?m\b", text):
+        raise TimeError(f"m could be months or minutes; write {found[1]}mo or {found[1]}min")
     # A comma between digits may be ISO 8601's decimal sign.
     words = re.sub(r"(?<!:\d\d),|,(?!\d)", " ", text.lower().replace("−", "-")).split()
     return " ".join(word for word in words if word != "the").removeprefix("on ")
@@ -273,17 +276,34 @@ def _amounts(text: str) -> list[tuple[float, str]]:
     return amounts
 
 
-def _clock(found: re.Match[str]) -> time:
+def _in_part_of_day(day: date, part: str, found: re.Match[str]) -> datetime:
+    """The clock in that morning, afternoon, evening or night, which settles whether it is am or pm."""
+    first, stop = _HOURS_OF_PART[part]
+    hour = int(found["hour"] or 0)
+    lacks_half = not found["half"] and 1 <= hour <= 12
+    if lacks_half and hour in _UNCLEAR_HOURS.get(part, ()):
+        raise TimeError(f"{hour} in the {part} is unclear; add am or pm, and leave out the {part}")
+    for half in ("a", "p") if lacks_half else (found["half"],):
+        wall = datetime.combine(day, _clock(found, half))
+        if wall.hour + 24 < stop:
+            return wall + timedelta(days=1)
+        if first <= wall.hour < stop:
+            return wall
+    raise TimeError(f"{wall:%H:%M} is not in the {part}; leave out the {part}")
+
+
+def _clock(found: re.Match[str], half: str | None) -> time:
+    """The time of day. `half` is "a" for am, "p" for pm, or None for a 24-hour clock."""
     zone = _zone(found["zone"]) if found["zone"] else None
     if found["word"] == "midnight":
         raise TimeError("midnight could start that day or end it; write 00:00 or 23:59")
     if found["word"]:
         return time(12, tzinfo=zone)
     hour = int(found["hour"])
-    if found["half"]:
+    if half:
         if not 1 <= hour <= 12:
             raise TimeError("with am or pm, the hour is from 1 to 12")
-        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+        hour = hour % 12 + (12 if half == "p" else 0)
     elif not found["minute"] and 1 <= hour <= 12:
         raise TimeError(f"it could be {hour}am or {hour}pm; write one of those")
     elif not found["minute"] and not found["at"]:
