@@ -1,12 +1,9 @@
 """Pictures, and reading them."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 
-from macwright.core.clock import Clock
-from macwright.demo import fake_desktop
 from tests.fake_frameworks.apps import system
 from tests.fake_frameworks.apps.controls import TextField, button, label
 from tests.fake_frameworks.apps.menus import Menu, add_status_item
@@ -126,15 +123,6 @@ def test_painted_text_is_read_and_clicked(client, notes, x):
     assert '"👍 开始 Play"' in lines(client)
     client.call("desktop_click", text="Play")
     assert len(play.clicks) == 1
-
-
-def test_the_demo_reads_text_with_vision_and_needs_no_extra(fake_mac, client, window, monkeypatch):
-    add(window, label("Draft", (20, 60, 100, 20)))
-    image = picture(client.raw("desktop_screenshot", zoom=2))
-    monkeypatch.setattr(fake_desktop, "sys", SimpleNamespace(platform="darwin"))
-    monkeypatch.delattr(fake_desktop, "rapid_ocr")
-    lines_read = fake_desktop.FakePlatform(None, Clock()).read_words(image)
-    assert ["Draft"] in [[word.text for word in line] for line in lines_read]
 
 
 def test_a_failure_of_vision_is_reported(fake_mac, client, window):

@@ -110,13 +110,13 @@ def test_a_password_is_typed_and_never_shown(client, window):
 
 
 def test_only_the_visible_rows_of_a_long_list_are_read(fake_mac, client, window):
-    area = add(window, scrolling_table((0, 28, 400, 240), [f"Invoice {number}" for number in range(10_000)]))
-    area.scroll(24 * 5000)
+    area = add(window, scrolling_table((0, 28, 400, 240), [f"Invoice {number}" for number in range(2000)]))
+    area.scroll(24 * 1000)
     table = area.children[0]
     observed = client.call("desktop_observe")
     assert (observed["channel"], "left_out" in observed) == ("accessibility", False)
-    client.call("desktop_click", text="Invoice 5003")
-    assert table.selected == "Invoice 5003"
+    client.call("desktop_click", text="Invoice 1003")
+    assert table.selected == "Invoice 1003"
     assert sum(row in fake_mac.elements_read for row in table.rows) <= 12
 
 

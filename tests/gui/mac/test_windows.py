@@ -148,6 +148,7 @@ def test_all_the_recorded_windows(fake_mac, connect_to_mac):
     for name in names:
         dump = recordings.aerospace_dump(name)
         window = load_window(fake_mac, recordings.aerospace_window(dump))
+        window.app.write("AXEnhancedUserInterface", True)  # So that its empty tree is not waited for.
         fake_mac.activate(window.app)
         if problem := problem_with(client, window, name, dump):
             wrong[name] = problem
