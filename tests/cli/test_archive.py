@@ -292,6 +292,16 @@ def test_a_long_chat_has_a_page_for_each_year(chats, archive, root, monkeypatch)
     assert "../chats/Club-1.2026.html" in read(root / "chats/Club-1.2024.html").addresses
 
 
+def test_a_reply_to_a_link_that_was_split_off_leads_to_its_message(chats, archive, root):
+    chat = chats.chat(ANN)
+    text = chats.say(chat, "look", at=at(0))
+    preview = {"balloon_bundle_id": "com.apple.messages.URLBalloonProvider", "reply_to_guid": text.guid}
+    link = chats.say(chat, "https://example.com", at=at(0), **preview)
+    chats.say(chat, "nice", "me", at(1), thread_originator_guid=link.guid)
+    assert archive()["attached"] == 1
+    assert f"#m{link.id}" in only_page(root).addresses
+
+
 def test_a_real_iphone_s_history(archive, root, home, monkeypatch):
     for kind in ("messages", "contacts"):
         for path in outside_data(f"apps/{kind}/ios14").iterdir():

@@ -26,7 +26,7 @@ def plural(count: int, noun: str) -> str:
 def explain_counts(counts: ExportCounts) -> Iterator[str]:
     """A line for each reason why the export's count differs from the database's."""
     reasons = {
-        "Tapbacks, votes and the like, shown on the message that they belong to": counts["attached"],
+        "Tapbacks, votes and the like, which are part of another message": counts["attached"],
         "Written again, because they are in a second chat": counts["repeated"],
         "Left out, outside the dates": counts["outside_dates"],
         "Left out, in Recently Deleted (--include-deleted adds them)": counts["recently_deleted"],

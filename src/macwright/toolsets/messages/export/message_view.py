@@ -41,6 +41,8 @@ class MessageView(NamedTuple):
     """A message as a page shows it."""
 
     id: int
+    link_id: int | None
+    """The id of a link that was split off it, which a reply may name."""
     guid: str | None
     css_class: str
     sender: str
@@ -107,6 +109,7 @@ class ChatView:
         sticker_ids = filter(None, (tapback.get("attachment_id") for tapback in tapbacks))
         return MessageView(
             id=message["id"],
+            link_id=message.get("link_id"),
             guid=message.get("guid"),
             css_class=_css_class(message),
             sender=message["sender"],
