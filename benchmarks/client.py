@@ -51,6 +51,11 @@ class Server:
             raise RuntimeError(f"{tool} failed: {result['content']}")
         return seconds, result["structuredContent"]
 
+    def processor_seconds(self) -> float:
+        """The processor's time that the server has used so far."""
+        times = psutil.Process(self._process.pid).cpu_times()
+        return float(times.user + times.system)
+
     def peak_megabytes(self) -> float:
         """The peak on Linux. Elsewhere, what is resident now."""
         try:

@@ -2,12 +2,13 @@
 
 import io
 from datetime import datetime, timedelta
+from itertools import cycle
 from pathlib import Path
 
 from macwright.demo.fake_programs import FakeProcessRunner
 from macwright.demo.fake_recipes import install_sample_app
 from macwright.demo.messages.blobs import Url, keyed_archive
-from macwright.demo.messages.chat_db import ChatWriter
+from macwright.demo.messages.chat_db import ChatWriter, WrittenChat
 from macwright.demo.messages.contacts_db import add_card
 
 MAYA = "+14155550132"
@@ -16,6 +17,8 @@ SAM = "+14155550164"
 OTHER_SAM = "sam.whitfield@example.com"
 WEI = "+14155550177"
 DENTIST = "+14155550109"
+SPAMMER = "+14155550190"
+SHOP = "55501(smsfp)"
 
 # Tapbacks, as values of `associated_message_type`.
 _LOVE = 2000
@@ -24,6 +27,9 @@ _LAUGH = 2003
 _EMOJI = 2006
 _GROUP_RENAMED = 2
 """A value of `item_type`."""
+_JUNK = 2
+_PROMOTIONS = 3
+"""Values of `is_filtered`."""
 
 
 def build_sample_mac(home: Path) -> FakeProcessRunner:
@@ -39,6 +45,8 @@ def build_sample_mac(home: Path) -> FakeProcessRunner:
     _add_chat_with_mother(chats)
     _add_trip_group(chats)
     _add_chat_with_maya(chats)
+    _add_filed_away(chats)
+    _add_earlier_months(chats)
     install_sample_app(home)
     return FakeProcessRunner(chats, shortcuts=["Start Focus", "Lights Off"])
 
@@ -126,6 +134,32 @@ def _add_chat_with_maya(chats: ChatWriter) -> None:
     joke = chats.say(chat, "Worth the five hours of traffic", "me", _ago(0, 1.1))
     chats.react(joke, _LAUGH, at=_ago(0, 1))
     chats.say(chat, "Can you pick me up at 6 on Friday?", at=_ago(0, 0.2), is_read=0)
+
+
+def _add_filed_away(chats: ChatWriter) -> None:
+    for sender, folder, text, days in (
+        (SPAMMER, _JUNK, "Your parcel is held. Pay the fee at parcel.example.com", 14),
+        (SHOP, _PROMOTIONS, "Boots are 30% off until midnight. Reply STOP to opt out", 13),
+    ):
+        chat = chats.chat(sender, service="SMS")
+        chats.db.execute("UPDATE chat SET is_filtered = ? WHERE ROWID = ?", [folder, chat.id])
+        chats.say(chat, text, at=_ago(days, 4), is_read=0)
+
+
+def _add_earlier_months(chats: ChatWriter) -> None:
+    """Small talk, so that the figures show a trend: more with Maya each month, and less with Sam."""
+    small_talk = cycle([("Lunch?", "Sure"), ("On my way", "See you soon"), ("Call me later", "Will do")])
+    for address, exchanges_by_month in ((MAYA, (6, 5, 3, 1, 1)), (SAM, (0, 1, 2, 3, 4))):
+        (chat_id,) = chats.db.execute(
+            "SELECT ROWID FROM chat WHERE chat_identifier = ?", [address]
+        ).fetchone()
+        chat = WrittenChat(chat_id, f"iMessage;-;{address}", "iMessage", (address,))
+        for month, exchanges in enumerate(exchanges_by_month):
+            for number in range(exchanges):
+                days = 45 + 30 * month + 4 * number
+                said, answer = next(small_talk)
+                chats.say(chat, said, at=_ago(days, 9))
+                chats.say(chat, answer, "me", _ago(days, 8.9))
 
 
 def _lake_picture() -> bytes:

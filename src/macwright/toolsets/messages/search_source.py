@@ -31,9 +31,12 @@ def _as_hit(message: AppleMessage, words: Words) -> Hit:
         texts += [poll.get("title"), *(option["text"] for option in poll.get("options", ()))]
     if event := message.get("event"):
         texts.append(event["text"])
+    title = message.get("chat", message["sender"])
+    if "filed_as" in message:
+        title += f" [{message['filed_as']}]"
     return Hit(
         id=message["id"],
-        title=message.get("chat", message["sender"]),
+        title=title,
         date=message["date"],
         person=message["sender"],
         snippet=snippet(words, " ".join(filter(None, texts))),

@@ -26,7 +26,7 @@ _TAPBACK_SYMBOLS = {
     "emphasized": "‼️",
     "questioned": "❓",
 }
-_FLAG_FIELDS = ("unread", "edited", "changed", "scheduled", "deleted", "damaged")
+_FLAG_FIELDS = ("unread", "edited", "changed", "backfilled", "echo", "scheduled", "deleted", "damaged")
 _KILOBYTE = 1_000
 _MEGABYTE = 1_000_000
 _GIGABYTE = 1_000_000_000
@@ -61,6 +61,8 @@ def members(chat: AppleChat) -> str:
 def flags(message: AppleMessage) -> list[str]:
     """The short notes that go beside the sender, such as `edited` or `SMS`."""
     notes = [field for field in _FLAG_FIELDS if message.get(field)]
+    if "filed_as" in message:
+        notes.append(message["filed_as"])
     if message.get("service", "iMessage") != "iMessage":
         notes.append(message["service"])
     if "send_error" in message:

@@ -34,7 +34,7 @@ from macwright.toolsets.messages.index.searchable import (
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary, rowids_of
 from macwright.toolsets.messages.store.attachments import transcript_of
 from macwright.toolsets.messages.store.dates import in_nanoseconds
-from macwright.toolsets.messages.store.messages import REACTION_TYPES, messages_by_id
+from macwright.toolsets.messages.store.messages import REACTION_TYPES, is_mine, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 
 FORMAT = f"3, folding {folding.VERSION}"
@@ -105,7 +105,7 @@ def read_segment_rows(db: MessagesDb, number: int) -> SegmentRows | None:
         SELECT CAST(group_concat(ROWID) AS BLOB),
                CAST(group_concat({in_nanoseconds("date")}) AS BLOB),
                CAST(group_concat(CAST({number_in("handle_id")} AS INTEGER)) AS BLOB),
-               CAST(group_concat(({number_in("is_from_me")} != 0) + {Trait.REACTION:d} * ({is_reaction})
+               CAST(group_concat({is_mine(db.schema)} + {Trait.REACTION:d} * ({is_reaction})
                                  + {_UNUSUAL} * ({is_unusual})) AS BLOB),
                CAST(group_concat(ifnull({body}, x'{_PLAIN_TEXT.hex()}' || ifnull({text}, '')),
                                  x'{_BETWEEN_BODIES.hex()}') AS BLOB),

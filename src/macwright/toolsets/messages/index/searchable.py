@@ -85,7 +85,7 @@ def bubble_texts(row: MessageRow) -> list[str]:
 def traits_of(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> int:
     """A message's `Trait` bits."""
     traits = {DETECTED.get(span.detected or "", 0) for span in body.spans}
-    if row.is_from_me:
+    if row.is_mine:
         traits.add(Trait.FROM_ME)
     if row.is_reaction:
         traits.add(Trait.REACTION)

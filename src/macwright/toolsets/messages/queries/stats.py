@@ -16,7 +16,7 @@ from macwright.toolsets.messages.results.content import format_date
 from macwright.toolsets.messages.results.stats_types import MessagesStats, RankedChat
 from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import unread_rows
-from macwright.toolsets.messages.store.dates import between, from_datetime, to_datetime
+from macwright.toolsets.messages.store.dates import LATEST, between, from_datetime, to_datetime
 from macwright.toolsets.messages.store.tally import (
     DELETED,
     UNDATED,
@@ -26,6 +26,7 @@ from macwright.toolsets.messages.store.tally import (
     count_deleted,
     tally_each,
 )
+from macwright.toolsets.messages.store.timeline import END, Position, Timeline
 from macwright.toolsets.messages.store.totals import date_span
 
 _MAX_NAME_CHARS = 50
@@ -63,10 +64,8 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
     """The figures, with the `limit` busiest people and half as many groups."""
     db = history.db
     span = between(dates.after, dates.before)
-    oldest, newest = map(to_datetime, date_span(db))
     now = datetime.now(UTC)
-    last = min(dates.before, max(newest, now)) if dates.before else min(newest, now)
-    periods = split_into_periods(min(max(dates.after or oldest, oldest), max(newest, now)), last)
+    periods = _periods(history, subject, dates, now)
     edges = [span.start, *map(from_datetime, periods.boundaries), span.stop]
     spans = [range(start, stop) for start, stop in pairwise(edges)]
     if not dates:
@@ -87,10 +86,24 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
         by_period = tallies[: len(periods.first_days)]
         _add_trend(stats, periods, by_period)
         ranking = _Ranking(history, subject, total, by_period, limit)
-        if dates.after and oldest < dates.after < now:
+        if dates.after and to_datetime(date_span(db)[0]) < dates.after < now:
             ranking.compare_with(previous_range(dates.after, dates.before, now))
         ranking.add_to(stats)
     return stats
+
+
+def _periods(history: MessageHistory, subject: Subject, dates: TimeRange, now: datetime) -> Periods:
+    """The periods of the trend. They start no earlier than the messages, and do not run into the future."""
+    ends = list(date_span(history.db))
+    if subject.selection and not subject.selection.handle_ids:
+        timeline = Timeline(history.db, subject.selection.chat_ids)
+        after_undated = Position(0, LATEST)
+        found = [timeline.between(after_undated, END, 1, newest_first=is_last) for is_last in (False, True)]
+        ends = [positions[0].date for positions in found if positions] or ends
+    oldest = to_datetime(ends[0])
+    newest = to_datetime(ends[-1])
+    first = max(dates.after or oldest, oldest)
+    return split_into_periods(min(first, now), min(dates.before or newest, now))
 
 
 def _totals(history: MessageHistory, subject: Subject, dates: TimeRange, total: Tally) -> MessagesStats:

@@ -127,6 +127,15 @@ def is_ordinary(schema: Schema) -> str:
     return f"({schema.number('message', 'item_type')} = 0 AND {kind} NOT BETWEEN {reactions})"
 
 
+def is_mine(schema: Schema) -> str:
+    """SQL for `MessageRow.is_mine`, as 1 or 0."""
+    is_sharing = f"{schema.column('message', 'item_type')} IS {_LOCATION_SHARING}"
+    other = schema.number("message", "other_handle")
+    is_to_other = f"{other} AND NOT {schema.number('message', 'share_direction')}"
+    from_me = f"{schema.number('message', 'is_from_me')} != 0"
+    return f"(CASE WHEN {is_sharing} AND {is_to_other} THEN 1 ELSE {from_me} END)"
+
+
 def messages_where(db: MessagesDb, condition: str, *parameters: object) -> list[MessageRow]:
     return list(map(MessageRow._make, db.rows(f"{_select_messages(db)} WHERE {condition}", parameters)))
 
