@@ -9,13 +9,20 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Annotated
 
 from pydantic import PlainValidator, WithJsonSchema
 
 from macwright.core.calendar_days import Days, TimeError, is_in_this_week_too, named_days, shift
+from macwright.core.clock_times import (
+    CLOCK_PATTERN,
+    HOURS_OF_PART,
+    PART_OF_DAY_PHRASES,
+    in_part_of_day,
+    read_clock,
+)
 
 _LONGEST_TEXT = 200
 _SECOND = timedelta(seconds=1)
@@ -47,21 +54,13 @@ _OFFSET = re.compile(
     r"(?P<lead>[+-] ?|(?:in )?(?:the )?(?:last|past|next) |in )?(?P<length>.+?)(?P<tail> ago| from now)?"
 )
 
-_CLOCK = (
-    r"(?P<at>at |@ ?)?(?:(?P<word>noon|midday|midnight)|(?P<hour>\d\d?)"
-    r"(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d))?)? ?(?:(?P<half>[ap])\.?m\.?)?)"
-    # In `9:30-10:00` the minus is no offset. After seconds, as in a mail's date, it is.
-    r"(?: ?(?P<zone>z|utc|gmt|(?:(?:utc|gmt)[+-]|\+|(?<=:\d\d:\d\d )-)\d\d?(?::?\d\d)?))?"
+_WITH_CLOCK = (
+    re.compile(rf"(?:(?P<day>.+?)(?: |(?<=\d)t))??{CLOCK_PATTERN}"),
+    re.compile(rf"{CLOCK_PATTERN} (?P<day>.+)"),
 )
-_WITH_CLOCK = (re.compile(rf"(?:(?P<day>.+?)(?: |(?<=\d)t))??{_CLOCK}"), re.compile(rf"{_CLOCK} (?P<day>.+)"))
 _ISO = re.compile(
     r"\d{4}-?(\d\d-?\d\d|w\d\d-?\d)[t _]\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)? ?(z|[+-]\d\d(:?\d\d){0,2})?"
 )
-_HOURS_OF_PART = {"morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
-_UNCLEAR_HOURS = {"morning": (12,), "night": (4, 5, 12)}
-_PART_OF_DAY = {"tonight": "today night", "last night": "yesterday night"} | {
-    f"this {part}": f"today {part}" for part in _HOURS_OF_PART
-}
 
 
 class Tense(StrEnum):
@@ -95,7 +94,7 @@ def parse_time(value: object, tense: Tense = Tense.PAST) -> datetime:
 
 def is_only_a_clock(text: str) -> bool:
     """Whether the text is a time of day, such as `9am`, with no day."""
-    return bool(re.fullmatch(_CLOCK, _normalize(text)))
+    return bool(re.fullmatch(CLOCK_PATTERN, _normalize(text)))
 
 
 def show_time(moment: datetime) -> str:
@@ -160,11 +159,11 @@ class TimeReader:
 
     def _period(self, text: str) -> WrittenTime | None:
         """`friday`, `2026-03`, `yesterday morning`."""
-        day_text, _, part = _PART_OF_DAY.get(text, text).rpartition(" ")
-        if part in _HOURS_OF_PART:
+        day_text, _, part = PART_OF_DAY_PHRASES.get(text, text).rpartition(" ")
+        if part in HOURS_OF_PART:
             if not self._is_search:
                 raise TimeError(f"the {part} is not one time; give a day and an hour, as in tomorrow 9am")
-            periods = [_hours_of(day, *_HOURS_OF_PART[part]) for day in self._single_days(day_text)]
+            periods = [_hours_of(day, *HOURS_OF_PART[part]) for day in self._single_days(day_text)]
         else:
             named = self._named_days(text)
             if named and not self._is_search and self._is_vague(named[0]):
@@ -195,12 +194,12 @@ class TimeReader:
             if re.fullmatch(r"\d+|\d\d?\.(0\d|1[0-2])|\d+h\d+", found[0]):
                 return []  # A number, or perhaps a date or a length: 17.10, 1h30.
             days = [shift(self._near.date(), step, "day") for step in (-1, 0, 1)]
-            return [datetime.combine(day, _clock(found, found["half"])) for day in days]
-        day_name, _, part = _PART_OF_DAY.get(day_text, day_text).rpartition(" ")
-        if part not in _HOURS_OF_PART:
+            return [datetime.combine(day, read_clock(found)) for day in days]
+        day_name, _, part = PART_OF_DAY_PHRASES.get(day_text, day_text).rpartition(" ")
+        if part not in HOURS_OF_PART:
             days = self._single_days(day_text)
-            return [datetime.combine(day, _clock(found, found["half"])) for day in days]
-        return [_in_part_of_day(day, part, found) for day in self._single_days(day_name)]
+            return [datetime.combine(day, read_clock(found)) for day in days]
+        return [in_part_of_day(day, part, found) for day in self._single_days(day_name)]
 
     def _single_days(self, text: str) -> list[date]:
         offset = self._offset(text) if text.startswith("in ") or text.endswith((" ago", " now")) else None
@@ -274,48 +273,6 @@ def _amounts(text: str) -> list[tuple[float, str]]:
         amounts.append((float(found[1] or _COUNTS[found[2]]), _UNITS[found[3]]))
         text = text[found.end() :]
     return amounts
-
-
-def _in_part_of_day(day: date, part: str, found: re.Match[str]) -> datetime:
-    """The clock in that morning, afternoon, evening or night, which settles whether it is am or pm."""
-    first, stop = _HOURS_OF_PART[part]
-    hour = int(found["hour"] or 0)
-    lacks_half = not found["half"] and 1 <= hour <= 12
-    if lacks_half and hour in _UNCLEAR_HOURS.get(part, ()):
-        raise TimeError(f"{hour} in the {part} is unclear; add am or pm, and leave out the {part}")
-    for half in ("a", "p") if lacks_half else (found["half"],):
-        wall = datetime.combine(day, _clock(found, half))
-        if wall.hour + 24 < stop:
-            return wall + timedelta(days=1)
-        if first <= wall.hour < stop:
-            return wall
-    raise TimeError(f"{wall:%H:%M} is not in the {part}; leave out the {part}")
-
-
-def _clock(found: re.Match[str], half: str | None) -> time:
-    """The time of day. `half` is "a" for am, "p" for pm, or None for a 24-hour clock."""
-    zone = _zone(found["zone"]) if found["zone"] else None
-    if found["word"] == "midnight":
-        raise TimeError("midnight could start that day or end it; write 00:00 or 23:59")
-    if found["word"]:
-        return time(12, tzinfo=zone)
-    hour = int(found["hour"])
-    if half:
-        if not 1 <= hour <= 12:
-            raise TimeError("with am or pm, the hour is from 1 to 12")
-        hour = hour % 12 + (12 if half == "p" else 0)
-    elif not found["minute"] and 1 <= hour <= 12:
-        raise TimeError(f"it could be {hour}am or {hour}pm; write one of those")
-    elif not found["minute"] and not found["at"]:
-        raise TimeError(f"a time needs its minutes, as in {hour}:00")
-    return time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=zone)
-
-
-def _zone(text: str) -> tzinfo | None:
-    found = re.search(r"([+-])(\d\d?):?(\d\d)?$", text)
-    if not found:
-        return UTC
-    return time.fromisoformat(f"00:00{found[1]}{found[2]:0>2}:{found[3] or '00'}").tzinfo
 
 
 def _instants(wall: datetime) -> list[datetime]:
