@@ -70,5 +70,6 @@ def test_a_read_only_state_folder_is_a_problem(run, chats, folders, monkeypatch,
 def test_a_state_folder_that_takes_no_more_bytes_is_a_problem(run, chats, monkeypatch):
     monkeypatch.setenv("MACWRIGHT_TOOLSETS", "messages")
     assert "cannot be written" not in invoke("doctor").stdout
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Or the limit leaves half of a .pyc for later tests.
     ended = run("doctor", status=1, prefix=["sh", "-c", 'ulimit -f 1; exec "$@"', "sh"])
     assert "cannot be journalled" in " ".join(ended.stdout.split())

@@ -3,10 +3,11 @@ import json
 import pytest
 
 from macwright.core.context import CallContext
-from macwright.macos.process import ProcessResult
+from macwright.macos.process import ProcessResult, SystemProcessRunner
 from macwright.toolsets.scripts.service import Scripts
 from macwright.toolsets.scripts.settings import ScriptsSettings
 from macwright.toolsets.scripts.validation import validate
+from tests.cli.in_process import invoke
 from tests.toolsets.scripts.conftest import RECIPES, tip
 
 
@@ -56,12 +57,15 @@ def test_the_folder_comes_from_a_flag_or_from_macos_automators_variable(run, hom
     assert run("serve").stderr == ""
 
 
-def test_validate_names_each_bad_file(run, write_local, home):
+def test_validate_names_each_bad_file(write_local, home, monkeypatch):
+    monkeypatch.setattr(SystemProcessRunner, "has", lambda *_: False)  # A Mac would compile every recipe.
     write_local("mine/odd.md", tip("1", effect="raed"))
-    assert "warning" in run("recipes", "validate").stdout
+    assert "warning" in invoke("recipes", "validate").stdout
     write_local("mine/bad.md", "nothing")
-    assert "bad.md: It has no front matter" in run("recipes", "validate", status=1).stdout
-    assert "cannot be read" in run("recipes", "validate", "--local-kb-path", home / "absent", status=1).stdout
+    assert "bad.md: It has no front matter" in invoke("recipes", "validate", status=1).stdout
+    assert (
+        "cannot be read" in invoke("recipes", "validate", "--local-kb-path", home / "absent", status=1).stdout
+    )
 
 
 def test_where_there_is_a_compiler_validate_uses_it_on_every_script(write_local, home):
