@@ -1,7 +1,8 @@
 """Figures about the history: its size, who the user writes with most, and how that has changed."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import pairwise
 
@@ -18,7 +19,6 @@ from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import unread_rows
 from macwright.toolsets.messages.store.dates import LATEST, between, from_datetime, to_datetime
 from macwright.toolsets.messages.store.tally import (
-    DELETED,
     UNDATED,
     GroupBy,
     Selection,
@@ -30,6 +30,7 @@ from macwright.toolsets.messages.store.timeline import END, Position, Timeline
 from macwright.toolsets.messages.store.totals import date_span
 
 _MAX_NAME_CHARS = 50
+_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,8 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
     now = datetime.now(UTC)
     periods = _periods(history, subject, dates, now)
     edges = [span.start, *map(from_datetime, periods.boundaries), span.stop]
-    spans = [range(start, stop) for start, stop in pairwise(edges)]
-    if not dates:
-        spans.append(UNDATED)
-    tallies = db.pool.cached(
-        tally_each,
-        lambda: tally_each(db, spans, subject.selection, subject.group_by),
-        while_same=(db.pool.version(), spans, subject),
-    )
-    total = Tally()
-    for tally in tallies:
-        total.add(tally)
+    tallies = _tally(history, "asked", _spans(edges) if dates else [*_spans(edges), UNDATED], subject)
+    total = _added(tallies)
 
     stats = dates.add_to(_totals(history, subject, dates, total))
     if subject.name:
@@ -90,6 +82,27 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
             ranking.compare_with(previous_range(dates.after, dates.before, now))
         ranking.add_to(stats)
     return stats
+
+
+def _spans(edges: Sequence[int]) -> list[range]:
+    return [range(start, stop) for start, stop in pairwise(edges)]
+
+
+def _tally(history: MessageHistory, purpose: str, spans: Sequence[range], subject: Subject) -> list[Tally]:
+    """A tally for each span. The last answer for each purpose is kept until the database changes."""
+    db = history.db
+    return db.pool.cached(
+        (tally_each, purpose),
+        lambda: tally_each(db, spans, subject.selection, subject.group_by),
+        while_same=(db.pool.version(), spans, subject),
+    )
+
+
+def _added(tallies: Iterable[Tally]) -> Tally:
+    total = Tally()
+    for tally in tallies:
+        total.add(tally)
+    return total
 
 
 def _periods(history: MessageHistory, subject: Subject, dates: TimeRange, now: datetime) -> Periods:
@@ -109,7 +122,7 @@ def _periods(history: MessageHistory, subject: Subject, dates: TimeRange, now: d
 def _totals(history: MessageHistory, subject: Subject, dates: TimeRange, total: Tally) -> MessagesStats:
     db = history.db
     span = between(dates.after, dates.before)
-    chat_ids: Iterable[int] = total.rows
+    chat_ids: Iterable[int] = total.keys
     if subject.is_group and subject.selection and total.rows:  # Its tally goes by handle.
         chat_ids = subject.selection.chat_ids
     active = set(filter(None, map(history.directory.conversation_of, chat_ids)))
@@ -118,8 +131,8 @@ def _totals(history: MessageHistory, subject: Subject, dates: TimeRange, total: 
     stats: MessagesStats = {
         "source": db.file.kind,
         "total_messages": total.rows.total(),
-        "sent": total.sent.total() - total.sent[DELETED],
-        "received": total.received.total() - total.received[DELETED],
+        "sent": total.sent(),
+        "received": total.received(),
         "total_chats": len(active),
         "group_chats": sum(conversation.is_group for conversation in active),
         "unread_messages": unread,
@@ -150,8 +163,8 @@ def _add_trend(stats: MessagesStats, periods: Periods, by_period: Sequence[Tally
     stats["trend"] = {
         "unit": periods.unit,
         "periods": periods.labels,
-        "sent": [tally.sent.total() - tally.sent[DELETED] for tally in by_period],
-        "received": [tally.received.total() - tally.received[DELETED] for tally in by_period],
+        "sent": [tally.sent() for tally in by_period],
+        "received": [tally.received() for tally in by_period],
     }
 
 
@@ -170,9 +183,10 @@ class _Ranking:
         self._people: list[Conversation | Person] = []
         self._groups: list[Conversation | Person] = []
         self._not_ranked = 0
-        for owner in sorted(self._keys, key=lambda owner: self._count(total, owner), reverse=True):
+        counts = Counter({owner: self._count(total, owner) for owner in self._keys})
+        for owner, count in (+counts).most_common():
             if subject.selection is None and _is_nobody(owner):
-                self._not_ranked += self._count(total, owner)
+                self._not_ranked += count
             elif isinstance(owner, Conversation) and owner.is_group:
                 self._groups.append(owner)
             else:
@@ -185,13 +199,12 @@ class _Ranking:
         shown = frozenset(key for owner in (*self._people, *self._groups) for key in self._keys[owner])
         selection = self._subject.selection or Selection(shown)
         span = between(dates.after, dates.before)
-        db = self._history.db
-        (tally,) = db.pool.cached(
-            _Ranking,
-            lambda: tally_each(db, [span], selection, self._subject.group_by),
-            while_same=(db.pool.version(), span, selection, self._subject),
+        # In parts, which are read at the same time.
+        edges = [span.start + (span.stop - span.start) * part // _PARTS for part in range(_PARTS + 1)]
+        tallies = _tally(
+            self._history, "previous", _spans(edges), replace(self._subject, selection=selection)
         )
-        self._previous = dates, tally
+        self._previous = dates, _added(tallies)
 
     def add_to(self, stats: MessagesStats) -> None:
         if self._people:
@@ -225,8 +238,8 @@ class _Ranking:
     def _sent_and_received(self, tally: Tally, owner: Conversation | Person) -> tuple[int, int]:
         keys = self._keys[owner]
         # In a group, the user writes to no one member, whichever handle the row carries.
-        sent = 0 if self._subject.is_group else sum(tally.sent[key] for key in keys)
-        return sent, sum(tally.received[key] for key in keys)
+        sent = 0 if self._subject.is_group else tally.sent(keys)
+        return sent, tally.received(keys)
 
 
 def _keys_by_owner(
@@ -234,9 +247,9 @@ def _keys_by_owner(
 ) -> dict[Conversation | Person, frozenset[int]]:
     """Each conversation that has a message with the ids of its chats, or each member with their handles'."""
     if subject.is_group:
-        people = filter(None, map(directory.person_with, sorted(total.received)))
+        people = filter(None, map(directory.person_with, total.keys))
         return {person: person.handle_ids for person in people}
-    conversations = filter(None, map(directory.conversation_of, sorted({*total.sent, *total.received})))
+    conversations = filter(None, map(directory.conversation_of, total.keys))
     return {conversation: conversation.chat_ids for conversation in conversations}
 
 

@@ -1,5 +1,6 @@
 """Counting the messages of a period: by chat or sender, by direction and by service."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,9 +24,10 @@ UNDATED = range(0)
 
 _READER_THREADS = 4
 _USUAL_SERVICE = "iMessage"
-_CHAT = f"""ifnull((SELECT CAST(chat_id AS INTEGER) FROM chat_message_join WHERE message_id = message.ROWID),
-    CASE WHEN message.ROWID IN (SELECT message_id FROM chat_recoverable_message_join)
-    THEN {DELETED} ELSE {IN_NO_CHAT} END)"""
+_FIRST_CHAT = "(SELECT chat_id FROM chat_message_join WHERE message_id = message.ROWID)"
+_DELETED_IDS = "(SELECT ifnull(message_id, 0) FROM chat_recoverable_message_join)"
+# A row's kind. Tapbacks and events are `_OTHER`.
+_OTHER, _SENT, _RECEIVED = _KINDS = range(3)
 
 GroupBy = Literal["chat", "handle"]
 
@@ -39,24 +41,39 @@ class Selection(NamedTuple):
 
 @dataclass
 class Tally:
-    """The counts for one span of dates. Each counter but `by_service` goes by a chat's or a handle's id."""
+    """The counts for one span of dates, by key: the id of a chat, or of a handle."""
 
     rows: Counter[int] = field(default_factory=Counter)
-    """Everything, with tapbacks and events."""
-    sent: Counter[int] = field(default_factory=Counter)
-    received: Counter[int] = field(default_factory=Counter)
+    """By a row's key and kind, packed into one number."""
     by_service: Counter[str] = field(default_factory=Counter)
     attachments: int = 0
     dates: set[int] = field(default_factory=set)
     """Some of its rows' dates, among them the first and the last."""
 
+    @property
+    def keys(self) -> list[int]:
+        return sorted({packed // len(_KINDS) for packed in self.rows})
+
+    def sent(self, keys: Iterable[int] | None = None) -> int:
+        """How many messages the user wrote. By default, under any key but `DELETED`."""
+        return self._count(_SENT, keys)
+
+    def received(self, keys: Iterable[int] | None = None) -> int:
+        """How many others wrote, likewise."""
+        return self._count(_RECEIVED, keys)
+
     def add(self, other: "Tally") -> None:
         self.rows.update(other.rows)
-        self.sent.update(other.sent)
-        self.received.update(other.received)
         self.by_service.update(other.by_service)
         self.attachments += other.attachments
         self.dates |= other.dates
+
+    def _count(self, kind: int, keys: Iterable[int] | None) -> int:
+        kinds = len(_KINDS)
+        if keys is not None:
+            return sum(self.rows.get(key * kinds + kind, 0) for key in keys)
+        everywhere = sum(count for packed, count in self.rows.items() if packed % kinds == kind)
+        return everywhere - self._count(kind, [DELETED])
 
 
 def tally_each(
@@ -67,8 +84,11 @@ def tally_each(
     def count(span: range) -> Tally:
         tally = Tally()
         with db.another() as connection:
-            for condition in _conditions(connection, span, selection):
-                tally.add(_count_where(connection, condition, group_by))
+            for test in _date_tests(connection, span):
+                if selection:
+                    tally.add(_count_selected(connection, span, test, selection, group_by))
+                else:
+                    tally.add(_count_all(connection, test))
         return tally
 
     with ThreadPoolExecutor(_READER_THREADS, "tally") as readers:
@@ -86,63 +106,73 @@ def count_deleted(db: MessagesDb, span: range, selection: Selection | None) -> i
     return int(db.value(sql, [span.start, span.stop - 1]))
 
 
-def _count_where(db: MessagesDb, condition: str, group_by: GroupBy) -> Tally:
-    # Grouping in SQL would sort every row. Packing each into a number and counting those takes half as long.
-    key = _CHAT if group_by == "chat" else f"CAST({db.schema.number('message', 'handle_id')} AS INTEGER)"
-    kind = f"CASE WHEN NOT {is_ordinary(db.schema)} THEN 0 WHEN is_from_me THEN 1 ELSE 2 END"
-    service = f"ifnull({db.schema.column('message', 'service')}, '')"
-    attachments = "(SELECT count(*) FROM message_attachment_join WHERE message_id = message.ROWID)"
-    if db.schema.has("message", "cache_has_attachments"):
-        attachments = f"CASE WHEN cache_has_attachments THEN {attachments} END"
-    sql = f"""SELECT group_concat({key} * 3 + {kind}),
-                     group_concat(nullif({service}, '{_USUAL_SERVICE}'), char(10)), sum({attachments}),
-                     {in_nanoseconds("min(date)")}, {in_nanoseconds("max(date)")}
-              FROM message WHERE {condition}"""
-    ((packed, other_services, attachment_count, *dates),) = db.rows(sql)
-    tally = Tally(attachments=attachment_count or 0, dates={date for date in dates if date > 0})
-    if packed is None:
+def _count_all(db: MessagesDb, date_test: str) -> Tally:
+    joined = "message LEFT JOIN chat_message_join ON message_id = message.ROWID"
+    tally = _count(db, _chat_key("chat_id"), f"{joined} WHERE date {date_test}")
+    if tally.rows.total() == db.value(f"SELECT count(*) FROM message WHERE date {date_test}"):
         return tally
-    for number, count in Counter(packed.split(",")).items():
-        group, direction = divmod(int(number), 3)
-        tally.rows[group] += count
-        if direction:
-            (tally.sent if direction == 1 else tally.received)[group] += count
-    if other_services is not None:
-        tally.by_service.update(other_services.split("\n"))
-    tally.by_service[_USUAL_SERVICE] += tally.rows.total() - tally.by_service.total()
-    del tally.by_service[""]
-    return tally
+    # Some message is in two chats. This way is slower, and counts it once.
+    return _count(db, _chat_key(_FIRST_CHAT), f"message WHERE date {date_test}")
 
 
-def _conditions(db: MessagesDb, span: range, selection: Selection | None) -> list[str]:
-    """SQL conditions that between them match each wanted row once, and that an index can answer."""
-    first = span.start
-    last = span.stop - 1
-    in_nanosecond_span = f"BETWEEN {max(first, LARGEST_IN_SECONDS + 1)} AND {last}"
-    tests = [
-        in_nanosecond_span,
-        f"BETWEEN {max(1, -(-first // NANOSECONDS))} AND {min(last // NANOSECONDS, LARGEST_IN_SECONDS)}",
-    ]
+def _count_selected(
+    db: MessagesDb, span: range, date_test: str, selection: Selection, group_by: GroupBy
+) -> Tally:
+    in_chats = f"chat_id IN ({_listed(selection.chat_ids)})"
+    links = f"SELECT message_id AS id, chat_id FROM chat_message_join WHERE {in_chats}"
+    sources = [links]
+    if db.schema.has("chat_message_join", "message_date"):
+        # The link's own date is indexed, but may be missing or in seconds.
+        link_tests = (_in_nanosecond_span(span), f"<= {LARGEST_IN_SECONDS}", "IS NULL")
+        sources = [f"{links} AND message_date {test}" for test in link_tests]
+    if selection.handle_ids:
+        sources.append(f"""SELECT ROWID, {_FIRST_CHAT} FROM message WHERE date {date_test} AND NOT is_from_me
+                           AND handle_id IN ({_listed(selection.handle_ids)})
+                           AND ROWID NOT IN {_DELETED_IDS}""")
+    chosen = f"(SELECT id, chat_id FROM ({' UNION ALL '.join(sources)}) GROUP BY id)"
+    key = _chat_key("chat_id") if group_by == "chat" else db.schema.number("message", "handle_id")
+    return _count(db, key, f"{chosen} CROSS JOIN message ON message.ROWID = id WHERE +date {date_test}")
+
+
+def _count(db: MessagesDb, key: str, source: str) -> Tally:
+    # Grouping in SQL would sort every row. Packing each into a number and counting those takes half as long.
+    kind = f"""CASE WHEN NOT {is_ordinary(db.schema)} THEN {_OTHER}
+                    WHEN is_from_me THEN {_SENT} ELSE {_RECEIVED} END"""
+    service = db.schema.column("message", "service")
+    attachments = "(SELECT count(*) FROM message_attachment_join WHERE message_id = message.ROWID)"
+    has_attachments = db.schema.column("message", "cache_has_attachments")
+    sql = f"""SELECT json_group_array(CAST({key} AS INTEGER) * {len(_KINDS)} + {kind}),
+                     json_group_array(CAST({service} AS TEXT))
+                         FILTER (WHERE {service} IS NOT '{_USUAL_SERVICE}'),
+                     sum({attachments}) FILTER (WHERE {has_attachments} IS NOT 0),
+                     {in_nanoseconds("min(date)")}, {in_nanoseconds("max(date)")}
+              FROM {source}"""
+    ((packed, other_services, attachment_count, *dates),) = db.rows(sql)
+    rows = Counter(json.loads(packed))
+    by_service = Counter(json.loads(other_services))
+    by_service[_USUAL_SERVICE] += rows.total() - by_service.total()
+    del by_service[None], by_service[""]
+    return Tally(rows, by_service, attachment_count or 0, {date for date in dates if date > 0})
+
+
+def _chat_key(chat_id: str) -> str:
+    return (
+        f"ifnull({chat_id}, CASE WHEN message.ROWID IN {_DELETED_IDS} THEN {DELETED} ELSE {IN_NO_CHAT} END)"
+    )
+
+
+def _date_tests(db: MessagesDb, span: range) -> list[str]:
+    """SQL tests of `date` that between them match each row of the span once, and that its index answers."""
+    first_second = max(1, -(-span.start // NANOSECONDS))
+    last_second = min((span.stop - 1) // NANOSECONDS, LARGEST_IN_SECONDS)
+    tests = [_in_nanosecond_span(span), f"BETWEEN {first_second} AND {last_second}"]
     if span is UNDATED:
         tests = ["IS NULL", "<= 0", f"> {LATEST}"]
-    tests = [test for test in tests if db.value(f"SELECT 1 FROM message WHERE date {test} LIMIT 1")]
-    if selection is None:
-        return [f"date {test}" for test in tests]
+    return [test for test in tests if db.value(f"SELECT 1 FROM message WHERE date {test} LIMIT 1")]
 
-    links = f"SELECT message_id FROM chat_message_join WHERE chat_id IN ({_listed(selection.chat_ids)})"
-    if db.schema.has("chat_message_join", "message_date"):
-        link_tests = (in_nanosecond_span, f"<= {LARGEST_IN_SECONDS}", "IS NULL")
-        links = " UNION ALL ".join(f"{links} AND message_date {test}" for test in link_tests)
-    conditions = []
-    for test in tests:
-        ids = links
-        if selection.handle_ids:
-            ids += f""" UNION ALL SELECT ROWID FROM message WHERE date {test} AND NOT is_from_me
-                        AND handle_id IN ({_listed(selection.handle_ids)})
-                        AND ROWID NOT IN (SELECT ifnull(message_id, 0) FROM chat_recoverable_message_join)"""
-        # The plus sign keeps SQLite from walking every row of those dates.
-        conditions.append(f"ROWID IN ({ids}) AND +date {test}")
-    return conditions
+
+def _in_nanosecond_span(span: range) -> str:
+    return f"BETWEEN {max(span.start, LARGEST_IN_SECONDS + 1)} AND {span.stop - 1}"
 
 
 def _listed(ids: Iterable[int]) -> str:
