@@ -24,6 +24,7 @@ from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Toolset
 
 SECONDS_FOR_A_SOURCE = 10.0
+_SECONDS_WHILE_INDEXING = 3_600.0
 _SECONDS_TO_EXPLAIN = 0.5
 """A source that runs out of time gets this long to say why, such as that it is still indexing."""
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -82,7 +83,7 @@ class SearchResults(TypedDict):
     """The dates as they were understood, if any were given."""
 
 
-@tool("Search everything", Effect.READ, untrusted=True)
+@tool("Search everything", Effect.READ, untrusted=True, timeout=_SECONDS_WHILE_INDEXING)
 def search_everything(
     available: Sources,
     call: CallContext,
@@ -93,9 +94,10 @@ def search_everything(
     during: During = None,
     sources: Annotated[list[str] | None, Field(description="Only these, such as mail, notes.")] = None,
     limit: Annotated[int, Field(ge=1, le=100, description="Most from each source.")] = 10,
+    wait_for_index: Annotated[bool, Field(description="First let indexing finish.")] = False,
 ) -> SearchResults:
     """Search messages, mail, notes and any other data that is on, in one call, newest first."""
-    query = SourceQuery(words, (person or "").strip() or None, during or TimeRange(), limit)
+    query = SourceQuery(words, (person or "").strip() or None, during or TimeRange(), limit, wait_for_index)
     outcomes = _ask_all(_chosen(available, sources), query, call)
     answers = {name: each for name, each in outcomes.items() if isinstance(each, SourceAnswer)}
     failures = [
@@ -125,7 +127,7 @@ def _chosen(available: Sources, typed: Sequence[str] | None) -> Sources:
 
 def _ask_all(sources: Sources, query: SourceQuery, call: CallContext) -> dict[str, SourceAnswer | ToolError]:
     """Ask all the sources at once. One that is stuck, as on a dead mount, is left behind."""
-    seconds = call.clamp(SECONDS_FOR_A_SOURCE)
+    seconds = call.clamp(_SECONDS_WHILE_INDEXING if query.wait_for_index else SECONDS_FOR_A_SOURCE)
     # The sources' own context, so that their time can run out while the call still has time to answer.
     searching = CallContext(call.progress)
     searching.limit_time(seconds)

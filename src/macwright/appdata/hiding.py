@@ -44,6 +44,11 @@ class Hidden:
         yield Finding("hidden", "ok" if hidden else "note", detail, key="hidden")
 
 
+def is_inside(path: FolderPath, typed: str) -> bool:
+    """Whether a folder is, or is inside, one that has this name or path."""
+    return _key([typed]) in _key(path)
+
+
 def _key(path: FolderPath) -> str:
     """The path with a slash on both sides of each name, so that only whole names can match."""
     names = (" ".join(name.split()) for name in fold("/".join(path)).split("/"))

@@ -15,20 +15,7 @@ if TYPE_CHECKING:
     from macwright.core.tool import Tool
 
 _json_and_source = options.combine(options.as_json, options.source)
-_date_range = options.combine(
-    click.option("--after", metavar="TIME", help="Such as 2026-03-01T14:30, yesterday, 'friday 9am' or 24h."),
-    click.option("--before", metavar="TIME", help="Written like --after. A date is its 00:00."),
-    click.option("--during", metavar="PERIOD", help="All of friday, 'last week', 2026-03 or 'Mar 1..Mar 5'."),
-)
-_include_deleted = click.option("--include-deleted", is_flag=True, help="Also what is in Recently Deleted.")
-_cursor = click.option("--cursor", help="Continue from where an earlier run stopped.")
 _direction = click.option("--from-me/--to-me", default=None, help="Only what you sent, or received.")
-
-
-def _limit(default: int) -> Callable[[options.Command], options.Command]:
-    return click.option(
-        "-n", "--limit", type=int, default=default, show_default=True, help="How many to show."
-    )
 
 
 @contextmanager
@@ -63,8 +50,8 @@ def messages() -> None:
 @messages.command()
 @click.argument("query", required=False)
 @click.option("--unread", is_flag=True, help="Only chats with unread messages.")
-@_date_range
-@_limit(30)
+@options.date_range
+@options.limit(30)
 @click.option("--offset", type=int, default=0, help="How many to skip.")
 @_json_and_source
 def chats(as_json: bool, **arguments: Any) -> None:
@@ -80,11 +67,11 @@ def chats(as_json: bool, **arguments: Any) -> None:
 @click.option(
     "--around", "around_id", type=int, metavar="ID", help="Centre on a message, such as a search hit."
 )
-@_date_range
+@options.date_range
 @click.option("--from-oldest", is_flag=True, help="The first page instead of the last.")
-@_include_deleted
-@_limit(50)
-@_cursor
+@options.include_deleted
+@options.limit(50)
+@options.cursor
 @_json_and_source
 def read(as_json: bool, **arguments: Any) -> None:
     """Read a conversation. CHAT is a name, number, email address or id."""
@@ -104,13 +91,13 @@ def read(as_json: bool, **arguments: Any) -> None:
 @click.option("--chat", metavar="CHAT", help="A name, number, email address or id.")
 @click.option("--sender", metavar="PERSON", help="A name, number or email address.")
 @_direction
-@_date_range
+@options.date_range
 @click.option(
     "--has", metavar="KIND", help="attachment, photo, video, audio, pdf, link, address, phone_number or date."
 )
-@_include_deleted
-@_limit(30)
-@_cursor
+@options.include_deleted
+@options.limit(30)
+@options.cursor
 @_json_and_source
 def search(as_json: bool, **arguments: Any) -> None:
     """Find messages that contain QUERY, or that pass the filters, newest first.
@@ -150,8 +137,8 @@ def search(as_json: bool, **arguments: Any) -> None:
 )
 @click.option("--no-previews", is_flag=True, help="In an archive, do not convert HEIC or voice messages.")
 @click.option("--force", is_flag=True, help="Replace the file, or change an archive's chat or dates.")
-@_date_range
-@_include_deleted
+@options.date_range
+@options.include_deleted
 @_json_and_source
 def export(
     output: str | None,
@@ -182,7 +169,7 @@ def export(
 @messages.command()
 @click.argument("chat", required=False)
 @_direction
-@_cursor
+@options.cursor
 @_json_and_source
 def watch(as_json: bool, **arguments: Any) -> None:
     """Print messages as they arrive, until Ctrl-C. With --json, one to a line."""

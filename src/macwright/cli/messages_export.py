@@ -13,7 +13,7 @@ import click
 
 from macwright.cli.output import show_json
 from macwright.cli.tool_runner import progress_bar
-from macwright.cli.views.messages import describe_range
+from macwright.cli.views.lists import describe_range
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.files import expand_home

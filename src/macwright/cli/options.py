@@ -46,3 +46,27 @@ selection = combine(
     fleet,
     source,
 )
+during = click.option(
+    "--during", metavar="PERIOD", help="All of friday, 'last week', 2026-03 or 'Mar 1..Mar 5'."
+)
+date_range = combine(
+    click.option("--after", metavar="TIME", help="Such as 2026-03-01T14:30, yesterday, 'friday 9am' or 24h."),
+    click.option("--before", metavar="TIME", help="Written like --after. A date is its 00:00."),
+    during,
+)
+include_deleted = click.option("--include-deleted", is_flag=True, help="Also what is in Recently Deleted.")
+cursor = click.option("--cursor", help="Continue from where an earlier run stopped.")
+
+
+def _join_words(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> str:
+    return " ".join(given)
+
+
+words = click.argument("words", nargs=-1, callback=_join_words)
+"""The rest of the command line, as the argument `words`."""
+
+
+def limit(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "-n", "--limit", type=int, default=default, show_default=True, help="How many to show."
+    )

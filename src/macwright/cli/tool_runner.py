@@ -1,6 +1,7 @@
 """Calling tools from a command, with a progress bar and a prompt for approval."""
 
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -37,20 +38,24 @@ def open_runner(flags: Mapping[str, Any], *, native: bool = False) -> Iterator[T
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Give a callback that draws a bar on stderr, if that is a terminal. Its first call makes the bar."""
+    """Give a callback that draws a bar on stderr for each thing being done, if that is a terminal."""
     bar: rich.progress.Progress | None = None
+    tasks: dict[str, rich.progress.TaskID] = {}
+    drawing = threading.Lock()  # Several sources of one search may be indexing.
 
     def show(done: float, total: float, doing: str) -> None:
         nonlocal bar
-        if bar is None:
-            from rich.console import Console
-            from rich.progress import Progress as Bar
+        with drawing:
+            if bar is None:
+                from rich.console import Console
+                from rich.progress import Progress as Bar
 
-            bar = cleanup.enter_context(
-                Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            )
-            bar.add_task(doing)
-        bar.update(bar.task_ids[0], completed=done, total=total)
+                bar = cleanup.enter_context(
+                    Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                )
+            if doing not in tasks:
+                tasks[doing] = bar.add_task(doing)
+            bar.update(tasks[doing], completed=done, total=total)
 
     with ExitStack() as cleanup:
         yield show if sys.stderr.isatty() else _ignore_progress

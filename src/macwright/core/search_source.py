@@ -21,6 +21,8 @@ class SourceQuery:
     """A name, number or email address, as it was typed."""
     dates: "TimeRange"
     limit: int
+    wait_for_index: bool = False
+    """Finish building an index before answering, as far as the call's time allows."""
 
 
 class Hit(TypedDict):

@@ -49,6 +49,7 @@ async def _run_tour(view: TourDisplay) -> None:
         )
         tour = _Tour(client, view)
         await _tour_messages(tour)
+        await _tour_notes(tour)
         await _tour_scripts(tour)
         await _tour_desktop(tour)
         await _tour_wechat(tour)
@@ -119,6 +120,18 @@ async def _tour_messages(tour: _Tour) -> None:
         expected_error="duplicate_send",
         chat="Maya",
         **message,
+    )
+
+
+async def _tour_notes(tour: _Tour) -> None:
+    found = await tour.step(
+        "One call searches every app whose data can be read.", "search_everything", words="lease"
+    )
+    note = next(result for result in found["results"] if result["source"] == "notes")
+    await tour.step(
+        "A note is Markdown, with the ticks, links and tags that scripting loses.",
+        "notes_read",
+        id=note["id"],
     )
 
 

@@ -32,7 +32,7 @@ from macwright.selftest.results import CheckResult
 
 _MAX_DETAIL_CHARS = 600
 # Every toolset's own settings are kept, since they say where the user's data is.
-_SETTINGS_IGNORED = set(Settings.model_fields) - {"toolsets", "osascript"}
+_SETTINGS_IGNORED = set(Settings.model_fields) - {"toolsets", "disabled_toolsets", "osascript"}
 
 
 def main(scratch: Path, first: int, groups: Sequence[str]) -> None:

@@ -61,11 +61,12 @@ def show_attachment(
     content = omit_empty(AttachmentContent(pages=document.pages, note=document.note))
     if document.text is not None:
         room = max_chars - len(compact_json(beside)) - _CHARS_FOR_OTHER_FIELDS
-        content.update(_part_of_text(document.text, offset, max(room, _FEWEST_CHARS)))
+        content.update(part_of_text(document.text, offset, max(room, _FEWEST_CHARS)))
     return Result(content)
 
 
-def _part_of_text(text: str, offset: int, room: int) -> AttachmentContent:
+def part_of_text(text: str, offset: int, room: int) -> AttachmentContent:
+    """As much from `offset` on as takes `room` characters of JSON, and where the rest starts."""
     if offset and offset >= len(text):
         raise _past_the_end(f"{len(text):,} characters")
     part = text[offset : offset + room]
@@ -99,5 +100,5 @@ def _show_scanned_page(
 
 
 def _past_the_end(length: str) -> ToolError:
-    cause = f"`offset` is past the end of the attachment, which has {length}."
+    cause = f"`offset` is past the end. There are only {length}."
     return ToolError("invalid_argument", cause, "Leave it out, or pass the last result's `next_offset`.")

@@ -3,19 +3,17 @@
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from itertools import groupby
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from macwright.appdata.words.query import parse_words
 from macwright.appdata.words.snippets import matching_spans
 from macwright.cli.views.console import console, literal, show_table
+from macwright.cli.views.lists import date_and_time, show_hint, show_indented, show_range
 from macwright.core.text import one_line
-from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.export import labels
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
@@ -23,7 +21,6 @@ from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, M
 _Highlight = Callable[[Text], None]
 
 _TERMINAL_STYLES = {"bold": "bold", "italic": "italic", "underline": "underline", "strikethrough": "strike"}
-_INDENT = 6
 _MAX_NAME_CHARS = 80
 _NAME_COLUMN_WIDTH = 24
 
@@ -31,7 +28,7 @@ _NAME_COLUMN_WIDTH = 24
 def show_chat_list(result: ChatList, *, hints: bool = True) -> None:
     """Print a table of chats. `hints`, here and below, adds the option that gets the next page."""
     out = console()
-    _show_range(result.get("range"))
+    show_range(result.get("range"))
     if not result["chats"]:
         out.print("No chats.")
         return
@@ -48,19 +45,19 @@ def show_chat_list(result: ChatList, *, hints: bool = True) -> None:
             literal(chat["id"]),
             literal(one_line(chat["name"], _MAX_NAME_CHARS)),
             literal(chat["unread"] or ""),
-            literal(_date_and_time(last["date"] if last else None)),
+            literal(date_and_time(last["date"] if last else None)),
             literal(last["preview"] if last else ""),
         )
     show_table(table)
     if hints:
-        _show_hint("More: --offset", result.get("next_offset"))
+        show_hint("More: --offset", result.get("next_offset"))
 
 
 def show_chat_page(page: ChatPage, *, hints: bool = True) -> None:
     out = console()
     chat = page["chat"]
     out.print(Text.assemble(literal(chat["name"], "bold"), literal(f"  {labels.members(chat)}", "dim")))
-    _show_range(page.get("range"))
+    show_range(page.get("range"))
     for day, messages in groupby(page["messages"], labels.day_of):
         out.print(literal(f"\n{day}", "bold dim"))
         for message in messages:
@@ -68,8 +65,8 @@ def show_chat_page(page: ChatPage, *, hints: bool = True) -> None:
     if not page["messages"]:
         out.print("No messages.")
     if hints:
-        _show_hint("Older: --cursor", page.get("older"))
-        _show_hint("Newer: --cursor", page.get("newer"))
+        show_hint("Older: --cursor", page.get("older"))
+        show_hint("Newer: --cursor", page.get("newer"))
 
 
 def show_search_page(
@@ -82,7 +79,7 @@ def show_search_page(
 ) -> None:
     """Print hits. `is_by_words` says that `query` found nothing as it is, and was then read as `words`."""
     out = console()
-    _show_range(page.get("range"))
+    show_range(page.get("range"))
     if is_by_words and page["messages"]:
         out.print(literal(f"No message contains “{query}” exactly. These have its words:", "yellow"))
     wanted = parse_words(query if is_by_words else words)
@@ -103,25 +100,14 @@ def show_search_page(
     if hints and "cursor" in page:
         at_least = "at least " if "total_is_lower_bound" in page else ""
         out.print(literal(f"{len(page['messages'])} of {at_least}{page['total']:,}", "dim"))
-        _show_hint("More: --cursor", page["cursor"])
+        show_hint("More: --cursor", page["cursor"])
 
 
 def show_messages(messages: Sequence[AppleMessage], *, highlight: _Highlight | None = None) -> None:
     """Print messages that may be from any chat and day, each with its full date."""
     out = console()
     for message in messages:
-        _show_message(out, message, _date_and_time(message["date"]), highlight)
-
-
-def describe_range(used: UsedRange) -> str:
-    """The dates as they were understood, such as `Dates: from Mon 2026-03-02 00:00:00`."""
-    ends = (("from", used.get("after")), ("to", used.get("before")))
-    return "Dates: " + " ".join(f"{word} {datetime.fromisoformat(end):%a %F %T}" for word, end in ends if end)
-
-
-def _show_range(used: UsedRange | None) -> None:
-    if used:
-        console().print(literal(describe_range(used), "dim"))
+        _show_message(out, message, date_and_time(message["date"]), highlight)
 
 
 def _show_message(
@@ -137,27 +123,9 @@ def _show_message(
     sender = literal(message["sender"], "bold blue" if message["is_from_me"] else "bold green")
     notes = literal(" · ".join([f"#{message['id']}", *labels.flags(message)]), "dim")
     out.print(Text.assemble(time, " ", sender, chat, "  ", notes))
-    _show_indented(out, _styled_text(message, highlight))
+    show_indented(out, _styled_text(message, highlight))
     for detail in labels.detail_lines(message):
-        _show_indented(out, literal(detail, "dim"))
-
-
-def _show_indented(out: Console, text: Text) -> None:
-    if not text:
-        return
-    if out.is_terminal:
-        out.print(Padding.indent(text, _INDENT))
-    else:
-        out.print("\n".join(" " * _INDENT + line for line in text.plain.split("\n")))
-
-
-def _show_hint(option: str, value: str | int | None) -> None:
-    if value is not None:
-        console().print(literal(f"{option} {value}", "dim"), soft_wrap=True)
-
-
-def _date_and_time(date: str | None) -> str:
-    return f"{datetime.fromisoformat(date):%Y-%m-%d %H:%M}" if date else "undated"
+        show_indented(out, literal(detail, "dim"))
 
 
 def _styled_text(message: AppleMessage, highlight: _Highlight | None) -> Text:

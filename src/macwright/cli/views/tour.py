@@ -6,15 +6,19 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 from rich.text import Text
 
+from macwright.appdata.everything import SearchResults
 from macwright.cli.views.classic import show_targets
 from macwright.cli.views.console import console, literal
 from macwright.cli.views.messages import show_chat_list, show_chat_page, show_search_page
+from macwright.cli.views.notes import show_note
 from macwright.cli.views.recipes import show_tips
+from macwright.cli.views.search import show_search_results
 from macwright.cli.views.wechat import show_history
 from macwright.core.results import Json
 from macwright.toolsets.classic.results import ClassicTargetList
 from macwright.toolsets.desktop.results import DesktopObservation
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
+from macwright.toolsets.notes.results import NoteContent
 from macwright.toolsets.scripts.results import ScriptingTips
 from macwright.toolsets.wechat.results import WeChatHistory
 
@@ -48,6 +52,10 @@ class TourView:
                 show_search_page(
                     _validate(MessageSearchPage, result), arguments.get("query", ""), hints=False
                 )
+            case "search_everything":
+                show_search_results(_validate(SearchResults, result), arguments["words"])
+            case "notes_read":
+                show_note(_validate(NoteContent, result))
             case "get_scripting_tips":
                 show_tips(_validate(ScriptingTips, result))
             case "desktop_observe":

@@ -1,0 +1,1 @@
+"""Notes' store. `store.NoteStore` opens it, and its `features` says what a note holds besides text."""

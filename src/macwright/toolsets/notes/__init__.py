@@ -1,0 +1,1 @@
+"""Apple Notes, read from its own store."""
