@@ -1,9 +1,9 @@
 """The `after`, `before` and `during` arguments of a tool, and the `range` in its result.
 
-    def notes_search(..., after: After = None, before: Before = None, during: During = None) -> NotePage:
+    def podcasts_list(..., after: After = None, before: Before = None, during: During = None) -> ShowList:
         dates = TimeRange.of(after, before, during)
         rows = db.rows("... WHERE modified >= ? AND modified < ?", dates.seconds_since(APPLE_EPOCH))
-        return dates.add_to(NotePage(notes=...))  # NotePage has `range: NotRequired[UsedRange]`.
+        return dates.add_to(ShowList(shows=...))  # ShowList has `range: NotRequired[UsedRange]`.
 
 A tool that lists what is to come takes `UpcomingAfter`, `UpcomingBefore` and `UpcomingDuring` instead.
 A cursor carries `dates.to_bytes()`, so that `24h` means the same on every page.
