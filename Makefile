@@ -38,6 +38,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
 	$(BIN)/python -m benchmarks.catching_up
+	$(BIN)/python -m benchmarks.export
 	$(BIN)/python -m benchmarks.recipients
 	$(BIN)/python -m benchmarks.recipes $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")
 	$(if $(DESKTOP_PEER),$(BIN)/python -m benchmarks.desktop --peer "$(DESKTOP_PEER)")
