@@ -20,6 +20,9 @@ from macwright.toolsets.messages.store.dates import EARLIEST
 from macwright.toolsets.messages.store.messages import MessageRow
 from macwright.toolsets.messages.store.timeline import END, Position
 
+Needles = tuple[bytes, ...]
+"""Alternatives to look for in the index's text."""
+
 NEVER_HITS = int(Trait.REACTION | Trait.POLL_UPDATE)
 """Rows with these traits are shown on another message."""
 APPROXIMATE_TRAITS = int(Trait.LINK | Trait.ADDRESS | Trait.PHONE_NUMBER | Trait.DATE)
@@ -59,8 +62,8 @@ class Query:
     """Must not occur as it is. It is in `literal_form`."""
 
     @cached_property
-    def needles(self) -> list[tuple[bytes, ...]]:
-        """A match has one of each group somewhere in its entry in the index. Likely rare ones come first."""
+    def needles(self) -> tuple[Needles, ...]:
+        """A match has one of each group somewhere in its entry in the index. The longest come first."""
         groups: list[tuple[str, ...]] = [(fold(self.literal),)]
         for terms in self.words.required:
             if len(terms) == 1:
@@ -68,7 +71,7 @@ class Query:
             else:
                 groups.append(tuple(max(term.parts, key=len) for term in terms))
         needles = [tuple(text.encode() for text in group) for group in dict.fromkeys(groups) if all(group)]
-        return sorted(needles, key=lambda group: min(map(len, group)), reverse=True)
+        return tuple(sorted(needles, key=lambda group: min(map(len, group)), reverse=True))
 
     @cached_property
     def lost_characters(self) -> frozenset[str]:

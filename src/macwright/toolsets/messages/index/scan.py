@@ -3,21 +3,22 @@
 import heapq
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from operator import not_
 
-from stringzilla import contains, rfind
+from stringzilla import contains, count, find, rfind
 
 from macwright.toolsets.messages.index.index import Index
-from macwright.toolsets.messages.index.query import Filters, Query
-from macwright.toolsets.messages.index.searchable import Trait
+from macwright.toolsets.messages.index.query import Filters, Needles, Query
+from macwright.toolsets.messages.index.searchable import SEPARATOR, Trait
 from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary, rowids_of
 from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.timeline import END, Position
 
 _NOT_LITERAL = int(Trait.NOT_LITERAL)
 _STEPS_TO_MATCH_WORDS = 2
+_SEGMENTS_SAMPLED = 4
 
 
 class Scan:
@@ -28,7 +29,7 @@ class Scan:
 
     def __init__(self, index: Index, db: MessagesDb, filters: Filters) -> None:
         self.steps = 0
-        """The work done so far, in units of about one search of a segment's text."""
+        """The work done so far, in units of about a microsecond. Searching the text is not counted."""
         self._index = index
         self._db = db
         self._filters = filters
@@ -37,7 +38,8 @@ class Scan:
             for summary in index.newest_first
             if summary.newest >= filters.oldest and summary.oldest <= filters.before.date
         ]
-        self._segments_without: defaultdict[tuple[bytes, ...], set[int]] = defaultdict(set)
+        self._segments_without: defaultdict[Needles, set[int]] = defaultdict(set)
+        self._orders: dict[tuple[Needles, ...], list[Needles]] = {}
         self._masks: dict[int, bytes] = {}
         self._trait_tables = [_trait_table(filters, shift) for shift in (0, 8)]
 
@@ -59,20 +61,21 @@ class Scan:
                 yield -negated_id
                 advance(positions, segment)
 
-        for summary in self._not_ruled_out(query):
+        for summary in self._worth_opening(query, before):
             if heads:
                 yield from newer_than(summary.newest)
-            if summary.oldest <= before.date and (segment := self._open(summary, query)):
+            if segment := self._open(summary, query):
                 advance(self.positions(segment, query, before), segment)
         yield from newer_than(float("-inf"))
 
-    def segments(self, query: Query) -> Iterator[Segment]:
-        """Yield the segments that may hold a match."""
-        for summary in self._not_ruled_out(query):
+    def segments(self, query: Query, before: Position) -> Iterator[tuple[Segment, float]]:
+        """Yield the segments that may hold a match, each with the share of the search done by its end."""
+        summaries = self._worth_opening(query, before)
+        for done, summary in enumerate(summaries, 1):
             if segment := self._open(summary, query):
-                yield segment
+                yield segment, done / len(summaries)
 
-    def positions(self, segment: Segment, query: Query, before: Position = END) -> Iterator[int]:
+    def positions(self, segment: Segment, query: Query, before: Position) -> Iterator[int]:
         """Yield the position of each message in a segment that may match, newest first."""
         low_traits, _ = segment.traits
         for position in self._positions_with_needles(segment, query, before):
@@ -87,13 +90,26 @@ class Scan:
                     continue
             yield position
 
-    def count_passing(self, segment: Segment) -> int:
+    def count_passing(self, segment: Segment, before: Position) -> int:
         """How many of a segment's messages pass the filters."""
-        return self._mask(segment).count(1, *segment.between(self._filters.oldest, self._filters.before))
+        return self._mask(segment).count(1, *self._between(segment, before))
 
-    def _not_ruled_out(self, query: Query) -> list[Summary]:
+    def _worth_opening(self, query: Query, before: Position) -> list[Summary]:
         ruled_out = set[int]().union(*(self._segments_without[group] for group in query.needles))
-        return [summary for summary in self._summaries if summary.number not in ruled_out]
+        return [each for each in self._summaries if each.number not in ruled_out and each.oldest <= before.date]
+
+    def _rarest_first(self, query: Query) -> Sequence[Needles]:
+        """The query's groups of needles, in the order of their frequency in a few segments."""
+        if len(query.needles) < 2:
+            return query.needles
+        if query.needles not in self._orders:
+            self._orders[query.needles] = sorted(query.needles, key=self._frequency)
+        return self._orders[query.needles]
+
+    def _frequency(self, group: Needles) -> int:
+        sample = self._summaries[:: len(self._summaries) // _SEGMENTS_SAMPLED + 1]
+        segments = filter(None, (self._index.segment(self._db, summary) for summary in sample))
+        return sum(count(segment.text, needle) for segment in segments for needle in group)
 
     def _open(self, summary: Summary, query: Query) -> Segment | None:
         """Load a segment, unless it lacks something that every match has."""
@@ -102,7 +118,7 @@ class Scan:
             return None
         if query.lost_characters and not query.lost_characters.issubset(segment.lost_characters):
             return None
-        for group in query.needles:
+        for group in self._rarest_first(query):
             for needle in group:
                 if contains(segment.text, needle):
                     break
@@ -112,25 +128,28 @@ class Scan:
         self._db.call.check()
         return segment
 
+    def _between(self, segment: Segment, before: Position) -> tuple[int, int]:
+        return segment.between(self._filters.oldest, min(before, self._filters.before))
+
     def _positions_with_needles(self, segment: Segment, query: Query, before: Position) -> Iterator[int]:
-        low, high = segment.between(self._filters.oldest, min(before, self._filters.before))
-        mask = self._mask(segment)
+        low, high = self._between(segment, before)
+        text = segment.text
         starts = segment.starts
-        finders = [_finder(segment.text, group, starts[low]) for group in query.needles]
-        # The mask and the needles take turns to skip back, so whichever is rarest sets the pace.
-        while high := mask.rfind(1, low, high) + 1:
-            self.steps += len(finders) or 1
-            first_landing = 0
-            for find_before in finders:
-                found = find_before(starts[high])
-                if found < 0:
-                    return
-                high = bisect_right(starts, found)
-                first_landing = first_landing or high
-            if high >= first_landing:  # They are all in one message.
-                high -= 1
-                if mask[high]:
-                    yield high
+        # With no needle, every message is found by the separator that ends it.
+        rarest, *others = self._rarest_first(query) or [(SEPARATOR,)]
+        find_before = _finder(text, rarest, starts[low])
+        end = starts[high]
+        while (found := find_before(end)) >= 0:
+            self.steps += 1
+            end = rfind(text, SEPARATOR, 0, found) + 1  # The start of this message's entry.
+            if others and not _has_each(text, others, end, find(text, SEPARATOR, found)):
+                continue
+            position = bisect_right(starts, found) - 1
+            mask = self._mask(segment)
+            if mask and mask[position]:
+                yield position
+            else:  # Skips to the next message that passes, which under a narrow filter is far away.
+                end = starts[max(low, mask.rfind(1, low, position) + 1)]
 
     def _mask(self, segment: Segment) -> bytes:
         """A byte for each message in a segment, 1 if it passes the filters. It may be empty if none does."""
@@ -145,10 +164,10 @@ class Scan:
         if self._filters.handle_ids is not None:
             conditions.append((set(self._filters.handle_ids), segment.handle_ids))
 
+        if any(not wanted or wanted.isdisjoint(column) for wanted, column in conditions):
+            return b""
         mask = _both(*map(bytes.translate, segment.traits, self._trait_tables))
         for wanted, column in conditions:
-            if not wanted or wanted.isdisjoint(column):
-                return b""
             mask = _both(mask, bytes(map(wanted.__contains__, column)))
         if deleted := self._deleted_offsets.get(segment.number):
             mask = _both(mask, bytes(map(not_, map(deleted.__contains__, segment.offsets))))
@@ -185,10 +204,22 @@ def _trait_table(filters: Filters, shift: int) -> bytes:
 
 def _both(first: bytes, second: bytes) -> bytes:
     """Combine two masks. As integers it takes one step, with no loop in Python."""
+    if 0 not in second:
+        return first
     return (int.from_bytes(first) & int.from_bytes(second)).to_bytes(len(first))
 
 
-def _finder(text: bytes, needles: tuple[bytes, ...], start: int) -> Callable[[int], int]:
+def _has_each(text: bytes, groups: Iterable[Needles], start: int, end: int) -> bool:
+    for group in groups:
+        for needle in group:
+            if contains(text, needle, start, end):
+                break
+        else:
+            return False
+    return True
+
+
+def _finder(text: bytes, needles: Needles, start: int) -> Callable[[int], int]:
     """A function that gives the last place before `end` where any of the needles is, or -1."""
     if len(needles) == 1:
         return partial(rfind, text, needles[0], start)

@@ -59,6 +59,8 @@ class Segment:
 
     def between(self, oldest: int, before: Position) -> tuple[int, int]:
         """The start and stop of the positions in this span of time."""
+        if oldest <= self.dates[0] and self.dates[-1] < before.date:
+            return 0, len(self.dates)
         high = bisect_left(self.dates, before.date)
         while high < len(self.dates) and (self.dates[high], self.id_at(high)) < before:
             high += 1

@@ -16,6 +16,9 @@ from macwright.toolsets.messages.store.messages import MessageRow, chat_links, m
 from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.timeline import END, Position
 
+# Counting every hit of a common word would take a hundred times as long as finding a page of them.
+_STEPS_TO_COUNT = 5000
+_LEAST_STEPS = 500
 _STEPS_TO_CHECK_A_ROW = 25
 _FIRST_BATCH = 4
 _NOT_LITERAL = int(Trait.NOT_LITERAL)
@@ -45,24 +48,25 @@ class Matches:
     def exist(self, query: Query) -> bool:
         return next(self.rows(query, batch_size=_FIRST_BATCH), None) is not None
 
-    def count(self, query: Query, max_steps: int) -> Count:
-        """Count the matches, as far as `max_steps` allows. A step takes about a microsecond.
+    def count(self, query: Query, *, before: Position = END, max_steps: int = _STEPS_TO_COUNT) -> Count:
+        """Count the matches. It stops early once it is clear that `max_steps` would not be enough.
 
         A candidate's row is read only if its entry in the index leaves a doubt.
         """
         scan = self._scan
-        last_step = scan.steps + max_steps
         is_approximate = bool(self.filters.required & APPROXIMATE_TRAITS)
+        if query == Query() and not is_approximate:
+            total = sum(scan.count_passing(segment, before) for segment, _ in scan.segments(query, before))
+            return Count(total, is_lower_bound=False)
+
         doubtful_traits = _NOT_LITERAL if query.literal or query.without_literal else 0
-        has_only_filters = query == Query() and not is_approximate
+        first_step = scan.steps
         total = 0
         doubtful: list[int] = []
-        for segment in scan.segments(query):
-            if has_only_filters:
-                total += scan.count_passing(segment)
-                continue
+        for segment, share_done in scan.segments(query, before):
+            last_step = first_step + max(_LEAST_STEPS, max_steps * share_done)
             low_traits, _ = segment.traits
-            for position in scan.positions(segment, query):
+            for position in scan.positions(segment, query, before):
                 if is_approximate or low_traits[position] & doubtful_traits:
                     doubtful.append(segment.id_at(position))
                     scan.steps += _STEPS_TO_CHECK_A_ROW
@@ -71,8 +75,8 @@ class Matches:
                 if scan.steps > last_step:
                     break
             if scan.steps > last_step:
-                break
-        return Count(total + len(self._checked(doubtful, query)), is_lower_bound=scan.steps > last_step)
+                return Count(total + len(self._checked(doubtful, query)), is_lower_bound=True)
+        return Count(total + len(self._checked(doubtful, query)), is_lower_bound=False)
 
     def _checked(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
         self._db.call.check()

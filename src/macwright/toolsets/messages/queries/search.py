@@ -33,9 +33,6 @@ ContentKind = Literal[
     "attachment", "photo", "video", "audio", "pdf", "link", "address", "phone_number", "date"
 ]
 
-# Counting every hit of a common word would take a hundred times as long as finding a page of them.
-_STEPS_TO_COUNT = 3000
-_STEPS_TO_SAMPLE = 600
 _WORDS_FINDS_MORE = (
     "`query` is literal. The same text as `words` finds more: it ignores order, accents and the shape of "
     "quotes, and also searches attachments' names and link previews."
@@ -110,8 +107,11 @@ def search(
     found = matches.rows(query, batch_size=limit + 1, before=before)
     rows = list(islice(once_each(history.db, found, query, filters), limit + 1))
     count = Count(len(rows), is_lower_bound=False)
-    if cursor or len(rows) > limit:
-        count = matches.count(query, _STEPS_TO_COUNT)
+    if cursor:
+        count = matches.count(query)
+    elif len(rows) > limit:
+        older = matches.count(query, before=Position(rows[-1].date, rows[-1].id))
+        count = Count(len(rows) + older.total, older.is_lower_bound)
 
     page = dates.add_to(MessageSearchPage(messages=[], total=max(count.total, len(rows))))
     if count.is_lower_bound:
@@ -171,7 +171,7 @@ def _words_finds_more(matches: Matches, query: Query, as_words: Words, count: Co
     both = Words(as_words.required + query.words.required, as_words.excluded + query.words.excluded)
     missed = Query(words=both, without_literal=query.literal)
     if count.is_lower_bound:  # There are too many hits to look through, so the newest stand for the rest.
-        return matches.count(missed, _STEPS_TO_SAMPLE).total > 0
+        return matches.count(missed, max_steps=0).total > 0
     return matches.exist(missed)
 
 
