@@ -16,10 +16,10 @@ from macwright.core.context import CallContext
 
 _HEADER_BYTES = 100
 _HASH_BYTES = 8
-_BYTES_PER_READ = 1 << 20
-_BYTES_PER_TASK = 1 << 24
-_THREADS = 2
-"""Reading releases the GIL and hashing does not, so one thread reads while the other hashes."""
+_BYTES_PER_READ = 1 << 19
+_BYTES_PER_TASK = 1 << 26
+_THREADS = 3
+"""Reading releases the GIL and takes twice as long as hashing, so two threads read while one hashes."""
 _PAGES_COMPARED_AT_ONCE = 256
 
 # Closing any descriptor of a file drops every lock that this process has on it, SQLite's too. The app could
@@ -61,14 +61,16 @@ class MainFile:
             return b"".join(threads.map(hash_part, starts))
 
     def _hash_part(self, page_size: int, call: CallContext, start: int) -> bytes:
-        call.check()
         # This buffer is aligned, and on some processors the system fills it three times as fast as a
         # bytearray. The file itself is not mapped, since the process would be killed if it shrank.
         buffer = memoryview(mmap.mmap(-1, _BYTES_PER_READ, flags=mmap.MAP_PRIVATE))
         pages = [buffer[offset : offset + page_size] for offset in range(0, _BYTES_PER_READ, page_size)]
         hashes = array("Q")
         for offset in range(start, start + _BYTES_PER_TASK, _BYTES_PER_READ):
+            call.check()
             size = os.preadv(self._descriptor, [buffer], offset)
+            if not size:
+                break
             hashes.extend(map(hash_bytes, pages[: size // page_size]))
         return hashes.tobytes()
 

@@ -67,23 +67,27 @@ def rowids_on(pages: Iterable[Page], layout: PageLayout) -> list[range] | None:
 def _rowids_on(pages: Iterable[Page], layout: PageLayout) -> list[range] | None:
     rowids: set[range] = set()
     header = b""
-    chain_starts: set[int] = set()
+    leaves: list[bytes] = []
     chained: dict[int, bytes] = {}
     for number, content in pages:
         chained.pop(number, None)
         if number == HEADER_PAGE:
             header = content
-        elif content[0] == _TABLE_LEAF and (cells := list(_cells(content, layout))):
+        elif content[0] == _TABLE_LEAF and (offsets := _cell_offsets(content)):
+            first = _read_cell(content, offsets[0], layout)
+            last = _read_cell(content, offsets[-1], layout)
             # Widened, because a row that was deleted from either end is no longer listed.
-            rowids.add(range(cells[0].rowid - _ROWS_PER_PAGE, cells[-1].rowid + _ROWS_PER_PAGE))
-            chain_starts.update(cell.first_overflow_page for cell in cells)
+            rowids.add(range(first.rowid - _ROWS_PER_PAGE, last.rowid + _ROWS_PER_PAGE))
+            leaves.append(content)
         elif content[0] == 0:
             chained[number] = content
 
     # SQLite can rewrite the end of a long row in place, and an overflow page does not say whose it is.
     unexplained = set(chained).difference(_unused_pages(header, chained))
-    for start in chain_starts:
-        unexplained.difference_update(_chain(start, chained))
+    while unexplained and leaves:
+        leaf = leaves.pop()
+        for offset in _cell_offsets(leaf):
+            unexplained -= _chain(_read_cell(leaf, offset, layout).first_overflow_page, chained)
     return None if unexplained else list(rowids)
 
 
@@ -106,15 +110,17 @@ def _unused_pages(header: bytes, chained: Mapping[int, bytes]) -> Iterator[int]:
         yield from struct.unpack_from(f">{int.from_bytes(content[_FREE_PAGE_COUNT])}I", content, _LIST_OFFSET)
 
 
-def _cells(leaf: bytes, layout: PageLayout) -> Iterator[_Cell]:
-    for offset in struct.unpack_from(f">{int.from_bytes(leaf[_CELL_COUNT])}H", leaf, _LIST_OFFSET):
-        row_size, offset = _read_varint(leaf, offset)
-        rowid, offset = _read_varint(leaf, offset)
-        on_leaf = _bytes_on_leaf(row_size, layout.usable_size)
-        if on_leaf == row_size:
-            yield _Cell(rowid, 0)
-        else:
-            yield _Cell(rowid, *struct.unpack_from(">I", leaf, offset + on_leaf))
+def _cell_offsets(leaf: bytes) -> tuple[int, ...]:
+    return struct.unpack_from(f">{int.from_bytes(leaf[_CELL_COUNT])}H", leaf, _LIST_OFFSET)
+
+
+def _read_cell(leaf: bytes, offset: int, layout: PageLayout) -> _Cell:
+    row_size, offset = _read_varint(leaf, offset)
+    rowid, offset = _read_varint(leaf, offset)
+    on_leaf = _bytes_on_leaf(row_size, layout.usable_size)
+    if on_leaf == row_size:
+        return _Cell(rowid, 0)
+    return _Cell(rowid, *struct.unpack_from(">I", leaf, offset + on_leaf))
 
 
 def _bytes_on_leaf(row_size: int, usable_size: int) -> int:

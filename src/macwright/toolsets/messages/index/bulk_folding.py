@@ -5,11 +5,13 @@ from functools import lru_cache
 from operator import ne
 from typing import NamedTuple
 
+from stringzilla import split_iter
+
 from macwright.appdata.words.folding import fold
 from macwright.toolsets.messages.index.searchable import SEPARATOR, literal_form
 
 _ASCII_AND_SEPARATOR = bytes(range(128)) + SEPARATOR
-_MAX_REPLACEMENTS = 24
+_MAX_REPLACEMENTS = 100
 """Each is a pass over the whole segment. With more, it is quicker to fold the texts one by one."""
 
 
@@ -35,7 +37,8 @@ def fold_texts(texts: list[bytes]) -> FoldedTexts:
 
     if is_well_formed and is_composed and len(special) <= _MAX_REPLACEMENTS:
         for character in special:
-            joined = joined.replace(character.encode(), fold(character).encode())
+            # Seven times as fast as `bytes.replace`.
+            joined = fold(character).encode().join(split_iter(joined, character.encode()))
         folded = joined.split(SEPARATOR)
         literal = literal_form(" ".join(special))
     else:

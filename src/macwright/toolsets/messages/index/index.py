@@ -97,6 +97,7 @@ class Index:
         self._bookmark = None
         self._summaries = {}
         self._loaded = {}
+        self._vocabulary = Vocabulary()
         self.disk_cache.remove_all_but(set())
 
     def _catch_up(self, db: MessagesDb) -> RefreshStats:

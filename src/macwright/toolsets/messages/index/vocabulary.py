@@ -2,9 +2,8 @@
 
 import threading
 from collections import defaultdict
-from itertools import chain
 
-from macwright.appdata.words.folding import has_spaceless_script
+from macwright.appdata.words.folding import has_spaceless_script, is_word_character
 from macwright.toolsets.messages.index.segment import Segment
 
 _LENGTHS = range(3, 31)
@@ -23,21 +22,30 @@ class Vocabulary:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._digests: set[str] = set()
-        self._tokens: set[bytes] = set()
-        self._by_length: defaultdict[int, set[str]] = defaultdict(set)
+        self._used_by: dict[bytes, int] = {}
+        self._by_length: defaultdict[int, bytearray] = defaultdict(bytearray)
+        """Words with spaces between them, which take a tenth of the memory of a list."""
 
     def has(self, digest: str) -> bool:
         return digest in self._digests
 
     def add(self, digest: str, segment: Segment) -> None:
         tokens = set(segment.text.translate(_WORDS_ONLY).split())
+        newest = segment.dates[-1]
         with self._lock:
-            for token in tokens - self._tokens:
-                word = token.decode(errors="replace").strip("'-")
-                if len(word) in _LENGTHS and _letters(word).isalnum() and not has_spaceless_script(word):
-                    self._tokens.add(token)
-                    self._by_length[len(word)].add(word)
+            for token in tokens.difference(self._used_by):
+                encoded = token.strip(b"'-")
+                word = encoded.decode(errors="replace")
+                if len(word) < _LENGTHS.start:
+                    self._used_by[token] = newest  # Only so that it is not looked at in every segment.
+                elif encoded not in self._used_by and len(word) in _LENGTHS and _is_word(word):
+                    self._used_by[encoded] = newest
+                    self._by_length[len(word)] += encoded + b" "
             self._digests.add(digest)
+
+    def used_by(self, word: str) -> int:
+        """A date shortly before which some message had the word."""
+        return self._used_by[word.encode()]
 
     def near(self, word: str, limit: int) -> list[str]:
         """The words that are one edit away, or two from a long word, nearest first."""
@@ -47,7 +55,7 @@ class Vocabulary:
         most_edits = 1 if len(word) <= _LONGEST_WITH_ONE_EDIT else 2
         lengths = range(len(word) - most_edits, len(word) + most_edits + 1)
         with self._lock:
-            choices = list(chain.from_iterable(self._by_length[length] for length in lengths))
+            choices = b"".join(self._by_length[length] for length in lengths).decode().split()
         found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
         # People seldom mistype a word's first letter, and often leave out its apostrophe.
         ranked = sorted(
@@ -58,6 +66,10 @@ class Vocabulary:
 
 def can_be_misspelt(word: str) -> bool:
     return len(word) in _LENGTHS and not word.isdigit() and not has_spaceless_script(word)
+
+
+def _is_word(token: str) -> bool:
+    return all(map(is_word_character, _letters(token)))
 
 
 def _letters(word: str) -> str:

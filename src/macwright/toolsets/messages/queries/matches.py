@@ -20,7 +20,6 @@ from macwright.toolsets.messages.store.timeline import END, Position
 _STEPS_TO_COUNT = 5000
 _LEAST_STEPS = 500
 _STEPS_TO_CHECK_A_ROW = 25
-_FIRST_BATCH = 4
 _NOT_LITERAL = int(Trait.NOT_LITERAL)
 
 
@@ -45,8 +44,8 @@ class Matches:
         while ids := list(islice(candidates, batch_size)):
             yield from self._checked(ids, query)
 
-    def exist(self, query: Query) -> bool:
-        return next(self.rows(query, batch_size=_FIRST_BATCH), None) is not None
+    def exist(self, query: Query, *, before: Position = END) -> bool:
+        return next(self.rows(query, batch_size=1, before=before), None) is not None
 
     def count(self, query: Query, *, before: Position = END, max_steps: int = _STEPS_TO_COUNT) -> Count:
         """Count the matches. It stops early once it is clear that `max_steps` would not be enough.

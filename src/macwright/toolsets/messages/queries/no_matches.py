@@ -6,7 +6,9 @@ from macwright.toolsets.messages.index.query import Query
 from macwright.toolsets.messages.index.vocabulary import can_be_misspelt
 from macwright.toolsets.messages.queries.matches import Matches
 from macwright.toolsets.messages.results.tool_types import MessageSearchPage, UnmatchedWord
+from macwright.toolsets.messages.store.dates import LATEST
 from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.timeline import END, Position
 
 _MAX_GROUPS_TRIED = 12
 _SPELLINGS_TRIED = 8
@@ -52,9 +54,12 @@ def _near_spellings(term: Term, index: Index, db: MessagesDb, matches: Matches) 
         is_phrase = len(term.parts) > 1
         if not can_be_misspelt(part) or (is_phrase and matches.exist(_any_of(Term((part,))))):
             continue
-        for near in index.vocabulary(db).near(part, _SPELLINGS_TRIED):
+        vocabulary = index.vocabulary(db)
+        for near in vocabulary.near(part, _SPELLINGS_TRIED):
             respelt = Term((*term.parts[:position], near, *term.parts[position + 1 :]))
-            if matches.exist(_any_of(respelt)):
+            # Starting where the word was seen nearly always saves a scan of the whole index.
+            starts = (Position(vocabulary.used_by(near), LATEST), END)
+            if any(matches.exist(_any_of(respelt), before=start) for start in starts):
                 spellings.append(str(respelt))
             if len(spellings) == _SPELLINGS_OFFERED:
                 return spellings
