@@ -1,12 +1,14 @@
 """Messages end to end over stdio, beside apple-messages-mcp on the same database."""
 
 import argparse
+import re
 import shlex
 import shutil
 import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -18,6 +20,7 @@ from benchmarks.history import CHINESE, COMMON, RARE, generate
 from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
 from macwright.demo.messages.chat_db import ChatWriter, WrittenChat, WrittenMessage
+from macwright.toolsets.messages.decode.body import decode_body
 
 SEARCHES = {
     "rare word": RARE,
@@ -25,14 +28,21 @@ SEARCHES = {
     "common word": COMMON,
     "two Chinese characters": CHINESE,
 }
+RARE_SEARCH = "Search, rare word"
+AFTER_RESTART = "Search after a new message and a checkpoint"
+AFTER_BUSY_RESTART = "Search after an old edit, 100 messages and a checkpoint"
+FIRST_MISS = "The first with a word that no message has"
 TIMES_FASTER = {
     "First index": 1.5,
     **{f"Search, {name}": 100 for name in SEARCHES},
     "List chats": 40,
     "Page of the busiest chat": 30,
     "Search after a new message": 10,
+    AFTER_RESTART: 5,
+    AFTER_BUSY_RESTART: 5,
 }
-MAX_MEGABYTES = 250
+MIN_WORDS_SPEEDUP = 50
+MAX_MEGABYTES = 200
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,7 @@ class Contender:
     chats: str
     read: str
     rounds: int
+    has_words: bool = False
 
 
 @dataclass
@@ -50,6 +61,8 @@ class Figures:
     seconds: dict[str, float] = field(default_factory=dict)
     answers: dict[str, list[int]] = field(default_factory=dict)
     """The ids that each search found, so that speed is only compared between equal answers."""
+    words: dict[str, float] = field(default_factory=dict)
+    """The seconds that each search by `words` took."""
     wrong: set[str] = field(default_factory=set)
     megabytes: float = 0
 
@@ -76,6 +89,8 @@ def measure(contender: Contender, database: Path, scratch: Path) -> Figures:
         with Server(contender.command, environment) as server:
             _measure_reads(contender, server, writer, figures)
             _measure_changes(contender, server, writer, figures)
+            if contender.has_words:
+                _measure_words(contender, server, writer, figures)
             figures.megabytes = max(figures.megabytes, server.peak_megabytes())
 
         def from_cold() -> float:
@@ -111,6 +126,40 @@ def _measure_reads(contender: Contender, server: Server, writer: ChatWriter, fig
     timed("Search a common word in one small chat", contender.search, query=COMMON, chat_id=by_size[-1][0])
 
 
+def _measure_words(contender: Contender, server: Server, writer: ChatWriter, figures: Figures) -> None:
+    def timed(name: str, words: str) -> Any:
+        calls = [server.time_call(contender.search, words=words) for _ in range(contender.rounds)]
+        figures.words[name] = statistics.median(seconds for seconds, _ in calls)
+        return calls[0][1]
+
+    bodies = writer.db.execute("SELECT attributedBody, text FROM message LIMIT 50000")
+    tokens = (token for body in bodies for token in re.findall(r"[a-z]{5,}", decode_body(*body).text))
+    by_frequency = [word for word, _ in Counter(tokens).most_common()]
+    # Words of middling frequency are the hardest: each has many hits, and together they have few.
+    searches = {
+        "Two common words": f"you {COMMON}",
+        "Three common words": f"and {COMMON} for",
+        "Three words, each in about 1% of messages": " ".join(by_frequency[30:33]),
+        "Two words, each in about 0.5%": " ".join(by_frequency[100:102]),
+        "Two words, each in about 0.05%": " ".join(by_frequency[1000:1002]),
+        "One word in about 0.05%, and a common one": f"{by_frequency[1000]} {COMMON}",
+        "Two rare words": f"{RARE} password",
+        "Two rare words and a common one": f"{COMMON} hint {RARE}",
+    }
+    for name, words in searches.items():
+        found = timed(name, words)["messages"]
+        has_all = all(word in message["text"].lower() for message in found for word in words.split())
+        must_find = COMMON in words.split() or RARE in words
+        if not has_all or (must_find and not found):
+            figures.wrong.add(name)
+
+    name = "A misspelt rare word and a common one"
+    misspelt = f"{RARE[:4]}{RARE[5:]} {COMMON}"
+    figures.words[FIRST_MISS] = server.time_call(contender.search, words=misspelt)[0]
+    if RARE not in timed(name, misspelt)["unmatched"][0].get("similar", ()):
+        figures.wrong.add(name)
+
+
 def _measure_changes(contender: Contender, server: Server, writer: ChatWriter, figures: Figures) -> None:
     def after(name: str, change: Callable[[int, str], object]) -> None:
         times = []
@@ -136,6 +185,12 @@ def _measure_changes(contender: Contender, server: Server, writer: ChatWriter, f
         arrive(number, word)
         writer.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def edit_among_arrivals(number: int, word: str) -> None:
+        edit(5000 + number, word)
+        for _ in range(100):
+            arrive(number, "hello")
+        writer.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def list_after_arrival() -> float:
         arrive(0, "hello")
         return server.time_call(contender.chats, limit=30)[0]
@@ -143,7 +198,8 @@ def _measure_changes(contender: Contender, server: Server, writer: ChatWriter, f
     figures.seconds["List chats after a new message"] = _median(list_after_arrival, 5)
     after("Search after a new message", arrive)
     after("Search after an old edit", edit)
-    after("Search after a new message and a checkpoint", arrive_and_checkpoint)
+    after(AFTER_RESTART, arrive_and_checkpoint)
+    after(AFTER_BUSY_RESTART, edit_among_arrivals)
     time.sleep(0.1)  # Leaves the index level with a database that has settled, for the next process.
     server.time_call(contender.search, query=RARE)
 
@@ -174,6 +230,21 @@ def report_speed(ours: Figures, peer: Figures | None) -> bool:
     for name, found in (peer.answers if peer else {}).items():
         if ours.answers[name][: len(found)] != found:
             report.row(f"Same hits for the {name}", "no", "", "", met=False)
+    return report.all_met
+
+
+def report_words(ours: Figures, peer: Figures | None) -> bool:
+    """The peer has no `words`, so each is set against its search for one rare word."""
+    report = Report("`words`", "macwright", "Times faster")
+    target = f"≥ {MIN_WORDS_SPEEDUP}"
+    for name, seconds in ours.words.items():
+        is_right = name not in ours.wrong
+        if peer is None or name == FIRST_MISS:
+            report.row(name, duration(seconds), "", met=is_right)
+            continue
+        ratio = peer.seconds[RARE_SEARCH] / seconds
+        met = is_right and ratio >= MIN_WORDS_SPEEDUP
+        report.row(name, duration(seconds), f"{ratio:.1f}", target=target, met=met)
     return report.all_met
 
 
@@ -208,7 +279,7 @@ def main() -> int:
     parser.add_argument("--database", type=Path, help=f"use a copy of this one, which should hold {RARE!r}")
     options = parser.parse_args()
     tools = ("messages_refresh_index", "messages_search", "messages_list_chats", "messages_read_chat")
-    macwright = Contender([MACWRIGHT, "serve"], *tools, rounds=25)
+    macwright = Contender([MACWRIGHT, "serve"], *tools, rounds=25, has_words=True)
     database = options.database or generated(options.size)
     with tempfile.TemporaryDirectory() as folder:
         home, peer = Path(folder, "home"), None
@@ -217,6 +288,7 @@ def main() -> int:
             tools = ("refresh_search_index", "search_messages", "list_chats", "get_chat_messages")
             peer = measure(Contender(shlex.split(options.peer), *tools, rounds=5), database, home)
         all_met = report_speed(ours, peer)
+        all_met &= report_words(ours, peer)
         if not options.database:
             all_met &= report_growth(measure(macwright, generated(options.size // 10), home), ours)
     return 0 if all_met else 1

@@ -10,6 +10,7 @@ from macwright.demo.messages.blobs import keyed_archive
 from tests.appdata.words import naive
 from tests.cli.in_process import invoke
 from tests.support import ANN, BOB, at, ids, texts
+from tests.toolsets.messages.test_split_rows import link_after
 
 SAID = ["I won’t be home", "Pokémon cards", "a game of chess", "Two dentists", "chess club, cancelled"]
 
@@ -106,12 +107,27 @@ def test_the_total_is_the_same_on_every_page_and_counts_only_hits(chats, client)
     assert search(client, chat=ANN, limit=3, include_deleted=True)["total"] == 20
 
 
+def test_a_text_and_the_link_split_off_it_count_once(chats, client):
+    ann = chats.chat(ANN)
+    link_after(chats, chats.say(ann, "the menu", at=at(0)))
+    for minute in (1, 2, 3):
+        chats.say(ann, "another menu", at=at(minute))
+    for arguments in ({"words": "menu"}, {"query": "menu"}, {"chat": ANN}):
+        assert search(client, **arguments, limit=1)["total"] == 4
+
+
+def test_a_sender_whose_handle_id_is_large(chats, client):
+    chats.handle(BOB, ROWID=70_000)
+    chats.say(chats.chat(BOB), "hello")
+    assert search(client, words="hello", sender=BOB)["total"] == 1
+
+
 def test_a_total_that_was_cut_short_says_so(chats, client):
-    say_all(chats, None, ["hay stack"] * 4000)
+    say_all(chats, None, ["hay stack"] * 3000)
     page = search(client, words="stack hay")
     assert page["total_is_lower_bound"]
-    assert 100 < page["total"] < 4000
-    assert search(client, from_me=False)["total"] == 4000
+    assert 100 < page["total"] < 3000
+    assert search(client, from_me=False)["total"] == 3000
 
 
 @pytest.mark.parametrize(

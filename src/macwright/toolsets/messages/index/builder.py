@@ -7,6 +7,7 @@ it can run while another segment is being decoded. A digest of the values shows 
 import hashlib
 import struct
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +19,11 @@ from stringzilla import count, find
 
 from macwright.appdata.words import folding
 from macwright.toolsets.messages.decode.body import DETECTION_KEYS, TRANSCRIPT_KEY, Body, text_bytes
-from macwright.toolsets.messages.index.attachments import SegmentAttachments, read_attachments
+from macwright.toolsets.messages.index.attachments import (
+    AttachmentChecksums,
+    read_attachments,
+    read_checksums,
+)
 from macwright.toolsets.messages.index.bulk_folding import fold_texts
 from macwright.toolsets.messages.index.searchable import (
     BETWEEN_TEXTS,
@@ -36,8 +41,9 @@ from macwright.toolsets.messages.store.attachments import transcript_of
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, is_mine, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.split_messages import texts_before
 
-FORMAT = f"3, folding {folding.VERSION}"
+FORMAT = f"4, folding {folding.VERSION}"
 
 _BETWEEN_BODIES = b"\xff\xfd\xfb\xf9"
 _PLAIN_TEXT = b"\xfc"
@@ -63,15 +69,14 @@ class SegmentRows:
     number: int
     digest: str
     numbers: bytes
-    """JSON: four lists, of the rows' ROWIDs, dates, handle ids and traits."""
+    """JSON: four lists, of the rows' offsets, dates, handle ids and traits."""
     records: bytes
     """Each row's body or plain text, with `_BETWEEN_BODIES` between them."""
-    attachments: SegmentAttachments
+    checksums: AttachmentChecksums
 
     def summary(self, segment: Segment) -> Summary:
         dates = segment.dates
-        checksums = (self.attachments.checksum, self.attachments.links_checksum)
-        return Summary(self.number, self.digest, len(dates), dates[0], dates[-1], *checksums)
+        return Summary(self.number, self.digest, len(dates), dates[0], dates[-1], *self.checksums)
 
 
 def segment_numbers(db: MessagesDb) -> list[int]:
@@ -102,7 +107,7 @@ def read_segment_rows(db: MessagesDb, number: int) -> SegmentRows | None:
     is_unusual = f"ifnull({subject}, '') != '' OR ifnull({bundle}, '') != ''"
     # The last three values are read only so that the digest covers them.
     sql = f"""
-        SELECT CAST(group_concat(ROWID) AS BLOB),
+        SELECT CAST(group_concat(ROWID - ?1) AS BLOB),
                CAST(group_concat({in_nanoseconds("date")}) AS BLOB),
                CAST(group_concat(CAST({number_in("handle_id")} AS INTEGER)) AS BLOB),
                CAST(group_concat({is_mine(db.schema)} + {Trait.REACTION:d} * ({is_reaction})
@@ -111,49 +116,48 @@ def read_segment_rows(db: MessagesDb, number: int) -> SegmentRows | None:
                                  x'{_BETWEEN_BODIES.hex()}') AS BLOB),
                CAST(group_concat({text}) AS BLOB), CAST(group_concat({subject}) AS BLOB),
                CAST(group_concat({bubble}) AS BLOB)
-        FROM message WHERE ROWID BETWEEN ? AND ?"""
+        FROM message WHERE ROWID BETWEEN ?1 AND ?2"""
     values = [value or b"" for value in db.rows(sql, rowids_of(number))[0]]
-    ids, dates, handle_ids, traits, records, *_ = values
-    if not ids:
+    offsets, dates, handle_ids, traits, records, *_ = values
+    if not offsets:
         return None
-    attachments = read_attachments(db, number)
-    described = f"{FORMAT} {attachments.checksum} {attachments.links_checksum}"
-    digest = hashlib.sha1(described.encode(), usedforsecurity=False)
+    checksums = read_checksums(db, number)
+    digest = hashlib.sha1(f"{FORMAT} {number} {checksums}".encode(), usedforsecurity=False)
     for value in values:
         digest.update(len(value).to_bytes(8))
         digest.update(value)
-    numbers = b"[[%b],[%b],[%b],[%b]]" % (ids, dates, handle_ids, traits)
-    return SegmentRows(number, digest.hexdigest(), numbers, records, attachments)
+    numbers = b"[[%b],[%b],[%b],[%b]]" % (offsets, dates, handle_ids, traits)
+    return SegmentRows(number, digest.hexdigest(), numbers, records, checksums)
 
 
 def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
     """Decode a segment's rows. The few that the fast path cannot handle are read again, in full."""
-    ids, dates, handle_ids, traits = from_json(rows.numbers)
+    offsets, dates, handle_ids, traits = from_json(rows.numbers)
     records = rows.records.split(_BETWEEN_BODIES)
-    if len(records) == len(ids):
+    if len(records) == len(offsets):
         for marker, trait in _TRAIT_MARKERS.items():
             for position in _records_containing(marker, rows.records):
                 traits[position] |= int(trait)
     else:  # Some body contains the separator, so every row takes the slow path.
-        records = [b""] * len(ids)
+        records = [b""] * len(offsets)
 
-    texts = [record[1:] if record[:1] == _PLAIN_TEXT else text_bytes(record) for record in records]
-    _add_other_texts(db, rows.attachments, ids, texts, traits)
-    folded, is_changed, lost_characters = fold_texts([text or b"" for text in texts])
-    for position in compress(range(len(ids)), is_changed):
+    texts = [record[1:] if record[:1] == _PLAIN_TEXT else text_bytes(record) or b"" for record in records]
+    _add_other_texts(db, rows.number, offsets, texts, traits)
+    folded, is_changed, lost_characters = fold_texts(texts)
+    for position in compress(range(len(offsets)), is_changed):
         traits[position] |= _NOT_LITERAL
 
     if dates != sorted(dates):
-        in_date_order = itemgetter(*sorted(range(len(ids)), key=dates.__getitem__))
-        ids, dates, handle_ids, traits, folded = map(in_date_order, (ids, dates, handle_ids, traits, folded))
-    first_rowid, _ = rowids_of(rows.number)
+        in_date_order = itemgetter(*sorted(range(len(offsets)), key=dates.__getitem__))
+        columns = (offsets, dates, handle_ids, traits, folded)
+        offsets, dates, handle_ids, traits, folded = map(in_date_order, columns)
     trait_bytes = struct.pack(f"<{len(traits)}H", *traits)
     return Segment(
         rows.number,
         dates=array("q", dates),
-        handle_ids=array("q", handle_ids),
+        handle_ids=_narrow_array(handle_ids),
         starts=array("I", accumulate([len(text) + 1 for text in folded], initial=0)),
-        offsets=array("H", [rowid - first_rowid for rowid in ids]),
+        offsets=array("H", offsets),
         traits=(trait_bytes[0::2], trait_bytes[1::2]),
         lost_characters=lost_characters,
         text=SEPARATOR.join(folded) + SEPARATOR,
@@ -161,30 +165,43 @@ def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
 
 
 def _add_other_texts(
-    db: MessagesDb,
-    attachments: SegmentAttachments,
-    ids: list[int],
-    texts: list[bytes | None],
-    traits: list[int],
+    db: MessagesDb, number: int, offsets: list[int], texts: list[bytes], traits: list[int]
 ) -> None:
     """Complete `texts` and `traits` for the rows that have attachments, or that need the slow path."""
-    slow_positions = {}
-    for position, rowid in enumerate(ids):
-        text = texts[position]
-        files = attachments.by_message.get(rowid)
-        if not text or traits[position] >= _UNUSUAL or (files and transcript_of(_NO_BODY, files)):
+    first_rowid, _ = rowids_of(number)
+    attachments = read_attachments(db, number)
+    slow_positions = {
+        first_rowid + offsets[position]: position
+        for position, text in enumerate(texts)
+        if not text or traits[position] >= _UNUSUAL
+    }
+    for rowid, files in attachments.items():
+        position = bisect_left(offsets, rowid - first_rowid)
+        if rowid in slow_positions or offsets[position : position + 1] != [rowid - first_rowid]:
+            continue
+        if any(file.user_info for file in files) and transcript_of(_NO_BODY, files):
             slow_positions[rowid] = position
-        elif files:
-            texts[position] = text + BETWEEN_TEXTS.join(["", *attachment_texts(files)]).encode()
+        else:
+            texts[position] += BETWEEN_TEXTS.join(["", *attachment_texts(files)]).encode()
             traits[position] |= attachment_traits(files) | _NOT_LITERAL
 
-    for row in messages_by_id(db, slow_positions):
+    rows = messages_by_id(db, slow_positions)
+    for row in rows:
         position = slow_positions[row.id]
-        files = attachments.by_message.get(row.id, ())
+        files = attachments.get(row.id, [])
         body = row.decode_body()
         all_texts = written_texts(row, body, files) + attachment_texts(files) + bubble_texts(row)
         texts[position] = BETWEEN_TEXTS.join(all_texts).encode(errors="replace")
         traits[position] = traits_of(row, body, files) | _NOT_LITERAL
+    for rowid in texts_before(db, rows):
+        traits[slow_positions[rowid]] |= int(Trait.SPLIT_LINK)
+
+
+def _narrow_array(numbers: list[int]) -> "array[int]":
+    try:
+        return array("H", numbers)
+    except OverflowError:
+        return array("q", numbers)
 
 
 def _records_containing(marker: bytes, records: bytes) -> Iterator[int]:

@@ -17,6 +17,7 @@ from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.timeline import END, Position
 
 _NOT_LITERAL = int(Trait.NOT_LITERAL)
+_IS_NOT_SPLIT_LINK = bytes([not high << 8 & int(Trait.SPLIT_LINK) for high in range(256)])
 _STEPS_TO_MATCH_WORDS = 2
 _SEGMENTS_SAMPLED = 4
 
@@ -91,12 +92,20 @@ class Scan:
             yield position
 
     def count_passing(self, segment: Segment, before: Position) -> int:
-        """How many of a segment's messages pass the filters."""
-        return self._mask(segment).count(1, *self._between(segment, before))
+        """How many of a segment's messages pass the filters. A text and its link count as one."""
+        _, high_traits = segment.traits
+        mask = self._mask(segment)
+        if not mask:
+            return 0
+        return _both(mask, high_traits.translate(_IS_NOT_SPLIT_LINK)).count(
+            1, *self._between(segment, before)
+        )
 
     def _worth_opening(self, query: Query, before: Position) -> list[Summary]:
         ruled_out = set[int]().union(*(self._segments_without[group] for group in query.needles))
-        return [each for each in self._summaries if each.number not in ruled_out and each.oldest <= before.date]
+        return [
+            each for each in self._summaries if each.number not in ruled_out and each.oldest <= before.date
+        ]
 
     def _rarest_first(self, query: Query) -> Sequence[Needles]:
         """The query's groups of needles, in the order of their frequency in a few segments."""

@@ -34,6 +34,8 @@ class Trait(IntFlag):
     VIDEO = 1024
     AUDIO = 2048
     PDF = 4096
+    SPLIT_LINK = 8192
+    """Only in the index. A link that is shown as part of the text before it, so the two count as one hit."""
 
 
 DETECTED = {"address": Trait.ADDRESS, "phone_number": Trait.PHONE_NUMBER, "date": Trait.DATE}

@@ -11,7 +11,7 @@ from macwright.toolsets.messages.index.searchable import BETWEEN_TEXTS
 from macwright.toolsets.messages.store.timeline import Position
 
 ROWIDS_PER_SEGMENT = 2048
-_HEADER = struct.Struct("qII")
+_HEADER = struct.Struct("qIIc")
 
 
 def rowids_of(number: int) -> tuple[int, int]:
@@ -39,6 +39,7 @@ class Segment:
     number: int
     dates: "array[int]"
     handle_ids: "array[int]"
+    """Two bytes each, unless one needs more."""
     starts: "array[int]"
     """Where each message starts in `text`, and then where the last one ends."""
     offsets: "array[int]"
@@ -52,6 +53,10 @@ class Segment:
 
     def id_at(self, position: int) -> int:
         return self.number * ROWIDS_PER_SEGMENT + self.offsets[position]
+
+    def traits_at(self, position: int) -> int:
+        low, high = self.traits
+        return high[position] << 8 | low[position]
 
     def texts_at(self, position: int) -> list[str]:
         entry = self.text[self.starts[position] : self.starts[position + 1] - 1]
@@ -68,7 +73,7 @@ class Segment:
 
     def to_bytes(self) -> bytes:
         lost = self.lost_characters.encode()
-        header = _HEADER.pack(self.number, len(self.dates), len(lost))
+        header = _HEADER.pack(self.number, len(self.dates), len(lost), self.handle_ids.typecode.encode())
         numbers = (self.dates, self.handle_ids, self.starts, self.offsets)
         return b"".join((header, *numbers, *self.traits, lost, self.text))
 
@@ -76,7 +81,7 @@ class Segment:
     def from_bytes(cls, content: bytes) -> "Segment":
         """Read what `to_bytes` wrote: a header, then each column in turn."""
         read = BytesIO(content).read
-        number, size, lost_size = _HEADER.unpack(read(_HEADER.size))
+        number, size, lost_size, handle_type = _HEADER.unpack(read(_HEADER.size))
 
         def column(type_code: str, length: int) -> "array[int]":
             return array(type_code, read(length * struct.calcsize(type_code)))
@@ -84,7 +89,7 @@ class Segment:
         return cls(
             number,
             dates=column("q", size),
-            handle_ids=column("q", size),
+            handle_ids=column(handle_type.decode(), size),
             starts=column("I", size + 1),
             offsets=column("H", size),
             traits=(read(size), read(size)),

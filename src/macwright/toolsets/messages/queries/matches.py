@@ -3,7 +3,7 @@
 The index only suggests candidates. Each row is checked as it is now, so no hit is ever stale.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,13 +14,13 @@ from macwright.toolsets.messages.index.searchable import Trait
 from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.split_messages import texts_before
 from macwright.toolsets.messages.store.timeline import END, Position
 
 # Counting every hit of a common word would take a hundred times as long as finding a page of them.
 _STEPS_TO_COUNT = 5000
 _LEAST_STEPS = 500
 _STEPS_TO_CHECK_A_ROW = 25
-_NOT_LITERAL = int(Trait.NOT_LITERAL)
 
 
 class Count(NamedTuple):
@@ -58,15 +58,17 @@ class Matches:
             total = sum(scan.count_passing(segment, before) for segment, _ in scan.segments(query, before))
             return Count(total, is_lower_bound=False)
 
-        doubtful_traits = _NOT_LITERAL if query.literal or query.without_literal else 0
+        doubtful_traits = int(Trait.SPLIT_LINK)
+        if query.literal or query.without_literal:
+            doubtful_traits |= int(Trait.NOT_LITERAL)
         first_step = scan.steps
         total = 0
+        is_lower_bound = False
         doubtful: list[int] = []
         for segment, share_done in scan.segments(query, before):
             last_step = first_step + max(_LEAST_STEPS, max_steps * share_done)
-            low_traits, _ = segment.traits
             for position in scan.positions(segment, query, before):
-                if is_approximate or low_traits[position] & doubtful_traits:
+                if is_approximate or segment.traits_at(position) & doubtful_traits:
                     doubtful.append(segment.id_at(position))
                     scan.steps += _STEPS_TO_CHECK_A_ROW
                 else:
@@ -74,8 +76,10 @@ class Matches:
                 if scan.steps > last_step:
                     break
             if scan.steps > last_step:
-                return Count(total + len(self._checked(doubtful, query)), is_lower_bound=True)
-        return Count(total + len(self._checked(doubtful, query)), is_lower_bound=False)
+                is_lower_bound = True
+                break
+        confirmed = once_each(self._db, self._checked(doubtful, query), query, self.filters)
+        return Count(total + len(list(confirmed)), is_lower_bound)
 
     def _checked(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
         self._db.call.check()
@@ -89,3 +93,16 @@ class Matches:
             if is_visible and is_in_chat and query.matches_row(row, attachments[row.id], self.filters):
                 rows.append(row)
         return rows
+
+
+def once_each(
+    db: MessagesDb, rows: Iterable[MessageRow], query: Query, filters: Filters, *, unread_only: bool = False
+) -> Iterator[MessageRow]:
+    """Skip a link's row if the text that it was split off is a hit too, since both give the same message."""
+    for row in rows:
+        text = texts_before(db, [row]).get(row.id) if row.balloon_bundle_id else None
+        if text and text.date >= filters.oldest and not (unread_only and text.is_read):
+            attachments = attachments_of(db, [text.id])[text.id]
+            if query.matches_row(text, attachments, filters):
+                continue
+        yield row

@@ -1,7 +1,7 @@
 """Searching messages: from the arguments of `messages_search` to a page of hits."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Literal
@@ -16,17 +16,15 @@ from macwright.toolsets.messages.index.query import NEVER_HITS, Filters, Query
 from macwright.toolsets.messages.index.searchable import Trait, literal_form
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import find_sender
-from macwright.toolsets.messages.queries.matches import Count, Matches
+from macwright.toolsets.messages.queries.matches import Count, Matches, once_each
 from macwright.toolsets.messages.queries.no_matches import explain_no_matches
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
 from macwright.toolsets.messages.service import MessageHistory
-from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.dates import LATEST, between
 from macwright.toolsets.messages.store.messages import MessageRow
 from macwright.toolsets.messages.store.source import MessagesDb
-from macwright.toolsets.messages.store.split_messages import texts_before
 from macwright.toolsets.messages.store.timeline import END, Position
 
 ContentKind = Literal[
@@ -126,19 +124,6 @@ def search(
         history, rows[:limit], name_chats=True, include_deleted=filters.include_deleted
     )
     return fill_page(page, messages, rows, dates, max_chars)
-
-
-def once_each(
-    db: MessagesDb, rows: Iterable[MessageRow], query: Query, filters: Filters, *, unread_only: bool = False
-) -> Iterator[MessageRow]:
-    """Skip a link's row if the text that it was split off is a hit too, since both give the same message."""
-    for row in rows:
-        text = texts_before(db, [row]).get(row.id) if row.balloon_bundle_id else None
-        if text and text.date >= filters.oldest and not (unread_only and text.is_read):
-            attachments = attachments_of(db, [text.id])[text.id]
-            if query.matches_row(text, attachments, filters):
-                continue
-        yield row
 
 
 def fill_page(

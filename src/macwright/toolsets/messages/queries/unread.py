@@ -6,7 +6,8 @@ from typing import Literal
 
 from macwright.core.time_range import TimeRange
 from macwright.toolsets.messages.index.query import Filters, Query
-from macwright.toolsets.messages.queries.search import fill_page, once_each, position_in_cursor
+from macwright.toolsets.messages.queries.matches import once_each
+from macwright.toolsets.messages.queries.search import fill_page, position_in_cursor
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import MessageSearchPage
