@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from macwright.cli import options
+from macwright.cli.sending import read_text, send_options
 from macwright.core.limits import LARGEST_MAX_CHARS
 
 if TYPE_CHECKING:
@@ -15,16 +17,18 @@ if TYPE_CHECKING:
     from macwright.core.tool import Tool
 
 _json_and_source = options.combine(options.as_json, options.source)
+_include_junk = click.option("--include-junk", is_flag=True, help="Do not leave out junk and promotions.")
 _direction = click.option("--from-me/--to-me", default=None, help="Only what you sent, or received.")
 
 
 @contextmanager
-def _open_messages_runner(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
+def _open_messages_runner(arguments: dict[str, Any], *, has_pages: bool = True) -> Iterator["ToolRunner"]:
     """Start the Messages toolset on the chosen database, and leave in `arguments` only what a tool takes."""
     from macwright.cli.tool_runner import open_runner
 
     source = {name: arguments.pop(name) for name in ("messages_db", "demo")}
-    arguments["max_chars"] = LARGEST_MAX_CHARS
+    if has_pages:
+        arguments["max_chars"] = LARGEST_MAX_CHARS
     with open_runner({**source, "toolsets": "messages"}, native=True) as runner:
         yield runner
 
@@ -44,12 +48,14 @@ def _run_and_show(
 
 @click.group()
 def messages() -> None:
-    """Read, search, export and watch Apple Messages."""
+    """Read, search, count, export, watch and send Apple Messages."""
 
 
 @messages.command()
 @click.argument("query", required=False)
 @click.option("--unread", is_flag=True, help="Only chats with unread messages.")
+@click.option("--needs-reply", is_flag=True, help="Only chats where someone else spoke last.")
+@_include_junk
 @options.date_range
 @options.limit(30)
 @click.option("--offset", type=int, default=0, help="How many to skip.")
@@ -74,7 +80,7 @@ def chats(as_json: bool, **arguments: Any) -> None:
 @options.cursor
 @_json_and_source
 def read(as_json: bool, **arguments: Any) -> None:
-    """Read a conversation. CHAT is a name, number, email address or id."""
+    """Read a conversation. CHAT is a name, number, email address or id. 0 is the messages in no chat."""
     if all(arguments[name] is None for name in ("chat", "around_id", "cursor")):
         raise click.UsageError("Give CHAT, --around or --cursor.")
     from macwright.cli.views.messages import show_chat_page
@@ -95,6 +101,8 @@ def read(as_json: bool, **arguments: Any) -> None:
 @click.option(
     "--has", metavar="KIND", help="attachment, photo, video, audio, pdf, link, address, phone_number or date."
 )
+@click.option("--unread", is_flag=True, help="Only what you have not read.")
+@_include_junk
 @options.include_deleted
 @options.limit(30)
 @options.cursor
@@ -193,3 +201,68 @@ def watch(as_json: bool, **arguments: Any) -> None:
                 result = runner.data(messages_wait, **arguments)
         except KeyboardInterrupt:
             click.echo(f"\nTo continue from here: --cursor {arguments['cursor']}", err=True)
+
+
+@messages.command()
+@click.argument("chat", required=False)
+@click.option("--person", metavar="PERSON", help="Your chat with them, and what they wrote in groups.")
+@options.date_range
+@options.limit(10)
+@_json_and_source
+def stats(as_json: bool, **arguments: Any) -> None:
+    """Chart your messages over time, and rank who you text most. With CHAT, only that conversation."""
+    from macwright.cli.output import show_json
+    from macwright.cli.views.messages_stats import show_stats
+    from macwright.toolsets.messages.tools import messages_stats
+
+    with _open_messages_runner(arguments, has_pages=False) as runner:
+        result = runner.data(messages_stats, **arguments)
+    show = show_json if as_json else show_stats
+    show(result)
+
+
+@messages.command()
+@click.argument("chat")
+@click.argument("text", required=False)
+@click.option("--id", "is_id", is_flag=True, help="CHAT is a chat's id, and not a short code.")
+@click.option("--file", type=click.Path(path_type=Path), help="Send this file instead of a text.")
+@click.option("--service", metavar="imessage|sms|rcs", help="By default, the one last used.")
+@send_options
+@_json_and_source
+def send(
+    chat: str,
+    text: str | None,
+    is_id: bool,
+    file: Path | None,
+    dry_run: bool,
+    as_json: bool,
+    **arguments: Any,
+) -> None:
+    """Send TEXT, once you approve. With `-`, the text is read from stdin.
+
+    CHAT is an exact name, a number with its country code, an email address or a group.
+    """
+    if (text is None) == (file is None):
+        raise click.UsageError("Give either TEXT or --file.")
+    from macwright.cli.output import show_json
+    from macwright.cli.views.sending import show_send
+    from macwright.core.errors import ToolError
+    from macwright.core.files import expand_home
+    from macwright.toolsets.messages.tools import messages_send
+
+    arguments["chat_id" if is_id else "chat"] = chat
+    if text is not None:
+        arguments["body"] = read_text(text)
+    if file is not None:
+        arguments["file"] = str(expand_home(file).absolute())
+    with _open_messages_runner(arguments, has_pages=False) as runner:
+        try:
+            result = runner.data(messages_send, **arguments, confirm=not dry_run)
+        except ToolError as error:
+            if not is_id and chat.isdecimal() and "`chat_id`" in error.cause:
+                error.remedy = f"If {chat} is a chat's id, add --id. A number needs its country code."
+            raise
+    if as_json:
+        show_json(result)
+    else:
+        show_send(result, result.get("to", chat))

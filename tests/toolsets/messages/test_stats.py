@@ -49,7 +49,12 @@ def test_a_year_has_its_totals_ranking_trend_and_the_year_before(client):
     assert ranked(stats, "top_groups") == [("Trip", 1, 3)]
     assert stats["trend"]["periods"] == [f"2025-{month:02}" for month in range(1, 13)]
     assert stats["top_people"][0]["trend"] == [1, 0, 2, *[0] * 9]
-    assert [each["previous"] for each in stats["top_people"]] == [0, 2]
+    assert [(each["total"], each["previous_total"]) for each in stats["top_people"]] == [(4, 0), (1, 2)]
+    assert (
+        stats["previous_total"]
+        == client.call("messages_stats", during="2025", chat=BOB)["previous_total"]
+        == 2
+    )
     assert stats["oldest_message"] == stats["range"]["after"] == "2025-01-01T00:00:00+01:00"
 
 
@@ -123,7 +128,7 @@ def test_the_figures_equal_a_plain_count_and_stay_small(connect, home, year):
             expected[2025, chat_id, "me"],
             expected[2025, chat_id, None],
         )
-        assert each["previous"] == expected[2024, chat_id, "me"] + expected[2024, chat_id, None]
+        assert each["previous_total"] == expected[2024, chat_id, "me"] + expected[2024, chat_id, None]
         assert sum(each["trend"]) == each["sent"] + each["received"]
     totals = sorted(expected[2025, chat.id, "me"] + expected[2025, chat.id, None] for chat in people)
     assert [sum(each["trend"]) for each in stats["top_people"]] == totals[:-11:-1]

@@ -16,7 +16,7 @@ from macwright.cli.views.lists import date_and_time, show_hint, show_indented, s
 from macwright.core.text import one_line
 from macwright.toolsets.messages.export import labels
 from macwright.toolsets.messages.results.message_types import AppleMessage
-from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
+from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, LeftOut, MessageSearchPage
 
 _Highlight = Callable[[Text], None]
 
@@ -31,6 +31,7 @@ def show_chat_list(result: ChatList, *, hints: bool = True) -> None:
     show_range(result.get("range"))
     if not result["chats"]:
         out.print("No chats.")
+        _show_left_out(result.get("left_out"))
         return
     table = Table(box=None, pad_edge=False, header_style="dim", expand=out.is_terminal)
     table.add_column("Id", justify="right", style="dim", no_wrap=True)
@@ -41,14 +42,17 @@ def show_chat_list(result: ChatList, *, hints: bool = True) -> None:
     table.add_column("", no_wrap=True, ratio=1)
     for chat in result["chats"]:
         last = chat["last_message"]
+        folder = chat.get("filed_as") or (last and last.get("filed_as"))
+        mark = literal(f"[{folder}] " if folder else "", "yellow")
         table.add_row(
             literal(chat["id"]),
             literal(one_line(chat["name"], _MAX_NAME_CHARS)),
             literal(chat["unread"] or ""),
             literal(date_and_time(last["date"] if last else None)),
-            literal(last["preview"] if last else ""),
+            Text.assemble(mark, literal(last["preview"] if last else "")),
         )
     show_table(table)
+    _show_left_out(result.get("left_out"))
     if hints:
         show_hint("More: --offset", result.get("next_offset"))
 
@@ -93,6 +97,7 @@ def show_search_page(
     show_messages(page["messages"], highlight=highlight)
     if not page["messages"]:
         out.print("No messages match.")
+    _show_left_out(page.get("left_out"))
     if "words_finds_more" in page:
         out.print(literal(f"More messages have these words: --words {shlex.quote(query)}", "dim"))
     elif "note" in page:
@@ -108,6 +113,12 @@ def show_messages(messages: Sequence[AppleMessage], *, highlight: _Highlight | N
     out = console()
     for message in messages:
         _show_message(out, message, date_and_time(message["date"]), highlight)
+
+
+def _show_left_out(left_out: LeftOut | None) -> None:
+    if left_out:
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())
+        console().print(literal(f"Left out: {counts}. To see them: --include-junk", "dim"))
 
 
 def _show_message(

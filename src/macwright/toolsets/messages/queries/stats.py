@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
+from typing import NamedTuple
 
 from macwright.core.errors import ToolError
 from macwright.core.text import one_line
@@ -24,13 +25,14 @@ from macwright.toolsets.messages.store.tally import (
     Selection,
     Tally,
     count_deleted,
+    count_rows,
+    count_rows_in,
     tally_each,
 )
 from macwright.toolsets.messages.store.timeline import END, Position, Timeline
 from macwright.toolsets.messages.store.totals import date_span
 
 _MAX_NAME_CHARS = 50
-_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,17 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
     now = datetime.now(UTC)
     periods = _periods(history, subject, dates, now)
     edges = [span.start, *map(from_datetime, periods.boundaries), span.stop]
-    tallies = _tally(history, "asked", _spans(edges) if dates else [*_spans(edges), UNDATED], subject)
-    total = _added(tallies)
+    spans = [range(start, stop) for start, stop in pairwise(edges)]
+    if not dates:
+        spans.append(UNDATED)
+    tallies = db.pool.cached(
+        tally_each,
+        lambda: tally_each(db, spans, subject.selection, subject.group_by),
+        while_same=(db.pool.version(), spans, subject),
+    )
+    total = Tally()
+    for tally in tallies:
+        total.add(tally)
 
     stats = dates.add_to(_totals(history, subject, dates, total))
     if subject.name:
@@ -82,27 +93,6 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
             ranking.compare_with(previous_range(dates.after, dates.before, now))
         ranking.add_to(stats)
     return stats
-
-
-def _spans(edges: Sequence[int]) -> list[range]:
-    return [range(start, stop) for start, stop in pairwise(edges)]
-
-
-def _tally(history: MessageHistory, purpose: str, spans: Sequence[range], subject: Subject) -> list[Tally]:
-    """A tally for each span. The last answer for each purpose is kept until the database changes."""
-    db = history.db
-    return db.pool.cached(
-        (tally_each, purpose),
-        lambda: tally_each(db, spans, subject.selection, subject.group_by),
-        while_same=(db.pool.version(), spans, subject),
-    )
-
-
-def _added(tallies: Iterable[Tally]) -> Tally:
-    total = Tally()
-    for tally in tallies:
-        total.add(tally)
-    return total
 
 
 def _periods(history: MessageHistory, subject: Subject, dates: TimeRange, now: datetime) -> Periods:
@@ -168,6 +158,14 @@ def _add_trend(stats: MessagesStats, periods: Periods, by_period: Sequence[Tally
     }
 
 
+class _Previous(NamedTuple):
+    """The counts of rows in the span to compare with."""
+
+    dates: TimeRange
+    total: int
+    by_owner: dict[Conversation | Person, int]
+
+
 class _Ranking:
     """The busiest people and groups in a tally. For a group, the people are its members."""
 
@@ -178,7 +176,7 @@ class _Ranking:
         self._subject = subject
         self._total = total
         self._by_period = by_period
-        self._previous: tuple[TimeRange, Tally] | None = None
+        self._previous: _Previous | None = None
         self._keys = _keys_by_owner(history.directory, subject, total)
         self._people: list[Conversation | Person] = []
         self._groups: list[Conversation | Person] = []
@@ -195,16 +193,17 @@ class _Ranking:
         del self._groups[(limit + 1) // 2 :]
 
     def compare_with(self, dates: TimeRange) -> None:
-        """Count the same people and groups in an earlier span."""
-        shown = frozenset(key for owner in (*self._people, *self._groups) for key in self._keys[owner])
-        selection = self._subject.selection or Selection(shown)
+        """Count the same people and groups in an earlier span. Tapbacks count, so no row need be read."""
+        db = self._history.db
         span = between(dates.after, dates.before)
-        # In parts, which are read at the same time.
-        edges = [span.start + (span.stop - span.start) * part // _PARTS for part in range(_PARTS + 1)]
-        tallies = _tally(
-            self._history, "previous", _spans(edges), replace(self._subject, selection=selection)
-        )
-        self._previous = dates, _added(tallies)
+        shown = {owner: self._keys[owner] for owner in (*self._people, *self._groups)}
+        if self._subject.selection:
+            (tally,) = tally_each(db, [span], self._subject.selection, self._subject.group_by)
+            counts = {owner: tally.total(keys) for owner, keys in shown.items()}
+            self._previous = _Previous(dates, tally.rows.total(), counts)
+        else:
+            counts = {owner: count_rows_in(db, span, keys) for owner, keys in shown.items()}
+            self._previous = _Previous(dates, count_rows(db, span), counts)
 
     def add_to(self, stats: MessagesStats) -> None:
         if self._people:
@@ -214,7 +213,8 @@ class _Ranking:
         if self._not_ranked:
             stats["not_ranked"] = self._not_ranked
         if self._previous:
-            stats["previous_range"] = self._previous[0].used
+            stats["previous_range"] = self._previous.dates.used
+            stats["previous_total"] = self._previous.total
 
     def _describe(self, owner: Conversation | Person) -> RankedChat:
         sent, received = self._sent_and_received(self._total, owner)
@@ -225,7 +225,8 @@ class _Ranking:
             "trend": [self._count(tally, owner) for tally in self._by_period],
         }
         if self._previous:
-            ranked["previous"] = self._count(self._previous[1], owner)
+            ranked["total"] = self._total.total(self._keys[owner])
+            ranked["previous_total"] = self._previous.by_owner[owner]
         if isinstance(owner, Conversation):
             ranked["chat_id"] = owner.id
             if folder := filed_as(owner):

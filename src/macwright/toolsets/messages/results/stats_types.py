@@ -24,7 +24,7 @@ class MessageTrend(TypedDict):
 
 
 class RankedChat(TypedDict):
-    """A person or a group, and how much was written. Tapbacks and events do not count."""
+    """A person or a group, and how much was written."""
 
     chat_id: NotRequired[int]
     """The conversation's id. A member of a group has none."""
@@ -33,13 +33,15 @@ class RankedChat(TypedDict):
     filed_as: NotRequired[FiledAs]
     """The folder in which Messages hides the chat."""
     sent: int
-    """How many messages the user wrote."""
+    """How many messages the user wrote, not counting tapbacks."""
     received: int
     """How many they wrote."""
-    previous: NotRequired[int]
-    """Both together, in `previous_range`."""
     trend: list[int]
     """Both together, in each of the result's `trend.periods`."""
+    total: NotRequired[int]
+    """With `previous_total`: the count that compares with it, which includes tapbacks and events."""
+    previous_total: NotRequired[int]
+    """The same count in `previous_range`."""
 
 
 class MessagesStats(TypedDict):
@@ -87,3 +89,5 @@ class MessagesStats(TypedDict):
     """How many of the messages are in the chats that `top_people` leaves out: junk, and short codes."""
     previous_range: NotRequired[UsedRange]
     """The equally long span just before, if the dates have a start and the history reaches back to it."""
+    previous_total: NotRequired[int]
+    """What `total_messages` is for that span."""

@@ -26,6 +26,8 @@ _READER_THREADS = 4
 _USUAL_SERVICE = "iMessage"
 _FIRST_CHAT = "(SELECT chat_id FROM chat_message_join WHERE message_id = message.ROWID)"
 _DELETED_IDS = "(SELECT ifnull(message_id, 0) FROM chat_recoverable_message_join)"
+# A link's own copy of the date is indexed, but may be missing or in seconds.
+_UNUSABLE_LINK_DATES = (f"<= {LARGEST_IN_SECONDS}", "IS NULL")
 # A row's kind. Tapbacks and events are `_OTHER`.
 _OTHER, _SENT, _RECEIVED = _KINDS = range(3)
 
@@ -53,6 +55,10 @@ class Tally:
     @property
     def keys(self) -> list[int]:
         return sorted({packed // len(_KINDS) for packed in self.rows})
+
+    def total(self, keys: Iterable[int]) -> int:
+        """How many rows there are, with tapbacks and events."""
+        return sum(self.rows.get(key * len(_KINDS) + kind, 0) for key in keys for kind in _KINDS)
 
     def sent(self, keys: Iterable[int] | None = None) -> int:
         """How many messages the user wrote. By default, under any key but `DELETED`."""
@@ -95,6 +101,24 @@ def tally_each(
         return list(readers.map(count, spans))
 
 
+def count_rows(db: MessagesDb, span: range) -> int:
+    """How many rows are from this span of dates. It reads only an index."""
+    return sum(db.value(f"SELECT count(*) FROM message WHERE date {test}") for test in _date_tests(db, span))
+
+
+def count_rows_in(db: MessagesDb, span: range, chat_ids: Iterable[int]) -> int:
+    """How many rows of these chats are from this span of dates. In most databases, it reads only an index."""
+    in_chats = f"chat_id IN ({_listed(chat_ids)})"
+    by_own_date = f"""SELECT count(*) FROM chat_message_join CROSS JOIN message ON message.ROWID = message_id
+                      WHERE {in_chats}
+                      AND {in_nanoseconds("date")} BETWEEN {span.start} AND {span.stop - 1}"""
+    if not db.schema.has("chat_message_join", "message_date"):
+        return int(db.value(by_own_date))
+    indexed = f"SELECT count(*) FROM chat_message_join WHERE {in_chats} AND message_date"
+    queries = [f"{by_own_date} AND message_date {test}" for test in _UNUSABLE_LINK_DATES]
+    return sum(map(db.value, [f"{indexed} {_in_nanosecond_span(span)}", *queries]))
+
+
 def count_deleted(db: MessagesDb, span: range, selection: Selection | None) -> int:
     """How many of the messages in Recently Deleted are from this span of dates."""
     condition = f"{in_nanoseconds('date')} BETWEEN ? AND ?"
@@ -122,8 +146,7 @@ def _count_selected(
     links = f"SELECT message_id AS id, chat_id FROM chat_message_join WHERE {in_chats}"
     sources = [links]
     if db.schema.has("chat_message_join", "message_date"):
-        # The link's own date is indexed, but may be missing or in seconds.
-        link_tests = (_in_nanosecond_span(span), f"<= {LARGEST_IN_SECONDS}", "IS NULL")
+        link_tests = (_in_nanosecond_span(span), *_UNUSABLE_LINK_DATES)
         sources = [f"{links} AND message_date {test}" for test in link_tests]
     if selection.handle_ids:
         sources.append(f"""SELECT ROWID, {_FIRST_CHAT} FROM message WHERE date {date_test} AND NOT is_from_me
