@@ -1,6 +1,7 @@
 """Feeds mutated input to the parsers. Any unexpected exception, or any slow input, is a finding."""
 
 import argparse
+import gzip
 import random
 import sys
 import time
@@ -12,13 +13,18 @@ from pathlib import Path
 
 from benchmarks.report import Report, duration
 from macwright.appdata.errors import DecodeError
+from macwright.appdata.notes.body import SkimmedBody
+from macwright.appdata.notes.body import decode_body as decode_body_of_note
+from macwright.appdata.notes.table import decode_table
 from macwright.core.results import compact_json
 from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive, poll_payload
+from macwright.demo.notes.blobs import CHECKLIST, NUMBER, Run, document, styled_text, table
 from macwright.toolsets.classic.protocol.heartbeat import parse_heartbeat
 from macwright.toolsets.classic.protocol.messages import parse_message
 from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll, decode_vote
 from macwright.toolsets.messages.decode.body import decode_body
 from macwright.toolsets.messages.decode.edits import decode_revisions
+from macwright.toolsets.notes.markdown import Embedded, render_markdown
 from macwright.toolsets.scripts.recipes.lexer import tokens
 from macwright.toolsets.scripts.recipes.placeholders import Substitution
 from macwright.toolsets.scripts.recipes.recipe import Language
@@ -37,6 +43,14 @@ _POLL = {
 }
 _LINK = {"richLinkMetadata": {"title": "é😀", "URL": Url("a://b"), "specialization": {"artist": "c"}}}
 _EDITS = {"otr": {"0": {}}, "rp": [0], "ec": {"0": [{"d": 1.5, "t": _BODY}]}}
+_RUNS = [
+    Run("é😀\n", CHECKLIST, indent=1, ticked=True),
+    Run("a\u2028b\n", NUMBER, quoted=True, weight=3, link="https://a.b"),
+    Run("\ufffc", attachment=("A", "com.apple.notes.table")),
+]
+_NOTE = document(styled_text(_RUNS))
+_NOTE_WITH_A_TABLE = decode_body_of_note(_NOTE)
+_TABLE = table([["a|b", _RUNS[1]], ["", _RUNS[2]]])
 _REPLY = (
     b"BRIDGE 0.1\rSEQ 00007\rSTATUS ok\rWINDOW 0|App|A|b|1,2,3,4|front\rMENUBAR 0|File\r"
     b"MENUITEM 1|Save|1|Cmd-S\rFILEENTRY 0|Icon\r|icon|MACS|0|0\rCOUNT 1\r"
@@ -60,6 +74,26 @@ def fill(language: Language, blob: bytes) -> None:
     assert code(_HOSTILE) == code("plain")
 
 
+def show_note(content: bytes) -> str:
+    """The input is what is inside the compression, since a change outside it would only fail the checksum."""
+    blob = gzip.compress(content, compresslevel=1)
+    skimmed = SkimmedBody(blob)
+    skimmed.links()
+    body = decode_body_of_note(blob)
+    assert body.text == skimmed.text
+    return render_markdown(body, lambda _reference: Embedded("name", "attachment:1"))
+
+
+def show_table(content: bytes) -> str:
+    rows = decode_table(gzip.compress(content, compresslevel=1))
+    return render_markdown(_NOTE_WITH_A_TABLE, lambda _reference: Embedded("", rows=rows))
+
+
+def read_sample(path: Path) -> bytes:
+    content = path.read_bytes()
+    return gzip.decompress(content) if path.name.endswith("_gzipped.bin") else content
+
+
 # Each parser, a seed of our own, and where real samples for it are.
 TARGETS: dict[str, tuple[Callable[[bytes], object], bytes, str | None]] = {
     "Body": (decode_body, _BODY, "typedstream/*"),
@@ -67,6 +101,8 @@ TARGETS: dict[str, tuple[Callable[[bytes], object], bytes, str | None]] = {
     "Card": (partial(decode_card, LINK_BUNDLE), keyed_archive(_LINK), "*/*.plist"),
     "Poll": (decode_poll, poll_payload(_POLL), "app_message/*"),
     "Vote": (decode_vote, poll_payload(_POLL), "app_message/*"),
+    "Note": (show_note, gzip.decompress(_NOTE), "../apps/notes/blobs/*"),
+    "Table": (show_table, gzip.decompress(_TABLE), "../apps/notes/blobs/*table*"),
     "Reply": (parse_message, _REPLY, None),
     "Heartbeat": (partial(parse_heartbeat, modified=0), _HEARTBEAT, None),
     "AppleScript": (partial(fill, "applescript"), _SCRIPT, None),
@@ -115,7 +151,7 @@ def main() -> int:
         if options.only and name not in options.only:
             continue
         samples = sorted(options.samples.glob(pattern)) if options.samples and pattern else []
-        real = [path.read_bytes() for path in samples]
+        real = [read_sample(path) for path in samples]
         count, slowest = fuzz(decode, [own] * max(1, len(real)) + real, options.seconds, options.seed)
         report.row(name, f"{count:,}", duration(slowest), target="< 1 s", met=slowest < SLOWEST_SECONDS)
     return 0 if report.all_met else 1

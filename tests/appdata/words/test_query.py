@@ -138,3 +138,9 @@ def test_a_snippet_shows_each_match_as_it_was_written():
 def test_a_snippet_without_a_match_is_the_beginning():
     assert snippet(parse_words("zebra"), "one two three four five", length=9) == "one two three…"
     assert snippet(parse_words("zebra"), "short\ntext") == "short text"
+
+
+@given(st.text(st.characters() | st.sampled_from("Ée\u0301’ßΣᎠ№\ud800ｶﾞ")))
+def test_a_long_text_folds_as_a_short_one_does(text):
+    padding = " " * 300
+    assert fold(text + padding) == fold(text) + padding

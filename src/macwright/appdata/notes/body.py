@@ -120,7 +120,9 @@ class SkimmedBody:
 
     def __init__(self, blob: bytes) -> None:
         self._content = open_document(blob)
-        self.text = first_blob(self._content, _TEXT).decode(errors="replace")
+        encoded = first_blob(self._content, _TEXT)
+        self.text = encoded.decode(errors="replace")
+        self._text_size = len(encoded)
 
     def position_of(self, identifier: str) -> int:
         """A number that puts attachments in the order of the text, or -1 for one that is not in it."""
@@ -129,7 +131,7 @@ class SkimmedBody:
     def links(self) -> list[str]:
         """The web, mail and phone addresses that its words lead to."""
         found = []
-        for key in _LINK_FIELD.finditer(self._content):
+        for key in _LINK_FIELD.finditer(self._content, self._text_size):
             length, start = read_varint(self._content, key.end())
             found.append(self._content[start : start + length].decode(errors="replace"))
         return list(dict.fromkeys(found))

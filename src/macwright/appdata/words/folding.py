@@ -33,6 +33,9 @@ _IGNORED = re.compile(
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _HALF_WIDTH_VOICED_KANA = re.compile("[\uff66-\uff9d][\uff9e\uff9f]")
 _CACHED_CHARACTERS = 20_000
+_ASCII = bytes(range(128))
+_LONG_TEXT = 200
+_MAX_REPLACEMENTS = 24
 
 
 class _FoldedCharacters(dict[int, str]):
@@ -58,7 +61,22 @@ def fold(text: str) -> str:
     """Drop letter case, accents, invisible characters, Unicode form and the shape of quotes and dashes."""
     if text.isascii():
         return text.lower()
-    return _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDED), compose(text)).lower()
+    text = compose(text)
+    if len(text) >= _LONG_TEXT and (folded := _fold_by_replacing(text)) is not None:
+        return folded
+    return _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDED), text).lower()
+
+
+def _fold_by_replacing(text: str) -> str | None:
+    """Several times faster for a long text in which few distinct characters change. None for any other."""
+    encoded = text.encode(errors="replace")
+    distinct = set(encoded.translate(None, _ASCII).decode())
+    changes = [(each, folded) for each in distinct if (folded := _FOLDED[ord(each)].lower()) != each]
+    if len(changes) > _MAX_REPLACEMENTS:
+        return None
+    for character, folded in changes:
+        encoded = encoded.replace(character.encode(), folded.encode())
+    return encoded.lower().decode()
 
 
 def compose(text: str) -> str:

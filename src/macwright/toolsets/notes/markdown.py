@@ -12,6 +12,8 @@ from macwright.appdata.notes.body import PLACEHOLDER, Body, Layout, Paragraph, R
 MAX_CHARS = 10_000_000
 MAX_LIST_DEPTH = 20
 
+_COST_OF_A_LINE = 10
+"""What each line of a table's cell counts towards `MAX_CHARS`, even if it is empty."""
 _HEADINGS = {"title": "# ", "heading": "## ", "subheading": "### "}
 _LISTS = ("bullet", "number", "checklist")
 _LINE_BREAK = re.compile("\r\n?|[\n\u2028\u2029]")
@@ -99,6 +101,7 @@ class _Renderer:
             item = _Item.following(sibling, layout, margin=above[-1].text_column if above else 0)
             above.append(item)
             first, *rest = self._lines(paragraph)
+            self._spend(item.text_column * (1 + len(rest)))
             yield f"{' ' * item.margin}{item.marker}{item.box}{first.lstrip()}".rstrip()
             yield from (" " * item.text_column + line.lstrip() for line in rest if line)
         yield from self._pending_tables()
@@ -111,7 +114,7 @@ class _Renderer:
         self._tables.clear()  # Also of any that a cell names, so tables never nest.
 
     def _cell(self, cell: Body) -> str:
-        self._spend(1)
+        self._spend(_COST_OF_A_LINE * (1 + len(cell.paragraphs)))
         text = "\n".join(self._inline(paragraph.spans) for paragraph in cell.paragraphs).strip()
         return _LINE_BREAK.sub("<br>", text).replace("|", r"\|")
 
