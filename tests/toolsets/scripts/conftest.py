@@ -17,6 +17,7 @@ from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.running.script import from_recipe
 from macwright.toolsets.scripts.search.ranking import SearchIndex
 from tests.mcp_client import connected
+from tests.toolsets.scripts.jxa import programs as fake_programs
 from tests.toolsets.scripts.jxa.host import Jxa
 
 CATALOGUE = Catalogue().load(BUNDLED)
@@ -103,6 +104,17 @@ def write_local(home):
 @pytest.fixture
 def jxa(home):
     return Jxa(home)
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """The shell commands can write no file past its first block."""
+    run = fake_programs.subprocess.run
+
+    def run_limited(command, **options):
+        return run(["/bin/sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "sh", *command], **options)
+
+    monkeypatch.setattr(fake_programs.subprocess, "run", run_limited)
 
 
 @pytest.fixture

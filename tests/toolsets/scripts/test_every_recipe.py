@@ -1,5 +1,6 @@
 """Every JXA recipe, through every branch, against the real dictionaries."""
 
+import json
 import re
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def test_it_keeps_to_the_dictionaries_and_to_its_declarations(recipe, explored):
 
 
 @pytest.mark.explores_recipes
-def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa):
+def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa, request):
     helpers = "\n".join(path.read_text(encoding="utf-8") for path in HELPERS.glob("*.js"))
     odd_answers = """function main() {
         runningApp = () => ({ windows: { id: () => [1], tabs: { name: () => [null], url: () => [null] } } });
@@ -45,6 +46,12 @@ def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa):
     odd = jxa.run(helpers + odd_answers, "{}")
     assert odd.error["message"] == "The list changed while it was read."
     reached = set(odd.reached).union(*(explored(recipe).reached for recipe in JXA))
+    request.getfixturevalue("full_disk")
+    (jxa.home / "file").write_text("old")
+    (jxa.home / "link").symlink_to("file")
+    for helper in ("appendToFile", "writeInPieces"):
+        long_write = f'function main({{ path }}) {{ {helper}(path, "text ".repeat(1000)); }}'
+        reached.update(jxa.run(helpers + long_write, json.dumps({"path": str(jxa.home / "link")})).reached)
     branches = [instrumented(path.read_text(encoding="utf-8")).branches for path in HELPERS.glob("*.js")]
     missed = {name: source for each in branches for name, source in each.items() if name not in reached}
     # Repeat rules are too many to reach by chance, and have a test of their own against dateutil.

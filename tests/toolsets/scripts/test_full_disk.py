@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.toolsets.scripts.jxa import programs
-
 LONG = "new text " * 1000
 
 
@@ -12,17 +10,6 @@ def folder(home):
     (home / "folder").mkdir()
     (home / "folder/old.txt").write_text("old text\n")
     return home / "folder"
-
-
-@pytest.fixture
-def full_disk(monkeypatch):
-    """The shell commands can write no file past its first block."""
-    run = programs.subprocess.run
-
-    def run_limited(command, **options):
-        return run(["/bin/sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "sh", *command], **options)
-
-    monkeypatch.setattr(programs.subprocess, "run", run_limited)
 
 
 @pytest.mark.parametrize("name", ["old.txt", "new.txt"])
