@@ -97,9 +97,8 @@ class Scan:
         mask = self._mask(segment)
         if not mask:
             return 0
-        return _both(mask, high_traits.translate(_IS_NOT_SPLIT_LINK)).count(
-            1, *self._between(segment, before)
-        )
+        mask = _both(mask, high_traits.translate(_IS_NOT_SPLIT_LINK))
+        return mask.count(1, *self._between(segment, before))
 
     def _worth_opening(self, query: Query, before: Position) -> list[Summary]:
         ruled_out = set[int]().union(*(self._segments_without[group] for group in query.needles))
