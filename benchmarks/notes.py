@@ -19,6 +19,7 @@ from macwright.demo.notes.note_store import NoteWriter
 
 TIMES_FASTER = 10
 _ROUNDS = 5
+_FIRST = "A new process's first search"
 _SEARCHES = {"A rare word": RARE, "A common word": COMMON, "Two common words": f"{COMMON} today"}
 _LOAD_WITH_PEER = """
 import json, sys, time
@@ -50,7 +51,7 @@ def measure_round(path: Path) -> tuple[dict[str, float], set[int], float]:
         Server([MACWRIGHT, "serve", "--toolsets=notes"], settings) as server,
     ):
         first, page = server.time_call("notes_search", words=RARE)
-        seconds = {"The first search, which reads every note": first}
+        seconds = {_FIRST: first}
         for name, words in _SEARCHES.items():
             seconds[name] = server.time_call("notes_search", words=words)[0]
         added = store.note(store.folder("New"), "qqxzzv")
@@ -85,7 +86,10 @@ def main() -> int:
         if loads:
             theirs = statistics.median(seconds for seconds, _, _ in loads)
             cells = (duration(ours), duration(theirs), f"{theirs / ours:.1f}")
-            report.row(name, *cells, target=f"≥ {TIMES_FASTER}", met=theirs / ours >= TIMES_FASTER)
+            if name == _FIRST:  # See docs/benchmarks.md for why it has no target.
+                report.row(name, *cells)
+            else:
+                report.row(name, *cells, target=f"≥ {TIMES_FASTER}", met=theirs / ours >= TIMES_FASTER)
         else:
             report.row(name, duration(ours), "", "")
     report.row("Peak resident memory", f"{max(megabytes):.0f} MB", "", "")

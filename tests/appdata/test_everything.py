@@ -86,6 +86,8 @@ def test_sources_are_chosen_in_any_case_and_an_unknown_one_lists_the_real_ones(w
     assert [each["source"] for each in client.call("search_everything", sources=["Two"])["searched"]] == [
         "two"
     ]
+    for typed in ("one", '["one"]'):
+        assert len(client.call("search_everything", sources=typed)["results"]) == 1
     assert "one, two" in client.error("search_everything", sources=["three"])["remedy"]
 
 

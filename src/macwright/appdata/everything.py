@@ -9,10 +9,11 @@ from functools import partial
 from itertools import zip_longest
 from typing import Annotated, Any, NotRequired
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from macwright.appdata.words.query import WordsArgument
+from macwright.core.argument_repair import is_filler_text
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error, suggest
 from macwright.core.limits import DEFAULT_MAX_CHARS
@@ -83,6 +84,12 @@ class SearchResults(TypedDict):
     """The dates as they were understood, if any were given."""
 
 
+def _as_list(value: object) -> object:
+    """Take one source's name without a list around it, too."""
+    is_name = isinstance(value, str) and not value.startswith("[") and not is_filler_text(value)
+    return [value] if is_name else value
+
+
 @tool("Search everything", Effect.READ, untrusted=True, timeout=_SECONDS_WHILE_INDEXING)
 def search_everything(
     available: Sources,
@@ -92,7 +99,9 @@ def search_everything(
         str | None, Field(max_length=500, description="Only from this name, number or email.")
     ] = None,
     during: During = None,
-    sources: Annotated[list[str] | None, Field(description="Only these, such as mail, notes.")] = None,
+    sources: Annotated[
+        list[str] | None, BeforeValidator(_as_list), Field(description="Only these, such as mail, notes.")
+    ] = None,
     limit: Annotated[int, Field(ge=1, le=100, description="Most from each source.")] = 10,
     wait_for_index: Annotated[bool, Field(description="First let indexing finish.")] = False,
 ) -> SearchResults:

@@ -114,6 +114,7 @@ def test_an_attachment_is_text_or_a_picture_by_id_or_name(client, store, folder)
         folder, "Flat", store.file("Résumé.txt", "public.text", "\ufeffHei\r\n".encode("utf-16-le")), *twins
     )
     assert client.call("notes_read", id="Flat", attachment="resume.TXT")["text"] == "Hei\n"
+    assert client.call("notes_read", id="Flat", attachment=0)["text"].startswith("# Flat")
     picture = client.call("notes_read", id="Flat")["attachments"][1]
     assert client.raw("notes_read", id="Flat", attachment=picture["id"]).content[-1].type == "image"
     assert client.error("notes_read", id="Flat", attachment="Image.png")["code"] == "ambiguous"

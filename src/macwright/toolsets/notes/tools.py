@@ -6,6 +6,7 @@ from pydantic import Field
 
 from macwright.appdata.documents.content import Offset
 from macwright.appdata.words.query import WordsArgument, parse_words
+from macwright.core.argument_repair import is_filler
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.limits import DEFAULT_MAX_CHARS
@@ -60,7 +61,7 @@ def notes_read(
     """Read a note as Markdown, with ticks, tables, links and tags, or an attachment as text or an image."""
     with notes.library(call) as library:
         reader = NoteReader(library, library.find_note(id))
-        if attachment:
+        if attachment and not is_filler(attachment):
             return reader.read_attachment(attachment, offset, max_chars)
         return Result(reader.read(offset, max_chars))
 
