@@ -1,0 +1,1 @@
+"""Apple Mail: searching and reading its own store."""

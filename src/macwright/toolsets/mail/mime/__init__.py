@@ -1,0 +1,1 @@
+"""Parsers for a message file: its frame, its MIME parts and their text. They touch no file."""

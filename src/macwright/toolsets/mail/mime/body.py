@@ -1,0 +1,109 @@
+"""Which parts of a message are its body and which are attachments, and the body's text."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from macwright.toolsets.mail.mime.parts import Part, decode_text
+
+_ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_TEXT_TYPES = ("text/plain", "text/html", "text/enriched")
+_ENCLOSED_HEADERS = ("From", "To", "Date", "Subject")
+
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure "  # noqa: SIM905
+    "footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table td th tr "
+    "ul".split()
+)
+"""The HTML elements at which a word ends."""
+
+# Each pattern takes the rest of the text if it finds no end, so that none is tried again and again.
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?"""
+_NOT_TEXT = re.compile(r"<(?:!--.*?(?:-->|\Z)|(style|script|title)\b.*?(?:</\1\s*>|\Z))", re.I | re.S)
+_TAG = re.compile(rf"<(?:/?([a-zA-Z][^\s/>]*+)|[!?]){_ATTRIBUTES}")
+_ALT = re.compile(r"""\salt=(?:"([^"]*)|'([^']*)|([^\s>]*))""", re.I)
+_QUOTE_MARKS = re.compile(r"^>[> ]*", re.M)
+
+
+class BodyText(NamedTuple):
+    """One piece of a body. Mail splits a body wherever an attachment stands in it."""
+
+    text: str
+    is_html: bool
+
+
+def is_encrypted(root: Part) -> bool:
+    return root.headers.mime_type in _ENCRYPTED_TYPES
+
+
+def attachments_in(part: Part) -> Iterator[Part]:
+    """Every part that is not body text, with those of enclosed messages."""
+    if part.children:
+        for child in part.children:
+            yield from attachments_in(child)
+    elif not _is_body_text(part) and not part.headers.mime_type.startswith("multipart/"):
+        yield part
+
+
+def body_of(part: Part, content_of: Callable[[Part], bytes]) -> list[BodyText]:
+    """The pieces that Mail shows, in order. Of several alternatives, that is the last one with any text."""
+    mime_type = part.headers.mime_type
+    if mime_type == "multipart/alternative":
+        alternatives = (body_of(child, content_of) for child in reversed(part.children))
+        return next(filter(None, alternatives), [])
+    if part.children:
+        pieces = [piece for child in part.children for piece in body_of(child, content_of)]
+        if mime_type == "message/rfc822":
+            pieces.insert(0, _introduce_enclosed(part.children[0]))
+        return pieces
+    # A multipart whose boundary never appears is shown as it is, as by other mail programs.
+    if not _is_body_text(part) and not mime_type.startswith("multipart/"):
+        return []
+    text = decode_text(content_of(part), part.headers.charset).replace("\r\n", "\n")
+    if not text or text.isspace():
+        return []
+    if part.headers.is_flowed:
+        text = _unwrap(text, deletes_space=part.headers.deletes_flow_space)
+    return [BodyText(text, mime_type == "text/html")]
+
+
+def searchable_text(piece: BodyText) -> str:
+    """All the words of a piece, shown or hidden. It takes linear time, whatever the text is."""
+    if piece.is_html:
+        return html.unescape(_TAG.sub(_replace_tag, _NOT_TEXT.sub("", piece.text)))
+    return _QUOTE_MARKS.sub("", piece.text) if ">" in piece.text else piece.text
+
+
+def _replace_tag(tag: re.Match[str]) -> str:
+    name = (tag[1] or "").lower()
+    if name == "img":
+        alt = _ALT.search(tag[0])
+        return f" {alt[alt.lastindex or 0]} " if alt else " "
+    return "\n" if name in BLOCK_TAGS else ""
+
+
+def _is_body_text(part: Part) -> bool:
+    headers = part.headers
+    return headers.mime_type in _TEXT_TYPES and not (headers.filename or headers.is_marked_attachment)
+
+
+def _introduce_enclosed(message: Part) -> BodyText:
+    lines = [f"{name}: {value}" for name in _ENCLOSED_HEADERS if (value := message.header(name))]
+    return BodyText("\n".join(["Enclosed message:", *lines]), is_html=False)
+
+
+def _unwrap(text: str, *, deletes_space: bool) -> str:
+    """Undo `format=flowed` (RFC 3676), in which a line that ends in a space goes on in the next."""
+    pieces = []
+    open_depth = None
+    for line in text.split("\n"):
+        content = line.lstrip(">")
+        depth = len(line) - len(content)
+        content = content.removeprefix(" ")
+        if depth != open_depth:
+            pieces.append("\n" + "> " * depth)
+        goes_on = content.endswith(" ") and content != "-- "
+        pieces.append(content[:-1] if goes_on and deletes_space else content)
+        open_depth = depth if goes_on else None
+    return "".join(pieces)[1:]

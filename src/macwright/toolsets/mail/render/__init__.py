@@ -1,0 +1,1 @@
+"""A body as a reader sees it: Markdown, with hidden text marked and repeated quotations left out."""

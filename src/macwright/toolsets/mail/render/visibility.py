@@ -1,0 +1,234 @@
+"""Whether a person who opens a message would see an element's text, judging by its CSS."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import tinycss2
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from tinycss2.color4 import parse_color
+
+_SMALLEST_FONT_PIXELS = 3
+_FAINTEST = 0.1
+"""The least opacity, and the least difference in any colour channel, that can be read."""
+_OFF_SCREEN_PIXELS = -500
+_WINDOW_PIXELS = 800
+_PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "rem": 16}
+
+_OFFSETS = ("left", "top", "right", "text-indent", "margin-left", "margin-top")
+_SIZES = ("height", "max-height", "width", "max-width")
+_OVERFLOWS = ("overflow", "overflow-x", "overflow-y")
+_PROPERTIES = frozenset(
+    {*_OFFSETS, *_SIZES, *_OVERFLOWS, "display", "visibility", "opacity", "clip", "clip-path", "transform"}
+    | {"font", "font-size", "color", "background", "background-color", "background-image", "white-space"}
+)
+_ATTRIBUTE_PROPERTIES = {"color": "color", "text": "color", "bgcolor": "background-color"}
+_LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([a-z%]*)")
+_FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]+[a-z%]+)(?=[\s/])")
+_SHRINKS_TO_NOTHING = re.compile(r"scale[xy]?\(0[,)]|rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+_WIDTH_CONDITION = re.compile(r"(min|max)-(?:device-)?width\s*:\s*(\d{1,9})")
+_BETWEEN_COMPOUNDS = re.compile(r"[\s>+~]+")
+
+Colour = tuple[float, float, float, float]
+Declarations = Mapping[str, tuple[str, bool]]
+"""Each property's value, and whether it is `!important`."""
+
+
+class TooCostlyError(Exception):
+    """Working out a message's appearance could take long, or much memory."""
+
+
+class Appearance(NamedTuple):
+    """What an element's text looks like, as far as it decides whether the text can be read."""
+
+    is_removed: bool = False
+    """Nothing inside can undo this."""
+    is_invisible: bool = False
+    font_pixels: float = 16
+    colour: Colour = (0, 0, 0, 1)
+    background: Colour | None = (1, 1, 1, 1)
+    """None behind a picture, which could be of any colour."""
+    keeps_spaces: bool = False
+
+    @property
+    def is_hidden(self) -> bool:
+        if self.is_removed or self.is_invisible or self.font_pixels < _SMALLEST_FONT_PIXELS:
+            return True
+        *channels, alpha = self.colour
+        if self.background is None:
+            return alpha < _FAINTEST
+        difference = max(abs(one - other) for one, other in zip(channels, self.background, strict=False))
+        return difference * alpha < _FAINTEST
+
+
+class Styles:
+    """The CSS of one document."""
+
+    def __init__(self, tree: LexborHTMLParser, max_steps: float) -> None:
+        """Raises TooCostlyError if matching the selectors could take more than `max_steps`."""
+        rules = [rule for sheet in tree.css("style") for rule in _rules_in_sheet(sheet.text())]
+        if rules and _most_steps(tree, [selector for selector, _ in rules]) > max_steps:
+            raise TooCostlyError
+        self._by_element: dict[int, list[Declarations]] = defaultdict(list)
+        for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
+            try:
+                for element in tree.css(selector):
+                    self._by_element[element.mem_id].append(declarations)
+            except SelectolaxError:
+                continue  # A browser also skips a selector that it does not know.
+
+    def appearance(self, element: LexborNode, inherited: Appearance) -> Appearance:
+        attributes = element.attributes
+        sources = [_implied_by(element.tag, attributes), *self._by_element.get(element.mem_id, ())]
+        if style := attributes.get("style"):
+            sources.append(_declarations(style))
+        winners: dict[str, tuple[str, bool]] = {}
+        for source in sources:
+            for name, (value, is_important) in source.items():
+                if is_important or not winners.get(name, ("", False))[1]:
+                    winners[name] = value, is_important
+        if not winners:
+            return inherited
+        return _apply(tuple((name, value) for name, (value, _) in winners.items()), inherited)
+
+
+def _implied_by(tag: str | None, attributes: Mapping[str, str | None]) -> Declarations:
+    """What a browser's own style sheet and HTML's old attributes give an element."""
+    implied = {}
+    if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
+        implied["display"] = "none"
+    if tag == "a" and "href" in attributes:
+        implied["color"] = "blue"
+    if tag == "pre":
+        implied["white-space"] = "pre"
+    if attributes.get("background"):
+        implied["background-image"] = "url()"
+    for attribute, name in _ATTRIBUTE_PROPERTIES.items():
+        if value := attributes.get(attribute):
+            implied[name] = value if _colour(value) else f"#{value}"
+    return {name: (value, False) for name, value in implied.items()}
+
+
+@lru_cache(maxsize=1024)
+def _apply(declared: tuple[tuple[str, str], ...], inherited: Appearance) -> Appearance:
+    style = dict(declared)
+    background = _colour(style.get("background-color", ""))
+    if "(" in style.get("background-image", ""):
+        background = None
+    elif not background or background[3] < 0.5:
+        background = inherited.background
+    font_pixels = _pixels(style.get("font-size", ""), inherited.font_pixels)
+    if font_pixels is None:  # A keyword, such as `small`, is a size that can be read.
+        font_pixels = inherited.font_pixels if style.get("font-size", "inherit") == "inherit" else 16
+    visibility = style.get("visibility", "hidden" if inherited.is_invisible else "visible")
+    white_space = style.get("white-space", "pre" if inherited.keeps_spaces else "normal")
+    return Appearance(
+        is_removed=inherited.is_removed or _removes(style),
+        is_invisible=visibility != "visible"
+        and (inherited.is_invisible or visibility in ("hidden", "collapse")),
+        font_pixels=font_pixels,
+        colour=_colour(style.get("color", "")) or inherited.colour,
+        background=background,
+        keeps_spaces=white_space.startswith("pre"),
+    )
+
+
+def _removes(style: Mapping[str, str]) -> bool:
+    def is_below(limit: float, *names: str, whole: float = _WINDOW_PIXELS) -> bool:
+        lengths = (_pixels(style[name], whole) for name in names if name in style)
+        return any(length is not None and length < limit for length in lengths)
+
+    return (
+        style.get("display") == "none"
+        or is_below(_FAINTEST, "opacity", whole=1)
+        or is_below(_OFF_SCREEN_PIXELS, *_OFFSETS)
+        or (any(style.get(name, "visible") != "visible" for name in _OVERFLOWS) and is_below(2, *_SIZES))
+        or any(_SHRINKS_TO_NOTHING.search(style.get(name, "")) for name in ("clip", "clip-path", "transform"))
+    )
+
+
+def _pixels(value: str, whole: float) -> float | None:
+    """A length, where `whole` is what 100% and 1em stand for. None if it is no plain length."""
+    if not (found := _LENGTH.fullmatch(value)):
+        return None
+    scale = {"%": whole / 100, "em": whole}.get(found[2], _PIXELS_PER_UNIT.get(found[2], 8))
+    return float(found[1]) * scale
+
+
+@lru_cache(maxsize=256)
+def _colour(value: str) -> Colour | None:
+    colour = parse_color(value) if value else None
+    if colour is None or isinstance(colour, str) or colour.space not in ("srgb", "hsl", "hwb"):
+        return None
+    red, green, blue = (min(1, max(0, channel or 0)) for channel in colour.to("srgb").coordinates)
+    return red, green, blue, colour.alpha
+
+
+@lru_cache(maxsize=512)
+def _declarations(block: str) -> Declarations:
+    declared: dict[str, tuple[str, bool]] = {}
+    for each in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True):
+        if each.type == "declaration" and each.lower_name in _PROPERTIES:
+            for name, value in _longhands(each.lower_name, each.value):
+                if each.important or not declared.get(name, ("", False))[1]:
+                    declared[name] = value, each.important
+    return declared
+
+
+def _longhands(name: str, tokens: list[Any]) -> Iterator[tuple[str, str]]:
+    # A keyword may be spelt with escapes, which `lower_value` has undone.
+    value = "".join(each.lower_value if each.type == "ident" else each.serialize() for each in tokens)
+    value = value.strip().lower()
+    if name == "background":
+        colours = (text for token in tokens if _colour(text := token.serialize()))
+        yield "background-color", next(colours, "transparent")
+        yield "background-image", "url()" if "url(" in value or "gradient(" in value else "none"
+    elif name == "font":
+        size = _FONT_SIZE.search(value)
+        yield "font-size", size[1] if size else "medium"
+    else:
+        yield name, value
+
+
+@lru_cache(maxsize=32)
+def _rules_in_sheet(sheet: str) -> list[tuple[str, Declarations]]:
+    rules = []
+    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+        if rule.type == "qualified-rule" and (
+            declarations := _declarations(tinycss2.serialize(rule.content))
+        ):
+            selectors = re.split(r",(?![^(]*\))", tinycss2.serialize(rule.prelude))
+            rules += [(selector.strip(), declarations) for selector in selectors if selector.strip()]
+        elif rule.type == "at-rule" and rule.content and _applies(rule.lower_at_keyword, rule.prelude):
+            rules += _rules_in_sheet(tinycss2.serialize(rule.content))
+    return rules
+
+
+def _applies(keyword: str, prelude: list[Any]) -> bool:
+    """Whether an at-rule holds in a window of ordinary width, with a light appearance."""
+    if keyword != "media":
+        return keyword in ("supports", "layer")
+    condition = tinycss2.serialize(prelude).lower()
+    widths = _WIDTH_CONDITION.findall(condition)
+    fits = all((int(pixels) <= _WINDOW_PIXELS) == (bound == "min") for bound, pixels in widths)
+    return fits and "dark" not in condition and ("print" not in condition or "screen" in condition)
+
+
+def _specificity(selector: str) -> tuple[int, int, int]:
+    classes = sum(map(selector.count, ".[:"))
+    return selector.count("#"), classes, len(re.findall(r"(?:^|[\s>+~])[a-zA-Z]", selector))
+
+
+def _most_steps(tree: LexborHTMLParser, selectors: list[str]) -> float:
+    """An upper bound. The matcher backtracks, so it may try each choice of an element's ancestors."""
+    if any("~" in selector or ":has" in selector.lower() for selector in selectors):
+        return math.inf
+    depths: dict[int, int] = {}
+    for element in tree.css("*"):
+        depths[element.mem_id] = depths.get(element.parent.mem_id, 0) + 1 if element.parent else 0
+    depth = max(depths.values())
+    joins = (len(_BETWEEN_COMPOUNDS.findall(selector)) for selector in selectors)
+    return len(depths) * sum(math.comb(depth, min(count, depth // 2)) for count in joins)

@@ -1,0 +1,83 @@
+"""Finding Mail's store, and a mailbox's folders within it."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from macwright.appdata.sqlite.database import Connection
+from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
+from macwright.macos.permissions import full_disk_access_denied
+
+_INDEX = "MailData/Envelope Index"
+
+ENVELOPE_INDEX = DatabaseSpec(
+    "Mail",
+    required_table="messages",
+    required_column="date_received",
+    remedy="Set `mail_dir` to a copy of ~/Library/Mail, or leave it unset for this Mac's own.",
+    optional_tables={
+        "labels": "message_id, mailbox_id",
+        "attachments": "message, name",
+        "summaries": "summary",
+        "recipients": "message, address, type, position",
+    },
+)
+
+
+@dataclass(frozen=True)
+class Store(DatabaseFile):
+    """An Envelope Index, in a folder such as ~/Library/Mail/V10."""
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent.parent
+
+    @property
+    def accounts_file(self) -> Path:
+        """It is looked for beside the store, so that a copy never takes this Mac's names."""
+        return self.folder.parent.parent / "Accounts/Accounts4.sqlite"
+
+
+Envelope = Connection[Store]
+
+
+def find_store(chosen: Path) -> Store:
+    """`chosen` is Mail's folder, one version's folder, its MailData, or the Envelope Index itself."""
+    try:
+        if chosen.is_file():
+            return Store(chosen)
+        names = [child.name for child in chosen.iterdir()] if chosen.is_dir() else []
+        versions = sorted((int(name[1:]) for name in names if re.fullmatch("V[0-9]+", name)), reverse=True)
+        candidates = [chosen / f"V{version}" / _INDEX for version in versions]
+        candidates += [chosen / _INDEX, chosen / Path(_INDEX).name]
+        return Store(next(filter(Path.exists, candidates), candidates[0]))
+    except PermissionError:
+        raise full_disk_access_denied(chosen, "Mail") from None
+
+
+def data_folders(store: Store, account_id: str, path: Sequence[str]) -> tuple[str, ...]:
+    """A mailbox's `Data` folders. Names are matched against listings, so none can lead out of the store."""
+    folder = str(store.folder)
+    for name in (account_id, *(f"{name}.mbox" for name in path)):
+        children = _listing(folder)
+        if name not in children:  # A Mac ignores case and Unicode form, and a copy's file system may not.
+            name = next((child for child in children if _name_key(child) == _name_key(name)), "")
+        if not name:
+            return ()
+        folder = f"{folder}/{name}"
+    inner = [name for name in _listing(folder) if not name.endswith((".mbox", ".plist"))]
+    return tuple(f"{folder}/{name}" if name == "Data" else f"{folder}/{name}/Data" for name in inner)
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)  # noqa: PTH208 - this runs on every search, and pathlib is slow
+    except OSError:
+        return []
+
+
+def _name_key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
