@@ -244,3 +244,10 @@ def test_folders_are_made(run_recipe, home):
 def test_a_command_gives_its_output_and_status(run_recipe):
     result = run_recipe("terminal_run_command", command="echo out; echo err >&2; exit 3")
     assert (result["exit_status"], result["output"].endswith("out\nerr\n")) == (3, True)
+
+
+def test_a_mail_is_found_by_its_id_in_a_mailbox_that_scripting_has_no_such_name_for(run_recipe):
+    plan = {"counts": {"account": 1, "mailbox": 2, "message": 1}, "samples": {"message.id": [7]}}
+    assert run_recipe("mail_read_message", plan, message_id=7, mailbox="[Gmail]/All Mail")["id"] == 7
+    missing = run_recipe("mail_read_message", plan, message_id=8)
+    assert "no such message" in str(missing)

@@ -1,6 +1,5 @@
-// One of the mailboxes that span every account, or an account's own by name.
-function mailboxNamed(name, account) {
-  const mail = Application("Mail");
+// Mail's property for one of the mailboxes that span every account, or null.
+function standardMailbox(name) {
   const standard = {
     inbox: "inbox",
     sent: "sentMailbox",
@@ -8,7 +7,13 @@ function mailboxNamed(name, account) {
     junk: "junkMailbox",
     trash: "trashMailbox",
   };
-  if (!account && Object.hasOwn(standard, name.toLowerCase())) return mail[standard[name.toLowerCase()]];
+  return Object.hasOwn(standard, name.toLowerCase()) ? standard[name.toLowerCase()] : null;
+}
+
+// A standard mailbox, or an account's own by name.
+function mailboxNamed(name, account) {
+  const mail = Application("Mail");
+  if (!account && standardMailbox(name)) return mail[standardMailbox(name)];
   const rows = (account ? [account] : mail.accounts.name()).flatMap((owner) =>
     mail.accounts
       .byName(owner)
@@ -37,15 +42,40 @@ function recentMail(mailbox, days, ...conditions) {
   return columns(matching, mailProperties()).sort((one, other) => other.date - one.date);
 }
 
+// Every mailbox, those of this name first. Mail lists an account's mailboxes flat, by their last names.
+function allMailboxes(first) {
+  const mail = Application("Mail");
+  const lastName = first.split("/").pop().toLowerCase();
+  return [...mail.accounts(), mail]
+    .flatMap((owner) =>
+      owner.mailboxes
+        .name()
+        .map((name, index) => ({ owner, index, isFirst: String(name).toLowerCase() === lastName })),
+    )
+    .sort((one, other) => other.isFirst - one.isFirst)
+    .map(({ owner, index }) => owner.mailboxes[index]);
+}
+
+// A list of none or one. An id is unique across mailboxes, and Mail looks it up in an index.
+function mailWithId(id, mailboxName) {
+  const standard = standardMailbox(mailboxName);
+  const found = standard ? Application("Mail")[standard].messages.whose({ id })() : [];
+  if (found.length) return found;
+  for (const mailbox of allMailboxes(mailboxName)) {
+    const elsewhere = mailbox.messages.whose({ id })();
+    if (elsewhere.length) return elsewhere;
+  }
+  return [];
+}
+
 // By id, or else the one that is selected in Mail.
 function mailMessage(id, mailboxName) {
-  const [message] =
-    id === null ? Application("Mail").selection() : mailboxNamed(mailboxName).messages.whose({ id })();
+  const [message] = id === null ? Application("Mail").selection() : mailWithId(id, mailboxName);
   if (!message)
     refuse(
       "not_found",
       "There is no such message, or none is selected.",
-      "Give an id from mail_list_messages, with its mailbox.",
+      "Give an id from the tool mail_search, or from the recipe mail_list_messages.",
     );
   return message;
 }
