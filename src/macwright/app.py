@@ -34,6 +34,7 @@ from macwright.toolset_spec import ToolsetSpec
 TOOLSETS = [
     "scripts",
     "messages",
+    "mail",
     "notes",
     "desktop",
     "wechat",

@@ -8,7 +8,7 @@ from macwright.core.calendar_days import TimeError
 CLOCK_PATTERN = (
     r"(?P<at>at |@ ?)?(?:(?P<word>noon|midday|midnight)|(?P<hour>\d\d?)"
     r"(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d))?)? ?(?:(?P<half>[ap])\.?m\.?)?)"
-    # In `9:30-10:00` the minus is no offset. After seconds, as in a mail's date, it is.
+    # In `9:30-10:00` the minus is no offset. After seconds, as in an email's date, it is.
     r"(?: ?(?P<zone>z|utc|gmt|(?:(?:utc|gmt)[+-]|\+|(?<=:\d\d:\d\d )-)\d\d?(?::?\d\d)?))?"
 )
 HOURS_OF_PART = {"morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}

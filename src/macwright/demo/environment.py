@@ -11,6 +11,7 @@ from macwright.core.errors import ToolError
 from macwright.core.folders import Folders
 from macwright.core.settings import Settings, read_settings
 from macwright.demo.classic.fleet import sample_fleet
+from macwright.demo.mail.sample import build_sample_mail
 from macwright.demo.messages.sample import build_sample_mac
 from macwright.demo.notes.sample import build_sample_notes
 from macwright.demo.wechat.sample import sample_desktop
@@ -26,6 +27,7 @@ def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -
         cleanup.callback(programs.chats.close)
         samples = {
             "messages_db": programs.chats.path,
+            "mail_dir": build_sample_mail(home),
             "notes_db": build_sample_notes(home),
             "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
         }

@@ -50,6 +50,7 @@ async def _run_tour(view: TourDisplay) -> None:
         tour = _Tour(client, view)
         await _tour_messages(tour)
         await _tour_notes(tour)
+        await _tour_mail(tour)
         await _tour_scripts(tour)
         await _tour_desktop(tour)
         await _tour_wechat(tour)
@@ -133,6 +134,23 @@ async def _tour_notes(tour: _Tour) -> None:
         "notes_read",
         id=note["id"],
     )
+
+
+async def _tour_mail(tour: _Tour) -> None:
+    found = await tour.step(
+        "Mail is searched in every mailbox, bodies too. Contacts says which address is whose.",
+        "mail_search",
+        words="plumber",
+        sender="Sam Whitfield",
+    )
+    await tour.step(
+        "A thread comes without its repeated quotations.",
+        "mail_read",
+        id=found["messages"][0]["id"],
+        thread=True,
+    )
+    unread = await tour.step("Filters work alone.", "mail_search", unread=True, account="iCloud")
+    await tour.step("Text that HTML hides from you is marked.", "mail_read", id=unread["messages"][0]["id"])
 
 
 async def _tour_scripts(tour: _Tour) -> None:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -40,21 +41,25 @@ def texts_and_words(draw):
     return chosen, " ".join(terms)
 
 
+def candidates(texts, words):
+    """The texts that FTS5 proposes."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(
+            "CREATE VIRTUAL TABLE t USING fts5 (tokens, text UNINDEXED, detail = none, tokenize = ascii)"
+        )
+        db.executemany("INSERT INTO t VALUES (?, ?)", [(tokenize(fold(text)), text) for text in texts])
+        query = fts_query(words)
+        return [text for (text,) in db.execute("SELECT text FROM t (?)", [query])] if query else texts
+
+
 @settings(max_examples=400)
 @given(texts_and_words())
 @example((["a北京b", "北京", "京"], "京b"))
-@example((["北北北a", "北 北"], '"北北 北"'))
-def test_the_index_finds_exactly_what_words_matches(tmp_path, case):
-    subjects, typed = case
+@example((["北北北a", "北 北", "北北 北"], '"北北 北"'))
+def test_the_tokens_miss_nothing_that_words_matches(case):
+    texts, typed = case
     words = parse_words(typed)
-    storage = Storage(tmp_path, tmp_path)
-    storage.discard()
-    jobs = [Job(number, number, 1, (), [subject], "") for number, subject in enumerate(subjects)]
-    storage.put(list(map(make_document, jobs)))
-    found = storage.search(0, words, Scope(NEWEST, 0, None), 10, CallContext())
-    assert [position.id for position in found] == [
-        job.id for job in jobs[::-1] if words.matches(*job.header_texts)
-    ]
+    assert set(filter(words.matches, texts)) <= set(candidates(texts, words))
 
 
 @pytest.mark.parametrize(
@@ -69,10 +74,21 @@ def test_the_index_finds_exactly_what_words_matches(tmp_path, case):
     ],
 )
 def test_the_tokens_alone_rule_out_a_near_miss(typed, near_miss):
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute("CREATE VIRTUAL TABLE t USING fts5 (text, detail = none, tokenize = ascii)")
-        db.execute("INSERT INTO t VALUES (?)", [tokenize(fold(near_miss))])
-        assert not db.execute("SELECT 1 FROM t WHERE t MATCH ?", [fts_query(parse_words(typed))]).fetchall()
+    assert candidates([near_miss], parse_words(typed)) == []
+
+
+@settings(max_examples=25)
+@given(st.lists(texts_and_words(), min_size=4, max_size=4))
+def test_the_index_finds_exactly_what_words_matches(tmp_path, cases):
+    storage = Storage(tmp_path, tmp_path)
+    storage.discard()
+    jobs = [Job(number, number, 1, (), texts, "") for number, (texts, _) in enumerate(cases)]
+    storage.put(list(map(make_document, jobs)))
+    for words in (parse_words(typed) for _, typed in cases):
+        found = storage.search(0, words, Scope(NEWEST, 0, None), 10, CallContext())
+        assert [each.id for each in found] == [
+            job.id for job in jobs[::-1] if words.matches(*job.header_texts)
+        ]
 
 
 def index_file(folders):
@@ -174,8 +190,6 @@ def backlog(store, monkeypatch):
 
 
 def test_a_search_answers_from_the_headers_and_the_newest_bodies_meanwhile(store, client, backlog, folders):
-    from filelock import FileLock
-
     client.call("mail_search", words="walrus", wait_for_index=True)
     file = index_file(folders)
     file.unlink()
@@ -209,7 +223,7 @@ def test_a_kill_during_the_first_build_loses_nothing(store, client, folders):
     for _ in range(2_100):
         store.raw(None, "Other")
     store.db.execute("COMMIT")
-    arguments = ["call", "mail_search", "words=walrus", "wait_for_index=true", "--toolsets", "mail"]
+    arguments = ["call", "mail_search", '{"words": "walrus", "wait_for_index": true}', "--toolsets", "mail"]
     with subprocess.Popen([MACWRIGHT, *arguments], stdout=subprocess.DEVNULL) as command:
         eventually(lambda: any(folders.cache.rglob("*.lock")))
         eventually(lambda: any(folders.cache.rglob("*-journal")) or command.poll() is not None)

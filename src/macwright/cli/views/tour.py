@@ -1,6 +1,7 @@
 """How the tour of `macwright demo` looks on a terminal."""
 
 import json
+from collections.abc import Callable
 from typing import TypeVar
 
 from pydantic import TypeAdapter
@@ -9,6 +10,7 @@ from rich.text import Text
 from macwright.appdata.everything import SearchResults
 from macwright.cli.views.classic import show_targets
 from macwright.cli.views.console import console, literal
+from macwright.cli.views.mail import show_mail, show_mail_page
 from macwright.cli.views.messages import show_chat_list, show_chat_page, show_search_page
 from macwright.cli.views.notes import show_note
 from macwright.cli.views.recipes import show_tips
@@ -17,6 +19,7 @@ from macwright.cli.views.wechat import show_history
 from macwright.core.results import Json
 from macwright.toolsets.classic.results import ClassicTargetList
 from macwright.toolsets.desktop.results import DesktopObservation
+from macwright.toolsets.mail.results import MailContent, MailPage
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
 from macwright.toolsets.notes.results import NoteContent
 from macwright.toolsets.scripts.results import ScriptingTips
@@ -40,32 +43,35 @@ class TourView:
         console().print(literal(f"{text}\n\nThe tour answers yes.", "yellow"))
 
     def show_result(self, tool: str, arguments: Json, result: Json) -> None:
-        if "code" in result:  # An error.
+        view = None if "code" in result else _VIEWS.get(tool)  # An error has a code.
+        if view:
+            view(result, arguments)
+        else:
             _show_as_json(result)
-            return
-        match tool:
-            case "messages_list_chats":
-                show_chat_list(_validate(ChatList, result), hints=False)
-            case "messages_read_chat":
-                show_chat_page(_validate(ChatPage, result), hints=False)
-            case "messages_search":
-                show_search_page(
-                    _validate(MessageSearchPage, result), arguments.get("query", ""), hints=False
-                )
-            case "search_everything":
-                show_search_results(_validate(SearchResults, result), arguments["words"])
-            case "notes_read":
-                show_note(_validate(NoteContent, result))
-            case "get_scripting_tips":
-                show_tips(_validate(ScriptingTips, result))
-            case "desktop_observe":
-                console().print(literal(_validate(DesktopObservation, result)["outline"]))
-            case "wechat_read_chat":
-                show_history(_validate(WeChatHistory, result))
-            case "classic_mac_list_targets":
-                show_targets(_validate(ClassicTargetList, result))
-            case _:
-                _show_as_json(result)
+
+
+_VIEWS: dict[str, Callable[[Json, Json], None]] = {
+    "messages_list_chats": lambda result, _: show_chat_list(_validate(ChatList, result), hints=False),
+    "messages_read_chat": lambda result, _: show_chat_page(_validate(ChatPage, result), hints=False),
+    "messages_search": lambda result, arguments: show_search_page(
+        _validate(MessageSearchPage, result), arguments.get("query", ""), hints=False
+    ),
+    "search_everything": lambda result, arguments: show_search_results(
+        _validate(SearchResults, result), arguments["words"]
+    ),
+    "mail_search": lambda result, arguments: show_mail_page(
+        _validate(MailPage, result), arguments.get("words")
+    ),
+    "mail_read": lambda result, _: show_mail(_validate(MailContent, result)),
+    "notes_read": lambda result, _: show_note(_validate(NoteContent, result)),
+    "get_scripting_tips": lambda result, _: show_tips(_validate(ScriptingTips, result)),
+    "desktop_observe": lambda result, _: console().print(
+        literal(_validate(DesktopObservation, result)["outline"])
+    ),
+    "wechat_read_chat": lambda result, _: show_history(_validate(WeChatHistory, result)),
+    "classic_mac_list_targets": lambda result, _: show_targets(_validate(ClassicTargetList, result)),
+}
+"""Each is given a result and the arguments of its call."""
 
 
 def _validate(result_type: type[T], result: Json) -> T:

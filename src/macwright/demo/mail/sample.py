@@ -14,7 +14,7 @@ _MAYA = "Maya Chen <maya@example.com>"
 _LEASE = b"""RESIDENTIAL LEASE, 48 Alder Street, unit 2
 
 Term: twelve months from 1 March.
-Rent: $2,060 a month, due on the first.
+Rent: $2,472 a month, due on the first.
 Notice: sixty days, in writing.
 Pets: one cat, with no deposit.
 """

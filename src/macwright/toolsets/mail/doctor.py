@@ -21,7 +21,8 @@ def diagnose(mail: Mail, call: CallContext) -> Iterator[Finding]:
         yield from snapshot_findings(db)
         yield _check_accounts(mail, store)
         mailboxes = [*store.mailboxes.visible.values(), *store.mailboxes.hidden.values()]
-        yield from mail.hide.findings(sum(mailbox.spellings, []) for mailbox in mailboxes)  # noqa: RUF017
+        # Each mailbox is counted once, by the spelling that the setting uses if there is one.
+        yield from mail.hide.findings(max(mailbox.spellings, key=mail.hide.covers) for mailbox in mailboxes)
         if count:
             yield _check_files(store)
         yield _check_index(mail, store, count)

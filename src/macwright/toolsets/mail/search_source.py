@@ -11,7 +11,13 @@ from macwright.toolsets.mail.tools import mail_read, mail_search
 
 def search(mail: Mail, call: CallContext, query: SourceQuery) -> SourceAnswer:
     returned = mail_search.function(
-        mail, call, words=query.words, sender=query.person, during=query.dates, limit=query.limit
+        mail,
+        call,
+        words=query.words,
+        sender=query.person,
+        during=query.dates,
+        limit=query.limit,
+        wait_for_index=query.wait_for_index,
     )
     page = cast(MailPage, returned)
     hits = list(map(_as_hit, page["messages"]))

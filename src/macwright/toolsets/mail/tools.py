@@ -60,7 +60,7 @@ def mail_search(
         include_deleted=include_deleted,
     )
     with mail.open(call) as store:
-        if wait_for_index:
+        if wait_for_index and query.words:
             mail.index(store).wait_until_built(store, call.clamp(_LONGEST_CALL) - _SECONDS_FOR_THE_SEARCH)
         return search(mail, store, query, cursor, limit, max_chars)
 

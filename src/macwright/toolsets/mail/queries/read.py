@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple, cast
 
-from macwright.appdata.documents.content import part_of_text, show_attachment
+from macwright.appdata.documents.content import AttachmentContent, part_of_text, show_attachment
 from macwright.appdata.documents.text import Attachment
 from macwright.appdata.words.folding import fold
 from macwright.core.errors import ToolError, suggest
@@ -15,7 +15,7 @@ from macwright.toolsets.mail.queries.summary import show_date, show_header, summ
 from macwright.toolsets.mail.render.body import as_markdown
 from macwright.toolsets.mail.render.markers import clean, escape, show_marks
 from macwright.toolsets.mail.render.quotations import Thread
-from macwright.toolsets.mail.results import MailAttachment, MailContent, MailDetails
+from macwright.toolsets.mail.results import MailAttachment, MailContent, MailDetails, MailSummary
 from macwright.toolsets.mail.store.headers import BCC, CC, TO, Headers
 from macwright.toolsets.mail.store.message_file import MAX_FILE_BYTES, Gap, MessageFile
 from macwright.toolsets.mail.store.view import StoreView
@@ -65,11 +65,11 @@ def read_message(
         text = _text(store, message)
     if len(members) > 1:
         details["thread_length"] = len(members)
-    content = MailContent(**summarise(store, headers, message.copies), **omit_empty(details))
+    content = _joined(summarise(store, headers, message.copies), omit_empty(details))
     if notes:
         content["note"] = " ".join(notes)
     room = max(max_chars - len(compact_json(content)) - _CHARS_FOR_OTHER_FIELDS, _FEWEST_CHARS)
-    return cast(MailContent, {**content, **part_of_text(text, offset, room)})
+    return _joined(content, part_of_text(text, offset, room))
 
 
 def read_attachment(
@@ -90,10 +90,15 @@ def read_attachment(
         source = decode_text(source, part.headers.charset).encode()
     elif not isinstance(source, bytes):
         described["path"] = str(source)
-    content = MailContent(**summarise(store, headers, copies), attachment=described)
+    content = _joined(summarise(store, headers, copies))
+    content["attachment"] = described
     attachment = Attachment(source, described["name"], part.headers.mime_type)
     shown = show_attachment(attachment, store.db.call, offset=offset, max_chars=max_chars, beside=content)
-    return Result(cast(MailContent, {**content, **shown.data}), shown.picture)
+    return Result(_joined(content, shown.data), shown.picture)
+
+
+def _joined(summary: MailSummary, more: MailDetails | AttachmentContent | None = None) -> MailContent:
+    return cast(MailContent, {**summary, **(more or {})})
 
 
 def _find(store: StoreView, message_id: int) -> Headers:

@@ -1,12 +1,12 @@
 """The mailboxes of every account, and finding them by what people call them."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from urllib.parse import unquote
 
-from macwright.appdata.hiding import Hidden
+from macwright.appdata.hiding import Hidden, is_inside
 from macwright.appdata.words.folding import fold
 from macwright.core.errors import ToolError, suggest
 from macwright.toolsets.mail.store.accounts import Account, Accounts, read_plist
@@ -64,7 +64,7 @@ class Mailboxes:
             mailboxes = [mailbox for mailbox in mailboxes if mailbox.account in accounts]
         if not name:
             return mailboxes
-        if found := [mailbox for mailbox in mailboxes if _is_called(mailbox, _path_key([name]))]:
+        if found := [mailbox for mailbox in mailboxes if _is_called(mailbox, name)]:
             return found
         names = sorted({mailbox.name for mailbox in mailboxes})
         where = " in that account" if account else ""
@@ -97,17 +97,12 @@ def read_mailboxes(db: Envelope, accounts: Accounts) -> list[Mailbox]:
 
 
 def _is_called(mailbox: Mailbox, typed: str) -> bool:
-    """A name takes in the mailboxes inside it, except that of the inbox, where some servers keep them all."""
-    role = role_named(typed.strip("/"))
+    role = role_named(typed)
+    if role == "inbox":  # Not what is inside it, since some servers keep every mailbox there.
+        return mailbox.role == role
     if role and role == mailbox.role:
         return True
-    path = _path_key(mailbox.path)
-    if role == "inbox":
-        return path.endswith(typed)
-    with_account = (_path_key([name]) + path[1:] for name in mailbox.account.names)
-    return typed in path or (typed.count("/") > 2 and any(whole.startswith(typed) for whole in with_account))
-
-
-def _path_key(path: Sequence[str]) -> str:
-    """The path with a slash on both sides of each name, so that only whole names can match."""
-    return "/" + "".join(f"{name.strip()}/" for name in fold("/".join(path)).split("/") if name.strip())
+    paths = [mailbox.path]
+    if "/" in typed.strip("/"):
+        paths += [(name, *mailbox.path) for name in mailbox.account.names]
+    return any(is_inside(path, typed) for path in paths)
