@@ -93,6 +93,9 @@ async def _tour_messages(tour: _Tour) -> None:
     await tour.step(
         "Chats have names, and one person's iMessage and SMS are one chat.", "messages_list_chats"
     )
+    await tour.step(
+        "It knows who is waiting for a reply, and leaves out junk.", "messages_list_chats", needs_reply=True
+    )
     today = await tour.step("One call catches up across every chat.", "messages_search", after="24h")
     found = await tour.step(
         "Search covers the whole history, in any script.", "messages_search", query="door CODE"
