@@ -2,12 +2,20 @@
 
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from macwright.app import App, settings_model
+from macwright.appdata.words.folding import fold
+from macwright.appdata.words.query import parse_words
+from macwright.core.context import CallContext
 from macwright.demo.notes.blobs import Run, document, styled_text
 from macwright.environment import Environment
+from macwright.toolsets.notes.matching import matching_notes
+from macwright.toolsets.notes.search_text import SearchText
 from tests.support import at
 from tests.toolsets.notes.conftest import titles
 
@@ -231,3 +239,26 @@ def test_reading_notes_changes_nothing_and_stores_nothing(client, store, folder,
     client.call("notes_read", id=client.call("notes_search", words="text")["notes"][0]["id"])
     assert store.db.execute("PRAGMA data_version").fetchone() == before
     assert [path for path in folders.cache.parent.rglob("*") if path.is_file()] == []
+
+
+PIECES = st.lists(
+    st.sampled_from(["a", "b", "É", "é", "茶", "😀", " ", "-", '"', " OR ", "#"]), max_size=8
+).map("".join)
+
+
+@settings(max_examples=200)
+@given(st.lists(PIECES, max_size=4), PIECES)
+def test_the_scan_agrees_with_the_matcher(bodies, typed):
+    words = parse_words(typed)
+    notes = [SimpleNamespace(id=number) for number in range(len(bodies))]
+    texts = {number: SearchText(fold(body).encode(), True, 0) for number, body in enumerate(bodies)}
+    found = matching_notes(notes, texts=texts, words=words, call=CallContext())
+    assert list(found) == [note for note in notes if words.matches(bodies[note.id])]
+
+
+def test_search_everything_says_when_notes_has_more(client, store, folder):
+    for number in range(3):
+        store.note(folder, "Lease", at=at(number))
+    [report] = client.call("search_everything", words="lease", limit=2)["searched"]
+    assert report == {"source": "notes", "shown": 2, "more_with": "notes_search"}
+    assert "more_with" not in client.call("search_everything", words="lease", limit=3)["searched"][0]

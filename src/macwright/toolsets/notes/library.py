@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from macwright.appdata.core_data import show_date
 from macwright.appdata.hiding import Hidden, is_inside
@@ -27,14 +28,22 @@ _TRASH_NAMES = ("recently deleted", "trash")
 """The store has its name in the user's language."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Visible:
+    folders: dict[int, Folder]
+    notes: list[NoteRow]
+
+
 class Library:
     """One call's view of the store, without what the setting `hide` covers."""
 
     def __init__(self, db: NotesDb, hidden: Hidden) -> None:
         self.db = db
-        self.folders, self.notes = db.pool.cached(
-            Library, lambda: _visible(db, hidden), while_same=db.pool.version()
-        )
+        visible = db.pool.cached(_Visible, lambda: _visible(db, hidden), while_same=db.pool.version())
+        self.folders = visible.folders
+        self.notes = visible.notes
+        self.version: object = visible
+        """Equal for two calls only if they see the very same notes."""
         self._id_prefix = scripting_id_prefix(db)
 
     def header(self, note: NoteRow) -> NoteHeader:
@@ -102,11 +111,11 @@ def folder_names(folders: Iterable[Folder]) -> list[str]:
     return sorted("/".join(folder.full_path) for folder in folders if not folder.is_smart)
 
 
-def _visible(db: NotesDb, hidden: Hidden) -> tuple[dict[int, Folder], list[NoteRow]]:
+def _visible(db: NotesDb, hidden: Hidden) -> _Visible:
     everything = read_folders(db).values()
     covered = {folder.id for folder in everything if hidden.covers(folder.full_path)}
     # A deleted note does not say which folder it came from, so it may be from a hidden one.
     accounts = {folder.account for folder in everything if folder.id in covered}
     covered |= {folder.id for folder in everything if folder.is_trash and folder.account in accounts}
     folders = {folder.id: folder for folder in everything if folder.id not in covered}
-    return folders, [note for note in read_notes(db) if note.folder_id in folders]
+    return _Visible(folders, [note for note in read_notes(db) if note.folder_id in folders])

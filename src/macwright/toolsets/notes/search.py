@@ -1,12 +1,15 @@
 """Searching notes. A library is small enough to scan, so there is no index."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from typing import Literal
 
 from macwright.appdata.core_data import APPLE_EPOCH
 from macwright.appdata.notes.body import PLACEHOLDER
-from macwright.appdata.notes.rows import Folder, NoteRow, read_bodies
+from macwright.appdata.notes.rows import NoteRow, read_bodies
 from macwright.appdata.words.query import Words
 from macwright.appdata.words.snippets import snippet
 from macwright.core.cursors import make_cursor, read_cursor
@@ -15,8 +18,9 @@ from macwright.core.results import count_fitting, omit_empty
 from macwright.core.time_range import TimeRange
 from macwright.toolsets.notes.attachments import Attachments
 from macwright.toolsets.notes.library import Library, folder_names
+from macwright.toolsets.notes.matching import matching_notes
 from macwright.toolsets.notes.results import FoundNote, NotePage
-from macwright.toolsets.notes.search_text import SEPARATOR, SearchText, plain_text
+from macwright.toolsets.notes.search_text import SEPARATOR, plain_text
 from macwright.toolsets.notes.service import Notes
 
 DateField = Literal["modified", "created"]
@@ -38,6 +42,8 @@ class NoteQuery:
     dated_by: DateField = "modified"
     include_deleted: bool = False
     older_than: Position | None = None
+    needs_total: bool = True
+    """Without it, the scan stops as soon as it knows that there is a next page."""
 
     def date_of(self, note: NoteRow) -> float | None:
         return note.created if self.dated_by == "created" else note.modified
@@ -55,18 +61,19 @@ def read_position(cursor: str) -> tuple[Position, TimeRange]:
 
 def search_notes(notes: Notes, library: Library, query: NoteQuery) -> NotePage:
     folders = library.find_folders(query.folder) if query.folder else list(library.folders.values())
-    left_out = set()
-    if not query.include_deleted and not (query.folder and all(each.is_trash for each in folders)):
-        left_out = {each.id for each in folders if each.is_trash}
-    found = _passing_filters(library, folders, query)
+    is_trash_wanted = query.include_deleted or (query.folder and all(each.is_trash for each in folders))
+    searched = {each.id for each in folders if is_trash_wanted or not each.is_trash}
+    in_range = _in_range(library, query)
+    matches = [note for note in in_range if note.folder_id in searched]
     gaps = []
     if query.words:
         texts = notes.texts.current(library)
-        gaps += _unreadable([each for each in found if not texts[each.id].is_whole], left_out)
-        found = _matching(found, texts, query.words, library.db.call.check)
-    matches = [each for each in found if each.folder_id not in left_out]
-    if query.words and len(matches) < len(found):
-        gaps.append(f"Left out: {len(found) - len(matches)} in Recently Deleted.")
+        matching = partial(matching_notes, texts=texts, words=query.words, call=library.db.call)
+        gaps += _unreadable([note for note in matches if not texts[note.id].is_whole])
+        matches = list(islice(matching(matches), None if query.needs_total else query.limit + 1))
+        trash = {each.id for each in folders} - searched
+        if deleted := list(matching([note for note in in_range if note.folder_id in trash])):
+            gaps.append(f"Left out: {len(deleted)} in Recently Deleted.")
     if not query.folder and (older := notes.count_in_older_store(library.db.call)):
         gaps.append(
             f"Up to {older} in mail accounts were not searched: the recipe `notes_search` reaches them."
@@ -74,51 +81,42 @@ def search_notes(notes: Notes, library: Library, query: NoteQuery) -> NotePage:
 
     page = NotePage(notes=[], total=len(matches))
     if query.folder or not (query.words or query.older_than):
-        searched = folder_names(each for each in folders if each.id not in left_out)
-        page["folders"] = searched[:_MAX_FOLDERS_LISTED]
+        page["folders"] = folder_names(each for each in folders if each.id in searched)[:_MAX_FOLDERS_LISTED]
     if gaps:
         page["not_seen"] = " ".join(gaps)
     return _fill_page(query.dates.add_to(page), library, matches, query)
 
 
-def _passing_filters(library: Library, folders: Sequence[Folder], query: NoteQuery) -> list[NoteRow]:
-    notes = library.notes
-    if query.folder:
-        ids = {folder.id for folder in folders}
-        notes = [note for note in notes if note.folder_id in ids]
-    if query.dates:
-        start, stop = query.dates.seconds_since(APPLE_EPOCH)
-        notes = [note for note in notes if (date := query.date_of(note)) is not None and start <= date < stop]
-    return notes
+def _in_range(library: Library, query: NoteQuery) -> list[NoteRow]:
+    """The notes whose dates fit, newest first."""
+    ordered = library.db.pool.cached(
+        (_in_range, query.dated_by),
+        lambda: sorted(library.notes, key=query.position, reverse=True),
+        while_same=library.version,
+    )
+    if not query.dates:
+        return ordered
+
+    def count_from(seconds: float) -> int:
+        return bisect_left(
+            ordered, True, key=lambda note: (date := query.date_of(note)) is None or date < seconds
+        )
+
+    start, stop = query.dates.seconds_since(APPLE_EPOCH)
+    return ordered[count_from(stop) : count_from(start)]
 
 
-def _matching(
-    notes: list[NoteRow], texts: dict[int, SearchText], words: Words, check: Callable[[], None]
-) -> list[NoteRow]:
-    """One group of terms at a time, so that each narrows what the next must read."""
-    for group in words.required:
-        check()
-        matched = {note.id for term in group for note in notes if term.find(texts[note.id].folded)}
-        notes = [note for note in notes if note.id in matched]
-    for term in words.excluded:
-        check()
-        notes = [note for note in notes if not term.find(texts[note.id].folded)]
-    return notes
-
-
-def _unreadable(notes: Sequence[NoteRow], left_out: set[int]) -> list[str]:
-    searched = [note for note in notes if note.folder_id not in left_out]
-    locked = sum(bool(note.is_locked) for note in searched)
-    counts = {"locked": locked, "damaged or not downloaded": len(searched) - locked}
+def _unreadable(notes: Sequence[NoteRow]) -> list[str]:
+    locked = sum(bool(note.is_locked) for note in notes)
+    counts = {"locked": locked, "damaged or not downloaded": len(notes) - locked}
     kinds = " and ".join(f"{count} {kind}" for kind, count in counts.items() if count)
     return [f"Searched by title only: {kinds}."] if kinds else []
 
 
-def _fill_page(page: NotePage, library: Library, matches: Sequence[NoteRow], query: NoteQuery) -> NotePage:
-    remaining = sorted(matches, key=query.position, reverse=True)
+def _fill_page(page: NotePage, library: Library, matches: list[NoteRow], query: NoteQuery) -> NotePage:
     if query.older_than:
-        remaining = [note for note in remaining if query.position(note) < query.older_than]
-    shown = remaining[: query.limit]
+        matches = [note for note in matches if query.position(note) < query.older_than]
+    shown = matches[: query.limit]
     attachments = Attachments(library.db)
     bodies = read_bodies(library.db, [note.id for note in shown])
     described = []
@@ -130,7 +128,7 @@ def _fill_page(page: NotePage, library: Library, matches: Sequence[NoteRow], que
         described.append(omit_empty(FoundNote(**library.header(note), snippet=excerpt)))
     count = count_fitting(described, DEFAULT_MAX_CHARS, beside=page)
     page["notes"] = described[:count]
-    if count < len(remaining):
+    if count < len(matches):
         page["truncated"] = True
         page["cursor"] = make_cursor("notes", query.position(shown[count - 1]), query.dates.to_bytes())
     return page

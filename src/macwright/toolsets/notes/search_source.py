@@ -12,8 +12,9 @@ from macwright.toolsets.notes.tools import notes_read, notes_search
 def search(notes: Notes, call: CallContext, query: SourceQuery) -> SourceAnswer:
     if query.person:
         raise cannot_filter_by_person("notes")
+    wanted = NoteQuery(parse_words(query.words), query.dates, query.limit, needs_total=False)
     with notes.library(call) as library:
-        page = search_notes(notes, library, NoteQuery(parse_words(query.words), query.dates, query.limit))
+        page = search_notes(notes, library, wanted)
     hits = [_as_hit(note) for note in page["notes"]]
     return SourceAnswer(hits, notes_search.name, has_more="cursor" in page, not_seen=page.get("not_seen"))
 

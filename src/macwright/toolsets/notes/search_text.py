@@ -21,7 +21,8 @@ _NOTES_AT_ONCE = 500
 class SearchText(NamedTuple):
     """What a search compares with `words`."""
 
-    folded: str
+    folded: bytes
+    """As UTF-8. One emoji would make a `str` four times as large, and as slow to scan."""
     is_whole: bool
     """False if the body is locked, not downloaded or damaged."""
     source_hash: int
@@ -32,13 +33,13 @@ class SearchTexts:
 
     def __init__(self) -> None:
         self._texts: dict[int, SearchText] = {}
-        self._made_from: list[NoteRow] | None = None
+        self._version: object = None
         self._turn = threading.Semaphore()
 
     def current(self, library: Library) -> dict[int, SearchText]:
         """By the note's id."""
         with acquired(self._turn, library.db.call):
-            if self._made_from is not library.notes:  # It is a new list after each write.
+            if self._version != library.version:
                 self._refresh(library)
             return self._texts
 
@@ -47,7 +48,7 @@ class SearchTexts:
         attachments = Attachments(library.db)
         notes = library.notes
         # A new dictionary, since other calls may be reading the old. If this one is cut off, its work stays.
-        self._made_from = None
+        self._version = None
         self._texts = texts = {note.id: self._texts[note.id] for note in notes if note.id in self._texts}
         for start in range(0, len(notes), _NOTES_AT_ONCE):
             if start and len(texts) < len(notes) - _NOTES_AT_ONCE:
@@ -61,8 +62,8 @@ class SearchTexts:
                     call.check()
                     text = plain_text(note, blob, attachments)
                     folded = fold(f"{note.title}{SEPARATOR}{'' if text is None else text}")
-                    texts[note.id] = SearchText(folded, text is not None, source_hash)
-        self._made_from = notes
+                    texts[note.id] = SearchText(folded.encode(), text is not None, source_hash)
+        self._version = library.version
 
 
 def plain_text(note: NoteRow, blob: bytes | None, attachments: Attachments) -> str | None:
