@@ -15,7 +15,7 @@ from macwright.environment import Environment
 from macwright.toolsets.mail.index.index import Index
 from macwright.toolsets.mail.index.storage import Storage
 from macwright.toolsets.mail.settings import USUAL_FOLDER, MailSettings
-from macwright.toolsets.mail.store.accounts import ACCOUNTS_DB, Accounts, read_accounts
+from macwright.toolsets.mail.store.accounts import ACCOUNTS_DB, Accounts, accounts_fingerprint, read_accounts
 from macwright.toolsets.mail.store.location import ENVELOPE_INDEX, Envelope, find_store
 from macwright.toolsets.mail.store.mailboxes import Mailboxes, read_mailboxes
 from macwright.toolsets.mail.store.view import StoreView
@@ -40,16 +40,10 @@ class Mail:
     def open(self, call: CallContext) -> Iterator[StoreView]:
         """Open the store for one call. It is looked for each time, so it can appear or be replaced."""
         with self._envelope.read(find_store(self._folder), call) as db:
-            accounts = self.accounts(db)
-            if self.hide and (problem := accounts.problem):
-                cause = f"The setting `hide` cannot be applied without the accounts' names. {problem.cause}"
-                raise ToolError(problem.code, cause, problem.remedy, **problem.details)
-            mailboxes = db.pool.cached(
-                Mailboxes,
-                lambda: Mailboxes(read_mailboxes(db, accounts), self.hide),
-                while_same=(db.pool.version(), accounts.by_id),
+            version = db.pool.version(), accounts_fingerprint(db.file)
+            yield StoreView(
+                db, db.pool.cached(Mailboxes, lambda: self._read_mailboxes(db), while_same=version)
             )
-            yield StoreView(db, mailboxes)
 
     def accounts(self, db: Envelope) -> Accounts:
         return read_accounts(db.file, self._accounts, db.call)
@@ -69,3 +63,10 @@ class Mail:
             index.close()
         self._envelope.close()
         self._accounts.close()
+
+    def _read_mailboxes(self, db: Envelope) -> Mailboxes:
+        accounts = self.accounts(db)
+        if self.hide and (problem := accounts.problem):
+            cause = f"The setting `hide` cannot be applied without the accounts' names. {problem.cause}"
+            raise ToolError(problem.code, cause, problem.remedy, **problem.details)
+        return Mailboxes(read_mailboxes(db, accounts), self.hide)

@@ -11,6 +11,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from macwright.appdata.sqlite.snapshot import FileState, file_state
 from macwright.appdata.words import folding
 from macwright.appdata.words.query import Words
 from macwright.core.context import CallContext
@@ -74,9 +75,18 @@ class Storage:
         version = _digest(f"{tokens.VERSION} {folding.VERSION} {_SCHEMA}")
         self.path = folder / f"{self._store_name}-{version}.db"
         self._database = DisposableDatabase(self.path, _SCHEMA)
+        self._known_state: tuple[FileState, IndexState] | None = None
 
     def state(self) -> IndexState:
-        return self._database.use(_read_state)
+        """The file is opened only if it has changed."""
+        file = file_state(self.path)
+        known = self._known_state
+        if known and known[0] == file:
+            return known[1]
+        is_settled = file and file.is_settled
+        state = self._database.use(_read_state)
+        self._known_state = (file, state) if file and is_settled else None
+        return state
 
     def stamps(self) -> dict[int, int]:
         return self._database.use(lambda db: dict(db.execute("SELECT id, stamp FROM documents")))

@@ -8,7 +8,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email import message_from_string
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
@@ -27,6 +26,7 @@ _HEADER_NAME = re.compile(rb"[!-9;-~]+[ \t]*:|From ")
 _CONTENT_HEADER = re.compile(
     rb"\n((?:content-(?:type|disposition|transfer-encoding)|x-apple-content-length):.*(?:\n[ \t].*)*)", re.I
 )
+_BETWEEN_HEADERS = re.compile(r"\n(?![ \t])")
 _AFTER_BOUNDARY = re.compile(rb"(--?)?[ \t]*(?:\r?\n|\Z)")
 
 
@@ -162,7 +162,11 @@ def _child_number(parent: str, position: int) -> str:
 
 @lru_cache(maxsize=256)  # Most parts have one of a few sets of headers.
 def _read_content_headers(lines: bytes) -> ContentHeaders:
-    message = message_from_string(lines.decode(errors="replace"))
+    # Not through its parser, which would compile a pattern for each message's boundary.
+    message = Message()
+    for line in _BETWEEN_HEADERS.split(lines.decode(errors="replace")):
+        name, _, value = line.partition(":")
+        message[name] = value.strip()
     mime_type = message.get_content_type()
     parameters = _parameters(message, "content-type")
     filename = _parameters(message, "content-disposition").get("filename") or parameters.get("name", "")
@@ -172,7 +176,7 @@ def _read_content_headers(lines: bytes) -> ContentHeaders:
         transfer_encoding=message.get("content-transfer-encoding", "").strip().lower(),
         boundary=parameters.get("boundary", "").rstrip() or None,
         # A line break in a name comes from a missing semicolon before the next parameter.
-        filename=_decode_words(re.sub(r"\n\s+[\w-]+=.*", "", filename)),
+        filename=filename and _decode_words(re.sub(r"\n\s+[\w-]+=.*", "", filename)),
         is_marked_attachment=message.get_content_disposition() == "attachment",
         is_flowed=parameters.get("format", "").lower() == "flowed",
         deletes_flow_space=parameters.get("delsp", "").lower() == "yes",
@@ -181,6 +185,8 @@ def _read_content_headers(lines: bytes) -> ContentHeaders:
 
 
 def _parameters(message: Message, header: str) -> dict[str, str]:
+    if header not in message:
+        return {}
     try:
         pairs = message.get_params([], header)
         return {name.lower(): collapse_rfc2231_value(value) for name, value in reversed(pairs[1:])}

@@ -3,7 +3,7 @@
 import math
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -30,10 +30,10 @@ _SPACES = re.compile(r"[ \t\n]{2,}|[\t\n]")
 @dataclass(slots=True)
 class _OpenElement:
     node: LexborNode
+    tag: str
     appearance: Appearance
-    is_hidden: bool
     next_child: LexborNode | None
-    pieces: list[tuple[str, str]] = field(default_factory=list)
+    pieces: list[tuple[str, str]]
     """Each finished child's tag and text."""
 
 
@@ -42,34 +42,33 @@ def render_html(source: str, *, as_markdown: bool, max_steps: float = math.inf) 
     tree = LexborHTMLParser(source)
     styles = Styles(tree, max_steps)
 
-    def opened(node: LexborNode, inherited: Appearance) -> _OpenElement:
-        appearance = styles.appearance(node, inherited)
-        return _OpenElement(node, appearance, appearance.is_hidden, node.first_child)
+    def opened(node: LexborNode, tag: str, inherited: Appearance) -> _OpenElement:
+        return _OpenElement(node, tag, styles.appearance(node, tag, inherited), node.first_child, [])
 
     assert tree.root
     # A loop, not recursion: a long thread with unclosed tags nests thousands deep.
-    stack = [opened(tree.root, Appearance())]
+    stack = [opened(tree.root, "html", Appearance())]
     while True:
         element = stack[-1]
         if node := element.next_child:
             element.next_child = node.next
             if node.is_text_node:
                 element.pieces.append(("", _text(node.text_content or "", element, as_markdown)))
-            elif node.is_element_node and node.tag not in _NOT_TEXT:
-                stack.append(opened(node, element.appearance))
+            elif node.is_element_node and (tag := node.tag or "") not in _NOT_TEXT:
+                stack.append(opened(node, tag, element.appearance))
             continue
         stack.pop()
         text = _as_markdown(element) if as_markdown else _as_words(element)
         if not stack:
-            return _tidy(text).replace(_KEPT_SPACE, " ")
-        stack[-1].pieces.append((element.node.tag or "", text))
+            return _tidy(text).replace(_KEPT_SPACE, " ") if as_markdown else text.replace(_EDGE, "\n")
+        stack[-1].pieces.append((element.tag, text))
 
 
 def _text(text: str, element: _OpenElement, as_markdown: bool) -> str:
     text = clean(text)
     if as_markdown:
         text = escape(text)
-    if element.is_hidden:
+    if element.appearance.is_hidden:
         return hide(text) if text.strip() else text[:1] and " "
     if not as_markdown:
         return text
@@ -77,14 +76,14 @@ def _text(text: str, element: _OpenElement, as_markdown: bool) -> str:
 
 
 def _as_words(element: _OpenElement) -> str:
-    if element.node.tag == "img":
+    if element.tag == "img":
         return f" {_text(element.node.attributes.get('alt') or '', element, as_markdown=False)} "
-    text = "".join(text for _, text in element.pieces)
-    return f"{_EDGE}{text}{_EDGE}" if element.node.tag in BLOCK_TAGS else text
+    text = "".join([text for _, text in element.pieces])
+    return f"{_EDGE}{text}{_EDGE}" if element.tag in BLOCK_TAGS else text
 
 
 def _as_markdown(element: _OpenElement) -> str:
-    tag = element.node.tag or ""
+    tag = element.tag
     if element.appearance.is_removed or tag == "br":
         return "\n" if tag == "br" and not element.appearance.is_removed else _as_words(element)
     if tag == "img":
@@ -93,7 +92,7 @@ def _as_markdown(element: _OpenElement) -> str:
         return _list(element)
     if tag == "tr":
         return _row(element)
-    text = "".join(text for _, text in element.pieces)
+    text = "".join([text for _, text in element.pieces])
     if tag == "a":
         return _link(text, element.node.attributes.get("href") or "")
     if tag in _EMPHASIS:
@@ -161,7 +160,7 @@ def _list(element: _OpenElement) -> str:
             continue
         marker = 2 * _KEPT_SPACE
         if tag == "li":
-            marker = f"{number}. " if element.node.tag == "ol" else "- "
+            marker = f"{number}. " if element.tag == "ol" else "- "
             number += 1
         lines.append(marker + re.sub(r"\n+", "\n" + _KEPT_SPACE * len(marker), item))
     return _EDGE + "\n".join(lines) + _EDGE

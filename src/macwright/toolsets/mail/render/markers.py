@@ -10,15 +10,19 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PADDING = re.compile("[\u00ad\u034f\u200b\u2060\ufeff\ufffc]|(?<!\\S)[\u200c\u200d]+")
 # Unicode's tag characters spell ASCII invisibly. Their one honest use follows a black flag.
 _TAG_CHARACTERS = re.compile("(\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f)|[\U000e0000-\U000e007f]+")
+_UNCLEAN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\xa0\xad\u034f\u200b-\u200d\u2060\ufeff\ufffc\U000e0000-\U000e007f]"
+)
+"""Any character that the three above may act on. One set is much quicker to look for."""
 # A picture, a link with other words than its address, an HTML tag, or one of our own marks.
 _ACTS_AS_MARKUP = re.compile(r"(?<=!)\[|\](?=\()|<(?=/?[a-zA-Z][a-zA-Z0-9]*[\s/>])|\[(?=hidden:)")
 
 
 def clean(text: str) -> str:
     """Drop control characters and padding, and mark what is spelt in invisible characters as hidden."""
-    text = _CONTROL.sub("", text)
-    if text.isascii():
+    if not _UNCLEAN.search(text):
         return text
+    text = _CONTROL.sub("", text)
     return _TAG_CHARACTERS.sub(_reveal_tags, _PADDING.sub("", text.replace("\xa0", " ")))
 
 

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -52,16 +52,8 @@ class Appearance(NamedTuple):
     background: Colour | None = (1, 1, 1, 1)
     """None behind a picture, which could be of any colour."""
     keeps_spaces: bool = False
-
-    @property
-    def is_hidden(self) -> bool:
-        if self.is_removed or self.is_invisible or self.font_pixels < _SMALLEST_FONT_PIXELS:
-            return True
-        *channels, alpha = self.colour
-        if self.background is None:
-            return alpha < _FAINTEST
-        difference = max(abs(one - other) for one, other in zip(channels, self.background, strict=False))
-        return difference * alpha < _FAINTEST
+    is_hidden: bool = False
+    """The text cannot be read, for any of these reasons."""
 
 
 class Styles:
@@ -72,30 +64,40 @@ class Styles:
         rules = [rule for sheet in tree.css("style") for rule in _rules_in_sheet(sheet.text())]
         if rules and _most_steps(tree, [selector for selector, _ in rules]) > max_steps:
             raise TooCostlyError
-        self._by_element: dict[int, list[Declarations]] = defaultdict(list)
-        for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
-            try:
-                for element in tree.css(selector):
-                    self._by_element[element.mem_id].append(declarations)
-            except SelectolaxError:
-                continue  # A browser also skips a selector that it does not know.
+        self._rules = [declarations for _, declarations in rules]
+        self._rules_by_element: dict[int, tuple[int, ...]] = {}
+        self._known: dict[object, Appearance] = {}
+        for number in sorted(range(len(rules)), key=lambda number: _specificity(rules[number][0])):
+            with suppress(SelectolaxError):  # A browser also skips a selector that it does not know.
+                for element in tree.css(rules[number][0]):
+                    earlier = self._rules_by_element.get(element.mem_id, ())
+                    self._rules_by_element[element.mem_id] = (*earlier, number)
 
-    def appearance(self, element: LexborNode, inherited: Appearance) -> Appearance:
+    def appearance(self, element: LexborNode, tag: str, inherited: Appearance) -> Appearance:
         attributes = element.attributes
-        sources = [_implied_by(element.tag, attributes), *self._by_element.get(element.mem_id, ())]
-        if style := attributes.get("style"):
-            sources.append(_declarations(style))
-        winners: dict[str, tuple[str, bool]] = {}
-        for source in sources:
-            for name, (value, is_important) in source.items():
-                if is_important or not winners.get(name, ("", False))[1]:
-                    winners[name] = value, is_important
-        if not winners:
+        rules = self._rules_by_element.get(element.mem_id, ())
+        if not attributes and not rules and tag not in ("pre", "dialog"):
             return inherited
-        return _apply(tuple((name, value) for name, (value, _) in winners.items()), inherited)
+        # A message repeats a few kinds of element many times.
+        kind = tag, rules, inherited, *attributes.items()
+        if kind not in self._known:
+            sources = [_implied_by(tag, attributes), *(self._rules[number] for number in rules)]
+            sources.append(_declarations(attributes.get("style") or ""))
+            self._known[kind] = _apply(_cascade(sources), inherited)
+        return self._known[kind]
 
 
-def _implied_by(tag: str | None, attributes: Mapping[str, str | None]) -> Declarations:
+def _cascade(sources: list[Declarations]) -> tuple[tuple[str, str], ...]:
+    """The last value of each property, unless an earlier one is `!important` and it is not."""
+    winners: dict[str, tuple[str, bool]] = {}
+    for source in sources:
+        for name, (value, is_important) in source.items():
+            if is_important or not winners.get(name, ("", False))[1]:
+                winners[name] = value, is_important
+    return tuple((name, value) for name, (value, _) in winners.items())
+
+
+def _implied_by(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
     """What a browser's own style sheet and HTML's old attributes give an element."""
     implied = {}
     if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
@@ -125,7 +127,7 @@ def _apply(declared: tuple[tuple[str, str], ...], inherited: Appearance) -> Appe
         font_pixels = inherited.font_pixels if style.get("font-size", "inherit") == "inherit" else 16
     visibility = style.get("visibility", "hidden" if inherited.is_invisible else "visible")
     white_space = style.get("white-space", "pre" if inherited.keeps_spaces else "normal")
-    return Appearance(
+    appearance = Appearance(
         is_removed=inherited.is_removed or _removes(style),
         is_invisible=visibility != "visible"
         and (inherited.is_invisible or visibility in ("hidden", "collapse")),
@@ -134,6 +136,17 @@ def _apply(declared: tuple[tuple[str, str], ...], inherited: Appearance) -> Appe
         background=background,
         keeps_spaces=white_space.startswith("pre"),
     )
+    return appearance._replace(is_hidden=_cannot_be_read(appearance))
+
+
+def _cannot_be_read(text: Appearance) -> bool:
+    if text.is_removed or text.is_invisible or text.font_pixels < _SMALLEST_FONT_PIXELS:
+        return True
+    *channels, alpha = text.colour
+    if text.background is None:
+        return alpha < _FAINTEST
+    difference = max(abs(one - other) for one, other in zip(channels, text.background, strict=False))
+    return difference * alpha < _FAINTEST
 
 
 def _removes(style: Mapping[str, str]) -> bool:
@@ -226,9 +239,11 @@ def _most_steps(tree: LexborHTMLParser, selectors: list[str]) -> float:
     """An upper bound. The matcher backtracks, so it may try each choice of an element's ancestors."""
     if any("~" in selector or ":has" in selector.lower() for selector in selectors):
         return math.inf
+    joins = [len(_BETWEEN_COMPOUNDS.findall(selector)) for selector in selectors]
+    if not any(joins):
+        return tree.raw_html.count(b"<") * len(selectors)
     depths: dict[int, int] = {}
     for element in tree.css("*"):
         depths[element.mem_id] = depths.get(element.parent.mem_id, 0) + 1 if element.parent else 0
     depth = max(depths.values())
-    joins = (len(_BETWEEN_COMPOUNDS.findall(selector)) for selector in selectors)
     return len(depths) * sum(math.comb(depth, min(count, depth // 2)) for count in joins)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from macwright.appdata.errors import DecodeError
 from macwright.appdata.plists import MAX_BYTES, dig_text, load_plist
 from macwright.appdata.sqlite.database import Database
+from macwright.appdata.sqlite.snapshot import file_state
 from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -56,10 +57,18 @@ class Accounts:
         return Account(account_id, known.description, known.address)
 
 
+def accounts_fingerprint(store: Store) -> object:
+    """Differs whenever `read_accounts` might give something new."""
+    try:
+        return [file_state(path) for path in store.account_sources]
+    except OSError:
+        return object()
+
+
 def read_accounts(store: Store, database: Database, call: CallContext) -> Accounts:
     by_id = {}
     problem = None
-    for account_id, entry in read_plist(store.path.parent / "Signatures/AccountsMap.plist").items():
+    for account_id, entry in read_plist(store.accounts_map).items():
         user = (dig_text(entry, "AccountURL") or "").partition("://")[2].partition("/")[0].partition("@")[0]
         by_id[str(account_id).upper()] = Account(account_id, address=_address(unquote(user)))
     try:

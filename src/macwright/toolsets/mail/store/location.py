@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from macwright.appdata.sqlite.database import Connection
+from macwright.appdata.sqlite.snapshot import wal_of
 from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
 from macwright.macos.permissions import full_disk_access_denied
 
@@ -31,14 +33,22 @@ ENVELOPE_INDEX = DatabaseSpec(
 class Store(DatabaseFile):
     """An Envelope Index, in a folder such as ~/Library/Mail/V10."""
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         return self.path.parent.parent
 
-    @property
+    @cached_property
     def accounts_file(self) -> Path:
         """It is looked for beside the store, so that a copy never takes this Mac's names."""
         return self.folder.parent.parent / "Accounts/Accounts4.sqlite"
+
+    @cached_property
+    def accounts_map(self) -> Path:
+        return self.path.parent / "Signatures/AccountsMap.plist"
+
+    @cached_property
+    def account_sources(self) -> list[Path]:
+        return [self.accounts_file, wal_of(self.accounts_file), self.accounts_map]
 
 
 Envelope = Connection[Store]
@@ -47,15 +57,22 @@ Envelope = Connection[Store]
 def find_store(chosen: Path) -> Store:
     """`chosen` is Mail's folder, one version's folder, its MailData, or the Envelope Index itself."""
     try:
-        if chosen.is_file():
-            return Store(chosen)
-        names = [child.name for child in chosen.iterdir()] if chosen.is_dir() else []
+        names = os.listdir(chosen)  # noqa: PTH208 - this runs on every call, and pathlib is slow
         versions = sorted((int(name[1:]) for name in names if re.fullmatch("V[0-9]+", name)), reverse=True)
-        candidates = [chosen / f"V{version}" / _INDEX for version in versions]
-        candidates += [chosen / _INDEX, chosen / Path(_INDEX).name]
-        return Store(next(filter(Path.exists, candidates), candidates[0]))
+        places = [*(f"V{version}/{_INDEX}" for version in versions), _INDEX, _INDEX.partition("/")[2]]
+        stores = [_store_at(chosen, place) for place in places]
+        return next((store for store in stores if store.path.exists()), stores[0])
+    except NotADirectoryError:
+        return Store(chosen)
+    except FileNotFoundError:
+        return Store(chosen / "V10" / _INDEX)
     except PermissionError:
         raise full_disk_access_denied(chosen, "Mail") from None
+
+
+@lru_cache(maxsize=16)
+def _store_at(folder: Path, place: str) -> Store:
+    return Store(folder / place)
 
 
 def data_folders(store: Store, account_id: str, path: Sequence[str]) -> tuple[str, ...]:
@@ -74,7 +91,7 @@ def data_folders(store: Store, account_id: str, path: Sequence[str]) -> tuple[st
 
 def _listing(folder: str) -> list[str]:
     try:
-        return os.listdir(folder)  # noqa: PTH208 - this runs on every search, and pathlib is slow
+        return os.listdir(folder)  # noqa: PTH208
     except OSError:
         return []
 
