@@ -4,6 +4,7 @@ import stat
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 from filelock import FileLock
@@ -231,3 +232,18 @@ def test_a_kill_during_the_first_build_loses_nothing(store, client, folders):
     page = client.call("mail_search", words="walrus", wait_for_index=True)
     assert ids(page) == [oldest.id]
     assert page["note"].endswith(": 2,100 not downloaded.")
+
+
+def test_a_common_word_is_found_in_order_across_the_scanned_days_and_the_rest(tmp_path):
+    texts = ["the", "other", "there"] * 700
+    jobs = [Job(number, number * 40_000, 1, (), [text], "") for number, text in enumerate(texts)]
+    storage = Storage(tmp_path, tmp_path)
+    storage.put(list(map(make_document, jobs)))
+
+    def search(allowed):
+        found = storage.search(0, parse_words("the"), Scope(NEWEST, 0, allowed), 2, CallContext())
+        return [each.id for each in found]
+
+    assert search(None) == [2099, 2097]
+    for newer, older in pairwise(number for number in range(2099, 2080, -1) if texts[number] != "other"):
+        assert search({newer, older, 5}) == [newer, older]

@@ -57,11 +57,14 @@ def _surroundings(text: str, start: int, end: int, *, length: int) -> tuple[int,
 
 def _unfolded_offset(text: str, folded_offset: int) -> int:
     """Where a place in `fold(text)` is in the text. They differ, since ß gives ss and an accent nothing."""
-    if len(text) >= folded_offset and text[: folded_offset + 1].isascii():
-        return folded_offset
     offset = 0
-    for step in (16384, 4096, 1024, 256, 64, 16, 4, 1):
-        while offset < len(text) and (size := len(fold(text[offset : offset + step]))) <= folded_offset:
-            folded_offset -= size
-            offset += step
+    step = max(1, folded_offset)  # Most characters fold to one, so this is nearly right.
+    while step and offset < len(text):
+        size = len(fold(text[offset : offset + step]))
+        if size > folded_offset:
+            step = max(step // 2, step - (size - folded_offset))
+            continue
+        folded_offset -= size
+        offset += step
+        step = max(1, folded_offset) if size else step * 2
     return min(offset, len(text))

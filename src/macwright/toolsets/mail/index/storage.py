@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from macwright.appdata.sqlite.snapshot import FileState, file_state
 from macwright.appdata.words import folding
@@ -37,8 +37,10 @@ CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
 """
 # A key is a day and a serial number. FTS5 gives matches in key order, so a search can stop after its page.
 _SERIAL_BITS = 22
+_LAST_SERIAL = 2**_SERIAL_BITS - 1
 _LAST_DAY = 2**30
 _SECONDS_PER_DAY = 86_400
+_MATCHES_GATHERED_PER_TEXT_READ = 150
 _PAGES_PER_MERGE = 300
 _SECONDS_TO_KEEP_OTHER_VERSIONS = 7 * _SECONDS_PER_DAY
 
@@ -142,7 +144,7 @@ class Storage:
             if identity and _read_state(db).identity != identity:
                 raise IndexReplacedError
             found: list[Position] = []
-            for position, text_number in _candidates(db, words, scope):
+            for position, text_number in _candidates(db, words, scope, count):
                 if words.matches_folded([_read_text(db, text_number)]):
                     found.append(position)
                 if len(found) == count:
@@ -173,23 +175,59 @@ class Scope(NamedTuple):
     ids: Container[int] | None
 
 
-def _candidates(db: sqlite3.Connection, words: Words, scope: Scope) -> Iterator[tuple[Position, int]]:
+def _candidates(
+    db: sqlite3.Connection, words: Words, scope: Scope, count: int
+) -> Iterator[tuple[Position, int]]:
     """Each with the number of its text, newest first."""
-    keys = [_first_key(scope.start), _first_key(scope.before.date) + (1 << _SERIAL_BITS) - 1]
-    select = f"SELECT key >> {_SERIAL_BITS}, date, id, text_number FROM"
-    if query := tokens.fts_query(words):
-        rows = db.execute(
-            f"""{select} terms CROSS JOIN documents ON key = terms.rowid
-            WHERE terms MATCH ? AND terms.rowid BETWEEN ? AND ? ORDER BY terms.rowid DESC""",
-            [query, *keys],
-        )
-    else:
-        rows = db.execute(f"{select} documents WHERE key BETWEEN ? AND ? ORDER BY key DESC", keys)
+    rows = _rows(
+        db,
+        tokens.fts_query(words),
+        _first_key(scope.start),
+        _first_key(scope.before.date) | _LAST_SERIAL,
+        count,
+    )
     allowed = rows if scope.ids is None else (row for row in rows if row[2] in scope.ids)
     for _, day in groupby(allowed, itemgetter(0)):
         for _, date, rowid, text_number in sorted(day, reverse=True):
             if date >= scope.start and (date, rowid) < scope.before:
                 yield Position(date, rowid), text_number
+
+
+def _rows(db: sqlite3.Connection, query: str | None, first: int, last: int, count: int) -> Iterator[Any]:
+    """The day, date, id and text number of each document between two keys that may match, by falling key."""
+    select = f"SELECT key >> {_SERIAL_BITS}, date, id, text_number FROM"
+    scanned_from = _start_of_scan(db, query, first, last, count) if query else first
+    yield from db.execute(
+        f"{select} documents WHERE key BETWEEN ? AND ? ORDER BY key DESC", [scanned_from, last]
+    )
+    if scanned_from > first:
+        yield from db.execute(
+            f"""{select} terms CROSS JOIN documents ON key = terms.rowid
+            WHERE terms MATCH ? AND terms.rowid BETWEEN ? AND ? ORDER BY terms.rowid DESC""",
+            [query, first, scanned_from - 1],
+        )
+
+
+def _start_of_scan(db: sqlite3.Connection, query: str, first: int, last: int, count: int) -> int:
+    """The key from which reading every text is quicker than the query. Above `last`, if there is none.
+
+    For a prefix, FTS5 gathers every match before it gives the first. Whole words it gives one at a time, so
+    they show cheaply whether a page can be filled from the last few days.
+    """
+    reach = db.execute(
+        "SELECT rowid FROM terms (?) WHERE rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT 1 OFFSET ?",
+        [tokens.whole_words_only(query), first, last, count],
+    ).fetchone()
+    if not reach:
+        return last + 1
+    # One document more, since a day is sorted only when the row after it has been read.
+    earlier = db.execute(
+        "SELECT max(key) FROM documents WHERE key < ?", [reach[0] & ~_LAST_SERIAL]
+    ).fetchone()
+    start = max(first, earlier[0] or 0)
+    most = _read_state(db).documents // _MATCHES_GATHERED_PER_TEXT_READ
+    sql = "SELECT 1 FROM documents WHERE key BETWEEN ? AND ? LIMIT 1 OFFSET ?"
+    return last + 1 if db.execute(sql, [start, last, most]).fetchone() else start
 
 
 def _insert(db: sqlite3.Connection, documents: Sequence[Document]) -> None:
@@ -198,7 +236,7 @@ def _insert(db: sqlite3.Connection, documents: Sequence[Document]) -> None:
     # In rising order, or FTS5 would write a segment for each.
     for first_key, day in groupby(sorted(documents, key=_date), lambda each: _first_key(each.date)):
         sql = "SELECT max(key) FROM documents WHERE key BETWEEN ? AND ?"
-        key = db.execute(sql, [first_key, first_key + (1 << _SERIAL_BITS) - 1]).fetchone()[0] or first_key
+        key = db.execute(sql, [first_key, first_key | _LAST_SERIAL]).fetchone()[0] or first_key
         for document in day:
             key += 1
             text_number += 1

@@ -62,6 +62,11 @@ def fts_query(words: Words) -> str | None:
     return f"({query}) NOT ({excluded})" if query and excluded else query or None
 
 
+def whole_words_only(query: str) -> str:
+    """The query without its prefixes. No token holds an asterisk."""
+    return query.replace("*", "")
+
+
 def _term_query(term: Term) -> str:
     text = " ".join(term.parts)
     tokens = _TOKEN.findall(tokenize(text))
