@@ -42,6 +42,12 @@ def texts_and_words(draw):
     return chosen, " ".join(terms)
 
 
+@pytest.fixture
+def storage(tmp_path):
+    with closing(Storage(tmp_path, tmp_path)) as storage:
+        yield storage
+
+
 def candidates(texts, words):
     """The texts that FTS5 proposes."""
     with closing(sqlite3.connect(":memory:")) as db:
@@ -80,8 +86,7 @@ def test_the_tokens_alone_rule_out_a_near_miss(typed, near_miss):
 
 @settings(max_examples=25)
 @given(st.lists(texts_and_words(), min_size=4, max_size=4))
-def test_the_index_finds_exactly_what_words_matches(tmp_path, cases):
-    storage = Storage(tmp_path, tmp_path)
+def test_the_index_finds_exactly_what_words_matches(storage, cases):
     storage.discard()
     jobs = [Job(number, number, 1, (), texts, "") for number, (texts, _) in enumerate(cases)]
     storage.put(list(map(make_document, jobs)))
@@ -149,11 +154,13 @@ def test_bodies_that_cannot_be_seen_are_counted_until_they_can(store, client, fi
     assert page["bodies_unseen"] == 1
 
 
-@pytest.mark.parametrize("harm", ["delete", "overwrite", "truncate", "spoil a text"])
+@pytest.mark.parametrize("harm", ["delete", "overwrite", "empty", "truncate", "spoil a text"])
 def test_the_index_is_private_and_disposable(store, find, folders, harm):
     mail = store.send("walrus")
     assert find("walrus") == [mail.id]
     file = index_file(folders)
+    with closing(sqlite3.connect(file, timeout=0)) as other:
+        other.execute("BEGIN EXCLUSIVE")  # No lock is held between calls.
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert stat.S_IMODE(file.parent.stat().st_mode) == 0o700
     if harm == "delete":
@@ -162,7 +169,9 @@ def test_the_index_is_private_and_disposable(store, find, folders, harm):
         with closing(sqlite3.connect(file)) as db, db:
             db.execute("UPDATE texts SET packed = x'00'")
     else:
-        file.write_bytes(file.read_bytes()[:40_000] if harm == "truncate" else b"junk" * 10_000)
+        file.write_bytes(
+            {"overwrite": b"junk" * 10_000, "empty": b"", "truncate": file.read_bytes()[:40_000]}[harm]
+        )
     assert find("walrus") == [mail.id]
 
 
@@ -234,10 +243,9 @@ def test_a_kill_during_the_first_build_loses_nothing(store, client, folders):
     assert page["note"].endswith(": 2,100 not downloaded.")
 
 
-def test_a_common_word_is_found_in_order_across_the_scanned_days_and_the_rest(tmp_path):
+def test_a_common_word_is_found_in_order_across_the_scanned_days_and_the_rest(storage):
     texts = ["the", "other", "there"] * 700
     jobs = [Job(number, number * 40_000, 1, (), [text], "") for number, text in enumerate(texts)]
-    storage = Storage(tmp_path, tmp_path)
     storage.put(list(map(make_document, jobs)))
 
     def search(allowed):

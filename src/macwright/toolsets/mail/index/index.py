@@ -82,6 +82,7 @@ class Index:
         self._background.cancel()
         if self._building:
             wait([self._building], _SECONDS_TO_STOP)
+        self.storage.close()
 
     def _refresh(self, store: StoreView) -> Coverage:
         coverage = self._coverage(store)

@@ -5,13 +5,12 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Collection, Container, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from macwright.appdata.sqlite.snapshot import FileState, file_state
 from macwright.appdata.words import folding
 from macwright.appdata.words.query import Words
 from macwright.core.context import CallContext
@@ -70,25 +69,16 @@ class IndexReplacedError(Exception):
 
 
 class Storage:
-    """The index of one store. Every method opens the file afresh, so it can be deleted at any time."""
+    """The index of one store. Its file can be deleted at any time."""
 
     def __init__(self, folder: Path, envelope_index: Path) -> None:
         self._store_name = _digest(str(envelope_index.absolute()))
         version = _digest(f"{tokens.VERSION} {folding.VERSION} {_SCHEMA}")
         self.path = folder / f"{self._store_name}-{version}.db"
-        self._database = DisposableDatabase(self.path, _SCHEMA)
-        self._known_state: tuple[FileState, IndexState] | None = None
+        self._database = DisposableDatabase(self.path, _SCHEMA, stays_open=True)
 
     def state(self) -> IndexState:
-        """The file is opened only if it has changed."""
-        file = file_state(self.path)
-        known = self._known_state
-        if known and known[0] == file:
-            return known[1]
-        is_settled = file and file.is_settled
-        state = self._database.use(_read_state)
-        self._known_state = (file, state) if file and is_settled else None
-        return state
+        return self._database.use(_read_state)
 
     def stamps(self) -> dict[int, int]:
         return self._database.use(lambda db: dict(db.execute("SELECT id, stamp FROM documents")))
@@ -144,18 +134,23 @@ class Storage:
             if identity and _read_state(db).identity != identity:
                 raise IndexReplacedError
             found: list[Position] = []
-            for position, text_number in _candidates(db, words, scope, count):
-                if words.matches_folded([_read_text(db, text_number)]):
-                    found.append(position)
-                if len(found) == count:
-                    break
-                call.check()
+            # A query that is left unfinished would keep every other process from writing.
+            with closing(db.cursor()) as cursor:
+                for position, text_number in _candidates(cursor, words, scope, count):
+                    if words.matches_folded([_read_text(db, text_number)]):
+                        found.append(position)
+                    if len(found) == count:
+                        break
+                    call.check()
             return found
 
         return self._database.use(read)
 
     def discard(self) -> None:
         self._database.discard()
+
+    def close(self) -> None:
+        self._database.close()
 
     def remove_other_versions(self) -> None:
         """Not at once, since a server of another version may still be using its own."""
@@ -175,9 +170,7 @@ class Scope(NamedTuple):
     ids: Container[int] | None
 
 
-def _candidates(
-    db: sqlite3.Connection, words: Words, scope: Scope, count: int
-) -> Iterator[tuple[Position, int]]:
+def _candidates(db: sqlite3.Cursor, words: Words, scope: Scope, count: int) -> Iterator[tuple[Position, int]]:
     """Each with the number of its text, newest first."""
     rows = _rows(
         db,
@@ -193,7 +186,7 @@ def _candidates(
                 yield Position(date, rowid), text_number
 
 
-def _rows(db: sqlite3.Connection, query: str | None, first: int, last: int, count: int) -> Iterator[Any]:
+def _rows(db: sqlite3.Cursor, query: str | None, first: int, last: int, count: int) -> Iterator[Any]:
     """The day, date, id and text number of each document between two keys that may match, by falling key."""
     select = f"SELECT key >> {_SERIAL_BITS}, date, id, text_number FROM"
     scanned_from = _start_of_scan(db, query, first, last, count) if query else first
@@ -208,7 +201,7 @@ def _rows(db: sqlite3.Connection, query: str | None, first: int, last: int, coun
         )
 
 
-def _start_of_scan(db: sqlite3.Connection, query: str, first: int, last: int, count: int) -> int:
+def _start_of_scan(db: sqlite3.Cursor, query: str, first: int, last: int, count: int) -> int:
     """The key from which reading every text is quicker than the query. Above `last`, if there is none.
 
     For a prefix, FTS5 gathers every match before it gives the first. Whole words it gives one at a time, so
@@ -279,7 +272,7 @@ def _record_change(db: sqlite3.Connection, count: int, stamp_sum: int, *, needs_
         )
 
 
-def _read_state(db: sqlite3.Connection) -> IndexState:
+def _read_state(db: sqlite3.Connection | sqlite3.Cursor) -> IndexState:
     row = db.execute("SELECT identity, revision, count, stamp_sum, needs_merge FROM state").fetchone()
     return IndexState(*row) if row else IndexState()
 
