@@ -13,6 +13,7 @@ from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import OcrWord
 from macwright.gui.geometry import ImageTransform, Rect
 from macwright.gui.observe.blind_spots import find_blind_spots
+from macwright.gui.observe.change_lines import gone_lines
 from macwright.gui.observe.ocr import OcrCache
 from macwright.gui.observe.outline import outline
 from macwright.gui.observe.screenshot import Screenshot
@@ -210,3 +211,10 @@ def test_the_recorded_stocks_window_gives_a_sensible_outline():
     assert len(buttons) >= 15
     assert set(buttons) <= {item.node for item in items}
     assert (len(items) < 70, find_blind_spots(root, items, root.frame)) == (True, [])
+
+
+def test_what_has_gone_is_quoted_briefly_and_without_what_it_held():
+    dialog = Node("dialog", "Save", frame=SMALL, children=[Node("button", "OK", frame=SMALL)])
+    texts = [Node("static_text", letter * 200, frame=SMALL) for letter in "abcdefg"]
+    lines = gone_lines(outline(Node("window", children=[dialog, *texts])))
+    assert lines == ['dialog "Save"', *(f'"{letter * 60}…"' for letter in "abcd")]

@@ -12,7 +12,7 @@ from macwright.core.errors import ToolError, file_error
 from macwright.core.journal import Journal, JournalEntry
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.policy import Answer, ApprovalNeeded, Policy, require_unchanged
-from macwright.core.results import UNTRUSTED_NOTICE, Outcome, Previewed, Result, truncate_result
+from macwright.core.results import Outcome, Previewed, Result, truncate_result
 from macwright.core.tool import Effect, Plan, Tool
 from macwright.core.toolset import Toolset
 
@@ -134,7 +134,7 @@ class Execution:
         if self._tool.compat or result.blocks or not isinstance(result.data, dict):
             return result
         if self._tool.untrusted:
-            result = replace(result, data={"untrusted": UNTRUSTED_NOTICE, **result.data})
+            result = replace(result, data={"untrusted": self._tool.untrusted_notice, **result.data})
         return truncate_result(result, self._arguments.get("max_chars", DEFAULT_MAX_CHARS))
 
 

@@ -28,7 +28,7 @@ from typing_extensions import TypeVar
 from macwright.core.arguments import Arguments
 from macwright.core.context import CallContext
 from macwright.core.file_use import FileUse, FileUses
-from macwright.core.results import Data, DataT, Result
+from macwright.core.results import UNTRUSTED_NOTICE, Data, DataT, Result
 
 ServiceT = TypeVar("ServiceT", contravariant=True, default=Any)
 PreviewT = TypeVar("PreviewT", bound=Mapping[str, object], covariant=True, default=Any)
@@ -96,6 +96,8 @@ class Tool(Generic[ServiceT, DataT]):
     """It can do whatever the user can, so the setting `recipients` cannot restrict it."""
     untrusted: bool = False
     """Its results hold other people's text."""
+    untrusted_notice: str = UNTRUSTED_NOTICE
+    """What such a result says about that."""
     compat: bool = False
     """It keeps another server's contract: that server's confirmation rules and result shape, uncut."""
     loggable: tuple[str, ...] = ()
@@ -167,6 +169,7 @@ class _Options(TypedDict, total=False):
     may_only_read: bool
     free_form: bool
     untrusted: bool
+    untrusted_notice: str
     compat: bool
     loggable: tuple[str, ...]
     lock: str

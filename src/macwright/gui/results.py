@@ -56,7 +56,7 @@ class DesktopChanges(TypedDict):
     changed: NotRequired[list[str]]
     """Outline lines that are new or different, up to 40."""
     gone: NotRequired[list[str]]
-    """Outline lines that are no longer there, up to 40."""
+    """Outline lines that are no longer there: up to 5, shortened, and without what their elements held."""
     more_changes: NotRequired[int | None]
     """How many lines did not fit in `changed` and `gone`."""
     reordered: NotRequired[bool]

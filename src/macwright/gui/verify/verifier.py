@@ -8,6 +8,7 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import omit_empty
 from macwright.gui.desktop import Desktop
+from macwright.gui.observe.change_lines import gone_lines
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.tree_walk import TOO_SLOW
 from macwright.gui.results import DesktopActionResult, DesktopChanges, InputMethod, OpenedWindow
@@ -171,10 +172,10 @@ class ActionVerifier:
 
 def _outline_changes(diff: TreeDiff) -> DesktopChanges:
     changed = [item.line() for item in diff.changed]
-    gone = [item.line() for item in diff.gone]
+    gone = gone_lines(diff.gone)
     return {
         "changed": changed[:_MAX_LINES],
-        "gone": gone[:_MAX_LINES],
-        "more_changes": len(changed[_MAX_LINES:]) + len(gone[_MAX_LINES:]) or None,
+        "gone": gone,
+        "more_changes": len(changed[_MAX_LINES:]) + len(diff.gone) - len(gone) or None,
         "reordered": diff.is_reordered,
     }
