@@ -27,7 +27,7 @@ from tests.fake_frameworks.pyobjc.events import CGEventRef, Events
 from tests.fake_frameworks.pyobjc.screen import CGImageRef, Screen
 
 FRAMEWORKS = ("AppKit", "ApplicationServices", "Foundation", "Quartz", "ScreenCaptureKit", "Vision")
-_DRIVER = "macwright.gui.driver.mac"
+_IMPORT_FRAMEWORKS = ("macwright.gui.driver.mac", "macwright.macos.permission_calls")
 _PACKAGES_THAT_SEE_A_MAC = ("gui", "macos", "selftest", "toolsets/desktop", "toolsets/wechat")
 _SOURCE = Path(macwright.__file__).parent
 
@@ -71,9 +71,11 @@ def _classes_in(modules):
 def _forget_driver():
     """The driver keeps the modules that it imported, so each Mac needs it imported anew."""
     for name in list(sys.modules):
-        if name.startswith(_DRIVER):
+        if name.startswith(_IMPORT_FRAMEWORKS):
             del sys.modules[name]
-    vars(import_module("macwright.gui.driver")).pop("mac", None)
+    for name in _IMPORT_FRAMEWORKS:
+        parent, _, child = name.rpartition(".")
+        vars(import_module(parent)).pop(child, None)
 
 
 def _replace_c_libraries(patch, bridge):

@@ -76,11 +76,12 @@ def test_a_name_that_pyobjc_lacks_is_absent(evaluate, absent):
         evaluate(absent)
 
 
-def test_macos_13_lacks_the_new_capture_call(fake_mac, evaluate):
+def test_macos_13_lacks_the_new_capture_call(fake_mac):
     fake_mac.version = (13, 6)
-    assert evaluate(
-        "hasattr(ScreenCaptureKit, 'SCContentFilter'), hasattr(ScreenCaptureKit, 'SCScreenshotManager')"
-    ) == (True, False)
+    with installed(fake_mac):
+        framework = import_module("ScreenCaptureKit")
+        assert hasattr(framework, "SCContentFilter")
+        assert not hasattr(framework, "SCScreenshotManager")
 
 
 @pytest.mark.parametrize(
@@ -98,6 +99,12 @@ def test_what_is_safe_only_on_the_main_thread(fake_mac, evaluate, expression, vi
     with ThreadPoolExecutor() as pool:
         pool.submit(evaluate, expression)
     assert violation in take_violations(fake_mac)
+
+
+def test_a_function_that_a_worker_thread_is_the_first_to_name_is_noticed(fake_mac, evaluate):
+    with ThreadPoolExecutor() as pool:
+        pool.submit(evaluate("lambda: (Quartz.CGEventCreateKeyboardEvent, Quartz.CGEventGetType)"))
+    assert take_violations(fake_mac).startswith("CGEventGetType was first looked up on a worker thread")
 
 
 def test_a_pointer_that_ctypes_cut_short_is_noticed(fake_mac, evaluate):

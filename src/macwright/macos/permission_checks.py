@@ -21,15 +21,11 @@ def is_granted(permission: Permission) -> bool | None:
 def _ask_macos(permission: Permission) -> bool | None:
     if permission == FULL_DISK_ACCESS:
         return _has_full_disk_access()
-    if permission == ACCESSIBILITY:
-        import ApplicationServices
+    if permission not in (ACCESSIBILITY, SCREEN_RECORDING):
+        return None  # Automation is granted for one app at a time.
+    from macwright.macos.permission_calls import has_accessibility, has_screen_recording
 
-        return bool(ApplicationServices.AXIsProcessTrusted())
-    if permission == SCREEN_RECORDING:
-        import Quartz
-
-        return bool(Quartz.CGPreflightScreenCaptureAccess())
-    return None  # Automation is granted for one app at a time.
+    return has_accessibility() if permission == ACCESSIBILITY else has_screen_recording()
 
 
 def _has_full_disk_access() -> bool | None:

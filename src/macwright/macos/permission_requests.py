@@ -5,7 +5,6 @@ raise its own. The prompt also lists that program in System Settings, where addi
 """
 
 import sys
-import threading
 from collections.abc import Sequence
 
 from macwright.core.context import CallContext
@@ -24,7 +23,6 @@ from macwright.macos.process import ProcessRunner, require_program
 from macwright.macos.responsible import responsible_program
 
 _OPEN_TIMEOUT_SECONDS = 20
-_LISTING_TIMEOUT_SECONDS = 3
 _PRIVACY_SETTINGS_URL = "x-apple.systempreferences:com.apple.preference.security"
 
 
@@ -80,30 +78,9 @@ def _reveal(path: str, programs: ProcessRunner, call: CallContext) -> bool:
 
 def _raise_prompt(permission: Permission) -> None:
     if sys.platform == "darwin":
-        import objc
+        from macwright.macos import permission_calls
 
-        with objc.autorelease_pool():  # A worker thread has none.
-            if permission == ACCESSIBILITY:
-                _prompt_for_accessibility()
-            elif permission == SCREEN_RECORDING:
-                _prompt_for_screen_recording()
-
-
-def _prompt_for_accessibility() -> None:
-    import ApplicationServices
-
-    ApplicationServices.AXIsProcessTrustedWithOptions({ApplicationServices.kAXTrustedCheckOptionPrompt: True})
-
-
-def _prompt_for_screen_recording() -> None:
-    import Quartz
-    import ScreenCaptureKit
-
-    Quartz.CGRequestScreenCaptureAccess()
-    # On recent systems, only an attempt through ScreenCaptureKit is sure to list the program.
-    answered = threading.Event()
-    content = ScreenCaptureKit.SCShareableContent
-    content.getShareableContentExcludingDesktopWindows_onScreenWindowsOnly_completionHandler_(
-        True, True, lambda _content, _error: answered.set()
-    )
-    answered.wait(_LISTING_TIMEOUT_SECONDS)
+        if permission == ACCESSIBILITY:
+            permission_calls.prompt_for_accessibility()
+        elif permission == SCREEN_RECORDING:
+            permission_calls.prompt_for_screen_recording()

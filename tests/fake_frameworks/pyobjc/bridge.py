@@ -4,6 +4,7 @@ A framework is a subclass of `Functions`, with a method for each C function, and
 Those are plain Python: they take no out-parameters, and they give lists, dicts and strings.
 """
 
+import sys
 import threading
 from contextlib import contextmanager
 from types import ModuleType
@@ -100,6 +101,16 @@ class Bridge:
         if not (self.is_main_thread or getattr(self._thread, "pools", 0)):
             self.mac.violations.append(f"{name} was called on a worker thread with no autorelease pool")
 
+    def _require_safe_lookup(self, package, name, caller):
+        """objc/_lazyimport.py pops a function or an alias as it loads it, with no lock and without the GIL.
+
+        Only an import is sure to be the one thread that does so.
+        """
+        if self.is_main_thread or caller.f_code.co_name == "<module>":
+            return
+        if any(name in each.functions or name in each.aliases for each in metadata.exported_by(package)):
+            self.mac.violations.append(f"{name} was first looked up on a worker thread, where two can race")
+
     # Modules
 
     def module(self, package):
@@ -107,6 +118,7 @@ class Bridge:
 
         def find(name):
             value = self._find(package, name)
+            self._require_safe_lookup(package, name, caller=sys._getframe(1))
             setattr(module, name, value)
             return value
 

@@ -10,6 +10,25 @@ from typing import Any
 
 import ApplicationServices
 import objc
+from ApplicationServices import (
+    AXUIElementCopyActionNames,
+    AXUIElementCopyAttributeValue,
+    AXUIElementCopyElementAtPosition,
+    AXUIElementCopyMultipleAttributeValues,
+    AXUIElementCreateApplication,
+    AXUIElementCreateSystemWide,
+    AXUIElementGetAttributeValueCount,
+    AXUIElementGetPid,
+    AXUIElementIsAttributeSettable,
+    AXUIElementPerformAction,
+    AXUIElementRef,
+    AXUIElementSetAttributeValue,
+    AXUIElementSetMessagingTimeout,
+    AXValueCreate,
+    AXValueGetType,
+    AXValueGetValue,
+    AXValueRef,
+)
 
 from macwright.gui.geometry import Point, Rect
 
@@ -38,32 +57,28 @@ objc.loadBundleFunctions(None, _private_functions, [("_AXUIElementGetWindow", b"
 
 
 def system_wide() -> Ref:
-    return ApplicationServices.AXUIElementCreateSystemWide()
+    return AXUIElementCreateSystemWide()
 
 
 def application(pid: int) -> Ref:
-    return ApplicationServices.AXUIElementCreateApplication(pid)
+    return AXUIElementCreateApplication(pid)
 
 
 def set_timeout(seconds: float) -> None:
     # Only on the system-wide element does this cover every element in the process.
-    ApplicationServices.AXUIElementSetMessagingTimeout(system_wide(), seconds)
-
-
-def is_trusted() -> bool:
-    return bool(ApplicationServices.AXIsProcessTrusted())
+    AXUIElementSetMessagingTimeout(system_wide(), seconds)
 
 
 # Reading
 
 
 def attribute(element: Ref, name: str) -> Any:
-    return _unwrap(_read(ApplicationServices.AXUIElementCopyAttributeValue, element, name))
+    return _unwrap(_read(AXUIElementCopyAttributeValue, element, name))
 
 
 def attributes(element: Ref, names: Sequence[str]) -> dict[str, Any]:
     """Those of the attributes that the element has, read in one request."""
-    values = _read(ApplicationServices.AXUIElementCopyMultipleAttributeValues, element, list(names), 0)
+    values = _read(AXUIElementCopyMultipleAttributeValues, element, list(names), 0)
     if values is not None:
         found = dict(zip(names, map(_unwrap, values), strict=False))
     elif attribute(element, "AXRole") is not None:  # It exists, but its app takes no batches.
@@ -90,7 +105,7 @@ def children_with_role(element: Ref | None, role: str) -> list[Ref]:
 
 def count(element: Ref, name: str) -> int | None:
     """The length of a list attribute, without fetching the list."""
-    length = _read(ApplicationServices.AXUIElementGetAttributeValueCount, element, name)
+    length = _read(AXUIElementGetAttributeValueCount, element, name)
     return None if length is None else int(length)
 
 
@@ -105,11 +120,11 @@ def ancestors(element: Ref | None) -> Iterator[Ref]:
 
 def element_at(scope: Ref, point: Point) -> Ref | None:
     """What a click would hit: in any app if the scope is `system_wide()`, or else within that app."""
-    return _read(ApplicationServices.AXUIElementCopyElementAtPosition, scope, point[0], point[1])
+    return _read(AXUIElementCopyElementAtPosition, scope, point[0], point[1])
 
 
 def pid_of(element: Ref) -> int | None:
-    pid = _read(ApplicationServices.AXUIElementGetPid, element)
+    pid = _read(AXUIElementGetPid, element)
     return None if pid is None else int(pid)
 
 
@@ -121,7 +136,7 @@ def window_id_of(element: Ref) -> int | None:
 
 
 def is_element(value: object) -> bool:
-    return isinstance(value, ApplicationServices.AXUIElementRef)
+    return isinstance(value, AXUIElementRef)
 
 
 def as_elements(value: Any) -> list[Ref]:
@@ -150,12 +165,12 @@ def _read(function: Callable[..., tuple[int, Any]], element: Ref | None, *argume
 
 def _unwrap(value: Any) -> Any:
     """A point or a size as two numbers. In a batch, a missing attribute is a wrapped error."""
-    if not isinstance(value, ApplicationServices.AXValueRef):
+    if not isinstance(value, AXValueRef):
         return value
-    kind = ApplicationServices.AXValueGetType(value)
+    kind = AXValueGetType(value)
     if kind not in (ApplicationServices.kAXValueTypeCGPoint, ApplicationServices.kAXValueTypeCGSize):
         return None
-    _, pair = ApplicationServices.AXValueGetValue(value, kind, None)
+    _, pair = AXValueGetValue(value, kind, None)
     numbers = (float(pair[0]), float(pair[1]))
     return numbers if all(map(math.isfinite, numbers)) else None
 
@@ -165,27 +180,27 @@ def _unwrap(value: Any) -> Any:
 
 def perform(element: Ref | None, action: str) -> bool:
     # An action that worked may still end in an error, as when it removes its own element.
-    if action not in (_read(ApplicationServices.AXUIElementCopyActionNames, element) or ()):
+    if action not in (_read(AXUIElementCopyActionNames, element) or ()):
         return False
-    return ApplicationServices.AXUIElementPerformAction(element, action) not in _UNSUPPORTED_ERRORS
+    return AXUIElementPerformAction(element, action) not in _UNSUPPORTED_ERRORS
 
 
 def set_attribute(element: Ref, name: str, value: object) -> bool:
-    return ApplicationServices.AXUIElementSetAttributeValue(element, name, value) not in _UNSETTABLE_ERRORS
+    return AXUIElementSetAttributeValue(element, name, value) not in _UNSETTABLE_ERRORS
 
 
 def is_settable(element: Ref, name: str) -> bool:
     """Whether a write can work. Many apps report success for one that cannot."""
-    return bool(_read(ApplicationServices.AXUIElementIsAttributeSettable, element, name))
+    return bool(_read(AXUIElementIsAttributeSettable, element, name))
 
 
 def point_value(x: float, y: float) -> object:
-    return ApplicationServices.AXValueCreate(ApplicationServices.kAXValueTypeCGPoint, (x, y))
+    return AXValueCreate(ApplicationServices.kAXValueTypeCGPoint, (x, y))
 
 
 def size_value(width: float, height: float) -> object:
-    return ApplicationServices.AXValueCreate(ApplicationServices.kAXValueTypeCGSize, (width, height))
+    return AXValueCreate(ApplicationServices.kAXValueTypeCGSize, (width, height))
 
 
 def range_value(start: int, length: int) -> object:
-    return ApplicationServices.AXValueCreate(ApplicationServices.kAXValueTypeCFRange, (start, length))
+    return AXValueCreate(ApplicationServices.kAXValueTypeCFRange, (start, length))

@@ -8,17 +8,30 @@ from typing import Any
 import Quartz
 import ScreenCaptureKit
 from PIL import Image
+from Quartz import (
+    CGDataProviderCopyData,
+    CGImageGetBytesPerRow,
+    CGImageGetDataProvider,
+    CGImageGetHeight,
+    CGImageGetWidth,
+    CGMainDisplayID,
+)
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.gui.driver.mac.window_server import Surface, may_record_screen
+from macwright.gui.driver.mac.window_server import Surface
 from macwright.gui.geometry import ImageTransform, Rect
+from macwright.macos.permission_calls import has_screen_recording
 from macwright.macos.permissions import screen_recording_denied
 
 _ANSWER_SECONDS = 3
 _POLL_SECONDS = 0.05
 _USER_DECLINED = -3801
 _MAX_FILTERS = 16
+_CAN_TAKE_STILLS = hasattr(ScreenCaptureKit, "SCScreenshotManager")  # From macOS 14 on.
+
+if not _CAN_TAKE_STILLS:  # Apple has withdrawn this function, so a later macOS may lack it.
+    from Quartz import CGWindowListCreateImage
 
 
 class WindowCamera:
@@ -31,7 +44,7 @@ class WindowCamera:
 
     def capture(self, frame: Rect, layers: Sequence[Surface], call: CallContext) -> Image.Image:
         """A picture of a rectangle of the screen that shows only these surfaces, given back to front."""
-        if not may_record_screen():
+        if not has_screen_recording():
             raise screen_recording_denied()
         if not layers:
             raise _capture_error("it is not on screen")
@@ -48,15 +61,12 @@ class WindowCamera:
         return picture
 
     def _image_of(self, surface: Surface, call: CallContext) -> Image.Image:
-        if hasattr(ScreenCaptureKit, "SCScreenshotManager"):
-            image = self._take_screenshot(surface, call)
-        else:
-            image = _capture_on_macos_13(surface)
-        if image is None or not Quartz.CGImageGetWidth(image):
+        image = self._take_screenshot(surface, call) if _CAN_TAKE_STILLS else _capture_on_macos_13(surface)
+        if image is None or not CGImageGetWidth(image):
             raise _capture_error("macOS gave no image")
-        pixels = bytes(Quartz.CGDataProviderCopyData(Quartz.CGImageGetDataProvider(image)))
-        size = (Quartz.CGImageGetWidth(image), Quartz.CGImageGetHeight(image))
-        return Image.frombytes("RGBA", size, pixels, "raw", "BGRa", Quartz.CGImageGetBytesPerRow(image))
+        pixels = bytes(CGDataProviderCopyData(CGImageGetDataProvider(image)))
+        size = (CGImageGetWidth(image), CGImageGetHeight(image))
+        return Image.frombytes("RGBA", size, pixels, "raw", "BGRa", CGImageGetBytesPerRow(image))
 
     def _take_screenshot(self, surface: Surface, call: CallContext) -> Any:
         key = (surface.id, surface.frame)
@@ -76,7 +86,7 @@ class WindowCamera:
         return image
 
     def _make_filter(self, surface: Surface, call: CallContext) -> Any:
-        Quartz.CGMainDisplayID()  # Connects to the window server. Without that, a filter aborts the process.
+        CGMainDisplayID()  # Connects to the window server. Without that, a filter aborts the process.
         shareable = ScreenCaptureKit.SCShareableContent
         request = shareable.getShareableContentExcludingDesktopWindows_onScreenWindowsOnly_completionHandler_
         content = self._await(lambda done: request(True, False, done), call)
@@ -122,7 +132,7 @@ def _configuration(size: tuple[int, int]) -> Any:
 
 def _capture_on_macos_13(surface: Surface) -> Any:
     """ScreenCaptureKit takes no stills there. On later versions this function may show only the desktop."""
-    return Quartz.CGWindowListCreateImage(
+    return CGWindowListCreateImage(
         (surface.frame[:2], surface.frame[2:]),
         Quartz.kCGWindowListOptionIncludingWindow,
         surface.id,

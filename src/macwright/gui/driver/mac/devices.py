@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import Quartz
+from Quartz import CGEventCreateMouseEvent, CGEventCreateScrollWheelEvent2, CGEventSetIntegerValueField
 
 from macwright.gui.driver.mac.events import post
 from macwright.gui.driver.mac.keyboard import MacKeyboard
@@ -25,17 +26,17 @@ class MacDevices(MacKeyboard):
     @pooled
     def move(self, point: Point, *, dragging: bool = False) -> None:
         kind = Quartz.kCGEventLeftMouseDragged if dragging else Quartz.kCGEventMouseMoved
-        post(Quartz.CGEventCreateMouseEvent(None, kind, point, Quartz.kCGMouseButtonLeft))
+        post(CGEventCreateMouseEvent(None, kind, point, Quartz.kCGMouseButtonLeft))
 
     @pooled
     def press(self, point: Point, button: Button, number: int, modifiers: Sequence[Modifier]) -> None:
         which, down, _ = _BUTTONS[button]
-        post(_with_click_count(Quartz.CGEventCreateMouseEvent(None, down, point, which), number), modifiers)
+        post(_with_click_count(CGEventCreateMouseEvent(None, down, point, which), number), modifiers)
 
     @pooled
     def release(self, point: Point, button: Button, number: int, modifiers: Sequence[Modifier]) -> None:
         which, _, up = _BUTTONS[button]
-        post(_with_click_count(Quartz.CGEventCreateMouseEvent(None, up, point, which), number), modifiers)
+        post(_with_click_count(CGEventCreateMouseEvent(None, up, point, which), number), modifiers)
         if modifiers:
             self.move(point)  # Without flags, so that the system does not take them as still held.
 
@@ -50,15 +51,15 @@ class MacDevices(MacKeyboard):
         for phase in (Quartz.kCGScrollPhaseBegan, Quartz.kCGScrollPhaseChanged, Quartz.kCGScrollPhaseEnded):
             distance = down if phase == Quartz.kCGScrollPhaseChanged else 0
             event = _scroll_event(Quartz.kCGScrollEventUnitPixel, 0, distance)
-            Quartz.CGEventSetIntegerValueField(event, Quartz.kCGScrollWheelEventScrollPhase, phase)
+            CGEventSetIntegerValueField(event, Quartz.kCGScrollWheelEventScrollPhase, phase)
             post(event)
 
 
 def _scroll_event(unit: int, across: int, down: int) -> Any:
-    return Quartz.CGEventCreateScrollWheelEvent2(None, unit, 2, -down, -across, 0)
+    return CGEventCreateScrollWheelEvent2(None, unit, 2, -down, -across, 0)
 
 
 def _with_click_count(event: Any, number: int) -> Any:
     """Set the field by which a Mac recognises a double click. It does not go by timing."""
-    Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventClickState, number)
+    CGEventSetIntegerValueField(event, Quartz.kCGMouseEventClickState, number)
     return event

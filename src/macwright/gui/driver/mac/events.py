@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import Quartz
+from Quartz import CGEventPost, CGEventSetFlags
 
 from macwright.gui.keys import Modifier
 
@@ -18,5 +19,5 @@ _FLAGS = {
 
 def post(event: Any, modifiers: Iterable[Modifier] = (), *, key_flags: int = 0) -> None:
     # Left alone, an event takes the modifiers that the system believes are held, which lags behind ours.
-    Quartz.CGEventSetFlags(event, sum({_FLAGS[name] for name in modifiers}) | key_flags)
-    Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)
+    CGEventSetFlags(event, sum({_FLAGS[name] for name in modifiers}) | key_flags)
+    CGEventPost(Quartz.kCGHIDEventTap, event)

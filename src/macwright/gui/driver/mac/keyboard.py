@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 import Quartz
+from Quartz import CGEventCreateKeyboardEvent, CGEventKeyboardSetUnicodeString
 
 from macwright.core.errors import ToolError
 from macwright.gui.driver.mac.events import post
@@ -107,9 +108,9 @@ def _strike(key: Key, modifiers: Sequence[Modifier], text: str) -> None:
 
 
 def _post_key(code: int, modifiers: Sequence[Modifier], text: str = "", *, is_down: bool) -> None:
-    event = Quartz.CGEventCreateKeyboardEvent(None, code, is_down)
+    event = CGEventCreateKeyboardEvent(None, code, is_down)
     if text:
-        Quartz.CGEventKeyboardSetUnicodeString(event, utf16_length(text), text)
+        CGEventKeyboardSetUnicodeString(event, utf16_length(text), text)
     # Set on the release too, they would stay held for the user's next key.
     post(event, modifiers, key_flags=_KEY_FLAGS.get(code, 0) if is_down else 0)
     time.sleep(_EVENT_GAP_SECONDS)

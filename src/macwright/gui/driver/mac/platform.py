@@ -19,6 +19,7 @@ from macwright.gui.driver.mac.window_list import WindowList
 from macwright.gui.driver.mac.window_server import DOCK_LEVEL, STATUS_LEVEL, Surface
 from macwright.gui.driver.platform import OcrWord, Window
 from macwright.gui.geometry import Point, Rect
+from macwright.macos.permission_calls import has_accessibility
 from macwright.macos.permissions import accessibility_denied
 from macwright.macos.process import ProcessRunner
 
@@ -138,7 +139,7 @@ class MacPlatform(MacClipboard):
 
     @pooled
     def accessibility_refusal(self) -> ToolError | None:
-        return None if ax.is_trusted() else accessibility_denied()
+        return None if has_accessibility() else accessibility_denied()
 
     @pooled
     def wake(self, pid: int) -> float:

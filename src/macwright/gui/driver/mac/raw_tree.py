@@ -10,6 +10,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import ApplicationServices
+from ApplicationServices import (
+    AXUIElementCopyActionNames,
+    AXUIElementCopyAttributeNames,
+    AXUIElementCopyAttributeValue,
+    AXValueGetType,
+    AXValueGetValue,
+    AXValueRef,
+)
 
 from macwright.gui.driver.mac import apps, ax, window_server
 from macwright.gui.driver.mac.pool import pooled
@@ -113,7 +121,7 @@ class _TreeReader:
             return {"error": value.code}
         if ax.is_element(value):
             return {"element": list(self.paths[value])} if value in self.paths else None
-        if isinstance(value, ApplicationServices.AXValueRef):
+        if isinstance(value, AXValueRef):
             return _encode_geometry(value)
         if isinstance(value, Sequence) and not isinstance(value, str | bytes):
             return [each for each in map(self._encode, value) if each is not None]
@@ -125,8 +133,8 @@ def _read_node(element: ax.Ref | None) -> RawNode | None:
     role = ax.attribute(element, "AXRole")
     if role is None:
         return None
-    _, listed = ApplicationServices.AXUIElementCopyAttributeNames(element, None)
-    _, actions = ApplicationServices.AXUIElementCopyActionNames(element, None)
+    _, listed = AXUIElementCopyAttributeNames(element, None)
+    _, actions = AXUIElementCopyActionNames(element, None)
     names = [str(name) for name in listed or () if name not in _FOLLOW_FROM_THE_TREE]
     return {
         "attributes": {name: _read_attribute(element, name) for name in names} | {"AXRole": role},
@@ -139,7 +147,7 @@ def _read_node(element: ax.Ref | None) -> RawNode | None:
 
 def _read_attribute(element: ax.Ref, name: str) -> Any:
     """Read it by itself, since the driver's batches may be what is at fault."""
-    error, value = ApplicationServices.AXUIElementCopyAttributeValue(element, name, None)
+    error, value = AXUIElementCopyAttributeValue(element, name, None)
     if error == ApplicationServices.kAXErrorCannotComplete:
         ax.attribute(element, "AXRole")  # It raises if the whole app has frozen.
     if error == ApplicationServices.kAXErrorNoValue:
@@ -161,10 +169,10 @@ def _without_unseen_rows(element: ax.Ref, children: list[ax.Ref]) -> list[ax.Ref
 
 
 def _encode_geometry(value: Any) -> dict[str, list[float]] | None:
-    value_type = ApplicationServices.AXValueGetType(value)
+    value_type = AXValueGetType(value)
     kind = _GEOMETRY_KINDS.get(value_type)
     if kind is None:
         return None
-    _, (first, second) = ApplicationServices.AXValueGetValue(value, value_type, None)
+    _, (first, second) = AXValueGetValue(value, value_type, None)
     numbers = [*first, *second] if kind == "rect" else [first, second]
     return {kind: numbers} if all(map(math.isfinite, numbers)) else None

@@ -11,6 +11,7 @@ from macwright.gui.driver.mac import apps, ax, pairing, window_server
 from macwright.gui.driver.mac.survey import AppSurvey
 from macwright.gui.driver.mac.window_server import DOCK_LEVEL, NORMAL_LEVEL, Surface
 from macwright.gui.driver.platform import Window
+from macwright.macos.permission_calls import has_screen_recording
 
 _PANEL_SERVICE = "com.apple.appkit.xpc.openAndSavePanelService"
 _UNLISTED_APPS = (apps.DOCK, "com.apple.notificationcenterui", "com.apple.WindowManager")
@@ -57,7 +58,7 @@ class WindowList:
         confirmed_ids = {each.id for each in confirmed}
         on_screen_ids = {each.id for each in surfaces}
         listed = [each for each in shown if each.level < DOCK_LEVEL or each.id in confirmed_ids]
-        if not any(each.title for each in listed) and not window_server.may_record_screen():
+        if not any(each.title for each in listed) and not has_screen_recording():
             listed = self._with_titles_from_apps(listed)
         listed += [each for each in confirmed if each.id not in on_screen_ids]
         return [self._window(each, on_screen=each.id in on_screen_ids) for each in listed]

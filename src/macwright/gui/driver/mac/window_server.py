@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import Quartz
+from Quartz import CGDisplayBounds, CGGetActiveDisplayList, CGGetDisplaysWithPoint, CGWindowListCopyWindowInfo
 
 from macwright.gui.geometry import Point, Rect
 
@@ -44,25 +45,20 @@ def everywhere() -> list[Surface]:
     return _surfaces(Quartz.kCGWindowListOptionAll)
 
 
-def may_record_screen() -> bool:
-    """Whether this process has the Screen Recording permission. Without it, surfaces have no titles."""
-    return bool(Quartz.CGPreflightScreenCaptureAccess())
-
-
 def is_on_a_display(point: Point) -> bool:
-    failed, _, count = Quartz.CGGetDisplaysWithPoint(point, 1, None, None)
+    failed, _, count = CGGetDisplaysWithPoint(point, 1, None, None)
     return bool(failed or count)
 
 
 def fills_a_display(frame: Rect) -> bool:
-    _, display_ids, _ = Quartz.CGGetActiveDisplayList(_MAX_DISPLAYS, None, None)
-    bounds = map(Quartz.CGDisplayBounds, display_ids or ())
+    _, display_ids, _ = CGGetActiveDisplayList(_MAX_DISPLAYS, None, None)
+    bounds = map(CGDisplayBounds, display_ids or ())
     displays = (Rect(*origin, *size) for origin, size in bounds)
     return any(frame.intersection(each).area >= _MIN_DISPLAY_FRACTION * each.area for each in displays)
 
 
 def _surfaces(option: int) -> list[Surface]:
-    listed = Quartz.CGWindowListCopyWindowInfo(option, Quartz.kCGNullWindowID) or ()
+    listed = CGWindowListCopyWindowInfo(option, Quartz.kCGNullWindowID) or ()
     surfaces = (_surface(info) for info in listed if info.get(Quartz.kCGWindowAlpha, 1))
     return [surface for surface in surfaces if NORMAL_LEVEL <= surface.level < _CURSOR_LEVEL]
 
