@@ -6,7 +6,6 @@ from tests.fake_frameworks.model.geometry import Point, utf16_slice
 from tests.fake_frameworks.model.keyboard import COMMAND, CONTROL, MODIFIER_KEYS, MODIFIERS, NAMED_KEYS
 
 _MAX_UNITS_PER_EVENT = 20
-_POINTS_PER_LINE = 10
 
 
 @dataclass
@@ -21,10 +20,9 @@ class Event:
     text: str | None = None
     flags: int | None = None
     """None unless they were set."""
-    lines: int = 0
-    pixels: int = 0
-    """Positive is up."""
-    across: int = 0
+    up: int = 0
+    left: int = 0
+    """How far it scrolls, in points."""
     fields: dict = field(default_factory=dict)
     """Integer fields, by their names in CGEventTypes.h."""
     time: float = 0
@@ -36,6 +34,7 @@ class InputDevices:
     def __init__(self, mac):
         self._mac = mac
         self.pointer = Point(0, 0)
+        self.previous_pointer = self.pointer
         self.events = []
         self.flags = 0
         """The modifiers that the system takes as held."""
@@ -50,6 +49,7 @@ class InputDevices:
         self.flags = flags
         event.time = self._mac.clock.monotonic()
         self.events.append(event)
+        self.previous_pointer = self.pointer
         self.pointer = event.point or self.pointer
         if event.kind == "key down" and event.key_code not in MODIFIER_KEYS:
             self._key_down(event, flags)
@@ -60,8 +60,7 @@ class InputDevices:
         elif event.kind == "up":
             self._mouse_up(event, flags)
         elif event.kind == "scroll":  # The view under the pointer gets it, whichever window is in front.
-            down = -(event.pixels + event.lines * _POINTS_PER_LINE)
-            _offer(self._mac.element_at(self.pointer), lambda element: element.scroll(down))
+            _offer(self._mac.element_at(self.pointer), lambda element: element.scroll(-event.up))
 
     def _key_down(self, event, flags):
         mac = self._mac

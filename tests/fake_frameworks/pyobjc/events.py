@@ -42,8 +42,15 @@ class Events(Functions):
         return CGEventRef(Event(kind, Point(*point), button))
 
     def CGEventCreateScrollWheelEvent2(self, source, units, wheels, up, left, _third):
-        distance = {"pixels" if units == _PIXEL_UNITS else "lines": up}
-        return CGEventRef(Event("scroll", across=left if wheels > 1 else 0, **distance))
+        """Assumed: it starts where the pointer was before the last event, since posting is asynchronous."""
+        event = Event("scroll", self.mac.devices.previous_pointer)
+        if units == _PIXEL_UNITS:  # AppKit may ignore lines (trycua/cua, input/mouse.rs).
+            event.up = up
+            event.left = left if wheels > 1 else 0
+        return CGEventRef(event)
+
+    def CGEventSetLocation(self, reference, point):
+        reference.event.point = Point(*point)
 
     def CGEventSetIntegerValueField(self, reference, field, value):
         reference.event.fields[_FIELDS[field]] = value

@@ -33,11 +33,11 @@ def test_a_drag_moves_a_slider(client, window):
 
 def test_scrolling_goes_the_way_that_was_asked(fake_mac, client, window):
     add(window, scrolling_table((0, 28, 400, 240), [f"Row {number}" for number in range(100)]))
-    client.call("desktop_scroll", direction="down", amount=24)
+    client.call("desktop_scroll", direction="down", amount=6)
     shown = " ".join(lines(client))
     assert ('"Row 10"' in shown, '"Row 9"' in shown) == (True, False)
     client.call("desktop_scroll", direction="left", amount=3)
-    assert fake_mac.devices.events[-1].across == 3
+    assert fake_mac.devices.events[-1].left == 120
 
 
 def test_a_button_that_lists_no_press_action_is_clicked(client, window):

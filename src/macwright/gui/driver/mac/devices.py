@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import Quartz
-from Quartz import CGEventCreateMouseEvent, CGEventCreateScrollWheelEvent2, CGEventSetIntegerValueField
+from Quartz import (
+    CGEventCreateMouseEvent,
+    CGEventCreateScrollWheelEvent2,
+    CGEventSetIntegerValueField,
+    CGEventSetLocation,
+)
 
 from macwright.gui.driver.mac.events import post
 from macwright.gui.driver.mac.keyboard import MacKeyboard
@@ -18,6 +23,7 @@ _BUTTONS = {
     "right": (Quartz.kCGMouseButtonRight, Quartz.kCGEventRightMouseDown, Quartz.kCGEventRightMouseUp),
     "middle": (Quartz.kCGMouseButtonCenter, Quartz.kCGEventOtherMouseDown, Quartz.kCGEventOtherMouseUp),
 }
+_POINTS_PER_WHEEL_STEP = 40
 
 
 class MacDevices(MacKeyboard):
@@ -43,20 +49,23 @@ class MacDevices(MacKeyboard):
     @pooled
     def scroll(self, point: Point, across: int, down: int) -> None:
         self.move(point)
-        post(_scroll_event(Quartz.kCGScrollEventUnitLine, across, down))
+        post(_scroll_event(point, across * _POINTS_PER_WHEEL_STEP, down * _POINTS_PER_WHEEL_STEP))
 
     @pooled
     def swipe(self, point: Point, down: int) -> None:
         self.move(point)
         for phase in (Quartz.kCGScrollPhaseBegan, Quartz.kCGScrollPhaseChanged, Quartz.kCGScrollPhaseEnded):
             distance = down if phase == Quartz.kCGScrollPhaseChanged else 0
-            event = _scroll_event(Quartz.kCGScrollEventUnitPixel, 0, distance)
+            event = _scroll_event(point, 0, distance)
             CGEventSetIntegerValueField(event, Quartz.kCGScrollWheelEventScrollPhase, phase)
             post(event)
 
 
-def _scroll_event(unit: int, across: int, down: int) -> Any:
-    return CGEventCreateScrollWheelEvent2(None, unit, 2, -down, -across, 0)
+def _scroll_event(point: Point, across: int, down: int) -> Any:
+    # In points, because AppKit may ignore a posted event that counts in lines.
+    event = CGEventCreateScrollWheelEvent2(None, Quartz.kCGScrollEventUnitPixel, 2, -down, -across, 0)
+    CGEventSetLocation(event, point)  # It starts with the pointer's, which may not have moved yet.
+    return event
 
 
 def _with_click_count(event: Any, number: int) -> Any:
