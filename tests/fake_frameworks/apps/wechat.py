@@ -3,8 +3,9 @@
 Its purpose is the raw attributes. WeChat's timing and its other windows are in the fake under demo/.
 """
 
-from tests.fake_frameworks.apps.controls import TextField, label
-from tests.fake_frameworks.apps.menus import standard_menu_bar
+from tests.fake_frameworks.apps.controls import TextField, button, label
+from tests.fake_frameworks.apps.menus import Menu, MenuItem, standard_menu_bar
+from tests.fake_frameworks.apps.panels import open_sheet
 from tests.fake_frameworks.model.app import App
 from tests.fake_frameworks.model.element import Element
 from tests.fake_frameworks.model.geometry import Box
@@ -20,7 +21,8 @@ class WeChat(App):
 
     def __init__(self, mac, chats, *, rows_have_size=True):
         super().__init__(mac, "WeChat", "com.tencent.xinWeChat")
-        standard_menu_bar(self)
+        self.moments = _Moments(self)
+        standard_menu_bar(self, Window=Menu(MenuItem("Moments", self.moments.open)))
         self.chats = chats
         self._open_name = None
         sidebar = Element("AXList", (0, 28, 160, 372), AXIdentifier="session_list", AXTitle="Chats")
@@ -54,6 +56,39 @@ class WeChat(App):
         self.chats[self._open_name].append(("me", self.input.stored))
         self.input.write("AXValue", "")
         self.messages.show(self.chats[self._open_name])
+
+
+class _Moments:
+    """The Moments window. A long press on its Post button opens the editor for text, which is a sheet."""
+
+    def __init__(self, app):
+        self._app = app
+        self._window = None
+        self._feed = Element("AXList", (0, 70, 400, 330), AXIdentifier="sns_list")
+        self.posts = []
+        self.editor = TextField((10, 10, 280, 120), role="AXTextArea")
+
+    def open(self):
+        post = _button("Post", (330, 34, 60, 24), lambda: None)
+        post.on_long_press = self._open_editor
+        refresh = _button("Refresh", (260, 34, 60, 24), lambda: None)
+        self._window = self._app.open_window("Moments", (300, 150, 400, 400), refresh, post, self._feed)
+
+    def _open_editor(self):
+        open_sheet(self._window, (300, 200), self.editor, _button("Post", (110, 160, 80, 24), self._post))
+
+    def _post(self):
+        frame = (0, 70 + _ROW_POINTS * len(self.posts), 400, _ROW_POINTS)
+        self.posts.append(self.editor.stored)
+        self._feed.add(Element("AXStaticText", frame, AXTitle=f"Me {self.editor.stored} Just now"))
+        self.editor.window.close()
+
+
+def _button(title, frame, on_click):
+    """WeChat ignores a press through accessibility."""
+    made = button(title, frame)
+    made.on_click = on_click
+    return made
 
 
 class _MessageList(Element):

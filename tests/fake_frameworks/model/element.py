@@ -44,6 +44,7 @@ class Element:
         self.scrolled = 0
         self.on_click = on_press
         self.on_right_click = None
+        self.on_long_press = None
         self.clicks = []
         """The button, click count and modifier flags of each click that landed on it."""
         self.painted_text = None

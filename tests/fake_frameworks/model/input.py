@@ -6,6 +6,7 @@ from tests.fake_frameworks.model.geometry import Point, utf16_slice
 from tests.fake_frameworks.model.keyboard import COMMAND, CONTROL, MODIFIER_KEYS, MODIFIERS, NAMED_KEYS
 
 _MAX_UNITS_PER_EVENT = 20
+_LONG_PRESS_SECONDS = 1
 
 
 @dataclass
@@ -100,7 +101,7 @@ class InputDevices:
                 return
             for popover in window.attached:
                 popover.close()
-        self._pressed = _Press(element, event.point)
+        self._pressed = _Press(element, event.point, event.time)
 
     def _mouse_up(self, event, flags):
         press = self._pressed
@@ -109,6 +110,8 @@ class InputDevices:
             return
         if press.is_drag:
             _offer(press.element, lambda element: element.drag(press.point, event.point))
+        elif press.element.on_long_press and event.time - press.time >= _LONG_PRESS_SECONDS:
+            press.element.on_long_press()
         elif self._mac.element_at(event.point) is press.element:
             # Apps count clicks by this field, and never by timing (CGEventTypes.h).
             count = event.fields.get("kCGMouseEventClickState", 0)
@@ -120,6 +123,7 @@ class InputDevices:
 class _Press:
     element: object
     point: Point
+    time: float
     is_drag: bool = False
 
 

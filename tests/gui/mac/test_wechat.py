@@ -104,3 +104,22 @@ def test_a_contact_is_added_at_whatever_level_the_search_results_show(fake_mac, 
     wechat.main_window.root.add(search)
     added = client.call("wechat_add_contact", wechat_id="carol_88", friending_msg="Hi Carol", confirm=True)
     assert (added["outcome"], greetings) == ("confirmed", ["Hi Carol"])
+
+
+@pytest.mark.parametrize("names_parent", [False, True])
+def test_a_moment_is_posted_from_its_sheet(fake_mac, client, names_parent):
+    wechat = WeChat(fake_mac, {"Ann": [("them", "Hello")]})
+    wechat.names_parent_of_sheet = names_parent
+    fake_mac.activate(Calculator(fake_mac))
+    posted = client.call("wechat_post_moment", content="春天 🌸\nat last", confirm=True)
+    assert (posted["outcome"], wechat.moments.posts) == ("confirmed", ["春天 🌸\nat last"])
+
+
+def test_a_moment_is_left_in_an_editor_that_takes_only_a_paste_and_is_posted_later(fake_mac, client):
+    moments = WeChat(fake_mac, {"Ann": [("them", "Hello")]}).moments
+    del moments.editor.setters["AXValue"]
+    client.call("wechat_post_moment", content="Draft", publish=False)
+    assert (moments.editor.stored, moments.posts) == ("Draft", [])
+    fake_mac.activate(Calculator(fake_mac))
+    assert client.call("wechat_post_moment", content="Final", confirm=True)["outcome"] == "confirmed"
+    assert moments.posts == ["Final"]
