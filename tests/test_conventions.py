@@ -7,13 +7,24 @@ from pathlib import Path
 from macwright.app import TOOLSETS
 
 SOURCE = Path(__file__).parents[1] / "src/macwright"
+NOT_A_TOOLSET = (
+    '"outside_messages"',  # The error codes are listed in one place.
+    r"import calendar\b|calendar\.monthrange|taken from `calendar`",  # The standard library's module.
+    r"core\.calendar_days",
+    "the calendar has no such|a calendar's events",
+)
+
+
+def names_a_toolset(text):
+    rest = re.sub("|".join(NOT_A_TOOLSET), "", text)
+    return bool(re.search(rf"(?i)(?<![a-z])({'|'.join(TOOLSETS)})(?![a-z])", rest))
 
 
 def test_core_names_no_toolset():
-    name = re.compile(rf"(?i)(?<![a-z])({'|'.join(TOOLSETS)})(?![a-z])")
-    released_code = '"outside_messages"'  # The error codes are listed in one place.
     texts = {path.name: path.read_text(encoding="utf-8") for path in SOURCE.glob("core/*.py")}
-    assert [file for file, text in texts.items() if name.search(text.replace(released_code, ""))] == []
+    assert [file for file, text in texts.items() if names_a_toolset(text)] == []
+    mentions = ('name == "calendar"', "calendar_events", "settings.calendar_db", "the Calendar toolset")
+    assert all(map(names_a_toolset, mentions))
 
 
 def test_every_error_has_a_remedy_and_a_busy_one_says_whether_to_retry():

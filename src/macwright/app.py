@@ -36,6 +36,7 @@ TOOLSETS = [
     "messages",
     "mail",
     "notes",
+    "calendar",
     "desktop",
     "wechat",
     "classic",

@@ -46,12 +46,13 @@ def store_may_exist(environment: Environment, chosen: Path | None, *usual: str) 
     """
     if chosen or environment.is_granted(FULL_DISK_ACCESS) is False:
         return True
-    for path in usual:
-        try:
-            (environment.home / path).stat()
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError:
-            pass
-        return True
-    return False
+    return any(may_exist(environment.home / path) for path in usual)
+
+
+def may_exist(path: Path) -> bool:
+    """Whether it is there, or the system will not say."""
+    try:
+        path.stat()
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+    return True

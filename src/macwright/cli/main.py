@@ -9,6 +9,7 @@ import click
 
 from macwright.cli import (
     agent,
+    calendar,
     calls,
     classic,
     completion,
@@ -69,6 +70,8 @@ for command in (
     messages.messages,
     mail.mail,
     notes.notes,
+    calendar.agenda,
+    calendar.reminders,
     wechat.wechat,
     recipes.recipes,
     recipes.run,

@@ -10,6 +10,7 @@ from typing import Any
 from macwright.core.errors import ToolError
 from macwright.core.folders import Folders
 from macwright.core.settings import Settings, read_settings
+from macwright.demo.calendar.sample import build_sample_calendar, build_sample_reminders
 from macwright.demo.classic.fleet import sample_fleet
 from macwright.demo.mail.sample import build_sample_mail
 from macwright.demo.messages.sample import build_sample_mac
@@ -29,6 +30,8 @@ def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -
             "messages_db": programs.chats.path,
             "mail_dir": build_sample_mail(home),
             "notes_db": build_sample_notes(home),
+            "calendar_db": build_sample_calendar(home),
+            "reminders_dir": build_sample_reminders(home),
             "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
         }
         if any(flags.get(setting) for setting in samples):

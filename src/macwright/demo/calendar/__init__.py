@@ -1,0 +1,1 @@
+"""Sample stores of Calendar and Reminders. They share no code with the toolset that reads them."""

@@ -1,0 +1,1 @@
+"""Calendar and Reminders, read from their own stores."""

@@ -1,0 +1,103 @@
+"""An event as a result shows it."""
+
+import re
+from typing import NamedTuple
+
+from macwright.core.results import omit_empty
+from macwright.core.text import one_line
+from macwright.toolsets.calendar.dates import show_day, show_moment
+from macwright.toolsets.calendar.events.rows import Item, Person
+from macwright.toolsets.calendar.events.schedule import Occurrence, Schedule
+from macwright.toolsets.calendar.events.timing import timing_of
+from macwright.toolsets.calendar.results import Event, EventDetails, Guest
+
+_MAX_LINE_CHARS = 300
+_MAX_LINK_CHARS = 2_000
+_MEETING_HOSTS = (
+    "zoom.us zoomgov.com meet.google.com teams.microsoft.com teams.live.com teams.cloud.microsoft webex.com "
+    "facetime.apple.com meet.jit.si whereby.com chime.aws gotomeeting.com meet.goto.com meeting.tencent.com"
+)
+_MEETING_LINK = re.compile(
+    rf"https://(?:[\w-]+\.){{0,3}}(?:{'|'.join(map(re.escape, _MEETING_HOSTS.split()))})/"
+    r"(?!meetingOptions|download|hc/|u/)[^\s<>\"]*[^\s<>\".,;)\]]",
+    re.IGNORECASE,
+)
+
+
+class Detail(NamedTuple):
+    """How much of an event is shown."""
+
+    note_chars: int
+    guests: int
+
+
+BRIEF = Detail(note_chars=300, guests=10)
+FULL = Detail(note_chars=8_000, guests=100)
+
+
+def describe(schedule: Schedule, occurrence: Occurrence, detail: Detail) -> Event:
+    item = occurrence.item
+    if item.row.all_day:
+        start = show_day(occurrence.start)
+        end = show_day(occurrence.end - 1)
+    else:
+        start = show_moment(occurrence.start)
+        end = show_moment(occurrence.end)
+    return {
+        "id": item.id,
+        "title": one_line(item.row.summary, _MAX_LINE_CHARS),
+        "start": start,
+        "end": end,
+        "all_day": bool(item.row.all_day),
+        **_details(schedule, item, detail),
+    }
+
+
+def name_of(person: Person) -> str:
+    return one_line(person.name or person.address, _MAX_LINE_CHARS)
+
+
+def _details(schedule: Schedule, item: Item, detail: Detail) -> EventDetails:
+    row = item.row
+    notes = row.description.strip()
+    series = schedule.series.get(row.orig_item_id) or schedule.series.get(row.id)
+    link = item.conference_url or _find_meeting_link(item)
+    details = EventDetails(
+        calendar=item.calendar.folder[-1],
+        status=item.status,
+        shown_as_free=item.is_planned and not item.is_busy and not row.all_day,
+        location=one_line(item.location, _MAX_LINE_CHARS),
+        meeting_link=link[:_MAX_LINK_CHARS],
+        url=row.url[:_MAX_LINK_CHARS] if row.url != link else "",
+        repeats=series.written_rules if series else None,
+        moved_from=_moved_from(schedule, item),
+        organizer=item.organizer and name_of(item.organizer),
+        my_reply=item.my_reply,
+        guests=[_as_guest(person) for person in item.guests[: detail.guests]],
+        more_guests=max(0, len(item.guests) - detail.guests) or None,
+        notes=notes[: detail.note_chars],
+        notes_cut=len(notes) > detail.note_chars,
+    )
+    return omit_empty(details)
+
+
+def _as_guest(person: Person) -> Guest:
+    name = one_line(person.name, _MAX_LINE_CHARS) if person.name != person.address else ""
+    address = person.address[:_MAX_LINE_CHARS]
+    return omit_empty(Guest(name=name, address=address, reply=person.reply, is_me=person.is_me))
+
+
+def _find_meeting_link(item: Item) -> str:
+    found = _MEETING_LINK.search(f"{item.row.url}\n{item.location}\n{item.row.description}")
+    return found[0] if found else ""
+
+
+def _moved_from(schedule: Schedule, item: Item) -> str | None:
+    row = item.row
+    series = schedule.series.get(row.orig_item_id)
+    if not series or row.original_start is None:
+        return None
+    original, _ = series.timing.at(row.original_start)
+    if original == timing_of(row, schedule.cache.zone).at(row.start)[0]:
+        return None
+    return show_day(original) if series.item.row.all_day else show_moment(original)
