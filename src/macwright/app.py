@@ -37,6 +37,7 @@ TOOLSETS = [
     "mail",
     "notes",
     "calendar",
+    "history",
     "desktop",
     "wechat",
     "classic",

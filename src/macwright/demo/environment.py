@@ -12,6 +12,7 @@ from macwright.core.folders import Folders
 from macwright.core.settings import Settings, read_settings
 from macwright.demo.calendar.sample import build_sample_calendar, build_sample_reminders
 from macwright.demo.classic.fleet import sample_fleet
+from macwright.demo.history.sample import build_sample_browsers
 from macwright.demo.mail.sample import build_sample_mail
 from macwright.demo.messages.sample import build_sample_mac
 from macwright.demo.notes.sample import build_sample_notes
@@ -26,12 +27,14 @@ def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -
         folders = Folders.under(home / "macwright")
         programs = build_sample_mac(home)
         cleanup.callback(programs.chats.close)
+        build_sample_browsers(home)
         samples = {
             "messages_db": programs.chats.path,
             "mail_dir": build_sample_mail(home),
             "notes_db": build_sample_notes(home),
             "calendar_db": build_sample_calendar(home),
             "reminders_dir": build_sample_reminders(home),
+            "history_db": None,  # It names one browser, and the samples are in the usual places of both.
             "fleet": cleanup.enter_context(sample_fleet(home / "classic")),
         }
         if any(flags.get(setting) for setting in samples):

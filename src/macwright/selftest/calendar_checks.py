@@ -89,8 +89,6 @@ def _require_store(app: App, subject: str, key: str) -> Mapping[str, Any]:
         if f"{subject}_{code}" in findings:
             raise Skipped(f"See `macwright doctor`: {code}.")
     expect(key in findings, f"The store could not be opened: {', '.join(findings)}.")
-    if "hidden" in findings and findings["hidden"]["status"] == "ok":
-        raise Skipped("The setting `hide` leaves out some of what would be compared.")
     return findings
 
 

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-GROUPS = ("permissions", "scripts", "apps", "mail", "notes", "calendar", "messages", "wechat", "desktop")
+GROUPS = (
+    "permissions",
+    "scripts",
+    "apps",
+    "mail",
+    "notes",
+    "calendar",
+    "history",
+    "messages",
+    "wechat",
+    "desktop",
+)
 """In the order in which they run. Each has a module `NAME_checks.py`."""
 
 

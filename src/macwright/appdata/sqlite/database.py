@@ -59,6 +59,10 @@ class Connection(Generic[FileT]):
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         return self._connection.execute(sql, parameters).fetchall()
 
+    def define(self, name: str, function: Callable[[Any], int]) -> None:
+        """Let this call's queries use a Python function of one argument."""
+        self._connection.create_function(name, 1, function, deterministic=True)
+
     def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
         """The first column of the first row, or None if there is no row."""
         rows = self.rows(sql, parameters)

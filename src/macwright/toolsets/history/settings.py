@@ -1,0 +1,7 @@
+from macwright.core.settings import PathSetting, Settings
+
+
+class HistorySettings(Settings):
+    """Which browser's files are read, if not this Mac's Safari and Chrome."""
+
+    history_db: PathSetting = None

@@ -1,0 +1,215 @@
+"""Searching one history database. A scan takes milliseconds, so there is no index."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from macwright.appdata.core_data import APPLE_EPOCH
+from macwright.appdata.sqlite.database import Connection
+from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
+from macwright.appdata.words.folding import fold
+from macwright.appdata.words.query import Term, Words
+from macwright.toolsets.history.profiles import Browser, Profile
+
+SPEC = DatabaseSpec(
+    "browser history",
+    required_table="sqlite_master",  # Either browser's tables will do, so `layout_of` checks them.
+    remedy="Set `history_db` to Safari's History.db, to Chrome's History, or to the folder of either.",
+)
+CHROME_ZERO = -11_644_473_600
+"""1601, from which Chrome counts microseconds, in seconds since 1970."""
+LATEST = 32_503_680_000
+"""The year 3000, in seconds since 1970. A date that is later, or before 1970, is damage."""
+
+_CHAIN_END = 0x2000_0000
+_IN_CHAIN = 0xD000_0000
+"""The bits of a Chrome transition for the start of a redirect chain, and for either kind of redirect."""
+_FRAMES_AND_KEYWORDS = "3, 4, 10"
+"""Kinds of transition that are no page of their own: a frame's, and the site of a search keyword."""
+_MAX_GROUPS_IN_SQL = 4
+_VISITS_PER_PAGE = 50
+
+
+@dataclass(frozen=True)
+class HistoryFile(DatabaseFile):
+    """A history database, and whose it is."""
+
+    profile: Profile
+
+
+HistoryDb = Connection[HistoryFile]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One browser's tables. `pages` has `id` and `url`, and `visits` has `visit_time`."""
+
+    browser: Browser
+    pages: str
+    visits: str
+    page_of_visit: str
+    titles: str
+    """The table that has `title`."""
+    zero: float
+    ticks_per_second: int
+    is_page_view: Callable[[HistoryDb], str]
+    """Gives SQL that is false for a redirect."""
+
+
+def _safari_page_view(db: HistoryDb) -> str:
+    return f"{db.schema.column('history_visits', 'redirect_destination')} IS NULL"
+
+
+def _chrome_page_view(db: HistoryDb) -> str:
+    transition = db.schema.number("visits", "transition")
+    is_last = f"({transition} & {_CHAIN_END} OR NOT {transition} & {_IN_CHAIN})"
+    return f"{is_last} AND ({transition} & 255) NOT IN ({_FRAMES_AND_KEYWORDS})"
+
+
+_LAYOUTS = (
+    Layout(
+        "Safari",
+        pages="history_items",
+        visits="history_visits",
+        page_of_visit="history_item",
+        titles="history_visits",
+        zero=APPLE_EPOCH.timestamp(),
+        ticks_per_second=1,
+        is_page_view=_safari_page_view,
+    ),
+    Layout(
+        "Chrome",
+        pages="urls",
+        visits="visits",
+        page_of_visit="url",
+        titles="urls",
+        zero=CHROME_ZERO,
+        ticks_per_second=1_000_000,
+        is_page_view=_chrome_page_view,
+    ),
+)
+
+
+class VisitedPage(NamedTuple):
+    """A page's visits in the period that was asked for."""
+
+    url: str
+    titles: list[str]
+    """Latest first. Safari keeps one for each visit."""
+    last_visit: float
+    visits: int
+
+
+def layout_of(db: HistoryDb) -> Layout:
+    for layout in _LAYOUTS:
+        columns = [
+            (layout.pages, "id"),
+            (layout.pages, "url"),
+            (layout.titles, "title"),
+            (layout.visits, layout.page_of_visit),
+            (layout.visits, "visit_time"),
+        ]
+        if all(db.schema.has(*column) for column in columns):
+            return layout
+    raise SPEC.unrecognised(db.file.path, "it has neither Safari's tables nor Chrome's")
+
+
+class Visits:
+    """The page views that one database has for a period. Times are in seconds since 1970."""
+
+    def __init__(self, db: HistoryDb, start: float, stop: float) -> None:
+        self._db = db
+        self._layout = layout = layout_of(db)
+        first, last = (
+            (each - layout.zero) * layout.ticks_per_second for each in (max(start, 0), min(stop, LATEST))
+        )
+        self._is_wanted = f"visit_time >= {first} AND visit_time < {last} AND {layout.is_page_view(db)}"
+        self._page = f"{layout.visits}.{layout.page_of_visit}"
+
+    def newest_matches(self, words: Words, count: int, is_shown: Callable[[str], bool]) -> list[VisitedPage]:
+        """The `count` pages that match and were visited last."""
+        found: list[VisitedPage] = []
+        for ids in self._candidates(words, count * _VISITS_PER_PAGE):
+            for start in range(0, len(ids), count):
+                pages = self._pages("id", ids[start : start + count])
+                found += (
+                    page
+                    for page in pages
+                    if words.matches(unquote(page.url), *page.titles) and is_shown(page.url)
+                )
+                if len(found) >= count:
+                    return found
+        return found
+
+    def at(self, urls: Collection[str]) -> list[VisitedPage]:
+        return self._pages("url", urls)
+
+    def earliest(self) -> float | None:
+        stored = self._db.value(f"SELECT min(visit_time) FROM {self._layout.visits} WHERE {self._is_wanted}")
+        return None if stored is None else self._as_moment(stored)
+
+    def count(self) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM {self._layout.visits} WHERE {self._is_wanted}"))
+
+    def _candidates(self, words: Words, limit: int) -> Iterator[list[int]]:
+        """The ids of pages that may match, latest first. The first batch is usually enough."""
+        groups = sorted(words.required, key=lambda group: -min(len(str(term)) for term in group))
+        tests = [self._may_match(group, number) for number, group in enumerate(groups[:_MAX_GROUPS_IN_SQL])]
+        sql = f"""SELECT {self._page} FROM {self._layout.visits} NOT INDEXED
+            WHERE {" AND ".join([*tests, self._is_wanted])} ORDER BY visit_time DESC LIMIT ?"""
+        rows = self._db.rows(sql, [limit])
+        first = dict.fromkeys(page for (page,) in rows)
+        yield list(first)
+        if len(rows) == limit:
+            yield list(dict.fromkeys(page for (page,) in self._db.rows(sql, [-1]) if page not in first))
+
+    def _may_match(self, group: tuple[Term, ...], number: int) -> str:
+        """SQL that is true of every visit that has one of these terms, and of few others.
+
+        LIKE decides for ASCII. Only other text, which may have accents to ignore, is handed to Python.
+        """
+
+        @cache
+        def has_term(text: bytes) -> bool:
+            folded = fold(unquote(text.decode(errors="replace")))
+            return any(term.parts[0] in folded for term in group)
+
+        function = f"has_term_{number}"
+        self._db.define(function, has_term)
+        runs = [max(re.findall("[a-z0-9]*", str(term)), key=len) for term in group if str(term).isascii()]
+
+        def test(column: str, *other_reasons: str) -> str:
+            as_bytes = f"CAST({column} AS BLOB)"
+            needs_python = " OR ".join([f"length({column}) != length({as_bytes})", *other_reasons])
+            likes = [f"{column} LIKE '%{run}%'" for run in runs]
+            return " OR ".join([*likes, f"(({needs_python}) AND {function}({as_bytes}))"])
+
+        layout = self._layout
+        in_address = test("url", "url GLOB '*%[C-Fc-f]*'")  # A percent-encoded letter.
+        if layout.titles == layout.pages:
+            return f"{self._page} IN (SELECT id FROM {layout.pages} WHERE {in_address} OR {test('title')})"
+        return f"({test('title')} OR {self._page} IN (SELECT id FROM {layout.pages} WHERE {in_address}))"
+
+    def _pages(self, column: str, values: Collection[int | str]) -> list[VisitedPage]:
+        layout = self._layout
+        rows = self._db.rows_among(
+            f"""SELECT CAST({layout.pages}.url AS TEXT), CAST(title AS TEXT), max(visit_time) AS last,
+            count(*) FROM {layout.pages} CROSS JOIN {layout.visits} ON {self._page} = {layout.pages}.id
+            WHERE {layout.pages}.{column} IN (?) AND {layout.pages}.url != '' AND {self._is_wanted}
+            AND NOT {self._db.schema.number(layout.pages, "hidden")}
+            GROUP BY {layout.pages}.id, title ORDER BY last DESC""",
+            values,
+        )
+        pages: dict[str, VisitedPage] = {}
+        for url, title, last, count in rows:
+            page = pages.get(url) or VisitedPage(url, [], self._as_moment(last), 0)
+            if title:
+                page.titles.append(title)
+            pages[url] = page._replace(visits=page.visits + count)
+        return list(pages.values())
+
+    def _as_moment(self, stored: float) -> float:
+        return stored / self._layout.ticks_per_second + self._layout.zero
