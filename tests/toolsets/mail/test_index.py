@@ -16,8 +16,9 @@ from macwright.appdata.words.query import parse_words
 from macwright.core.context import CallContext
 from macwright.demo.mail.writer import write_emlx
 from macwright.toolsets.mail.index import index as index_module
+from macwright.toolsets.mail.index.candidates import Scope
 from macwright.toolsets.mail.index.documents import Job, make_document
-from macwright.toolsets.mail.index.storage import Scope, Storage
+from macwright.toolsets.mail.index.storage import Storage
 from macwright.toolsets.mail.index.tokens import fts_query, tokenize
 from macwright.toolsets.mail.store.selection import NEWEST
 from tests.support import MACWRIGHT, at, eventually, ids
@@ -244,7 +245,7 @@ def test_a_kill_during_the_first_build_loses_nothing(store, client, folders):
 
 
 def test_a_common_word_is_found_in_order_across_the_scanned_days_and_the_rest(storage):
-    texts = ["the", "other", "there"] * 700
+    texts = [text for number in range(700) for text in ("the", "other", f"there{number}")]
     jobs = [Job(number, number * 40_000, 1, (), [text], "") for number, text in enumerate(texts)]
     storage.put(list(map(make_document, jobs)))
 
@@ -255,3 +256,8 @@ def test_a_common_word_is_found_in_order_across_the_scanned_days_and_the_rest(st
     assert search(None) == [2099, 2097]
     for newer, older in pairwise(number for number in range(2099, 2080, -1) if texts[number] != "other"):
         assert search({newer, older, 5}) == [newer, older]
+
+
+def test_a_token_of_any_length_is_found_by_its_start(storage):
+    storage.put([make_document(Job(1, 1, 1, (), ["z" + "я" * 40_000], ""))])
+    assert len(storage.search(0, parse_words("zя"), Scope(NEWEST, 0, None), 2, CallContext())) == 1

@@ -71,7 +71,7 @@ def test_html_becomes_compact_markdown(read_html):
     assert {html: read_html(html) for html in cases} == cases
 
 
-def test_text_that_a_reader_would_not_see_is_marked(read_html):
+def test_text_that_a_reader_would_not_see_is_marked(read_html, client):
     styles = [
         "display:none",
         "DISPLAY : /* x */ None !important; display: block",
@@ -95,6 +95,9 @@ def test_text_that_a_reader_would_not_see_is_marked(read_html):
     ]
     ways = [f'<span style="{style}">secret</span>' for style in styles] + [
         "<span hidden>secret</span>",
+        '<i style="font-size:40%"><i style="font-size:40%">secret</i></i>',
+        '<i style="background:navy"><i style="color:navy">secret</i></i>',
+        '<i style="height:0">secret</i><style>i {overflow:hidden}</style>',
         "<font color=white>secret</font>",
         "<font color=ffffff>secret</font>",
         "<span class=a>secret</span><style>.b, body span.a { display: none }</style>",
@@ -106,6 +109,8 @@ def test_text_that_a_reader_would_not_see_is_marked(read_html):
     ]
     read = {html: read_html(f"Before {html} after") for html in ways}
     assert read == dict.fromkeys(ways, "Before [hidden: secret] after")
+    hits = client.call("mail_search", limit=len(ways))["messages"]
+    assert [hit["snippet"] for hit in hits] == ["Before after"] * len(ways)
 
 
 def test_text_that_a_reader_sees_is_not_marked(read_html):

@@ -20,8 +20,10 @@ def snippet(words: Words, text: str, length: int = 160) -> str:
     matches = [match for term in words.terms if (match := term.find(folded))][:_MAX_EXCERPTS]
     share = length // max(1, len(matches))
     excerpts: list[tuple[int, int]] = []
-    for match in sorted(matches) or [(0, 0)]:
-        start, end = _surroundings(text, *(_unfolded_offset(text, offset) for offset in match), length=share)
+    for folded_start, folded_end in sorted(matches) or [(0, 0)]:
+        start, before = _unfolded_offset(text, folded_start)
+        end, _ = _unfolded_offset(text, folded_end - before, start)
+        start, end = _surroundings(text, start, end, length=share)
         if excerpts and start <= excerpts[-1][1] + 1:
             start, earlier_end = excerpts.pop()
             end = max(end, earlier_end)
@@ -55,16 +57,19 @@ def _surroundings(text: str, start: int, end: int, *, length: int) -> tuple[int,
     return start, end
 
 
-def _unfolded_offset(text: str, folded_offset: int) -> int:
-    """Where a place in `fold(text)` is in the text. They differ, since ß gives ss and an accent nothing."""
-    offset = 0
-    step = max(1, folded_offset)  # Most characters fold to one, so this is nearly right.
+def _unfolded_offset(text: str, folded_length: int, offset: int = 0) -> tuple[int, int]:
+    """How far from `offset` the text can go and fold to at most this length, and what length that is.
+
+    Places in a text and in its folded form differ, since ß gives ss and an accent nothing.
+    """
+    remaining = folded_length
+    step = max(1, remaining)  # Most characters fold to one, so this is nearly right.
     while step and offset < len(text):
         size = len(fold(text[offset : offset + step]))
-        if size > folded_offset:
-            step = max(step // 2, step - (size - folded_offset))
+        if size > remaining:
+            step = max(step // 2, step - (size - remaining))
             continue
-        folded_offset -= size
+        remaining -= size
         offset += step
-        step = max(1, folded_offset) if size else step * 2
-    return min(offset, len(text))
+        step = max(1, remaining) if size else step * 2
+    return min(offset, len(text)), folded_length - remaining

@@ -4,18 +4,18 @@ import hashlib
 import sqlite3
 import time
 import zlib
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from macwright.appdata.words import folding
 from macwright.appdata.words.query import Words
 from macwright.core.context import CallContext
 from macwright.core.disposable_db import DisposableDatabase
 from macwright.toolsets.mail.index import tokens
+from macwright.toolsets.mail.index.candidates import LAST_SERIAL, Scope, candidates, first_key
 from macwright.toolsets.mail.index.documents import Document, unpack_text
 from macwright.toolsets.mail.store.message_file import Gap
 from macwright.toolsets.mail.store.selection import Position, id_list
@@ -33,15 +33,10 @@ CREATE TABLE IF NOT EXISTS state (one INTEGER PRIMARY KEY, identity, revision, c
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
     tokens, content = '', detail = none, columnsize = 0, tokenize = ascii
 );
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (terms, instance);
 """
-# A key is a day and a serial number. FTS5 gives matches in key order, so a search can stop after its page.
-_SERIAL_BITS = 22
-_LAST_SERIAL = 2**_SERIAL_BITS - 1
-_LAST_DAY = 2**30
-_SECONDS_PER_DAY = 86_400
-_MATCHES_GATHERED_PER_TEXT_READ = 150
 _PAGES_PER_MERGE = 300
-_SECONDS_TO_KEEP_OTHER_VERSIONS = 7 * _SECONDS_PER_DAY
+_SECONDS_TO_KEEP_OTHER_VERSIONS = 7 * 86_400
 
 
 class IndexState(NamedTuple):
@@ -125,18 +120,19 @@ class Storage:
         return self._database.use(write)
 
     def search(
-        self, identity: int, words: Words, scope: "Scope", count: int, call: CallContext
+        self, identity: int, words: Words, scope: Scope, count: int, call: CallContext
     ) -> list[Position]:
         """The newest `count` matches. Raises IndexReplacedError unless the file has this `identity`."""
 
         def read(db: sqlite3.Connection) -> list[Position]:
             db.execute("BEGIN")
-            if identity and _read_state(db).identity != identity:
+            state = _read_state(db)
+            if identity and state.identity != identity:
                 raise IndexReplacedError
             found: list[Position] = []
             # A query that is left unfinished would keep every other process from writing.
             with closing(db.cursor()) as cursor:
-                for position, text_number in _candidates(cursor, words, scope, count):
+                for position, text_number in candidates(cursor, words, scope, count, state.documents):
                     if words.matches_folded([_read_text(db, text_number)]):
                         found.append(position)
                     if len(found) == count:
@@ -161,75 +157,13 @@ class Storage:
                     path.unlink()
 
 
-class Scope(NamedTuple):
-    """Which messages a search of the index looks at."""
-
-    before: Position
-    start: float
-    """The earliest date."""
-    ids: Container[int] | None
-
-
-def _candidates(db: sqlite3.Cursor, words: Words, scope: Scope, count: int) -> Iterator[tuple[Position, int]]:
-    """Each with the number of its text, newest first."""
-    rows = _rows(
-        db,
-        tokens.fts_query(words),
-        _first_key(scope.start),
-        _first_key(scope.before.date) | _LAST_SERIAL,
-        count,
-    )
-    allowed = rows if scope.ids is None else (row for row in rows if row[2] in scope.ids)
-    for _, day in groupby(allowed, itemgetter(0)):
-        for _, date, rowid, text_number in sorted(day, reverse=True):
-            if date >= scope.start and (date, rowid) < scope.before:
-                yield Position(date, rowid), text_number
-
-
-def _rows(db: sqlite3.Cursor, query: str | None, first: int, last: int, count: int) -> Iterator[Any]:
-    """The day, date, id and text number of each document between two keys that may match, by falling key."""
-    select = f"SELECT key >> {_SERIAL_BITS}, date, id, text_number FROM"
-    scanned_from = _start_of_scan(db, query, first, last, count) if query else first
-    yield from db.execute(
-        f"{select} documents WHERE key BETWEEN ? AND ? ORDER BY key DESC", [scanned_from, last]
-    )
-    if scanned_from > first:
-        yield from db.execute(
-            f"""{select} terms CROSS JOIN documents ON key = terms.rowid
-            WHERE terms MATCH ? AND terms.rowid BETWEEN ? AND ? ORDER BY terms.rowid DESC""",
-            [query, first, scanned_from - 1],
-        )
-
-
-def _start_of_scan(db: sqlite3.Cursor, query: str, first: int, last: int, count: int) -> int:
-    """The key from which reading every text is quicker than the query. Above `last`, if there is none.
-
-    For a prefix, FTS5 gathers every match before it gives the first. Whole words it gives one at a time, so
-    they show cheaply whether a page can be filled from the last few days.
-    """
-    reach = db.execute(
-        "SELECT rowid FROM terms (?) WHERE rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT 1 OFFSET ?",
-        [tokens.whole_words_only(query), first, last, count],
-    ).fetchone()
-    if not reach:
-        return last + 1
-    # One document more, since a day is sorted only when the row after it has been read.
-    earlier = db.execute(
-        "SELECT max(key) FROM documents WHERE key < ?", [reach[0] & ~_LAST_SERIAL]
-    ).fetchone()
-    start = max(first, earlier[0] or 0)
-    most = _read_state(db).documents // _MATCHES_GATHERED_PER_TEXT_READ
-    sql = "SELECT 1 FROM documents WHERE key BETWEEN ? AND ? LIMIT 1 OFFSET ?"
-    return last + 1 if db.execute(sql, [start, last, most]).fetchone() else start
-
-
 def _insert(db: sqlite3.Connection, documents: Sequence[Document]) -> None:
     text_number = db.execute("SELECT ifnull(max(number), 0) FROM texts").fetchone()[0]
     rows = []
     # In rising order, or FTS5 would write a segment for each.
-    for first_key, day in groupby(sorted(documents, key=_date), lambda each: _first_key(each.date)):
+    for start, day in groupby(sorted(documents, key=_date), lambda each: first_key(each.date)):
         sql = "SELECT max(key) FROM documents WHERE key BETWEEN ? AND ?"
-        key = db.execute(sql, [first_key, first_key | _LAST_SERIAL]).fetchone()[0] or first_key
+        key = db.execute(sql, [start, start | LAST_SERIAL]).fetchone()[0] or start
         for document in day:
             key += 1
             text_number += 1
@@ -272,7 +206,7 @@ def _record_change(db: sqlite3.Connection, count: int, stamp_sum: int, *, needs_
         )
 
 
-def _read_state(db: sqlite3.Connection | sqlite3.Cursor) -> IndexState:
+def _read_state(db: sqlite3.Connection) -> IndexState:
     row = db.execute("SELECT identity, revision, count, stamp_sum, needs_merge FROM state").fetchone()
     return IndexState(*row) if row else IndexState()
 
@@ -284,10 +218,6 @@ def _read_text(db: sqlite3.Connection, number: int) -> str:
         damage = sqlite3.DatabaseError("a stored text is damaged")
         damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
         raise damage from error
-
-
-def _first_key(date: float) -> int:
-    return int(min(max(date, 0), _LAST_DAY * _SECONDS_PER_DAY) // _SECONDS_PER_DAY) << _SERIAL_BITS
 
 
 def _date(document: Document) -> int:

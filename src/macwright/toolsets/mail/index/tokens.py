@@ -5,6 +5,7 @@ ASCII punctuation and nowhere else, so the other places where a word starts are 
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from macwright.appdata.words.folding import SPACELESS_SCRIPTS, has_spaceless_script, is_word_character
@@ -15,6 +16,7 @@ VERSION = 1
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _TOKEN = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
+_PREFIX = re.compile(r'"([^" ]+)"\*')
 _CACHED_CHARACTERS = 20_000
 
 
@@ -60,6 +62,16 @@ def fts_query(words: Words) -> str | None:
     # Only where the tokens say all there is to say can they rule a text out.
     excluded = " OR ".join(_term_query(term) for term in words.excluded if _is_one_word(term))
     return f"({query}) NOT ({excluded})" if query and excluded else query or None
+
+
+def spell_out_prefixes(query: str, completions: Callable[[str], list[str] | None]) -> str:
+    """Replace each prefix with the tokens that start with it, unless `completions` gives None."""
+
+    def spell_out(prefix: re.Match[str]) -> str:
+        found = completions(prefix[1])
+        return prefix[0] if found is None else '("' + '" OR "'.join(found or [prefix[1]]) + '")'
+
+    return _PREFIX.sub(spell_out, query)
 
 
 def whole_words_only(query: str) -> str:

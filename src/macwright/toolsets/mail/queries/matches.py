@@ -8,8 +8,9 @@ from functools import partial
 from itertools import islice
 
 from macwright.appdata.words.query import Words
+from macwright.toolsets.mail.index.candidates import Scope
 from macwright.toolsets.mail.index.index import Coverage
-from macwright.toolsets.mail.index.storage import Scope, Storage
+from macwright.toolsets.mail.index.storage import Storage
 from macwright.toolsets.mail.queries.header_scan import scan_headers
 from macwright.toolsets.mail.store.headers import Headers
 from macwright.toolsets.mail.store.selection import NEWEST, Position, Selection

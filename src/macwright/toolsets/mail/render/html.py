@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from macwright.toolsets.mail.mime.body import BLOCK_TAGS
+from macwright.toolsets.mail.mime.body import BLOCK_TAGS, BodyText, searchable_text
 from macwright.toolsets.mail.render.markers import clean, escape, hide, split_hidden
-from macwright.toolsets.mail.render.visibility import Appearance, Styles
+from macwright.toolsets.mail.render.visibility import Appearance, Styles, can_hide_text
 
 _NOT_TEXT = frozenset({"head", "style", "script", "title", "template", "iframe", "noembed", "noframes"})
 _PARAGRAPHS = frozenset({"p", "table", "dl", "figure", "blockquote", "pre", "hr"})
@@ -40,6 +40,9 @@ class _OpenElement:
 def render_html(source: str, *, as_markdown: bool, max_steps: float = math.inf) -> str:
     """The text, with what is hidden enclosed as `markers` does. Without `as_markdown`, only the words."""
     tree = LexborHTMLParser(source)
+    if not as_markdown and not can_hide_text(tree):  # Several times quicker, and true of most personal mail.
+        tree.strip_tags(list(_NOT_TEXT))
+        return clean(searchable_text(BodyText(tree.html or "", is_html=True)))
     styles = Styles(tree, max_steps)
 
     def opened(node: LexborNode, tag: str, inherited: Appearance) -> _OpenElement:
@@ -110,8 +113,7 @@ def _picture(element: _OpenElement) -> str:
     """Never Markdown's own form, which would have a viewer fetch it and so tell the sender."""
     alt = " ".join(clean(element.node.attributes.get("alt") or "").split())
     alt = escape(alt.replace("[", "(").replace("]", ")"))
-    is_speck = any(element.node.attributes.get(side) in ("0", "1") for side in ("width", "height"))
-    if is_speck or element.appearance.is_invisible:
+    if element.appearance.is_hidden:
         return hide(alt)
     return f" (image: {alt}) " if alt else ""
 

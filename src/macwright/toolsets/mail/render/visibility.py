@@ -26,6 +26,7 @@ _PROPERTIES = frozenset(
     | {"font", "font-size", "color", "background", "background-color", "background-image", "white-space"}
 )
 _ATTRIBUTE_PROPERTIES = {"color": "color", "text": "color", "bgcolor": "background-color"}
+_STYLED_ELEMENTS = "[style], [hidden], [color], [text], [bgcolor], [background], dialog, img[alt]"
 _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([a-z%]*)")
 _FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]+[a-z%]+)(?=[\s/])")
 _SHRINKS_TO_NOTHING = re.compile(r"scale[xy]?\(0[,)]|rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
@@ -61,7 +62,7 @@ class Styles:
 
     def __init__(self, tree: LexborHTMLParser, max_steps: float) -> None:
         """Raises TooCostlyError if matching the selectors could take more than `max_steps`."""
-        rules = [rule for sheet in tree.css("style") for rule in _rules_in_sheet(sheet.text())]
+        rules = _rules_in(tree)
         if rules and _most_steps(tree, [selector for selector, _ in rules]) > max_steps:
             raise TooCostlyError
         self._rules = [declarations for _, declarations in rules]
@@ -87,6 +88,30 @@ class Styles:
         return self._known[kind]
 
 
+def can_hide_text(tree: LexborHTMLParser) -> bool:
+    """False if no text could be hidden whichever elements the styles fell on, which is quick to tell."""
+    sources = [declarations for _, declarations in _rules_in(tree)]
+    for tag, pairs in {
+        (each.tag or "", tuple(each.attributes.items())) for each in tree.css(_STYLED_ELEMENTS)
+    }:
+        attributes = dict(pairs)
+        sources += [_implied_by(tag, attributes), _declarations(attributes.get("style") or "")]
+    return not all(_is_harmless(_cascade([source])) for source in sources if source)
+
+
+@lru_cache(maxsize=1024)
+def _is_harmless(declared: tuple[tuple[str, str], ...]) -> bool:
+    """Whether it leaves even the smallest text readable, and gives no other style a way to hide it."""
+    plain = Appearance(font_pixels=_SMALLEST_FONT_PIXELS)
+    result = _apply(declared, plain)
+    clips = any(name in _OVERFLOWS for name, _ in declared)
+    return not result.is_hidden and result.background == plain.background and not clips
+
+
+def _rules_in(tree: LexborHTMLParser) -> list[tuple[str, Declarations]]:
+    return [rule for sheet in tree.css("style") for rule in _rules_in_sheet(sheet.text())]
+
+
 def _cascade(sources: list[Declarations]) -> tuple[tuple[str, str], ...]:
     """The last value of each property, unless an earlier one is `!important` and it is not."""
     winners: dict[str, tuple[str, bool]] = {}
@@ -102,6 +127,8 @@ def _implied_by(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
     implied = {}
     if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
         implied["display"] = "none"
+    if tag == "img" and any(attributes.get(side) in ("0", "1") for side in ("width", "height")):
+        implied["visibility"] = "hidden"
     if tag == "a" and "href" in attributes:
         implied["color"] = "blue"
     if tag == "pre":
