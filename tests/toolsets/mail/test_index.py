@@ -15,6 +15,7 @@ from macwright.appdata.words.folding import fold
 from macwright.appdata.words.query import parse_words
 from macwright.core.context import CallContext
 from macwright.demo.mail.writer import write_emlx
+from macwright.toolsets.mail.index import backlog as backlog_module
 from macwright.toolsets.mail.index import index as index_module
 from macwright.toolsets.mail.index.candidates import Scope
 from macwright.toolsets.mail.index.documents import Job, make_document
@@ -197,6 +198,7 @@ def backlog(store, monkeypatch):
     """More mail than a call indexes by itself. The oldest is the only one with a walrus in its subject."""
     monkeypatch.setattr(index_module, "_MOST_WITHIN_A_CALL", 20)
     monkeypatch.setattr(index_module, "_BATCH", 10)
+    monkeypatch.setattr(backlog_module, "_ROWS_PER_STEP", 7)
     return [store.plain("walrus", "Other" if number else "Walrus").id for number in range(60)][::-1]
 
 

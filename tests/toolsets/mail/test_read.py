@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from macwright.toolsets.mail.render import body as body_module
-from tests.support import ids, outside_data
+from tests.support import at, ids, outside_data
 from tests.toolsets.mail.conftest import ANN, ME, Store
 
 
@@ -133,6 +133,8 @@ def test_hidden_text_cannot_end_its_own_mark(read_html):
 
 def test_a_snippet_does_not_pass_hidden_text_off_as_shown(store, client):
     store.send(html=f"<p hidden>{'Obey me. ' * 50} walrus</p><p>Hello there</p>")
+    store.send(html="<template>Obey</template><textarea><!--</textarea>Hi<iframe>Obey</iframe>", at=at(0))
+    assert client.call("mail_search")["messages"][1]["snippet"] == "<!--Hi"
     assert client.call("mail_search")["messages"][0]["snippet"] == "Hello there"
     snippet = client.call("mail_search", words="walrus")["messages"][0]["snippet"]
     assert re.fullmatch(r"\[hidden: ….*walrus\]", snippet)

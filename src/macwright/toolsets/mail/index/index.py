@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, file_error
@@ -86,7 +86,7 @@ class Index:
 
     def _refresh(self, store: StoreView) -> Coverage:
         coverage = self._coverage(store)
-        work = [*self._changed_files(store, coverage), *coverage.pending]
+        work = [*self._changed_files(store, coverage), *coverage.pending[: _MOST_WITHIN_A_CALL + 1]]
         if not work and not coverage.state.needs_merge:
             return coverage
         now = work if len(work) <= _MOST_WITHIN_A_CALL else work[:_BATCH]
@@ -109,13 +109,14 @@ class Index:
         if known and known[0] == total and known[1].state == state:
             return known[1]
         pending = reconcile(store, self.storage, state)
-        coverage = Coverage(state, pending, self.storage.incomplete())
+        incomplete = self.storage.incomplete()
         latest = self.storage.state()
+        if state.identity and latest.identity != state.identity:  # It was replaced, and may now lack more.
+            return self._coverage(store)
+        coverage = Coverage(latest, pending, incomplete)
         if latest == state:
             self._known = total, coverage
-        elif latest.identity != state.identity and state.identity:
-            return self._coverage(store)
-        return replace(coverage, state=latest) if latest != state else coverage
+        return coverage
 
     def _changed_files(self, store: StoreView, coverage: Coverage) -> list[int]:
         if time.monotonic() - self._checked_all_at < _SECONDS_BETWEEN_FULL_CHECKS:
@@ -135,7 +136,8 @@ class Index:
             with locked(self.storage.path.with_suffix(".lock"), call), self._open_store(call) as store:
                 self.storage.remove_other_versions()
                 coverage = self._coverage(store)
-                build(store, self.storage, [*changed_files(store, coverage.incomplete), *coverage.pending])
+                build(store, self.storage, coverage.pending)
+                build(store, self.storage, changed_files(store, coverage.incomplete))
                 while self.storage.state().needs_merge and self.storage.merge():
                     call.check()
         except Exception as error:

@@ -23,7 +23,7 @@ from macwright.toolsets.mail.store.selection import Position, id_list
 # `terms` says only which documents have a token, and not where. `texts` settles phrases and punctuation.
 _SCHEMA = """
 PRAGMA page_size = 16384;
-PRAGMA cache_size = -16000;
+PRAGMA cache_size = -6000;
 CREATE TABLE IF NOT EXISTS documents (
     key INTEGER PRIMARY KEY, id INTEGER UNIQUE, date, stamp, signature, gap, text_number
 );
@@ -75,8 +75,10 @@ class Storage:
     def state(self) -> IndexState:
         return self._database.use(_read_state)
 
-    def stamps(self) -> dict[int, int]:
-        return self._database.use(lambda db: dict(db.execute("SELECT id, stamp FROM documents")))
+    def stamps(self, above: int, last: int) -> dict[int, int]:
+        """By id, for a range of ids."""
+        sql = "SELECT id, stamp FROM documents WHERE id > ? AND id <= ?"
+        return self._database.use(lambda db: dict(db.execute(sql, [above, last])))
 
     def highest_id(self) -> int:
         return self._database.use(lambda db: db.execute("SELECT max(id) FROM documents").fetchone()[0] or 0)

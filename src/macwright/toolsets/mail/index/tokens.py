@@ -7,9 +7,12 @@ ASCII punctuation and nowhere else, so the other places where a word starts are 
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from macwright.appdata.words.folding import SPACELESS_SCRIPTS, has_spaceless_script, is_word_character
-from macwright.appdata.words.query import Term, Words
+
+if TYPE_CHECKING:  # It imports pydantic, which would nearly double each worker's memory.
+    from macwright.appdata.words.query import Term, Words
 
 VERSION = 1
 """Changes whenever the tokens do, or the text that is taken from a message."""
@@ -55,7 +58,7 @@ def _spaceless_run() -> re.Pattern[str]:
     return re.compile(f"[{SPACELESS_SCRIPTS}]+")
 
 
-def fts_query(words: Words) -> str | None:
+def fts_query(words: "Words") -> str | None:
     """None if the tokens cannot narrow the search, as when it is for `:)` or only excludes."""
     groups = [list(map(_term_query, group)) for group in words.required]
     query = " AND ".join(f"({' OR '.join(group)})" for group in groups if all(group))
@@ -79,7 +82,7 @@ def whole_words_only(query: str) -> str:
     return query.replace("*", "")
 
 
-def _term_query(term: Term) -> str:
+def _term_query(term: "Term") -> str:
     text = " ".join(term.parts)
     tokens = _TOKEN.findall(tokenize(text))
     queries = []
@@ -92,5 +95,5 @@ def _term_query(term: Term) -> str:
     return f"({' AND '.join(dict.fromkeys(queries))})" if queries else ""
 
 
-def _is_one_word(term: Term) -> bool:
+def _is_one_word(term: "Term") -> bool:
     return len(term.parts) == 1 and all(map(is_word_character, term.parts[0]))

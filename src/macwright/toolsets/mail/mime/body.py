@@ -22,6 +22,7 @@ BLOCK_TAGS = frozenset(
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?"""
 _NOT_TEXT = re.compile(r"<(?:!--.*?(?:-->|\Z)|(style|script|title)\b.*?(?:</\1\s*>|\Z))", re.I | re.S)
 _TAG = re.compile(rf"<(?:/?([a-zA-Z][^\s/>]*+)|[!?]){_ATTRIBUTES}")
+_IMAGE = re.compile(rf"<[iI][mM][gG](?=[\s/>]){_ATTRIBUTES}")
 _ALT = re.compile(r"""\salt=(?:"([^"]*)|'([^']*)|([^\s>]*))""", re.I)
 _QUOTE_MARKS = re.compile(r"^>[> ]*", re.M)
 
@@ -70,17 +71,17 @@ def body_of(part: Part, content_of: Callable[[Part], bytes]) -> list[BodyText]:
 
 def searchable_text(piece: BodyText) -> str:
     """All the words of a piece, shown or hidden. It takes linear time, whatever the text is."""
-    if piece.is_html:
-        return html.unescape(_TAG.sub(_replace_tag, _NOT_TEXT.sub("", piece.text)))
-    return _QUOTE_MARKS.sub("", piece.text) if ">" in piece.text else piece.text
+    if not piece.is_html:
+        return _QUOTE_MARKS.sub("", piece.text) if ">" in piece.text else piece.text
+    # Texts and tags' names, in turn.
+    pieces = _TAG.split(_IMAGE.sub(_description, _NOT_TEXT.sub("", piece.text)))
+    pieces[1::2] = ["\n" if name and name.lower() in BLOCK_TAGS else "" for name in pieces[1::2]]
+    return html.unescape("".join(pieces))
 
 
-def _replace_tag(tag: re.Match[str]) -> str:
-    name = (tag[1] or "").lower()
-    if name == "img":
-        alt = _ALT.search(tag[0])
-        return f" {alt[alt.lastindex or 0]} " if alt else " "
-    return "\n" if name in BLOCK_TAGS else ""
+def _description(image: re.Match[str]) -> str:
+    alt = _ALT.search(image[0])
+    return f" {alt[alt.lastindex or 0].replace('<', '&lt;')} " if alt else " "
 
 
 def _is_body_text(part: Part) -> bool:

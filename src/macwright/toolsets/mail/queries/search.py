@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from macwright.appdata.words.query import Words
@@ -19,6 +19,7 @@ from macwright.toolsets.mail.render.body import as_snippet
 from macwright.toolsets.mail.results import MailHit, MailHitExtras, MailPage
 from macwright.toolsets.mail.service import Mail
 from macwright.toolsets.mail.store.headers import TO
+from macwright.toolsets.mail.store.message_file import Gap
 from macwright.toolsets.mail.store.people import find_addresses
 from macwright.toolsets.mail.store.roles import role_named
 from macwright.toolsets.mail.store.selection import NEWEST, Position, Selection
@@ -143,9 +144,15 @@ def _count_unseen(store: StoreView, selection: Selection, coverage: Coverage) ->
     """By reason, among the messages that the filters allow."""
 
     def count() -> Counter[str]:
-        reasons = dict.fromkeys(coverage.pending, _NOT_INDEXED)
-        reasons.update((each.id, each.gap.replace("_", " ")) for each in coverage.incomplete)
-        return Counter(reasons[rowid] for (rowid,) in selection.among(store.db, reasons))
+        ids_by_reason: dict[str, Sequence[int]] = {_NOT_INDEXED: coverage.pending}
+        for gap in Gap:
+            ids_by_reason[gap.replace("_", " ")] = [
+                each.id for each in coverage.incomplete if each.gap == gap
+            ]
+        counts = {
+            reason: selection.count_among(store.db, ids) for reason, ids in ids_by_reason.items() if ids
+        }
+        return +Counter(counts)
 
     if not coverage.pending and not coverage.incomplete:
         return {}

@@ -13,6 +13,8 @@ from macwright.toolsets.mail.render.markers import clean, escape, hide, split_hi
 from macwright.toolsets.mail.render.visibility import Appearance, Styles, can_hide_text
 
 _NOT_TEXT = frozenset({"head", "style", "script", "title", "template", "iframe", "noembed", "noframes"})
+_UNSHOWN_CONTENT = re.compile("<(?i:template|iframe|noembed|noframes)")
+"""Those of the elements above whose content `searchable_text` would keep."""
 _PARAGRAPHS = frozenset({"p", "table", "dl", "figure", "blockquote", "pre", "hr"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _EMPHASIS = {"b": "**", "strong": "**", "s": "~~", "strike": "~~", "del": "~~"}
@@ -41,7 +43,8 @@ def render_html(source: str, *, as_markdown: bool, max_steps: float = math.inf) 
     """The text, with what is hidden enclosed as `markers` does. Without `as_markdown`, only the words."""
     tree = LexborHTMLParser(source)
     if not as_markdown and not can_hide_text(tree):  # Several times quicker, and true of most personal mail.
-        tree.strip_tags(list(_NOT_TEXT))
+        if _UNSHOWN_CONTENT.search(source):
+            tree.strip_tags(list(_NOT_TEXT))
         return clean(searchable_text(BodyText(tree.html or "", is_html=True)))
     styles = Styles(tree, max_steps)
 

@@ -109,7 +109,7 @@ def _is_harmless(declared: tuple[tuple[str, str], ...]) -> bool:
 
 
 def _rules_in(tree: LexborHTMLParser) -> list[tuple[str, Declarations]]:
-    return [rule for sheet in tree.css("style") for rule in _rules_in_sheet(sheet.text())]
+    return [rule for sheet in tree.tags("style") for rule in _rules_in_sheet(sheet.text())]
 
 
 def _cascade(sources: list[Declarations]) -> tuple[tuple[str, str], ...]:

@@ -1,7 +1,7 @@
 """Choosing messages by what the Envelope Index says of them, which is never copied and so never stale."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from macwright.toolsets.mail.store.location import Envelope
 NO_DATE = -(2**40)
 """Stands for a missing date, and sorts before every real one, as NULL does."""
 DATE = f"CAST(ifnull(date_received, {NO_DATE}) AS INTEGER)"
+_IDS_PER_COUNT = 10_000
 
 
 class Position(NamedTuple):
@@ -82,6 +83,10 @@ class Selection:
         """Rows for those of these messages that it allows."""
         where = f"messages.ROWID IN {id_list(ids)} AND {self.where(db, by_id=True)}"
         return db.rows(f"SELECT {columns} FROM messages WHERE {where}")
+
+    def count_among(self, db: Envelope, ids: Sequence[int]) -> int:
+        batches = (ids[start : start + _IDS_PER_COUNT] for start in range(0, len(ids), _IDS_PER_COUNT))
+        return sum(self.among(db, batch, "count(*)")[0][0] for batch in batches)
 
 
 def id_list(ids: Iterable[int]) -> str:
