@@ -32,6 +32,7 @@ def test_a_failed_task_leaves_its_pictures_and_trees_and_no_app_running(fake_mac
         with MacDesktop(mac, tmp_path / "kept").calculator() as app:
             mac.client.call("desktop_key", keys="4 2", app=app)
             fake_mac.capture_calls_back = False
+            fake_mac.capture_command_ends = False
             fake_mac.front_app.refuses_to_quit = True
             raise LookupError("the task's own error")
 

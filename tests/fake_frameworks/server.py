@@ -14,6 +14,7 @@ from macwright.server.adapter import make_server
 from tests.fake_frameworks.apps import bundled, system
 from tests.fake_frameworks.apps.finder import Finder
 from tests.fake_frameworks.installation import installed
+from tests.fake_frameworks.model.drawing import draw
 from tests.fake_frameworks.model.mac import Mac
 from tests.mcp_client import connected
 
@@ -31,14 +32,14 @@ def logged_in_mac():
     assert not mac.violations, "\n".join(dict.fromkeys(mac.violations))
 
 
-class OpenCommand:
-    """A `ProcessRunner` with only the `open` command, which launches the fake's apps."""
+class DesktopCommands:
+    """A `ProcessRunner` with only `open`, which launches the fake's apps, and `screencapture`."""
 
     def __init__(self, mac):
         self._mac = mac
 
     def has(self, program):
-        return program == "open"
+        return program in ("open", "screencapture")
 
     def run(self, program, arguments, call=None, **_):
         match [program, *map(str, arguments)]:
@@ -48,10 +49,27 @@ class OpenCommand:
                     if system.open_app(self._mac, app, *documents):
                         return ProcessResult(0)
                 return ProcessResult(1, stderr=f"Unable to find application named '{app}'")
+            case ["screencapture", *options, "-l", window_id, path]:
+                with self._mac.lock:
+                    return self._capture(options, int(window_id), path)
         raise AssertionError(f"The fake Mac does not model {program} {arguments}")
 
+    def _capture(self, options, window_id, path):
+        """The options are those of its manual page."""
+        mac = self._mac
+        if not mac.capture_command_ends:
+            return ProcessResult(None)
+        window = next((each for each in mac.on_screen() if each.id == window_id), None)
+        display = window and mac.display_of(window.frame)
+        if not display:
+            return ProcessResult(1, stderr="could not create image from window")
+        assert {"-x", "-o", "-a"} <= set(options), "only a silent capture of the bare window is modelled"
+        draw(window, display.scale).save(path)
+        mac.captures.append((window_id, path))
+        return ProcessResult(0)
 
-class ScriptingCommands(OpenCommand):
+
+class ScriptingCommands(DesktopCommands):
     """It adds an `osascript` that can script Finder, and an `osacompile`. Neither knows any AppleScript."""
 
     def __init__(self, mac, home):
@@ -59,7 +77,7 @@ class ScriptingCommands(OpenCommand):
         self._finder = Finder(mac, home / ".Trash")
 
     def has(self, program):
-        return program in ("open", "osascript", "osacompile")
+        return program in ("osascript", "osacompile") or super().has(program)
 
     def run(self, program, arguments, call=None, stdin="", **_):
         try:
@@ -83,6 +101,8 @@ def serving(mac, home, *, programs=None, user=None, **settings):
     with ExitStack() as cleanup:
         cleanup.enter_context(installed(mac))
         chosen = settings_model()(**_USUAL_SETTINGS | settings)
-        app = App(Environment(chosen, Folders.under(home / "macwright"), programs or OpenCommand(mac), home))
+        app = App(
+            Environment(chosen, Folders.under(home / "macwright"), programs or DesktopCommands(mac), home)
+        )
         cleanup.callback(app.registry.close)
         yield cleanup.enter_context(connected(make_server(app), elicitation_callback=user))

@@ -17,7 +17,7 @@ from macwright.core.child_process import child_process
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
-Program = Literal["osascript", "osacompile", "open", "shortcuts", "afconvert"]
+Program = Literal["osascript", "osacompile", "open", "shortcuts", "afconvert", "screencapture"]
 KEPT_BYTES = 8_000_000
 """How much of a program's stdout is kept by default."""
 _KEPT_ERROR_BYTES = 16_000
@@ -76,6 +76,7 @@ class SystemProcessRunner:
         self._paths: dict[str, Path] = {}
         if sys.platform == "darwin":
             self._paths = {name: Path("/usr/bin", name) for name in get_args(Program)}
+            self._paths["screencapture"] = Path("/usr/sbin/screencapture")
         if osascript:
             self._paths["osascript"] = osascript
 

@@ -52,7 +52,9 @@ class Mac:
         self.stale_focused_app = None
         """The app that the system goes on naming as focused (screenpipe/screenpipe PR 3849)."""
         self.capture_calls_back = True
-        """ScreenCaptureKit may never answer (openclaw/Peekaboo PR 368)."""
+        """ScreenCaptureKit may never answer, as after another server used it (openclaw/Peekaboo PR 405)."""
+        self.capture_command_ends = True
+        """`screencapture` is another program, so it works then. Assumed: it too waits for a prompt."""
         self.after_capture = lambda: None
         """From macOS 15, a capture can raise an alert that takes the focus (actions/runner-images)."""
         self.text_recognition_works = True

@@ -1,8 +1,10 @@
 """Pictures, and reading them."""
 
 import json
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from tests.fake_frameworks.apps import system
 from tests.fake_frameworks.apps.controls import TextField, button, label
@@ -95,14 +97,33 @@ def test_a_password_is_painted_out(client, window):
     assert len(image.crop((40, 120, 440, 164)).getcolors()) == 1
 
 
+def test_the_command_takes_the_pictures_while_another_server_blocks_the_framework(fake_mac, client, window):
+    patch(window, (50, 200, 30, 20))
+    open_sheet(window, (200, 100)).colour = GREEN
+    fake_mac.capture_calls_back = False
+    image = picture(client.raw("desktop_screenshot", window="Ideas", zoom=2))
+    assert (box_of(image, BLUE), box_of(image, GREEN)) == ((100, 400, 160, 440), (200, 56, 600, 256))
+    assert fake_mac.calls["captureImageWithFilter_configuration_completionHandler_"] == 1
+    assert not any(Path(file).parent.exists() for _, file in fake_mac.captures)
+
+    window.is_minimised = True
+    assert client.error("desktop_screenshot", window="Ideas")["code"] == "not_found"
+
+
+def test_the_commands_picture_must_have_the_windows_shape(fake_mac, client, window, monkeypatch):
+    fake_mac.capture_calls_back = False
+    monkeypatch.setattr("tests.fake_frameworks.server.draw", lambda *_: Image.new("RGBA", (800, 700)))
+    assert "another shape" in client.error("desktop_screenshot")["cause"]
+
+
 def test_a_capture_that_never_calls_back_is_an_error_and_stops_no_action(fake_mac, client, window):
     status = add(window, label("Idle", (20, 100, 100, 20)))
     add(window, button("Start", (20, 60, 100, 20), lambda: status.attributes.update(AXValue="Running")))
     fake_mac.capture_calls_back = False
+    fake_mac.capture_command_ends = False
     assert client.error("desktop_screenshot")["code"] == "timeout"
     assert client.call("desktop_click", text="Start")["outcome"] == "confirmed"
     fake_mac.capture_calls_back = True
-    fake_mac.clock.sleep(600)
     assert picture(client.raw("desktop_screenshot")).size == (400, 300)
 
 

@@ -37,7 +37,7 @@ class MacPlatform(MacClipboard):
         self._programs = programs
         self._windows = WindowList()
         self._bars = bars.BarList()
-        self._camera = WindowCamera()
+        self._camera = WindowCamera(programs)
 
     # Trees
 
