@@ -86,10 +86,7 @@ def main() -> int:
         if loads:
             theirs = statistics.median(seconds for seconds, _, _ in loads)
             cells = (duration(ours), duration(theirs), f"{theirs / ours:.1f}")
-            if name == _FIRST:  # See docs/benchmarks.md for why it has no target.
-                report.row(name, *cells)
-            else:
-                report.row(name, *cells, target=f"≥ {TIMES_FASTER}", met=theirs / ours >= TIMES_FASTER)
+            report.row(name, *cells, target=f"≥ {TIMES_FASTER}", met=theirs / ours >= TIMES_FASTER)
         else:
             report.row(name, duration(ours), "", "")
     report.row("Peak resident memory", f"{max(megabytes):.0f} MB", "", "")

@@ -28,6 +28,8 @@ Position = tuple[int, ...]
 """A note's date in microseconds, and its id."""
 
 _MAX_FOLDERS_LISTED = 100
+_BEGINNING_CHARS = 600
+"""Enough for a title and the snippet after it."""
 _NO_DATE = -(2**62)
 
 
@@ -136,6 +138,8 @@ def _fill_page(page: NotePage, library: Library, matches: list[NoteRow], query: 
 
 def _excerpt(note: NoteRow, text: str, words: Words) -> str:
     """From the note's own words, unless the match is in a link's address or in an attachment."""
+    if not words.terms:
+        text = text[:_BEGINNING_CHARS]
     own, *added = text.replace(PLACEHOLDER, " ").split(SEPARATOR)
     first_line, _, rest = own.lstrip().partition("\n")
     if first_line.strip() == note.title.strip():
