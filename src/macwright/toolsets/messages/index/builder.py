@@ -4,7 +4,6 @@ One aggregate query returns a segment's rows as a few long values. SQLite runs i
 it can run while another segment is being decoded. A digest of the values shows whether any row has changed.
 """
 
-import hashlib
 import struct
 from array import array
 from bisect import bisect_left
@@ -16,6 +15,7 @@ from operator import itemgetter
 
 from pydantic_core import from_json
 from stringzilla import count, find
+from stringzilla import hash as hash_bytes
 
 from macwright.appdata.words import folding
 from macwright.toolsets.messages.decode.body import DETECTION_KEYS, TRANSCRIPT_KEY, Body, text_bytes
@@ -36,7 +36,13 @@ from macwright.toolsets.messages.index.searchable import (
     traits_of,
     written_texts,
 )
-from macwright.toolsets.messages.index.segment import ROWIDS_PER_SEGMENT, Segment, Summary, rowids_of
+from macwright.toolsets.messages.index.segment import (
+    ROWIDS_PER_SEGMENT,
+    Segment,
+    Summary,
+    rowids_of,
+    shared_if_full,
+)
 from macwright.toolsets.messages.store.attachments import transcript_of
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, is_mine, messages_by_id
@@ -122,12 +128,9 @@ def read_segment_rows(db: MessagesDb, number: int) -> SegmentRows | None:
     if not offsets:
         return None
     checksums = read_checksums(db, number)
-    digest = hashlib.sha1(f"{FORMAT} {number} {checksums}".encode(), usedforsecurity=False)
-    for value in values:
-        digest.update(len(value).to_bytes(8))
-        digest.update(value)
+    digest = hash_bytes(f"{FORMAT} {number} {checksums} {list(map(hash_bytes, values))}")
     numbers = b"[[%b],[%b],[%b],[%b]]" % (offsets, dates, handle_ids, traits)
-    return SegmentRows(number, digest.hexdigest(), numbers, records, checksums)
+    return SegmentRows(number, f"{digest:016x}", numbers, records, checksums)
 
 
 def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
@@ -157,7 +160,7 @@ def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
         dates=array("q", dates),
         handle_ids=_narrow_array(handle_ids),
         starts=array("I", accumulate([len(text) + 1 for text in folded], initial=0)),
-        offsets=array("H", offsets),
+        offsets=shared_if_full(array("H", offsets)),
         traits=(trait_bytes[0::2], trait_bytes[1::2]),
         lost_characters=lost_characters,
         text=SEPARATOR.join(folded) + SEPARATOR,

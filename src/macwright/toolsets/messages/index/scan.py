@@ -146,11 +146,16 @@ class Scan:
         # With no needle, every message is found by the separator that ends it.
         rarest, *others = self._rarest_first(query) or [(SEPARATOR,)]
         find_before = _finder(text, rarest, starts[low])
+        # One needle settles most misses, and is tested here because a call would cost as much as the test.
+        second = others.pop(0)[0] if others and len(others[0]) == 1 else b""
         end = starts[high]
         while (found := find_before(end)) >= 0:
             self.steps += 1
             end = rfind(text, SEPARATOR, 0, found) + 1  # The start of this message's entry.
-            if others and not _has_each(text, others, end, find(text, SEPARATOR, found)):
+            entry_end = find(text, SEPARATOR, found)
+            if second and not contains(text, second, end, entry_end):
+                continue
+            if others and not _has_each(text, others, end, entry_end):
                 continue
             position = bisect_right(starts, found) - 1
             mask = self._mask(segment)

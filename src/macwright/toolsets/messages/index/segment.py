@@ -11,12 +11,18 @@ from macwright.toolsets.messages.index.searchable import BETWEEN_TEXTS
 from macwright.toolsets.messages.store.timeline import Position
 
 ROWIDS_PER_SEGMENT = 2048
+_EVERY_OFFSET = array("H", range(ROWIDS_PER_SEGMENT))
 _HEADER = struct.Struct("qIIc")
 
 
 def rowids_of(number: int) -> tuple[int, int]:
     """The first and last ROWID of a segment."""
     return number * ROWIDS_PER_SEGMENT, (number + 1) * ROWIDS_PER_SEGMENT - 1
+
+
+def shared_if_full(offsets: "array[int]") -> "array[int]":
+    """Segments with no gap, and with ROWIDs in date order, share one array."""
+    return _EVERY_OFFSET if offsets == _EVERY_OFFSET else offsets
 
 
 class Summary(NamedTuple):
@@ -91,7 +97,7 @@ class Segment:
             dates=column("q", size),
             handle_ids=column(handle_type.decode(), size),
             starts=column("I", size + 1),
-            offsets=column("H", size),
+            offsets=shared_if_full(column("H", size)),
             traits=(read(size), read(size)),
             lost_characters=read(lost_size).decode(),
             text=read(),

@@ -53,10 +53,11 @@ class Vocabulary:
         from rapidfuzz.distance import OSA
 
         most_edits = 1 if len(word) <= _LONGEST_WITH_ONE_EDIT else 2
-        lengths = range(len(word) - most_edits, len(word) + most_edits + 1)
-        with self._lock:
-            choices = b"".join(self._by_length[length] for length in lengths).decode().split()
-        found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
+        found = []
+        for length in range(len(word) - most_edits, len(word) + most_edits + 1):
+            with self._lock:
+                choices = self._by_length[length].decode().split()
+            found += process.extract(word, choices, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
         # People seldom mistype a word's first letter, and often leave out its apostrophe.
         ranked = sorted(
             (_letters(near) != _letters(word), edits, near[0] != word[0], near) for near, edits, _ in found
