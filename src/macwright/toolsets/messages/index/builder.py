@@ -163,7 +163,7 @@ def build_segment(db: MessagesDb, rows: SegmentRows) -> Segment:
         offsets=shared_if_full(array("H", offsets)),
         traits=(trait_bytes[0::2], trait_bytes[1::2]),
         lost_characters=lost_characters,
-        text=SEPARATOR.join(folded) + SEPARATOR,
+        text=SEPARATOR.join([*folded, b""]).lower(),
     )
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import ne
 from typing import NamedTuple
 
-from stringzilla import split_iter
+from stringzilla import count, split_iter
 
 from macwright.appdata.words.folding import fold
 from macwright.toolsets.messages.index.searchable import SEPARATOR, literal_form
@@ -19,6 +19,7 @@ class FoldedTexts(NamedTuple):
     """Texts as `words` compares them, and what was lost that a literal `query` would tell apart."""
 
     texts: list[bytes]
+    """Their ASCII letters are yet to be lowered, which is quicker once they are joined."""
     is_changed: list[bool]
     """For each text, whether anything changed but the case of ASCII letters."""
     lost_characters: str
@@ -27,11 +28,10 @@ class FoldedTexts(NamedTuple):
 
 def fold_texts(texts: list[bytes]) -> FoldedTexts:
     """Fold UTF-8 texts. They need not be valid."""
-    joined = SEPARATOR.join(texts).lower()
-    lowered = joined.split(SEPARATOR)
+    joined = SEPARATOR.join(texts)
     not_ascii = joined.translate(None, _ASCII_AND_SEPARATOR)
     characters = not_ascii.decode(errors="replace")
-    is_well_formed = len(lowered) == len(texts) and characters.encode() == not_ascii
+    is_well_formed = count(joined, SEPARATOR) == len(texts) - 1 and characters.encode() == not_ascii
     special = list(filter(_is_special, set(characters)))
     is_composed = not any(map(_may_combine, special)) and unicodedata.is_normalized("NFC", characters)
 
@@ -42,11 +42,11 @@ def fold_texts(texts: list[bytes]) -> FoldedTexts:
         folded = joined.split(SEPARATOR)
         literal = literal_form(" ".join(special))
     else:
-        lowered = [text.lower() for text in texts]
-        decoded = [text.decode(errors="replace") for text in lowered]
+        texts = [text.lower() for text in texts]
+        decoded = [text.decode(errors="replace") for text in texts]
         folded = [fold(text).encode() for text in decoded]
         literal = literal_form(" ".join(text for text in decoded if not text.isascii()))
-    return FoldedTexts(folded, list(map(ne, folded, lowered)), lost_characters(literal))
+    return FoldedTexts(folded, list(map(ne, folded, texts)), lost_characters(literal))
 
 
 def lost_characters(literal: str) -> str:
