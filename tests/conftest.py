@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -38,6 +39,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.fake_mac)
     slow = {item.path for item in items if item.get_closest_marker("real_app")}
     items.sort(key=lambda item: item.path not in slow)
+
+
+def pytest_collection_finish():
+    """What has been imported stays for the whole run, so spare the garbage collector from scanning it."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
