@@ -92,11 +92,15 @@ def test_an_installed_bundle_is_listed(claude, chats):
     assert [each["host_app"] for each in clients(chats)] == ["the uv that Claude starts"]
 
 
-def test_install_raises_the_prompts_through_the_helper(home, mac, monkeypatch):
-    commands = fake_disclaimer(home, "")
+@pytest.mark.parametrize(
+    ("measured", "answers"), [("", "n\ny\n\n"), (json.dumps(MEASURED), "y\n\n")], ids=["declined", "granted"]
+)
+def test_install_raises_the_missing_prompts_through_the_helper(home, mac, monkeypatch, measured, answers):
+    """Full Disk Access is either declined, or is not offered because it is granted already."""
+    commands = fake_disclaimer(home, f"echo '{measured}'")
     monkeypatch.setattr("macwright.app.SystemProcessRunner", lambda _osascript: mac)
     monkeypatch.setattr("macwright.cli.install.sys", Mock(**{"stdin.isatty.return_value": True}))
-    invoke("install", "claude-desktop", stdin="n\ny\n\n")
+    invoke("install", "claude-desktop", stdin=answers)
     requests = [f"macwright doctor --request {slug}" for slug in ("accessibility", "screen-recording")]
     assert commands()[1:] == requests
 

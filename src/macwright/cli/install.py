@@ -13,6 +13,7 @@ from macwright.cli.serve import serve
 from macwright.core.files import expand_home
 
 if TYPE_CHECKING:
+    from macwright.install.client_permissions import Grantee
     from macwright.install.clients import McpClientConfig
     from macwright.install.config_edit import ServerEntry
     from macwright.install.registration import ConfigChange
@@ -64,6 +65,7 @@ def _remove_entry(client: "McpClientConfig") -> None:
 def _add_entry(client: "McpClientConfig", serve_options: list[str], *, only_print: bool) -> None:
     from macwright.app import open_app
     from macwright.install import config_edit, registration
+    from macwright.install.client_permissions import find_grantee
 
     existing = None if only_print else registration.read_entry(client)
     entry = registration.new_entry(client, serve_options, existing)
@@ -90,8 +92,10 @@ def _add_entry(client: "McpClientConfig", serve_options: list[str], *, only_prin
     if readable:
         _show_readable(readable, config_file)
     if needed:
-        _show_permissions(client, entry, needed)
-        _offer_to_request(client, entry, needed, programs)
+        grantee = find_grantee(client, entry)
+        _show_permissions(client, grantee, needed)
+        missing = [permission for permission in needed if permission.name not in (grantee.granted or ())]
+        _offer_to_request(client, entry, missing, programs)
     _show_next_steps(client, needs_permissions=bool(needed))
 
 
@@ -124,10 +128,7 @@ def _show_readable(readable: dict[str, str], config_file: Path) -> None:
     click.echo('There, hide = ["Work"] hides an account, a mailbox or a folder of that name.')
 
 
-def _show_permissions(client: "McpClientConfig", entry: "ServerEntry", needed: "list[Permission]") -> None:
-    from macwright.install.client_permissions import find_grantee
-
-    grantee = find_grantee(client, entry)
+def _show_permissions(client: "McpClientConfig", grantee: "Grantee", needed: "list[Permission]") -> None:
     click.echo(f"\nOn a Mac, {grantee.description} needs these, in System Settings > Privacy & Security:")
     for permission in needed:
         state = " Granted." if permission.name in (grantee.granted or ()) else ""
@@ -139,7 +140,7 @@ def _show_permissions(client: "McpClientConfig", entry: "ServerEntry", needed: "
 
 
 def _offer_to_request(
-    client: "McpClientConfig", entry: "ServerEntry", needed: "list[Permission]", programs: "ProcessRunner"
+    client: "McpClientConfig", entry: "ServerEntry", missing: "list[Permission]", programs: "ProcessRunner"
 ) -> None:
     """Go through the permissions with the user, raising a prompt only if it is about the right program."""
     import subprocess
@@ -150,7 +151,7 @@ def _offer_to_request(
     from macwright.macos.permissions import AUTOMATION
 
     # Automation cannot be granted ahead of time: macOS asks for each app on first use.
-    grantable = [permission for permission in needed if permission != AUTOMATION]
+    grantable = [permission for permission in missing if permission != AUTOMATION]
     if not (grantable and programs.has("open") and sys.stdin.isatty()):
         return
     command = disclaimed_command(client, entry) if client.host_app else [entry["command"]]
@@ -162,6 +163,7 @@ def _offer_to_request(
             subprocess.run([*command, "doctor", "--request", permission.slug], stdin=subprocess.DEVNULL)
         else:
             open_settings_pane(permission, programs, CallContext())
+            click.echo("Turn on the program that is named above. If it is not listed, add it with +.")
 
 
 def _show_next_steps(client: "McpClientConfig", *, needs_permissions: bool) -> None:
