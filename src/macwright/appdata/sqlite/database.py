@@ -59,7 +59,7 @@ class Connection(Generic[FileT]):
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         return self._connection.execute(sql, parameters).fetchall()
 
-    def define(self, name: str, function: Callable[[Any], int]) -> None:
+    def define(self, name: str, function: Callable[[Any], bytes]) -> None:
         """Let this call's queries use a Python function of one argument."""
         self._connection.create_function(name, 1, function, deterministic=True)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -30,7 +30,9 @@ _IN_CHAIN = 0xD000_0000
 _FRAMES_AND_KEYWORDS = "3, 4, 10"
 """Kinds of transition that are no page of their own: a frame's, and the site of a search keyword."""
 _MAX_GROUPS_IN_SQL = 4
-_VISITS_PER_PAGE = 50
+_FOLDED_TEXTS_KEPT = 50_000
+_RECENT_VISITS = 3_000
+"""These are searched first, since they usually fill a page."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class Layout:
 
 
 def _safari_page_view(db: HistoryDb) -> str:
-    return f"{db.schema.column('history_visits', 'redirect_destination')} IS NULL"
+    # The plus keeps SQLite from using the column's unique index, in which nearly every row is NULL.
+    return f"+{db.schema.column('history_visits', 'redirect_destination')} IS NULL"
 
 
 def _chrome_page_view(db: HistoryDb) -> str:
@@ -126,13 +129,13 @@ class Visits:
         first, last = (
             (each - layout.zero) * layout.ticks_per_second for each in (max(start, 0), min(stop, LATEST))
         )
-        self._is_wanted = f"visit_time >= {first} AND visit_time < {last} AND {layout.is_page_view(db)}"
+        self._is_wanted = f"+visit_time >= {first} AND +visit_time < {last} AND {layout.is_page_view(db)}"
         self._page = f"{layout.visits}.{layout.page_of_visit}"
 
     def newest_matches(self, words: Words, count: int, is_shown: Callable[[str], bool]) -> list[VisitedPage]:
         """The `count` pages that match and were visited last."""
         found: list[VisitedPage] = []
-        for ids in self._candidates(words, count * _VISITS_PER_PAGE):
+        for ids in self._candidates(words):
             for start in range(0, len(ids), count):
                 pages = self._pages("id", ids[start : start + count])
                 found += (
@@ -148,50 +151,46 @@ class Visits:
         return self._pages("url", urls)
 
     def earliest(self) -> float | None:
-        stored = self._db.value(f"SELECT min(visit_time) FROM {self._layout.visits} WHERE {self._is_wanted}")
-        return None if stored is None else self._as_moment(stored)
+        """When the first visit that the database still has was made, whatever the period."""
+        stored = self._db.value(f"SELECT min(visit_time) FROM {self._layout.visits}")
+        moment = self._as_moment(stored) if isinstance(stored, int | float) else 0
+        return moment if 0 < moment < LATEST else None
 
     def count(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self._layout.visits} WHERE {self._is_wanted}"))
 
-    def _candidates(self, words: Words, limit: int) -> Iterator[list[int]]:
-        """The ids of pages that may match, latest first. The first batch is usually enough."""
-        groups = sorted(words.required, key=lambda group: -min(len(str(term)) for term in group))
-        tests = [self._may_match(group, number) for number, group in enumerate(groups[:_MAX_GROUPS_IN_SQL])]
-        sql = f"""SELECT {self._page} FROM {self._layout.visits} NOT INDEXED
-            WHERE {" AND ".join([*tests, self._is_wanted])} ORDER BY visit_time DESC LIMIT ?"""
-        rows = self._db.rows(sql, [limit])
-        first = dict.fromkeys(page for (page,) in rows)
-        yield list(first)
-        if len(rows) == limit:
-            yield list(dict.fromkeys(page for (page,) in self._db.rows(sql, [-1]) if page not in first))
-
-    def _may_match(self, group: tuple[Term, ...], number: int) -> str:
-        """SQL that is true of every visit that has one of these terms, and of few others.
-
-        LIKE decides for ASCII. Only other text, which may have accents to ignore, is handed to Python.
-        """
-
-        @cache
-        def has_term(text: bytes) -> bool:
-            folded = fold(unquote(text.decode(errors="replace")))
-            return any(term.parts[0] in folded for term in group)
-
-        function = f"has_term_{number}"
-        self._db.define(function, has_term)
-        runs = [max(re.findall("[a-z0-9]*", str(term)), key=len) for term in group if str(term).isascii()]
-
-        def test(column: str, *other_reasons: str) -> str:
-            as_bytes = f"CAST({column} AS BLOB)"
-            needs_python = " OR ".join([f"length({column}) != length({as_bytes})", *other_reasons])
-            likes = [f"{column} LIKE '%{run}%'" for run in runs]
-            return " OR ".join([*likes, f"(({needs_python}) AND {function}({as_bytes}))"])
-
+    def _candidates(self, words: Words) -> Iterator[list[int]]:
+        """The ids of pages that may match, latest first: from the recent visits, and then from the rest."""
         layout = self._layout
-        in_address = test("url", "url GLOB '*%[C-Fc-f]*'")  # A percent-encoded letter.
-        if layout.titles == layout.pages:
-            return f"{self._page} IN (SELECT id FROM {layout.pages} WHERE {in_address} OR {test('title')})"
-        return f"({test('title')} OR {self._page} IN (SELECT id FROM {layout.pages} WHERE {in_address}))"
+        groups = sorted(words.required, key=lambda group: -min(len(str(term)) for term in group))
+        tests = [self._tests(group) for group in groups[:_MAX_GROUPS_IN_SQL]]
+        self._db.define("folded", _folded)
+        # Rows are roughly in order of time, and any time will do to divide them.
+        sql = f"SELECT visit_time FROM {layout.visits} WHERE {self._is_wanted} ORDER BY ROWID DESC"
+        recent = self._db.value(f"{sql} LIMIT 1 OFFSET {_RECENT_VISITS}")
+        seen: set[int] = set()
+        for comparison in (">=",) if recent is None else (">=", "<"):
+            conditions = [f"+visit_time {comparison} ?"]
+            for number, (in_visit, in_page) in enumerate(tests):
+                # To test all pages once is quicker than to look one up for each of many visits.
+                if comparison == "<" and number == 0:
+                    has_page = f"+{self._page} IN (SELECT id FROM {layout.pages} WHERE {in_page})"
+                else:
+                    has_page = f"(SELECT {in_page} FROM {layout.pages} WHERE id = {self._page})"
+                conditions.append(f"({in_visit} OR {has_page})")
+            sql = f"""SELECT {self._page} FROM {layout.visits}
+                WHERE {" AND ".join([*conditions, self._is_wanted])} ORDER BY +visit_time DESC"""
+            ids = dict.fromkeys(page for (page,) in self._db.rows(sql, [recent or 0]) if page not in seen)
+            seen.update(ids)
+            yield list(ids)
+
+    def _tests(self, group: tuple[Term, ...]) -> tuple[str, str]:
+        """SQL for a visit and for a page. One is true wherever one of these terms is, and seldom elsewhere."""
+        in_title = _may_contain("title", group)
+        in_address = _may_contain("url", group, "url GLOB '*%[C-Fc-f]*'")  # A percent-encoded letter.
+        if self._layout.titles == self._layout.pages:
+            return "0", f"{in_address} OR {in_title}"
+        return in_title, in_address
 
     def _pages(self, column: str, values: Collection[int | str]) -> list[VisitedPage]:
         layout = self._layout
@@ -213,3 +212,19 @@ class Visits:
 
     def _as_moment(self, stored: float) -> float:
         return stored / self._layout.ticks_per_second + self._layout.zero
+
+
+def _may_contain(column: str, terms: tuple[Term, ...], *signs_of_accents: str) -> str:
+    """LIKE decides for ASCII. Only other text, which may have accents to ignore, is handed to Python."""
+    runs = [max(re.findall("[a-z0-9]*", str(term)), key=len) for term in terms if str(term).isascii()]
+    as_bytes = f"CAST({column} AS BLOB)"
+    needs_folding = " OR ".join([f"length({column}) != length({as_bytes})", *signs_of_accents])
+    in_folded = " OR ".join(f"instr(folded({as_bytes}), x'{term.parts[0].encode().hex()}')" for term in terms)
+    return " OR ".join(
+        [*(f"{column} LIKE '%{run}%'" for run in runs), f"(({needs_folding}) AND ({in_folded}))"]
+    )
+
+
+@lru_cache(_FOLDED_TEXTS_KEPT)
+def _folded(text: bytes) -> bytes:
+    return fold(unquote(text.decode(errors="replace"))).encode()

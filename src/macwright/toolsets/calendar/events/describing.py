@@ -1,6 +1,7 @@
 """An event as a result shows it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from macwright.core.results import omit_empty
@@ -8,6 +9,7 @@ from macwright.core.text import one_line
 from macwright.toolsets.calendar.dates import show_day, show_moment
 from macwright.toolsets.calendar.events.rows import Item, Person
 from macwright.toolsets.calendar.events.schedule import Occurrence, Schedule
+from macwright.toolsets.calendar.events.series import Series
 from macwright.toolsets.calendar.events.timing import timing_of
 from macwright.toolsets.calendar.results import Event, EventDetails, Guest
 
@@ -43,24 +45,29 @@ def describe(schedule: Schedule, occurrence: Occurrence, detail: Detail) -> Even
     else:
         start = show_moment(occurrence.start)
         end = show_moment(occurrence.end)
-    return {
+    series = schedule.series.get(item.row.orig_item_id) or schedule.series.get(item.row.id)
+    event: Event = {
         "id": item.id,
         "title": one_line(item.row.summary, _MAX_LINE_CHARS),
         "start": start,
         "end": end,
         "all_day": bool(item.row.all_day),
-        **_details(schedule, item, detail),
+        **_details(item, series.written_rules if series else None, detail),
     }
+    if series and (moved_from := _moved_from(item, series, schedule)):
+        event["moved_from"] = moved_from
+    return event
 
 
 def name_of(person: Person) -> str:
     return one_line(person.name or person.address, _MAX_LINE_CHARS)
 
 
-def _details(schedule: Schedule, item: Item, detail: Detail) -> EventDetails:
+@lru_cache(maxsize=1_000)
+def _details(item: Item, repeats: str | None, detail: Detail) -> EventDetails:
+    """What is the same for every occurrence, and in every time zone."""
     row = item.row
     notes = row.description.strip()
-    series = schedule.series.get(row.orig_item_id) or schedule.series.get(row.id)
     link = item.conference_url or _find_meeting_link(item)
     details = EventDetails(
         calendar=item.calendar.folder[-1],
@@ -69,8 +76,7 @@ def _details(schedule: Schedule, item: Item, detail: Detail) -> EventDetails:
         location=one_line(item.location, _MAX_LINE_CHARS),
         meeting_link=link[:_MAX_LINK_CHARS],
         url=row.url[:_MAX_LINK_CHARS] if row.url != link else "",
-        repeats=series.written_rules if series else None,
-        moved_from=_moved_from(schedule, item),
+        repeats=repeats,
         organizer=item.organizer and name_of(item.organizer),
         my_reply=item.my_reply,
         guests=[_as_guest(person) for person in item.guests[: detail.guests]],
@@ -92,10 +98,9 @@ def _find_meeting_link(item: Item) -> str:
     return found[0] if found else ""
 
 
-def _moved_from(schedule: Schedule, item: Item) -> str | None:
+def _moved_from(item: Item, series: Series, schedule: Schedule) -> str | None:
     row = item.row
-    series = schedule.series.get(row.orig_item_id)
-    if not series or row.original_start is None:
+    if series.item is item or row.original_start is None:
         return None
     original, _ = series.timing.at(row.original_start)
     if original == timing_of(row, schedule.cache.zone).at(row.start)[0]:

@@ -29,6 +29,7 @@ _YEARS = range(1900, 2200)
 _MAX_FREE_TIME_DAYS = 62
 _MAX_FREE_TIMES = 200
 _FIRST_WINDOW = 8 * DAY
+_MAX_CONFLICT_SPAN = 4 * 366 * DAY
 _MAX_SHOWN_IN_FULL = 3
 _MAX_TITLE_CHARS = 80
 
@@ -92,6 +93,7 @@ class EventLister:
         folders = [each.folder for each in schedule.calendars.values()]
         self._folders = find_folders(folders, query.calendar, "calendar")
         self._has_words = matching(query.words) if query.words.strip() else None
+        self._last_read: tuple[float, float, list[Occurrence]] = (0, 0, [])
 
     def page(self) -> EventPage:
         found = self._enough_occurrences()
@@ -123,12 +125,18 @@ class EventLister:
         length = _FIRST_WINDOW
         while True:
             stop = min(self._stop, start + length)
-            found = self._schedule.between(self._db, start, stop, keep)
+            found = self._schedule.between(self._db, start, stop, keep) if keep else self._all(start, stop)
             if self._position:
                 found = [each for each in found if _position_of(each) > self._position]
             if stop == self._stop or sum(self._is_listed(each.item) for each in found) > self._query.limit:
                 return found
             length *= 4
+
+    def _all(self, start: float, stop: float) -> list[Occurrence]:
+        """Every occurrence in a period, or in a longer one that has just been read."""
+        if not (self._last_read[0] <= start and stop <= self._last_read[1]):
+            self._last_read = start, stop, self._schedule.between(self._db, start, stop)
+        return self._last_read[2]
 
     def _add_events(self, page: EventPage, listed: Sequence[Occurrence]) -> None:
         shown = listed[: self._query.limit]
@@ -154,7 +162,7 @@ class EventLister:
                 periods.append([each.start, each.end])
         conflicts: dict[Occurrence, list[str]] = {}
         for start, stop in periods:
-            conflicts |= find_conflicts(self._schedule.between(self._db, start, min(stop, start + 400 * DAY)))
+            conflicts |= find_conflicts(self._all(start, min(stop, start + _MAX_CONFLICT_SPAN)))
         return conflicts
 
     def _free_time(self) -> list[FreeTime]:

@@ -18,7 +18,7 @@ from macwright.toolsets.calendar.events.rows import (
     read_spans,
 )
 from macwright.toolsets.calendar.events.series import Series, read_gaps, read_rules
-from macwright.toolsets.calendar.events.timing import has_unknown_zone, timing_of
+from macwright.toolsets.calendar.events.timing import timing_of
 
 ItemFilter = Callable[[Item], bool]
 
@@ -26,6 +26,8 @@ _ZONE_SLACK = 26 * 3600
 """How far a stored date can be from the moment that it means: the most by which two zones differ."""
 _SHORT = DAY + 3600
 """Most events last no longer, so they can be found by their start alone."""
+_LONGEST_REPEAT = 400 * DAY
+"""An occurrence of a series that lasts longer is found only this far from its start."""
 _SEARCH_RADII = (8 * DAY, 400 * DAY, 50 * 366 * DAY)
 
 
@@ -95,7 +97,8 @@ class Schedule:
         first = wall_clock(start - _ZONE_SLACK, UTC).date()
         last = wall_clock(stop + _ZONE_SLACK, UTC).date()
         for each in series:
-            for begins, ends in each.expand(first, last, db.call):
+            for day in each.days(first, last, db.call):
+                begins, ends = each.timing.on(day)
                 if start <= begins < stop:
                     yield Occurrence(begins, each.item.row.id, ends, each.item)
 
@@ -103,12 +106,8 @@ class Schedule:
         """The series with an unknown rule or zone, unless the cache has them for the whole period."""
         is_covered = self.cache.start <= start and stop <= self.cache.stop
         ids = self.series.keys() - self.cache.item_ids if is_covered else self.series.keys()
-        begun = (each for each in map(self.series.__getitem__, ids) if each.item.row.start < stop)
-        return [
-            each.item
-            for each in begun
-            if (each.rules is None or has_unknown_zone(each.item.row)) and keep(each.item)
-        ]
+        items = [self.series[row_id].item for row_id in ids if not self.series[row_id].is_understood]
+        return [item for item in items if item.row.start < stop and keep(item)]
 
     def _series(self, keep: ItemFilter | None) -> Mapping[int, Series]:
         if keep is None:
@@ -158,7 +157,7 @@ class Schedule:
 def _length(series: Series) -> float:
     """At least the length of any of its occurrences, which a change of the clocks can add to."""
     start, end = series.timing.at(series.item.row.start)
-    return end - start + 2 * 3600
+    return min(end - start + 2 * 3600, _LONGEST_REPEAT)
 
 
 def _overlapping(occurrences: Iterable[Occurrence], start: float, stop: float) -> Iterator[Occurrence]:

@@ -1,8 +1,9 @@
 """Repeating events: their rules, and the occurrences that were skipped or moved."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 from typing import Annotated, NamedTuple
@@ -11,7 +12,7 @@ from macwright.appdata.sqlite.schema import Column
 from macwright.core.context import CallContext
 from macwright.toolsets.calendar.dates import STORED_ZERO, as_moment
 from macwright.toolsets.calendar.events.rows import CalendarDb, Item
-from macwright.toolsets.calendar.events.timing import Span, Timing
+from macwright.toolsets.calendar.events.timing import Timing, has_unknown_zone
 from macwright.toolsets.calendar.repeats import (
     FREQUENCIES,
     WEEKDAYS,
@@ -61,32 +62,34 @@ class Series:
             return None
 
     @cached_property
+    def is_understood(self) -> bool:
+        return self.rules is not None and not has_unknown_zone(self.item.row)
+
+    @cached_property
     def written_rules(self) -> str:
         return " ".join(map(str, self.rules)) if self.rules else "unknown"
 
-    def expand(self, first: date, last: date, call: CallContext) -> Iterator[Span]:
-        """The occurrences that begin on these days of its own zone, according to its rules."""
-        for year in range(max(first.year, self._origin.year), last.year + 1):
-            call.check()
-            for day in self._days_in(year):
-                if first <= day <= last:
-                    yield self.timing.on(day)
+    def days(self, first: date, last: date, call: CallContext) -> list[date]:
+        """The days of its own zone, from `first` to `last`, on which its rules begin an occurrence."""
+        found: list[date] = []
+        for year in range(first.year, last.year + 1):
+            days = self._days_by_year.get(year)
+            if days is None:
+                call.check()
+                days = self._expand(year)
+            if days:
+                found += days[bisect_left(days, first) : bisect_right(days, last)]
+        return found
 
-    @cached_property
-    def _origin(self) -> date:
-        return self.timing.day_of(self.item.row.start)
-
-    def _days_in(self, year: int) -> list[date]:
-        days = self._days_by_year.get(year)
-        if days is None:
-            ends = date(year, 1, 1), date(year, 12, 31)
-            found = {day for rule in self.rules or () for day in rule.days(self._origin, *ends)}
-            if self._origin.year == year:
-                found.add(self._origin)
-            days = sorted(found - self._gap_days)
-            if len(self._days_by_year) >= _MAX_YEARS_KEPT:
-                self._days_by_year.clear()
-            self._days_by_year[year] = days
+    def _expand(self, year: int) -> list[date]:
+        origin = self.timing.day_of(self.item.row.start)
+        ends = date(year, 1, 1), date(year, 12, 31)
+        found = {day for rule in self.rules or () for day in rule.days(origin, *ends)}
+        if origin.year == year:
+            found.add(origin)
+        if len(self._days_by_year) >= _MAX_YEARS_KEPT:
+            self._days_by_year.clear()
+        self._days_by_year[year] = days = sorted(found - self._gap_days)
         return days
 
     @cached_property
