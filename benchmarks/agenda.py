@@ -83,7 +83,7 @@ def _repeat(store: EventWriter, item: int, start: datetime, chance: random.Rando
 
 
 def measure(server: Server, bare: Server, first_monday: date) -> tuple[float, float, float]:
-    """The median seconds for a week and for an empty call, and the events in a week. No week is asked twice."""
+    """Medians of a week's seconds, an empty call's, and a week's events. No week is asked twice."""
     weeks = []
     empty = []
     counts = []

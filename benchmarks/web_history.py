@@ -38,7 +38,7 @@ _SCANS = {
 
 
 def generate(writer: SafariWriter | ChromeWriter, size: int) -> None:
-    """A year of visits, about four to a page. A third of the titles are not ASCII, as with a typographic dash."""
+    """A year of visits, about four to a page. A third of the titles have a dash that is not ASCII."""
     chance = random.Random(size)
     invented = ("".join(chance.choices(ascii_lowercase, k=chance.randint(3, 9))) for _ in range(20_000))
     words = ["the", "news", "guide", *invented]
@@ -94,7 +94,7 @@ def main() -> int:
 def _measure(
     server: Server, words: str, db: sqlite3.Connection, scan: str, rounds: int = _ROUNDS
 ) -> tuple[float, float]:
-    """In turn, so that both meet the same load. The scan is always for the rare word, which is its fastest."""
+    """In turn, so that both meet the same load. The scan is for the rare word, which is its fastest."""
     ours = []
     theirs = []
     for _ in range(rounds):

@@ -217,6 +217,9 @@ def test_a_hidden_profile_site_or_folder_of_bookmarks_is_not_searched(connect, s
     said = json.dumps([client.call("history_search", words="secret"), client.call("search_everything")])
     assert "secret" not in said.lower()
     assert "Work" not in said
+    (chrome.path.parents[1] / "Local State").write_text("{")
+    assert urls(client) == ["https://riverbank.example/"]
+    assert "its name cannot be read" in client.call("history_search")["not_seen"]
 
 
 def test_safaris_own_files(connect, tmp_path):

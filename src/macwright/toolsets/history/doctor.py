@@ -13,7 +13,7 @@ from macwright.toolsets.history.visits import Visits
 def diagnose(browsers: Browsers, call: CallContext) -> Iterator[Finding]:
     profiles, failures = browsers.profiles(call)
     folders = {each.path for each in profiles}
-    visible = [each for each in profiles if not browsers.hidden.covers(each.path)]
+    visible = browsers.visible(profiles, failures)
     for browser in dict.fromkeys(each.browser for each in visible):
         own = [each for each in visible if each.browser == browser]
         visits, unread = browsers.read_each(own, call, lambda db: Visits(db, -math.inf, math.inf).count())

@@ -28,6 +28,8 @@ class Profile:
     """Empty for Safari's first profile, and for a copy."""
     history: Path | None
     bookmarks: tuple[Path, ...]
+    has_unknown_name: bool = False
+    """The browser's name for it could not be read, so `name` is that of its folder."""
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -39,7 +41,7 @@ def safari_profiles(folder: Path, container: Path, names: Mapping[str, str]) -> 
     """Safari's profiles share its bookmarks. `names` has each further profile's name, by its UUID."""
     yield from profile_in(folder)
     for each in list_folder(container / "Profiles", "Safari"):
-        yield from profile_in(each, names.get(each.name.upper(), each.name))
+        yield from profile_in(each, names.get(each.name.upper()))
 
 
 def chrome_profiles(folder: Path) -> Iterator[Profile]:
@@ -48,14 +50,15 @@ def chrome_profiles(folder: Path) -> Iterator[Profile]:
     with suppress(OSError, ValueError):  # Without it, a profile is named after its folder.
         state = parse_json((folder / "Local State").read_bytes())
     for each in folders:
-        yield from profile_in(each, dig_text(state, "profile", "info_cache", each.name, "name") or each.name)
+        yield from profile_in(each, dig_text(state, "profile", "info_cache", each.name, "name"))
 
 
-def profile_in(folder: Path, name: str = "") -> Iterator[Profile]:
-    """The profile whose files are in a folder, if there is one."""
+def profile_in(folder: Path, name: str | None = "") -> Iterator[Profile]:
+    """The profile whose files are in a folder, if there is one. None is a name that is not known."""
     files = {path.name: path for path in list_folder(folder, "a browser's history")}
     history = files.get("History.db") or files.get("History")
     bookmarks = tuple(files[each] for each in _BOOKMARK_FILES if each in files)
     if history or bookmarks:
         is_safari = "History.db" in files or "Bookmarks.plist" in files
-        yield Profile("Safari" if is_safari else "Chrome", name, history, bookmarks)
+        browser: Browser = "Safari" if is_safari else "Chrome"
+        yield Profile(browser, folder.name if name is None else name, history, bookmarks, name is None)

@@ -62,7 +62,7 @@ class PageSearch:
         self._query = query
         self._period = query.dates.seconds_since(UNIX_EPOCH)
         profiles, self._failures = browsers.profiles(call)
-        visible = [each for each in profiles if not browsers.hidden.covers(each.path)]
+        visible = browsers.visible(profiles, self._failures)
         self._profiles = [each for each in visible if is_inside(each.path, query.browser)]
         if query.browser and not self._profiles:
             if self._failures:

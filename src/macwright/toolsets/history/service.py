@@ -64,6 +64,19 @@ class Browsers:
             raise failures[0] if failures else _missing(home / SAFARI_FOLDER, home / CHROME_FOLDER)
         return profiles, failures
 
+    def visible(self, profiles: Iterable[Profile], failures: list[ToolError]) -> list[Profile]:
+        """Those that `hide` does not cover. One whose name is unknown may be covered, and adds a failure."""
+        shown = []
+        for profile in profiles:
+            if self.hidden.covers(profile.path):
+                continue
+            if self.hidden and profile.has_unknown_name:
+                cause = f"A {profile.browser} profile is left out: its name cannot be read, for `hide`."
+                failures.append(ToolError("denied", cause, f"Open it in {profile.browser}, or unset `hide`."))
+            else:
+                shown.append(profile)
+        return shown
+
     def read_each(
         self, profiles: Iterable[Profile], call: CallContext, read: Callable[[HistoryDb], T]
     ) -> tuple[list[T], list[ToolError]]:

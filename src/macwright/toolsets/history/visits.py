@@ -185,7 +185,7 @@ class Visits:
             yield list(ids)
 
     def _tests(self, group: tuple[Term, ...]) -> tuple[str, str]:
-        """SQL for a visit and for a page. One is true wherever one of these terms is, and seldom elsewhere."""
+        """SQL for a visit and for a page. One is true wherever any of these terms is, and seldom else."""
         in_title = _may_contain("title", group)
         in_address = _may_contain("url", group, "url GLOB '*%[C-Fc-f]*'")  # A percent-encoded letter.
         if self._layout.titles == self._layout.pages:
