@@ -1,12 +1,11 @@
 """What lies over a window: its own sheets, popovers and menus, and whatever would take a click from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
 from macwright.gui.driver.mac import apps, ax, pairing, window_server
-from macwright.gui.driver.mac.window_list import is_drawn_for
 from macwright.gui.driver.mac.window_server import MENU_LEVEL, NORMAL_LEVEL, Surface
 from macwright.gui.geometry import Point
 
@@ -36,14 +35,11 @@ def hit_test(point: Point) -> Hit:
 
 def above(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
     """The surfaces that are in front of this one and overlap it, front to back."""
-    in_front = takewhile(lambda each: each.id != surface.id, surfaces)
-    return [each for each in in_front if each.frame.intersection(surface.frame).area]
+    return [each for each in _in_front_of(surface, surfaces) if each.frame.intersection(surface.frame).area]
 
 
 def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> bool:
     """Whether a click would reach the surface. Only a hit test tells which surfaces let clicks through."""
-    in_front = takewhile(lambda each: each.id != surface.id, surfaces)
-    covers = [each for each in in_front if each.frame.contains(point) and not is_drawn_for(each, surface)]
     hit = hit_test(point)
     if hit.pid == surface.pid and hit.is_menu:
         return True
@@ -51,17 +47,9 @@ def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> b
         return False  # That window is over it, or the surface itself lets the click through.
     if hit.pid != surface.pid and _may_be_overlay(surface):
         return False
-    if not covers:
-        return True
-    if any(each.id == hit.window_id for each in covers):
-        return False
-    is_covered_by_hit_app = any(each.pid == hit.pid for each in covers)
-    if hit.window_id == surface.id or (hit.pid == surface.pid and not is_covered_by_hit_app):
-        return True
-    if is_covered_by_hit_app:
-        return hit.pid == surface.pid and hit.window_id is not None
-    # Without an answer, only overlays as large as a display, like the Dock's, are taken to be transparent.
-    return all(each.level > NORMAL_LEVEL and window_server.fills_a_display(each.frame) for each in covers)
+    over_point = (each for each in _in_front_of(surface, surfaces) if each.frame.contains(point))
+    covers = [each for each in over_point if not each.is_drawn_for(surface)]
+    return not covers or _lets_click_through(covers, surface, hit)
 
 
 def family(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
@@ -85,6 +73,25 @@ def family(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
         parent_ids[each.id] = parent.id if parent and is_attached else each.id
     menu_ids = {each.id for each in own if each.level == MENU_LEVEL} - top_level_ids
     return [each for each in own if parent_ids[each.id] == parent_ids[surface.id] or each.id in menu_ids]
+
+
+def _in_front_of(surface: Surface, surfaces: Sequence[Surface]) -> Iterator[Surface]:
+    return takewhile(lambda each: each.id != surface.id, surfaces)
+
+
+def _lets_click_through(covers: Sequence[Surface], surface: Surface, hit: Hit) -> bool:
+    """Whether a click would pass through all that covers a surface, judging by what the hit test found."""
+    if any(each.id == hit.window_id for each in covers):
+        return False
+    if hit.window_id == surface.id:
+        return True
+    if any(each.pid == hit.pid for each in covers):
+        # The app that was hit has a cover here, so only a window id can show that the cover was not hit.
+        return hit.pid == surface.pid and hit.window_id is not None
+    if hit.pid == surface.pid:
+        return True
+    # Without an answer, only overlays as large as a display, like the Dock's, are taken to be transparent.
+    return all(each.level > NORMAL_LEVEL and window_server.fills_a_display(each.frame) for each in covers)
 
 
 def _may_be_overlay(surface: Surface) -> bool:

@@ -17,7 +17,6 @@ _PANEL_SERVICE = "com.apple.appkit.xpc.openAndSavePanelService"
 _UNLISTED_APPS = (apps.DOCK, "com.apple.notificationcenterui", "com.apple.WindowManager")
 """Their surfaces show other apps' content, which may be that of a masked app."""
 _MAX_HOST_CANDIDATES = 4
-_SAME_FRAME_OVERLAP = 0.9
 _FRESH_SECONDS = 1
 
 
@@ -149,14 +148,9 @@ def _find_host(panel: Surface, below: Sequence[Surface]) -> int | None:
 def _holds_panel(pid: int, panel: Surface) -> bool:
     element = pairing.element_of(panel._replace(pid=pid))
     frame = ax.frame_in(ax.attributes(element, ax.FRAME_ATTRIBUTES))
-    return frame is not None and frame.overlap(panel.frame) > _SAME_FRAME_OVERLAP
+    return frame is not None and panel.has_frame(frame)
 
 
 def _has_twin(surface: Surface, surfaces: Sequence[Surface]) -> bool:
-    return any(is_drawn_for(surface, other) for other in surfaces)
-
-
-def is_drawn_for(surface: Surface, other: Surface) -> bool:
-    """Whether a remote surface is only the content of another one, which the app itself owns."""
-    is_same_app = surface.pid == other.pid and surface.is_remote and not other.is_remote
-    return is_same_app and surface.frame.overlap(other.frame) > _SAME_FRAME_OVERLAP
+    """Whether its app owns another surface for the same panel, which is the one to list."""
+    return any(surface.is_drawn_for(other) for other in surfaces)

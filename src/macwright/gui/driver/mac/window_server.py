@@ -15,6 +15,7 @@ _CURSOR_LEVEL = 2_147_483_630
 _MIN_WINDOW_POINTS = 40
 _MAX_DISPLAYS = 16
 _MIN_DISPLAY_FRACTION = 0.85
+_SAME_FRAME_OVERLAP = 0.9
 
 
 class Surface(NamedTuple):
@@ -33,6 +34,16 @@ class Surface(NamedTuple):
     @property
     def is_window_sized(self) -> bool:
         return min(self.frame.width, self.frame.height) >= _MIN_WINDOW_POINTS
+
+    def has_frame(self, frame: Rect) -> bool:
+        """Whether that is its frame, or nearly."""
+        return self.frame.overlap(frame) > _SAME_FRAME_OVERLAP
+
+    def is_drawn_for(self, other: "Surface") -> bool:
+        """Whether it is remote, and only the content of another surface, which the app itself owns."""
+        return (
+            self.pid == other.pid and self.is_remote and not other.is_remote and self.has_frame(other.frame)
+        )
 
 
 def on_screen() -> list[Surface]:
