@@ -57,8 +57,8 @@ def test_a_sheet_on_a_sheet_takes_keys_and_clicks(client, notes, window, names_p
 def test_a_click_that_a_sheet_would_swallow_is_not_confirmed(client, window):
     box = add(window, check_box("Pinned", (10, 260, 100, 20)))
     open_sheet(window, (300, 100), label("Export", (10, 10, 100, 20)))
-    result = client.raw("desktop_click", text="Pinned", pointer=True, window="Ideas")
-    assert result.is_error or result.structured_content["outcome"] == "unconfirmed"
+    result = client.call("desktop_click", text="Pinned", pointer=True, window="Ideas")
+    assert result["outcome"] == "unconfirmed"
     assert box.get("AXValue") == 0
 
 
@@ -81,7 +81,7 @@ def test_the_save_panel_of_a_masked_app_is_masked(connect_to_mac, window):
     panel = open_save_panel(window, print, in_service=True)
     client = connect_to_mac(desktop_masked_apps="Notes")
     for tool in ("desktop_observe", "desktop_screenshot"):
-        assert client.error(tool, window=str(panel.id))["code"] in ("denied", "not_found")
+        assert client.error(tool, window=str(panel.id))["code"] == "denied"
 
 
 @pytest.mark.parametrize("where", [{}, {"app": "Notes"}], ids=str)

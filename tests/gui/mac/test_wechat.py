@@ -72,8 +72,8 @@ def test_a_minimised_wechat_is_brought_back(fake_mac, client):
 def test_a_send_is_not_confirmed_by_a_field_that_only_echoes_the_text(fake_mac, client):
     wechat = WeChat(fake_mac, {"Ann": [("them", "Hello")]})
     wechat.input.is_bound = True
-    result = client.raw("wechat_send", chat_name="Ann", reply_message="Hi", confirm=True)
-    assert result.is_error or result.structured_content["outcome"] == "unconfirmed"
+    result = client.call("wechat_send", chat_name="Ann", reply_message="Hi", confirm=True)
+    assert result["outcome"] == "unconfirmed"
 
 
 @pytest.mark.parametrize("level", [NORMAL_LEVEL, MODAL_PANEL_LEVEL, MENU_LEVEL])
