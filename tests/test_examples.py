@@ -21,6 +21,7 @@ from macwright.toolsets.messages import tools as messages_tools
 from macwright.toolsets.scripts.recipes.catalogue import Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.wechat.parsing.labels import load_labels
+from tests.result_types import declared_tools
 from tests.support import ANN
 from tests.toolsets.scripts.jxa.host import Jxa
 
@@ -45,7 +46,7 @@ def parsed(words):
     """The command and its parameters. Raises if a flag or a command does not exist."""
     command, words = macwright, list(words)
     while isinstance(command, click.Group):
-        command = command.commands[words.pop(0)]
+        _, command, words = command.resolve_command(click.Context(command), words)
     return command, command.make_context(command.name, words).params
 
 
@@ -89,6 +90,7 @@ def test_the_files_that_are_shown_load(tmp_path):
 
 
 def test_the_tool_that_a_contributor_adds_can_be_called(connect, chats, monkeypatch):
+    declared_tools()  # It is cached, and must not take in the example.
     names = dict(vars(messages_tools), TypedDict=TypedDict)
     exec(blocks("python", [ROOT / "CONTRIBUTING.md"])[0], names)
     monkeypatch.setattr(messages_tools, "TOOLS", (*messages_tools.TOOLS, names["messages_count"]))

@@ -46,7 +46,7 @@ def call(
     demo: bool = False,
 ) -> Any:
     """Call one tool, and return its result. A picture's bytes are under `picture`."""
-    with open_app({}, demo=demo) as app:
+    with open_app({}, demo=demo, only_tool=tool) as app:
         result = app.run(tool, arguments or {}, approve=approve)
     if result.picture and isinstance(result.data, dict):
         return {**result.data, "picture": result.picture.data}

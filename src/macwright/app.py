@@ -61,13 +61,14 @@ log = logging.getLogger(__name__)
 class App:
     """One running macwright: the toolsets that are on, behind one registry. Every front end is given one."""
 
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, only_tool: str | None = None) -> None:
+        """`only_tool` is the one tool that will be called. Toolsets that it does not need are not loaded."""
         chosen = _chosen_toolsets(environment)
         tools_by_recipe = {recipe: name for spec in chosen for recipe, name in spec.replaces_recipes.items()}
         self.environment = environment = replace(environment, tools_by_recipe=tools_by_recipe)
         settings = environment.settings
         folders = environment.folders
-        toolsets, absent = _build_toolsets(environment, chosen)
+        toolsets, absent = _build_toolsets(environment, chosen, only_tool)
         self.readable = {spec.name: spec.reads for spec in chosen if spec.reads}
         self.permissions = _permissions_needed(toolsets)
         instructions = [toolset.instructions for toolset in toolsets]
@@ -133,10 +134,13 @@ class App:
 
 
 @contextmanager
-def open_app(flags: Mapping[str, Any], *, demo: bool = False, native: bool = False) -> Iterator[App]:
+def open_app(
+    flags: Mapping[str, Any], *, demo: bool = False, native: bool = False, only_tool: str | None = None
+) -> Iterator[App]:
     """Start macwright with the user's settings, which `flags` override.
 
     `native` serves macwright's own tools even where the user's settings choose a compat profile.
+    `only_tool` is as for `App`.
     """
     with ExitStack() as cleanup:
         if demo:
@@ -149,7 +153,7 @@ def open_app(flags: Mapping[str, Any], *, demo: bool = False, native: bool = Fal
             programs = SystemProcessRunner(settings.osascript)
             environment = Environment(settings, Folders.find(os.environ), programs, Path.home())
         logging.getLogger("macwright").setLevel(environment.settings.log_level.upper())
-        app = App(environment)
+        app = App(environment, only_tool)
         cleanup.callback(app.registry.close)
         yield app
 
@@ -172,20 +176,26 @@ def toolset_specs() -> list[ToolsetSpec]:
 
 
 def _build_toolsets(
-    environment: Environment, chosen: list[ToolsetSpec]
+    environment: Environment, chosen: list[ToolsetSpec], only_tool: str | None
 ) -> tuple[list[Toolset[Any]], dict[str, Finding]]:
     """The toolsets that are on, and why each of the others is not."""
     toolsets = []
     absent = {}
-    for spec in toolset_specs():
+    # Most tools are named after their toolset.
+    specs = sorted(toolset_specs(), key=lambda spec: not (only_tool or "").startswith(spec.name))
+    for spec in specs:
         if spec not in chosen:
             absent[spec.name] = Finding("off", "note", _why_off(spec, environment.settings))
             continue
         try:
-            toolsets.append(spec.build(environment))
+            toolset = spec.build(environment)
         except Exception as error:
             log.warning("The %s toolset could not be loaded: %r", spec.name, error)
             absent[spec.name] = Finding("start", "problem", repr(error), "Reinstall macwright.")
+            continue
+        if any(tool.name == only_tool for tool in toolset.all_tools()):
+            return [toolset], absent
+        toolsets.append(toolset)
     return toolsets, absent
 
 

@@ -22,8 +22,9 @@ def described(command, path):
         kind = facts["type"].get("choices") or facts["type"]["name"]
         kept = {name: facts[name] for name in ("required", "nargs", "multiple", "default") if facts[name]}
         yield f"{path} {'/'.join(parameter.opts)} {json.dumps({'type': kind, **kept})}"
-    for name in sorted(command.commands) if isinstance(command, click.Group) else ():
-        yield from described(command.commands[name], f"{path} {name}")
+    context = click.Context(command)
+    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+        yield from described(command.get_command(context, name), f"{path} {name}")
 
 
 def test_the_commands_and_flags_match_their_snapshot():

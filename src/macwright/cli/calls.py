@@ -53,7 +53,7 @@ def call(tool: str, arguments: str | None, **flags: Any) -> None:
 
     click.get_current_context().meta["json"] = True  # So that an error is printed as JSON too.
     parsed = read_arguments(arguments)
-    with open_runner(flags) as runner:
+    with open_runner(flags, only_tool=tool) as runner:
         result = runner.run(tool, parsed)
     if result.picture and isinstance(result.data, dict):
         path = save_picture(result.picture, Folders.find(os.environ).cache / "pictures")

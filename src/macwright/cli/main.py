@@ -1,35 +1,57 @@
 """The `macwright` command. Modules here import anything heavy only once a command runs."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from macwright.cli import (
-    agent,
-    calendar,
-    calls,
-    classic,
-    completion,
-    history,
-    install,
-    mail,
-    messages,
-    notes,
-    recipes,
-    reports,
-    search,
-    selftest,
-    serve,
-    wechat,
-)
 from macwright.core.version import __version__
 
+_OBJECTS_BEFORE_FIRST_COLLECTION = 200_000
+# Each command, with the module of this package that defines it.
+_MODULES = {
+    "serve": "serve",
+    "demo": "serve",
+    "tools": "calls",
+    "call": "calls",
+    "do": "agent",
+    "replay": "agent",
+    "trace": "agent",
+    "install": "install",
+    "selftest": "selftest",
+    "completion": "completion",
+    "doctor": "reports",
+    "journal": "reports",
+    "search": "search",
+    "messages": "messages",
+    "mail": "mail",
+    "notes": "notes",
+    "agenda": "calendar",
+    "reminders": "calendar",
+    "history": "history",
+    "wechat": "wechat",
+    "recipes": "recipes",
+    "run": "recipes",
+    "classic": "classic",
+}
 
-class _ErrorReportingGroup(click.Group):
-    """The root group. It prints a command's expected errors as a cause and a remedy, with no traceback."""
+
+class _RootGroup(click.Group):
+    """Imports only the command that is run, and prints its expected errors as a cause and a remedy."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For an unknown name, click suggests one of the commands that have been added.
+        for name in [cmd_name] if cmd_name in _MODULES else _MODULES:
+            self.add_command(getattr(import_module(f"macwright.cli.{_MODULES[name]}"), name))
+        return super().get_command(ctx, cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -48,38 +70,10 @@ class _ErrorReportingGroup(click.Group):
             ctx.exit(1)
 
 
-@click.group(cls=_ErrorReportingGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_RootGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="macwright")
 def macwright() -> None:
     """Let an AI agent work a Mac. To see it on sample data, run `macwright demo`."""
-
-
-for command in (
-    serve.serve,
-    serve.demo,
-    calls.tools,
-    calls.call,
-    agent.do,
-    agent.replay,
-    agent.trace,
-    install.install,
-    selftest.selftest,
-    completion.completion,
-    reports.doctor,
-    reports.journal,
-    search.search,
-    messages.messages,
-    mail.mail,
-    notes.notes,
-    calendar.agenda,
-    calendar.reminders,
-    history.history,
-    wechat.wechat,
-    recipes.recipes,
-    recipes.run,
-    classic.classic,
-):
-    macwright.add_command(command)
 
 
 def main() -> None:
@@ -90,4 +84,13 @@ def main() -> None:
             signal.signal(signal_number, lambda received, _frame: sys.exit(128 + received))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a locale that lacks a character.
+    _spare_short_commands_garbage_collection()
     macwright(prog_name="macwright")
+
+
+def _spare_short_commands_garbage_collection() -> None:
+    """It would take a fifth of their time, during the imports and at exit, and free next to nothing."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BEFORE_FIRST_COLLECTION)
+    gc.callbacks.append(lambda _phase, _details: gc.set_threshold(*usual))
+    atexit.register(gc.freeze)

@@ -30,9 +30,11 @@ class ToolRunner:
 
 
 @contextmanager
-def open_runner(flags: Mapping[str, Any], *, native: bool = False) -> Iterator[ToolRunner]:
-    """Start macwright with a command's flags. `native` is as for `open_app`."""
-    with open_app(flags, demo=flags.get("demo", False), native=native) as app:
+def open_runner(
+    flags: Mapping[str, Any], *, native: bool = False, only_tool: str | None = None
+) -> Iterator[ToolRunner]:
+    """Start macwright with a command's flags. The other arguments are as for `open_app`."""
+    with open_app(flags, demo=flags.get("demo", False), native=native, only_tool=only_tool) as app:
         yield ToolRunner(app)
 
 

@@ -16,6 +16,8 @@ _NOISE = re.compile(r"^(tel|mailto|sms|imessage):|\((smsf\w*|filtered)\)$")
 
 def normalise_address(address: str) -> str:
     """Lower case for an email address; digits, with their plus sign, for a number."""
+    if address.isascii() and _INTERNATIONAL.fullmatch(address):  # As Messages stores nearly all of them.
+        return address
     address = DIRECTION_MARKS.sub("", unicodedata.normalize("NFKC", address)).strip().lower()
     if bracketed := _IN_ANGLE_BRACKETS.fullmatch(address):
         address = bracketed[1]

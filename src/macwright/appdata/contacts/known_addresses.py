@@ -43,8 +43,10 @@ class KnownAddresses:
         self._on_cards = set(on_cards)
         self._meanings: dict[tuple[str, str], str | None] = {}
         self._by_ending = defaultdict(list)
+        self._by_canonical = defaultdict(list)
         for address in sorted(filter(is_number, self._all)):
             self._by_ending[address[-_ENDING:]].append(address)
+            self._by_canonical[_canonical(address)].append(address)
 
     def __contains__(self, address: str) -> bool:
         return address in self._all
@@ -66,11 +68,13 @@ class KnownAddresses:
         """The known complete addresses that a normalised one must mean. No country is guessed."""
         if not is_number(address):
             return [address] if address in self._all and is_complete(address) else []
+        if address.startswith("+") and address in self._all:
+            return list(self._by_canonical[_canonical(address)])
         similar = [known for known in self._with_same_ending(address) if known.startswith("+")]
-        if similar in ([], [address]):
-            return similar
+        if not similar:
+            return []
         if address.startswith("+"):
-            meant = address if address in self._all else dialable(address)
+            meant = dialable(address)
         else:
             if (address, as_written) not in self._meanings:
                 self._meanings[address, as_written] = self._only_reading(address, as_written, similar)
@@ -175,7 +179,7 @@ def _is_dialled_abroad(digits: str, number: str) -> bool:
 
 
 def _canonical(number: str) -> str:
-    return _OPTIONAL_DIGIT.sub("", number)
+    return _OPTIONAL_DIGIT.sub("", number) if number.startswith("+5") else number
 
 
 def _count_countries(addresses: Iterable[str]) -> Counter[int]:

@@ -1,11 +1,8 @@
 """An attachment as a tool returns it: a picture, or a part of its text that fits the result."""
 
 from bisect import bisect_right
-from typing import Annotated, NotRequired
 
-from pydantic import Field
-from typing_extensions import TypedDict
-
+from macwright.appdata.documents.results import AttachmentContent
 from macwright.appdata.documents.text import Attachment, DocumentText, draw_page, extract_text
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -13,26 +10,8 @@ from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.pictures import DEFAULT_EDGE, load_picture
 from macwright.core.results import Result, compact_json, omit_empty
 
-Offset = Annotated[int, Field(ge=0, description="`next_offset` from the last part.")]
 _CHARS_FOR_OTHER_FIELDS = 500
 _FEWEST_CHARS = 100
-
-
-class AttachmentContent(TypedDict):
-    """What can be shown of an attachment. A picture comes beside this, as an image."""
-
-    text: NotRequired[str]
-    """A document's text, or the part of it that starts at `offset`."""
-    pages: NotRequired[int | None]
-    """How many pages a PDF has."""
-    total_chars: NotRequired[int]
-    """The length of the whole text, if this is only a part."""
-    truncated: NotRequired[bool]
-    """There is more."""
-    next_offset: NotRequired[int]
-    """Pass it as `offset` for the next part of the text, or the next page of a scan."""
-    note: NotRequired[str | None]
-    """Why there is no text or picture, or what is missing from it."""
 
 
 def show_attachment(

@@ -35,6 +35,8 @@ def snippet(words: Words, text: str, length: int = 160) -> str:
 
 def matching_spans(words: Words, text: str) -> list[tuple[int, int]]:
     """The start and end in `text` of each term's first match, for highlighting."""
+    if not words.terms:
+        return []
     # One character at a time, since composing them would move the offsets.
     pieces = list(map(fold, text))
     ends = list(accumulate(map(len, pieces)))

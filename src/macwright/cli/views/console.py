@@ -20,6 +20,7 @@ def console(*, stderr: bool = False) -> Console:
     out = Console(markup=False, highlight=False, emoji=False, stderr=stderr)
     if not out.is_terminal:
         out.width = _UNWRAPPED_WIDTH
+        out.soft_wrap = True
     return out
 
 

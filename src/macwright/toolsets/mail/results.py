@@ -4,7 +4,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from macwright.appdata.documents.content import AttachmentContent
+from macwright.appdata.documents.results import AttachmentContent
 from macwright.core.time_range import UsedRange
 
 

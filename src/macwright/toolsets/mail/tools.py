@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from macwright.appdata.documents.content import Offset
+from macwright.appdata.documents.results import Offset
 from macwright.appdata.words.query import WordsArgument, parse_words
 from macwright.core.context import CallContext
 from macwright.core.limits import DEFAULT_MAX_CHARS

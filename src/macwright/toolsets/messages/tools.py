@@ -1,10 +1,13 @@
-"""The Messages tools. Each docstring is what an agent reads."""
+"""The Messages tools. Each docstring is what an agent reads.
+
+What only one tool needs is imported when it runs, since every command in a terminal is a new process.
+"""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from macwright.appdata.documents.content import Offset
+from macwright.appdata.documents.results import Offset
 from macwright.appdata.words.query import WordsArgument, parse_words
 from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
@@ -30,11 +33,8 @@ from macwright.toolsets.messages.arguments import (
 )
 from macwright.toolsets.messages.messages_app import MessageService
 from macwright.toolsets.messages.queries import list_chats, read_chat, search
-from macwright.toolsets.messages.queries.attachment import load_attachment
 from macwright.toolsets.messages.queries.get_message import get_message
-from macwright.toolsets.messages.queries.stats import find_subject, read_stats
 from macwright.toolsets.messages.queries.unread import search_unread
-from macwright.toolsets.messages.queries.wait import MessageWaiter
 from macwright.toolsets.messages.results.stats_types import MessagesStats
 from macwright.toolsets.messages.results.tool_types import (
     AttachmentFile,
@@ -48,10 +48,6 @@ from macwright.toolsets.messages.results.tool_types import (
     MessageWithThread,
     NewMessages,
 )
-from macwright.toolsets.messages.sending.draft import open_draft
-from macwright.toolsets.messages.sending.outgoing import OutgoingContent, OutgoingFile, OutgoingText
-from macwright.toolsets.messages.sending.route import find_route
-from macwright.toolsets.messages.sending.send import PreparedSend
 from macwright.toolsets.messages.service import Messages
 from macwright.toolsets.messages.store.dates import between
 from macwright.toolsets.messages.store.timeline import NO_CHAT
@@ -80,6 +76,8 @@ def messages_stats(
     limit: Annotated[int, Field(ge=1, le=100, description="How many people to rank.")] = 10,
 ) -> MessagesStats:
     """Count messages, and rank who the user texts most, with the trend over time. By default, all history."""
+    from macwright.toolsets.messages.queries.stats import find_subject, read_stats
+
     dates = TimeRange.of(after, before, during)
     with messages.history(call) as history:
         subject = find_subject(history, history.conversation(chat, chat_id), person)
@@ -252,6 +250,8 @@ def messages_get_attachment(
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> Result[AttachmentFile]:
     """Show an attachment: a picture as an image; PDF, Word, RTF, vCard or text as text; others by path."""
+    from macwright.toolsets.messages.queries.attachment import load_attachment
+
     with messages.read(call) as db:
         return load_attachment(db, attachment_id, offset, max_edge, max_chars)
 
@@ -284,6 +284,8 @@ def messages_wait(
     Pass each result's `cursor` to the next call and nothing in between is missed. To catch a reply, get a
     cursor with timeout=0 before sending.
     """
+    from macwright.toolsets.messages.queries.wait import MessageWaiter
+
     return MessageWaiter(messages, call, chat, chat_id, from_me, limit, max_chars).wait(cursor, timeout)
 
 
@@ -302,6 +304,8 @@ def messages_compose(
     ] = None,
 ) -> MessageDraft:
     """Open Messages with a draft filled in, for the user to check and send themselves. Sends nothing."""
+    from macwright.toolsets.messages.sending.draft import open_draft
+
     return open_draft(messages, call, handle, body, service, chat_id=chat_id, message_id=message_id)
 
 
@@ -333,6 +337,10 @@ def messages_send(
     `confirmed` means that the database shows it as sent. `unconfirmed` means that it may still go out: read
     the chat instead of sending again.
     """
+    from macwright.toolsets.messages.sending.outgoing import OutgoingContent, OutgoingFile, OutgoingText
+    from macwright.toolsets.messages.sending.route import find_route
+    from macwright.toolsets.messages.sending.send import PreparedSend
+
     if (body is None) == (file is None):
         raise ToolError("invalid_argument", "Give either `body` or `file`.", "Send one, then the other.")
     content: OutgoingContent = (

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from macwright.appdata.documents.content import Offset
+from macwright.appdata.documents.results import Offset
 from macwright.appdata.words.query import WordsArgument, parse_words
 from macwright.core.argument_repair import is_filler
 from macwright.core.arguments import AnyCase

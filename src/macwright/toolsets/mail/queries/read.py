@@ -5,7 +5,8 @@ import re
 import unicodedata
 from typing import NamedTuple, cast
 
-from macwright.appdata.documents.content import AttachmentContent, part_of_text, show_attachment
+from macwright.appdata.documents.content import part_of_text, show_attachment
+from macwright.appdata.documents.results import AttachmentContent
 from macwright.appdata.documents.text import Attachment
 from macwright.appdata.words.folding import fold
 from macwright.core.errors import ToolError, suggest

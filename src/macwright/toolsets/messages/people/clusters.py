@@ -23,7 +23,8 @@ class Clusters(Generic[Item]):
         """Join an item to the others that have the same evidence. Empty evidence joins nothing."""
         if evidence:
             first = self._first_with.setdefault(evidence, item)
-            self.join((first, item))
+            if first != item:
+                self.join((first, item))
 
     def groups(self) -> list[list[Item]]:
         """The groups, and the items in each, in the order that the items were given."""

@@ -224,6 +224,8 @@ class Directory:
         holders = certain or [
             holder for address in addresses for holder in self._probable_holders_of[address]
         ]
+        if not holders:
+            return Person(None, tuple(addresses), handle_ids=frozenset(handle_ids))
         name = " or ".join(sorted({holder.name for holder in holders})) or None
         names = {name or "", *(spelling for holder in holders for spelling in holder.spellings)}
         aliases = frozenset(map(name_key, names)) - {""}

@@ -7,7 +7,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from macwright.appdata.documents.content import AttachmentContent
+from macwright.appdata.documents.results import AttachmentContent
 from macwright.core.results import Outcome
 from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage, ChatParticipant
