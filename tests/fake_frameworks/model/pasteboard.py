@@ -9,6 +9,9 @@ class Pasteboard:
     def __init__(self):
         self.items = []
         self.change_count = 0
+        self.is_for_this_mac_only = False
+        self.offered_to_other_devices = []
+        """Each item that Universal Clipboard could have passed on."""
         self.content_reads = 0
         """Under pasteboard privacy, each could prompt the user (feedback-assistant/reports #664)."""
 
@@ -18,6 +21,7 @@ class Pasteboard:
 
     def clear(self):
         self.items = []
+        self.is_for_this_mac_only = False
         self.change_count += 1
 
     def copy(self, text, **other_types):

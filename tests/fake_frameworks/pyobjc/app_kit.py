@@ -5,6 +5,7 @@ from collections import UserDict
 from tests.fake_frameworks.pyobjc.bridge import NSObject
 
 _ACTIVATION_POLICIES = {"regular": 0, "accessory": 1, "prohibited": 2}
+_CURRENT_HOST_ONLY = 1
 
 
 class NSError(NSObject):
@@ -167,10 +168,18 @@ class NSPasteboard(NSObject):
         self.mac.pasteboard.clear()
         return self.changeCount()
 
+    def prepareForNewContentsWithOptions_(self, options):
+        """It clears the pasteboard too."""
+        self.mac.pasteboard.clear()
+        self.mac.pasteboard.is_for_this_mac_only = bool(options & _CURRENT_HOST_ONLY)
+        return self.changeCount()
+
     def writeObjects_(self, items):
         """It adds to what is there."""
         assert not any(item.is_on_pasteboard for item in items), "an item is already on a pasteboard"
         for item in items:
             item.is_on_pasteboard = True
             self.mac.pasteboard.items.append(item.data)
+            if not self.mac.pasteboard.is_for_this_mac_only:
+                self.mac.pasteboard.offered_to_other_devices.append(item.data)
         return True

@@ -214,6 +214,15 @@ def test_a_paste_puts_back_every_type_on_the_clipboard_and_marks_its_own_text(fa
     assert CONCEALED in types_at_paste
 
 
+def test_neither_pasted_text_nor_a_restored_secret_is_offered_to_other_devices(fake_mac, client, field):
+    pasteboard = fake_mac.pasteboard
+    pasteboard.copy("hunter2", **{CONCEALED: b""})
+    client.call("desktop_type", text="Passwört", field="Title")
+    assert (field.stored, pasteboard.text, pasteboard.offered_to_other_devices) == ("Passwört", "hunter2", [])
+    client.call("desktop_set_clipboard", text="Hello")
+    assert pasteboard.offered_to_other_devices == pasteboard.items
+
+
 def test_an_action_notices_a_copy_without_reading_the_clipboard(fake_mac, client, field):
     field.write("AXValue", "text")
     field.write("AXFocused", True)

@@ -49,5 +49,9 @@ def _write(items: list[dict[str, bytes]]) -> None:
         for kind, content in content_by_type.items():
             item.setData_forType_(content, kind)
     pasteboard = AppKit.NSPasteboard.generalPasteboard()
-    pasteboard.clearContents()
+    if any(_CONCEALED_TYPE in content_by_type for content_by_type in items):
+        # Or Universal Clipboard would offer it to the user's other devices.
+        pasteboard.prepareForNewContentsWithOptions_(AppKit.NSPasteboardContentsCurrentHostOnly)
+    else:
+        pasteboard.clearContents()
     pasteboard.writeObjects_(written)
