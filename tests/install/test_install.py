@@ -189,7 +189,6 @@ def test_a_file_of_only_comments_takes_an_entry(tmp_path):
 
 def test_a_tilde_that_names_nobody_is_part_of_the_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MACWRIGHT_HOME", "~no-such-user")
     install("cursor", "--file", "~mcp.json", "--db", "~chat.db")
     assert str(tmp_path / "~chat.db") in (tmp_path / "~mcp.json").read_text()
     invoke("messages", "export", "Maya", "--demo", "-o", "~chat.md")
