@@ -27,6 +27,10 @@ class Arguments:
         self._tool_name = tool_name
         self._model: type[BaseModel] = create_model(tool_name, __config__=_CONFIG, **fields)
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._model.model_fields)
+
     def schema(self) -> dict[str, Any]:
         full = self._model.model_json_schema()
         return publishable(full, full.get("$defs", {}))

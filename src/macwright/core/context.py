@@ -1,13 +1,19 @@
 """What one running call carries: its deadline, cancellation, progress, and whether it may have acted."""
 
+import copy
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from macwright.core.errors import ToolError
 from macwright.core.file_use import FileUses
 from macwright.core.time_limit import ClientTimeLimit
+
+if TYPE_CHECKING:
+    from macwright.core.results import Result
+    from macwright.core.tool import Tool
 
 Progress = Callable[[float, float, str], None]
 """Receives how much is done, the total, and what is being done."""
@@ -42,6 +48,21 @@ class CallContext:
         self._open_attempts: list[SideEffect] = []
         self.check_files: Callable[[FileUses], None] = lambda _: None
         """Has policy judge files that a tool must read in order to make its plan. The call path sets it."""
+        self.run_step: Callable[[Tool, dict[str, Any]], Result]
+        """Runs another tool of this toolset, with valid arguments, through the call path, which sets this."""
+
+    @contextmanager
+    def step(self, seconds: float) -> Iterator["CallContext"]:
+        """A context for a call within this one. It stops when this does, and has its own side effects."""
+        step = copy.copy(self)
+        step._may_have_acted = False
+        step._open_attempts = []
+        if time.monotonic() + seconds < self._deadline:
+            step.limit_time(seconds)
+        try:
+            yield step
+        finally:
+            self._may_have_acted |= step.may_have_acted
 
     @contextmanager
     def side_effect(self) -> Iterator[SideEffect]:

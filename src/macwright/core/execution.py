@@ -60,6 +60,7 @@ class Execution:
         if refusal := self._policy.refusal(tool):
             raise refusal
         self._call.check_files = self._policy.permit_files
+        self._call.run_step = partial(self._run_step, lock)
         arguments = dict(self._arguments)
         confirmed = arguments.pop("confirm") if tool.needs_confirm else True
         invoke = partial(tool.function, self._start_service(), self._call, **arguments)
@@ -78,6 +79,16 @@ class Execution:
             current = self._plan(invoke)
             require_unchanged(current, plan.digest)
             return self._perform(current.perform)
+
+    def _run_step(self, lock: Locker, tool: Tool, arguments: dict[str, Any]) -> Result:
+        if tool.effect is Effect.OUTWARD:
+            raise TypeError(
+                f"{tool.name} cannot be a step: after an approval, all the steps would run again."
+            )
+        with self._call.step(tool.timeout) as call:
+            return Execution(self._toolset, tool, arguments, call, None, self._policy, self._journal).run(
+                lock
+            )
 
     def _start_service(self) -> Any:
         try:
@@ -140,6 +151,8 @@ class Execution:
 
 def as_unconfirmed(error: ToolError) -> ToolError:
     """The same error, for a call that may have acted before it failed."""
+    if error.details.get("outcome") == "unconfirmed":
+        return error  # It says itself what was done.
     remedy = "Some or all of it may have happened: look before trying again."
     if error.code != "cancelled":  # Its remedy is to call again.
         remedy = f"{remedy} {error.remedy}"

@@ -8,6 +8,7 @@ from macwright.core.results import Outcome
 
 Channel = Literal["accessibility", "ocr", "accessibility+ocr"]
 InputMethod = Literal["accessibility", "pointer", "keyboard", "paste"]
+Taken = Literal["focus", "pointer"]
 WindowKind = Literal["window", "dialog", "popup"]
 
 
@@ -38,7 +39,18 @@ class OpenedWindow(DesktopWindow):
     """Its app had no window before."""
 
 
-class DesktopChanges(TypedDict):
+class DesktopFollowUp(TypedDict):
+    """What the next call needs to know after an action, and what the action took from the user."""
+
+    outline: NotRequired[str]
+    """The outline of the window that opened. A long one is cut, and its last line says so."""
+    new_refs: NotRequired[dict[str, str]]
+    """For controls that the app replaced with identical ones: the new ref, by the old one."""
+    took: NotRequired[list[Taken]]
+    """`focus` if another window has the keyboard now, and `pointer` if the mouse pointer was moved."""
+
+
+class DesktopChanges(DesktopFollowUp):
     """What was seen to change during an action."""
 
     opened: NotRequired[list[OpenedWindow]]
@@ -82,7 +94,7 @@ class DesktopActionResult(DesktopChanges):
     """If unconfirmed: what was seen, and what to do next."""
 
 
-class WindowActionResult(TypedDict):
+class WindowActionResult(DesktopFollowUp):
     """What launching or quitting an app, or arranging a window, was seen to do."""
 
     outcome: Outcome

@@ -1,10 +1,16 @@
-"""Clicking, scrolling and dragging."""
+"""Clicking, hovering, scrolling and dragging."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from macwright.core.context import CallContext
-from macwright.core.errors import busy_error
-from macwright.gui.actions.actionability import ready_for_input, require_still_ready, try_accessibility_action
+from macwright.core.errors import ToolError, busy_error
+from macwright.gui.actions.actionability import (
+    bring_forward,
+    ready_for_input,
+    require_still_ready,
+    try_accessibility_action,
+)
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
 from macwright.gui.keys import parse_modifier
@@ -15,6 +21,8 @@ from macwright.gui.verify.verifier import ActionVerifier
 
 # For other roles, pressing is not what a click does: it may open a row, or submit a field.
 _PRESSABLE_ROLES = ("button", "check_box", "radio_button", "switch", "link")
+_HOVER_SECONDS = 0.6
+"""A menu may wait for the pointer to rest, while its title changes colour at once."""
 
 
 def click(
@@ -45,6 +53,24 @@ def click(
     require_still_ready(desktop, target, point)
     with call.side_effect():
         desktop.input.click(point, button, count, held)
+    return verifier.report("pointer")
+
+
+def hover(desktop: Desktop, target: Target, call: CallContext) -> DesktopActionResult:
+    """Rest the pointer on the target, and leave it there so that whatever opens stays open."""
+    window = target.observation.window
+    x, y = point = target.point
+    if not desktop.platform.shows(point):
+        raise ToolError("not_found", "That is off the screen.", "Move or resize the window.")
+    # Not `ready_for_input`, whose own move of the pointer would hide the effect from the verifier.
+    if bring_forward(desktop, window, call, point):
+        target = replace(target, observation=desktop.observer.observe(window, call))
+    verifier = ActionVerifier(desktop, target, call)
+    require_still_ready(desktop, target, point)
+    with call.side_effect():
+        desktop.input.move((x - 1, y))  # Some apps wait for a move within the element, after it is entered.
+        desktop.input.move(point)
+    call.sleep(_HOVER_SECONDS)
     return verifier.report("pointer")
 
 

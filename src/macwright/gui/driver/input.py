@@ -20,6 +20,8 @@ class Input:
     def __init__(self, platform: Platform, hold_seconds: float) -> None:
         self._hold_seconds = hold_seconds
         self._devices = platform.devices
+        self.pointer_moves = 0
+        """How often the pointer was sent somewhere."""
 
     def chord(self, written: str) -> Chord:
         """Parse a chord such as `cmd+shift+s`, and check that it can be pressed."""
@@ -37,6 +39,7 @@ class Input:
         self._devices.type_text(text)
 
     def move(self, point: Point) -> None:
+        self.pointer_moves += 1
         self._devices.move(point)
 
     def click(

@@ -1,0 +1,1 @@
+"""desktop_steps: several desktop calls in one."""
