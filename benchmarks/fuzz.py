@@ -16,11 +16,18 @@ from macwright.appdata.errors import DecodeError
 from macwright.appdata.notes.body import SkimmedBody
 from macwright.appdata.notes.body import decode_body as decode_body_of_note
 from macwright.appdata.notes.table import decode_table
+from macwright.appdata.words.query import parse_words
+from macwright.core.context import CallContext
 from macwright.core.results import compact_json
 from macwright.demo.messages.blobs import Url, attributed_body, binary_plist, keyed_archive, poll_payload
 from macwright.demo.notes.blobs import CHECKLIST, NUMBER, Run, document, styled_text, table
 from macwright.toolsets.classic.protocol.heartbeat import parse_heartbeat
 from macwright.toolsets.classic.protocol.messages import parse_message
+from macwright.toolsets.mail.mime.body import attachments_in, body_of, searchable_text
+from macwright.toolsets.mail.mime.emlx import parse_emlx
+from macwright.toolsets.mail.mime.parts import Part
+from macwright.toolsets.mail.render.body import as_markdown, as_snippet
+from macwright.toolsets.mail.render.quotations import Thread
 from macwright.toolsets.messages.decode.balloons import LINK_BUNDLE, decode_card, decode_poll, decode_vote
 from macwright.toolsets.messages.decode.body import decode_body
 from macwright.toolsets.messages.decode.edits import decode_revisions
@@ -51,6 +58,15 @@ _RUNS = [
 _NOTE = document(styled_text(_RUNS))
 _NOTE_WITH_A_TABLE = decode_body_of_note(_NOTE)
 _TABLE = table([["a|b", _RUNS[1]], ["", _RUNS[2]]])
+_MAIL = (
+    b"Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html; charset=utf-8\n\n"
+    b"<style>@media (min-width:1px) { p > .a { color: hsl(0 0% 99%) } }</style>"
+    b"<ol start=2><li><a href=a:b>c</a></ol><table><tr><th>a<td><p>"
+    b"<b class=a style='font: 1e1px/1 a; background: #ff0 url(a)'>d</table>\n--b\n"
+    b"Content-Type: text/plain; format=flowed\nContent-Transfer-Encoding: quoted-printable\n\n"
+    b"> a \n> =C3=A9\n--b\nContent-Type: message/rfc822\n\nSubject: =?utf-8?B?w6k=?=\n"
+    b"Content-Type: a/b; name*0*=utf-8''%C3; name*1*=%A9\n\n--b--\n"
+)
 _REPLY = (
     b"BRIDGE 0.1\rSEQ 00007\rSTATUS ok\rWINDOW 0|App|A|b|1,2,3,4|front\rMENUBAR 0|File\r"
     b"MENUITEM 1|Save|1|Cmd-S\rFILEENTRY 0|Icon\r|icon|MACS|0|0\rCOUNT 1\r"
@@ -89,6 +105,17 @@ def show_table(content: bytes) -> str:
     return render_markdown(_NOTE_WITH_A_TABLE, lambda _reference: Embedded("", rows=rows))
 
 
+def show_mail(content: bytes) -> str:
+    root = parse_emlx(content).root
+    names = [part.headers.filename + part.header("Content-Id") for part in attachments_in(root)]
+    pieces = body_of(root, Part.content)
+    call = CallContext()
+    words = "".join(map(searchable_text, pieces)) + as_snippet(pieces, parse_words("a"), call)
+    text = as_markdown(pieces, call)
+    thread = Thread(call)
+    return "".join([*names, words, *(thread.without_repeats("a", each) for each in (text, text))])
+
+
 def read_sample(path: Path) -> bytes:
     content = path.read_bytes()
     return gzip.decompress(content) if path.name.endswith("_gzipped.bin") else content
@@ -103,6 +130,7 @@ TARGETS: dict[str, tuple[Callable[[bytes], object], bytes, str | None]] = {
     "Vote": (decode_vote, poll_payload(_POLL), "app_message/*"),
     "Note": (show_note, gzip.decompress(_NOTE), "../apps/notes/blobs/*"),
     "Table": (show_table, gzip.decompress(_TABLE), "../apps/notes/blobs/*table*"),
+    "Mail": (show_mail, b"%d\n%s" % (len(_MAIL), _MAIL), "../apps/mail/emlx/Messages/*"),
     "Reply": (parse_message, _REPLY, None),
     "Heartbeat": (partial(parse_heartbeat, modified=0), _HEARTBEAT, None),
     "AppleScript": (partial(fill, "applescript"), _SCRIPT, None),

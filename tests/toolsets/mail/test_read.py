@@ -292,3 +292,10 @@ def test_a_real_file_agrees_with_its_whole_mime_form(real, rowid):
     for name in (name for name in files if name.endswith(".txt")):
         texts = [client.call("mail_read", id=each, attachment=name)["text"] for each in (rowid, from_whole)]
         assert texts[0].split() == texts[1].split() != []
+
+
+def test_html_that_the_parsers_fail_on_stops_neither_a_search_nor_a_read(store, client, find):
+    digits = "9" * 5_000
+    mail = store.raw(f"Content-Type: text/html\n\n<p style='font-size:{digits}px'>walrus&#{digits};")
+    assert find("walrus") == [mail.id]
+    assert client.call("mail_read", id=mail.id)["text"].endswith("[hidden: walrus]")

@@ -69,7 +69,7 @@ def _unfolded_offset(text: str, folded_length: int, offset: int = 0) -> tuple[in
     while step and offset < len(text):
         size = len(fold(text[offset : offset + step]))
         if size > remaining:
-            step = max(step // 2, step - (size - remaining))
+            step = step * 3 // 4
             continue
         remaining -= size
         offset += step

@@ -24,6 +24,7 @@ _NOT_TEXT = re.compile(r"<(?:!--.*?(?:-->|\Z)|(style|script|title)\b.*?(?:</\1\s
 _TAG = re.compile(rf"<(?:/?([a-zA-Z][^\s/>]*+)|[!?]){_ATTRIBUTES}")
 _IMAGE = re.compile(rf"<[iI][mM][gG](?=[\s/>]){_ATTRIBUTES}")
 _ALT = re.compile(r"""\salt=(?:"([^"]*)|'([^']*)|([^\s>]*))""", re.I)
+_OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")  # `int` refuses thousands of digits.
 _QUOTE_MARKS = re.compile(r"^>[> ]*", re.M)
 
 
@@ -76,7 +77,7 @@ def searchable_text(piece: BodyText) -> str:
     # Texts and tags' names, in turn.
     pieces = _TAG.split(_IMAGE.sub(_description, _NOT_TEXT.sub("", piece.text)))
     pieces[1::2] = ["\n" if name and name.lower() in BLOCK_TAGS else "" for name in pieces[1::2]]
-    return html.unescape("".join(pieces))
+    return html.unescape(_OVERLONG_REFERENCE.sub("", "".join(pieces)))
 
 
 def _description(image: re.Match[str]) -> str:

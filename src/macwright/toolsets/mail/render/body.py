@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from macwright.appdata.words.query import Words
 from macwright.appdata.words.snippets import snippet
@@ -48,13 +49,10 @@ def _render(piece: BodyText, call: CallContext, *, as_markdown: bool) -> str:
         return escape(clean(piece.text)) if as_markdown else clean(searchable_text(piece))
     # The parsers are slow to import, and most commands need neither.
     from macwright.toolsets.mail.render.html import render_html
-    from macwright.toolsets.mail.render.visibility import TooCostlyError
 
-    try:
-        if _is_ordinary(piece.text):
+    if _is_ordinary(piece.text):
+        with suppress(Exception):  # Too costly after all, or the parsers fail, which they do in many ways.
             return render_html(piece.text, as_markdown=as_markdown, max_steps=_MAX_SELECTOR_STEPS)
-    except (TooCostlyError, RecursionError):
-        pass
     return _render_in_child(piece, call, as_markdown=as_markdown)
 
 
@@ -62,7 +60,8 @@ def _is_ordinary(html: str) -> bool:
     tags = html.count("<")
     if len(html) > _MAX_CHARS or tags > _MAX_TAGS:
         return False
-    return len(_FORMATTING_TAG.findall(html)) * tags <= _MAX_FORMATTING_TIMES_TAGS
+    most_formatting = _MAX_FORMATTING_TIMES_TAGS // max(1, tags)
+    return tags <= most_formatting or len(_FORMATTING_TAG.findall(html)) <= most_formatting
 
 
 def _render_in_child(piece: BodyText, call: CallContext, *, as_markdown: bool) -> str:

@@ -20,6 +20,9 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _EMPHASIS = {"b": "**", "strong": "**", "s": "~~", "strike": "~~", "del": "~~"}
 _LINK_SCHEME = re.compile(r"(?i)(?!javascript|vbscript|data|cid|file)[a-z][a-z0-9+.-]*:")
 _MAX_QUOTE_DEPTH = 10
+_REWRITTEN = frozenset({"a", "blockquote", "ol", "tr", "ul", *_HEADINGS, *_EMPHASIS})
+_MAX_REWRITES = 40
+"""Each of those elements goes over all its content again. Inside this many, only the words are kept."""
 
 # These stand in the text until `_tidy` turns them into spaces and line breaks.
 _EDGE = "\x0b"
@@ -34,6 +37,8 @@ class _OpenElement:
     node: LexborNode
     tag: str
     appearance: Appearance
+    rewrites: int
+    """How many of it and its ancestors are in `_REWRITTEN`."""
     next_child: LexborNode | None
     pieces: list[tuple[str, str]]
     """Each finished child's tag and text."""
@@ -48,12 +53,16 @@ def render_html(source: str, *, as_markdown: bool, max_steps: float = math.inf) 
         return clean(searchable_text(BodyText(tree.html or "", is_html=True)))
     styles = Styles(tree, max_steps)
 
-    def opened(node: LexborNode, tag: str, inherited: Appearance) -> _OpenElement:
-        return _OpenElement(node, tag, styles.appearance(node, tag, inherited), node.first_child, [])
+    def opened(node: LexborNode, tag: str, inherited: Appearance, rewrites: int) -> _OpenElement:
+        if tag in _REWRITTEN:
+            rewrites += 1
+        return _OpenElement(
+            node, tag, styles.appearance(node, tag, inherited), rewrites, node.first_child, []
+        )
 
     assert tree.root
     # A loop, not recursion: a long thread with unclosed tags nests thousands deep.
-    stack = [opened(tree.root, "html", Appearance())]
+    stack = [opened(tree.root, "html", Appearance(), 0)]
     while True:
         element = stack[-1]
         if node := element.next_child:
@@ -61,10 +70,12 @@ def render_html(source: str, *, as_markdown: bool, max_steps: float = math.inf) 
             if node.is_text_node:
                 element.pieces.append(("", _text(node.text_content or "", element, as_markdown)))
             elif node.is_element_node and (tag := node.tag or "") not in _NOT_TEXT:
-                stack.append(opened(node, tag, element.appearance))
+                stack.append(opened(node, tag, element.appearance, element.rewrites))
             continue
         stack.pop()
-        text = _as_markdown(element) if as_markdown else _as_words(element)
+        text = (
+            _as_markdown(element) if as_markdown and element.rewrites <= _MAX_REWRITES else _as_words(element)
+        )
         if not stack:
             return _tidy(text).replace(_KEPT_SPACE, " ") if as_markdown else text.replace(_EDGE, "\n")
         stack[-1].pieces.append((element.tag, text))

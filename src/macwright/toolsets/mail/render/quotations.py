@@ -10,7 +10,7 @@ LEFT_OUT = "(quotation left out)"
 _LONGEST_KEPT_QUESTION = 300
 _HEADERS_IN_A_BLOCK = range(3, 9)
 
-_LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)|<(?:https?|mailto):[^>\s]{0,2000}>")
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)|<(?:https?|mailto):[^<>\s]*>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # These go by shape and not by wording, so that they hold in any language.
 _HEADER = re.compile(r"[> *]*+[^\W\d][\w -]{0,15}\** ?[:：]\** ?\S")

@@ -18,6 +18,10 @@ _OFF_SCREEN_PIXELS = -500
 _WINDOW_PIXELS = 800
 _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "rem": 16}
 
+# In the matcher's steps, each of which takes about a tenth of a microsecond.
+_STEPS_PER_SELECTOR = 500
+_STEPS_PER_MATCH = 50
+
 _OFFSETS = ("left", "top", "right", "text-indent", "margin-left", "margin-top")
 _SIZES = ("height", "max-height", "width", "max-width")
 _OVERFLOWS = ("overflow", "overflow-x", "overflow-y")
@@ -66,13 +70,16 @@ class Styles:
         if rules and _most_steps(tree, [selector for selector, _ in rules]) > max_steps:
             raise TooCostlyError
         self._rules = [declarations for _, declarations in rules]
-        self._rules_by_element: dict[int, tuple[int, ...]] = {}
+        self._rules_by_element: dict[int, list[int]] = {}
         self._known: dict[object, Appearance] = {}
         for number in sorted(range(len(rules)), key=lambda number: _specificity(rules[number][0])):
             with suppress(SelectolaxError):  # A browser also skips a selector that it does not know.
                 for element in tree.css(rules[number][0]):
-                    earlier = self._rules_by_element.get(element.mem_id, ())
-                    self._rules_by_element[element.mem_id] = (*earlier, number)
+                    self._rules_by_element.setdefault(element.mem_id, []).append(number)
+                    max_steps -= _STEPS_PER_MATCH
+            max_steps -= _STEPS_PER_SELECTOR
+            if max_steps < 0:
+                raise TooCostlyError
 
     def appearance(self, element: LexborNode, tag: str, inherited: Appearance) -> Appearance:
         attributes = element.attributes
@@ -80,7 +87,7 @@ class Styles:
         if not attributes and not rules and tag not in ("pre", "dialog"):
             return inherited
         # A message repeats a few kinds of element many times.
-        kind = tag, rules, inherited, *attributes.items()
+        kind = tag, tuple(rules), inherited, *attributes.items()
         if kind not in self._known:
             sources = [_implied_by(tag, attributes), *(self._rules[number] for number in rules)]
             sources.append(_declarations(attributes.get("style") or ""))

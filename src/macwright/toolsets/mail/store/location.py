@@ -76,17 +76,25 @@ def _store_at(folder: Path, place: str) -> Store:
 
 
 def data_folders(store: Store, account_id: str, path: Sequence[str]) -> tuple[str, ...]:
-    """A mailbox's `Data` folders. Names are matched against listings, so none can lead out of the store."""
-    folder = str(store.folder)
-    for name in (account_id, *(f"{name}.mbox" for name in path)):
+    """A mailbox's `Data` folders."""
+    names = [account_id, *(f"{name}.mbox" for name in path)]
+    if any("/" in name or "\0" in name or name == ".." for name in names):
+        return ()
+    folder = "/".join([str(store.folder), *names])
+    if not (children := _listing(folder)):
+        folder = _respelt(str(store.folder), names)
         children = _listing(folder)
-        if name not in children:  # A Mac ignores case and Unicode form, and a copy's file system may not.
-            name = next((child for child in children if _name_key(child) == _name_key(name)), "")
-        if not name:
-            return ()
-        folder = f"{folder}/{name}"
-    inner = [name for name in _listing(folder) if not name.endswith((".mbox", ".plist"))]
+    inner = [name for name in children if not name.endswith((".mbox", ".plist"))]
     return tuple(f"{folder}/{name}" if name == "Data" else f"{folder}/{name}/Data" for name in inner)
+
+
+def _respelt(folder: str, names: Sequence[str]) -> str:
+    """A Mac ignores case and Unicode form in a path, and a copy's file system may not."""
+    for name in names:
+        folder += "/" + next(
+            (child for child in _listing(folder) if _name_key(child) == _name_key(name)), name
+        )
+    return folder
 
 
 def _listing(folder: str) -> list[str]:
