@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import tinycss2
@@ -247,7 +248,8 @@ def _rules_in_sheet(sheet: str) -> list[tuple[str, Declarations]]:
         if rule.type == "qualified-rule" and (
             declarations := _declarations(tinycss2.serialize(rule.content))
         ):
-            selectors = re.split(r",(?![^(]*\))", tinycss2.serialize(rule.prelude))
+            groups = groupby(rule.prelude, lambda token: token == ",")
+            selectors = [tinycss2.serialize(tokens) for is_comma, tokens in groups if not is_comma]
             rules += [(selector.strip(), declarations) for selector in selectors if selector.strip()]
         elif rule.type == "at-rule" and rule.content and _applies(rule.lower_at_keyword, rule.prelude):
             rules += _rules_in_sheet(tinycss2.serialize(rule.content))
