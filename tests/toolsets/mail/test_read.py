@@ -174,7 +174,7 @@ def test_a_thread_is_read_without_what_it_repeats(store, client):
     )
     store.send(
         "Noted.\n\n-----Original Message-----\nFrom: Ann <ann@example.org>\nSent: 1 March 2026 13:04\n"
-        "To: Robin\nSubject: Re: Visit\n\nAt ten, then.",
+        "To: Robin\nCc:\nSubject: Re: Visit\n\nAt ten, then.",
         "Re: Visit",
     )
     store.send("> Can you come on Friday?\nYes\n> And who has the keys now?\nBob", "Re: Visit")
@@ -299,3 +299,15 @@ def test_html_that_the_parsers_fail_on_stops_neither_a_search_nor_a_read(store, 
     mail = store.raw(f"Content-Type: text/html\n\n<p style='font-size:{digits}px'>walrus&#{digits};")
     assert find("walrus") == [mail.id]
     assert client.call("mail_read", id=mail.id)["text"].endswith("[hidden: walrus]")
+
+
+@pytest.mark.parametrize(
+    "mime",
+    [
+        "Subject: No blank line follows\nThe text",
+        "Content-Disposition: inline; filename=msg.txt\n\nThe text",
+        "Content-Type: multipart/mixed; boundary=never\n\nThe text",
+    ],
+)
+def test_a_body_in_an_odd_place_is_still_read(store, client, mime):
+    assert client.call("mail_read", id=store.raw(mime).id)["text"] == "The text"

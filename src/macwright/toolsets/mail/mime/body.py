@@ -40,12 +40,12 @@ def is_encrypted(root: Part) -> bool:
 
 
 def attachments_in(part: Part) -> Iterator[Part]:
-    """Every part that is not body text, with those of enclosed messages."""
-    if part.children:
-        for child in part.children:
-            yield from attachments_in(child)
-    elif not _is_body_text(part) and not part.headers.mime_type.startswith("multipart/"):
+    """Every part that has a file name or is not text, with those of enclosed messages."""
+    is_container = part.children or part.headers.mime_type.startswith("multipart/")
+    if part.headers.filename or not (is_container or _is_body_text(part)):
         yield part
+    for child in part.children:
+        yield from attachments_in(child)
 
 
 def body_of(part: Part, content_of: Callable[[Part], bytes]) -> list[BodyText]:
@@ -87,7 +87,8 @@ def _description(image: re.Match[str]) -> str:
 
 def _is_body_text(part: Part) -> bool:
     headers = part.headers
-    return headers.mime_type in _TEXT_TYPES and not (headers.filename or headers.is_marked_attachment)
+    is_file = headers.is_marked_attachment or (headers.filename and headers.is_detached)
+    return headers.mime_type in _TEXT_TYPES and not is_file
 
 
 def _introduce_enclosed(message: Part) -> BodyText:

@@ -21,7 +21,8 @@ MAX_DEPTH = 30
 MAX_PARTS = 2_000
 _MAX_HEADER_BYTES = 4_000
 
-_END_OF_HEADERS = re.compile(rb"\n\r?\n")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_NOT_A_HEADER = re.compile(rb"\n(?![ \t]|[!-9;-~]+:)")
 _HEADER_NAME = re.compile(rb"[!-9;-~]+[ \t]*:|From ")
 _CONTENT_HEADER = re.compile(
     rb"\n((?:content-(?:type|disposition|transfer-encoding)|x-apple-content-length):.*(?:\n[ \t].*)*)", re.I
@@ -132,7 +133,7 @@ class _Parser:
                 return start + len(blank_line)
         if not starts_with_header(self._source, start, end):
             return start
-        found = _END_OF_HEADERS.search(self._source, start, end)
+        found = _BLANK_LINE.search(self._source, start, end) or _NOT_A_HEADER.search(self._source, start, end)
         return found.end() if found else end
 
     def _split(self, start: int, end: int, boundary: str) -> Iterator[tuple[int, int]]:

@@ -19,6 +19,7 @@ _PARAGRAPHS = frozenset({"p", "table", "dl", "figure", "blockquote", "pre", "hr"
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _EMPHASIS = {"b": "**", "strong": "**", "s": "~~", "strike": "~~", "del": "~~"}
 _LINK_SCHEME = re.compile(r"(?i)(?!javascript|vbscript|data|cid|file)[a-z][a-z0-9+.-]*:")
+_HEADING_MARK = re.compile("^#{2,6} ")
 _MAX_QUOTE_DEPTH = 10
 _REWRITTEN = frozenset({"a", "blockquote", "ol", "tr", "ul", *_HEADINGS, *_EMPHASIS})
 _MAX_REWRITES = 40
@@ -188,7 +189,7 @@ def _row(element: _OpenElement) -> str:
     cells = [_tidy(text) for tag, text in element.pieces if tag in ("td", "th")]
     if sum(map(bool, cells)) < 2 or any("\n" in cell for cell in cells):
         return _EDGE + _EDGE.join(cells) + _EDGE
-    line = "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+    line = "| " + " | ".join(_HEADING_MARK.sub("", cell).replace("|", r"\|") for cell in cells) + " |"
     if "td" not in tags:
         line += "\n" + "|---" * len(cells) + "|"
     return _EDGE + line + _EDGE

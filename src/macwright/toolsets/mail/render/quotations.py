@@ -13,7 +13,7 @@ _HEADERS_IN_A_BLOCK = range(3, 9)
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)|<(?:https?|mailto):[^<>\s]*>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # These go by shape and not by wording, so that they hold in any language.
-_HEADER = re.compile(r"[> *]*+[^\W\d][\w -]{0,15}\** ?[:：]\** ?\S")
+_HEADER = re.compile(r"[> *]*+[^\W\d][\w -]{0,15}\** ?[:：]")
 _DIVIDER = re.compile(r"[> ]*+[-_]{4}")
 _ATTRIBUTION = re.compile(r"(?=.{0,300}[:：]$).*(?:\d[:.]\d\d|@)")
 """As in "On 1 March at 09:30, Ann wrote:"."""
@@ -76,15 +76,13 @@ class Thread:
         return len(lines)
 
     def _length_of_headers(self, lines: list[str], start: int) -> int:
-        """The length of a block of headers that ends with an earlier message's subject, or 0."""
-        block = takewhile(_HEADER.match, lines[start : start + _HEADERS_IN_A_BLOCK[-1]])
-        for length, line in enumerate(block, 1):
-            if (
-                length in _HEADERS_IN_A_BLOCK
-                and _letters(re.split("[:：]", line, maxsplit=1)[1]) in self._subjects
-            ):
-                return length
-        return 0
+        """The length of a block of headers that has an earlier message's subject, or 0."""
+        block = list(takewhile(_HEADER.match, lines[start : start + _HEADERS_IN_A_BLOCK[-1]]))
+        values = (_letters(re.split("[:：]", line, maxsplit=1)[1]) for line in block)
+        is_block = len(block) in _HEADERS_IN_A_BLOCK and any(
+            value in self._subjects for value in values if value
+        )
+        return len(block) if is_block else 0
 
 
 def _add(kept: list[str], lines: list[str]) -> None:
