@@ -140,13 +140,9 @@ def validate(as_json: bool, **arguments: Any) -> None:
     from macwright.core.context import CallContext
     from macwright.toolsets.scripts import validation
     from macwright.toolsets.scripts.service import Scripts
-    from macwright.toolsets.scripts.settings import ScriptsSettings
 
     with _open_scripts(arguments) as runner, progress_bar() as progress:
-        environment = runner.app.environment
-        settings = environment.settings.section(ScriptsSettings)
-        scripts = Scripts(settings, environment.programs, environment.home)
-        report = validation.validate(scripts, CallContext(progress))
+        report = validation.validate(Scripts(runner.app.environment), CallContext(progress))
     if as_json:
         show_json(report)
     else:

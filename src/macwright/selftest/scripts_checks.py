@@ -24,7 +24,6 @@ from macwright.toolsets.messages import messages_app
 from macwright.toolsets.scripts import validation
 from macwright.toolsets.scripts.recipes.recipe import Language
 from macwright.toolsets.scripts.service import Scripts
-from macwright.toolsets.scripts.settings import ScriptsSettings
 from macwright.toolsets.scripts.tools import execute_script, get_app_dictionary, list_shortcuts
 
 _AWKWARD_TEXT = '-e "é" \\ 北京 👍🏽'
@@ -87,9 +86,7 @@ def _read_volume(app: App) -> str:
 
 def _compile_recipes(app: App) -> str:
     require_scripting(app, "osacompile")
-    environment = app.environment
-    scripts = Scripts(environment.settings.section(ScriptsSettings), environment.programs, environment.home)
-    report = validation.validate(scripts, CallContext())
+    report = validation.validate(Scripts(app.environment), CallContext())
     problems = [f"{Path(each['file']).stem}: {each['message']}" for each in report["problems"]]
     expect(not problems, f"{len(problems)} do not. {' '.join(problems[:_PROBLEMS_SHOWN])}")
     return f"{report['recipes']} of them."

@@ -3,13 +3,14 @@
 import json
 import sys
 from contextlib import ExitStack
+from datetime import datetime
 from functools import lru_cache
 
 import pytest
 
 from macwright.app import App, settings_model
 from macwright.environment import Environment
-from macwright.macos.process import SystemProcessRunner
+from macwright.macos.process import ProcessResult, SystemProcessRunner
 from macwright.server.adapter import make_server
 from macwright.toolsets.scripts import service
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
@@ -75,7 +76,7 @@ def connect(home, folders, osascript, monkeypatch):
 
     def connect(*, user=None, programs=None, **settings):
         environment = Environment(
-            settings_model()(toolsets="scripts", **settings),
+            settings_model()(**{"toolsets": "scripts", **settings}),
             folders,
             programs or SystemProcessRunner(osascript.path),
             home,
@@ -117,17 +118,55 @@ def full_disk(monkeypatch):
     monkeypatch.setattr(fake_programs.subprocess, "run", run_limited)
 
 
+class RecipeRunner:
+    """Runs a bundled recipe against the fake, and keeps what the last run did."""
+
+    def __init__(self, jxa):
+        self._jxa = jxa
+
+    def __call__(self, recipe_id, plan=None, **inputs):
+        (argument,) = from_recipe(RECIPES[recipe_id], inputs, (), self._jxa.home).arguments
+        self.last = self._jxa.run(whole_script(RECIPES[recipe_id]), argument, **plan or {})
+        assert self.last.violations == []
+        return self.last.error or json.loads(self.last.output)
+
+    def left(self, kind, holder=None):
+        """The objects of this class that the apps held afterwards, if the plan had `contents`."""
+        return [
+            each for each in self.last.objects if each["kind"] == kind and holder in (None, each.get("in"))
+        ]
+
+    def searched(self, kind):
+        """Whether it filtered or listed the elements of this class."""
+        return any(kind in (event.get("scans"), event.get("lists")) for event in self.last.events)
+
+
 @pytest.fixture
-def run_recipe(jxa, home):
-    """Runs a bundled recipe against the fake."""
+def run_recipe(jxa):
+    return RecipeRunner(jxa)
 
-    def run_recipe(recipe_id, plan=None, **inputs):
-        (argument,) = from_recipe(RECIPES[recipe_id], inputs, (), home).arguments
-        finished = jxa.run(whole_script(RECIPES[recipe_id]), argument, **plan or {})
-        assert finished.violations == []
-        return finished.error or json.loads(finished.output)
 
-    return run_recipe
+class JxaPrograms:
+    """A `ProcessRunner` whose osascript runs each script against the fake, with this plan."""
+
+    def __init__(self, home, plan):
+        self._home = home
+        self._plan = plan
+        self.runs = []
+
+    def has(self, program):
+        return program == "osascript"
+
+    def run(self, program, arguments, call, *, stdin, **limits):
+        finished = Jxa(self._home).run(stdin, *arguments[arguments.index("-") + 1 :], **self._plan)
+        self.runs.append(finished)
+        assert (finished.violations, finished.error) == ([], None)
+        return ProcessResult(0, finished.output)
+
+
+def date(text):
+    """A local time, as a plan gives it."""
+    return {"date": datetime.fromisoformat(text).astimezone().timestamp() * 1000}
 
 
 def tip(script, language="applescript", **fields):

@@ -1,5 +1,6 @@
 """The recipe checker itself, on scripts that are wrong on purpose."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from macwright.core.tool import Effect
 from tests.toolsets.scripts.conftest import RECIPES
 from tests.toolsets.scripts.jxa.explorer import explore
 
-PLENTY = {"counts": dict.fromkeys(("window", "tab", "calendar", "event"), 2)}
+PLENTY = {"counts": dict.fromkeys(("window", "tab", "calendar", "event"), 2), "closed": ["Contacts"]}
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,12 @@ PLENTY = {"counts": dict.fromkeys(("window", "tab", "calendar", "event"), 2)}
         ("new Date('01/06/2023')", "built from text"),
         ("event.startDate().toLocaleDateString()", "depends on the region"),
         ("Path('~/a')", "full path"),
+        (
+            "const tabs = safari.windows[0].tabs.whose({name: 'a'}); tabs.url(); tabs.length",
+            "evaluated twice",
+        ),
+        ("Application('Keynote').documents()", "use a bundle id"),
+        ("Application('Contacts').people.name()", "-600"),
     ],
 )
 def test_a_mistake_fails_even_inside_try(jxa, wrong, complaint):
@@ -72,6 +79,7 @@ def test_a_mistake_fails_even_inside_try(jxa, wrong, complaint):
         ("if (Application('Music').soundVolume() > 999) return {}; return {};", "read", "Never reached"),
         ("Application('Music').soundVolume = 1; return {};", "read", "declared read"),
         ("return { name: Application('Safari').windows[0].tabs[0].url().length };", "read", "TypeError"),
+        ("return { out: additions().doShellScript('route -n get default') };", "read", "bare PATH"),
         ("return nowhere();", "read", "ReferenceError"),
         ("Application('System Events').keystroke('a'); return {};", "act", "drives_ui"),
         ("Application('Music').pause(); refuse('busy', 'a', 'b');", "act", "nothing happened"),
@@ -85,3 +93,27 @@ def test_exploring_finds_what_only_some_runs_show(home, body, effect, complaint)
         declared_effect=Effect(effect),
     )
     assert complaint in " ".join(explore(wrong, home, max_runs=200).problems)
+
+
+def test_the_fake_has_the_faults_that_people_report(jxa):
+    script = """function run() {
+        const mail = Application("Mail");
+        const mailboxes = mail.accounts[0].mailboxes;
+        const replies = [true, false].map((openingWindow) => mail.inbox.messages[0].reply({ openingWindow }));
+        for (const reply of replies) reply.content = "Yes";
+        const note = Application("com.apple.Notes").notes[0];
+        note.body = note.body();
+        return JSON.stringify([
+            mailboxes.name(), mailboxes.byName("Inner").exists(), replies.map((reply) => reply.content()),
+        ]);
+    }"""
+    contents = {
+        "Mail": {
+            "account": [{"mailbox": [{"name": "Outer", "mailbox": [{"name": "Inner"}]}]}],
+            "inbox": {"message": [{}]},
+        },
+        "Notes": {"folder": [{"note": [{"body": "A link", "beyondBody": ["https://example.com"]}]}]},
+    }
+    finished = jxa.run(script, contents=contents)
+    assert json.loads(finished.output) == [["Outer", "Inner"], False, ["", "Yes"]]
+    assert [each["beyondBody"] for each in finished.objects if each["kind"] == "note"] == [[]]

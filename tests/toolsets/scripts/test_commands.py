@@ -3,6 +3,7 @@ import json
 import pytest
 
 from macwright.core.context import CallContext
+from macwright.environment import Environment
 from macwright.macos.process import ProcessResult, SystemProcessRunner
 from macwright.toolsets.scripts.service import Scripts
 from macwright.toolsets.scripts.settings import ScriptsSettings
@@ -68,7 +69,7 @@ def test_validate_names_each_bad_file(write_local, home, monkeypatch):
     )
 
 
-def test_where_there_is_a_compiler_validate_uses_it_on_every_script(write_local, home):
+def test_where_there_is_a_compiler_validate_uses_it_on_every_script(write_local, home, folders):
     class Compiler:
         sources = []  # noqa: RUF012
 
@@ -84,7 +85,8 @@ def test_where_there_is_a_compiler_validate_uses_it_on_every_script(write_local,
             )
 
     path = write_local("mine/a.md", tip('f("--MCP_INPUT:a")\nwrong words'))
-    report = validate(Scripts(ScriptsSettings(), Compiler(), home), CallContext())
+    report = validate(Scripts(Environment(ScriptsSettings(), folders, Compiler(), home)), CallContext())
     (problem,) = report["problems"]
-    assert (report["ok"], problem["file"], len(Compiler.sources)) == (False, str(path), len(RECIPES) + 1)
+    scripts = sum(not recipe.is_built_in for recipe in RECIPES.values()) + 1
+    assert (report["ok"], problem["file"], len(Compiler.sources)) == (False, str(path), scripts)
     assert "At line 2: wrong words" in problem["message"]

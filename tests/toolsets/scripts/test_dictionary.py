@@ -115,3 +115,13 @@ def test_real_terms(client, app, search, words):
     assert words in json.dumps(
         client.call("get_app_dictionary", app=str(path), search=search, language="javascript")
     )
+
+
+def test_the_newer_of_two_keynotes_is_the_one_read(client, home):
+    for name in ("Keynote", "Keynote Creator Studio"):
+        resources = home / f"Applications/{name}.app/Contents/Resources"
+        resources.mkdir(parents=True)
+        (resources / "Keynote.sdef").write_text(
+            '<dictionary><suite><class name="slide"/></suite></dictionary>'
+        )
+    assert client.call("get_app_dictionary", app="Keynote")["app"] == "Keynote Creator Studio"

@@ -1,6 +1,7 @@
 """Every JXA recipe, through every branch, against the real dictionaries."""
 
 import json
+import operator
 import re
 from pathlib import Path
 
@@ -10,10 +11,26 @@ from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import HELPERS
 from tests.toolsets.scripts.conftest import RECIPES
-from tests.toolsets.scripts.jxa.explorer import explore
+from tests.toolsets.scripts.jxa.explorer import Cost, explore
 from tests.toolsets.scripts.jxa.host import instrumented
 
-JXA = [recipe for recipe in RECIPES.values() if recipe.language == "javascript"]
+JXA = [recipe for recipe in RECIPES.values() if recipe.language == "javascript" and recipe.script]
+# The most that a run may ask, where a container has up to three of each thing. Few elements are read one by
+# one, so a large account adds only to the rows that a recipe returns.
+USUAL_BOUND = Cost(events=32, scans=1, columns=12)
+BOUNDS = {
+    **dict.fromkeys(
+        (f"calendar_{name}" for name in ("find_free_time", "get_next_event", "list_events", "search_events")),
+        Cost(events=35, scans=0, columns=32),  # Ten columns a calendar.
+    ),
+    "chrome_list_bookmarks": Cost(events=250, scans=0, columns=200),  # Four events a folder, four deep.
+    "contacts_find": Cost(events=40, scans=0, columns=22),
+    "contacts_identify": Cost(events=40, scans=0, columns=20),
+    "music_play_song": USUAL_BOUND._replace(scans=2),
+    "reminders_list": USUAL_BOUND._replace(scans=3),  # One a list.
+    "system_close_window": USUAL_BOUND._replace(scans=2),
+    "system_hide_apps": USUAL_BOUND._replace(scans=2),
+}
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +53,18 @@ def test_it_keeps_to_the_dictionaries_and_to_its_declarations(recipe, explored):
 
 
 @pytest.mark.explores_recipes
+def test_no_recipe_asks_more_of_the_apps_than_its_bound(explored):
+    """With `-s`, it prints the most that each asked."""
+    too_costly = {}
+    for recipe in JXA:
+        most = explored(recipe).most
+        print(f"{recipe.id:40} {most}")  # noqa: T201
+        if any(map(operator.gt, most, BOUNDS.get(recipe.id, USUAL_BOUND))):
+            too_costly[recipe.id] = most
+    assert too_costly == {}
+
+
+@pytest.mark.explores_recipes
 def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa, request):
     helpers = "\n".join(path.read_text(encoding="utf-8") for path in HELPERS.glob("*.js"))
     odd_answers = """function main() {
@@ -45,17 +74,24 @@ def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa, re
     }"""
     odd = jxa.run(helpers + odd_answers, "{}")
     assert odd.error["message"] == "The list changed while it was read."
-    reached = set(odd.reached).union(*(explored(recipe).reached for recipe in JXA))
+    growing_calendar = """function main() {
+        const [one, two] = [() => [1], () => [1, 1]];
+        const times = { startDate: one, endDate: one, recurrence: one };
+        return storedEvents({ events: new Proxy(times, { get: (_, name) => times[name] ?? two }) }, 0, 2);
+    }"""
+    grown = jxa.run(helpers + growing_calendar, "{}")
+    assert grown.error["message"] == "The calendar changed while it was read."
+    reached = {*odd.reached, *grown.reached}.union(*(explored(recipe).reached for recipe in JXA))
     request.getfixturevalue("full_disk")
     (jxa.home / "file").write_text("old")
     (jxa.home / "link").symlink_to("file")
     for helper in ("appendToFile", "writeInPieces"):
         long_write = f'function main({{ path }}) {{ {helper}(path, "text ".repeat(1000)); }}'
         reached.update(jxa.run(helpers + long_write, json.dumps({"path": str(jxa.home / "link")})).reached)
-    branches = [instrumented(path.read_text(encoding="utf-8")).branches for path in HELPERS.glob("*.js")]
-    missed = {name: source for each in branches for name, source in each.items() if name not in reached}
     # Repeat rules are too many to reach by chance, and have a test of their own against dateutil.
-    assert {name: source for name, source in missed.items() if not name.startswith("occurrences:")} == {}
+    paths = [path for path in HELPERS.glob("*.js") if path.name != "recurrence.js"]
+    branches = [instrumented(path.read_text(encoding="utf-8")).branches for path in paths]
+    assert {name: source for each in branches for name, source in each.items() if name not in reached} == {}
 
 
 def test_the_library_loads_whole():
@@ -91,7 +127,7 @@ def test_no_recipe_takes_a_path_as_plain_text():
 
 
 def test_a_recipe_that_only_reads_changes_no_path():
-    for recipe in (recipe for recipe in JXA if recipe.effect is Effect.READ):
+    for recipe in (recipe for recipe in RECIPES.values() if recipe.effect is Effect.READ):
         assert {rule.access for rule in recipe.path_access} <= {"list", "search", "read"}, recipe.id
 
 

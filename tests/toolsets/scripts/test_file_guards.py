@@ -41,7 +41,7 @@ def make(home):
 
 @pytest.fixture
 def restricted(connect, osascript, make):
-    """Gives a function that tries a recipe, and says whether it reached osascript."""
+    """Gives a function that tries a recipe, and says whether it ran."""
 
     def restricted(**settings):
         client = connect(**settings or {"outward": "deny"})
@@ -51,7 +51,8 @@ def restricted(connect, osascript, make):
             result = client.raw("execute_script", kb_script_id=recipe, input_data=inputs, confirm=True)
             if result.is_error:
                 assert json.loads(result.content[0].text)["code"] == "denied", result.content
-            assert len(osascript.runs) - before == (not result.is_error)
+            is_built_in = recipe in RECIPES and RECIPES[recipe].is_built_in
+            assert len(osascript.runs) - before == (not result.is_error and not is_built_in)
             return not result.is_error
 
         return runs
@@ -256,6 +257,7 @@ def test_no_recipe_reads_a_private_folder(restricted, make, home, settings):
     names = [".ssh/id_ed25519", ".SSH/id_ed25519", "Desktop/holiday.txt", "Desktop/hard.txt"]
     names += ["dotfiles/work_key", ".aws/credentials", "Library/Keychains/login.keychain-db"]
     assert [name for name in names if runs("fileops_read_text_file", file_path=f"~/{name}")] == []
+    assert [name for name in names if runs("fileops_read_document", file_path=f"~/{name}")] == []
     assert not runs("fileops_list_folder", folder_path="~/.ssh")
     assert not runs("fileops_find_duplicates", folder_path="~")
     assert runs("fileops_read_text_file", file_path="~/Desktop/a.txt")

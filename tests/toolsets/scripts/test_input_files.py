@@ -98,7 +98,7 @@ def test_the_question_shows_the_file_that_a_link_leads_to(connect, home, report)
     link.symlink_to(report)
     user = User(approve=False)
     connect(user=user, approval="client").error("execute_script", **mail(link))
-    assert user.questions[0].endswith(f"Files:\n{report} (6 bytes), given as {link}")
+    assert f"Files:\n{report} (6 bytes), given as {link}\n" in user.questions[0]
 
 
 def test_mail_gets_a_copy_that_a_later_change_does_not_reach(connect, osascript, report):

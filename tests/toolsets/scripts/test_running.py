@@ -256,7 +256,8 @@ def test_an_outward_recipe_previews_and_then_asks(connect, osascript):
     assert osascript.runs == []
     client.call("execute_script", **call, confirm=True)
     assert user.questions == [
-        "Send an email?\n\nrecipient: ann@example.com\nsubject: Hi\nbody_content: one\n    cc: nobody"
+        "Send an email?\n\nrecipient: ann@example.com\nsubject: Hi\nbody_content: one\n    cc: nobody\n\n"
+        "Mail marks text from a script as a quotation, so it may reach its readers looking like one."
     ]
     assert len(osascript.runs) == 1
 
@@ -317,3 +318,23 @@ def test_scripts_that_press_keys_run_one_at_a_time(connect, osascript):
     ]
     pending = [connect().start("execute_script", call) for call in calls * 2]
     assert [future.result(30).is_error for future in pending] == [False] * 4
+
+
+@pytest.mark.parametrize(
+    ("recipe_id", "app"),
+    [
+        ("calendar_list_calendars", "Calendar"),
+        ("notes_list", "Notes"),
+        ("pages_get_text", "Pages"),
+        ("mail_count_unread", "Mail"),
+    ],
+)
+def test_a_refused_automation_grant_names_the_recipes_app(client, osascript, recipe_id, app):
+    osascript.fails("execution error: Error: Error: An error occurred. (-1743)")
+    assert f"turn on {app} under" in client.error("execute_script", kb_script_id=recipe_id)["remedy"]
+
+
+def test_an_app_that_is_not_installed_is_not_found(client, osascript):
+    osascript.fails("execution error: Error: Error: Application can't be found. (-2700)")
+    error = client.error("execute_script", kb_script_id="system_open_app", input_data={"app": "Nope"})
+    assert error["code"] == "not_found"

@@ -5,8 +5,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from macwright.core.arguments import AnyCase
+from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.toolsets.scripts.recipes.recipe import Language
+from macwright.toolsets.scripts.running.note_checks import check_note
 from macwright.toolsets.scripts.running.runner import OutputMode
 from macwright.toolsets.scripts.running.script import Script, from_file, from_recipe
 from macwright.toolsets.scripts.service import Scripts
@@ -34,6 +36,7 @@ Category = Annotated[str | None, Field(max_length=200, description="Such as safa
 
 def choose_script(
     scripts: Scripts,
+    call: CallContext,
     recipe_id: str | None,
     content: str | None,
     path: str | None,
@@ -48,7 +51,8 @@ def choose_script(
         raise ToolError("invalid_argument", "There must be one script to run.", remedy)
     if recipe_id and recipe_id.strip():
         recipe = scripts.library(fresh=True).recipe(recipe_id.strip())
-        return from_recipe(recipe, input_data or {}, arguments or (), scripts.home, scripts.private_folders)
+        script = from_recipe(recipe, input_data or {}, arguments or (), scripts.home, scripts.private_folders)
+        return check_note(script, scripts.environment, call)
     if input_data:
         remedy = "Pass a script's inputs in `arguments`, and read them from argv."
         raise ToolError("invalid_argument", "`input_data` is only for recipes.", remedy)

@@ -72,8 +72,12 @@ def execute_script(
     if not kb_script_id:
         input_data = None
     script = choose_script(
-        scripts, kb_script_id, script_content, script_path, language, arguments, input_data
+        scripts, call, kb_script_id, script_content, script_path, language, arguments, input_data
     )
+    if script.may_lose_content:  # This contract has no way to ask the user.
+        raise ToolError(
+            "unsupported", script.caution, "Make a new note, or run macwright without `--compat`."
+        )
     details = {}
     if include_executed_script_in_output:
         details["executed_script"] = script.source or str(script.file)

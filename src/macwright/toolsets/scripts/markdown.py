@@ -40,8 +40,8 @@ def _render_recipe(number: int, recipe: RecipeEntry) -> str:
         lines.append(f"   File: {recipe['file']}")
     if "notes" in recipe:
         lines.append(f"\n{recipe['notes']}")
-    if "language" in recipe:
-        lines.append(f"\n{_code_block(recipe.get('script', ''), recipe['language'])}\n")
+    if "script" in recipe:
+        lines.append(f"\n{_code_block(recipe['script'], recipe['language'])}\n")
     return "\n".join(lines)
 
 

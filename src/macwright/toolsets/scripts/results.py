@@ -53,7 +53,7 @@ class RecipeEntry(TypedDict):
     language: NotRequired[Language]
     """The language of its script."""
     script: NotRequired[str]
-    """Its whole source, with the helpers that it calls."""
+    """Its whole source, with the helpers that it calls. A built-in recipe has none."""
     truncated: NotRequired[bool]
     """Its longest texts were cut to fit `max_chars`."""
 
@@ -200,7 +200,7 @@ def describe_in_full(recipe: Recipe) -> RecipeEntry:
             category="/".join(recipe.folders),
             aliases=list(recipe.aliases),
             file=str(recipe.path) if recipe.is_local else None,
-            notes=recipe.notes,
+            notes="\n\n".join(filter(None, (recipe.notes, recipe.caution))),
             language=recipe.language,
             script=whole_script(recipe),
         )

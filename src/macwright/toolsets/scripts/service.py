@@ -3,13 +3,11 @@
 import logging
 import threading
 import time
-from collections.abc import Mapping
 from functools import cache, cached_property
-from pathlib import Path
 
 from macwright.core.errors import ToolError
 from macwright.core.file_guard import private_folders
-from macwright.macos.process import ProcessRunner
+from macwright.environment import Environment
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
 from macwright.toolsets.scripts.search.ranking import SearchIndex
@@ -60,16 +58,12 @@ class RecipeLibrary:
 class Scripts:
     """The service of the script tools. It keeps the recipe library in step with the user's files."""
 
-    def __init__(
-        self,
-        settings: ScriptsSettings,
-        programs: ProcessRunner,
-        home: Path,
-        tools_by_recipe: Mapping[str, str] | None = None,
-    ) -> None:
-        self.tools_by_recipe = tools_by_recipe or {}
-        self.programs = programs
-        self.home = home
+    def __init__(self, environment: Environment) -> None:
+        settings = environment.settings.section(ScriptsSettings)
+        self.environment = environment
+        self.tools_by_recipe = environment.tools_by_recipe
+        self.programs = environment.programs
+        self.home = home = environment.home
         self.private_folders = private_folders(settings, home)
         self.local_folder = settings.local_kb_path or home / ".macos-automator/knowledge_base"
         self._folder_was_chosen = settings.local_kb_path is not None

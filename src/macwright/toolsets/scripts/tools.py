@@ -158,7 +158,7 @@ def execute_script(
     change back. `unconfirmed` means only that the script ended without an error.
     """
     script = choose_script(
-        scripts, kb_script_id, script_content, script_path, language, arguments, input_data
+        scripts, call, kb_script_id, script_content, script_path, language, arguments, input_data
     )
     details = ScriptRunDetails()
     if include_executed_script_in_output:

@@ -21,7 +21,7 @@ def _build(environment: Environment) -> Toolset[Any]:
     toolset = Toolset(
         SPEC.name,
         TOOLS,
-        start=lambda: Scripts(settings, environment.programs, environment.home, environment.tools_by_recipe),
+        start=lambda: Scripts(environment),
         diagnose=diagnose,
         instructions=INSTRUCTIONS,
         workers=8,

@@ -56,8 +56,9 @@ def validate(scripts: Scripts, call: CallContext) -> ValidationReport:
     problems = list(catalogue.problems)
     can_compile = scripts.programs.has("osacompile")
     if can_compile:
-        for done, recipe in enumerate(recipes):
-            call.progress(done, len(recipes), "Compiling recipes")
+        scripted = [recipe for recipe in recipes if not recipe.is_built_in]
+        for done, recipe in enumerate(scripted):
+            call.progress(done, len(scripted), "Compiling recipes")
             failure = compile_source(scripts.programs, _without_placeholders(recipe), recipe.language, call)
             if failure:
                 problems.append(Problem(recipe.path, failure))

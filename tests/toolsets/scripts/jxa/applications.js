@@ -4,12 +4,20 @@ const DICTIONARIES = {};
 const READS =
   /^(exists|count|search|getVolumeSettings|systemInfo|infoFor|pathTo|listDisks|theClipboard|doShellScript|doJavaScript|execute)$/;
 
+const BUNDLE_IDS = {
+  "com.apple.Notes": "Notes",
+  "com.apple.reminders": "Reminders",
+  "com.apple.iCal": "Calendar",
+  "com.apple.AddressBook": "Contacts",
+};
+
 class App {
-  constructor(name) {
-    this.terms = DICTIONARIES[name] ??= JSON.parse(hostDictionary(name));
-    this.name = this.terms.name;
+  constructor(key) {
+    this.name = IWORK.exec(key)?.[3] ?? key;
+    this.terms = DICTIONARIES[this.name] ??= JSON.parse(hostDictionary(this.name));
     this.root = new AppObject(this, "application");
-    this.isRunning = world.allRunning || random() < 0.85;
+    if (world.contents[key]) this.root.fill(world.contents[key]);
+    this.isRunning = !world.closed.includes(key) && (world.allRunning || random() < 0.85);
   }
   property(kinds, name) {
     return kinds
@@ -23,14 +31,15 @@ class App {
   }
 }
 
-function appNamed(name) {
+function appNamed(given) {
+  const name = BUNDLE_IDS[given] ?? given;
   if (!world.apps.has(name)) world.apps.set(name, new App(name));
   return world.apps.get(name);
 }
 
 function applicationSpecifier(app) {
   let hasAdditions = false;
-  const act = (name, change) => () => void (appleEvent(name, true) && change());
+  const act = (name, change) => () => void (appleEvent(app, name, true) && change());
   const builtIn = {
     running: () => app.isRunning,
     id: () => `com.example.${app.name}`,
@@ -52,6 +61,7 @@ function applicationSpecifier(app) {
     kinds: ["application"],
     label: app.name,
     resolve: () => app.root,
+    isFound: true,
     extras,
     setExtra,
   });
@@ -94,12 +104,14 @@ function misfit(app, definition, direct, options) {
 }
 
 function command(app, name, direct, options = {}) {
+  const property = SPECIFIERS.get(direct);
+  if (name === "delete" && property?.name && app.name === "Reminders") return deleteDate(property);
   const definitions = app.terms.commands[name];
   const problems = definitions.map((each) => misfit(app, each, direct, options));
   const definition =
     definitions[problems.findIndex((problem) => !problem)] ??
     violation(`${app.name}'s ${name} ${problems[0]}.`);
-  const takesEffect = appleEvent(name, !READS.test(name));
+  const takesEffect = appleEvent(app, name, !READS.test(name));
   Object.assign(world.events.at(-1), {
     direct: typeof direct === "string" ? direct : null,
     options: Object.keys(options),
@@ -109,10 +121,9 @@ function command(app, name, direct, options = {}) {
     forApp(direct),
     Object.fromEntries(Object.entries(options).map(([key, value]) => [key, forApp(value)])),
   ];
-  const result =
-    (takesEffect || READS.test(name) || name === "make") && EFFECTS[name]
-      ? EFFECTS[name](app, target, given, options)
-      : undefined;
+  const effect = REPORTED_COMMANDS[`${app.name}.${name}`] ?? REPORTED_COMMANDS[name] ?? EFFECTS[name];
+  const hasResult = READS.test(name) || /^(make|open|reply)$/.test(name);
+  const result = takesEffect || hasResult ? effect?.(app, target, given, options) : undefined;
   if (result !== undefined || !definition.result.length) return forScript(result);
   return forScript(invent(app, name, definition.result));
 }
@@ -149,7 +160,6 @@ const EFFECTS = {
       app.root.elements("window").unshift(new AppObject(app, "window", app.root));
     return object;
   },
-  open: (app) => new AppObject(app, "document", app.root),
   move: (_app, target, given) => fileInto(target, given.to),
   duplicate: (_app, target, given) => fileInto(target, given.to),
   add: (_app, items, given) => items.forEach((item) => fileInto(item, given.to)),
@@ -174,9 +184,11 @@ const EFFECTS = {
   doJavaScript: (_app, code) => runInPage(code),
   execute: (_app, _tab, given) => runInPage(given.javascript),
   doShellScript(_app, line, given) {
-    const ended = JSON.parse(hostShell(JSON.stringify(line), random()));
+    const ended = JSON.parse(hostShell(JSON.stringify(line), random(), JSON.stringify(world.outputs)));
     if (ended.violation) violation(ended.violation);
     world.events.at(-1).changes = ended.changes;
+    if (ended.opens && !world.deaf)
+      Object.assign(appNamed(ended.opens), { isRunning: true, readyAt: world.elapsed + LAUNCH_MS });
     if (ended.status) appleError(ended.status, ended.stderr);
     return given.alteringLineEndings === false
       ? ended.stdout
@@ -186,17 +198,26 @@ const EFFECTS = {
 
 function Application(name) {
   if (typeof name !== "string") violation("Application takes a name.");
-  if (name === "Google Chrome" && world.lacksChrome) appleError(-2700, "Application can't be found.");
+  if (IWORK.test(name) && !name.includes(".")) violation(`Two apps may be called ${name}: use a bundle id.`);
+  if (world.notInstalled.includes(name)) appleError(-2700, "Application can't be found.");
   return applicationSpecifier(appNamed(name));
 }
 
 Application.currentApplication = () => Application("osascript");
 const Path = (path) =>
   /^\//.test(path) ? new FilePath(path) : violation(`Path needs a full path, not ${path}.`);
-const delay = (seconds) => requireType(appNamed("osascript"), ["number"], seconds, "delay");
 
-// The little of AppKit that recipes use. No dictionary stands behind this.
+function delay(seconds) {
+  requireType(appNamed("osascript"), ["number"], seconds, "delay");
+  world.elapsed += Math.max(seconds, world.shortestPause) * 1000;
+  world.hasPaused = true;
+}
+
+// The little of AppKit and MediaRemote that recipes use. No dictionary stands behind this.
 const ObjC = { import() {}, deepUnwrap: (value) => value };
+const nowPlayingInfo = () => ({
+  valueForKey: (key) => ({ js: world.nowPlaying[key.replace("kMRMediaRemoteNowPlayingInfo", "")] }),
+});
 const $ = {
   NSPasteboard: {
     get generalPasteboard() {
@@ -208,6 +229,10 @@ const $ = {
       };
     },
   },
+  NSBundle: { bundleWithPath: () => ({ load: true }) },
+  NSClassFromString: () => ({
+    localNowPlayingItem: world.nowPlaying && { nowPlayingInfo: nowPlayingInfo() },
+  }),
   NSImage: { alloc: { initWithContentsOfFile: (path) => path } },
   NSURL: { fileURLWithPath: (path) => path },
   NSArray: { arrayWithObject: (item) => [item] },
@@ -226,14 +251,32 @@ for (const name of ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"
   Date.prototype[name] = () => violation(`${name} depends on the region.`);
 }
 const RegionProofDate = new Proxy(Date, {
-  construct: (_, given) =>
-    typeof given[0] === "string" ? violation("A date is built from text.") : new Date(...given),
-  get: (_, name) => (name === "parse" ? violation("A date is built from text.") : Date[name]),
+  construct(_, given) {
+    if (typeof given[0] === "string") violation("A date is built from text.");
+    return given.length ? new Date(...given) : new Date(clock());
+  },
+  get(_, name) {
+    if (name === "parse") violation("A date is built from text.");
+    return name === "now" ? clock : Date[name];
+  },
 });
 
 const compiled = new Map();
 const reached = new Set();
 const reach = (branch, value) => (reached.add(branch), value);
+
+// What the apps hold after a run, for a test that said what they held before it.
+function describeObjects() {
+  const isPlain = (value) =>
+    ![value].flat().some((each) => each instanceof AppObject || each instanceof FilePath);
+  return world.objects
+    .filter((object) => !object.isGone)
+    .map(({ kind, container, values }) => ({
+      ...Object.fromEntries(Object.entries(values).filter(([, value]) => isPlain(value))),
+      kind,
+      in: container?.values.name ?? container?.kind,
+    }));
+}
 
 function runScript(source, planned) {
   const plan = JSON.parse(planned);
@@ -252,6 +295,8 @@ function runScript(source, planned) {
     ...ending,
     violations: world.violations,
     events: world.events,
+    seconds: world.elapsed / 1000,
+    objects: Object.keys(world.contents).length ? describeObjects() : [],
     fault: world.fault ?? null,
     reached: [...reached],
   });

@@ -15,14 +15,13 @@ from tests.support import outside_data
 from tests.toolsets.scripts.jxa.instrument import Instrumented
 from tests.toolsets.scripts.jxa.programs import run_shell, write_file
 
-_BUNDLE_IDS = {"com.apple.Notes": "Notes", "com.apple.reminders": "Reminders"}
+_FILES = ("world.js", "specifiers.js", "applications.js", "reported.js", "page.js")
 
 
 @cache
-def _dictionary(app):
+def _dictionary(name):
     """An app's dictionary as JSON. An app without one here gets the standard suite."""
     folder = outside_data("sdef")
-    name = _BUNDLE_IDS.get(app, app)
     files = {path.stem: path for path in folder.glob("*.sdef")}
     found = read_sdef(files.get(name, files["CocoaStandard"]))
     classes = {}
@@ -51,7 +50,6 @@ def _dictionary(app):
         )
     return json.dumps(
         {
-            "name": name,
             "classes": classes,
             "commands": commands,
             "constructors": {jxa_class_name(kind): kind for kind in classes},
@@ -71,21 +69,21 @@ class Jxa:
         self._context = quickjs.Context()
         for name, function in {
             "hostDictionary": _dictionary,
-            "hostShell": lambda line, chance: json.dumps(run_shell(json.loads(line), chance, home)),
-            "hostWrite": lambda path: write_file(path, home),
+            "hostShell": self._run_shell,
+            "hostWrite": self._write,
             "hostRemove": self._remove,
         }.items():
             self._context.add_callable(name, function)
-        names = ("world.js", "specifiers.js", "applications.js", "page.js")
         self._context.eval(
-            "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+            "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _FILES)
         )
 
     def run(self, source, *argv, **plan):
         """Run a script.
 
         In `plan`, `samples` gives each property's possible values, and `counts` how many elements of
-        each class a container has.
+        each class a container has. `contents` gives all that an app holds, by its name, and `outputs`
+        what programs print, by the start of their command lines.
         """
         defaults = {
             "seed": 1,
@@ -93,13 +91,30 @@ class Jxa:
             "paths": ["/alpha"],
             "samples": {},
             "counts": {},
+            "contents": {},
+            "outputs": {},
             "allRunning": True,
+            "closed": [],
+            "notInstalled": [],
+            "shortestPause": 0,
         }
         whole = {**defaults, "now": time.time() * 1000, "home": str(self.home), "argv": argv, **plan}
+        self._touched_files = False
         finished = self._context.get("runScript")(instrumented(source).source, json.dumps(whole))
-        return SimpleNamespace(**{"output": None, "error": None, **json.loads(finished)})
+        facts = {"output": None, "error": None, "touched_files": self._touched_files}
+        return SimpleNamespace(**facts | json.loads(finished))
+
+    def _run_shell(self, line, chance, outputs):
+        ended = run_shell(json.loads(line), chance, self.home, json.loads(outputs))
+        self._touched_files |= ended.get("changes", False)
+        return json.dumps(ended)
+
+    def _write(self, path):
+        self._touched_files = True
+        write_file(path, self.home)
 
     def _remove(self, given):
+        self._touched_files = True
         path = Path(given)
         if not path.is_relative_to(self.home):
             return

@@ -4,11 +4,18 @@ import json
 import re
 import shlex
 import subprocess
+from itertools import dropwhile
 from pathlib import Path
 
 _READ = ("test", "cat", "wc", "od", "du", "printf", "find")
 _WRITE = ("mkdir", "mv", "cp", "rmdir", "sh")
 _FAILS = None
+# Some daemons start programs with a PATH that lacks /sbin and /usr/sbin (trycua/cua#3754).
+_IN_SBIN = (
+    *("ifconfig", "ipconfig", "networksetup", "ping", "route"),
+    *("screencapture", "sysctl", "system_profiler"),
+)
+_OPEN_HIDDEN = ["open", "-g", "-j", "-b"]
 _PROFILES = {
     "SPAudioDataType": {"_items": [{"_name": "Speakers", "coreaudio_device_output": 2}]},
     "SPDisplaysDataType": {"spdisplays_ndrvs": [{"_name": "Color LCD", "_spdisplays_pixels": "2880 x 1800"}]},
@@ -30,7 +37,8 @@ SAMPLES = {
     ],
     "pmset -g assertions": ["   pid 77(caffeinate): PreventUserIdleDisplaySleep\n", ""],
     "route -n get default": ["    gateway: 192.168.1.1\n  interface: en0\n", _FAILS],
-    "ipconfig getsummary": ["  BSSID : 0:1\n  SSID : Home\n", _FAILS],
+    # The name is withheld from macOS 15.6 (dracula/tmux#358).
+    "ipconfig getsummary": ["  BSSID : 0:1\n  SSID : Home\n", "  SSID : <redacted>\n", _FAILS],
     "pmset -g live": [" lowpowermode 1\n", " lowpowermode 0\n"],
     "ifconfig": ["\tinet 192.168.1.20 netmask 0xffffff00\n"],
     "networksetup -listallhardwareports": ["Hardware Port: Wi-Fi\nDevice: en0\n"] * 3
@@ -40,6 +48,7 @@ SAMPLES = {
     "mdfind": ["/Applications/Alpha.app\n/Library/Beta.app\n", ""],
     "sysctl -n": ["Mac15,3\nApple M3\n{ sec = 1790000000, usec = 1 } Mon\n"],
     "ps -Ac": ["  301  42.0 204800 Google Chrome Helper\n    1   0.1  10240 launchd\n"],
+    "defaults read com.apple.iCal": ["id1\n", "id2\n", "UseLastSelectedAsDefaultCalendar\n", _FAILS],
     "defaults read": ["1\n", "0\n", _FAILS],
 }
 CHANGES = {
@@ -67,12 +76,17 @@ CHANGES = {
 }
 
 
-def run_shell(line, chance, home):
+def run_shell(line, chance, home, chosen_outputs):
     try:
-        words = [word for word in shlex.split(line) if not word.startswith("LC_ALL=")]
+        words = list(dropwhile(re.compile(r"\w+=").match, shlex.split(line)))
     except ValueError:
         return {"violation": "An input ran as shell code, or its quotes do not pair."}
-    for table in (SAMPLES, CHANGES):
+    if words[0] in _IN_SBIN and not re.search(r"PATH=\S*:/usr/sbin:/sbin", line):
+        return {"violation": f"{words[0]} is not found with a bare PATH."}
+    if words[:-1] == _OPEN_HIDDEN:
+        return {"status": 0, "stdout": "", "changes": False, "opens": words[-1]}
+    chosen = {start: [output] for start, output in chosen_outputs.items()}
+    for table in (chosen, SAMPLES, CHANGES):
         for start, outputs in table.items():
             if " ".join(words).startswith(start):
                 _write_output(words, home)

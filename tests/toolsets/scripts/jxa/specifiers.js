@@ -24,13 +24,19 @@ function objectSpecifier(object) {
 
 function specifier(facts) {
   const proxy = new Proxy(() => {}, {
-    apply: () => (appleEvent(`get ${facts.label}`), forScript(facts.resolve())),
+    apply: () => (read(facts), forScript(facts.resolve())),
     get: (_, name) => member(facts, name, proxy),
     set: (_, name, value) => (assign(facts, name, value), true),
     ownKeys: () => usedAsValue(facts),
   });
   SPECIFIERS.set(proxy, facts);
   return proxy;
+}
+
+function read(facts) {
+  appleEvent(facts.app, `get ${facts.label}`);
+  const collection = [facts, facts.owner].find((each) => each?.isElements);
+  if (collection) world.events.at(-1).lists = collection.kinds[0];
 }
 
 function usedAsValue(facts) {
@@ -53,6 +59,8 @@ function member(facts, name, proxy) {
   if (typeof name === "symbol" || /^(toJSON|toString|valueOf)$/.test(name)) usedAsValue(facts);
   const own = (facts.isElements && elementsMember(facts, name)) || facts.extras?.(name);
   if (own) return own.value;
+  // Calendar has no `properties` of many events, and Mail's would download each message.
+  if (name === "properties" && kinds[0] === "reminder") return () => (read(facts), allProperties(facts));
   const property = app.property(kinds, name);
   if (property) {
     const classes = property.types.filter(
@@ -78,6 +86,13 @@ function member(facts, name, proxy) {
   );
 }
 
+function allProperties({ app, kinds, resolve }) {
+  const names = Object.keys(app.terms.classes[kinds[0]].properties);
+  return deeply(resolve(), (object) =>
+    Object.fromEntries(names.map((name) => [name, forScript(object.get(name))])),
+  );
+}
+
 function characters(text) {
   const write = (at, value) => {
     const old = text.resolve();
@@ -99,26 +114,28 @@ function elementsMember(facts, name) {
     list.length && Array.isArray(list[0]) ? list.map((each) => inner(each, choose)) : choose(list);
   const one = (choose) => specifier({ app, kinds, label, resolve: () => inner(facts.resolve(), choose) });
   const having = (key, wanted) => (list) => {
-    const found = list.find((object) => object.get(key) === wanted) ?? findAnywhere(facts, key, wanted);
-    return found ?? appleError(-1728);
+    const isIt = (object) => object.get(key) === wanted && (key !== "name" || isFoundByName(object));
+    return list.find(isIt) ?? findAnywhere(facts, key, wanted) ?? appleError(-1728);
   };
   if (/^\d+$/.test(name)) return { value: one((list) => list[name] ?? appleError(-1719)) };
-  if (name === "length") return { value: (appleEvent(`count ${label}`), facts.resolve().length) };
+  if (name === "length") return { value: (appleEvent(app, `count ${label}`), facts.resolve().length) };
   if (name === "byName")
     return {
       value: (wanted) => (requireType(app, ["text"], wanted, "byName"), named(facts, wanted, having)),
     };
   if (name === "byId") {
-    if (!app.property(kinds, "id")) violation(`A ${kinds[0]} has no id.`);
+    const key = ID_PROPERTIES[kinds[0]] ?? "id";
+    if (!app.property(kinds, key)) violation(`A ${kinds[0]} has no id.`);
     return {
-      value: (wanted) => (requireType(app, ["text", "integer"], wanted, "byId"), one(having("id", wanted))),
+      value: (wanted) => (requireType(app, ["text", "integer"], wanted, "byId"), one(having(key, wanted))),
     };
   }
   if (name === "push") return { value: (made) => push(facts, made) };
   if (name !== "whose") return undefined;
   const narrowed = (test) => {
     const matches = predicate(app, kinds, test);
-    return specifier({ ...facts, resolve: () => facts.resolve().filter(matches) });
+    const resolve = () => (scan(facts.holders(), kinds[0], test), facts.resolve().filter(matches));
+    return specifier({ ...facts, resolve });
   };
   return { value: narrowed };
 }
@@ -134,14 +151,16 @@ function named(facts, wanted, having) {
   return specifier({ app, kinds, label, resolve: () => deeply(facts.holders(), find) });
 }
 
-// An app finds an id wherever the object is, as with a reminder in any list.
+// An app finds an id wherever the object is, as with a reminder in any list. Mail looks only in the mailbox.
 function findAnywhere(facts, key, wanted) {
   const under = (object) =>
     Object.values(object.children)
       .flat()
       .flatMap((child) => [child, ...under(child)]);
-  return key === "id"
-    ? under(facts.app.root).find((each) => each.kind === facts.kinds[0] && each.values.id === wanted)
+  return key === "id" && facts.kinds[0] !== "message"
+    ? under(facts.app.root).find(
+        (each) => each.kind === facts.kinds[0] && !each.isGone && each.values.id === wanted,
+      )
     : undefined;
 }
 
@@ -150,13 +169,12 @@ function push(facts, made) {
   const object = SPECIFIERS.get(made)?.unmade;
   if (!object || !app.terms.classes[object.kind].lineage.includes(kinds[0]))
     violation(`${label} takes only a new ${kinds[0]}.`);
-  appleEvent(`make ${kinds[0]}`, true);
-  insert(object, facts.holders(), kinds[0]);
+  if (appleEvent(app, `make ${kinds[0]}`, true)) insert(object, facts.holders(), kinds[0]);
 }
 
 function insert(object, holder, kind) {
-  Object.assign(object, { container: holder, siblings: holder.elements(kind), isGone: false });
-  object.isNew = !/document/.test(kind);
+  Object.assign(object, { container: holder, siblings: holder.ownElements(kind), isGone: false });
+  object.isNew ||= !/document/.test(kind);
   object.siblings.push(object);
 }
 
@@ -164,7 +182,7 @@ function assign(facts, name, value) {
   const { app, kinds, label } = facts;
   if (facts.isElements && /^\d+$/.test(name)) {
     requireType(app, kinds, value, label);
-    if (appleEvent(`set ${label}`, true))
+    if (appleEvent(app, `set ${label}`, true))
       facts.write ? facts.write(Number(name), value) : remove(facts.resolve()[name]);
     return;
   }
@@ -172,12 +190,14 @@ function assign(facts, name, value) {
   const property =
     app.property(kinds, name) ?? violation(`${label} has no property "${name}" in ${app.name}.`);
   if (!property.writable) violation(`${label}.${name} is read-only.`);
-  requireType(app, property.types, value, `${label}.${name}`);
-  if (appleEvent(`set ${label}.${name}`, true))
-    deeply(facts.resolve(), (object) => (object.values[name] = forApp(value)));
+  const clearsDate = kinds[0] === "reminder" && property.types[0] === "date" && value === null;
+  if (!clearsDate) requireType(app, property.types, value, `${label}.${name}`);
+  if (appleEvent(app, `set ${label}.${name}`, true))
+    deeply(facts.resolve(), (object) => object.set(name, forApp(value)));
 }
 
 function remove(object) {
+  if (object.isGone) return;
   object.isGone = true;
   object.siblings?.splice(object.siblings.indexOf(object), 1);
 }

@@ -3,8 +3,22 @@
 let world;
 
 function startWorld(plan) {
-  world = { ...plan, state: plan.seed * 2654435761, apps: new Map(), events: [], violations: [], nextId: 1 };
+  world = {
+    ...plan,
+    state: plan.seed * 2654435761,
+    apps: new Map(),
+    objects: [],
+    lastIds: {},
+    events: [],
+    filters: new Map(),
+    violations: [],
+    elapsed: 0,
+    hasPaused: false,
+  };
 }
+
+// Time passes only with Apple events and pauses.
+const clock = () => world.now + world.elapsed;
 
 function random() {
   let bits = (world.state = (world.state + 0x6d2b79f5) | 0);
@@ -26,13 +40,30 @@ function appleError(errorNumber, message = "The app gave an error.") {
 }
 
 // Returns whether a change takes effect: apps are known to accept one and do nothing.
-function appleEvent(name, changes = false) {
-  world.events.push({ name, changes });
+function appleEvent(app, name, changes = false) {
+  const isPoll = world.hasPaused && world.events.some((event) => event.name === name);
+  world.events.push({ name, changes, isPoll });
+  world.elapsed += EVENT_MS;
+  if (MUST_BE_OPENED.includes(app.name)) {
+    if (!app.isRunning) world.violations.push(`${app.name} is closed, and gives -600 until it is opened.`);
+    if (!app.isRunning || world.elapsed < app.readyAt) appleError(-600);
+  }
   if (world.events.length === world.faultAt) {
     world.fault = world.faultNumber;
     appleError(world.faultNumber);
   }
   return !world.deaf;
+}
+
+// Charges the current event for one evaluation of a `whose`.
+function scan(holders, label, test) {
+  const key = JSON.stringify([[holders].flat(Infinity).map((each) => each.serial), label, test]);
+  const event = world.events.at(-1);
+  if (world.filters.get(key) === event) return;
+  if (world.filters.has(key)) violation(`A filter of ${label} is evaluated twice.`);
+  world.filters.set(key, event);
+  event.scans = label;
+  world.elapsed += SCAN_MS;
 }
 
 class FilePath {
@@ -50,14 +81,39 @@ class FilePath {
 class AppObject {
   constructor(app, kind, container = null) {
     Object.assign(this, { app, kind, container, values: {}, children: {}, isNew: false });
+    this.serial = world.objects.push(this);
+  }
+  // Takes what a test gives: values by property, and lists of elements by class. There are no other elements.
+  fill(contents) {
+    this.isNew = true;
+    for (const [name, value] of Object.entries(contents)) {
+      const property = this.app.property([this.kind], name);
+      if (!property && this.app.terms.classes[name])
+        for (const each of value) insert(new AppObject(this.app, name).fill(each), this, name);
+      else if (isRecord(value) && value.date === undefined)
+        this.values[name] = new AppObject(this.app, property.types[0], this).fill(value);
+      else this.values[name] = revive(value);
+    }
+    return this;
   }
   get(name) {
     const property = this.app.property([this.kind], name) ?? appleError(-1728);
+    const reported = REPORTED_VALUES[`${this.app.name}.${this.kind}.${name}`]?.(this);
+    if (reported !== undefined) return reported;
     if (name === "rowCount" && !(name in this.values)) return this.elements("row").length;
     if (!(name in this.values)) this.values[name] = invent(this.app, name, property.types, this);
     return this.values[name];
   }
+  set(name, value) {
+    const write = REPORTED_WRITES[`${this.app.name}.${this.kind}.${name}`];
+    if (write) write(this, value);
+    else if (this.kind === "reminder" && value === null) clearReminderDate(this, name);
+    else this.values[name] = value;
+  }
   elements(kind) {
+    return REPORTED_ELEMENTS[`${this.app.name}.${this.kind}.${kind}`]?.(this) ?? this.ownElements(kind);
+  }
+  ownElements(kind) {
     const count = this.isNew ? 0 : (world.counts[kind] ?? pick(likelyCounts(this, kind)));
     const made = () => Object.assign(new AppObject(this.app, kind, this), { siblings: this.children[kind] });
     if (!this.children[kind]) {
@@ -70,6 +126,7 @@ class AppObject {
 
 function likelyCounts(holder, kind) {
   if (/^(row|cell)$/.test(kind)) return kind === "row" ? [1, 3, 5, 5] : [3];
+  if (kind === "mailbox" && isMailbox(holder)) return depthOf(holder) > 2 ? [0] : [0, 0, 1];
   return /folder/.test(kind) && depthOf(holder) > 3 ? [0] : [0, 1, 2, 3, 3];
 }
 
@@ -82,6 +139,8 @@ const OFTEN_MISSING =
 // Where a dictionary says less than is known.
 const CORRECTED_TYPES = { "Finder.selection": ["list of item"] };
 
+const ID_FORMS = { note: "x-coredata://S/ICNote/p#", reminder: "x-apple-reminder://#", person: "#:ABPerson" };
+
 function invent(app, name, types, owner) {
   const samples =
     world.samples[`${owner?.kind}.${name}`] ?? world.samples[`${app.name}.${name}`] ?? world.samples[name];
@@ -93,9 +152,9 @@ function invent(app, name, types, owner) {
   )
     return null;
   const type = (CORRECTED_TYPES[`${app.name}.${name}`] ?? types)[0];
-  if (/^(id|uid)$/.test(name)) {
-    const number = world.nextId++;
-    return type === "integer" ? number : `id${number}`;
+  if (/^(id|uid|calendarIdentifier)$/.test(name)) {
+    const number = (world.lastIds[owner?.kind] = (world.lastIds[owner?.kind] ?? 0) + 1);
+    return type === "integer" ? number : (ID_FORMS[owner?.kind] ?? "id#").replace("#", number);
   }
   if (type.startsWith("list of "))
     return Array.from({ length: pick([0, 1, 2]) }, () => invent(app, "", [type.slice(8)]));

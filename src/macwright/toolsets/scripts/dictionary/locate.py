@@ -62,8 +62,10 @@ def _find_installed(app: str, home: Path) -> Path:
     bundles = [bundle for folder in folders for bundle in _bundles(folder)]
     by_name = {without_case_or_spaces(bundle.stem): bundle for bundle in reversed(bundles)}
     wanted = without_case_or_spaces(app.lower().removesuffix(".app"))
-    if wanted in by_name:
-        return by_name[wanted]
+    # From version 15, Keynote, Pages and Numbers have longer names, and may be beside the old apps.
+    for name in (f"{wanted}creatorstudio", wanted):
+        if name in by_name:
+            return by_name[name]
     if "." in app:
         for bundle in bundles:
             if str(_read_info_plist(bundle).get("CFBundleIdentifier", "")).lower() == app.lower():

@@ -88,7 +88,9 @@ def parse_recipe(path: Path, folders: tuple[str, ...], is_local: bool, warn: Cal
     title = _text(fields.get("title"))
     if not title:
         raise BadFileError("It has no `title`. Add one to the front matter.")
-    language, script, prose = _find_script(body)
+    is_built_in = not is_local and _boolean(fields, "built_in")
+    language: Language
+    language, script, prose = ("javascript", "", body.strip()) if is_built_in else _find_script(body)
     effect = next((each for each in Effect if each == _text(fields.get("effect")).lower()), None)
     if effect is None and "effect" in fields:
         warn("Its `effect` is not read, act or outward, so it counts as a free-form script.")
@@ -110,6 +112,7 @@ def parse_recipe(path: Path, folders: tuple[str, ...], is_local: bool, warn: Cal
         asks=_texts(fields.get("asks")),
         notes="\n\n".join(filter(None, (notes, prose))),
         arguments_prompt="\n".join(_texts(fields.get("argumentsprompt"))),
+        is_built_in=is_built_in,
         **declarations,
     )
 
@@ -163,6 +166,7 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
         "drives_ui": _boolean(fields, "drives_ui"),
         "parameters": None if uses_placeholders else parameters,
         "recipients": recipients,
+        "caution": _text(fields.get("caution")),
         "path_access": _path_access(fields.get("path_access") or {}, parameters),
     }
 

@@ -23,6 +23,7 @@ class Recipe:
     is_local: bool
     language: Language
     script: str
+    """Empty for a built-in recipe."""
     aliases: tuple[str, ...] = ()
     description: str = ""
     keywords: tuple[str, ...] = ()
@@ -38,6 +39,10 @@ class Recipe:
     recipients: tuple[str, ...] = ()
     """The parameters that say whom it reaches."""
     path_access: tuple[PathRule, ...] = ()
+    caution: str = ""
+    """What the user should know before they approve it, beyond its inputs."""
+    is_built_in: bool = False
+    """macwright runs it in Python, in place of a script."""
 
     @property
     def effect(self) -> Effect:

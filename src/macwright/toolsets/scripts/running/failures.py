@@ -49,7 +49,16 @@ _JXA_SYNTAX_ERROR = _Meaning(
     "JavaScript found a syntax error.",
     "Correct it. If it is in the script itself, none of it ran.",
 )
+# JXA gives this the generic number (epilande/alfred-be-quiet#1).
+_MISSING_APP = _Meaning("not_found", "That app is not installed.", "Check its name, or give its bundle id.")
 _GENERIC_ERROR = -2700
+_ADDRESSED_APP = re.compile(r"""\b(?:Application|\w+App|appCalled|documentOf)\(["']([^"'\n]+)["']""")
+_APP_NAMES = {
+    "com.apple.AddressBook": "Contacts",
+    "com.apple.iCal": "Calendar",
+    "com.apple.Notes": "Notes",
+    "com.apple.reminders": "Reminders",
+}
 _BROWSER_PERMISSION = "JavaScript from Apple Events"
 _MEANINGS = {
     -128: _Meaning("declined", "The user cancelled.", "Do not try again unless they ask you to."),
@@ -77,7 +86,7 @@ _MEANINGS = {
     ),
     -1728: _Meaning(
         "not_found",
-        "That object does not exist. In JXA, it can also be the app that is missing.",
+        "That object does not exist.",
         "List its container, or test `exists` first.",
     ),
     -1731: _Meaning(
@@ -129,7 +138,7 @@ def explain_failure(process: ProcessResult, script: Script) -> ScriptFailure:
     details = omit_empty({"number": report.number, "message": report.message, "log": report.log})
     # A recipe is refused at its first Apple event. A free-form script may have got further.
     is_recipe = script.uses_json
-    if denied := _permission_error(report.number, report.message):
+    if denied := _permission_error(report.number, report.message, script):
         denied.details.update(details)
         blocks_every_event = denied.details.get("permission") in ("Automation", _BROWSER_PERMISSION)
         return ScriptFailure(denied, did_nothing=is_recipe and blocks_every_event)
@@ -189,16 +198,18 @@ def _meaning_of(report: _ErrorReport) -> _Meaning:
     is_jxa_syntax_error = re.match(r"(Error on line \d+: )?SyntaxError(?!: JSON)", report.message)
     if report.number == _GENERIC_ERROR and is_jxa_syntax_error:
         return _JXA_SYNTAX_ERROR
+    if report.number == _GENERIC_ERROR and re.search("Application can.t be found", report.message):
+        return _MISSING_APP
     if report.failed_to_compile:
         return _COMPILE_ERROR
     return _MEANINGS.get(report.number or 0, _UNKNOWN)
 
 
-def _permission_error(number: int | None, message: str) -> ToolError | None:
+def _permission_error(number: int | None, message: str, script: Script) -> ToolError | None:
     """The error for a missing permission, if that is what the failure was."""
     if number == NOT_AUTHORISED:
         app = re.search(r"Apple events to (.+?)\.? \(", message)
-        return automation_denied(app[1] if app else "the app")
+        return automation_denied(app[1] if app else _apps_addressed(script))
     if number in _NO_ACCESSIBILITY or "assistive access" in message:
         return accessibility_denied()
     if re.search(rf"{_BROWSER_PERMISSION}|JavaScript through AppleScript|chrome/\?p=applescript", message):
@@ -209,6 +220,16 @@ def _permission_error(number: int | None, message: str) -> ToolError | None:
     if "could not create image" in message:
         return screen_recording_denied()
     return None
+
+
+def _apps_addressed(script: Script) -> str:
+    """The apps that a JXA script names. Its errors, unlike AppleScript's, do not say which was refused."""
+    names = [_APP_NAMES.get(name, name) for name in _ADDRESSED_APP.findall(script.source)]
+    if "browserNamed(" in script.source:
+        names += ["Safari", "Google Chrome"]
+    if not names and isinstance(chosen := script.inputs.get("app"), str):
+        names.append(chosen)
+    return " or ".join(dict.fromkeys(names)) or "the app"
 
 
 def _line_number(source: str, report: _ErrorReport) -> int:

@@ -12,11 +12,12 @@ from typing_extensions import TypedDict
 
 from macwright.core.context import CallContext, SideEffect
 from macwright.core.errors import Code, ToolError, busy_error
-from macwright.core.results import DataT, Json, Outcome, Result, omit_empty
+from macwright.core.results import DataT, Json, Outcome, Result, compact_json, omit_empty
 from macwright.core.text import printable
 from macwright.core.tool import Effect, Plan
 from macwright.gui.lock import DESKTOP_LOCK
 from macwright.macos.process import KEPT_BYTES, ProcessResult, ProcessRunner, require_program
+from macwright.toolsets.scripts.running.built_in import BUILT_IN
 from macwright.toolsets.scripts.running.failures import MAX_MESSAGE_CHARS, explain_failure, timeout_error
 from macwright.toolsets.scripts.running.file_uses import file_uses
 from macwright.toolsets.scripts.running.input_files import InputFiles
@@ -44,6 +45,8 @@ class RecipePreview(TypedDict):
     """The inputs that it would run with, defaults included."""
     files: NotRequired[list[str]]
     """The real path and size of each file that the inputs name."""
+    caution: NotRequired[str]
+    """What else the user should know, such as how a mail will look to its readers."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class ScriptRun:
 
     @property
     def effect(self) -> Effect:
+        if self.script.may_lose_content:
+            return Effect.OUTWARD
         return self.script.recipe.effect if self.script.recipe else Effect.ACT
 
     def plan(
@@ -95,7 +100,8 @@ class ScriptRun:
                 recipients += map(str, _as_list(inputs.get(name, [])))
             preview = RecipePreview(recipe=recipe.id, does=recipe.title, recipients=recipients, inputs=inputs)
             preview["files"] = files.descriptions
-            question = _approval_question(recipe.title, inputs, files.descriptions)
+            preview["caution"] = script.caution
+            question = _approval_question(recipe.title, inputs, files.descriptions, script.caution)
         return Plan(
             self.effect,
             lambda: present(self._perform_with_copies(files)),
@@ -123,6 +129,11 @@ class ScriptRun:
                 copies.remove()
 
     def _perform(self) -> ScriptOutput:
+        recipe = self.script.recipe
+        if recipe and recipe.is_built_in:
+            started = time.monotonic()
+            result = BUILT_IN[recipe.id](self.script.inputs, self.call, self.max_chars)
+            return ScriptOutput(compact_json(result), "", 0, time.monotonic() - started, result)
         require_program(self.programs, "osascript", "Running a script")
         with self.call.side_effect() as attempt:
             if self.effect is Effect.READ:
@@ -215,13 +226,15 @@ def _refusal_error(refusal: Json) -> ToolError:
     return ToolError(code, cause, remedy, **details)
 
 
-def _approval_question(title: str, inputs: Json, files: list[str]) -> str:
+def _approval_question(title: str, inputs: Json, files: list[str], caution: str) -> str:
     lines = [f"{title}?"]
     if inputs:
         lines.append("")
     lines += [f"{name}: {_format_input(value)}" for name, value in inputs.items()]
     if files:
         lines += ["", "Files:", *files]
+    if caution:
+        lines += ["", caution]
     return printable("\n".join(lines))
 
 

@@ -47,6 +47,10 @@ class Script:
     """A recipe's inputs, in the form in which the user is shown them."""
     substitutions: Sequence[str] = ()
     unused_inputs: Sequence[str] = ()
+    caution: str = ""
+    """What the user should know before they approve this run."""
+    may_lose_content: bool = False
+    """Whatever its recipe declares, this run may destroy something, so it needs the user's approval."""
 
     def __post_init__(self) -> None:
         if any("\0" in text for text in (self.source, *self.arguments)):
@@ -120,7 +124,9 @@ def from_recipe(
     argv = [argument]
     if any(rule.access is Access.SEARCH for rule in recipe.path_access):
         argv += [os.path.realpath(folder) for folder in private_folders]
-    return Script(recipe.language, whole_script(recipe), argv, recipe=recipe, inputs=shown)
+    return Script(
+        recipe.language, whole_script(recipe), argv, recipe=recipe, inputs=shown, caution=recipe.caution
+    )
 
 
 def _from_tip(tip: Recipe, input_data: Mapping[str, Any], arguments: Sequence[str]) -> Script:
@@ -144,6 +150,7 @@ def _from_tip(tip: Recipe, input_data: Mapping[str, Any], arguments: Sequence[st
         inputs=shown,
         substitutions=substitution.log,
         unused_inputs=unused,
+        caution=tip.caution,
     )
 
 

@@ -4,21 +4,13 @@ function browserNamed(name) {
     { key: "safari", name: "Safari", title: "name", current: "currentTab" },
     { key: "chrome", name: "Google Chrome", title: "title", current: "activeTab" },
   ];
-  const open = browsers.filter((each) => isRunning(each.name));
+  const open = browsers.filter((each) => installedApp(each.name)?.running());
   const browser =
     browsers.find((each) => each.key === name) ??
     open.find((each) => Application(each.name).frontmost()) ??
     open[0] ??
     browsers[0];
   return { ...browser, app: Application(browser.name) };
-}
-
-function isRunning(name) {
-  try {
-    return Application(name).running();
-  } catch {
-    return false; // It is not installed.
-  }
 }
 
 function frontTab(browser) {

@@ -1,11 +1,15 @@
+function calendarApp() {
+  return openedApp("com.apple.iCal");
+}
+
 // Calendars are kept by index: two accounts may each have one of a name, and JXA cannot read their ids.
 function calendarsNamed(name) {
-  const calendars = Application("Calendar").calendars;
+  const calendars = calendarApp().calendars;
   const rows = columns(calendars, { name: "name", writable: "writable" }).map((row, index) => ({
     ...row,
     events: calendars[index].events,
   }));
-  const found = rows.filter((row) => name === null || row.name.toLowerCase() === name.toLowerCase());
+  const found = rows.filter((row) => name === null || sameText(row.name, name));
   if (!found.length)
     refuse(
       "not_found",
@@ -14,6 +18,37 @@ function calendarsNamed(name) {
       rows.map((row) => ({ name: row.name })),
     );
   return found;
+}
+
+// The calendar that Calendar's settings give new events to, or null.
+function defaultCalendar() {
+  const setting = (key) => tryShell("defaults", "read", "com.apple.iCal", key)?.trim();
+  const chosen = setting("CalDefaultCalendar");
+  const isFixed = chosen && chosen !== "UseLastSelectedAsDefaultCalendar";
+  const id = isFixed ? chosen : setting("last selected calendar list item");
+  if (!id) return null;
+  const calendar = calendarApp().calendars.byId(id);
+  const facts = orNull([-1728, -10000], () => fields(calendar, { name: "name", writable: "writable" }));
+  return facts && { ...facts, events: calendar.events };
+}
+
+// Where a new event goes. `choice` is for the result: it says why, if there were others.
+function calendarForNewEvent(name) {
+  const writable = calendarsNamed(name).filter((each) => each.writable);
+  if (!writable.length)
+    refuse("denied", "That calendar cannot be written to.", "Choose one from calendar_list_calendars.");
+  if (writable.length === 1) return { ...writable[0], choice: {} };
+  const preferred = defaultCalendar();
+  const isUsable = preferred?.writable && writable.some((each) => each.name === preferred.name);
+  const calendar = isUsable ? preferred : writable[0];
+  const reason = isUsable
+    ? "the user's default calendar"
+    : `the first of ${writable.length} that can be written to`;
+  const choice = {
+    note: `It is in ${calendar.name}, ${reason}.`,
+    calendars: writable.map((each) => each.name),
+  };
+  return { ...calendar, choice };
 }
 
 function eventProperties() {
@@ -25,106 +60,92 @@ function eventProperties() {
     all_day: "alldayEvent",
     location: "location",
     repeats: "recurrence",
+    status: "status",
   };
 }
 
-// Calendar finds a repeating event only at its first date, so its later ones are worked out here.
+// A calendar's events that touch the period, and its series that may.
+// Whole columns are faster than one `whose`, and the rest are read only if the dates show a need.
+function storedEvents(calendar, from, to) {
+  const { start, end, repeats, ...others } = eventProperties();
+  const times = columns(calendar.events, { start, end, repeats });
+  const mayTouch = (event) => event.start < to && (event.repeats || event.end > from);
+  if (!times.some(mayTouch)) return [];
+  const details = columns(calendar.events, { ...others, skipped: "excludedDates" });
+  if (details.length !== times.length) throw new Error("The calendar changed while it was read.");
+  return details.map((row, at) => ({ ...row, ...times[at], calendar: calendar.name })).filter(mayTouch);
+}
+
+// Calendar gives a series only at its first date, so its later ones are worked out here.
 function eventsBetween(name, from, to) {
-  const [events, unexpanded] = [[], []];
-  for (const calendar of calendarsNamed(name)) {
-    const mayOverlap = { _or: [{ endDate: { _greaterThan: from } }, { recurrence: { _contains: "FREQ" } }] };
-    const matching = calendar.events.whose({ _and: [{ startDate: { _lessThan: to } }, mayOverlap] });
-    for (const { skipped, ...event } of columns(matching, {
-      ...eventProperties(),
-      skipped: "excludedDates",
-    })) {
-      const starts = event.repeats ? occurrences(event.start, event.repeats, to) : [event.start];
-      if (starts === null) unexpanded.push({ ...event, calendar: calendar.name });
-      const skippedDays = (skipped ?? []).map((date) => midnight(date).getTime());
-      for (const start of starts ?? []) {
-        const end = new Date(start.getTime() + (event.end - event.start));
-        if (end > from && !skippedDays.includes(midnight(start).getTime()))
-          events.push({ ...event, start, end, calendar: calendar.name });
-      }
+  const stored = calendarsNamed(name).flatMap((calendar) => storedEvents(calendar, from, to));
+  const events = [];
+  const unexpanded = [];
+  for (const { skipped, ...event } of stored) {
+    const duration = event.end - event.start;
+    const earliest = new Date(from - duration);
+    const starts = event.repeats ? occurrences(event.start, event.repeats, earliest, to) : [event.start];
+    if (starts === null) unexpanded.push(event);
+    const skippedDays = (skipped ?? []).map(dayNumber);
+    for (const start of starts ?? []) {
+      if (skippedDays.includes(dayNumber(start))) continue;
+      const estimate = start > event.start ? { estimated: true } : {};
+      events.push({ ...event, start, end: new Date(start.getTime() + duration), ...estimate });
     }
   }
-  return { events: events.sort((one, other) => one.start - other.start), unexpanded };
+  events.sort((one, other) => one.start - other.start);
+  return { events, unexpanded };
 }
 
-// The starts of an RFC 5545 rule before `to`, or null for a rule that this does not cover.
-function occurrences(first, written, to) {
-  const {
-    FREQ,
-    INTERVAL = 1,
-    COUNT = Infinity,
-    UNTIL = "99991231",
-    WKST = "MO",
-    BYDAY,
-    BYMONTHDAY,
-    BYMONTH,
-    ...others
-  } = Object.fromEntries(written.split(";").map((part) => part.split("=")));
-  const weekdays = ["SU", "MO", "TU", "WE", "TH", "FR", "SA"];
-  const dayNumber = (date) => Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / 86400000;
-  const period = {
-    DAILY: dayNumber,
-    WEEKLY: (date) => Math.floor((dayNumber(date) + 4 - weekdays.indexOf(WKST)) / 7),
-    MONTHLY: (date) => date.getFullYear() * 12 + date.getMonth(),
-    YEARLY: (date) => date.getFullYear(),
-  }[FREQ];
-  if (!period || Object.keys(others).length || (FREQ === "YEARLY" && (BYDAY || BYMONTHDAY) && !BYMONTH))
-    return null;
-  const days = BYDAY ?? (FREQ === "WEEKLY" ? weekdays[first.getDay()] : null);
-  const dates = BYMONTHDAY ?? (/MONTHLY|YEARLY/.test(FREQ) && !BYDAY ? first.getDate() : null);
-  const months = BYMONTH ?? (FREQ === "YEARLY" ? first.getMonth() + 1 : null);
-  const allows = (list, ...ways) =>
-    list === null ||
-    String(list)
-      .replace(/\+/g, "")
-      .split(",")
-      .some((item) => ways.map(String).includes(item));
-  const stamp = (date) =>
-    (UNTIL.endsWith("Z") ? date.toISOString() : localTime(date))
-      .replace(/[-:]/g, "")
-      .slice(0, UNTIL.replace("Z", "").length);
-
-  const starts = [];
-  for (
-    let passed = 0, date = first;
-    date < to && starts.length < COUNT && stamp(date) <= UNTIL;
-    date = daysAfter(first, ++passed)
-  ) {
-    const [day, fromEnd] = [
-      weekdays[date.getDay()],
-      new Date(date.getFullYear(), date.getMonth() + 1, 0).getDate() - date.getDate() + 1,
-    ];
-    const fits = [
-      (period(date) - period(first)) % INTERVAL === 0,
-      allows(days, day, Math.ceil(date.getDate() / 7) + day, -Math.ceil(fromEnd / 7) + day),
-      allows(dates, date.getDate(), -fromEnd),
-      allows(months, date.getMonth() + 1),
-    ];
-    if (fits.every(Boolean)) starts.push(date);
-  }
-  return starts;
+// For the result of a recipe that has used these events.
+function estimateNote(events) {
+  if (!events.some((event) => event.estimated)) return {};
+  return {
+    note:
+      "The later dates of a series are estimated. Scripts cannot see its time zone, nor reliably which dates " +
+      "were skipped or moved. The tool calendar_events can.",
+  };
 }
 
-// One event that may be changed alone: it is not a series, and has no guests who would be told.
+function takesTime(event) {
+  return !event.all_day && event.status !== "cancelled";
+}
+
+// A single event that can be changed, with the name of its calendar.
+function singleEvent(id, calendarName) {
+  const calendar = calendarsNamed(calendarName)
+    .sort((one, other) => other.writable - one.writable)
+    .find((each) => each.events.byId(id).exists());
+  if (!calendar)
+    refuse(
+      "not_found",
+      `There is no event with the id "${id}".`,
+      "Use an id from calendar_events or calendar_list_events.",
+    );
+  if (!calendar.writable)
+    refuse("denied", `${calendar.name} cannot be written to.`, "It may be a subscription.");
+  const event = calendar.events.byId(id);
+  if (event.recurrence())
+    refuse(
+      "unsupported",
+      "That event repeats, so a change would reach the whole series.",
+      "The user can change it in Calendar.",
+    );
+  return { event, calendar: calendar.name };
+}
+
+// One that also has no guests, who would be told of a change.
 function changeableEvent(id, calendarName) {
-  for (const calendar of calendarsNamed(calendarName)) {
-    const matching = calendar.events.whose({ uid: id });
-    if (!matching.length) continue;
-    const event = matching[0];
-    if (!calendar.writable)
-      refuse("denied", `${calendar.name} cannot be written to.`, "It may be a subscription.");
-    if (event.recurrence() || event.attendees.length) {
-      refuse(
-        "unsupported",
-        "That event repeats or has guests, so a change would reach further than this one.",
-        "The user can change it in Calendar.",
-      );
-    }
-    return event;
-  }
-  refuse("not_found", `There is no event with the id "${id}".`, "Use an id from calendar_list_events.");
+  const { event } = singleEvent(id, calendarName);
+  if (event.attendees.length)
+    refuse("unsupported", "That event has guests, who would be told.", "The user can change it in Calendar.");
+  return event;
+}
+
+// The dates of a new event, which lasts an hour unless its end is given.
+function eventDates(input) {
+  const startDate = new Date(input.start_date);
+  const endDate = new Date(input.end_date ?? input.start_date + 3600000);
+  if (endDate < startDate) refuse("invalid_argument", "The event ends before it starts.", "Check the dates.");
+  return { startDate, endDate };
 }

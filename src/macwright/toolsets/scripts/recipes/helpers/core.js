@@ -48,16 +48,29 @@ function quoted(word) {
 
 // Runs one program. Every word is quoted, so none can become shell code.
 function shell(...words) {
-  const command = "LC_ALL=en_US.UTF-8 " + words.map(quoted).join(" ");
+  // A daemon may have started the server with a PATH that lacks some of the system's folders.
+  const environment = 'LC_ALL=en_US.UTF-8 PATH="${PATH:+$PATH:}/usr/bin:/bin:/usr/sbin:/sbin"';
+  const command = [environment, ...words.map(quoted)].join(" ");
   return additions().doShellScript(command, { alteringLineEndings: false });
 }
 
-// The same, but null if the program exits with a failure. Apple's own errors are negative.
+// The same, but null if the program exits with a failure.
+// Apple's own errors are negative, and from 126 the program did not start or was killed.
 function tryShell(...words) {
   try {
     return shell(...words);
   } catch (error) {
-    if (error.errorNumber > 0) return null;
+    if (error.errorNumber > 0 && error.errorNumber < 126) return null;
+    throw error;
+  }
+}
+
+// What an action returns, or null if the app answers with one of these errors.
+function orNull(errorNumbers, action) {
+  try {
+    return action();
+  } catch (error) {
+    if (errorNumbers.includes(error.errorNumber)) return null;
     throw error;
   }
 }
@@ -72,14 +85,16 @@ function captured(text, pattern) {
 }
 
 function waitFor(seconds, condition) {
-  for (let waited = 0; waited < seconds; waited += 0.25) {
-    if (condition()) return true;
+  const deadline = Date.now() + seconds * 1000;
+  while (!condition()) {
+    if (Date.now() >= deadline) return false;
     delay(0.25);
   }
-  return Boolean(condition());
+  return true;
 }
 
 // Rows for a collection, from one Apple event for each property rather than one for each cell.
+// Do not give it a `whose`, which the app would evaluate again for each property.
 function columns(elements, properties) {
   const read = Object.entries(properties).map(([key, property]) => [key, elements[property]()]);
   const count = read[0][1].length;
@@ -90,6 +105,13 @@ function columns(elements, properties) {
 
 function fields(object, properties) {
   return Object.fromEntries(Object.entries(properties).map(([key, property]) => [key, object[property]()]));
+}
+
+// The properties of the elements that these rows' ids name. One by one, unless they are many.
+function detailsOf(elements, rows, properties) {
+  if (rows.length <= 50) return rows.map((row) => fields(elements.byId(row.id), properties));
+  const byId = new Map(columns(elements, properties).map((row) => [row.id, row]));
+  return rows.map((row) => byId.get(row.id));
 }
 
 function limited(key, items, limit) {
@@ -103,15 +125,24 @@ function given(record) {
 
 function includes(text, part) {
   return String(text ?? "")
+    .normalize()
     .toLowerCase()
-    .includes(part.toLowerCase());
+    .includes(part.normalize().toLowerCase());
+}
+
+function sameText(one, other) {
+  const plain = (text) =>
+    String(text ?? "")
+      .normalize()
+      .replace(/\s+/g, " ")
+      .trim()
+      .toLowerCase();
+  return plain(one) === plain(other);
 }
 
 // The one row with this name or id. With `loosely`, part of a name is enough if only one has it.
 function only(rows, wanted, what, loosely) {
-  const exact = rows.filter(
-    (row) => row.id === wanted || String(row.name).toLowerCase() === wanted.toLowerCase(),
-  );
+  const exact = rows.filter((row) => row.id === wanted || sameText(row.name, wanted));
   const similar = rows.filter((row) => includes(row.name, wanted));
   const found = exact.length || !loosely ? exact : similar;
   if (found.length === 1) return found[0];
@@ -135,15 +166,14 @@ function element(elements, wanted, what, loosely) {
   return elements.byId(only(columns(elements, { id: "id", name: "name" }), wanted, what, loosely).id);
 }
 
-function elementNamed(elements, wanted, what) {
-  return elements.byName(only(columns(elements, { name: "name" }), wanted, what).name);
+function elementWithId(elements, id, what) {
+  const found = elements.byId(id);
+  if (!found.exists()) refuse("not_found", `No ${what} has the id "${id}".`, "Search for it again.");
+  return found;
 }
 
-// An app that is open already. Asking anything of a closed one would launch it.
-function runningApp(name) {
-  const app = Application(name);
-  if (!app.running()) refuse("app_not_running", `${name} is not running.`, "Open it first.");
-  return app;
+function elementNamed(elements, wanted, what) {
+  return elements.byName(only(columns(elements, { name: "name" }), wanted, what).name);
 }
 
 // For inputs that are on, off or toggle.

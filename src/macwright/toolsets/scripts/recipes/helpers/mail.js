@@ -10,18 +10,59 @@ function standardMailbox(name) {
   return Object.hasOwn(standard, name.toLowerCase()) ? standard[name.toLowerCase()] : null;
 }
 
-// A standard mailbox, or an account's own by name.
-function mailboxNamed(name, account) {
+// Mail lists an account's mailboxes flat, by their last names, and finds a nested one only by its index.
+function mailboxesOf(owner, account) {
+  return owner.mailboxes.name().map((name, index) => ({ name, account, mailbox: owner.mailboxes[index] }));
+}
+
+function allMailboxes() {
   const mail = Application("Mail");
-  if (!account && standardMailbox(name)) return mail[standardMailbox(name)];
-  const rows = (account ? [account] : mail.accounts.name()).flatMap((owner) =>
-    mail.accounts
-      .byName(owner)
-      .mailboxes.name()
-      .map((box) => ({ name: box, id: `${owner}/${box}`, account: owner })),
+  const inAccounts = mail.accounts.name().flatMap((name, index) => mailboxesOf(mail.accounts[index], name));
+  return [...inAccounts, ...mailboxesOf(mail, "On My Mac")];
+}
+
+function mailboxPath({ name, account, mailbox }) {
+  const names = [name];
+  const above = (inner) => orNull([-1728, -1700], () => inner.container());
+  for (let outer = above(mailbox); outer; outer = above(outer)) {
+    const outerName = orNull([-1728, -1700], () => outer.name());
+    if (!outerName || outerName === account) break;
+    names.unshift(outerName);
+  }
+  return names.join("/");
+}
+
+function endsWithPath(path, end) {
+  return `/${path}`.normalize().toLowerCase().endsWith(`/${end}`.normalize().toLowerCase());
+}
+
+// The one of these rows that has this name or path, with or without its account's name in front.
+function oneMailbox(rows, wanted) {
+  const matches = rows
+    .filter((row) => endsWithPath(wanted, row.name))
+    .map((row) => ({ ...row, path: mailboxPath(row) }))
+    .filter((row) => endsWithPath(`${row.account}/${row.path}`, wanted));
+  const whole = matches.filter((row) => sameText(row.path, wanted));
+  const found = whole.length ? whole : matches;
+  if (found.length === 1) return found[0].mailbox;
+  if (found.length)
+    refuse(
+      "ambiguous",
+      `${found.length} mailboxes match "${wanted}".`,
+      "Give the id of one of the candidates.",
+      found.map(({ name, account, path }) => ({ name, id: `${account}/${path}`, account })),
+    );
+  refuse(
+    "not_found",
+    `No mailbox is called "${wanted}".`,
+    "Give one of the candidates, or a path from mail_list_accounts.",
+    rows.slice(0, 50).map(({ name, account }) => ({ name, account })),
   );
-  const found = only(rows, name, "mailbox");
-  return mail.accounts.byName(found.account).mailboxes.byName(found.name);
+}
+
+function mailboxNamed(name) {
+  const standard = standardMailbox(name);
+  return standard ? Application("Mail")[standard] : oneMailbox(allMailboxes(), name);
 }
 
 function mailProperties() {
@@ -35,49 +76,44 @@ function mailProperties() {
   };
 }
 
-// Newest first. Mail is slow over a whole mailbox, so there is always a first date.
-function recentMail(mailbox, days, ...conditions) {
-  const since = { dateReceived: { _greaterThan: daysAfter(Date.now(), -days) } };
-  const matching = mailbox.messages.whose(conditions.length ? { _and: [since, ...conditions] } : since);
-  return columns(matching, mailProperties()).sort((one, other) => other.date - one.date);
+// Newest first, with only an id, a date and these properties.
+// A `whose` over a large mailbox can take minutes and freezes Mail, so whole columns are read.
+function recentMail(mailbox, days, properties) {
+  const since = daysAfter(Date.now(), -days);
+  return columns(mailbox.messages, { id: "id", date: "dateReceived", ...properties })
+    .filter((row) => row.date > since)
+    .sort((one, other) => other.date - one.date);
 }
 
-// Every mailbox, those of this name first. Mail lists an account's mailboxes flat, by their last names.
-function allMailboxes(first) {
-  const mail = Application("Mail");
-  const lastName = first.split("/").pop().toLowerCase();
-  return [...mail.accounts(), mail]
-    .flatMap((owner) =>
-      owner.mailboxes
-        .name()
-        .map((name, index) => ({ owner, index, isFirst: String(name).toLowerCase() === lastName })),
-    )
-    .sort((one, other) => other.isFirst - one.isFirst)
-    .map(({ owner, index }) => owner.mailboxes[index]);
+function listOfMail(mailbox, rows, limit) {
+  const found = limited("messages", rows, limit);
+  return { ...found, messages: detailsOf(mailbox.messages, found.messages, mailProperties()) };
 }
 
-// A list of none or one. An id is unique across mailboxes, and Mail looks it up in an index.
-function mailWithId(id, mailboxName) {
-  const standard = standardMailbox(mailboxName);
-  const found = standard ? Application("Mail")[standard].messages.whose({ id })() : [];
-  if (found.length) return found;
-  for (const mailbox of allMailboxes(mailboxName)) {
-    const elsewhere = mailbox.messages.whose({ id })();
-    if (elsewhere.length) return elsewhere;
-  }
-  return [];
+function holdsMail(mailbox, id) {
+  return mailbox.messages.byId(id).exists();
+}
+
+// Asking a mailbox for an id is one quick event. The one of this name is asked first.
+function mailboxHolding(id, name) {
+  if (standardMailbox(name) && holdsMail(mailboxNamed(name), id)) return mailboxNamed(name);
+  const isNamed = (row) => endsWithPath(name, row.name);
+  const rows = allMailboxes().sort((one, other) => isNamed(other) - isNamed(one));
+  return (rows.find((row) => holdsMail(row.mailbox, id)) ?? refuseMissingMail()).mailbox;
 }
 
 // By id, or else the one that is selected in Mail.
 function mailMessage(id, mailboxName) {
-  const [message] = id === null ? Application("Mail").selection() : mailWithId(id, mailboxName);
-  if (!message)
-    refuse(
-      "not_found",
-      "There is no such message, or none is selected.",
-      "Give an id from the tool mail_search, or from the recipe mail_list_messages.",
-    );
-  return message;
+  if (id === null) return Application("Mail").selection()[0] ?? refuseMissingMail();
+  return mailboxHolding(id, mailboxName).messages.byId(id);
+}
+
+function refuseMissingMail() {
+  refuse(
+    "not_found",
+    "There is no such message, or none is selected.",
+    "Give an id from the tool mail_search, or from the recipe mail_list_messages.",
+  );
 }
 
 function composeMail(input, visible) {
@@ -102,5 +138,36 @@ function draftFacts(message) {
     subject: message.subject(),
     to: message.toRecipients.address(),
     cc: message.ccRecipients.address(),
+  };
+}
+
+// Without a window: Mail ignores text that is set in a reply whose window is open.
+function hiddenReply(original, text, replyToAll) {
+  const reply = original.reply({ openingWindow: false, replyToAll });
+  reply.content = text;
+  return reply;
+}
+
+function startsWithText(message, text) {
+  const bare = (each) => String(each).replace(/\s/g, "");
+  return bare(message.content()).startsWith(bare(text));
+}
+
+function quotationNote() {
+  return "Mail marks text from a script as a quotation, and it may look like one to its readers.";
+}
+
+// It is confirmed once a message with its subject shows in Sent.
+function sendMail(message) {
+  const sent = Application("Mail").sentMailbox;
+  const facts = draftFacts(message);
+  const count = sent.messages.length;
+  const began = Date.now() - 2000;
+  if (!message.send()) throw new Error("Mail did not take the message. It may be in Drafts.");
+  const isOurs = (row) => row.date >= began && sent.messages.byId(row.id).subject() === facts.subject;
+  const hasGrown = waitFor(10, () => sent.messages.length > count);
+  return {
+    confirmed: hasGrown && columns(sent.messages, { id: "id", date: "dateSent" }).some(isOurs),
+    ...facts,
   };
 }

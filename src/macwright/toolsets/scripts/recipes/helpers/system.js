@@ -1,14 +1,43 @@
+// Rows for the apps in the Dock. By id, since two processes may have one name.
+function runningApps(properties) {
+  const processes = Application("System Events").processes;
+  const ids = processes.whose({ backgroundOnly: false }).id();
+  return ids.map((id) => ({ id, ...fields(processes.byId(id), properties) }));
+}
+
+// A process's own name may be "Electron", so an app goes by three.
+function processNames() {
+  return { name: "name", displayed_name: "displayedName", bundle_id: "bundleIdentifier" };
+}
+
+function hasInName(row, part) {
+  return includes(row.name, part) || includes(row.displayed_name, part);
+}
+
+function runningAppCalled(wanted, loosely) {
+  const rows = runningApps(processNames());
+  const having = (text) =>
+    rows.filter((row) => Object.keys(processNames()).some((key) => sameText(row[key], text)));
+  const narrowings = [
+    () => having(wanted),
+    () => having(installedApp(wanted)?.id() ?? wanted), // The name of its file, such as Visual Studio Code.
+    () => rows.filter((row) => loosely && hasInName(row, wanted)),
+  ];
+  for (const narrow of narrowings) {
+    const found = narrow();
+    if (found.length === 1) return found[0];
+    if (found.length)
+      refuse("ambiguous", `${found.length} running apps match "${wanted}".`, "Give a bundle id.", found);
+  }
+  refuse("not_found", `No running app is called "${wanted}".`, "Give one of the candidates.", rows);
+}
+
 // The named app's process, or else the one in front.
 function appProcess(name) {
   const processes = Application("System Events").processes;
-  const rows = columns(processes.whose({ backgroundOnly: false }), {
-    name: "name",
-    id: "id",
-    front: "frontmost",
-  });
-  const row = name === null ? rows.find((each) => each.front) : only(rows, name, "running app", true);
-  if (!row) refuse("not_found", "No app is in front.", "Name the app.");
-  return processes.byId(row.id);
+  const id = name === null ? processes.whose({ frontmost: true }).id()[0] : runningAppCalled(name, true).id;
+  if (id === undefined) refuse("not_found", "No app is in front.", "Name the app.");
+  return processes.byId(id);
 }
 
 // Keys go to whatever is in front, so this makes sure of what that is.
@@ -62,11 +91,11 @@ function inFront() {
   return app;
 }
 
+function wifiDeviceOrNull() {
+  const ports = shell("networksetup", "-listallhardwareports");
+  return captured(ports, /Port: (?:Wi-Fi|AirPort|WLAN)\s+Device: (\S+)/);
+}
+
 function wifiDevice() {
-  const device = captured(
-    shell("networksetup", "-listallhardwareports"),
-    /Port: (?:Wi-Fi|AirPort|WLAN)\s+Device: (\S+)/,
-  );
-  if (device === null) refuse("unsupported", "This Mac has no Wi-Fi.", "Use its wired connection.");
-  return device;
+  return wifiDeviceOrNull() ?? refuse("unsupported", "This Mac has no Wi-Fi.", "Use its wired connection.");
 }
