@@ -35,6 +35,8 @@ class Environment:
     """Used in place of this computer's windows, keyboard and mouse."""
     clock: Clock = field(default_factory=Clock)
     is_granted: PermissionCheck = permission_checks.is_granted
+    readable_root: Path = Path("/")
+    """The built-in recipes, which run no program that could be faked, read no file outside it."""
     tools_by_recipe: Mapping[str, str] = field(default_factory=dict)
     """The `replaces_recipes` of every toolset that is on. `App` fills it in."""
 

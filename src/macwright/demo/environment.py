@@ -44,5 +44,11 @@ def demo_environment(settings_model: type[Settings], flags: Mapping[str, Any]) -
         variables = {name: value for name, value in os.environ.items() if name == "MACWRIGHT_TOKEN"}
         settings = read_settings(settings_model, {**flags, **samples}, variables, folders.config_file)
         yield Environment(
-            settings, folders, programs, home, sample_desktop(), is_granted=lambda _permission: None
+            settings,
+            folders,
+            programs,
+            home,
+            sample_desktop(),
+            is_granted=lambda _permission: None,
+            readable_root=home,
         )

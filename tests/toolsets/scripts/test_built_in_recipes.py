@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from macwright.app import open_app
+from macwright.core.errors import ToolError
 from tests.appdata.test_documents import docx, paragraph, pdf
 
 
@@ -95,3 +97,16 @@ def test_a_document_that_cannot_be_read_says_why(client, home, name, words):
     inputs = {"file_path": f"~/{name}"}
     error = client.error("execute_script", kb_script_id="fileops_read_document", input_data=inputs)
     assert (error["code"], words in error["remedy"]) == ("unsupported", True)
+
+
+def test_the_demo_reads_no_real_file(home):
+    (home / "real.txt").write_text("private")
+    arguments = {
+        "kb_script_id": "fileops_read_text_file",
+        "input_data": {"file_path": str(home / "real.txt")},
+    }
+    with (
+        open_app({"toolsets": ["scripts"]}, demo=True) as app,
+        pytest.raises(ToolError, match="no real files"),
+    ):
+        app.run("execute_script", arguments)

@@ -8,6 +8,7 @@ from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.toolsets.scripts.recipes.recipe import Language
+from macwright.toolsets.scripts.running.built_in import require_within
 from macwright.toolsets.scripts.running.note_checks import check_note
 from macwright.toolsets.scripts.running.runner import OutputMode
 from macwright.toolsets.scripts.running.script import Script, from_file, from_recipe
@@ -52,6 +53,8 @@ def choose_script(
     if recipe_id and recipe_id.strip():
         recipe = scripts.library(fresh=True).recipe(recipe_id.strip())
         script = from_recipe(recipe, input_data or {}, arguments or (), scripts.home, scripts.private_folders)
+        if recipe.is_built_in:
+            require_within(script.inputs, scripts.environment.readable_root)
         return check_note(script, scripts.environment, call)
     if input_data:
         remedy = "Pass a script's inputs in `arguments`, and read them from argv."

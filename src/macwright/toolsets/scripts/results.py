@@ -188,7 +188,7 @@ def describe_briefly(recipe: Recipe) -> RecipeEntry:
 
 def describe_in_full(recipe: Recipe) -> RecipeEntry:
     parameters = recipe.parameters or ()
-    return omit_empty(
+    entry = omit_empty(
         RecipeEntry(
             id=recipe.id,
             title=recipe.title,
@@ -205,6 +205,9 @@ def describe_in_full(recipe: Recipe) -> RecipeEntry:
             script=whole_script(recipe),
         )
     )
+    if recipe.is_built_in:
+        del entry["language"]
+    return entry
 
 
 def _signature(recipe: Recipe) -> str:

@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import os
 import re
 import stat
 from collections.abc import Callable, Iterator, Mapping
@@ -23,6 +24,12 @@ _ENCODING_NAMES = {"utf-16le": "UTF-16", "utf-16be": "UTF-16"}
 _CHARS_FOR_OTHER_FIELDS = 700
 _FEWEST_CHARS = 100
 _DOCUMENT_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"{\\rtf")
+
+
+def require_within(inputs: Mapping[str, Any], root: Path) -> None:
+    """Refuse a file outside the folder, which under `--demo` is its temporary home."""
+    if not Path(os.path.realpath(inputs["file_path"])).is_relative_to(root.resolve()):
+        raise ToolError("denied", "The demo reads no real files.", "Run it without `--demo`.")
 
 
 def _decode_stray_bytes(error: UnicodeError) -> tuple[str, int]:
