@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from macwright.demo.messages.contacts_db import add_card
-from tests.support import at, ids
+from tests.support import at, ids, without_privilege
 from tests.toolsets.mail.conftest import ANN, ME
 
 
@@ -94,7 +94,7 @@ def test_people_are_found_by_address_by_name_and_through_contacts(store, client,
     assert find(to="Elena Ruiz") == find(sender="me") == [mine.id]
     page = client.call("mail_search", sender="Nobody")
     assert page["messages"] == []
-    assert "`sender` fits no" in page["note"]
+    assert "in Mail fits `Nobody`" in page["note"]
 
 
 def test_labels_are_mailboxes_and_copies_are_one_hit(store, client, find):
@@ -251,3 +251,12 @@ def test_mail_is_a_source_of_search_everything(store, client):
     (result,) = found["results"]
     assert (result["source"], result["id"], result["place"]) == ("mail", mail.id, "Personal/INBOX")
     assert "1 not downloaded" in found["searched"][0]["not_seen"]
+
+
+def test_a_store_that_may_not_be_read_names_the_permission(store, run):
+    store.folder.chmod(0)
+    try:
+        refused = run("mail", "search", prefix=without_privilege(), status=1)
+    finally:
+        store.folder.chmod(0o700)
+    assert "Full Disk Access" in refused.stderr

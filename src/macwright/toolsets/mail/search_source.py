@@ -21,7 +21,8 @@ def search(mail: Mail, call: CallContext, query: SourceQuery) -> SourceAnswer:
     )
     page = cast(MailPage, returned)
     hits = list(map(_as_hit, page["messages"]))
-    return SourceAnswer(hits, mail_search.name, has_more="cursor" in page, not_seen=page.get("note"))
+    note = page.get("note", "").replace("`include_deleted`", f"`include_deleted` to {mail_search.name}")
+    return SourceAnswer(hits, mail_search.name, has_more="cursor" in page, not_seen=note or None)
 
 
 def _as_hit(message: MailHit) -> Hit:

@@ -165,9 +165,9 @@ def _child_number(parent: str, position: int) -> str:
 def _read_content_headers(lines: bytes) -> ContentHeaders:
     # Not through its parser, which would compile a pattern for each message's boundary.
     message = Message()
-    for line in _BETWEEN_HEADERS.split(lines.decode(errors="replace")):
+    for line in filter(None, _BETWEEN_HEADERS.split(lines.decode(errors="replace"))):
         name, _, value = line.partition(":")
-        message[name] = value.strip()
+        message[name.strip()] = value.strip()
     mime_type = message.get_content_type()
     parameters = _parameters(message, "content-type")
     filename = _parameters(message, "content-disposition").get("filename") or parameters.get("name", "")

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from macwright.appdata.words.query import Words
-from macwright.appdata.words.snippets import snippet
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import busy_error
 from macwright.core.results import count_fitting, omit_empty
 from macwright.core.time_range import UNIX_EPOCH, TimeRange
 from macwright.toolsets.mail.index.index import Coverage, Index
 from macwright.toolsets.mail.index.storage import IndexReplacedError
+from macwright.toolsets.mail.mime.body import BodyText
 from macwright.toolsets.mail.queries.matches import Match, Matcher
-from macwright.toolsets.mail.queries.summary import summarise
+from macwright.toolsets.mail.queries.summary import show_header, summarise
 from macwright.toolsets.mail.render.body import as_snippet
 from macwright.toolsets.mail.results import MailHit, MailHitExtras, MailPage
 from macwright.toolsets.mail.service import Mail
@@ -127,13 +127,11 @@ def _describe_hits(store: StoreView, matches: list[Match], words: Words) -> list
         if len(to) > _NAMES_IN_A_HIT:
             to[_NAMES_IN_A_HIT:] = [f"{len(to) - _NAMES_IN_A_HIT} more"]
         names = [part.headers.filename for part in file.attachments] or headers.attachment_names
-        text = snippet(words, headers.preview)
-        if file.body and time.monotonic() < deadline:
-            text = as_snippet(file.body, words, call)
+        body = file.body if time.monotonic() < deadline else []
         extras = MailHitExtras(
-            to=to,
-            attachments=[name for name in names if name][:_ATTACHMENTS_IN_A_HIT],
-            snippet=text,
+            to=list(map(show_header, to)),
+            attachments=[show_header(name) for name in names[:_ATTACHMENTS_IN_A_HIT] if name],
+            snippet=as_snippet(body or [BodyText(headers.preview, is_html=False)], words, call),
             body=file.gap.value if file.gap else None,
         )
         hits.append(MailHit(**summarise(store, headers, match.copies), **omit_empty(extras)))
@@ -172,8 +170,8 @@ def _explain_unseen(unseen: Mapping[str, int], coverage: Coverage) -> str:
 
 def _explain_no_hits(store: StoreView, query: MailQuery, selection: Selection) -> list[str]:
     notes = [
-        f"`{argument}` fits no name or address in Mail, directly or through Contacts."
-        for argument, addresses in (("sender", selection.senders), ("to", selection.recipients))
+        f"No name or address in Mail fits `{typed}`, directly or through Contacts."
+        for typed, addresses in ((query.sender, selection.senders), (query.to, selection.recipients))
         if addresses is not None and not addresses
     ]
     if not query.mailbox and selection.left_out != store.everything.left_out:

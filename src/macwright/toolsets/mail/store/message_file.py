@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from macwright.appdata.errors import DecodeError
+from macwright.core.files import FileTooLargeError
 from macwright.toolsets.mail.mime.body import BodyText, attachments_in, body_of, is_encrypted
 from macwright.toolsets.mail.mime.emlx import parse_emlx
 from macwright.toolsets.mail.mime.parts import Part
@@ -62,7 +63,8 @@ class MessageFile:
         except OSError:
             return None
 
-    def _content_of(self, part: Part) -> bytes:
+    def text_of(self, part: Part) -> bytes:
+        """A body part's content, wherever it is. If it is nowhere, that is recorded in `gap`."""
         content = part.content()
         if part.headers.is_detached and not content.strip():
             if (file := self.detached_file(part)) and file.is_file():
@@ -90,7 +92,7 @@ def read_message(data_folders: Sequence[str], message_id: int) -> MessageFile:
         _fill(message)
     except FileNotFoundError:  # Mail has just moved it.
         return MessageFile(None, gap=Gap.NOT_DOWNLOADED)
-    except OverflowError:
+    except FileTooLargeError:
         return MessageFile(message.found, gap=Gap.TOO_LARGE)
     except OSError as error:
         return MessageFile(message.found, gap=Gap.DAMAGED, damage=(error.strerror or str(error)).lower())
@@ -106,7 +108,7 @@ def _fill(message: MessageFile) -> None:
         message.gap = Gap.NOT_DOWNLOADED
         return
     message.root, damage = parse_emlx(_read(message.found.path))
-    message.body = body_of(message.root, message._content_of)
+    message.body = body_of(message.root, message.text_of)
     message.attachments = list(attachments_in(message.root))
     if damage:
         message.gap = Gap.DAMAGED
@@ -120,5 +122,5 @@ def _fill(message: MessageFile) -> None:
 def _read(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
-            raise OverflowError
+            raise FileTooLargeError
         return file.readall()
