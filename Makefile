@@ -39,6 +39,8 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
 	$(BIN)/python -m benchmarks.catching_up
 	$(BIN)/python -m benchmarks.export
+	$(BIN)/python -m benchmarks.agenda
+	$(BIN)/python -m benchmarks.web_history
 	$(BIN)/python -m benchmarks.mail $(if $(MAIL_PEER),--peer "$(MAIL_PEER)")
 	$(BIN)/python -m benchmarks.recipients
 	$(BIN)/python -m benchmarks.recipes $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")

@@ -51,6 +51,7 @@ async def _run_tour(view: TourDisplay) -> None:
         await _tour_messages(tour)
         await _tour_notes(tour)
         await _tour_mail(tour)
+        await _tour_calendar_and_history(tour)
         await _tour_scripts(tour)
         await _tour_desktop(tour)
         await _tour_wechat(tour)
@@ -154,6 +155,19 @@ async def _tour_mail(tour: _Tour) -> None:
     )
     unread = await tour.step("Filters work alone.", "mail_search", unread=True, account="iCloud")
     await tour.step("Text that HTML hides from you is marked.", "mail_read", id=unread["messages"][0]["id"])
+
+
+async def _tour_calendar_and_history(tour: _Tour) -> None:
+    await tour.step(
+        "A day comes from Calendar's store, with its conflicts and its free time.",
+        "calendar_events",
+        during="today 9am..6pm",
+        free_minutes=60,
+    )
+    await tour.step("Reminders are read from every account.", "reminders_list", before="tomorrow")
+    await tour.step(
+        "Browser history, if you turn it on, has one hit for each page.", "history_search", words="tenants"
+    )
 
 
 async def _tour_scripts(tour: _Tour) -> None:

@@ -36,4 +36,4 @@ def _check_search(app: App) -> str:
         words = " ".join(word for word in page["title"][:_MAX_WORDS_CHARS].split() if word.isalnum())
         found = call_tool(app, history_search, words=words, after=visited, limit=100)["pages"]
         expect(any(each["id"] == page["id"] for each in found), "A page is not found by its title.")
-    return f"{len(pages)} by their titles, in {len(latest['browsers'])} profiles."
+    return f"{len(pages)} of them, by title."

@@ -34,6 +34,7 @@ def test_open_reminders_of_every_account_are_listed_soonest_first(client, remind
     assert titles(client, list="exchange") == ["Sooner"]
     assert titles(client, completed=True, during="2026-02") == ["Done"]
     assert client.call("reminders_list", words="done")["not_seen"] == "Left out: 1 completed."
+    assert client.call("reminders_list", during="today")["not_seen"] == "Overdue from before this period: 2."
     first = client.call("reminders_list", limit=2)
     assert titles(client, cursor=first["cursor"]) == ["Undated"]
     assert "iCloud/To do" in client.error("reminders_list", list="Shopping")["remedy"]

@@ -79,7 +79,7 @@ def test_optional_tables_and_odd_values_stop_nothing(client, store, work):
     page = client.call("calendar_events", during="2026-03-09")
     assert [event["title"] for event in page["events"]] == ["Weekly", ""]
     assert "`Weekly`" in page["not_seen"]
-    assert "1 events have no date" in page["not_seen"]
+    assert "no date that can be read: 1." in page["not_seen"]
 
 
 def test_the_toolset_is_on_where_either_store_is(connect, home):

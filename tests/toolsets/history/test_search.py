@@ -263,6 +263,6 @@ def test_the_command_and_the_selftest(run, safari, tmp_path, monkeypatch):
     monkeypatch.setenv("MACWRIGHT_TOOLSETS", "history")
     with open_session(tmp_path) as session:
         (check,) = history_checks.checks(session)
-        assert run_check(check).detail == "1 by their titles, in 1 profiles."
+        assert run_check(check).detail == "1 of them, by title."
         safari.visit("https://b.example/", "Later", at(50_000_000))
         assert run_check(check).detail == "A visit is in the future."

@@ -8,8 +8,11 @@ from pydantic import TypeAdapter
 from rich.text import Text
 
 from macwright.appdata.everything import SearchResults
+from macwright.cli.agenda import Agenda
+from macwright.cli.views.calendar import show_agenda, show_reminder_page
 from macwright.cli.views.classic import show_targets
 from macwright.cli.views.console import console, literal
+from macwright.cli.views.history import show_web_pages
 from macwright.cli.views.mail import show_mail, show_mail_page
 from macwright.cli.views.messages import show_chat_list, show_chat_page, show_search_page
 from macwright.cli.views.notes import show_note
@@ -17,8 +20,10 @@ from macwright.cli.views.recipes import show_tips
 from macwright.cli.views.search import show_search_results
 from macwright.cli.views.wechat import show_history
 from macwright.core.results import Json
+from macwright.toolsets.calendar.results import ReminderPage
 from macwright.toolsets.classic.results import ClassicTargetList
 from macwright.toolsets.desktop.results import DesktopObservation
+from macwright.toolsets.history.results import WebPageList
 from macwright.toolsets.mail.results import MailContent, MailPage
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, MessageSearchPage
 from macwright.toolsets.notes.results import NoteContent
@@ -64,6 +69,11 @@ _VIEWS: dict[str, Callable[[Json, Json], None]] = {
     ),
     "mail_read": lambda result, _: show_mail(_validate(MailContent, result)),
     "notes_read": lambda result, _: show_note(_validate(NoteContent, result)),
+    "calendar_events": lambda result, _: show_agenda(_validate(Agenda, {**result, "reminders": []})),
+    "reminders_list": lambda result, _: show_reminder_page(_validate(ReminderPage, result), None),
+    "history_search": lambda result, arguments: show_web_pages(
+        _validate(WebPageList, result), arguments["words"]
+    ),
     "get_scripting_tips": lambda result, _: show_tips(_validate(ScriptingTips, result)),
     "desktop_observe": lambda result, _: console().print(
         literal(_validate(DesktopObservation, result)["outline"])

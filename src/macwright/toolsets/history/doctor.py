@@ -31,7 +31,7 @@ def diagnose(browsers: Browsers, call: CallContext) -> Iterator[Finding]:
         folders.update(saved)
         if visits or saved:
             shown = sum(not browsers.hidden.covers(folder) for folder in saved)
-            counts = f"{sum(visits):,} visits and {shown:,} saved pages, in {len(own)} profiles."
+            counts = f"Profiles: {len(own)}. Visits: {sum(visits):,}. Saved pages: {shown:,}."
             yield Finding(browser, "ok", counts, key=f"{browser.lower()}_counts")
     for failure in failures:
         yield Finding("files", "problem", failure.cause, failure.remedy, key=f"file_{failure.code}")

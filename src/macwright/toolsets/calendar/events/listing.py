@@ -66,12 +66,12 @@ def describe_doubts(schedule: Schedule, start: float, stop: float, keep: ItemFil
     if doubtful := schedule.doubtful(start, stop, keep):
         titles = ", ".join(f"`{one_line(item.row.summary, _MAX_TITLE_CHARS)}`" for item in doubtful[:5])
         yield (
-            f"{len(doubtful)} repeating events may be missing or misplaced, since their rule or time zone "
-            f"is not understood: {titles}."
+            "Repeating events whose rule or time zone is not understood, and which may be missing or "
+            f"misplaced: {len(doubtful)}, such as {titles}."
         )
     if schedule.undated_count:
         yield (
-            f"{schedule.undated_count} events have no date that can be read. "
+            f"Events with no date that can be read: {schedule.undated_count}. "
             "The recipe `calendar_list_events` asks the app instead."
         )
 

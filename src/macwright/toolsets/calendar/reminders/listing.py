@@ -59,7 +59,8 @@ def list_reminders(everything: AllReminders, query: ReminderQuery) -> ReminderPa
         (skipped,), packed = read_cursor("reminders", query.cursor, 1)
         dates = TimeRange.from_bytes(packed)
     lists = find_folders(everything.lists, query.list_name, "list")
-    found = matching((task for task in everything.tasks if task.folder in lists), query.words, dates)
+    chosen = [task for task in everything.tasks if task.folder in lists]
+    found = matching(chosen, query.words, dates)
     is_by_id = any(_is_id_of(task, query.words) for task in found)
     matches = [task for task in found if is_by_id or bool(task.row.is_completed) == query.completed]
     matches.sort(key=_latest_completed if query.completed else _soonest_due)
@@ -70,6 +71,8 @@ def list_reminders(everything: AllReminders, query: ReminderQuery) -> ReminderPa
     gaps = everything.describe_failures()
     if query.words and len(matches) < len(found):
         gaps.append(f"Left out: {len(found) - len(matches)} {'open' if query.completed else 'completed'}.")
+    if not query.completed and (overdue := _count_overdue_before(chosen, query.words, dates)):
+        gaps.append(f"Overdue from before this period: {overdue}.")
     if gaps:
         page["not_seen"] = " ".join(gaps)
 
@@ -98,6 +101,15 @@ def show_due(task: Task) -> str | None:
     if day := task.due_day:
         return day.isoformat()
     return None if task.due is None else show_moment(task.due)
+
+
+def _count_overdue_before(tasks: Iterable[Task], words: str, dates: TimeRange) -> int:
+    """Whoever asks what is due today, or this week, would want to know of these."""
+    start, stop = bounds(dates)
+    if not start <= time.time() < stop:
+        return 0
+    earlier = (task for task in tasks if not task.row.is_completed and _last_moment(task) < start)
+    return len(matching(earlier, words, TimeRange()))
 
 
 def _is_id_of(task: Task, words: str) -> bool:
