@@ -33,13 +33,13 @@ def logged_in_mac():
 
 
 class DesktopCommands:
-    """A `ProcessRunner` with only `open`, which launches the fake's apps, and `screencapture`."""
+    """A `ProcessRunner` with only `open` and `mdfind`, which know the fake's apps, and `screencapture`."""
 
     def __init__(self, mac):
         self._mac = mac
 
     def has(self, program):
-        return program in ("open", "screencapture")
+        return program in ("open", "mdfind", "screencapture")
 
     def run(self, program, arguments, call=None, **_):
         match [program, *map(str, arguments)]:
@@ -49,6 +49,16 @@ class DesktopCommands:
                     if system.open_app(self._mac, app, *documents):
                         return ProcessResult(0)
                 return ProcessResult(1, stderr=f"Unable to find application named '{app}'")
+            case ["open", document]:
+                with self._mac.lock:
+                    if system.open_in_usual_app(self._mac, document):
+                        return ProcessResult(0)
+                return ProcessResult(1, stderr=f"No application knows how to open URL file://{document}")
+            case ["mdfind", "-attr", "kMDItemDisplayName", query] if "application-bundle" in query:
+                lines = (
+                    f"{path}   kMDItemDisplayName = {name}\n" for path, name in system.indexed_apps(self._mac)
+                )
+                return ProcessResult(0, "".join(lines))
             case ["screencapture", *options, "-l", window_id, path]:
                 with self._mac.lock:
                     return self._capture(options, int(window_id), path)

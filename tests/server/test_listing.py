@@ -46,9 +46,10 @@ def test_every_result_has_a_type_and_no_two_types_share_a_name():
             assert fields.setdefault(name, own) == own, name
 
 
-def test_the_whole_list_is_small(connect):
-    tools = connect(toolsets="scripts, messages, desktop, wechat").tools().values()
-    assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 32_000
+def test_the_default_list_on_a_mac_is_small(connect):
+    tools = connect(toolsets="scripts, messages, mail, notes, calendar, desktop").tools().values()
+    assert len(tools) <= 40
+    assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) <= 44_000
 
 
 def test_schemas_are_flat_and_names_are_short(connect, capable_fleet):

@@ -17,7 +17,7 @@ from macwright.core.errors import ToolError
 from macwright.demo.fake_widgets import Widget
 from macwright.gui.driver import rapid_ocr
 from macwright.gui.driver.accessibility import Action, Node, as_name
-from macwright.gui.driver.platform import Button, OcrWord, Window
+from macwright.gui.driver.platform import Button, FileDialog, InstalledApp, OcrWord, Window
 from macwright.gui.geometry import Point, Rect
 from macwright.gui.keys import Chord, Modifier
 from macwright.macos.permissions import accessibility_denied, screen_recording_denied
@@ -117,6 +117,9 @@ class FakePlatform:
 
     def menu_bar(self, pid: int) -> Node | None:
         return self._node("menu", self.app.menu_bar()) if self.app.is_in_front else None
+
+    def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
+        return None
 
     def children_at(self, path: str) -> list[Node]:
         with self._request("children"):
@@ -249,6 +252,12 @@ class FakePlatform:
             )
         self.app.is_running = True
         self.app.bring_forward(None)
+
+    def open_document(self, document: str, app: str | None, call: CallContext) -> None:
+        raise ToolError("unsupported", "The demo opens no file or address.", "Run without --demo.")
+
+    def installed_apps(self, call: CallContext) -> list[InstalledApp]:
+        return [InstalledApp(self.app.name, self.app.name)]
 
     def pid_of(self, bundle_id: str) -> int | None:
         return _PID if self.app.is_running and bundle_id == self.app.bundle_id else None

@@ -17,7 +17,7 @@ from macwright.core.child_process import child_process
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 
-Program = Literal["osascript", "osacompile", "open", "shortcuts", "afconvert", "screencapture"]
+Program = Literal["osascript", "osacompile", "open", "mdfind", "shortcuts", "afconvert", "screencapture"]
 KEPT_BYTES = 8_000_000
 """How much of a program's stdout is kept by default."""
 _KEPT_ERROR_BYTES = 16_000

@@ -84,6 +84,19 @@ def open_app(mac, wanted, *documents):
     return app
 
 
+def open_in_usual_app(mac, document):
+    if document.startswith("http"):
+        return open_app(mac, "Safari", document)
+    return open_app(mac, "TextEdit", document) if document.endswith(".txt") else None
+
+
+def indexed_apps(mac):
+    """The path and the localised name of each app that Spotlight knows, the helpers inside apps too."""
+    for _, name in mac.installed:
+        yield f"/Applications/{name}.app", mac.localised_names.get(name, name)
+        yield f"/Applications/{name}.app/Contents/Frameworks/{name} Helper.app", f"{name} Helper"
+
+
 def add_overlay(mac, level):
     """A window as large as the display that draws nothing and takes no clicks, although its alpha is 1.
 

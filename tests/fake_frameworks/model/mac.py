@@ -35,6 +35,8 @@ class Mac:
         self.apps = []
         self.installed = {}
         """Functions that launch an app, by its bundle id and its file's name."""
+        self.localised_names = {}
+        """What Finder shows for an installed app, by its file's name. `open -a` does not take it."""
         self.windows = []
         """Front to back."""
         self.front_app = None

@@ -2,16 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import TypeVar
 
 from macwright.core.context import CallContext
-from macwright.core.errors import ToolError
 from macwright.core.results import omit_empty
-from macwright.gui.actions.actionability import until
+from macwright.gui.actions.first_outline import first_outline, try_observe
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
-from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.results import (
     DesktopActionResult,
@@ -21,38 +18,30 @@ from macwright.gui.results import (
     WindowActionResult,
 )
 from macwright.gui.targets import Target
-from macwright.gui.verify.capture import wait_until_stable
 
 ResultT = TypeVar("ResultT", bound=DesktopFollowUp)
 
 _TEXT_ROLES = ("static_text", "table_cell", "group", "heading")
-_MAX_OUTLINE_CHARS = 2_500
 _MAX_NEW_REFS = 20
-_QUIET_SECONDS = 0.2
-_MAX_SETTLE_SECONDS = 2
-_TREE_SECONDS = 1.5
 
 
 class FollowUp:
     """Notes where the focus and the pointer are. Create it before an action, and pass it the result."""
 
-    def __init__(self, desktop: Desktop, call: CallContext, target: Target | None = None) -> None:
+    def __init__(self, desktop: Desktop, call: CallContext) -> None:
         self._desktop = desktop
         self._call = call
-        self._target = target
         self._front = desktop.window_with_keyboard()
         self._ids_before = {window.id for window in desktop.platform.windows()}
         self._pointer_moves = desktop.input.pointer_moves
 
-    def after_input(self, result: DesktopActionResult) -> DesktopActionResult:
+    def after_input(self, target: Target, result: DesktopActionResult) -> DesktopActionResult:
         """The result of a click, a key press or the like, with the fields of `DesktopFollowUp`."""
-        if self._target:
-            result["new_refs"] = self._new_refs(self._target, result)
-            if opened := window_to_continue_in(
-                self._desktop, result.get("opened", []), self._target.observation.window
-            ):
-                result["outline"] = first_outline(self._desktop, opened, self._call)
-        return self.with_taken(result)
+        acted_on = target.observation.window
+        result["new_refs"] = self._new_refs(target, result)
+        if opened := window_to_continue_in(self._desktop, result.get("opened", []), acted_on):
+            result["outline"] = first_outline(self._desktop, opened, self._call)
+        return self.with_taken(result, acted_on)
 
     def after_opening(self, result: WindowActionResult) -> WindowActionResult:
         """The result of opening an app or a document, with the outline of its window."""
@@ -66,18 +55,18 @@ class FollowUp:
         asking = [each for each in result.get("still_open", []) if each["id"] not in self._ids_before]
         if question := window_to_continue_in(self._desktop, asking, window):
             result["outline"] = first_outline(self._desktop, question, self._call)
-        return omit_empty(result)
+        return self.with_taken(result, window)
 
-    def with_taken(self, result: ResultT) -> ResultT:
+    def with_taken(self, result: ResultT, acted_on: Window | None = None) -> ResultT:
         taken: list[Taken] = []
-        if self._has_taken_focus():
+        if self._has_taken_focus(acted_on):
             taken.append("focus")
         if self._desktop.input.pointer_moves != self._pointer_moves:
             taken.append("pointer")
         result["took"] = taken
         return omit_empty(result)
 
-    def _has_taken_focus(self) -> bool:
+    def _has_taken_focus(self, acted_on: Window | None) -> bool:
         """A window that is acted on may pass the keyboard on by itself, to its dialog or by closing."""
         before = self._front
         now = self._desktop.window_with_keyboard()
@@ -85,7 +74,7 @@ class FollowUp:
             return now is not None
         if now.id == before.id or self._desktop.current(before.id) is None:
             return False
-        was_acted_on = self._target is not None and self._target.observation.window.id == before.id
+        was_acted_on = acted_on is not None and acted_on.id == before.id
         return not (was_acted_on and now.pid == before.pid)
 
     def _new_refs(self, target: Target, result: DesktopActionResult) -> dict[str, str]:
@@ -150,44 +139,3 @@ def window_to_continue_in(
     with_keyboard = (window for window in windows if desktop.platform.has_keyboard(window))
     same_app = (window for window in windows if acted_on and window.pid == acted_on.pid)
     return next(with_keyboard, None) or next(same_app, None)
-
-
-def first_outline(desktop: Desktop, window: Window, call: CallContext) -> str:
-    """The outline of a window that has just opened, once it has filled. Empty if it cannot be observed."""
-
-    def has_tree() -> bool:
-        now = desktop.current(window.id)
-        observation = try_observe(desktop, now, call, ocr=False) if now else None
-        return observation is None or bool(observation.items)
-
-    try:
-        wait_until_stable(desktop, window.id, call, _QUIET_SECONDS, call.clamp(_MAX_SETTLE_SECONDS))
-        observation = try_observe(desktop, desktop.current(window.id) or window, call, ocr=False)
-        if observation and not observation.items:
-            until(has_tree, call.clamp(_TREE_SECONDS), call)
-    except ToolError:
-        return ""  # The call ran out of time, but its action has been seen to work.
-    if observation and (observation.blind_spots or not observation.items):
-        observation = try_observe(desktop, desktop.current(window.id) or window, call)
-    if observation is None:
-        return ""
-    desktop.ref_store.save_outline(window.id, observation.items)
-    return short_outline(observation.items)
-
-
-def short_outline(items: list[OutlineItem]) -> str:
-    lines = [item.element().render() for item in items]
-    fitting = sum(total <= _MAX_OUTLINE_CHARS for total in accumulate(len(line) + 1 for line in lines))
-    if fitting < len(lines):
-        lines[fitting:] = [f"… {len(lines) - fitting} more lines: see desktop_observe."]
-    return "\n".join(lines)
-
-
-def try_observe(
-    desktop: Desktop, window: Window, call: CallContext, *, ocr: bool | None = None
-) -> WindowObservation | None:
-    """An observation, or None if the window is masked or unreadable. That must not fail a finished action."""
-    try:
-        return desktop.observer.observe(desktop.require_unmasked(window), call, ocr=ocr)
-    except ToolError:
-        return None

@@ -1,10 +1,10 @@
-"""Clicking, hovering, scrolling and dragging."""
+"""Clicking, hovering and scrolling."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from macwright.core.context import CallContext
-from macwright.core.errors import ToolError, busy_error
+from macwright.core.errors import ToolError
 from macwright.gui.actions.actionability import (
     bring_forward,
     ready_for_input,
@@ -83,21 +83,4 @@ def scroll(
     require_still_ready(desktop, target, point)
     with call.side_effect():
         desktop.input.scroll(point, across, down)
-    return verifier.report("pointer")
-
-
-def drag(desktop: Desktop, source: Target, destination: Target, call: CallContext) -> DesktopActionResult:
-    start = source.point
-    end = destination.point
-    drop_window = destination.observation.window
-    is_same_window = drop_window.id == source.observation.window.id
-    points = (start, end) if is_same_window else (start,)
-    source = ready_for_input(desktop, source, call, *points)
-    if not desktop.platform.owns_point(drop_window, end):
-        cause = "Another window covers the place to drop on. No input was sent."
-        raise busy_error(cause, "Move the windows apart with desktop_window.", retryable=False)
-    verifier = ActionVerifier(desktop, Target(source.observation, given_point=end), call)
-    require_still_ready(desktop, source, *points)
-    with call.side_effect():
-        desktop.input.drag(start, end)
     return verifier.report("pointer")

@@ -1,4 +1,4 @@
-"""Launching and quitting apps, and arranging their windows."""
+"""Arranging and closing windows, and quitting apps."""
 
 from typing import Literal
 
@@ -11,46 +11,15 @@ from macwright.gui.actions.actionability import (
     try_accessibility_action,
     until,
 )
-from macwright.gui.desktop import Desktop, masked_app_error
+from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
 from macwright.gui.results import WindowActionResult
 
 Placement = Literal["move", "resize"]
 
-_LAUNCH_SECONDS = 20
 _PLACE_SECONDS = 1
 _CLOSE_SECONDS = 3
-
-
-def launch(desktop: Desktop, app: str, call: CallContext) -> WindowActionResult:
-    """Open an app, given its name or bundle id, and wait for a window of it to appear or come forward."""
-    platform = desktop.platform
-    old_ids = {window.id for window in platform.windows() if window.on_screen}
-    if desktop.is_masked_app(app):
-        raise masked_app_error(app)
-    name = app.casefold().removesuffix(".app").rpartition(".")[2]  # A bundle id usually ends in the name.
-
-    def is_named(owner: str, is_new: bool) -> bool:
-        # Its process may have a shorter name: Visual Studio Code's is Code.
-        return owner.casefold() in (name, *name.split()) or (is_new and name in owner.casefold())
-
-    def find_window() -> Window | None:
-        pid = platform.pid_of(app)
-        for window in platform.windows():
-            is_new = window.id not in old_ids
-            belongs = window.pid == pid or any(is_named(owner, is_new) for owner in window.app_names)
-            if belongs and window.on_screen and (is_new or platform.has_keyboard(window)):
-                return window
-        return None
-
-    platform.launch(app, call)  # Outside the block, since it raises when there is no such app.
-    with call.side_effect():
-        until(find_window, _LAUNCH_SECONDS, call)
-        window = find_window()
-    if window is None:
-        return {"outcome": "unconfirmed"}
-    return {"outcome": "confirmed", "window": desktop.describe(window)}
 
 
 def focus(desktop: Desktop, window: Window, call: CallContext) -> WindowActionResult:

@@ -1,7 +1,7 @@
 """Real keyboard and mouse input. Whatever is pressed is released, however the call ends."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from macwright.gui.driver.platform import Button, Platform
@@ -10,6 +10,7 @@ from macwright.gui.keys import Chord, Modifier, parse_chord
 
 _DRAG_SECONDS = 0.3
 _DRAG_STEPS = 18
+_DRAG_PAUSE_SECONDS = 0.15
 _MAX_MULTI_CLICK_HOLD_SECONDS = 0.08
 """Held for longer, a double click would count as two single ones."""
 
@@ -53,15 +54,31 @@ class Input:
             with self.holding(point, button, number, modifiers):
                 time.sleep(hold_seconds)
 
-    def drag(self, start: Point, end: Point) -> None:
-        self.move(start)
-        with self.holding(start, released_at=end):
+    @contextmanager
+    def dragging(self, start: Point) -> Iterator[Callable[[Point], None]]:
+        """Hold the button down during the block, which is given a function that drags to a point."""
+        here = start
+
+        def drag_to(end: Point) -> None:
+            nonlocal here
+            x, y = here
             for step in range(1, _DRAG_STEPS + 1):
                 fraction = step / _DRAG_STEPS
-                x = start[0] + fraction * (end[0] - start[0])
-                y = start[1] + fraction * (end[1] - start[1])
-                self._devices.move((x, y), dragging=True)
+                here = (x + fraction * (end[0] - x), y + fraction * (end[1] - y))
+                self._devices.move(here, dragging=True)
                 time.sleep(_DRAG_SECONDS / _DRAG_STEPS)
+            # A drop is refused unless the app has had time to accept the last move.
+            time.sleep(_DRAG_PAUSE_SECONDS)
+            self._devices.move(here, dragging=True)
+            time.sleep(_DRAG_PAUSE_SECONDS)
+
+        self.move(start)
+        try:
+            self._devices.press(start, "left", 1, ())
+            time.sleep(_DRAG_PAUSE_SECONDS)
+            yield drag_to
+        finally:
+            self._devices.release(here, "left", 1, ())
 
     def scroll(self, point: Point, across: int, down: int) -> None:
         self._devices.scroll(point, across, down)
@@ -76,11 +93,10 @@ class Input:
         button: Button = "left",
         number: int = 1,
         modifiers: Sequence[Modifier] = (),
-        released_at: Point | None = None,
     ) -> Iterator[None]:
         """Keep a mouse button and modifiers down for the length of the block."""
         try:
             self._devices.press(point, button, number, modifiers)
             yield
         finally:
-            self._devices.release(released_at or point, button, number, modifiers)
+            self._devices.release(point, button, number, modifiers)

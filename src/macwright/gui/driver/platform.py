@@ -42,6 +42,26 @@ def is_bar_id(window_id: int) -> bool:
     return window_id < 0
 
 
+class InstalledApp(NamedTuple):
+    """An app that can be launched."""
+
+    name: str
+    """As people see it, in their language."""
+    launch_name: str
+    """As `Platform.launch` takes it."""
+
+
+class FileDialog(NamedTuple):
+    """How an Open or Save dialog is given a path."""
+
+    shortcut: str
+    """It leads to the field for a path."""
+    has_path_sheet: bool = False
+    """That field is in a sheet of its own. Return there only goes to the path, and closes the sheet."""
+    name_field: str = ""
+    """The identifier of a field that takes the file's name alone. The path is then that of its folder."""
+
+
 class OcrWord(NamedTuple):
     """A word that OCR found in an image."""
 
@@ -97,6 +117,9 @@ class Platform(Protocol):
     def menu_bar(self, pid: int) -> Node | None:
         """An app's menu bar, if that belongs to the screen, as on a Mac."""
 
+    def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
+        """None unless it is an Open or Save dialog. `root` is its tree, as it was read."""
+
     # Windows
 
     def windows(self) -> list[Window]:
@@ -145,7 +168,13 @@ class Platform(Protocol):
 
     # Apps
 
-    def launch(self, app: str, call: CallContext) -> None: ...
+    def launch(self, app: str, call: CallContext) -> None:
+        """Start an app, or bring it forward. Raises `not_found` if there is none of that name."""
+
+    def open_document(self, document: str, app: str | None, call: CallContext) -> None:
+        """Open an absolute path or a web address in an app, or else the usual one. Raises like `launch`."""
+
+    def installed_apps(self, call: CallContext) -> list[InstalledApp]: ...
 
     def pid_of(self, bundle_id: str) -> int | None: ...
 

@@ -7,7 +7,6 @@ from macwright.core.errors import ToolError
 from macwright.gui.desktop import Desktop
 from macwright.gui.keys import parse_modifier
 
-_MAX_COORDINATE = 30_000
 _TARGET = ("ref", "text", "point")
 _REQUIRED_TARGETS = {
     "desktop_click": [_TARGET],
@@ -26,20 +25,6 @@ def check_step(desktop: Desktop, tool_name: str, arguments: Mapping[str, Any]) -
         desktop.input.chord(chord)
     for modifier in arguments.get("modifiers") or ():
         parse_modifier(modifier)
-    if tool_name == "desktop_window":
-        check_window_arguments(arguments["action"], arguments["app"], arguments["to"])
-
-
-def check_window_arguments(action: str, app: str | None, to: list[float] | None) -> None:
-    if action == "launch" and not app:
-        raise ToolError("invalid_argument", "`launch` needs `app`.", "Give the app's name as `app`.")
-    if action not in ("move", "resize"):
-        if to:
-            raise ToolError("invalid_argument", "`to` is only for `move` and `resize`.", "Leave it out.")
-    elif not to or max(map(abs, to)) > _MAX_COORDINATE:
-        pair = "[x, y]" if action == "move" else "[width, height]"
-        remedy = f"Give two numbers in screen points, each within {_MAX_COORDINATE:,} of zero."
-        raise ToolError("invalid_argument", f"`{action}` needs `to` as {pair}.", remedy)
 
 
 def _check_target(arguments: Mapping[str, Any], names: tuple[str, ...], *, required: bool) -> None:

@@ -1,5 +1,6 @@
 """Windows, screenshots, programs and the clipboard under X11."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Callable, Hashable, Sequence
@@ -12,15 +13,15 @@ from Xlib.protocol import event
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.core.threads import run_in_daemon_thread
 from macwright.gui.driver import processes, rapid_ocr
 from macwright.gui.driver.accessibility import Node
-from macwright.gui.driver.linux import elements
+from macwright.gui.driver.linux import elements, programs
 from macwright.gui.driver.linux.devices import LinuxDevices
-from macwright.gui.driver.platform import OcrWord, Window
+from macwright.gui.driver.platform import FileDialog, InstalledApp, OcrWord, Window
 from macwright.gui.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
+_FILE_DIALOG = re.compile("GtkFileChooser|QFileDialog|TkFDialog")
 _XCLIP_SECONDS = 2
 _SOURCE_PAGER = 2
 """Marks a request as the user's own, so that the window manager does not refuse it as focus stealing."""
@@ -50,6 +51,13 @@ class X11Platform:
         return elements.open_menus(pid)
 
     def menu_bar(self, pid: int) -> Node | None:
+        return None
+
+    def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
+        with suppress(error.XError):
+            handle = self._display.create_resource_object("window", window.id)
+            if _FILE_DIALOG.search(f"{self._property(handle, 'WM_WINDOW_ROLE')} {window.app}"):
+                return FileDialog("ctrl+l")
         return None
 
     def windows(self) -> list[Window]:
@@ -134,12 +142,13 @@ class X11Platform:
         return 0
 
     def launch(self, app: str, call: CallContext) -> None:
-        program = shutil.which(app) or shutil.which(app.lower())
-        if "/" in app or not program:
-            raise ToolError("not_found", f"There is no program {app!r}.", "Give the name of one on PATH.")
-        quiet = subprocess.DEVNULL
-        process = subprocess.Popen([program], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
-        run_in_daemon_thread(process.wait, "reaper")  # A zombie would still count as running.
+        programs.start(app)
+
+    def open_document(self, document: str, app: str | None, call: CallContext) -> None:
+        programs.start(app or "xdg-open", document)
+
+    def installed_apps(self, call: CallContext) -> list[InstalledApp]:
+        return [InstalledApp(name, name) for name in programs.desktop_entries()]
 
     def pid_of(self, bundle_id: str) -> int | None:
         return None
@@ -180,13 +189,15 @@ class X11Platform:
         size = window.get_geometry()
         corner = self._root.translate_coords(window, 0, 0)
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
+        app = (window.get_wm_class() or ("", "unknown"))[1]
         return Window(
             window.id,
             next(iter(self._property(window, "_NET_WM_PID") or ()), 0),
-            (window.get_wm_class() or ("", "unknown"))[1],
+            app,
             title.decode(errors="replace") if isinstance(title, bytes) else str(title),
             Rect(corner.x, corner.y, size.width, size.height),
             window.get_attributes().map_state == X.IsViewable,
+            app_aliases=(app.replace("-", " "),),  # As people write it: LibreOffice Calc.
         )
 
 

@@ -5,6 +5,7 @@
 
 import re
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import AppKit
@@ -13,11 +14,15 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.driver import processes
 from macwright.gui.driver.mac import ax
+from macwright.gui.driver.platform import InstalledApp
 from macwright.macos.process import ProcessRunner
 
 DOCK = "com.apple.dock"
 _BUNDLE_ID = re.compile(r"[\w-]+(\.[\w-]+){2,}")
+_NO_SUCH_APP = re.compile("Unable to find application|bundle identifier")
+_DISPLAY_NAME = "kMDItemDisplayName"
 _OPEN_SECONDS = 30
+_SEARCH_SECONDS = 5
 _TREE_BUILDING_SECONDS = 3
 _UNKNOWN_APP_WAKE_SECONDS = 0.5
 _BROWSERS = (
@@ -77,10 +82,43 @@ def known_pids() -> set[int]:
 
 
 def launch(programs: ProcessRunner, app: str, call: CallContext) -> None:
+    if programs.run("open", _app_option(app), call, timeout=_OPEN_SECONDS).status != 0:
+        raise _no_such_app(app)
+
+
+def open_document(programs: ProcessRunner, document: str, app: str | None, call: CallContext) -> None:
+    options = _app_option(app) if app else []
+    opened = programs.run("open", [*options, document], call, timeout=_OPEN_SECONDS)
+    if opened.status == 0:
+        return
+    if app and _NO_SUCH_APP.search(opened.stderr):
+        raise _no_such_app(app)
+    cause = f"macOS did not open it. {opened.stderr.strip()}".strip()
+    raise ToolError("unsupported", cause, "Name an app that can open it, as `app`.")
+
+
+def installed(programs: ProcessRunner, call: CallContext) -> list[InstalledApp]:
+    """The apps in any Applications folder. Only Spotlight gives their names in the user's language."""
+    query = ["-attr", _DISPLAY_NAME, "kMDItemContentType == 'com.apple.application-bundle'"]
+    found = []
+    for line in programs.run("mdfind", query, call, timeout=_SEARCH_SECONDS).stdout.splitlines():
+        path, _, shown = (part.strip() for part in line.partition(f"{_DISPLAY_NAME} ="))
+        is_helper = ".app/" in path
+        if "/Applications/" in path and not is_helper:
+            file_name = PurePath(path).stem
+            names = [file_name] if shown in ("", "(null)") else [shown.removesuffix(".app"), file_name]
+            found += [InstalledApp(name, file_name) for name in dict.fromkeys(names)]
+    return found
+
+
+def _app_option(app: str) -> list[str]:
     is_bundle_id = _BUNDLE_ID.fullmatch(app) and not app.endswith(".app")
-    if programs.run("open", ["-b" if is_bundle_id else "-a", app], call, timeout=_OPEN_SECONDS).status != 0:
-        remedy = "Give its name as the Applications folder has it in English, or its bundle id."
-        raise ToolError("not_found", f"No app called {app!r} could be opened.", remedy)
+    return ["-b" if is_bundle_id else "-a", app]
+
+
+def _no_such_app(app: str) -> ToolError:
+    remedy = "Give its name as the Applications folder has it, or its bundle id."
+    return ToolError("not_found", f"No app called {app!r} could be opened.", remedy)
 
 
 def activate(pid: int) -> None:

@@ -9,7 +9,7 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.driver import processes
 from macwright.gui.driver.accessibility import Node
-from macwright.gui.driver.mac import apps, ax, bars, focus, ocr, pairing, stacking, window_server
+from macwright.gui.driver.mac import apps, ax, bars, file_panels, focus, ocr, pairing, stacking, window_server
 from macwright.gui.driver.mac.capture import WindowCamera
 from macwright.gui.driver.mac.clipboard import MacClipboard
 from macwright.gui.driver.mac.devices import MacDevices
@@ -17,7 +17,7 @@ from macwright.gui.driver.mac.elements import read_node
 from macwright.gui.driver.mac.pool import pooled
 from macwright.gui.driver.mac.window_list import WindowList
 from macwright.gui.driver.mac.window_server import DOCK_LEVEL, STATUS_LEVEL, Surface
-from macwright.gui.driver.platform import OcrWord, Window
+from macwright.gui.driver.platform import FileDialog, InstalledApp, OcrWord, Window
 from macwright.gui.geometry import Point, Rect
 from macwright.macos.permission_calls import has_accessibility
 from macwright.macos.permissions import accessibility_denied
@@ -55,6 +55,9 @@ class MacPlatform(MacClipboard):
     @pooled
     def menu_bar(self, pid: int) -> Node | None:
         return read_node(ax.related(ax.application(pid), "AXMenuBar"))
+
+    def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
+        return file_panels.recognise(root)
 
     # Windows
 
@@ -151,6 +154,12 @@ class MacPlatform(MacClipboard):
 
     def launch(self, app: str, call: CallContext) -> None:
         apps.launch(self._programs, app, call)
+
+    def open_document(self, document: str, app: str | None, call: CallContext) -> None:
+        apps.open_document(self._programs, document, app, call)
+
+    def installed_apps(self, call: CallContext) -> list[InstalledApp]:
+        return apps.installed(self._programs, call)
 
     @pooled
     def pid_of(self, bundle_id: str) -> int | None:

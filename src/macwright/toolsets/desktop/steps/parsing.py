@@ -43,7 +43,7 @@ def parse_steps(
         try:
             step = _parse_step(tools, fields)
             check_step(desktop, step.tool.name, step.arguments)
-            _check_files(desktop, step, call)
+            _check_plan(desktop, step, call)
         except ToolError as error:
             cause = f"Step {number}: {error.cause} No step was run."
             raise ToolError(error.code, cause, error.remedy, **error.details) from None
@@ -68,8 +68,8 @@ def _parse_step(tools: Sequence[Tool[Desktop]], fields: Mapping[str, Any]) -> St
     return Step(tool, tool.arguments.validate(arguments))
 
 
-def _check_files(desktop: Desktop, step: Step, call: CallContext) -> None:
-    """Have policy judge the step's files now. It judges them again when the step runs."""
+def _check_plan(desktop: Desktop, step: Step, call: CallContext) -> None:
+    """Planning checks the arguments, and does nothing. Policy judges the files again when the step runs."""
     if step.tool.returns_plan:
         plan = step.tool.function(desktop, call, **step.arguments)
         if isinstance(plan, Plan) and plan.files:

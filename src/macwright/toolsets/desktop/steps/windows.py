@@ -6,7 +6,8 @@ from dataclasses import replace
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, omit_empty
-from macwright.gui.actions.follow_up import first_outline, new_refs, try_observe, window_to_continue_in
+from macwright.gui.actions.first_outline import first_outline, try_observe
+from macwright.gui.actions.follow_up import new_refs, window_to_continue_in
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.observe.change_lines import gone_lines
@@ -69,6 +70,8 @@ class StepWindows:
             window = self._desktop.current(result["window"]["id"])
         if window:
             self._visited.append(window)
+            if "outline" in result:  # Even if the window was there before, the caller has seen none of this.
+                self._first_seen[window.id] = None
 
     def add_changes(self, result: DesktopStepsResult, *, with_lines: bool) -> None:
         """Add the windows that came and went, and the lines that changed in the current one."""
