@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
@@ -76,7 +77,14 @@ class WindowObservation:
 class Observer:
     """Makes observations and screenshots of windows, within the limits of the settings."""
 
-    def __init__(self, platform: Platform, ref_store: RefStore, limits: WalkLimits) -> None:
+    def __init__(
+        self,
+        platform: Platform,
+        ref_store: RefStore,
+        limits: WalkLimits,
+        on_observed: Callable[[WindowObservation, float], None] = lambda _observation, _began_at: None,
+    ) -> None:
+        self._on_observed = on_observed
         self._platform = platform
         self._ref_store = ref_store
         self._limits = limits
@@ -85,6 +93,7 @@ class Observer:
 
     def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
         """Read a window, and give its items refs. With `ocr` None, OCR reads only the blind spots."""
+        began_at = time.monotonic()
         observation = self._read_tree(window, call)
         is_frozen = observation.root.unread == TOO_SLOW
         if observation.blind_spots and not is_frozen and window.pid not in self._woken_pids:
@@ -95,6 +104,8 @@ class Observer:
             self._add_ocr_text(observation, call)
         open_ids = [each.id for each in self._platform.windows()]
         self._ref_store.assign_refs(window.id, observation.items, open_ids)
+        if ocr is not False or not observation.blind_spots:
+            self._on_observed(observation, began_at)
         return observation
 
     def screenshot(
