@@ -66,6 +66,7 @@ def test_html_becomes_compact_markdown(read_html):
         '<a href="javascript:go()">Go</a><!-- note --><script>x</script>': "Go",
         '<img src="https://x.example/p.gif"><img src="https://x.example/l.png" alt="Logo">': "(image: Logo)",
         "![a](https://x.example/p.gif) &lt;img src=x&gt;": "!\\[a\\](https://x.example/p.gif) \\<img src=x>",
+        '<a href="https://x.example/pay"><img src="cid:1"></a>': "[(image)](https://x.example/pay)",
         "": "",
     }
     assert {html: read_html(html) for html in cases} == cases
@@ -92,9 +93,24 @@ def test_text_that_a_reader_would_not_see_is_marked(read_html, client):
         "text-indent:-999em",
         "position:absolute;clip:rect(0,0,0,0)",
         "transform:scale(0)",
+        "transform:scale(1, .01)",
+        "scale:0",
+        "zoom:1%",
+        "transform:translate(0,-9999px)",
+        "translate:-999em",
+        "clip-path:circle(0)",
+        "filter:blur(1px) opacity(0)",
+        "content-visibility:hidden",
+        "-webkit-text-fill-color:transparent",
+        "background:currentColor",
     ]
     ways = [f'<span style="{style}">secret</span>' for style in styles] + [
         "<span hidden>secret</span>",
+        "<span popover>secret</span>",
+        "<video>secret</video>",
+        "<svg><desc>secret</desc></svg>",
+        "<datalist>secret</datalist>",
+        '<i style="-webkit-text-fill-color:white"><i style="color:black">secret</i></i>',
         '<i style="font-size:40%"><i style="font-size:40%">secret</i></i>',
         '<i style="background:navy"><i style="color:navy">secret</i></i>',
         '<i style="height:0">secret</i><style>i {overflow:hidden}</style>',
@@ -119,6 +135,9 @@ def test_text_that_a_reader_sees_is_not_marked(read_html):
         '<div style="visibility:hidden"><div style="visibility:visible">shown</div></div>',
         '<table bgcolor="#003366"><tr><td style="color:#fff">shown</table>',
         '<div style="background:url(cid:x);color:white">shown</div>',
+        '<div style="transform:translate(-100%,-50%) scaleX(-1);zoom:0;filter:opacity(90%)">shown</div>',
+        '<div style="background:linear-gradient(red,blue);-webkit-text-fill-color:transparent">shown</div>',
+        '<div style="height:calc(100% - 0px + 1px);overflow:hidden">shown</div>',
         '<div style="height:0;mso-hide:all;color:#999">shown</div>',
         "<style>@media (max-width:600px) {p {display:none}} @media print {p {display:none}}</style><p>shown",
         '<style>p {display:none} p::before, :nonsense {color:white}</style><p style="display:block">shown',
@@ -227,6 +246,57 @@ def test_parts_within_the_file_are_decoded(store, client, find):
     assert text == "北京\n\nEnclosed message:\nFrom: Bob <bob@example.org>\nSubject: Inner\n\nwalrus"
     assert client.call("mail_read", id=mail.id, attachment="å.csv")["text"] == "å,ø"
     assert find("北京 walrus a.csv") == [mail.id]
+
+
+def test_text_is_decoded_as_its_label_says(store, client):
+    cases = {
+        "unicode-1-1-utf-7": ("Müller + 1", "utf-7"),
+        "iso-2022-jp": ("ｶﾀｶﾅ 会議", "iso2022_jp_ext"),
+        "iso-2022-kr": ("안녕", "iso2022_kr"),
+        "CP932": ("①会議", "cp932"),
+        "gb2312": ("朱镕基 €", "gb18030"),
+        "iso-8859-1": ("don’t", "cp1252"),
+    }
+    for label, (text, codec) in cases.items():
+        mail = store.raw(f"Content-Type: text/plain; charset={label}\n\n{text}".encode(codec))
+        assert client.call("mail_read", id=mail.id)["text"] == text
+    half_a_pair = store.raw("Content-Type: text/plain; charset=utf-7\n\n+2AA- walrus")
+    assert ids(client.call("mail_search", words="walrus")) == [half_a_pair.id]
+
+
+def test_a_name_may_mix_encoded_words_with_raw_text(store, client):
+    mail = store.raw('Content-Type: a/b; name="北京 ü 🎉 =?utf-8?B?w6k=?=.txt"\n\n')
+    assert client.call("mail_read", id=mail.id)["attachments"][0]["name"] == "北京 ü 🎉 é.txt"
+
+
+def test_a_message_of_pictures_is_found_by_its_plain_form_which_is_marked(store, client, find):
+    pictures = store.send("Your code is walrus", html='<style>p {}</style><p>&nbsp;<img src=a alt="Sale">')
+    store.send("Your code is walrus", html="<style>p {}</style><p>Sale")
+    assert find("walrus") == [pictures.id]
+    assert (
+        client.call("mail_read", id=pictures.id)["text"] == "(image: Sale)\n\n[hidden: Your code is walrus]"
+    )
+
+
+def test_an_attached_message_is_read(store, client):
+    inner = b"Subject: Inner\nContent-Type: text/html\n\n<b>Hi</b> <i hidden>there</i>"
+    mail = store.send(attachments={"Old.eml": ("application/octet-stream", inner)})
+    text = client.call("mail_read", id=mail.id, attachment="Old.eml")["text"]
+    assert text == "Enclosed message:\nSubject: Inner\n\n**Hi** [hidden: there]"
+
+
+def test_a_bounce_gives_its_reason(store, find):
+    mail = store.raw(
+        "Content-Type: multipart/report; boundary=b\n\n--b\n\nFailed\n--b\n"
+        "Content-Type: message/delivery-status\n\nDiagnostic-Code: smtp; mailbox full\n--b--\n"
+    )
+    assert find('"mailbox full"') == [mail.id]
+
+
+@pytest.mark.parametrize("kept", ["b25lCnR3byB0", "b25lDXR3byB0a", "b25lDQp0d28gdA"])
+def test_lines_and_words_survive_wherever_base64_is_cut(store, client, kept):
+    mail = store.raw(f"Content-Transfer-Encoding: base64\n\n{kept}")
+    assert client.call("mail_read", id=mail.id)["text"] == "one\ntwo t"
 
 
 def test_a_damaged_file_is_marked_and_what_is_left_is_shown(store, client):

@@ -97,6 +97,21 @@ def test_people_are_found_by_address_by_name_and_through_contacts(store, client,
     assert "in Mail fits `Nobody`" in page["note"]
 
 
+def test_several_people_may_be_named(store, find):
+    ann, bob, _ = (
+        store.plain("Hi", sender=sender).id
+        for sender in ('"Lee, Ann" <a@one.example>', "Bob <b@two.example>", "Lee <c@three.example>")
+    )
+    for typed in ("a@one.example, b@two.example", "Lee, Ann OR bob", "Ann <a@one.example>; *@two.example;"):
+        assert find(sender=typed) == [bob, ann]
+
+
+def test_an_empty_result_says_that_an_operator_was_taken_as_text(store, client):
+    store.plain("Hi")
+    assert "`from:` was searched for as text" in client.call("mail_search", words="hi From:ann")["note"]
+    assert "note" not in client.call("mail_search", words="tomorrow:")
+
+
 def test_labels_are_mailboxes_and_copies_are_one_hit(store, client, find):
     all_mail, inbox, receipts = store.gmail("INBOX", "Receipts")
     labelled = store.send("tea", box=all_mail, labels=[receipts, inbox])

@@ -14,7 +14,7 @@ from macwright.appdata.words.folding import SPACELESS_SCRIPTS, has_spaceless_scr
 if TYPE_CHECKING:  # It imports pydantic, which would nearly double each worker's memory.
     from macwright.appdata.words.query import Term, Words
 
-VERSION = 1
+VERSION = 2
 """Changes whenever the tokens do, or the text that is taken from a message."""
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from macwright.toolsets.mail.mime.parts import Part, decode_text
 
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
-_TEXT_TYPES = ("text/plain", "text/html", "text/enriched")
+_TEXT_TYPES = ("text/plain", "text/html", "text/enriched", "message/delivery-status")
 _ENCLOSED_HEADERS = ("From", "To", "Date", "Subject")
 
 BLOCK_TAGS = frozenset(
@@ -22,6 +22,7 @@ BLOCK_TAGS = frozenset(
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?"""
 _NOT_TEXT = re.compile(r"<(?:!--.*?(?:-->|\Z)|(style|script|title)\b.*?(?:</\1\s*>|\Z))", re.I | re.S)
 _TAG = re.compile(rf"<(?:/?([a-zA-Z][^\s/>]*+)|[!?]){_ATTRIBUTES}")
+_MARKUP_OR_SPACE = re.compile(rf"\s+|&nbsp;|{_NOT_TEXT.pattern}|{_TAG.pattern}", re.I | re.S)
 _IMAGE = re.compile(rf"<[iI][mM][gG](?=[\s/>]){_ATTRIBUTES}")
 _ALT = re.compile(r"""\salt=(?:"([^"]*)|'([^']*)|([^\s>]*))""", re.I)
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")  # `int` refuses thousands of digits.
@@ -33,6 +34,8 @@ class BodyText(NamedTuple):
 
     text: str
     is_html: bool
+    is_shown: bool = True
+    """False for an alternative that Mail does not show."""
 
 
 def is_encrypted(root: Part) -> bool:
@@ -49,25 +52,34 @@ def attachments_in(part: Part) -> Iterator[Part]:
 
 
 def body_of(part: Part, content_of: Callable[[Part], bytes]) -> list[BodyText]:
-    """The pieces that Mail shows, in order. Of several alternatives, that is the last one with any text."""
+    """The pieces that Mail shows, in order. Of several alternatives, that is the last one."""
     mime_type = part.headers.mime_type
     if mime_type == "multipart/alternative":
-        alternatives = (body_of(child, content_of) for child in reversed(part.children))
-        return next(filter(None, alternatives), [])
-    if part.children:
-        pieces = [piece for child in part.children for piece in body_of(child, content_of)]
-        if mime_type == "message/rfc822":
-            pieces.insert(0, _introduce_enclosed(part.children[0]))
+        alternatives = filter(None, (body_of(child, content_of) for child in reversed(part.children)))
+        pieces = next(alternatives, [])
+        # Of a message that is all pictures, only the plain form has words by which to find it.
+        if all(map(_is_only_markup, pieces)):
+            pieces += [piece._replace(is_shown=False) for piece in next(alternatives, [])]
         return pieces
+    if part.children and mime_type == "message/rfc822":
+        return enclosed_body(part.children[0], content_of)
+    if part.children:
+        return [piece for child in part.children for piece in body_of(child, content_of)]
     # A multipart whose boundary never appears is shown as it is, as by other mail programs.
     if not _is_body_text(part) and not mime_type.startswith("multipart/"):
         return []
-    text = decode_text(content_of(part), part.headers.charset).replace("\r\n", "\n")
+    text = decode_text(content_of(part), part.headers.charset).replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         return []
     if part.headers.is_flowed:
         text = _unwrap(text, deletes_space=part.headers.deletes_flow_space)
     return [BodyText(text, mime_type == "text/html")]
+
+
+def enclosed_body(message: Part, content_of: Callable[[Part], bytes]) -> list[BodyText]:
+    """The body of a message within another, after its main headers."""
+    lines = [f"{name}: {value}" for name in _ENCLOSED_HEADERS if (value := message.header(name))]
+    return [BodyText("\n".join(["Enclosed message:", *lines]), is_html=False), *body_of(message, content_of)]
 
 
 def searchable_text(piece: BodyText) -> str:
@@ -80,6 +92,13 @@ def searchable_text(piece: BodyText) -> str:
     return html.unescape(_OVERLONG_REFERENCE.sub("", "".join(pieces)))
 
 
+def _is_only_markup(piece: BodyText) -> bool:
+    position = 0
+    while piece.is_html and (found := _MARKUP_OR_SPACE.match(piece.text, position)):
+        position = found.end()
+    return position == len(piece.text)
+
+
 def _description(image: re.Match[str]) -> str:
     alt = _ALT.search(image[0])
     return f" {alt[alt.lastindex or 0].replace('<', '&lt;')} " if alt else " "
@@ -89,11 +108,6 @@ def _is_body_text(part: Part) -> bool:
     headers = part.headers
     is_file = headers.is_marked_attachment or (headers.filename and headers.is_detached)
     return headers.mime_type in _TEXT_TYPES and not is_file
-
-
-def _introduce_enclosed(message: Part) -> BodyText:
-    lines = [f"{name}: {value}" for name in _ENCLOSED_HEADERS if (value := message.header(name))]
-    return BodyText("\n".join(["Enclosed message:", *lines]), is_html=False)
 
 
 def _unwrap(text: str, *, deletes_space: bool) -> str:

@@ -4,11 +4,12 @@
 through an attachment line by line, which takes ten times the attachment's size in memory.
 """
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.errors import HeaderParseError
+from email.errors import HeaderParseError, InvalidBase64LengthDefect
 from email.header import decode_header
 from email.message import Message
 from email.utils import collapse_rfc2231_value
@@ -29,6 +30,27 @@ _CONTENT_HEADER = re.compile(
 )
 _BETWEEN_HEADERS = re.compile(r"\n(?![ \t])")
 _AFTER_BOUNDARY = re.compile(rb"(--?)?[ \t]*(?:\r?\n|\Z)")
+_ESCAPE = re.compile(r"\\u[0-9a-f]{4}|\\U000[0-9a-f]{5}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Python's codecs, for mail's labels that `webencodings` refuses, lacks, or reads too narrowly.
+_CODECS = {
+    "ascii": "utf-8",
+    "us-ascii": "utf-8",
+    "utf-7": "utf-7",
+    "unicode-1-1-utf-7": "utf-7",
+    "latin-1": "cp1252",
+    "cp850": "cp850",
+    "cp932": "cp932",
+    "cp936": "gb18030",
+    "cp949": "cp949",
+    "cp950": "cp950",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "hz-gb-2312": "hz",
+    "iso-2022-jp": "iso2022_jp_ext",
+    "iso-2022-jp-2": "iso2022_jp_2",
+    "iso-2022-kr": "iso2022_kr",
+}
 
 
 class ContentHeaders(NamedTuple):
@@ -64,6 +86,10 @@ class Part:
         message["Content-Transfer-Encoding"] = self.headers.transfer_encoding
         message.set_payload(bytes(self.encoded))
         content = message.get_payload(decode=True)
+        if any(isinstance(defect, InvalidBase64LengthDefect) for defect in message.defects):
+            # It was cut off one character into a group, and `email` then decodes none of it.
+            message.set_payload(bytes(self.encoded).rstrip(b"= \t\r\n")[:-1])
+            content = message.get_payload(decode=True)
         assert isinstance(content, bytes)
         return content
 
@@ -92,10 +118,16 @@ def starts_with_header(source: bytes, start: int, end: int) -> bool:
 
 
 def decode_text(content: bytes, charset: str) -> str:
-    """Decode as a browser would, except that text which claims to be ASCII is read as UTF-8."""
-    encoding = None if charset in ("us-ascii", "ascii") else webencodings.lookup(charset)
-    text, _ = webencodings.decode(content, encoding or webencodings.UTF8)
-    return text
+    """Decode as the label says. Text that claims to be ASCII, or has no known label, is read as UTF-8."""
+    text, _ = webencodings.decode(content, _encoding(charset))
+    # No other codec lets half of a surrogate pair through.
+    return _SURROGATE.sub("\ufffd", text) if "utf-7" in charset else text
+
+
+def _encoding(charset: str) -> webencodings.Encoding:
+    if charset in _CODECS:
+        return webencodings.Encoding(charset, codecs.lookup(_CODECS[charset]))
+    return webencodings.lookup(charset) or webencodings.UTF8
 
 
 class _Parser:
@@ -199,11 +231,19 @@ def _decode_words(value: str) -> str:
     """Undo RFC 2047's `=?utf-8?Q?…?=`, and put the text on one line."""
     value = " ".join(value.split())
     try:
-        pieces = [
-            piece if isinstance(piece, str) else decode_text(piece, charset or "")
-            for piece, charset in decode_header(value)
-        ]
+        pieces = [_decode_word(piece, charset) for piece, charset in decode_header(value)]
     except HeaderParseError:
         pieces = [value]
     text = " ".join("".join(pieces).split())
     return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+
+
+def _decode_word(piece: str | bytes, charset: str | None) -> str:
+    if isinstance(piece, str):
+        return piece
+    # `email` gives the plain text beside an encoded word as bytes, with escapes for what is not Latin-1.
+    return decode_text(piece, charset) if charset else _ESCAPE.sub(_unescape, piece.decode("latin-1"))
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return chr(int(escape[0][2:], 16))

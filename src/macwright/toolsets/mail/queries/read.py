@@ -69,8 +69,7 @@ def read_message(
     content = _joined(summarise(store, headers, message.copies), omit_empty(details))
     if notes:
         content["note"] = " ".join(notes)
-    room = max(max_chars - len(compact_json(content)) - _CHARS_FOR_OTHER_FIELDS, _FEWEST_CHARS)
-    return _joined(content, part_of_text(text, offset, room))
+    return _with_text(content, text, offset, max_chars)
 
 
 def read_attachment(
@@ -93,9 +92,16 @@ def read_attachment(
         described["path"] = str(source)
     content = _joined(summarise(store, headers, copies))
     content["attachment"] = described
+    if enclosed := file.enclosed_message(part):
+        return Result(_with_text(content, as_markdown(enclosed, store.db.call), offset, max_chars))
     attachment = Attachment(source, described["name"], part.headers.mime_type)
     shown = show_attachment(attachment, store.db.call, offset=offset, max_chars=max_chars, beside=content)
     return Result(_joined(content, shown.data), shown.picture)
+
+
+def _with_text(content: MailContent, text: str, offset: int, max_chars: int) -> MailContent:
+    room = max(max_chars - len(compact_json(content)) - _CHARS_FOR_OTHER_FIELDS, _FEWEST_CHARS)
+    return _joined(content, part_of_text(text, offset, room))
 
 
 def _joined(summary: MailSummary, more: MailDetails | AttachmentContent | None = None) -> MailContent:

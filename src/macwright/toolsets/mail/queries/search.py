@@ -1,5 +1,6 @@
 """`mail_search`: a page of matches with their snippets, and what the search could not see."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -30,6 +31,8 @@ _NOT_INDEXED = "not indexed yet"
 _NAMES_IN_A_HIT = 3
 _ATTACHMENTS_IN_A_HIT = 10
 _MOST_SECONDS_FOR_SNIPPETS = 10.0
+_OPERATOR = re.compile(r"(?:from|to|cc|subject|in|is|has|label|filename|after|before|(?:new|old)er_than):")
+"""Those of Gmail and Outlook, which people and models type from habit."""
 
 
 @dataclass(frozen=True)
@@ -174,6 +177,8 @@ def _explain_no_hits(store: StoreView, query: MailQuery, selection: Selection) -
         for typed, addresses in ((query.sender, selection.senders), (query.to, selection.recipients))
         if addresses is not None and not addresses
     ]
+    if operator := next(filter(None, (_OPERATOR.match(term.parts[0]) for term in query.words.terms)), None):
+        notes.append(f"`{operator[0]}` was searched for as text. Leave it out, or use a filter instead.")
     if not query.mailbox and selection.left_out != store.everything.left_out:
         notes.append("Junk and Trash were left out: pass `include_deleted` to search them too.")
     return notes

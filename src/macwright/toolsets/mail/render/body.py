@@ -45,6 +45,8 @@ def _has_any(words: Words, text: str) -> bool:
 
 
 def _render(piece: BodyText, call: CallContext, *, as_markdown: bool) -> str:
+    if not piece.is_shown:
+        return hide(_render(piece._replace(is_shown=True), call, as_markdown=as_markdown))
     if not piece.is_html:
         return escape(clean(piece.text)) if as_markdown else clean(searchable_text(piece))
     # The parsers are slow to import, and most commands need neither.

@@ -112,7 +112,11 @@ def _as_markdown(element: _OpenElement) -> str:
         return _row(element)
     text = "".join([text for _, text in element.pieces])
     if tag == "a":
-        return _link(text, element.node.attributes.get("href") or "")
+        address = element.node.attributes.get("href") or ""
+        # A button is often a picture with no description.
+        if not text.strip() and _LINK_SCHEME.match(address) and _shows_picture(element):
+            text = " (image) "
+        return _link(text, address)
     if tag in _EMPHASIS:
         return _emphasis(text, _EMPHASIS[tag])
     if tag in _HEADINGS and (title := _one_line(text)):
@@ -131,6 +135,10 @@ def _picture(element: _OpenElement) -> str:
     if element.appearance.is_hidden:
         return hide(alt)
     return f" (image: {alt}) " if alt else ""
+
+
+def _shows_picture(element: _OpenElement) -> bool:
+    return not element.appearance.is_invisible and element.node.css_first("img") is not None
 
 
 def _link(text: str, address: str) -> str:

@@ -17,6 +17,9 @@ _FAINTEST = 0.1
 """The least opacity, and the least difference in any colour channel, that can be read."""
 _OFF_SCREEN_PIXELS = -500
 _WINDOW_PIXELS = 800
+_SMALL_BOX_PIXELS = 16
+"""A shift in percent goes by the element's own size, which is not known."""
+_SMALLEST_SCALE = 0.15
 _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "rem": 16}
 
 # In the matcher's steps, each of which takes about a tenth of a microsecond.
@@ -29,12 +32,24 @@ _OVERFLOWS = ("overflow", "overflow-x", "overflow-y")
 _PROPERTIES = frozenset(
     {*_OFFSETS, *_SIZES, *_OVERFLOWS, "display", "visibility", "opacity", "clip", "clip-path", "transform"}
     | {"font", "font-size", "color", "background", "background-color", "background-image", "white-space"}
+    | {"-webkit-text-fill-color", "content-visibility", "filter", "scale", "translate", "zoom"}
 )
 _ATTRIBUTE_PROPERTIES = {"color": "color", "text": "color", "bgcolor": "background-color"}
-_STYLED_ELEMENTS = "[style], [hidden], [color], [text], [bgcolor], [background], dialog, img[alt]"
+_NEVER_DRAWN = ("audio", "datalist", "defs", "desc", "metadata", "rp", "video")
+"""Elements whose text is a description, or is only for programs that cannot show the element."""
+_TAGS_WITH_A_STYLE = frozenset({"dialog", "pre", *_NEVER_DRAWN})
+_STYLED_ELEMENTS = ", ".join(
+    [
+        "[style], [hidden], [popover], [color], [text], [bgcolor], [background], dialog, img[alt]",
+        *_NEVER_DRAWN,
+    ]
+)
 _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([a-z%]*)")
 _FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]+[a-z%]+)(?=[\s/])")
-_SHRINKS_TO_NOTHING = re.compile(r"scale[xy]?\(0[,)]|rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+_SCALING = re.compile(r"scale[xy]?\(([^()]*)\)")
+_CLIPS_TO_NOTHING = re.compile(r"circle\(0(?:px|%)?[ )]|rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+_FILTER_OPACITY = re.compile(r"opacity\(([^()]*)\)")
+_TRANSLATION = re.compile(r"translate\w*\(([^()]*)\)")
 _WIDTH_CONDITION = re.compile(r"(min|max)-(?:device-)?width\s*:\s*(\d{1,9})")
 _BETWEEN_COMPOUNDS = re.compile(r"[\s>+~]+")
 
@@ -55,6 +70,8 @@ class Appearance(NamedTuple):
     is_invisible: bool = False
     font_pixels: float = 16
     colour: Colour = (0, 0, 0, 1)
+    fill: Colour | None = None
+    """WebKit, which draws Mail's messages, paints letters in this instead of `colour`."""
     background: Colour | None = (1, 1, 1, 1)
     """None behind a picture, which could be of any colour."""
     keeps_spaces: bool = False
@@ -85,7 +102,7 @@ class Styles:
     def appearance(self, element: LexborNode, tag: str, inherited: Appearance) -> Appearance:
         attributes = element.attributes
         rules = self._rules_by_element.get(element.mem_id, ())
-        if not attributes and not rules and tag not in ("pre", "dialog"):
+        if not attributes and not rules and tag not in _TAGS_WITH_A_STYLE:
             return inherited
         # A message repeats a few kinds of element many times.
         kind = tag, tuple(rules), inherited, *attributes.items()
@@ -133,7 +150,8 @@ def _cascade(sources: list[Declarations]) -> tuple[tuple[str, str], ...]:
 def _implied_by(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
     """What a browser's own style sheet and HTML's old attributes give an element."""
     implied = {}
-    if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
+    is_closed = "popover" in attributes or (tag == "dialog" and "open" not in attributes)
+    if "hidden" in attributes or is_closed or tag in _NEVER_DRAWN:
         implied["display"] = "none"
     if tag == "img" and any(attributes.get(side) in ("0", "1") for side in ("width", "height")):
         implied["visibility"] = "hidden"
@@ -152,7 +170,10 @@ def _implied_by(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
 @lru_cache(maxsize=1024)
 def _apply(declared: tuple[tuple[str, str], ...], inherited: Appearance) -> Appearance:
     style = dict(declared)
-    background = _colour(style.get("background-color", ""))
+    colour = _colour(style.get("color", "")) or inherited.colour
+    fill = _colour(style.get("-webkit-text-fill-color", "")) or inherited.fill
+    named_background = style.get("background-color", "")
+    background = colour if named_background == "currentcolor" else _colour(named_background)
     if "(" in style.get("background-image", ""):
         background = None
     elif not background or background[3] < 0.5:
@@ -167,7 +188,8 @@ def _apply(declared: tuple[tuple[str, str], ...], inherited: Appearance) -> Appe
         is_invisible=visibility != "visible"
         and (inherited.is_invisible or visibility in ("hidden", "collapse")),
         font_pixels=font_pixels,
-        colour=_colour(style.get("color", "")) or inherited.colour,
+        colour=colour,
+        fill=fill,
         background=background,
         keeps_spaces=white_space.startswith("pre"),
     )
@@ -177,25 +199,41 @@ def _apply(declared: tuple[tuple[str, str], ...], inherited: Appearance) -> Appe
 def _cannot_be_read(text: Appearance) -> bool:
     if text.is_removed or text.is_invisible or text.font_pixels < _SMALLEST_FONT_PIXELS:
         return True
-    *channels, alpha = text.colour
-    if text.background is None:
-        return alpha < _FAINTEST
+    if text.background is None:  # An empty fill is how a heading takes a gradient's colours.
+        return text.colour[3] < _FAINTEST
+    *channels, alpha = text.fill or text.colour
     difference = max(abs(one - other) for one, other in zip(channels, text.background, strict=False))
     return difference * alpha < _FAINTEST
 
 
 def _removes(style: Mapping[str, str]) -> bool:
-    def is_below(limit: float, *names: str, whole: float = _WINDOW_PIXELS) -> bool:
-        lengths = (_pixels(style[name], whole) for name in names if name in style)
-        return any(length is not None and length < limit for length in lengths)
+    def values(*names: str) -> list[str]:
+        return [style[name] for name in names if name in style]
 
+    opacities = [*values("opacity"), *_FILTER_OPACITY.findall(style.get("filter", ""))]
+    transform = style.get("transform", "")
+    # A zoom of 0 means 1.
+    scales = [*values("scale"), *_SCALING.findall(transform), *(set(values("zoom")) - {"0"})]
+    shifts = [*values("translate"), *_TRANSLATION.findall(transform)]
+    is_clipped = any(overflow != "visible" for overflow in values(*_OVERFLOWS))
     return (
         style.get("display") == "none"
-        or is_below(_FAINTEST, "opacity", whole=1)
-        or is_below(_OFF_SCREEN_PIXELS, *_OFFSETS)
-        or (any(style.get(name, "visible") != "visible" for name in _OVERFLOWS) and is_below(2, *_SIZES))
-        or any(_SHRINKS_TO_NOTHING.search(style.get(name, "")) for name in ("clip", "clip-path", "transform"))
+        or style.get("content-visibility") == "hidden"
+        or _has_below(_FAINTEST, opacities, whole=1)
+        or _has_below(_SMALLEST_SCALE, [scale.replace("-", "") for scale in scales], whole=1)
+        or _has_below(_OFF_SCREEN_PIXELS, values(*_OFFSETS), whole=_WINDOW_PIXELS)
+        or _has_below(_OFF_SCREEN_PIXELS, shifts, whole=_SMALL_BOX_PIXELS)
+        or (is_clipped and _has_below(2, values(*_SIZES), whole=_WINDOW_PIXELS))
+        or any(map(_CLIPS_TO_NOTHING.search, values("clip", "clip-path")))
     )
+
+
+def _has_below(limit: float, values: list[str], whole: float) -> bool:
+    """Whether any of the lengths that these values list is under the limit."""
+    # What is inside `calc()` says nothing by itself.
+    words = (word for value in values if "(" not in value for word in value.replace(",", " ").split())
+    lengths = (_pixels(word, whole) for word in words)
+    return any(length is not None and length < limit for length in lengths)
 
 
 def _pixels(value: str, whole: float) -> float | None:
@@ -231,7 +269,8 @@ def _longhands(name: str, tokens: list[Any]) -> Iterator[tuple[str, str]]:
     value = "".join(each.lower_value if each.type == "ident" else each.serialize() for each in tokens)
     value = value.strip().lower()
     if name == "background":
-        colours = (text for token in tokens if _colour(text := token.serialize()))
+        texts = (token.serialize().lower() for token in tokens)
+        colours = (text for text in texts if text == "currentcolor" or _colour(text))
         yield "background-color", next(colours, "transparent")
         yield "background-image", "url()" if "url(" in value or "gradient(" in value else "none"
     elif name == "font":

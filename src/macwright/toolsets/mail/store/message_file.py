@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from macwright.appdata.errors import DecodeError
 from macwright.core.files import FileTooLargeError
-from macwright.toolsets.mail.mime.body import BodyText, attachments_in, body_of, is_encrypted
+from macwright.toolsets.mail.mime.body import BodyText, attachments_in, body_of, enclosed_body, is_encrypted
 from macwright.toolsets.mail.mime.emlx import parse_emlx
-from macwright.toolsets.mail.mime.parts import Part
+from macwright.toolsets.mail.mime.parts import Part, parse_message, starts_with_header
 
 MAX_FILE_BYTES = 100_000_000
 NO_FILE = 0
@@ -71,6 +71,17 @@ class MessageFile:
                 return _read(str(file))
             self.gap = Gap.NOT_DOWNLOADED
         return content
+
+    def enclosed_message(self, part: Part) -> list[BodyText] | None:
+        """The body of an attachment that is itself a message. None if it is not one, or cannot be read."""
+        if part.headers.mime_type != "message/rfc822" and not part.headers.filename.lower().endswith(".eml"):
+            return None
+        with suppress(Exception):  # As in `read_message`.
+            file = self.detached_file(part)
+            content = _read(str(file)) if file else part.content()
+            if starts_with_header(content, 0, len(content)):
+                return enclosed_body(parse_message(content, 0, len(content)).root, Part.content)
+        return None
 
 
 def find_file(data_folders: Sequence[str], message_id: int) -> FoundFile | None:

@@ -15,6 +15,9 @@ from macwright.toolsets.mail.store.selection import id_list
 from macwright.toolsets.mail.store.view import StoreView
 
 _IN_BRACKETS = re.compile(r"<([^<>@]+@[^<>@]+)>\s*$")
+_BETWEEN_PEOPLE = re.compile(r"\s+OR\s+|;")
+_ADDRESS_THEN_COMMA = re.compile(r"(@[^\s,]+)\s*,")
+"""Any other comma may be within a name, as in `Lee, Ann`."""
 _DIGITS_THAT_IDENTIFY = 9
 """The end of a phone number, which is the same with or without a country code or a trunk zero."""
 
@@ -28,6 +31,11 @@ class _AddressRow(NamedTuple):
 
 def find_addresses(store: StoreView, typed: str, contacts: Callable[[], list[Contact]]) -> frozenset[int]:
     """Rows of `addresses`. Everyone who fits is taken, since a search for two Mayas harms neither."""
+    people = filter(None, map(str.strip, _BETWEEN_PEOPLE.split(_ADDRESS_THEN_COMMA.sub(r"\1;", typed))))
+    return frozenset().union(*(_addresses_of(store, person.lstrip("*"), contacts) for person in people))
+
+
+def _addresses_of(store: StoreView, typed: str, contacts: Callable[[], list[Contact]]) -> frozenset[int]:
     rows = _read_addresses(store.db)
     bracketed = _IN_BRACKETS.search(typed)
     address = normalise_address(bracketed[1] if bracketed else typed)
