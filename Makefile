@@ -35,6 +35,7 @@ lint: $(READY)
 
 # The variables name other projects to measure against; see docs/benchmarks.md.
 bench: $(READY) .venv/.ready-to-test
+	sh scripts/setup-bench.sh
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
 	$(BIN)/python -m benchmarks.catching_up
@@ -47,6 +48,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(if $(DESKTOP_PEER),$(BIN)/python -m benchmarks.desktop --peer "$(DESKTOP_PEER)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
+	$(BIN)/python -m benchmarks.tasks $(if $(MODEL),--model "$(MODEL)")
 	$(BIN)/python -m benchmarks.loop
 	$(BIN)/python -m benchmarks.wechat
 	$(BIN)/python -m benchmarks.classic
