@@ -27,10 +27,11 @@ _PATH_OPTIONS = {"local_kb_path": "--local-kb-path", "fleet": "--config", "messa
 @click.command()
 @click.argument("name", metavar="CLIENT", type=click.Choice(CLIENTS, case_sensitive=False))
 @click.option("--print", "only_print", is_flag=True, help="Show the entry, and change nothing.")
-@click.option("--remove", is_flag=True, help="Remove the entry.")
+@click.option("--remove", is_flag=True, help="Remove the entry, and the skill.")
+@click.option("--skill", is_flag=True, help="Install a skill for the command line, instead of the server.")
 @click.option("--file", type=click.Path(dir_okay=False), help="Edit this file instead of the client's own.")
 @options.selection
-def install(name: str, only_print: bool, remove: bool, file: str | None, **flags: Any) -> None:
+def install(name: str, only_print: bool, remove: bool, skill: bool, file: str | None, **flags: Any) -> None:
     """Register the server with claude-desktop, claude-code, cursor, vscode, codex or gemini.
 
     The rest of the client's file is kept, and backed up first. Options for `serve` are passed on; without
@@ -38,17 +39,40 @@ def install(name: str, only_print: bool, remove: bool, file: str | None, **flags
     """
     from dataclasses import replace
 
+    from macwright.cli.install_skill import remove_skill
     from macwright.install.clients import known_clients
 
     if only_print and remove:
         raise click.UsageError("Give either --print or --remove.")
     client = known_clients(Path.home(), os.environ)[name]
     if file:
-        client = replace(client, file=expand_home(file).absolute())
-    if remove:
+        path = expand_home(file).absolute()
+        client = replace(client, skill_file=path) if skill else replace(client, file=path, skill_file=None)
+    if skill:
+        _change_skill(client, _serve_options(flags), only_print=only_print, remove=remove)
+    elif remove:
         _remove_entry(client)
+        if client.skill_file:
+            remove_skill(client.skill_file, mention_absence=False)
     else:
         _add_entry(client, _serve_options(flags), only_print=only_print)
+
+
+def _change_skill(
+    client: "McpClientConfig", serve_options: list[str], *, only_print: bool, remove: bool
+) -> None:
+    from macwright.cli.install_skill import add_skill, print_skill, remove_skill
+
+    if serve_options:
+        raise click.UsageError(f"{serve_options[0]} is for the server. For the skill, set it in config.toml.")
+    if client.skill_file is None:
+        raise click.UsageError(f"{client.title} reads no skills from a folder. Leave out --skill.")
+    if remove:
+        remove_skill(client.skill_file, mention_absence=True)
+    elif only_print:
+        print_skill(client.skill_file)
+    else:
+        add_skill(client.skill_file, client.title)
 
 
 def _remove_entry(client: "McpClientConfig") -> None:

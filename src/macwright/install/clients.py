@@ -1,4 +1,4 @@
-"""The MCP clients that `macwright install` knows, and where each keeps its user's list of servers."""
+"""The MCP clients that `macwright install` knows, and where each keeps its user's servers and skills."""
 
 import sys
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 _CLAUDE_DISCLAIMER = "Applications/Claude.app/Contents/Helpers/disclaimer"
+_SKILL = "skills/macwright/SKILL.md"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class McpClientConfig:
     entry_defaults: Mapping[str, str | int] = field(default_factory=dict)
     """Further keys for our entry. A value that the user has set is kept."""
     is_toml: bool = False
+    skill_file: Path | None = None
+    """Where our agent skill goes. None for a client that reads no skills from a folder."""
 
 
 def known_clients(home: Path, variables: Mapping[str, str]) -> dict[str, McpClientConfig]:
@@ -44,14 +47,18 @@ def known_clients(home: Path, variables: Mapping[str, str]) -> dict[str, McpClie
             "Claude Code",
             folder("CLAUDE_CONFIG_DIR", home) / ".claude.json",
             entry_defaults={"type": "stdio"},
+            skill_file=folder("CLAUDE_CONFIG_DIR", home / ".claude") / _SKILL,
         ),
-        "cursor": McpClientConfig("Cursor", home / ".cursor/mcp.json", host_app="Cursor"),
+        "cursor": McpClientConfig(
+            "Cursor", home / ".cursor/mcp.json", host_app="Cursor", skill_file=home / ".cursor" / _SKILL
+        ),
         "vscode": McpClientConfig(
             "VS Code",
             support / "Code/User/mcp.json",
             host_app="Visual Studio Code",
             section="servers",
             entry_defaults={"type": "stdio"},
+            skill_file=home / ".copilot" / _SKILL,
         ),
         "codex": McpClientConfig(
             "Codex",
@@ -59,6 +66,9 @@ def known_clients(home: Path, variables: Mapping[str, str]) -> dict[str, McpClie
             section="mcp_servers",
             entry_defaults={"startup_timeout_sec": 30},  # Its default of 10 can be short for a first start.
             is_toml=True,
+            skill_file=home / ".agents" / _SKILL,
         ),
-        "gemini": McpClientConfig("Gemini CLI", home / ".gemini/settings.json"),
+        "gemini": McpClientConfig(
+            "Gemini CLI", home / ".gemini/settings.json", skill_file=home / ".gemini" / _SKILL
+        ),
     }

@@ -110,7 +110,7 @@ def _rewrite(client: McpClientConfig, edit: Callable[[str], str]) -> ConfigChang
     if path.exists():
         if not os.access(path, os.W_OK):
             raise ToolError("file_error", f"{path} is read-only.", _EDIT_BY_HAND)
-        backup = _back_up(path)
+        backup = back_up(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     # Such files hold other servers' keys, so the draft is never more readable than the file itself.
     with atomic_write(path, private=True) as draft:
@@ -137,7 +137,7 @@ def _read_text(path: Path) -> _TextFile:
     return _TextFile(text, encoding.name, mark if content.startswith(mark) else b"")
 
 
-def _back_up(path: Path) -> Path:
+def back_up(path: Path) -> Path:
     """Copy the file beside itself. The copy has mode 0600, since such files hold other servers' keys."""
     backup = path.with_name(f"{path.name}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.bak")
     with open(backup, "xb", opener=open_private) as file:
