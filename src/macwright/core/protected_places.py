@@ -20,8 +20,8 @@ CLIENT_CONFIGURATION = "a client's configuration"
 STARTUP_FILES = "files that the system, a shell or an app runs by itself"
 
 _CLIENT_PROJECT_FILES = (
-    *(".mcp.json", ".amazonq", ".claude", ".codex", ".continue", ".cursor", ".gemini", ".kiro", ".opencode"),
-    *(".roo", ".vscode", ".windsurf", ".zed", "opencode.json", "opencode.jsonc"),
+    *(".mcp.json", ".agents", ".amazonq", ".claude", ".codex", ".continue", ".copilot", ".cursor", ".gemini"),
+    *(".kiro", ".opencode", ".roo", ".vscode", ".windsurf", ".zed", "opencode.json", "opencode.jsonc"),
 )
 _PROJECT_FILES = {
     **dict.fromkeys(_CLIENT_PROJECT_FILES, CLIENT_CONFIGURATION),

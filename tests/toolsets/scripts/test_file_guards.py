@@ -130,7 +130,8 @@ def test_the_file_of_every_client_that_can_be_installed_is_protected(restricted,
         monkeypatch.setenv(variable, str(home / variable))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        files = {each.file for given in ({}, os.environ) for each in known_clients(home, given).values()}
+        clients = [each for given in ({}, os.environ) for each in known_clients(home, given).values()]
+    files = {file for each in clients for file in (each.file, each.skill_file) if file}
     runs = restricted()
     assert [file for file in files if creates(runs, file)] == []
 
