@@ -90,7 +90,7 @@ def read(as_json: bool, **arguments: Any) -> None:
 
 
 @messages.command()
-@click.argument("query", default="")
+@click.argument("query", nargs=-1, callback=lambda _context, _argument, given: " ".join(given))
 @click.option(
     "-w", "--words", help="All of these, in any order. Also '\"a phrase\"', 'a OR b' and '-exclude'."
 )
@@ -104,6 +104,7 @@ def read(as_json: bool, **arguments: Any) -> None:
 @click.option("--unread", is_flag=True, help="Only what you have not read.")
 @_include_junk
 @options.include_deleted
+@click.option("--exact-total", is_flag=True, help="Count every hit, which may take seconds.")
 @options.limit(30)
 @options.cursor
 @_json_and_source

@@ -1,12 +1,14 @@
 """`messages_search` with `words`: what it covers, the total, and what it says when it finds nothing."""
 
 import random
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from macwright.demo.messages.blobs import keyed_archive
+from macwright.demo.messages.contacts_db import add_card
 from tests.appdata.words import naive
 from tests.cli.in_process import invoke
 from tests.support import ANN, BOB, at, ids, texts
@@ -128,6 +130,9 @@ def test_a_total_that_was_cut_short_says_so(chats, client):
     assert page["total_is_lower_bound"]
     assert 100 < page["total"] < 3000
     assert search(client, from_me=False)["total"] == 3000
+    for cursor in (None, page["cursor"]):
+        counted = search(client, words="stack hay", exact_total=True, cursor=cursor)
+        assert (counted["total"], "total_is_lower_bound" in counted) == (3000, False)
 
 
 @pytest.mark.parametrize(
@@ -156,6 +161,67 @@ def test_no_hits_come_with_the_reason(history, client, arguments, unmatched, not
     page = search(client, **arguments)
     assert (page["total"], page.get("unmatched")) == (0, unmatched)
     assert note in page["note"]
+
+
+@pytest.mark.parametrize(
+    ("said", "typed", "offered"),
+    [
+        ("at the check in desk", "check-in", '"check in"'),
+        ("the wifi is down", "wi-fi", "wifi"),
+        ("the Wi-Fi is down", "wifi", "wi-fi"),
+        ("call (415) 555-0132", "415-555-0132", '"415 555 0132"'),
+        ("call 415.555.0132", "+14155550132", '"415 555 0132"'),
+        ("call 4155550132", "415-555-0132", "4155550132"),
+        ("it was $1,200", "1200", "1,200"),
+        ("it was $1200", "1,200", "1200"),
+        ("I booked it", "booking", "book"),
+    ],
+)
+def test_the_way_that_the_history_writes_it_is_offered_and_finds_it(chats, client, said, typed, offered):
+    chats.say(None, said)
+    assert search(client, words=typed)["unmatched"] == [{"word": typed, "similar": [offered]}]
+    assert texts(search(client, words=offered)) == [said]
+
+
+def test_what_is_only_inside_a_word_is_left_to_a_query(chats, client):
+    chats.say(None, "flight UA1234")
+    assert search(client, words="1234")["unmatched"] == [{"word": "1234", "inside_word": True}]
+    assert "`words`" in search(client, query="1243")["note"]
+
+
+@pytest.mark.parametrize(
+    ("words", "shorter"),
+    [
+        ("chess AND game", ["chess game"]),
+        ("home game of chess", ["game of chess", "home"]),
+        ('two "chess club" OR yak -cards', ["two -cards", '"chess club" OR yak -cards']),
+        ("pokemon chess -cards", ["chess -cards"]),
+        ("zebra yak", None),
+    ],
+)
+def test_words_that_are_not_found_together_come_with_shorter_searches(history, client, words, shorter):
+    assert search(client, words=words).get("fewer_words") == shorter
+    assert all(search(client, words=each)["total"] for each in shorter or ())
+
+
+def test_a_name_among_the_words_is_pointed_out(history, client, home):
+    add_card(home, "Ann Lee", ANN)
+    assert "If `ann` is a person" in search(client, words="Ann chess")["note"]
+    assert "person" not in search(client, words="zebra chess")["note"]
+
+
+def test_an_empty_answer_says_which_dates_the_history_covers(history, client):
+    covered = {"oldest": at(0), "newest": at(len(SAID) - 1)}
+    for result in (search(client, during="2019"), client.call("messages_stats", during="2019")):
+        assert {end: datetime.fromisoformat(date) for end, date in result["history"].items()} == covered
+    assert "history" not in search(client, words="chess")
+
+
+def test_among_unread_messages_too_a_query_says_that_words_finds_more(chats, client):
+    chats.say(chats.chat(ANN), "Pokémon", is_read=0)
+    chats.say(chats.chat(BOB), "Café")
+    assert search(client, query="pokemon", unread=True)["words_finds_more"]
+    assert "words_finds_more" not in search(client, query="cafe", unread=True)
 
 
 def test_a_word_that_was_unsent_or_deleted_is_never_offered(chats, client):
@@ -199,7 +265,8 @@ def test_the_terminal_falls_back_on_words_and_says_so(history):
         return invoke("messages", "search", *arguments, "--db", str(history.path)).stdout
 
     assert "No message contains “chess game” exactly" in shown("chess game")
-    assert "a game of chess" in shown("chess game")
+    assert "a game of chess" in shown("chess", "game")
+    assert "The history runs from 2026-03-01 to 2026-03-01" in shown("zebra")
     assert "exactly" not in shown("--words", "chess game")
     assert "Did you mean `pokemon`?" in shown("pokemno")
     assert "1 of 2" in shown("chess", "--limit", "1")

@@ -84,6 +84,11 @@ class Words:
     def __bool__(self) -> bool:
         return bool(self.required or self.excluded)
 
+    def __str__(self) -> str:
+        """As it would be typed."""
+        groups = [" OR ".join(map(str, group)) for group in self.required]
+        return " ".join([*groups, *(f"-{term}" for term in self.excluded)])
+
     @property
     def terms(self) -> list[Term]:
         """Every term that is looked for, in the order given."""

@@ -15,6 +15,7 @@ from macwright.cli.views.console import console, literal, show_table
 from macwright.cli.views.lists import date_and_time, show_hint, show_indented, show_range
 from macwright.core.text import one_line
 from macwright.toolsets.messages.export import labels
+from macwright.toolsets.messages.results.history_span import HistorySpan
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import ChatList, ChatPage, LeftOut, MessageSearchPage
 
@@ -102,9 +103,12 @@ def show_search_page(
         out.print(literal(f"More messages have these words: --words {shlex.quote(query)}", "dim"))
     elif "note" in page:
         out.print(literal(page["note"], "dim"))
+    show_history_span(page.get("history"))
     if hints and "cursor" in page:
-        at_least = "at least " if "total_is_lower_bound" in page else ""
-        out.print(literal(f"{len(page['messages'])} of {at_least}{page['total']:,}", "dim"))
+        total = f"{page['total']:,}"
+        if "total_is_lower_bound" in page:
+            total = f"at least {total}. To count them all: --exact-total"
+        out.print(literal(f"{len(page['messages'])} of {total}", "dim"))
         show_hint("More: --cursor", page["cursor"])
 
 
@@ -113,6 +117,13 @@ def show_messages(messages: Sequence[AppleMessage], *, highlight: _Highlight | N
     out = console()
     for message in messages:
         _show_message(out, message, date_and_time(message["date"]), highlight)
+
+
+def show_history_span(span: HistorySpan | None) -> None:
+    if span:
+        console().print(
+            literal(f"The history runs from {span['oldest'][:10]} to {span['newest'][:10]}.", "dim")
+        )
 
 
 def _show_left_out(left_out: LeftOut | None) -> None:

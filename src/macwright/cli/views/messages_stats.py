@@ -8,6 +8,7 @@ from rich.text import Text
 
 from macwright.cli.views.console import console, literal, show_table
 from macwright.cli.views.lists import describe_range
+from macwright.cli.views.messages import show_history_span
 from macwright.toolsets.messages.results.stats_types import MessagesStats, MessageTrend, RankedChat
 
 _LONGEST_BAR = 40
@@ -25,6 +26,7 @@ def show_stats(stats: MessagesStats) -> None:
         out.print(literal(describe_range(stats["range"]), "dim"))
     if "trend" not in stats:
         out.print("No messages.")
+        show_history_span(stats.get("history"))
         return
     counts = {
         "Sent": stats["sent"],
@@ -85,6 +87,8 @@ def _ranking(heading: str, ranked: Sequence[RankedChat]) -> Table:
 
 
 def _change(now: int, before: int) -> str:
+    if now == before:
+        return "none"
     return f"{(now - before) / before:+,.0%}" if before else "new"
 
 

@@ -180,14 +180,15 @@ def messages_search(
     unread: Annotated[bool, Field(description="Only what the user has not read.")] = False,
     include_deleted: IncludeDeleted = False,
     include_junk: IncludeJunk = False,
+    exact_total: Annotated[bool, Field(description="Count every hit, which may take seconds.")] = False,
     cursor: Annotated[str | None, Field(description="From the last page, with the same filters.")] = None,
     limit: Limit = _DEFAULT_LIMIT,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> MessageSearchPage:
     """Find messages by `words`, in any script, across the whole history, newest first.
 
-    Subjects, audio transcripts, attachments' names and link previews count too. Filters also work alone:
-    `after="yesterday"` gives everything since then, in every chat.
+    Subjects, audio transcripts, attachments' names and link previews count too. A person goes in `sender` or
+    `chat`. Filters also work alone: `after="yesterday"` gives everything since then, in every chat.
     """
     wanted = parse_words(words)
     narrowing = (chat, chat_id, sender, from_me, after, before, during, has, cursor)
@@ -204,9 +205,10 @@ def messages_search(
             is_brief = _are_defaults(limit, max_chars)
             return search_unread(
                 history,
-                search.make_query(query, wanted),
                 filters,
                 dates,
+                text=query,
+                words=wanted,
                 cursor=cursor,
                 limit=limit,
                 max_chars=_CATCHING_UP_CHARS if is_brief else max_chars,
@@ -224,6 +226,7 @@ def messages_search(
             cursor=cursor,
             limit=limit,
             max_chars=max_chars,
+            exact_total=exact_total,
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from macwright.appdata.words.folding import fold
-from macwright.appdata.words.query import Words
+from macwright.appdata.words.query import Term, Words
 from macwright.toolsets.messages.index.bulk_folding import lost_characters
 from macwright.toolsets.messages.index.searchable import (
     Trait,
@@ -61,6 +61,10 @@ class Query:
     without_literal: str = ""
     """Must not occur as it is. It is in `literal_form`."""
 
+    @classmethod
+    def any_of(cls, *terms: Term) -> "Query":
+        return cls(words=Words((terms,)))
+
     @cached_property
     def needles(self) -> tuple[Needles, ...]:
         """A match has one of each group somewhere in its entry in the index. The longest come first."""
@@ -77,6 +81,11 @@ class Query:
     def lost_characters(self) -> frozenset[str]:
         """The characters of `literal` that the index does not hold, such as accented letters."""
         return frozenset(lost_characters(self.literal))
+
+    def missed_by_literal(self, as_words: Words) -> "Query":
+        """What `literal` would find if it were read as these words, and does not find as it is."""
+        both = Words(as_words.required + self.words.required, as_words.excluded + self.words.excluded)
+        return Query(words=both, without_literal=self.literal)
 
     def matches_row(self, row: MessageRow, attachments: Sequence[AttachmentRow], filters: Filters) -> bool:
         body = row.decode_body()

@@ -18,9 +18,10 @@ from macwright.toolsets.messages.store.split_messages import texts_before
 from macwright.toolsets.messages.store.timeline import END, Position
 
 # Counting every hit of a common word would take a hundred times as long as finding a page of them.
-_STEPS_TO_COUNT = 5000
+STEPS_TO_COUNT = 5000
 _LEAST_STEPS = 500
 _STEPS_TO_CHECK_A_ROW = 25
+_ROWS_CHECKED_AT_ONCE = 500
 
 
 class Count(NamedTuple):
@@ -39,15 +40,21 @@ class Matches:
         self._scan = Scan(index, db, filters)
 
     def rows(self, query: Query, *, batch_size: int, before: Position = END) -> Iterator[MessageRow]:
-        """Yield the rows that match, newest first."""
-        candidates = self._scan.candidates(query, before)
-        while ids := list(islice(candidates, batch_size)):
-            yield from self._checked(ids, query)
+        """The rows that match, newest first. They are read as they are asked for."""
+        return self._checked(self._scan.candidates(query, before), query, batch_size)
 
     def exist(self, query: Query, *, before: Position = END) -> bool:
         return next(self.rows(query, batch_size=1, before=before), None) is not None
 
-    def count(self, query: Query, *, before: Position = END, max_steps: int = _STEPS_TO_COUNT) -> Count:
+    def count_some(self, query: Query) -> Count:
+        """Count only until it is clear whether the matches are none, few or many."""
+        count = self.count(query, max_steps=0)
+        if count == Count(0, is_lower_bound=True):
+            is_found = self.exist(query)
+            return Count(int(is_found), is_lower_bound=is_found)
+        return count
+
+    def count(self, query: Query, *, before: Position = END, max_steps: float = STEPS_TO_COUNT) -> Count:
         """Count the matches. It stops early once it is clear that `max_steps` would not be enough.
 
         A candidate's row is read only if its entry in the index leaves a doubt.
@@ -78,10 +85,16 @@ class Matches:
             if scan.steps > last_step:
                 is_lower_bound = True
                 break
-        confirmed = once_each(self._db, self._checked(doubtful, query), query, self.filters)
-        return Count(total + len(list(confirmed)), is_lower_bound)
+        checked = self._checked(iter(doubtful), query, _ROWS_CHECKED_AT_ONCE)
+        return Count(
+            total + sum(1 for _ in once_each(self._db, checked, query, self.filters)), is_lower_bound
+        )
 
-    def _checked(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
+    def _checked(self, candidates: Iterator[int], query: Query, batch_size: int) -> Iterator[MessageRow]:
+        while ids := list(islice(candidates, batch_size)):
+            yield from self._matching_rows(ids, query)
+
+    def _matching_rows(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
         self._db.call.check()
         links = chat_links(self._db, ids)
         attachments = attachments_of(self._db, ids)

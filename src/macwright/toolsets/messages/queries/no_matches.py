@@ -1,75 +1,106 @@
 """Why `words` found nothing. An agent would otherwise take it that the subject never came up."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
 from macwright.appdata.words.query import Term, Words
 from macwright.toolsets.messages.index.index import Index
 from macwright.toolsets.messages.index.query import Query
-from macwright.toolsets.messages.index.vocabulary import can_be_misspelt
-from macwright.toolsets.messages.queries.matches import Matches
+from macwright.toolsets.messages.queries.matches import Count, Matches
+from macwright.toolsets.messages.queries.spellings import other_spellings
 from macwright.toolsets.messages.results.tool_types import MessageSearchPage, UnmatchedWord
-from macwright.toolsets.messages.store.dates import LATEST
-from macwright.toolsets.messages.store.source import MessagesDb
-from macwright.toolsets.messages.store.timeline import END, Position
+from macwright.toolsets.messages.service import MessageHistory
 
 _MAX_GROUPS_TRIED = 12
-_SPELLINGS_TRIED = 8
-_SPELLINGS_OFFERED = 3
+_MAX_SHORTER_SEARCHES = 3
+
+_Group = tuple[Term, ...]
 
 
 def explain_no_matches(
-    page: MessageSearchPage, index: Index, db: MessagesDb, matches: Matches, query: Query
+    page: MessageSearchPage, history: MessageHistory, index: Index, matches: Matches, query: Query
 ) -> None:
-    """Add the words that no message has, with near spellings, or else say what ruled the messages out."""
+    """Say what ruled the messages out, and offer the spellings and shorter searches that would find some."""
     words = query.words
     if not matches.exist(Query()):
         page["note"] = "No message passes the filters, whatever its words."
         return
-    groups = words.required[:_MAX_GROUPS_TRIED]
-    failed = [term for group in groups if not matches.exist(_any_of(*group)) for term in group]
+    counts = {group: matches.count_some(Query.any_of(*group)) for group in words.required[:_MAX_GROUPS_TRIED]}
+    failed = [term for group, count in counts.items() if not count.total for term in group]
     if failed:
-        everywhere = Matches(index, db, matches.filters.cleared())
+        everywhere = Matches(index, history.db, matches.filters.cleared())
         is_filtered = everywhere.filters != matches.filters
         page["unmatched"] = []
         for term in failed[:_MAX_GROUPS_TRIED]:
             unmatched = UnmatchedWord(word=str(term))
-            if is_filtered and everywhere.exist(_any_of(term)):
+            if is_filtered and everywhere.exist(Query.any_of(term)):
                 unmatched["outside_filters"] = True
-            elif similar := _near_spellings(term, index, db, everywhere):
+            elif similar := other_spellings(term, index, history.db, everywhere):
                 unmatched["similar"] = similar
+            elif everywhere.exist(Query(literal=" ".join(term.parts))):
+                unmatched["inside_word"] = True
             page["unmatched"].append(unmatched)
-        page["note"] = " ".join(map(_describe, page["unmatched"]))
+        notes = list(map(_describe, page["unmatched"]))
     elif words.excluded and matches.exist(Query(query.literal, Words(words.required))):
         page["note"] = "Every message that would match has a word that was excluded."
+        return
     else:
-        page["note"] = "No one message has all of it. Try fewer words, or join them with OR."
+        notes = ["No one message has all of it."]
+
+    if shorter := _shorter_searches(matches, query, counts):
+        page["fewer_words"] = shorter
+        notes.append(f"Fewer words find some: `{'` or `'.join(shorter)}`.")
+    notes += _notes_on_names(history, list(counts))
+    page["note"] = " ".join(notes)
 
 
-def _any_of(*terms: Term) -> Query:
-    return Query(words=Words((terms,)))
+def _shorter_searches(matches: Matches, query: Query, counts: dict[_Group, Count]) -> list[str]:
+    """Each starts from one of the rarest words, which say the most, and keeps every other that it can."""
 
+    def rarity(group: _Group) -> tuple[bool, int]:
+        if counts[group].is_lower_bound:
+            return True, -len(str(group[0]))  # Of two common words, the longer is likely to be the rarer.
+        return False, counts[group].total
 
-def _near_spellings(term: Term, index: Index, db: MessagesDb, matches: Matches) -> list[str]:
-    """Terms that differ by a slip in one word, and that some message has."""
-    spellings = []
-    for position, part in enumerate(term.parts[:_MAX_GROUPS_TRIED]):
-        is_phrase = len(term.parts) > 1
-        if not can_be_misspelt(part) or (is_phrase and matches.exist(_any_of(Term((part,))))):
+    def only(groups: Sequence[_Group]) -> Words:
+        in_typed_order = tuple(group for group in query.words.required if group in groups)
+        return replace(query.words, required=in_typed_order)
+
+    def finds(groups: Sequence[_Group]) -> bool:
+        shorter = replace(query, words=only(groups))
+        if shorter == query:
+            return False
+        return shorter == Query.any_of(*groups[0]) or matches.exist(shorter)
+
+    found = sorted((group for group, count in counts.items() if count.total), key=rarity)
+    searches: list[list[_Group]] = []
+    for first in found:
+        if any(first in search for search in searches) or not finds([first]):
             continue
-        vocabulary = index.vocabulary(db)
-        for near in vocabulary.near(part, _SPELLINGS_TRIED):
-            respelt = Term((*term.parts[:position], near, *term.parts[position + 1 :]))
-            # Starting where the word was seen nearly always saves a scan of the whole index.
-            starts = (Position(vocabulary.used_by(near), LATEST), END)
-            if any(matches.exist(_any_of(respelt), before=start) for start in starts):
-                spellings.append(str(respelt))
-            if len(spellings) == _SPELLINGS_OFFERED:
-                return spellings
-    return spellings
+        kept = [first]
+        for group in found:
+            if group != first and finds([*kept, group]):
+                kept.append(group)
+        searches.append(kept)
+        if len(searches) == _MAX_SHORTER_SEARCHES:
+            break
+    return [str(only(search)) for search in sorted(searches, key=len, reverse=True)]
+
+
+def _notes_on_names(history: MessageHistory, groups: Sequence[_Group]) -> Iterator[str]:
+    """People seldom write their own name, or that of whom they are writing to."""
+    typed = {" ".join(term.parts) for group in groups for term in group}
+    names = {name for person in history.directory.people for name in typed & person.aliases}
+    for name in sorted(names):
+        yield f"If `{name}` is a person, give it as `sender` or `chat` instead."
 
 
 def _describe(unmatched: UnmatchedWord) -> str:
     word = unmatched["word"]
     if "outside_filters" in unmatched:
         return f"Only messages outside the filters have `{word}`."
+    if "inside_word" in unmatched:
+        return f"No word starts with `{word}`. As a `query`, it is found inside one."
     if similar := unmatched.get("similar"):
         return f"No message has `{word}`. Did you mean `{'` or `'.join(similar)}`?"
     return f"No message has `{word}`."

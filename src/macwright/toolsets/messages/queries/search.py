@@ -1,5 +1,6 @@
 """Searching messages: from the arguments of `messages_search` to a page of hits."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,8 +17,9 @@ from macwright.toolsets.messages.index.query import NEVER_HITS, Filters, Query
 from macwright.toolsets.messages.index.searchable import Trait, literal_form
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import find_sender
-from macwright.toolsets.messages.queries.matches import Count, Matches, once_each
+from macwright.toolsets.messages.queries.matches import STEPS_TO_COUNT, Count, Matches, once_each
 from macwright.toolsets.messages.queries.no_matches import explain_no_matches
+from macwright.toolsets.messages.results.history_span import describe_history
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
@@ -34,6 +36,9 @@ ContentKind = Literal[
 _WORDS_FINDS_MORE = (
     "`query` is literal. The same text as `words` finds more: it ignores order, accents and the shape of "
     "quotes, and also searches attachments' names and link previews."
+)
+_NO_LITERAL_MATCH = (
+    "No message contains it. A search by `words` says which word failed, and offers spellings."
 )
 
 
@@ -96,6 +101,7 @@ def search(
     cursor: str | None,
     limit: int,
     max_chars: int,
+    exact_total: bool,
 ) -> MessageSearchPage:
     """A page of the messages that contain `text` as it is, and match `words`. Either may be empty."""
     query = make_query(text, words)
@@ -105,25 +111,34 @@ def search(
     found = matches.rows(query, batch_size=limit + 1, before=before)
     rows = list(islice(once_each(history.db, found, query, filters), limit + 1))
     count = Count(len(rows), is_lower_bound=False)
+    max_steps = math.inf if exact_total else STEPS_TO_COUNT
     if cursor:
-        count = matches.count(query)
+        count = matches.count(query, max_steps=max_steps)
     elif len(rows) > limit:
-        older = matches.count(query, before=Position(rows[-1].date, rows[-1].id))
+        older = matches.count(query, before=Position(rows[-1].date, rows[-1].id), max_steps=max_steps)
         count = Count(len(rows) + older.total, older.is_lower_bound)
 
     page = dates.add_to(MessageSearchPage(messages=[], total=max(count.total, len(rows))))
     if count.is_lower_bound:
         page["total_is_lower_bound"] = True
     if query.literal and _words_finds_more(matches, query, parse_words(text), count):
-        page["words_finds_more"] = True
-        page["note"] = _WORDS_FINDS_MORE
+        say_words_finds_more(page)
     elif words and count == Count(0, is_lower_bound=False):
-        explain_no_matches(page, index, history.db, matches, query)
+        explain_no_matches(page, history, index, matches, query)
+    elif query.literal and not page["total"]:
+        page["note"] = _NO_LITERAL_MATCH
+    if not page["total"] and (span := describe_history(history.db)):
+        page["history"] = span
 
     messages = describe_messages(
         history, rows[:limit], name_chats=True, include_deleted=filters.include_deleted
     )
     return fill_page(page, messages, rows, dates, max_chars)
+
+
+def say_words_finds_more(page: MessageSearchPage) -> None:
+    page["words_finds_more"] = True
+    page["note"] = _WORDS_FINDS_MORE
 
 
 def fill_page(
@@ -153,8 +168,7 @@ def _words_finds_more(matches: Matches, query: Query, as_words: Words, count: Co
     """Whether the literal text, read as `words`, matches some message that does not contain it."""
     if not as_words.required:
         return False
-    both = Words(as_words.required + query.words.required, as_words.excluded + query.words.excluded)
-    missed = Query(words=both, without_literal=query.literal)
+    missed = query.missed_by_literal(as_words)
     if count.is_lower_bound:  # There are too many hits to look through, so the newest stand for the rest.
         return matches.count(missed, max_steps=0).total > 0
     return matches.exist(missed)

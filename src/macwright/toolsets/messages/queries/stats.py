@@ -15,6 +15,7 @@ from macwright.toolsets.messages.people.kinds import filed_as, is_automated
 from macwright.toolsets.messages.people.lookup import find_sender
 from macwright.toolsets.messages.queries.periods import Periods, previous_range, split_into_periods
 from macwright.toolsets.messages.results.content import format_date
+from macwright.toolsets.messages.results.history_span import describe_history
 from macwright.toolsets.messages.results.stats_types import MessagesStats, RankedChat
 from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import unread_rows
@@ -92,6 +93,8 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
         if dates.after and to_datetime(date_span(db)[0]) < dates.after < now:
             ranking.compare_with(previous_range(dates.after, dates.before, now))
         ranking.add_to(stats)
+    elif covered := describe_history(db):
+        stats["history"] = covered
     return stats
 
 

@@ -4,10 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from macwright.appdata.words.query import Words, parse_words
 from macwright.core.time_range import TimeRange
 from macwright.toolsets.messages.index.query import Filters, Query
 from macwright.toolsets.messages.queries.matches import once_each
-from macwright.toolsets.messages.queries.search import fill_page, position_in_cursor
+from macwright.toolsets.messages.queries.search import (
+    fill_page,
+    make_query,
+    position_in_cursor,
+    say_words_finds_more,
+)
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import MessageSearchPage
@@ -25,10 +31,11 @@ _ONLY_UNREAD = "Only unread messages were searched. Leave out `unread` to search
 
 def search_unread(
     history: MessageHistory,
-    query: Query,
     filters: Filters,
     dates: TimeRange,
     *,
+    text: str,
+    words: Words,
     cursor: str | None,
     limit: int,
     max_chars: int,
@@ -37,15 +44,9 @@ def search_unread(
 ) -> MessageSearchPage:
     """A page of the unread messages that match, newest first."""
     db = history.db
-    unread = _unread_within(history, filters)
-    if query != Query() or filters.required:
-        matching = {row.id for row in _hits(db, unread, query, filters)}
-        unread = [row for row in unread if row.id in matching]
-    else:
-        # Only an app's bubble can be part of another message.
-        bubbles = [row for row in unread if row.is_bubble]
-        parts = {row.id for row in bubbles} - {row.id for row in _hits(db, bubbles, query, filters)}
-        unread = [row for row in unread if row.id not in parts]
+    query = make_query(text, words)
+    all_unread = _unread_within(history, filters)
+    unread = _matching(db, all_unread, query, filters)
 
     left_out: Counter[str] = Counter()
     is_named = filters.chat_ids is not None or filters.handle_ids is not None
@@ -58,7 +59,10 @@ def search_unread(
     page = dates.add_to(MessageSearchPage(messages=[], total=len(unread)))
     if left_out:
         page["left_out"] = dict(left_out)
-    if not unread and query != Query():
+    as_words = parse_words(text)
+    if as_words.required and any(_hits(db, all_unread, query.missed_by_literal(as_words), filters)):
+        say_words_finds_more(page)
+    elif not unread and query != Query():
         page["note"] = _ONLY_UNREAD
     before = position_in_cursor(cursor)
     rest = [row.id for row in unread if (row.date, row.id) < before]
@@ -86,6 +90,14 @@ def _unread_within(history: MessageHistory, filters: Filters) -> list[UnreadRow]
         and (filters.handle_ids is None or row.handle_id in filters.handle_ids)
     }
     return list(by_id.values())
+
+
+def _matching(db: MessagesDb, unread: Sequence[UnreadRow], query: Query, filters: Filters) -> list[UnreadRow]:
+    in_doubt = unread
+    if query == Query() and not filters.required:
+        in_doubt = [row for row in unread if row.is_bubble]  # Only these can be part of another message.
+    ruled_out = {row.id for row in in_doubt} - {row.id for row in _hits(db, in_doubt, query, filters)}
+    return [row for row in unread if row.id not in ruled_out]
 
 
 def _hits(

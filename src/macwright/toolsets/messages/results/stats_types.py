@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from macwright.core.time_range import UsedRange
+from macwright.toolsets.messages.results.history_span import HistorySpan
 from macwright.toolsets.messages.store.chats import FiledAs
 
 TrendUnit = Literal["day", "week", "month", "year"]
@@ -79,6 +80,8 @@ class MessagesStats(TypedDict):
     """The date of the last message."""
     database_bytes: int
     """The size of the database file."""
+    history: NotRequired[HistorySpan]
+    """If there is no message to count, the dates that the database covers."""
     trend: NotRequired[MessageTrend]
     """The messages over time, if there are any."""
     top_people: NotRequired[list[RankedChat]]

@@ -1,7 +1,4 @@
-"""What each Messages tool returns.
-
-No type here extends another, because the docstrings of inherited fields would not be published.
-"""
+"""What each Messages tool returns."""
 
 from typing import NotRequired
 
@@ -10,6 +7,7 @@ from typing_extensions import TypedDict
 from macwright.appdata.documents.results import AttachmentContent
 from macwright.core.results import Outcome
 from macwright.core.time_range import UsedRange
+from macwright.toolsets.messages.results.history_span import HistorySpan
 from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage, ChatParticipant
 from macwright.toolsets.messages.store.chats import FiledAs
 
@@ -98,6 +96,8 @@ class UnmatchedWord(TypedDict):
     """Near spellings that the history holds."""
     outside_filters: NotRequired[bool]
     """Some message has it, but none that passes the filters."""
+    inside_word: NotRequired[bool]
+    """Some message has it inside a word, where `query` finds it."""
 
 
 class MessageSearchPage(TypedDict):
@@ -108,7 +108,7 @@ class MessageSearchPage(TypedDict):
     total: int
     """How many messages match, on all pages together."""
     total_is_lower_bound: NotRequired[bool]
-    """Counting stopped early, so there may be more than `total`."""
+    """Counting stopped early, so there may be more than `total`. `exact_total` counts them all."""
     left_out: NotRequired[LeftOut]
     """With `unread`, how many more `include_junk` would add, by the folder that they are in."""
     range: NotRequired[UsedRange]
@@ -121,6 +121,10 @@ class MessageSearchPage(TypedDict):
     """The same text as `words` would find messages that `query` does not."""
     unmatched: NotRequired[list[UnmatchedWord]]
     """If `words` found nothing, the words that were the cause."""
+    fewer_words: NotRequired[list[str]]
+    """If `words` found nothing, parts of it that find something, the fullest first."""
+    history: NotRequired[HistorySpan]
+    """If nothing was found, the dates that the database covers."""
     note: NotRequired[str]
     """Why the search may have missed something, and what to try."""
 

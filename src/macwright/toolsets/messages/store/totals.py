@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from macwright.appdata.sqlite.database import cached_until_next_write
 from macwright.toolsets.messages.store.dates import LARGEST_IN_SECONDS, LATEST, in_nanoseconds
 from macwright.toolsets.messages.store.source import MessagesDb
 
@@ -38,6 +39,7 @@ def read_totals(db: MessagesDb) -> Totals:
     )
 
 
+@cached_until_next_write
 def date_span(db: MessagesDb) -> tuple[int, int]:
     """The dates of the first and the last message. Both are 0 if none has a date."""
     # Dates in seconds and in nanoseconds each have a first and a last, which the index finds quickly.
