@@ -166,6 +166,31 @@ def test_a_second_run_copies_only_what_is_new_and_keeps_what_left_the_disk(chats
     assert not list(root.glob("missing.*"))
 
 
+def test_an_emptied_file_is_missing_and_one_cut_short_never_replaces_its_copy(chats, attach, archive, root):
+    for name in ("emptied.jpg", "cut.jpg", "redone.jpg"):
+        attach(name, b"whole")
+    attach("never came.jpg", b"", total_bytes=5)
+    attach("sent empty.txt", b"")
+    assert [file["name"] for file in archive()["missing"]] == ["never came.jpg"]
+    stored = {path.name: path for path in chats.path.parent.rglob("*.jpg")}
+    stored["emptied.jpg"].write_bytes(b"")
+    stored["cut.jpg"].write_bytes(b"who")
+    stored["redone.jpg"].write_bytes(b"new")
+    archive()
+    expected = {"emptied.jpg": b"whole", "cut.jpg": b"whole", "redone.jpg": b"new", "sent empty.txt": b""}
+    assert copies(root) == expected
+
+
+def test_the_index_marks_junk_and_lists_it_after_the_user_s_chats(chats, archive, root):
+    chats.say(chats.chat(ANN), "Dinner?", "me", at(0))
+    junk = chats.chat(BOB)
+    chats.db.execute("UPDATE chat SET is_filtered = 2 WHERE ROWID = ?", [junk.id])
+    chats.say(junk, "STOP", "me", at(1))
+    archive()
+    personal, others = read(root / "index.html").text.split("Other senders")
+    assert ("Dinner?" in personal, "junk · 1 message" in others) == (True, True)
+
+
 def test_a_second_run_loses_no_message_and_none_of_the_user_s_files(chats, archive, root):
     ann = chats.chat(ANN)
     expired = chats.say(ann, "expired")

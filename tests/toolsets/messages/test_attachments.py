@@ -70,6 +70,9 @@ def test_missing_and_broken_files_are_explained(client, attach):
     ]
     assert [error["code"] for error in errors] == ["not_found", "not_found", "file_error"]
     assert "iCloud" in errors[1]["remedy"]
+    emptied = attach("emptied.jpg", b"", total_bytes=5)
+    assert client.error("messages_get_attachment", attachment_id=emptied)["code"] == "not_found"
+    assert "damaged" in client.call("messages_get_attachment", attachment_id=attach("a.jpg", b"junk"))["note"]
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,28 @@ def test_catching_up_is_small_by_default_and_its_pages_cover_everything(chats, c
     assert texts(client.call("messages_search", unread=True, limit=1)) == [written[-1].text]
 
 
+def test_large_groups_leave_room_for_the_other_chats(chats, client):
+    members = [f"+141555502{number:02}" for number in range(32)]
+    for number in range(8):
+        chats.say(chats.chat(*members, name=f"Club {number}"), "Who is coming?", at=at(number))
+
+    waiting = client.call("messages_list_chats", needs_reply=True)
+
+    assert (len(waiting["chats"]), size(waiting) < 5_000) == (8, True)
+    assert {len(chat["participants"]) + chat["more_participants"] for chat in waiting["chats"]} == {32}
+    assert (
+        len(client.call("messages_list_chats", needs_reply=True, limit=1)["chats"][0]["participants"]) == 32
+    )
+
+
+@pytest.mark.parametrize(("who", "expected"), [("me", []), (BOB, ["Trip"])])
+def test_a_group_that_the_user_has_left_awaits_no_reply(chats, client, who, expected):
+    group = chats.chat(ANN, BOB, name="Trip")
+    chats.say(group, "Who is coming?", at=at(0))
+    chats.say(group, None, who, at(1), item_type=3, group_action_type=0)
+    assert names(client.call("messages_list_chats", needs_reply=True)) == expected
+
+
 def _take_back_a_tapback(chats, question):
     chats.react(question, LIKE, "me", at(2))
     chats.react(question, UNLIKE, "me", at(3))

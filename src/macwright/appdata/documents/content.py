@@ -34,6 +34,10 @@ def show_attachment(
     if document is None:
         if picture := load_picture(attachment.source, max_edge, call):
             return Result({}, picture)
+        if attachment.is_labelled((), ("image/",)):
+            return Result(
+                {"note": "It is labelled as a picture, but is damaged or of a kind that is not read."}
+            )
         return Result({"note": "It is not a picture, nor a PDF, Word, RTF, vCard or text file."})
     if document.is_scan:
         return _show_scanned_page(attachment, document, offset, max_edge, call)

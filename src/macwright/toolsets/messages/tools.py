@@ -105,7 +105,8 @@ def messages_list_chats(
     One person's iMessage, SMS and RCS chats are one conversation. Dates keep the chats with a message then.
     """
     dates = TimeRange.of(after, before, during)
-    if needs_reply and _are_defaults(limit, max_chars):
+    is_brief = needs_reply and _are_defaults(limit, max_chars)
+    if is_brief:
         max_chars = _CATCHING_UP_CHARS
     with messages.history(call) as history:
         found = list_chats.filter_chats(
@@ -117,7 +118,8 @@ def messages_list_chats(
             include_junk=include_junk,
             include_deleted=include_deleted,
         )
-        return dates.add_to(list_chats.list_chats(history, found, offset, limit, max_chars))
+        page = list_chats.list_chats(history, found, offset, limit, max_chars, is_brief=is_brief)
+    return dates.add_to(page)
 
 
 @tool("Read a chat", Effect.READ, untrusted=True)

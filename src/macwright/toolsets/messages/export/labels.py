@@ -109,7 +109,7 @@ def size_label(size: int) -> str:
         return f"{size / _GIGABYTE:.1f} GB"
     if size >= _MEGABYTE:
         return f"{size / _MEGABYTE:.1f} MB"
-    return f"{max(1, round(size / _KILOBYTE))} KB"
+    return f"{max(1, round(size / _KILOBYTE))} KB" if size else "empty"
 
 
 def card_lines(message: AppleMessage) -> Iterator[str]:

@@ -25,6 +25,8 @@ from macwright.toolsets.messages.store.messages import messages_by_id
 from macwright.toolsets.messages.store.timeline import Position, Timeline
 
 _PREVIEW_CHARS = 120
+_MEMBERS_IN_BRIEF = 2
+"""One large group would otherwise take the place of ten chats."""
 _NO_ROW = 0
 
 
@@ -68,7 +70,7 @@ def filter_chats(
 
 
 def list_chats(
-    history: MessageHistory, found: FoundChats, offset: int, limit: int, max_chars: int
+    history: MessageHistory, found: FoundChats, offset: int, limit: int, max_chars: int, *, is_brief: bool
 ) -> ChatList:
     """One page of these conversations, each with its counts and its last message."""
     page = found.conversations[offset : offset + limit]
@@ -85,6 +87,9 @@ def list_chats(
         }
         if "filed_as" in chat and chat["last_message"]:
             chat["last_message"].pop("filed_as", None)
+        if is_brief and len(chat["participants"]) > _MEMBERS_IN_BRIEF:
+            chat["more_participants"] = len(chat["participants"]) - _MEMBERS_IN_BRIEF
+            del chat["participants"][_MEMBERS_IN_BRIEF:]
         chats.append(chat)
     chats = chats[: count_fitting(chats, max_chars)]
     result: ChatList = {"chats": chats, "total": len(found.conversations)}

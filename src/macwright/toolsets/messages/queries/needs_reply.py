@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.kinds import is_automated, is_with_self
 from macwright.toolsets.messages.results.content import is_unsent
+from macwright.toolsets.messages.results.events import event_kind
 from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import LatestRow, latest_written
 from macwright.toolsets.messages.store.messages import MessageRow, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
-from macwright.toolsets.messages.store.timeline import START, Position, Timeline
+from macwright.toolsets.messages.store.timeline import END, START, Position, Timeline
 
 _BATCH = 4
+_EVENTS_CHECKED = 10
 
 
 class Unanswered:
@@ -37,7 +39,9 @@ class Unanswered:
                 continue
             last = max(turns)
             chat = history.directory.chats[last.chat_id]
-            if not self._rows[last.id].is_from_me and not is_with_self(history.directory, chat):
+            if self._rows[last.id].is_from_me or is_with_self(history.directory, chat):
+                continue
+            if not (conversation.is_group and _has_left_since(db, conversation, last)):
                 waiting[conversation] = last
         self.by_conversation: Mapping[Conversation, LatestRow] = waiting
 
@@ -66,6 +70,14 @@ def _last_turn(db: MessagesDb, chat_id: int, newest: MessageRow) -> MessageRow |
         elif row.target not in withdrawn:
             return row
     return None
+
+
+def _has_left_since(db: MessagesDb, group: Conversation, last: LatestRow) -> bool:
+    """Whether the user left the group after its last message, and so cannot answer."""
+    timeline = Timeline(db, group.chat_ids)
+    later = timeline.between(Position(last.date, last.id), END, _EVENTS_CHECKED, newest_first=True)
+    rows = messages_by_id(db, (position.id for position in later))
+    return any(row.is_from_me and row.item_type and event_kind(row) == "left" for row in rows)
 
 
 def _newest_first(db: MessagesDb, chat_id: int, newest: MessageRow) -> Iterator[MessageRow]:

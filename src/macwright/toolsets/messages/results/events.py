@@ -21,6 +21,10 @@ _EVENTS: dict[tuple[int, int | None], tuple[ChatEventKind, str]] = {
 _UNKNOWN: tuple[ChatEventKind, str] = ("unsupported", "{actor} did something that macwright does not know")
 
 
+def event_kind(row: MessageRow) -> ChatEventKind:
+    return describe_event(row, actor="", other="")["kind"]
+
+
 def describe_event(row: MessageRow, actor: str, other: str) -> ChatEvent:
     """The event in a row. `actor` names who did it, and `other` who was added or removed."""
     key = row.item_type, row.group_action_type

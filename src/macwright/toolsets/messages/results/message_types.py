@@ -46,6 +46,8 @@ class AppleChat(TypedDict):
     """Which of iMessage, SMS and RCS it uses."""
     participants: list[ChatParticipant]
     """Its members, apart from the user."""
+    more_participants: NotRequired[int]
+    """How many members a list of chats left out to stay small. `messages_read_chat` gives them all."""
     filed_as: NotRequired[FiledAs]
     """The folder in which Messages hides it."""
 

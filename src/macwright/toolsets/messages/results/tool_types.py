@@ -8,7 +8,7 @@ from macwright.appdata.documents.results import AttachmentContent
 from macwright.core.results import Outcome
 from macwright.core.time_range import UsedRange
 from macwright.toolsets.messages.results.history_span import HistorySpan
-from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage, ChatParticipant
+from macwright.toolsets.messages.results.message_types import AppleChat, AppleMessage
 from macwright.toolsets.messages.store.chats import FiledAs
 
 LeftOut = dict[str, int]
@@ -30,21 +30,9 @@ class LastMessage(TypedDict):
     """The folder in which Messages hides it, if the rest of the conversation is not hidden."""
 
 
-class ListedChat(TypedDict):
+class ListedChat(AppleChat):
     """A conversation, with its counts and its latest message."""
 
-    id: int
-    """Pass it as `chat_id`."""
-    name: str
-    """A contact's name or a group's title, or else the members' names or handles."""
-    is_group: bool
-    """It is a group chat."""
-    services: list[str]
-    """Which of iMessage, SMS and RCS it uses."""
-    participants: list[ChatParticipant]
-    """Its members, apart from the user."""
-    filed_as: NotRequired[FiledAs]
-    """The folder in which Messages hides it."""
     message_count: int
     """How many messages it has, counting tapbacks and events."""
     unread: int

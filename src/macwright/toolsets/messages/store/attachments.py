@@ -81,7 +81,7 @@ def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, 
     try:
         if row.filename:
             path = db.file.attachment_file(row.filename)
-            if path.is_file() or path.is_dir():  # A package, such as Plan.pages, is a folder.
+            if path.is_dir() or _has_content(path, row):  # A package, such as Plan.pages, is a folder.
                 return row, path
     except PermissionError:
         raise full_disk_access_denied(db.file.attachments_folder, CHAT_DB.app) from None
@@ -91,3 +91,8 @@ def find_attachment(db: MessagesDb, attachment_id: int) -> tuple[AttachmentRow, 
         "It may be only in iCloud: open the chat in Messages to download it. A copied database needs its "
         "Attachments folder beside it.",
     )
+
+
+def _has_content(path: Path, row: AttachmentRow) -> bool:
+    """An empty file does not count, unless it was empty when it was sent."""
+    return path.is_file() and (path.stat().st_size > 0 or not row.total_bytes)

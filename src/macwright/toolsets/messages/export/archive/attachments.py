@@ -100,8 +100,9 @@ class AttachmentCopier:
             self.already_there += 1
 
         suffix = target.suffix.lower()
-        size = size_label(Attachment(target).size)
-        if target.is_dir() or suffix not in _KIND_OF_SUFFIX:
+        byte_count = Attachment(target).size
+        size = size_label(byte_count)
+        if target.is_dir() or suffix not in _KIND_OF_SUFFIX or not byte_count:
             return AttachmentView("file", label, size, file_url=self._url(target))
         stem = self._folder.root / "previews" / year / key
         shown = self._previews.of(target, suffix, stem, is_new=is_new) or target
@@ -157,7 +158,7 @@ class AttachmentCopier:
             if not stat.S_ISREG(status.st_mode):  # A link in a package may lead anywhere.
                 raise _UnavailableError("Not a regular file")
             # The contents are compared only if the sizes are the same and the times are not.
-            if target.exists() and filecmp.cmp(source, target):
+            if target.exists() and (filecmp.cmp(source, target) or _is_start_of(source, target)):
                 return False
         except OSError as error:
             raise _unreadable(error) from None
@@ -176,6 +177,14 @@ def _name_of(row: AttachmentRow) -> str:
             PurePosixPath(row.filename or "").suffix or mimetypes.guess_extension(row.mime_type or "") or ""
         )
     return file_name(name)
+
+
+def _is_start_of(source: Path, copy: Path) -> bool:
+    """Whether the file has been cut short since it was copied, as when it is being downloaded again."""
+    if source.stat().st_size >= copy.stat().st_size:
+        return False
+    with copy.open("rb") as whole:
+        return all(whole.read(len(chunk)) == chunk for chunk in _chunks(source))
 
 
 def _chunks(source: Path) -> Iterator[bytes]:

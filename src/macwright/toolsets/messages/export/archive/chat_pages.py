@@ -47,6 +47,7 @@ class IndexEntry(NamedTuple):
 
     url: str
     name: str
+    filed_as: str | None
     initials: str
     hue: int
     last_words: str
@@ -100,6 +101,7 @@ class ChatPages:
         return IndexEntry(
             url=url_of(CHATS, self._page(None)),
             name=name,
+            filed_as=self._chat.get("filed_as"),
             initials="".join([word[0] for word in name.split() if word[0].isalpha()][:2]).upper() or "#",
             hue=zlib.crc32(name.encode()) % 360,
             last_words=one_line(self._last_words, _PREVIEW_CHARS),
@@ -107,7 +109,7 @@ class ChatPages:
                 dict.fromkeys(f"{each.label} {each.year}" for each in months[:1] + months[-1:])
             ),
             size=plural(self._count, "message"),
-            is_personal=self._is_personal,
+            is_personal=self._is_personal and "filed_as" not in self._chat,
         )
 
     def _write_years(self) -> list[_Month]:
