@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
 from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
@@ -31,7 +31,7 @@ from macwright.toolsets.desktop.results import (
     DesktopScreenshot,
     DesktopWaitResult,
 )
-from macwright.toolsets.desktop.steps.parsing import parse_steps, step_schema
+from macwright.toolsets.desktop.steps.parsing import StepSchema, parse_steps
 from macwright.toolsets.desktop.steps.results import DesktopStepsResult
 from macwright.toolsets.desktop.steps.runner import StepRunner
 from macwright.toolsets.desktop.wait import wait_for_text, wait_until_still
@@ -346,7 +346,7 @@ def desktop_steps(
     desktop: Desktop,
     call: CallContext,
     steps: Annotated[
-        list[Annotated[dict[str, Any], WithJsonSchema(step_schema(_STEP_TOOLS))]],
+        list[Annotated[dict[str, Any], StepSchema(_STEP_TOOLS)]],
         Field(
             min_length=1,
             max_length=_MAX_STEPS,

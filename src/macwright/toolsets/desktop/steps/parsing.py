@@ -25,13 +25,19 @@ class Step(NamedTuple):
         return _short_name(self.tool)
 
 
-def step_schema(tools: Sequence[Tool[Desktop]]) -> Json:
-    """The schema of a step. It names every argument, since some models can write no field that it lacks."""
-    properties: Json = {"tool": {"type": "string", "enum": [_short_name(tool) for tool in tools]}}
-    for tool in tools:
-        for name, schema in tool.arguments.schema()["properties"].items():
-            properties.setdefault(name, {key: schema[key] for key in ("type", "items") if key in schema})
-    return {"type": "object", "properties": properties, "required": ["tool"]}
+class StepSchema:
+    """An annotation that gives a step its schema. That takes every tool's, so it waits until it is listed."""
+
+    def __init__(self, tools: Sequence[Tool[Desktop]]) -> None:
+        self._tools = tools
+
+    def __get_pydantic_json_schema__(self, _core_schema: object, _handler: object) -> Json:
+        """It names every argument, since some models can write no field that it lacks."""
+        properties: Json = {"tool": {"type": "string", "enum": [_short_name(tool) for tool in self._tools]}}
+        for tool in self._tools:
+            for name, schema in tool.arguments.schema()["properties"].items():
+                properties.setdefault(name, {key: schema[key] for key in ("type", "items") if key in schema})
+        return {"type": "object", "properties": properties, "required": ["tool"]}
 
 
 def parse_steps(
@@ -59,13 +65,16 @@ def _parse_step(tools: Sequence[Tool[Desktop]], fields: Mapping[str, Any]) -> St
         raise ToolError("invalid_argument", cause, suggest(name, by_name))
     tool = by_name[name]
     # A client that fills in every field of the schema also fills in those of the other tools.
-    of_other_tools = {name for each in tools for name in each.arguments.names} - set(tool.arguments.names)
     arguments = {
         key: value
         for key, value in fields.items()
-        if key != "tool" and not (key in of_other_tools and is_filler(value))
+        if key != "tool" and not (is_filler(value) and _is_only_for_other_tools(key, tool, tools))
     }
     return Step(tool, tool.arguments.validate(arguments))
+
+
+def _is_only_for_other_tools(name: str, tool: Tool[Desktop], tools: Sequence[Tool[Desktop]]) -> bool:
+    return name not in tool.arguments.names and any(name in each.arguments.names for each in tools)
 
 
 def _check_plan(desktop: Desktop, step: Step, call: CallContext) -> None:
