@@ -49,6 +49,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
 	$(BIN)/python -m benchmarks.tasks $(if $(MODEL),--model "$(MODEL)")
+	$(BIN)/python -m benchmarks.outcomes
 	$(BIN)/python -m benchmarks.loop
 	$(BIN)/python -m benchmarks.wechat
 	$(BIN)/python -m benchmarks.classic

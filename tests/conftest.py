@@ -61,6 +61,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("MACWRIGHT_HOME", str(home / "macwright"))
     monkeypatch.setenv("MACWRIGHT_OSASCRIPT", str(home / "no-osascript"))  # On a Mac, too, nothing is sent.
     monkeypatch.setenv("MACWRIGHT_TOOLSETS", "scripts, messages")  # Nor is its desktop touched.
+    monkeypatch.setenv("MACWRIGHT_DESKTOP_WATCH_MS", "0")  # Most fake windows never change by themselves.
     monkeypatch.setenv("TZ", "Europe/Oslo")
     time.tzset()
     return home

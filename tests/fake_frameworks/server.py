@@ -19,7 +19,7 @@ from tests.fake_frameworks.model.mac import Mac
 from tests.mcp_client import connected
 
 # The fake answers at once, so only a busy computer could make a query run out of time.
-_USUAL_SETTINGS = {"toolsets": "desktop", "desktop_query_ms": 10_000}
+_USUAL_SETTINGS = {"toolsets": "desktop", "desktop_query_ms": 10_000, "desktop_watch_ms": 0}
 
 
 @contextmanager

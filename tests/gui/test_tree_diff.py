@@ -38,9 +38,8 @@ def column(*texts, role="table_cell"):
     return capture(**{text: Node(role, text, frame=frame) for text, frame in rows.items()})
 
 
-def compare(before, after, later=None):
-    diff = TreeDiff(before, after, focus_counts=False)
-    return diff.extended_to(later) if later and diff.is_only_numbers else diff
+def compare(before, after):
+    return TreeDiff(before, after, focus_counts=False)
 
 
 def refs_that_differ(*captures):
@@ -71,12 +70,12 @@ def test_sorting_is_a_change():
 def test_scrolling_reports_only_the_rows_that_came_and_went():
     before = column("Row 1", "Row 2", "Row 3")
     after = column("Row 2", "Row 3", "Row 4")
-    assert refs_that_differ(before, after, after) == ["Row 4", "Row 1"]
+    assert refs_that_differ(before, after) == ["Row 4", "Row 1"]
 
 
 @given(*[st.lists(st.sampled_from(["Ann", "Bob", "1", "2", "Row 1", "Row 2"]), unique=True)] * 2)
 def test_no_change_of_text_is_lost_and_none_is_made_up(before, after):
-    diff = compare(column(*before), column(*after), column(*after))
+    diff = compare(column(*before), column(*after))
     assert bool(diff.changed or diff.gone) == (before != after)
     assert set(after) - set(before) <= {item.label for item in diff.changed}
     assert set(before) - set(after) == {item.label for item in diff.gone}
@@ -102,33 +101,9 @@ def test_what_both_walks_reached_counts_even_if_no_pixel_shows_it(now):
     assert refs_that_differ(capture(e1=UNREAD, e2=button()), capture(e1=UNREAD, **now))[0] in now
 
 
-@pytest.mark.parametrize("role", ["static_text", "table_cell", "button"])
-@pytest.mark.parametrize(
-    ("captures", "changed", "ticking"),
-    [
-        (["9 s", "8 s", "7 s"], [], ["7 s"]),
-        (["9 s", "8 s", "8 s"], ["8 s"], []),
-        (["Idle", "8 s", "7 s"], ["8 s"], []),
-        (["6|7", "7|8", "8|9"], [], ["8", "9"]),
-        (["1|900", "2|901", "2|903"], ["2"], ["903"]),
-        (["14:43:19", "14:43:20", "14:43:21"], [], ["14:43:21"]),
-        (["Saved 14:43:19", "Saved 14:43:20", "Saved 14:43:20"], ["Saved 14:43:20"], []),
-        (["10:15:01 OK", "10:15:01 OK|10:15:42 OK", "10:15:01 OK|10:15:42 OK"], ["10:15:42 OK"], []),
-    ],
-)
-def test_a_number_counts_unless_it_was_there_and_goes_on_changing(role, captures, changed, ticking):
-    diff = compare(*(column(*texts.split("|"), role=role) for texts in captures))
-    assert [item.label for item in diff.changed] == changed
-    assert [pair.new.label for pair in diff.ticking] == ticking
-
-
-def test_a_counter_that_one_walk_missed_and_a_progress_bar_tick_too():
-    def counter(number):
-        return capture([HERE], **{f"e{number}": button(f"Wait {number}")})
-
-    assert refs_that_differ(capture(e1=UNREAD), counter(8), counter(7)) == []
-    assert refs_that_differ(counter(9), capture(e1=UNREAD), capture([HERE.padded(-5)], e1=UNREAD)) == []
-    assert refs_that_differ(*(capture(e1=Node("progress_bar", "Upload", done, HERE)) for done in "123")) == []
+def test_two_counters_that_step_together_have_not_moved():
+    diff = compare(column("6", "7"), column("7", "8"))
+    assert [(pair.old.label, pair.new.label) for pair in diff.differences] == [("6", "7"), ("7", "8")]
 
 
 def test_a_next_minute_is_a_clock_only_if_it_is_the_present_one():

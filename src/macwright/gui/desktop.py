@@ -9,6 +9,7 @@ from macwright.core.locks import lock_file
 from macwright.core.results import omit_empty
 from macwright.core.state import StateStore
 from macwright.core.text import without_case_or_spaces
+from macwright.gui.changes.history import History
 from macwright.gui.driver.input import Input
 from macwright.gui.driver.platform import Platform, Window, is_bar_id
 from macwright.gui.lock import DESKTOP_LOCK
@@ -53,7 +54,8 @@ class Desktop:
         limits = WalkLimits(
             settings.desktop_max_nodes, settings.desktop_max_depth, settings.desktop_query_ms / 1000
         )
-        self.observer = Observer(platform, self.ref_store, limits)
+        self.history = History(state, settings.desktop_watch_ms / 1000)
+        self.observer = Observer(platform, self.ref_store, limits, self.history.record)
 
     @cached_property
     def input(self) -> Input:

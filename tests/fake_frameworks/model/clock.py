@@ -7,10 +7,10 @@ class SkippingClock:
     """Real time, plus all the time that anyone has asked to sleep."""
 
     def __init__(self):
-        self._skipped = 0.0
+        self.skipped = 0.0
 
     def monotonic(self):
-        return time.monotonic() + self._skipped
+        return time.monotonic() + self.skipped
 
     def sleep(self, seconds):
-        self._skipped += seconds
+        self.skipped += seconds

@@ -8,6 +8,7 @@ import pytest
 from mcp import StdioServerParameters
 from PIL import Image
 
+from macwright.gui.settings import GuiSettings
 from tests.mcp_client import connected
 from tests.support import MACWRIGHT, eventually, give_up
 from tests.toolsets.desktop.linux_desktop import desktop_session, serve_pages
@@ -19,6 +20,8 @@ def session():
         give_up("needs the Linux desktop that `make test` installs on Debian")
     with desktop_session() as session:
         session.environment["MACWRIGHT_HOME"] = str(session.folder / "macwright")
+        # Few of the windows change by themselves, and each test would wait to learn that of its own.
+        session.environment["MACWRIGHT_DESKTOP_WATCH_MS"] = "0"
         yield session
 
 
@@ -36,6 +39,13 @@ def serving(session, **settings):
 def server(session):
     # The tests share two cores with a browser, so an app gets longer to answer than it would by default.
     with serving(session, desktop_query_ms=600) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def watching_server(session):
+    """A server for windows that do change by themselves."""
+    with serving(session, desktop_query_ms=600, desktop_watch_ms=GuiSettings().desktop_watch_ms) as client:
         yield client
 
 

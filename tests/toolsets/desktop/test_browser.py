@@ -50,7 +50,8 @@ def test_the_same_form_with_accessibility_off(session, client, site):
     ]
 
 
-def test_nothing_is_confirmed_by_a_clock_a_caret_a_hover_or_a_focus_ring(form, client):
+def test_nothing_is_confirmed_by_a_clock_a_caret_a_hover_or_a_focus_ring(form, watching_server):
+    client = watching_server
     client.call("desktop_click", text="Guest name")
     x, y, width, height = frame_of(client, "Guest name")
     again = client.call("desktop_click", point=[x + width / 2, y + height / 2])

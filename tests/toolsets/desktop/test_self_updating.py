@@ -7,7 +7,8 @@ from tests.toolsets.desktop.linux_desktop import serve_pages
 
 
 @pytest.fixture(scope="module")
-def client(session, server):
+def client(session, watching_server):
+    server = watching_server
     with (
         serve_pages() as site,
         accessible_page(session, server, f"{site.url}/self_updating.html", "Restart", "Restless"),

@@ -6,6 +6,11 @@ from tests.support import needs_ocr
 from tests.toolsets.desktop.conftest import accessible_page, appears, outline
 
 
+@pytest.fixture(scope="module")
+def server(watching_server):
+    return watching_server
+
+
 @pytest.fixture
 def page(session, client, site):
     with accessible_page(session, client, f"{site.url}/traps.html", "Under", window="Traps"):
@@ -19,7 +24,7 @@ def test_outcomes_beside_a_counter_that_ticks(page, client):
     assert [each["outcome"] for each in (inert, later, another)] == ["unconfirmed", "confirmed", "confirmed"]
     assert ("09:45" in str(later["changed"]), "Apple" in str(another["changed"])) == (True, True)
     many = client.call("desktop_click", text="Many")
-    assert (len(many["changed"]), many["more_changes"] in (5, 6)) == (40, True)  # The counter may be one.
+    assert (len(many["changed"]), many["more_changes"]) == (40, 5)
 
 
 def test_a_control_that_only_changes_its_colour_and_a_click_that_is_held(page, client, site):

@@ -1,23 +1,26 @@
 """Capturing a window's tree and pixels together, and waiting for it to be still."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.gui.changes.element_match import unread_regions
 from macwright.gui.desktop import Desktop
+from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.observer import WindowObservation
-from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.observe.screenshot import Screenshot
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.time_text import TIME_OF_DAY
 
 OVERDRAW_POINTS = 4
 """How far an element may paint beyond its frame, as a focus ring does."""
-_CAPTURE_ATTEMPTS = 2
+_MIN_STILL_SECONDS = 0.1
 _POLL_SECONDS = 0.03
 
 
@@ -27,6 +30,21 @@ class Capture:
 
     observation: WindowObservation
     screenshot: Screenshot | None
+    other_screenshot: Screenshot | None = None
+    """From the other end of the time in which the window was read."""
+
+    def was_changing(self, ignored: Sequence[Rect]) -> bool:
+        """Whether its pixels changed during the walk, so that the tree may hold only part of a change."""
+        if self.screenshot is None or self.other_screenshot is None:
+            return False
+        ignored = [*ignored, *self.clock_frames]
+        return self.screenshot.masked(ignored).differs_from(self.other_screenshot.masked(ignored))
+
+    def is_repainted_since(self, earlier: "Capture", item: OutlineItem) -> bool:
+        frame = item.node.frame
+        if self.screenshot is None or earlier.screenshot is None or frame is None:
+            return False
+        return self.screenshot.cropped(frame).differs_from(earlier.screenshot.cropped(frame))
 
     @property
     def focused_frames(self) -> set[Rect]:
@@ -38,43 +56,41 @@ class Capture:
         frames = (item.node.frame for item in self.observation.items if TIME_OF_DAY.search(item.label))
         return [frame.padded(OVERDRAW_POINTS) for frame in frames if frame]
 
-    def may_have_missed(self, item: OutlineItem) -> bool:
-        """Whether another capture's item lies where this one's tree was not read.
+    @cached_property
+    def tooltip_nodes(self) -> set[Node]:
+        """What comes and goes with the pointer or the focus, a while after they have moved."""
+        tooltips = filter(_is_tooltip, list(descendants(self.observation.root))[1:])
+        return {node for tooltip in tooltips for node in descendants(tooltip)}
 
-        Which parts of a big or busy window get read differs from one observation to the next.
-        """
+    def may_have_missed(self, item: OutlineItem) -> bool:
+        """Whether another capture's item lies where this one's tree was not read."""
         frame = item.node.frame
         return frame is not None and any(region.contains(frame.centre) for region in self._unread_regions)
 
     @cached_property
     def _unread_regions(self) -> list[Rect]:
-        observation = self.observation
-        unread = [node for node in descendants(observation.root) if node.unread]
-        regions = [node.frame or observation.window.frame for node in unread]
-        return regions + [spot.region for spot in observation.blind_spots]
+        return unread_regions(self.observation)
+
+
+def _is_tooltip(node: Node) -> bool:
+    """A browser shows a link's address in a nameless window within its own."""
+    if node.role == "window" and not node.name:
+        return not any(each.role in CONTROL_ROLES for each in descendants(node))
+    return node.role == "tooltip"
 
 
 def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Capture | None:
-    """Capture a window, or return None if it has closed.
-
-    If its pixels change during the walk, the tree holds only part of that change, so it is read once more.
-    """
-    for _ in range(_CAPTURE_ATTEMPTS):
-        window = desktop.current(window_id)
-        if window is None:
-            return None
-        before_walk = try_screenshot(desktop, window, call)
-        observation = desktop.observer.observe(window, call)
-        if observation.blind_spots:  # OCR is slow, and reports the moment at which it began.
-            return Capture(observation, before_walk)
-        after_walk = try_screenshot(desktop, window, call)
-        capture = Capture(observation, after_walk)
-        if before_walk is None or after_walk is None:
-            break
-        clocks = capture.clock_frames
-        if not after_walk.masked(clocks).differs_from(before_walk.masked(clocks)):
-            break
-    return capture
+    """Capture a window, or return None if it has closed."""
+    window = desktop.current(window_id)
+    if window is None:
+        return None
+    began = time.monotonic()
+    first = try_screenshot(desktop, window, call)
+    observation = desktop.observer.observe(window, call)
+    if observation.blind_spots:  # OCR is slow, and reports the moment at which it began.
+        return Capture(observation, first, try_screenshot(desktop, window, call))
+    call.sleep(max(0, began + _MIN_STILL_SECONDS - time.monotonic()))
+    return Capture(observation, try_screenshot(desktop, window, call), first)
 
 
 def try_screenshot(desktop: Desktop, window: Window, call: CallContext) -> Screenshot | None:
@@ -88,20 +104,28 @@ def try_screenshot(desktop: Desktop, window: Window, call: CallContext) -> Scree
 
 
 def wait_until_stable(
-    desktop: Desktop, window_id: int, call: CallContext, quiet_seconds: float, timeout: float
+    desktop: Desktop,
+    window_id: int,
+    call: CallContext,
+    quiet_seconds: float,
+    timeout: float,
+    ignored: Sequence[Rect] = (),
 ) -> bool:
     """Wait until the window's pixels stay the same for `quiet_seconds`, or it closes. False on a time-out."""
     began = time.monotonic()
     changed_at = began
     last = None
-    while True:
-        window = desktop.current(window_id)
-        if window is None or time.monotonic() - changed_at >= quiet_seconds:
-            return True
-        if time.monotonic() - began > timeout:
-            return False
+    while window := desktop.current(window_id):
+        # Judged by when a picture is taken, since on a busy computer the one before may be long ago.
+        now = time.monotonic()
         screenshot = try_screenshot(desktop, window, call)
+        screenshot = screenshot and screenshot.masked(ignored)
         if screenshot and (last is None or screenshot.differs_from(last)):
             changed_at = time.monotonic()
             last = screenshot
+        elif now - changed_at >= quiet_seconds:
+            break
+        if now - began > timeout:
+            return False
         call.sleep(_POLL_SECONDS)
+    return True

@@ -5,14 +5,17 @@ import time
 from macwright.core.context import CallContext
 from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
+from macwright.gui.observe.screenshot import Screenshot
 from macwright.gui.targets import Target
-from macwright.gui.verify.capture import try_screenshot
-from macwright.gui.verify.self_updating import TICK_WAIT_SECONDS
+from macwright.gui.verify.capture import capture_window, try_screenshot
 from macwright.gui.verify.tree_diff import TreeDiff
 
 _NEARBY_POINTS = 40
 _BORDER_POINTS = 3
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.13
+_TRANSITION_SECONDS = 1.0
+"""An effect may fade or slide in for this long."""
+_SHORT_WATCH_FRACTION = 0.2
 
 
 def was_repainted(desktop: Desktop, target: Target, diff: TreeDiff, call: CallContext) -> bool:
@@ -21,26 +24,52 @@ def was_repainted(desktop: Desktop, target: Target, diff: TreeDiff, call: CallCo
     Those that go on changing do not count: they belong to a spinner, or to a counter that OCR missed.
     """
     region = _region_to_compare(target, diff)
-    after = diff.after.screenshot
-    if region is None or after is None:
+    if region is None or not diff.pixels_differ(region):
         return False
     if _is_in_tree(target, diff) and target.frame in diff.refocused_frames:
         return False  # The control may look different only because of the focus.
-    moving: list[Rect] = []
-    deadline = time.monotonic() + TICK_WAIT_SECONDS
-    while diff.pixels_differ(region, moving):
-        if time.monotonic() > deadline:
-            return True
-        call.sleep(_POLL_SECONDS)
-        if now := try_screenshot(desktop, diff.after.observation.window, call):
-            moving += now.cropped(region).changed_patches(after.cropped(region))
-    return False
+    still = _once_still(desktop, diff, region, call)
+    if not diff.screenshots_differ(diff.before.screenshot, still, region):
+        return False
+    window = diff.after.observation.window
+    if not (diff.ticking or desktop.history.of(window).regions):
+        return True
+    # A counter that gains a digit pushes its neighbours aside.
+    later = capture_window(desktop, window.id, call)
+    return later is not None and not (diff.has_shifted(region) or diff.up_to(later).has_shifted(region))
 
 
 def looks_different(target: Target, diff: TreeDiff) -> bool:
     """Whether the pixels at the target changed at all, even if only by the focus or an animation."""
     region = _region_to_compare(target, diff)
     return region is not None and diff.pixels_differ(region)
+
+
+def _once_still(desktop: Desktop, diff: TreeDiff, region: Rect, call: CallContext) -> Screenshot | None:
+    """A screenshot from when the region had long been still, or None if it goes on changing."""
+    window = diff.after.observation.window
+    history = desktop.history.of(window)
+    watch_seconds = desktop.history.watch_seconds * (_SHORT_WATCH_FRACTION if history.has_still_pixels else 1)
+    began = time.monotonic()
+    still_since = began
+    last = diff.after.screenshot
+    is_all_still = True
+    while True:
+        call.sleep(_POLL_SECONDS)
+        taken_at = time.monotonic()
+        now = try_screenshot(desktop, window, call)
+        is_late = taken_at - began > _TRANSITION_SECONDS
+        if is_late and diff.screenshots_differ(last, now, window.frame):
+            is_all_still = False
+        if diff.screenshots_differ(last, now, region):
+            if is_late:
+                return None
+            still_since = time.monotonic()
+        elif taken_at - still_since >= watch_seconds:
+            history.has_still_pixels = is_all_still
+            desktop.history.save(history)
+            return now
+        last = now
 
 
 def _region_to_compare(target: Target, diff: TreeDiff) -> Rect | None:

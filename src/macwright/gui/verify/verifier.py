@@ -1,22 +1,28 @@
 """Reporting what an action was seen to do."""
 
-import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from typing import NamedTuple
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import omit_empty
+from macwright.gui.changes.element_match import TITLE
 from macwright.gui.desktop import Desktop
+from macwright.gui.geometry import Rect
 from macwright.gui.observe.change_lines import gone_lines
 from macwright.gui.observe.observer import WindowObservation
-from macwright.gui.observe.tree_walk import TOO_SLOW
 from macwright.gui.results import DesktopActionResult, DesktopChanges, InputMethod, OpenedWindow
 from macwright.gui.targets import Target
-from macwright.gui.time_text import strip_times
-from macwright.gui.verify.capture import Capture, capture_window, try_screenshot, wait_until_stable
+from macwright.gui.verify.attribution import Attribution, has_time_to_observe
+from macwright.gui.verify.capture import (
+    OVERDRAW_POINTS,
+    Capture,
+    capture_window,
+    try_screenshot,
+    wait_until_stable,
+)
 from macwright.gui.verify.pixel_diff import looks_different, was_repainted
-from macwright.gui.verify.self_updating import TICK_WAIT_SECONDS
 from macwright.gui.verify.tree_diff import TreeDiff
 
 Postcondition = Callable[[WindowObservation], bool | None]
@@ -24,8 +30,23 @@ Postcondition = Callable[[WindowObservation], bool | None]
 
 _QUIET_SECONDS = 0.2
 _MAX_SETTLE_SECONDS = 2.0
-_FIRST_CHANGE_SECONDS = 0.8
+_REPAINT_SECONDS = 0.04
+_EFFECT_SECONDS = 0.6
+_PAUSE_FRACTIONS = (0, 0.3, 0.7)
+"""The pauses before each observation. Only they count as waiting, so a busy computer is given longer."""
 _MAX_LINES = 40
+
+
+class _Finding(NamedTuple):
+    """What one check of the window found. There is no `diff` if it has closed."""
+
+    diff: TreeDiff | None
+    changes: DesktopChanges
+    is_confirmed: bool
+
+
+def _cannot_tell(_observation: WindowObservation) -> None:
+    return None
 
 
 class ActionVerifier:
@@ -42,24 +63,24 @@ class ActionVerifier:
         self._before = Capture(target.observation, try_screenshot(desktop, self._window, call))
         self._windows_before = {window.id: window for window in desktop.platform.windows()}
         self._clipboard_before = self._clipboard_version()
+        self._attribution = Attribution(desktop, target, call)
+        self._are_pixels_moving = False
 
     def report(
         self,
         method: InputMethod,
-        postcondition: Postcondition = lambda _observation: None,
-        timeout: float = _FIRST_CHANGE_SECONDS,
+        postcondition: Postcondition = _cannot_tell,
+        timeout: float = _EFFECT_SECONDS,
     ) -> DesktopActionResult:
-        """Observe until the action is confirmed or `timeout` has passed, and say what changed.
+        """Observe until the action is confirmed or `timeout` has been waited, and say what changed.
 
         Where `postcondition` can tell, it overrules the general evidence.
         """
-        began = time.monotonic()
-        while True:
-            diff = self._compare(postcondition)
-            changes = self._changes(diff)
-            is_met = postcondition(diff.after.observation) if diff else None
-            is_confirmed = self._are_evidence(changes) if is_met is None else is_met
-            if is_confirmed or time.monotonic() - began > timeout:
+        self._wait_for_repaint()
+        for fraction in _PAUSE_FRACTIONS:
+            self._call.sleep(fraction * timeout)
+            diff, changes, is_confirmed = self._check(postcondition, is_last=fraction == _PAUSE_FRACTIONS[-1])
+            if is_confirmed or not has_time_to_observe(self._desktop.history.of(self._window), self._call):
                 break
         if diff:
             self._desktop.ref_store.save_outline(self._window.id, diff.after.observation.items)
@@ -75,22 +96,63 @@ class ActionVerifier:
             "note": "",
         }
         if not is_confirmed:
-            was_pressed = method == "accessibility" and is_met is None
+            was_pressed = method == "accessibility" and postcondition is _cannot_tell
             self._explain_unconfirmed(result, diff, has_changes=bool(changes), was_pressed=was_pressed)
         return omit_empty(result)
 
-    def _compare(self, postcondition: Postcondition) -> TreeDiff | None:
-        """How the window differs from before, once it has settled. None if it has closed."""
-        wait_until_stable(self._desktop, self._window.id, self._call, _QUIET_SECONDS, _MAX_SETTLE_SECONDS)
+    def _check(self, postcondition: Postcondition, *, is_last: bool) -> _Finding:
+        diff = self._settled_diff()
+        outside = self._changes_outside_window()
+        is_met = postcondition(diff.after.observation) if diff else None
+        if diff is None or is_met is not None:
+            return _Finding(diff, self._changes(diff, outside), is_met is not False)
+        if self._are_evidence(outside) or self._attribution.is_sure(diff):
+            return _Finding(diff, self._changes(diff, outside), is_confirmed=True)
+        doubtful = diff.differences + (self._attribution.may_have_stopped(diff) if is_last else [])
+        if doubtful:
+            diff, has_effect = self._attribution.watch(diff, doubtful)
+            outside = self._changes_outside_window()
+            if diff is None or has_effect or self._are_evidence(outside):
+                return _Finding(diff, self._changes(diff, outside), is_confirmed=True)
+        if not self._are_pixels_moving and was_repainted(self._desktop, self._target, diff, self._call):
+            return _Finding(diff, {**outside, "pixels_changed": True}, is_confirmed=True)
+        self._are_pixels_moving = looks_different(self._target, diff)
+        return _Finding(diff, outside, is_confirmed=False)
+
+    def _wait_for_repaint(self) -> None:
+        """Give the app a moment. Reading pixels is slow enough to be worth a longer wait first."""
+        if self._before.observation.blind_spots:
+            self._wait_until_stable()
+        else:
+            self._call.sleep(_REPAINT_SECONDS)
+
+    def _settled_diff(self) -> TreeDiff | None:
+        """How the window differs from before. If caught changing, it is read again once it is still."""
+        with self._desktop.history.expecting_effect():
+            diff = self._diff()
+            if diff and diff.differences and diff.after.was_changing(self._frames_that_need_not_settle()):
+                self._wait_until_stable()
+                diff = self._diff()
+        return diff
+
+    def _diff(self) -> TreeDiff | None:
         after = capture_window(self._desktop, self._window.id, self._call)
         if after is None:
             return None
-        diff = TreeDiff(self._before, after, focus_counts=self._focus_counts)
-        if postcondition(after.observation) or not diff.is_only_numbers:
-            return diff
-        self._call.sleep(TICK_WAIT_SECONDS)
-        later = capture_window(self._desktop, self._window.id, self._call)
-        return diff.extended_to(later) if later else None
+        return self._attribution.sorted_out(TreeDiff(self._before, after, focus_counts=self._focus_counts))
+
+    def _wait_until_stable(self) -> None:
+        ignored = self._frames_that_need_not_settle()
+        wait_until_stable(
+            self._desktop, self._window.id, self._call, _QUIET_SECONDS, _MAX_SETTLE_SECONDS, ignored
+        )
+
+    def _frames_that_need_not_settle(self) -> list[Rect]:
+        """What updates itself, and a button that was pressed, whose highlight takes a while to fade."""
+        frames = [*self._before.clock_frames, *self._attribution.updating_frames]
+        if self._target.item and self._target.item.node.role in ("button", "switch"):
+            frames.append(self._target.frame)
+        return [frame.padded(OVERDRAW_POINTS) for frame in frames]
 
     def _are_evidence(self, changes: DesktopChanges) -> bool:
         """Whether the changes confirm the action. A window that another app opened behind ours does not."""
@@ -102,19 +164,14 @@ class ActionVerifier:
             return True
         return bool(changes.keys() - {"opened", "closed", "hidden"})
 
-    def _changes(self, diff: TreeDiff | None) -> DesktopChanges:
-        changes = self._changes_outside_window()
+    def _changes(self, diff: TreeDiff | None, outside: DesktopChanges) -> DesktopChanges:
+        changes = outside.copy()
         if diff is None:
             changes["app_ended"] = not self._desktop.platform.is_running(self._window.pid)
             return omit_empty(changes)
-        after = diff.after.observation
-        if strip_times(after.window.title) != strip_times(self._window.title):
-            changes["title"] = after.window.title
-        # An app that has stopped answering looks as if everything had gone.
-        if TOO_SLOW in self._before.observation.left_out or TOO_SLOW not in after.left_out:
-            changes.update(_outline_changes(diff))
-        if not omit_empty(changes):
-            changes["pixels_changed"] = was_repainted(self._desktop, self._target, diff, self._call)
+        if diff.has_new_title:
+            changes["title"] = diff.after.observation.window.title
+        changes.update(_outline_changes(diff))
         return omit_empty(changes)
 
     def _changes_outside_window(self) -> DesktopChanges:
@@ -133,12 +190,13 @@ class ActionVerifier:
                 hidden.append(describe(window))
         # Only its app knows of a hidden window, so one may leave the list without having closed.
         watched = (window for window in before.values() if window.on_screen or window.id == self._window.id)
-        return {
+        changes: DesktopChanges = {
             "opened": opened,
             "closed": [describe(window) for window in watched if window.id not in now],
             "hidden": hidden,
             "clipboard_changed": self._clipboard_version() != self._clipboard_before,
         }
+        return omit_empty(changes)
 
     def _explain_unconfirmed(
         self, result: DesktopActionResult, diff: TreeDiff | None, *, has_changes: bool, was_pressed: bool
@@ -148,7 +206,7 @@ class ActionVerifier:
         left_out = {}
         notes = []
         if diff:
-            ticking = [pair.new.line() for pair in diff.ticking if pair.new]
+            ticking = [pair.new.line() for pair in diff.ticking if pair.new and pair.new.ref != TITLE]
             left_out = diff.after.observation.left_out
             notes = diff.after.observation.notes
         advice = ["Observe the window before trying again.", *notes]

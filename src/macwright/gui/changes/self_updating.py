@@ -1,28 +1,25 @@
-"""Telling clocks, counters and countdowns, which tick by themselves, from what an action changed."""
+"""Recognising what may be a clock, a counter or a countdown."""
 
 import time
 
-from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem
+from macwright.gui.changes.element_match import ItemPair, comparable_text, text_without_numbers
+from macwright.gui.observe.outline import OutlineItem
 from macwright.gui.time_text import TIME_OF_DAY, strip_times
-from macwright.gui.verify.element_match import ItemPair, comparable_text, text_without_numbers
 
-TICK_WAIT_SECONDS = 1.2
-"""Long enough to see the next tick of anything that ticks each second."""
 _CLOCK_LAG_SECONDS = 10
 
 
-def may_tick(item: OutlineItem) -> bool:
-    """Whether it shows a number that the user cannot edit."""
-    is_editable = item.node.role in (*EDITABLE_ROLES, "combo_box")
-    return not is_editable and any(map(str.isdecimal, comparable_text(item)))
+def has_number(item: OutlineItem) -> bool:
+    return any(map(str.isdecimal, comparable_text(item)))
 
 
 def is_renumbered(pair: ItemPair) -> bool:
     """Whether only its numbers changed. It takes a later observation to tell whether the action did that."""
-    old, new, _ = pair
-    if not (old and new and may_tick(old) and may_tick(new)):
+    old = pair.old
+    new = pair.new
+    if not (old and new and has_number(old) and has_number(new)):
         return False
-    if comparable_text(old) == comparable_text(new) or old.node.states != new.node.states:
+    if comparable_text(old) == comparable_text(new) or _states(old) != _states(new):
         return False
     is_from_ocr = "ocr" in (old.node.role, new.node.role)  # OCR may take a 0 for an O.
     return is_from_ocr or text_without_numbers(old) == text_without_numbers(new)
@@ -44,3 +41,7 @@ def is_clock(pair: ItemPair) -> bool:
 def shows_seconds(pair: ItemPair) -> bool:
     times = (TIME_OF_DAY.search(item.label) for item in pair.items)
     return any(match and match["seconds"] for match in times)
+
+
+def _states(item: OutlineItem) -> set[str]:
+    return set(item.node.states) - {"focused"}

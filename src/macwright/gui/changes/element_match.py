@@ -2,23 +2,40 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
+from macwright.gui.driver.accessibility import Node
+from macwright.gui.driver.platform import Window
+from macwright.gui.geometry import Rect
+from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.time_text import strip_times
 
+TITLE = "title"
+"""The role and the ref of a window's `title_item`."""
 _TEXT_ROLES = ("static_text", "ocr", "group")
 _NUMBER = re.compile(r"\d+")
 
 
-class ItemPair(NamedTuple):
+@dataclass(eq=False)
+class ItemPair:
     """One element before and after. It has no `old` if it appeared, and no `new` if it went."""
 
     old: OutlineItem | None
     new: OutlineItem | None
     has_moved: bool = False
     """Its place in the outline's order changed, and not just its place on the screen."""
+    block: Sequence[OutlineItem] = ()
+    """If it came, went or moved: the lines next to it that did so too, and one more on each side."""
+
+    @property
+    def is_in_place(self) -> bool:
+        return self.old is not None and self.new is not None and not self.has_moved
 
     @property
     def items(self) -> list[OutlineItem]:
@@ -45,7 +62,25 @@ def match_items(before: list[OutlineItem], after: list[OutlineItem]) -> list[Ite
     new_order = [old_of[new] for new in after if new in old_of]
     moved = _out_of_order(old_order, new_order)
     pairs = [ItemPair(old_of.get(new), new, has_moved=old_of.get(new) in moved) for new in after]
-    return pairs + [ItemPair(old, None) for old in before if old not in matched]
+    gone = [ItemPair(old, None) for old in before if old not in matched]
+    _find_blocks(after, {pair.items[-1]: pair for pair in pairs if not _is_same_line(pair)})
+    _find_blocks(before, {pair.items[0]: pair for pair in gone})
+    return pairs + gone
+
+
+def title_item(window: Window) -> OutlineItem:
+    """A window's title as a line above its others, so that it is compared as they are."""
+    x, y, width, _ = window.frame
+    return OutlineItem(
+        Node(TITLE, strip_times(window.title), frame=Rect(x, y - 1, width, 1)), 0, TITLE, TITLE
+    )
+
+
+def unread_regions(observation: WindowObservation) -> list[Rect]:
+    """Where the tree was not read. In a big or busy window that differs from one observation to the next."""
+    unread = [node for node in descendants(observation.root) if node.unread]
+    regions = [node.frame or observation.window.frame for node in unread]
+    return regions + [spot.region for spot in observation.blind_spots]
 
 
 def comparable_text(item: OutlineItem) -> str:
@@ -66,6 +101,12 @@ def comparable_role(item: OutlineItem) -> str:
     return "text" if item.node.role in _TEXT_ROLES else item.node.role
 
 
+def is_same_or_in_place(first: OutlineItem, second: OutlineItem) -> bool:
+    """Whether two items have one role, and either the same words or the same place."""
+    has_same_words = text_without_numbers(first) == text_without_numbers(second)
+    return comparable_role(first) == comparable_role(second) and (has_same_words or _overlap(first, second))
+
+
 def _apply(
     rule: _Rule, before: list[OutlineItem], after: list[OutlineItem]
 ) -> dict[OutlineItem, OutlineItem]:
@@ -82,6 +123,21 @@ def _apply(
                 candidates.remove(old)
                 break
     return old_of
+
+
+def _is_same_line(pair: ItemPair) -> bool:
+    if pair.old is None or pair.new is None or pair.has_moved:
+        return False
+    return pair.old.ref == pair.new.ref or text_without_numbers(pair.old) == text_without_numbers(pair.new)
+
+
+def _find_blocks(items: list[OutlineItem], pairs: dict[OutlineItem, ItemPair]) -> None:
+    for is_block, group in groupby(range(len(items)), lambda index: items[index] in pairs):
+        if is_block:
+            indexes = list(group)
+            block = items[max(0, indexes[0] - 1) : indexes[-1] + 2]
+            for index in indexes:
+                pairs[items[index]].block = block
 
 
 def _overlap(old: OutlineItem, new: OutlineItem) -> bool:
