@@ -124,8 +124,12 @@ class History:
         new.has_still_pixels = old.has_still_pixels and is_same_page
         if old.items:
             self._learn(new, changes, follows_action=follows_action, may_be_late_effect=old.is_settling)
-        new.regions = [region for region in new.regions if not region.has_stopped(self.watch_seconds)]
+        new.regions = [region for region in new.regions if not self._has_stopped(region, new)]
         self.save(new)
+
+    def _has_stopped(self, region: UpdatingRegion, history: WindowHistory) -> bool:
+        """Time alone shows nothing, since nobody may have been looking."""
+        return region.is_overdue(self.watch_seconds) and history.was_seen_often_since(region.changed_at[-1])
 
     def _learn(
         self,

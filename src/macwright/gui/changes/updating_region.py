@@ -16,7 +16,7 @@ UpdateKind = Literal["numbers", "text", "lines"]
 _KEPT_CHANGES = 6
 _MIN_RARE_CHANGES = 3
 _MISSED_UPDATES = 3
-"""It has stopped once this many updates have failed to come."""
+"""It is overdue once this many updates have failed to come."""
 _CONTAINER_ROLES = ("web_area", "dialog", "group", "table", "list")
 
 
@@ -66,7 +66,7 @@ class UpdatingRegion:
         """Whether it keeps updating, but too seldom to wait for the next time."""
         return len(self.changed_at) >= _MIN_RARE_CHANGES and self._mean_gap > watch_seconds
 
-    def has_stopped(self, watch_seconds: float) -> bool:
+    def is_overdue(self, watch_seconds: float) -> bool:
         quiet_seconds = time.monotonic() - self.changed_at[-1]
         return quiet_seconds > _MISSED_UPDATES * max(self._mean_gap, watch_seconds)
 
