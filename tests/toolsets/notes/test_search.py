@@ -15,7 +15,6 @@ from macwright.core.context import CallContext
 from macwright.demo.notes.blobs import Run, document, styled_text
 from macwright.environment import Environment
 from macwright.toolsets.notes.matching import matching_notes
-from macwright.toolsets.notes.search_text import SearchText
 from tests.support import at
 from tests.toolsets.notes.conftest import titles
 
@@ -251,7 +250,7 @@ PIECES = st.lists(
 def test_the_scan_agrees_with_the_matcher(bodies, typed):
     words = parse_words(typed)
     notes = [SimpleNamespace(id=number) for number in range(len(bodies))]
-    texts = {number: SearchText(fold(body).encode(), True, 0) for number, body in enumerate(bodies)}
+    texts = {number: fold(body).encode() for number, body in enumerate(bodies)}
     found = matching_notes(notes, texts=texts, words=words, call=CallContext())
     assert list(found) == [note for note in notes if words.matches(bodies[note.id])]
 
@@ -261,4 +260,6 @@ def test_search_everything_says_when_notes_has_more(client, store, folder):
         store.note(folder, "Lease", at=at(number))
     [report] = client.call("search_everything", words="lease", limit=2)["searched"]
     assert report == {"source": "notes", "shown": 2, "more_with": "notes_search"}
-    assert "more_with" not in client.call("search_everything", words="lease", limit=3)["searched"][0]
+    found = client.call("search_everything", words="lease", limit=3)
+    assert "more_with" not in found["searched"][0]
+    assert found["results"][0]["place"] == "iCloud/Notes"

@@ -20,7 +20,7 @@ def diagnose(notes: Notes, call: CallContext) -> Iterator[Finding]:
         counts = f"{len(kept):,}, of which {locked:,} locked, and {deleted:,} more in Recently Deleted."
         yield Finding("notes", "ok", counts, key="note_counts")
         texts = notes.texts.current(library)
-        if unreadable := sum(not (note.is_locked or texts[note.id].is_whole) for note in kept):
+        if unreadable := sum(note.id in texts.title_only and not note.is_locked for note in kept):
             detail = f"{unreadable:,} are damaged or not downloaded, and are searched by title only."
             yield Finding("bodies", "note", detail, "Open them in Notes.", key="bodies_unreadable")
         yield from notes.hidden.findings(folder.full_path for folder in read_folders(db).values())

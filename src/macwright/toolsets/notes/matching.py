@@ -1,20 +1,21 @@
 """Scanning the notes' folded texts for `words`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, repeat
+from operator import attrgetter
 
-from stringzilla import find
+from stringzilla import contains, find
 
 from macwright.appdata.notes.rows import NoteRow
 from macwright.appdata.words.query import Term, Words
 from macwright.core.context import CallContext
-from macwright.toolsets.notes.search_text import SearchText
 
 _NOTES_AT_ONCE = 100
 _BETWEEN_WORDS = frozenset(byte for byte in range(128) if not chr(byte).isalnum())
 
 
 def matching_notes(
-    notes: Sequence[NoteRow], *, texts: Mapping[int, SearchText], words: Words, call: CallContext
+    notes: Sequence[NoteRow], *, texts: Mapping[int, bytes], words: Words, call: CallContext
 ) -> Iterator[NoteRow]:
     """The notes that match, in the order given. It reads no further than it is asked to."""
     for start in range(0, len(notes), _NOTES_AT_ONCE):
@@ -29,15 +30,15 @@ def matching_notes(
         yield from batch
 
 
-def _ids_with(term: Term, notes: Sequence[NoteRow], texts: Mapping[int, SearchText]) -> Iterator[int]:
+def _ids_with(term: Term, notes: Sequence[NoteRow], texts: Mapping[int, bytes]) -> Iterator[int]:
     """The bytes settle most notes: the first word is absent, or is a whole term and starts a word."""
     needle = term.parts[0].encode()
     is_one_word = len(term.parts) == 1
-    for note in notes:
-        text = texts[note.id].folded
+    ids = list(map(attrgetter("id"), notes))
+    # A loop in Python over every note would take several times as long as the scan itself.
+    for note_id in compress(ids, map(contains, map(texts.__getitem__, ids), repeat(needle))):
+        text = texts[note_id]
         position = find(text, needle)
-        if position < 0:
-            continue
         starts_word = position == 0 or text[position - 1] in _BETWEEN_WORDS
         if (is_one_word and starts_word) or term.find(text.decode()):
-            yield note.id
+            yield note_id

@@ -65,16 +65,16 @@ def search_notes(notes: Notes, library: Library, query: NoteQuery) -> NotePage:
     folders = library.find_folders(query.folder) if query.folder else list(library.folders.values())
     is_trash_wanted = query.include_deleted or (query.folder and all(each.is_trash for each in folders))
     searched = {each.id for each in folders if is_trash_wanted or not each.is_trash}
-    in_range = _in_range(library, query)
-    matches = [note for note in in_range if note.folder_id in searched]
+    matches = _notes_in(searched, library, query, purpose="searched")
     gaps = []
     if query.words:
         texts = notes.texts.current(library)
-        matching = partial(matching_notes, texts=texts, words=query.words, call=library.db.call)
-        gaps += _unreadable([note for note in matches if not texts[note.id].is_whole])
+        matching = partial(matching_notes, texts=texts.folded, words=query.words, call=library.db.call)
+        if texts.title_only:
+            gaps += _unreadable([note for note in matches if note.id in texts.title_only])
         matches = list(islice(matching(matches), None if query.needs_total else query.limit + 1))
         trash = {each.id for each in folders} - searched
-        if deleted := list(matching([note for note in in_range if note.folder_id in trash])):
+        if deleted := list(matching(_notes_in(trash, library, query, purpose="left out"))):
             gaps.append(f"Left out: {len(deleted)} in Recently Deleted.")
     if not query.folder and (older := notes.count_in_older_store(library.db.call)):
         gaps.append(
@@ -89,12 +89,13 @@ def search_notes(notes: Notes, library: Library, query: NoteQuery) -> NotePage:
     return _fill_page(query.dates.add_to(page), library, matches, query)
 
 
-def _in_range(library: Library, query: NoteQuery) -> list[NoteRow]:
-    """The notes whose dates fit, newest first."""
+def _notes_in(folder_ids: set[int], library: Library, query: NoteQuery, *, purpose: str) -> list[NoteRow]:
+    """These folders' notes whose dates fit, newest first. The last order is kept for each `purpose`."""
+    notes = (note for note in library.notes if note.folder_id in folder_ids)
     ordered = library.db.pool.cached(
-        (_in_range, query.dated_by),
-        lambda: sorted(library.notes, key=query.position, reverse=True),
-        while_same=library.version,
+        (_notes_in, purpose),
+        lambda: sorted(notes, key=query.position, reverse=True),
+        while_same=(library.version, folder_ids, query.dated_by),
     )
     if not query.dates:
         return ordered

@@ -24,7 +24,7 @@ def _as_hit(note: FoundNote) -> Hit:
         id=note["id"],
         title=note["title"],
         date=note.get("modified"),
-        place=note.get("folder"),
+        place="/".join(filter(None, [note.get("account"), note.get("folder")])),
         snippet="(locked)" if "locked" in note else note.get("snippet"),
         read_with=f"{notes_read.name}(id)",
     )

@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
 from macwright.appdata.errors import DecodeError
 from macwright.appdata.notes.body import INLINE, PLACEHOLDER, TABLE, SkimmedBody
@@ -18,26 +18,26 @@ SEPARATOR = "\0"
 _NOTES_AT_ONCE = 500
 
 
-class SearchText(NamedTuple):
-    """What a search compares with `words`."""
+@dataclass(frozen=True)
+class Texts:
+    """What a search compares with `words`, by each note's id."""
 
-    folded: bytes
+    folded: dict[int, bytes] = field(default_factory=dict)
     """As UTF-8. One emoji would make a `str` four times as large, and as slow to scan."""
-    is_whole: bool
-    """False if the body is locked, not downloaded or damaged."""
-    source_hash: int
+    title_only: set[int] = field(default_factory=set)
+    """The notes whose body is locked, not downloaded or damaged."""
 
 
 class SearchTexts:
     """The folded text of every note. After a write, only the notes that changed are decoded again."""
 
     def __init__(self) -> None:
-        self._texts: dict[int, SearchText] = {}
+        self._texts = Texts()
+        self._source_hashes: dict[int, int] = {}
         self._version: object = None
         self._turn = threading.Semaphore()
 
-    def current(self, library: Library) -> dict[int, SearchText]:
-        """By the note's id."""
+    def current(self, library: Library) -> Texts:
         with acquired(self._turn, library.db.call):
             if self._version != library.version:
                 self._refresh(library)
@@ -47,23 +47,31 @@ class SearchTexts:
         call = library.db.call
         attachments = Attachments(library.db)
         notes = library.notes
-        # A new dictionary, since other calls may be reading the old. If this one is cut off, its work stays.
+        # A copy, since other calls may be reading the old texts. If this call is cut off, its work stays.
         self._version = None
-        self._texts = texts = {note.id: self._texts[note.id] for note in notes if note.id in self._texts}
+        kept = self._texts.folded.keys() & {note.id for note in notes}
+        self._texts = Texts({each: self._texts.folded[each] for each in kept}, self._texts.title_only & kept)
+        self._source_hashes = {each: self._source_hashes[each] for each in kept}
         for start in range(0, len(notes), _NOTES_AT_ONCE):
-            if start and len(texts) < len(notes) - _NOTES_AT_ONCE:
+            if start and len(self._source_hashes) < len(notes) - _NOTES_AT_ONCE:
                 call.progress(start, len(notes), "Reading notes")
             batch = notes[start : start + _NOTES_AT_ONCE]
             bodies = read_bodies(library.db, [note.id for note in batch])
             for note in batch:
                 blob = bodies.get(note.id)
                 source_hash = hash((note, blob, *attachments.of(note)))
-                if note.id not in texts or texts[note.id].source_hash != source_hash:
+                if self._source_hashes.get(note.id) != source_hash:
                     call.check()
-                    text = plain_text(note, blob, attachments)
-                    folded = fold(f"{note.title}{SEPARATOR}{'' if text is None else text}")
-                    texts[note.id] = SearchText(folded.encode(), text is not None, source_hash)
+                    self._store(note, plain_text(note, blob, attachments))
+                    self._source_hashes[note.id] = source_hash
         self._version = library.version
+
+    def _store(self, note: NoteRow, text: str | None) -> None:
+        self._texts.folded[note.id] = fold(f"{note.title}{SEPARATOR}{text or ''}").encode()
+        if text is None:
+            self._texts.title_only.add(note.id)
+        else:
+            self._texts.title_only.discard(note.id)
 
 
 def plain_text(note: NoteRow, blob: bytes | None, attachments: Attachments) -> str | None:
