@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
@@ -106,14 +107,32 @@ def test_a_source_that_fails_is_named_and_stops_no_other(with_sources):
     assert "a private word" not in str(found)
 
 
-def test_a_source_that_is_stuck_is_named_and_left_behind(with_sources, monkeypatch):
-    monkeypatch.setattr(everything, "SECONDS_FOR_A_SOURCE", 0.1)
+@pytest.mark.parametrize(
+    ("limit", "waits"), [("SECONDS_FOR_A_SOURCE", False), ("SECONDS_WITHOUT_PROGRESS", True)]
+)
+def test_a_source_that_is_stuck_is_named_and_left_behind(with_sources, monkeypatch, limit, waits):
+    monkeypatch.setattr(everything, limit, 0.1)
     released = threading.Event()
     client = with_sources(stuck=lambda *_: released.wait(), sound=answering(1))
-    found = client.call("search_everything")
+    found = client.call("search_everything", wait_for_index=waits)
     released.set()
     assert [(each["source"], each["code"]) for each in found["not_searched"]] == [("stuck", "timeout")]
     assert len(found["results"]) == 1
+
+
+def test_a_source_that_reports_progress_is_waited_for(with_sources, monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(everything, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(everything, "_SECONDS_TO_EXPLAIN", 0)
+
+    def indexing(service, call, query):
+        for done in range(4):
+            clock.now += everything.SECONDS_WITHOUT_PROGRESS * 0.9
+            call.progress(done, 4, "Indexing")
+            call.sleep(0.06)
+        return answering(1)(service, call, query)
+
+    assert with_sources(slow=indexing).call("search_everything", wait_for_index=True)["results"]
 
 
 def test_sources_are_asked_at_the_same_time(with_sources):

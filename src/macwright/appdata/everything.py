@@ -2,6 +2,7 @@
 
 import logging
 import math
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, wait
 from datetime import datetime
@@ -25,6 +26,8 @@ from macwright.core.tool import Effect, tool
 from macwright.core.toolset import Toolset
 
 SECONDS_FOR_A_SOURCE = 10.0
+SECONDS_WITHOUT_PROGRESS = 30.0
+"""Even `wait_for_index` gives up when no source has reported progress for this long."""
 _SECONDS_WHILE_INDEXING = 3_600.0
 _SECONDS_TO_EXPLAIN = 0.5
 """A source that runs out of time gets this long to say why, such as that it is still indexing."""
@@ -137,8 +140,15 @@ def _chosen(available: Sources, typed: Sequence[str] | None) -> Sources:
 def _ask_all(sources: Sources, query: SourceQuery, call: CallContext) -> dict[str, SourceAnswer | ToolError]:
     """Ask all the sources at once. One that is stuck, as on a dead mount, is left behind."""
     seconds = call.clamp(_SECONDS_WHILE_INDEXING if query.wait_for_index else SECONDS_FOR_A_SOURCE)
+    began = last_progress = time.monotonic()
+
+    def report(done: float, total: float, doing: str) -> None:
+        nonlocal last_progress
+        last_progress = time.monotonic()
+        call.progress(done, total, doing)
+
     # The sources' own context, so that their time can run out while the call still has time to answer.
-    searching = CallContext(call.progress)
+    searching = CallContext(report)
     searching.limit_time(seconds)
     futures = {
         name: run_in_daemon_thread(partial(_ask, toolset, searching, query), f"search {name}")
@@ -147,6 +157,9 @@ def _ask_all(sources: Sources, query: SourceQuery, call: CallContext) -> dict[st
     try:
         while wait(futures.values(), _SECONDS_BETWEEN_CHECKS).not_done and not searching.should_stop():
             call.check()
+            if time.monotonic() - last_progress > SECONDS_WITHOUT_PROGRESS:
+                seconds = round(time.monotonic() - began)
+                break
         wait(futures.values(), _SECONDS_TO_EXPLAIN)
         return {name: _outcome(name, future, seconds) for name, future in futures.items()}
     finally:
