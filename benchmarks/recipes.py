@@ -16,6 +16,7 @@ from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
 
 HELD_OUT = Path(__file__).with_name("requests") / "held_out.tsv"
+HELD_OUT_MIXED = HELD_OUT.with_name("held_out_mixed.tsv")
 MIN_SPEEDUP = 20
 MAX_TEXT_RATIO = 0.25
 PEER_SAMPLE_STEP = 3
@@ -31,6 +32,14 @@ class Answer(NamedTuple):
     @property
     def characters(self) -> int:
         return sum(len(block["text"]) for block in self.result["content"])
+
+    @property
+    def verdict(self) -> str:
+        """What it puts first, written as a label: a recipe's id, `tool:NAME` or `none`."""
+        tips = self.result["structuredContent"]
+        if tips.get("no_good_match"):
+            return "none"
+        return f"tool:{tips['tool']['name']}" if "tool" in tips else str(tips["recipes"][0]["id"])
 
 
 def run_searches(command: Sequence[str], requests: Sequence[str]) -> list[Answer]:
@@ -58,6 +67,32 @@ def report_ranking(answers: Sequence[Answer], labels: Sequence[set[str]]) -> boo
         shares = (f"{count / total:.1%} of {total}" for total in (answerable, len(labels)))
         report.row(name, *shares, target=f"≥ {target:.0%}", met=count / answerable >= target)
     return report.all_met
+
+
+def report_verdicts(answers: Sequence[Answer], labels: Sequence[set[str]]) -> bool:
+    """A right recipe counts as wrong here if the result says that nothing fits, or points to a tool."""
+    outcomes: dict[str, list[bool]] = {"recipe": [], "tool": [], "none": []}
+    for answer, right in zip(answers, labels, strict=True):
+        label = min(right)
+        kind = label.partition(":")[0] if label == "none" or ":" in label else "recipe"
+        outcomes[kind].append(answer.verdict in right)
+    report = Report("Requests", "Right")
+    for name, found, target in (
+        ("A recipe does it", outcomes["recipe"], 0),
+        ("A tool does it", outcomes["tool"], 0),
+        ("Either does it", outcomes["recipe"] + outcomes["tool"], 0.9),
+        ("Nothing does it", outcomes["none"], 0.8),
+    ):
+        if found:
+            share = statistics.mean(found)
+            shown = f"≥ {target:.0%}" if target else ""
+            report.row(name, f"{share:.1%} of {len(found)}", target=shown, met=share >= target)
+    return report.all_met
+
+
+def read_requests(path: Path) -> tuple[list[str], list[set[str]]]:
+    rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+    return [request for request, _ in rows], [set(right.split()) for _, right in rows]
 
 
 def report_cost(ours: Sequence[Answer], theirs: Sequence[Answer]) -> bool:
@@ -92,11 +127,18 @@ def main() -> int:
         default=HELD_OUT,
         help="a file with a request, a tab and the right ids on each line",
     )
+    parser.add_argument(
+        "--mixed-requests",
+        type=Path,
+        default=HELD_OUT_MIXED,
+        help="the same, where a label may also be `tool:NAME`; searched with every toolset on",
+    )
     options = parser.parse_args()
-    rows = [line.split("\t") for line in options.requests.read_text(encoding="utf-8").splitlines()]
-    requests = [request for request, _ in rows]
+    requests, labels = read_requests(options.requests)
     ours = run_searches([MACWRIGHT, "serve", "--toolsets", "scripts"], requests)
-    all_met = report_ranking(ours, [set(ids.split()) for _, ids in rows])
+    all_met = report_ranking(ours, labels)
+    mixed, mixed_labels = read_requests(options.mixed_requests)
+    all_met &= report_verdicts(run_searches([MACWRIGHT, "serve", "--demo"], mixed), mixed_labels)
     if options.peer:
         theirs = run_searches(shlex.split(options.peer), requests[::PEER_SAMPLE_STEP])
         all_met &= report_cost(ours[::PEER_SAMPLE_STEP], theirs)

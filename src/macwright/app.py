@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import wait
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -65,7 +65,9 @@ class App:
         """`only_tool` is the one tool that will be called. Toolsets that it does not need are not loaded."""
         chosen = _chosen_toolsets(environment)
         tools_by_recipe = {recipe: name for spec in chosen for recipe, name in spec.replaces_recipes.items()}
-        self.environment = environment = replace(environment, tools_by_recipe=tools_by_recipe)
+        environment = replace(environment, tools_by_recipe=tools_by_recipe, find_tool=self._find_listed_tool)
+        self.environment = environment
+        self._only_tool = only_tool
         settings = environment.settings
         folders = environment.folders
         toolsets, absent = _build_toolsets(environment, chosen, only_tool)
@@ -131,6 +133,14 @@ class App:
     def ask(self, question: str) -> bool | None:
         reply = prompt_for_approval(question, self.environment, CallContext(), may_use_terminal=True)
         return None if reply == "unavailable" else reply == "yes"
+
+    def _find_listed_tool(self, name: str) -> Tool | None:
+        if self._only_tool not in (None, name):  # Its toolset may be on, and not loaded.
+            with closing(App(self.environment, name).registry) as registry:
+                tools = registry.tools()
+        else:
+            tools = self.registry.tools()
+        return next((tool for tool in tools if tool.name == name), None)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What every toolset is given."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from macwright.macos.permissions import PermissionCheck
 from macwright.macos.process import ProcessRunner
 
 if TYPE_CHECKING:
+    from macwright.core.tool import Tool
     from macwright.gui.desktop import Desktop
     from macwright.gui.driver.platform import Platform
 
@@ -39,6 +40,8 @@ class Environment:
     """The built-in recipes, which run no program that could be faked, read no file outside it."""
     tools_by_recipe: Mapping[str, str] = field(default_factory=dict)
     """The `replaces_recipes` of every toolset that is on. `App` fills it in."""
+    find_tool: "Callable[[str], Tool | None]" = lambda _name: None
+    """Gives the tool of that name, of any toolset, if clients are shown it. `App` fills it in."""
 
     @cached_property
     def state(self) -> StateStore:

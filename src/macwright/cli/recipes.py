@@ -21,10 +21,14 @@ _common_options = options.combine(options.as_json, options.library, options.demo
 @contextmanager
 def _open_scripts(arguments: dict[str, Any]) -> Iterator["ToolRunner"]:
     """Start the scripts toolset. It removes the options for that from `arguments`, leaving the tool's own."""
+    from macwright.app import load_settings
     from macwright.cli.tool_runner import open_runner
 
     flags = {name: arguments.pop(name) for name in ("local_kb_path", "demo")}
-    with open_runner({**flags, "toolsets": "scripts"}, native=True) as runner:
+    # The user's other toolsets stay on, though not loaded, so that a search can point to their tools.
+    if not flags["demo"] and (chosen := load_settings(flags, native=True).toolsets) is not None:
+        flags["toolsets"] = ("scripts", *chosen)
+    with open_runner(flags, native=True, only_tool="execute_script") as runner:
         yield runner
 
 

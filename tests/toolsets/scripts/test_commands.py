@@ -90,3 +90,13 @@ def test_where_there_is_a_compiler_validate_uses_it_on_every_script(write_local,
     scripts = sum(not recipe.is_built_in for recipe in RECIPES.values()) + 1
     assert (report["ok"], problem["file"], len(Compiler.sources)) == (False, str(path), scripts)
     assert "At line 2: wrong words" in problem["message"]
+
+
+def test_search_points_to_a_tool_only_if_the_users_settings_have_it_on(run, monkeypatch):
+    monkeypatch.setenv("MACWRIGHT_TOOLSETS", "messages,notes")
+    assert run("recipes", "search", "text mom I'm late").stdout.startswith(
+        "The tool `messages_send` fits best."
+    )
+    assert "Prefer the tool `notes_search`." in run("recipes", "search", "search my notes").stdout
+    monkeypatch.setenv("MACWRIGHT_TOOLSETS", "notes")
+    assert run("recipes", "search", "text mom I'm late").stdout.startswith("Nothing fits well.")

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from macwright.app import TOOLSETS
+from macwright.toolsets.scripts.search.documents import tool_documents
 from macwright.toolsets.scripts.search.tokenizer import phrasings
 from tests.toolsets.scripts.conftest import RECIPES, tip
 
@@ -81,3 +83,89 @@ def test_an_unknown_category_id_or_word_is_explained(client):
     assert "`system_set_volume`" in client.error("get_scripting_tips", kb_script_id="set_volume")["remedy"]
     for request in ("qqxzzv", "the", "(*[", "北京"):
         assert "No recipe matches" in client.call("get_scripting_tips", search_term=request)["note"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "first"),
+    [
+        ("remind me to buy milk", "reminders_create"),
+        ("Please remind me at 5 to empty the trash", "reminders_create"),
+        ("set a reminder to text Bob", "reminders_create"),
+        ("make a note that the wifi password is tulip", "notes_create"),
+        ("google how to zip a folder", "browser_search_web"),
+        ("search my notes for a pancake recipe", "notes_search"),
+        ('copy "turn off wifi" to the clipboard', "system_clipboard_set_text"),
+        ("show a notification saying the timer is up", "system_show_notification"),
+        ("mark buy milk as done", "reminders_complete"),
+        ("text to speech", "system_speak_text"),
+        ('"empty the trash"', "finder_empty_trash"),
+        ("battery", "system_get_battery"),
+    ],
+)
+def test_what_a_request_dictates_does_not_choose_the_recipe(client, request_, first):
+    tips = client.call("get_scripting_tips", search_term=request_)
+    assert tips["recipes"][0]["id"] == first
+    assert not {"tool", "no_good_match"} & tips.keys()
+
+
+@pytest.mark.parametrize(
+    ("request_", "tool"),
+    [
+        ("text mom I'm late", "messages_send"),
+        ("text Jim to turn the volume down", "messages_send"),
+        ("catch me up on the football group chat", "messages_read_chat"),
+        ("what did Li say on WeChat", "wechat_read_chat"),
+        ("run a shortcut", "run_shortcut"),
+        ("run the Empty Trash shortcut", "run_shortcut"),
+        ("which pages did I visit yesterday", "history_search"),
+    ],
+)
+def test_a_tool_that_does_the_job_comes_first(connect, request_, tool):
+    result = connect(toolsets="scripts,messages,history,wechat").raw(
+        "get_scripting_tips", search_term=request_
+    )
+    assert result.structured_content["tool"]["name"] == tool
+    assert result.content[0].text.startswith(f"The tool `{tool}` fits best.")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"toolsets": "scripts"},
+        {"toolsets": "scripts,messages", "disabled_toolsets": "messages"},
+        {"toolsets": "scripts,messages", "read_only": True},
+    ],
+)
+def test_a_tool_that_is_off_is_not_pointed_to(connect, settings):
+    result = connect(**settings).raw("get_scripting_tips", search_term="text mom I'm late")
+    assert result.structured_content["no_good_match"]
+    assert "messages_send" not in result.content[0].text
+
+
+def test_each_job_names_a_real_tool(connect):
+    listed = connect(toolsets=",".join(TOOLSETS)).tools()
+    assert {job.name for job in tool_documents()} <= listed.keys()
+
+
+@pytest.mark.parametrize(
+    "request_",
+    ["directions to the airport", "turn the living room lights off", "mow the lawn", "file my taxes"],
+)
+def test_it_says_when_nothing_fits_well(client, request_):
+    result = client.raw("get_scripting_tips", search_term=request_)
+    assert result.structured_content["no_good_match"]
+    assert result.content[0].text.startswith(("Nothing fits well.", "No recipe matches."))
+
+
+def test_a_local_tip_fits_a_request_that_no_bundled_recipe_does(write_local, client):
+    write_local("mine/a.md", tip("1", title="Get the weather forecast"))
+    tips = client.call("get_scripting_tips", search_term="what's the weather forecast")
+    assert tips["recipes"][0]["id"] == "mine_a"
+    assert "no_good_match" not in tips
+
+
+def test_an_id_or_a_category_is_answered_with_recipes(client):
+    for arguments in ({"search_term": "run a shortcut", "category": "system"}, {"category": "mail"}):
+        assert "tool" not in client.call("get_scripting_tips", **arguments)
+    for recipe_id in RECIPES:
+        assert not {"tool", "no_good_match"} & client.call("get_scripting_tips", search_term=recipe_id).keys()

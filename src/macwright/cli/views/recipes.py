@@ -25,6 +25,11 @@ _INDENT = 4
 def show_tips(tips: "ScriptingTips") -> None:
     _show_categories(tips.get("categories", []))
     recipes = tips.get("recipes", [])
+    if tool := tips.get("tool"):
+        console().print(Text.assemble("The tool ", literal(f"`{tool['name']}`", "bold"), " fits best."))
+        _show_indented([literal(tool["description"]), literal(f"macwright tools {tool['name']}", "cyan")])
+    elif tips.get("no_good_match") and recipes:
+        console().print("Nothing fits well. These recipes are only the nearest:")
     for recipe in recipes:
         _show_recipe(recipe)
     for recipe in recipes:
@@ -32,7 +37,7 @@ def show_tips(tips: "ScriptingTips") -> None:
             _show_script(recipe["script"], recipe["language"])
     for handler in tips.get("handlers", []):
         _show_script(handler["script"], handler["language"])
-    if "recipes" in tips and not recipes:
+    if "recipes" in tips and not recipes and not tool:
         console().print("No recipe matches.")
     for problem in tips.get("not_loaded", []):
         _remark(f"Not loaded: {problem}")
@@ -50,12 +55,18 @@ def _show_categories(categories: "list[RecipeCategory]") -> None:
 
 
 def _show_recipe(recipe: "RecipeEntry") -> None:
-    out = console()
     name = literal(f"`{recipe['id']}` ", "bold")
-    out.print(Text.assemble(name, status(recipe["effect"]), literal(f"  {recipe['title']}")))
+    console().print(Text.assemble(name, status(recipe["effect"]), literal(f"  {recipe['title']}")))
     lines = [literal(recipe.get("description", "")), literal(recipe.get("inputs", ""), "cyan")]
     lines += [literal(f"{name}: {about}", "dim") for name, about in recipe.get("about_inputs", {}).items()]
     lines += [literal(recipe.get("file", ""), "dim"), literal(recipe.get("notes", ""))]
+    if "use_instead" in recipe:
+        lines.append(literal(f"Prefer the tool `{recipe['use_instead']}`."))
+    _show_indented(lines)
+
+
+def _show_indented(lines: list[Text]) -> None:
+    out = console()
     for line in filter(None, lines):
         if out.is_terminal:
             out.print(Padding.indent(line, _INDENT))

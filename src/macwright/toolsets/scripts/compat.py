@@ -126,7 +126,7 @@ def get_scripting_tips(
         categories = results.describe_categories(library.catalogue)
         return _text_result(render_tips({"categories": categories, "not_loaded": skipped}))
     try:
-        found = library.search(search_term or "", category)
+        found = library.search(search_term or "", category).recipes
     except ToolError as error:
         return _text_result(f"No tips found. {error}")
     described = [results.describe_in_full(recipe) for recipe in found[:limit]]

@@ -7,6 +7,10 @@ from macwright.toolsets.scripts.results import RecipeCategory, RecipeEntry, Scri
 
 def render_tips(tips: ScriptingTips) -> str:
     lines = [_render_category(category) for category in tips.get("categories", ())]
+    if tool := tips.get("tool"):
+        lines.append(f"The tool `{tool['name']}` fits best. {tool['description']}")
+    if tips.get("no_good_match") and tips.get("recipes"):
+        lines.append("Nothing fits well. These recipes are only the nearest:")
     for number, recipe in enumerate(tips.get("recipes", ()), 1):
         lines.append(_render_recipe(number, recipe))
     for handler in tips.get("handlers", ()):

@@ -84,11 +84,24 @@ class SharedHandler(TypedDict):
     """It was cut to fit `max_chars`."""
 
 
+class SuggestedTool(TypedDict):
+    """A tool that is on, and does what was asked."""
+
+    name: str
+    """Call it directly, not through `execute_script`."""
+    description: str
+    """What it does."""
+
+
 class ScriptingTips(TypedDict):
     """Recipes, categories or shared handlers, whichever were asked for."""
 
     recipes: NotRequired[list[RecipeEntry]]
     """The recipes that were found, best first."""
+    tool: NotRequired[SuggestedTool]
+    """A tool that fits the search better than any recipe."""
+    no_good_match: NotRequired[bool]
+    """No recipe or tool fits the search well. Any `recipes` are only the nearest."""
     total: NotRequired[int]
     """How many match, including those that are not shown."""
     truncated: NotRequired[bool]

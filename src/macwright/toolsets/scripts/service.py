@@ -10,6 +10,7 @@ from macwright.core.file_guard import private_folders
 from macwright.environment import Environment
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
+from macwright.toolsets.scripts.search.matches import FindTool, Matches, choose_matches
 from macwright.toolsets.scripts.search.ranking import SearchIndex
 from macwright.toolsets.scripts.settings import ScriptsSettings
 
@@ -29,23 +30,27 @@ class RecipeLibrary:
     def index(self) -> SearchIndex:
         return SearchIndex(self.catalogue.recipes.values())
 
-    def search(self, query: str, category: str | None) -> list[Recipe]:
-        """The recipes that match, best first. A query that is a recipe's id puts that recipe first."""
+    def search(self, query: str, category: str | None, find_tool: FindTool = lambda _: None) -> Matches:
+        """What answers a query. One that is a recipe's id puts that recipe first."""
         in_category = self.catalogue.in_category(category) if category else []
         if not query.strip():
-            return in_category or list(self.catalogue.recipes.values())
-        found = self.index.search(query, among=set(in_category) or None)
+            return Matches(in_category or list(self.catalogue.recipes.values()))
+        hits = self.index.search(query)
+        if category:
+            wanted = set(in_category)
+            hits = [hit for hit in hits if hit.document.recipe in wanted]
         exact = self.catalogue.find(query.strip(" `"))
         if exact and (not category or exact in in_category):
-            return list(dict.fromkeys([exact, *found]))
-        return found
+            others = choose_matches([hit for hit in hits if hit.document.recipe], find_tool).recipes
+            return Matches(list(dict.fromkeys([exact, *others])))
+        return choose_matches(hits, find_tool)
 
     def recipe(self, recipe_id: str) -> Recipe:
         """The recipe with this id or alias. If there is none, the error suggests others."""
         if found := self.catalogue.find(recipe_id):
             return found
         hints = []
-        if similar := self.search(recipe_id, None)[:_MAX_SUGGESTIONS]:
+        if similar := self.search(recipe_id, None).recipes[:_MAX_SUGGESTIONS]:
             ids = ", ".join(f"`{recipe.id}`" for recipe in similar)
             hints.append(f"Did you mean {ids}?")
         skipped = [problem for problem in self.catalogue.problems if problem.is_skipped]

@@ -43,6 +43,7 @@ from macwright.toolsets.scripts.results import (
     ShortcutList,
 )
 from macwright.toolsets.scripts.running.runner import RecipePreview, ScriptOutput, ScriptRun
+from macwright.toolsets.scripts.search.matches import Matches
 from macwright.toolsets.scripts.service import RecipeLibrary, Scripts
 from macwright.toolsets.scripts.shortcuts import ShortcutResult
 
@@ -78,8 +79,8 @@ def get_scripting_tips(
     elif kb_script_id:
         tips = _show_by_id(library, kb_script_id, max_chars)
     else:
-        found = library.search(search_term or "", category)
-        tips = _list_matches(found, limit or _DEFAULT_LIMIT, max_chars, in_full=include_scripts)
+        matches = library.search(search_term or "", category, scripts.environment.find_tool)
+        tips = _list_matches(matches, limit or _DEFAULT_LIMIT, max_chars, in_full=include_scripts)
     for recipe in tips.get("recipes", ()):
         # One with a `file` is the user's own, and may do anything under a bundled recipe's id.
         if recipe["id"] in scripts.tools_by_recipe and "file" not in recipe:
@@ -109,14 +110,22 @@ def _show_by_id(library: RecipeLibrary, wanted: str, max_chars: int) -> Scriptin
     return {"recipes": results.fit_recipes([recipe], max_chars)}
 
 
-def _list_matches(found: list[Recipe], limit: int, max_chars: int, *, in_full: bool) -> ScriptingTips:
+def _list_matches(matches: Matches, limit: int, max_chars: int, *, in_full: bool) -> ScriptingTips:
+    found = matches.recipes
     describe = results.describe_in_full if in_full else results.describe_briefly
     shown = results.fit_recipes([describe(recipe) for recipe in found[:limit]], max_chars)
     tips = ScriptingTips(recipes=shown, total=len(found))
     note = "Run one with execute_script. Pass its id here for its notes and script."
-    if not found:
-        note = "No recipe matches. Try other words, or get_app_dictionary."
-    elif len(shown) < len(found):
+    if matches.tool:
+        summary = matches.tool.description.partition("\n")[0]
+        tips["tool"] = {"name": matches.tool.name, "description": summary}
+        note = f"Call {matches.tool.name}. No recipe fits as well."
+    elif not matches.has_good_match:
+        tips["no_good_match"] = True
+        note = "Try other words, list_shortcuts, or get_app_dictionary and a script of your own."
+        if not found:
+            note = f"No recipe matches. {note}"
+    if len(shown) < len(found):
         tips["truncated"] = True
         note = f"{len(found) - len(shown)} more with a higher `limit`. {note}"
     tips["note"] = note

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import snowballstemmer
 
+POLITE_OPENING = r"(?:\W|please\b|hey\b|(?:can|could|would) you\b)*+"
+
 _STOP_WORD_TEXT = """
 a an the my me i im ive id you your it its is are am be was were been to of for and or with that this these
 those there please can could would will should just some so as at by do does did s t m ll re ve d we us our he
@@ -22,6 +24,13 @@ _REWRITES = [
         (r"\bright now\b", ""),
         (r"\bwi-fi\b", "wifi"),
         (r"\be-mail", "email"),
+        # "Text" is a message only in some positions.
+        (r"\b(?:text messages?|text(?:s|ed|ing)|sms)\b", "imessage"),
+        (r"(?<=\b(?:by|my) )text\b(?! (?:file|doc|edit))|\btext(?= (?:me|him|her|them|back)\b)", "imessage"),
+        (r"(?<=\ba )text\b(?! (?:file|doc|edit|box|field|input|prompt|to speech))", "imessage"),
+        (r"(?:(?<=\b(?:his|her|via) )|(?<=\blast )|(?<=\blatest ))text\b", "imessage"),
+        (r"(?-i:\b[A-Z][a-z]{1,20}['’]s) text\b", "imessage"),
+        (r"(?-i:(?<= )Messages\b)", "imessage"),
         (r"\bto[- ]dos?\b(?= (?:list|item)|$)|\bto-dos?\b", "todo"),
         (r"\b[\w.+-]{1,64}@[\w-]+\.[\w.]+", "email"),
         (r"https?://\S+|\b[\w.-]{1,64}\.(?:com|org|net|io|dev|edu|gov|co\.uk)\b\S*", "website"),
@@ -56,7 +65,7 @@ def query_words(text: str) -> list[str]:
 
 def opening_word(text: str) -> str:
     """The first word, after any such as "please" or "could you"."""
-    found = re.match(r"(?:\W|please\b|hey\b|(?:can|could|would) you\b)*+([a-z]*)", text.lower())
+    found = re.match(POLITE_OPENING + "([a-z]*)", text.lower())
     return found[1] if found else ""
 
 
@@ -69,11 +78,11 @@ def stem(word: str) -> str:
 @cache
 def phrasings() -> dict[str, list[str]]:
     """More example requests for each recipe id. They would clutter the recipes' own files."""
-    rows = (line.partition("\t") for line in _data_lines("phrasings.tsv"))
+    rows = (line.partition("\t") for line in data_lines("phrasings.tsv"))
     return {recipe_id: phrases.split(" | ") for recipe_id, _, phrases in rows}
 
 
-def _data_lines(name: str) -> list[str]:
+def data_lines(name: str) -> list[str]:
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if not line.startswith("#")]
 
@@ -82,7 +91,7 @@ def _data_lines(name: str) -> list[str]:
 def synonyms() -> dict[str, set[str]]:
     """Each word in the list, with the stems of its synonyms."""
     found: dict[str, set[str]] = defaultdict(set)
-    for group in map(str.split, _data_lines("synonyms.txt")):
+    for group in map(str.split, data_lines("synonyms.txt")):
         for word in group:
             found[word].update(stem(other) for other in group if other != word)
     return dict(found)

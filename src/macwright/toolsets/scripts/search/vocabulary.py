@@ -1,6 +1,7 @@
 """Query expansion: the indexed terms that each word may mean, allowing for typos, joins and synonyms."""
 
 import math
+import re
 from collections.abc import Mapping
 
 from rapidfuzz import process
@@ -11,6 +12,7 @@ from macwright.toolsets.scripts.search.tokenizer import query_words, stem, synon
 SYNONYM_WEIGHT = 0.5  # A recipe that has the word itself should come first.
 TYPO_WEIGHT = 0.8  # A correction is usually right, but it is a guess.
 
+_NAME = re.compile(r"(?<= )[A-Z]\w*")
 _MAX_WORDS = 64
 _MIN_PART_LETTERS = 4
 _MAX_FIRST_PART_LETTERS = 26
@@ -42,6 +44,12 @@ class Vocabulary:
                 if expansion := self._expand_word(part):
                     expansions.append(expansion)
         return expansions
+
+    def count_unknown(self, query: str) -> int:
+        """How many of the query's words lead to no indexed term. Names and numbers are not counted."""
+        plain = query_words(_NAME.sub(" ", query))[:_MAX_WORDS]
+        parts = (part for word in plain if word.isalpha() for part in self._split_compound(word))
+        return sum(not self._expand_word(part) for part in parts)
 
     def _split_compound(self, word: str) -> tuple[str, ...]:
         """An unknown word such as `darkmode` as two known ones, or else the word alone."""
