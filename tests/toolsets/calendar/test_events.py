@@ -2,6 +2,7 @@
 
 import json
 from datetime import date, datetime, time
+from urllib.parse import quote
 
 import pytest
 
@@ -63,6 +64,32 @@ def test_an_event_has_its_place_people_link_and_the_id_that_scripting_takes(clie
     ]
     store.insert("Conference", owner_id=item, url="https://video.example.com/1")
     assert events(client, MONDAY)[0]["meeting_link"] == "https://video.example.com/1"
+
+
+def test_the_meeting_link_is_the_one_that_joins_the_call(client, store, work):
+    zoom = "https://acme.zoom.us/j/1?pwd=a.1&jst=2"
+    teams = "https://teams.microsoft.com/l/meetup-join/19%3ameeting_A%40thread.v2/0?context=%7b%7d"
+    webex = "https://acme.webex.com/acme/j.php?MTID=m1"
+    by_google = f"https://www.google.com/url?q={quote(zoom, safe=':/?')}&amp;sa=D"
+    by_outlook = "https://nam12.safelinks.protection.outlook.com/ap/t-5/?url={}&data=1"
+    links = {
+        f"[https://us06st2.zoom.us/static/6.3/image/ZoomLogo.png]<https://zoom.com/>\nJoin ({zoom})": zoom,
+        f'<a href="{by_google}">Join</a>': zoom,
+        f'<a href="{zoom.replace("&", "&amp;")}">Join</a>': zoom,
+        f"Join<{by_outlook.format(quote(teams, safe=''))}>": teams,
+        by_outlook.format(quote(by_google.replace("&amp;", "&"), safe="")): zoom,
+        f"Help: https://help.webex.com/en-us/article/1, then {webex}.": webex,
+        "https://meet.google.com/tel/abc?pin=1 https://meet.google.com/abc-defg-hij": (
+            "https://meet.google.com/abc-defg-hij"
+        ),
+        "链接：https://meeting.tencent.com/dm/Ab1，会议号 1": "https://meeting.tencent.com/dm/Ab1",
+        "https://acme.zoom.com/my/ann": "https://acme.zoom.com/my/ann",
+        "Last week's recording: https://acme.zoom.us/rec/share/1": None,
+        "https://notzoom.us/j/1 https://zoom.us.example.com/j/1": None,
+    }
+    for notes in links:
+        store.event(work, "Call", at("2026-03-02 14:00"), HOUR, description=notes)
+    assert {event["notes"]: event.get("meeting_link") for event in events(client, MONDAY)} == links
 
 
 def test_long_notes_are_whole_when_the_event_is_asked_for_by_its_id(client, store, work):

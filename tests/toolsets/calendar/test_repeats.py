@@ -91,6 +91,13 @@ def test_a_rule_that_is_not_understood_is_named_and_stops_nothing_else(
     assert ([event["title"] for event in page["events"]], "`Odd`" in page["not_seen"]) == (["Plain"], True)
 
 
+def test_a_rule_that_is_not_understood_is_no_longer_named_once_it_has_ended(client, store, work):
+    series = store.event(work, "Odd", at("2020-01-01 09:00"), HOUR)
+    store.repeat(series, YEARLY, "W=1", end_date=store.stored(at("2026-03-02 09:00")))
+    assert "`Odd`" in client.call("calendar_events", during="2026-03-02")["not_seen"]
+    assert "not_seen" not in client.call("calendar_events", during="2026-04")
+
+
 def test_doctor_says_whether_the_rules_agree_with_calendars_own_dates(client, store, work):
     def keys():
         (report,) = [each for each in client.call("doctor")["toolsets"] if each["name"] == "calendar"]

@@ -40,8 +40,8 @@ def show_agenda(agenda: Agenda) -> None:
         for _, line in sorted(lines, key=lambda each: each[0][:5] if each[0][0].isdigit() else ""):
             out.print(line, soft_wrap=True)
     if not days:
-        until = f" to {_heading(last)}" if last > first else ""
-        out.print(f"Nothing on {_heading(first)}{until}.")
+        period = f"from {_heading(first)} to {_heading(last)}" if last > first else f"on {_heading(first)}"
+        out.print(f"Nothing {period}.")
     for label, match in (("Last", agenda.get("previous_match")), ("Next", agenda.get("next_match"))):
         if match:
             day, times = next(_parts(match, date.min, date.max))

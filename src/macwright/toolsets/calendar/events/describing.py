@@ -1,12 +1,12 @@
 """An event as a result shows it."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from macwright.core.results import omit_empty
 from macwright.core.text import one_line
 from macwright.toolsets.calendar.dates import show_day, show_moment
+from macwright.toolsets.calendar.events.meeting_links import find_meeting_link
 from macwright.toolsets.calendar.events.rows import Item, Person
 from macwright.toolsets.calendar.events.schedule import Occurrence, Schedule
 from macwright.toolsets.calendar.events.series import Series
@@ -15,15 +15,6 @@ from macwright.toolsets.calendar.results import Event, EventDetails, Guest
 
 _MAX_LINE_CHARS = 300
 _MAX_LINK_CHARS = 2_000
-_MEETING_HOSTS = (
-    "zoom.us zoomgov.com meet.google.com teams.microsoft.com teams.live.com teams.cloud.microsoft webex.com "
-    "facetime.apple.com meet.jit.si whereby.com chime.aws gotomeeting.com meet.goto.com meeting.tencent.com"
-)
-_MEETING_LINK = re.compile(
-    rf"https://(?:[\w-]+\.){{0,3}}(?:{'|'.join(map(re.escape, _MEETING_HOSTS.split()))})/"
-    r"(?!meetingOptions|download|hc/|u/)[^\s<>\"]*[^\s<>\".,;)\]]",
-    re.IGNORECASE,
-)
 
 
 class Detail(NamedTuple):
@@ -68,7 +59,7 @@ def _details(item: Item, repeats: str | None, detail: Detail) -> EventDetails:
     """What is the same for every occurrence, and in every time zone."""
     row = item.row
     notes = row.description.strip()
-    link = item.conference_url or _find_meeting_link(item)
+    link = item.conference_url or find_meeting_link(f"{row.url}\n{item.location}\n{notes}")
     details = EventDetails(
         calendar=item.calendar.folder[-1],
         status=item.status,
@@ -91,11 +82,6 @@ def _as_guest(person: Person) -> Guest:
     name = one_line(person.name, _MAX_LINE_CHARS) if person.name != person.address else ""
     address = person.address[:_MAX_LINE_CHARS]
     return omit_empty(Guest(name=name, address=address, reply=person.reply, is_me=person.is_me))
-
-
-def _find_meeting_link(item: Item) -> str:
-    found = _MEETING_LINK.search(f"{item.row.url}\n{item.location}\n{item.row.description}")
-    return found[0] if found else ""
 
 
 def _moved_from(item: Item, series: Series, schedule: Schedule) -> str | None:

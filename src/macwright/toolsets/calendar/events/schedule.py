@@ -106,8 +106,12 @@ class Schedule:
         """The series with an unknown rule or zone, unless the cache has them for the whole period."""
         is_covered = self.cache.start <= start and stop <= self.cache.stop
         ids = self.series.keys() - self.cache.item_ids if is_covered else self.series.keys()
-        items = [self.series[row_id].item for row_id in ids if not self.series[row_id].is_understood]
-        return [item for item in items if item.row.start < stop and keep(item)]
+        unclear = [self.series[row_id] for row_id in ids if not self.series[row_id].is_understood]
+        return [
+            each.item
+            for each in unclear
+            if each.may_occur(start - _ZONE_SLACK - _length(each), stop + _ZONE_SLACK) and keep(each.item)
+        ]
 
     def _series(self, keep: ItemFilter | None) -> Mapping[int, Series]:
         if keep is None:

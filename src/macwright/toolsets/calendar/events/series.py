@@ -1,5 +1,6 @@
 """Repeating events: their rules, and the occurrences that were skipped or moved."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -69,6 +70,10 @@ class Series:
     def written_rules(self) -> str:
         return " ".join(map(str, self.rules)) if self.rules else "unknown"
 
+    def may_occur(self, start: float, stop: float) -> bool:
+        """By its first date and its end, which are known even if its rule is not understood."""
+        return self.item.row.start < stop and any(start < _end_of(row) for row in self._rule_rows)
+
     def days(self, first: date, last: date, call: CallContext) -> list[date]:
         """The days of its own zone, from `first` to `last`, on which its rules begin an occurrence."""
         found: list[date] = []
@@ -118,6 +123,11 @@ def read_gaps(db: CalendarDb) -> dict[int, list[float]]:
     return gaps
 
 
+def _end_of(row: RuleRow) -> float:
+    """Infinity for a rule with no end date, which is stored as NULL or as zero."""
+    return math.inf if row.until is None or row.until == STORED_ZERO else row.until
+
+
 def _parse_rule(row: RuleRow, timing: Timing) -> Rule:
     """A specifier is written as in `D=0MO,-1FR;O=3,9`. A ValueError says that it is not understood."""
     parts = dict(part.split("=") for part in row.specifier.upper().replace(" ", "").split(";") if part)
@@ -131,6 +141,7 @@ def _parse_rule(row: RuleRow, timing: Timing) -> Rule:
     if not _can_occur(frequency, values):
         raise ValueError(row)
     weeks = 53 if frequency == "YEARLY" and not numbers["O"] else 5
+    end = _end_of(row)
     return Rule(
         frequency,
         max(1, row.interval),
@@ -139,7 +150,7 @@ def _parse_rule(row: RuleRow, timing: Timing) -> Rule:
         months=numbers["O"],
         positions=numbers["S"],
         count=max(0, row.times),
-        last_day=None if row.until is None or row.until == STORED_ZERO else timing.last_day(row.until),
+        last_day=None if end == math.inf else timing.last_day(end),
         week_start=from_apple_weekday(row.week_start) if row.week_start else 0,
     )
 
