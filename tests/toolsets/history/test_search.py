@@ -82,6 +82,19 @@ def test_a_page_is_one_hit_without_its_redirects(client, browser):
     assert "goes back to 2026-03-01" in client.call("history_search", words="short")["not_seen"]
 
 
+def test_the_anchors_of_a_page_are_one_hit_and_the_screens_of_a_web_app_are_not(client, browser):
+    screens = [f"https://mail.example/#{each}" for each in ("inbox/1", "inbox/2", "gid=0")]
+    anchors = ["", "#install", "#:~:text=a", *(f"#part-{number}" for number in range(9))]
+    for minute, url in enumerate([*screens, *(f"https://a.example/guide{each}" for each in anchors)]):
+        browser.visit(url, "Title", at(minute))
+    first = client.call("history_search", limit=1)
+    (guide,) = first["pages"]
+    assert (guide["url"], guide["visits"]) == ("https://a.example/guide#part-8", 12)
+    assert urls(client, cursor=first["cursor"]) == screens[::-1]
+    by_anchor = client.call("history_search", words="install")["pages"]
+    assert by_anchor == [{**guide, "url": "https://a.example/guide#install"}]
+
+
 def test_every_profile_and_bookmark_is_merged_by_address(client, home, safari, chrome):
     with closing(SafariWriter(home / CONTAINER / "Profiles/ab-12")) as school:
         school.visit("https://a.example/", "A", at(3))
@@ -227,9 +240,9 @@ def test_safaris_own_files(connect, tmp_path):
     with closing(sqlite3.connect(path)) as db:
         sql = """SELECT DISTINCT url FROM history_items JOIN history_visits ON history_item = history_items.id
             WHERE redirect_destination IS NULL"""
-        expected = {url for (url,) in db.execute(sql)}
+        expected = {url.partition("#")[0] for (url,) in db.execute(sql)}
     client = connect(toolsets="history", history_db=path)
-    assert sorted(urls(client, limit=100)) == sorted(expected)
+    assert sorted(url.partition("#")[0] for url in urls(client, limit=100)) == sorted(expected)
     (cnn,) = client.call("history_search", words="cnn")["pages"]
     assert (cnn["url"], cnn["visits"], cnn["last_visit"]) == (
         "https://www.cnn.com/",

@@ -8,14 +8,14 @@ from macwright.core.time_range import UsedRange
 
 
 class WebPage(TypedDict):
-    """One address, however often and wherever it was visited or saved."""
+    """One page, however often and wherever it was visited or saved."""
 
     id: str
     """A short digest of its address, which is the same in every search."""
     title: str
     """Its latest title that matches, or its bookmark's. Empty if it has none."""
     url: str
-    """Its address, cut at 2,000 characters. A recipe opens it."""
+    """Its latest address that matches, cut at 2,000 characters. A recipe opens it."""
     browser: str
     """Where it was last visited, or else saved, with any profile: `Safari`, `Chrome/Work`."""
     last_visit: NotRequired[str | None]

@@ -1,8 +1,7 @@
-"""Searching every profile's history and bookmarks, and merging what they say of each address."""
+"""Searching every profile's history and bookmarks, and merging what they say of each page."""
 
 import hashlib
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -19,6 +18,7 @@ from macwright.core.results import count_fitting, omit_empty
 from macwright.core.text import one_line
 from macwright.core.time_range import UNIX_EPOCH, TimeRange
 from macwright.core.times import show_time
+from macwright.toolsets.history.addresses import host_of, page_address
 from macwright.toolsets.history.bookmarks import Bookmark
 from macwright.toolsets.history.profiles import Profile
 from macwright.toolsets.history.results import WebPage, WebPageList
@@ -29,7 +29,6 @@ Kind = Literal["all", "history", "bookmarks", "reading_list"]
 
 _MAX_TITLE_CHARS = 300
 _MAX_URL_CHARS = 2_000
-_ORIGIN = re.compile(r"[a-z][\w+.-]*://(?:[^/?#]*@)?(?P<host>[^/?#:]*)[^/?#]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,11 @@ class PageQuery:
 
 
 @dataclass
-class _Address:
-    """All that the profiles say of one address."""
+class _Page:
+    """All that the profiles say of one page."""
 
+    url: str
+    """The latest of its URLs that matched, which may have an anchor."""
     visited: list[tuple[VisitedPage, Profile]] = field(default_factory=list)
     saved: list[tuple[Bookmark, Profile]] = field(default_factory=list)
 
@@ -74,19 +75,17 @@ class PageSearch:
     def page(self) -> WebPageList:
         query = self._query
         saved = list(self._bookmarks())
-        dates: dict[str, float] = {}
-        for url, date in (*self._visited_matches(), *self._saved_matches(saved)):
-            dates[url] = max(date, dates.get(url, date))
+        found = [*self._visited_matches(), *self._saved_matches(saved)]
         if self._failures and not self._files_read:
             raise self._failures[0]
-        matches = sorted(dates, key=lambda url: -dates[url])
-        shown = {url: _Address() for url in matches[query.skipped : query.skipped + query.limit]}
+        matches: dict[str, str] = {}
+        for url, _ in sorted(found, key=lambda each: -each[1]):
+            address = page_address(url)
+            matches.setdefault(address, url if "#" in url else address)
+        addresses = list(matches)[query.skipped : query.skipped + query.limit]
+        shown = {address: _Page(matches[address]) for address in addresses}
         self._gather(shown, saved)
-        described = [
-            _describe(url, address, query.words)
-            for url, address in shown.items()
-            if address.visited or address.saved
-        ]
+        described = [_describe(each, query.words) for each in shown.values() if each.visited or each.saved]
 
         page = query.dates.add_to(WebPageList(pages=[], browsers=list(map(_name_of, self._profiles))))
         if gaps := list(self._gaps(has_matches=bool(matches))):
@@ -123,7 +122,7 @@ class PageSearch:
                 and is_in_period
                 and query.words.matches_folded(bookmark.folded_texts)
             ):
-                yield _as_visited(bookmark.url), bookmark.added or -math.inf
+                yield bookmark.url, bookmark.added or -math.inf
 
     def _bookmarks(self) -> Iterator[tuple[Bookmark, Profile]]:
         hidden = self._browsers.hidden
@@ -141,7 +140,7 @@ class PageSearch:
                     ):
                         yield each, profile
 
-    def _gather(self, shown: dict[str, _Address], saved: list[tuple[Bookmark, Profile]]) -> None:
+    def _gather(self, shown: dict[str, _Page], saved: list[tuple[Bookmark, Profile]]) -> None:
         """A page may have matched in one place, and also be in others."""
 
         def look_up(db: HistoryDb) -> list[tuple[VisitedPage, Profile]]:
@@ -151,17 +150,17 @@ class PageSearch:
             return
         for found in self._browsers.read_each(self._profiles, self._call, look_up)[0]:
             for page, profile in found:
-                shown[page.url].visited.append((page, profile))
+                shown[page_address(page.url)].visited.append((page, profile))
         for bookmark, profile in saved:
-            if address := shown.get(_as_visited(bookmark.url)):
-                address.saved.append((bookmark, profile))
+            if saved_page := shown.get(page_address(bookmark.url)):
+                saved_page.saved.append((bookmark, profile))
 
     def _is_shown(self, url: str) -> bool:
         """An entry of `hide` may name a site, which covers its subdomains."""
-        origin = _ORIGIN.match(url) if self._browsers.hidden else None
-        if not origin:
+        host = host_of(url) if self._browsers.hidden else None
+        if host is None:
             return True
-        labels = origin["host"].split(".")
+        labels = host.split(".")
         return not self._browsers.hidden.covers(
             [".".join(labels[start:]) for start in range(max(1, len(labels) - 1))]
         )
@@ -186,14 +185,9 @@ def _name_of(profile: Profile) -> str:
     return "/".join(profile.path)
 
 
-def _as_visited(url: str) -> str:
-    """A bookmark of a whole site may lack the slash that a browser adds."""
-    return f"{url}/" if url.count("/") == 2 and _ORIGIN.fullmatch(url) else url
-
-
-def _describe(url: str, address: _Address, words: Words) -> WebPage:
-    visited = sorted(address.visited, key=lambda each: -each[0].last_visit)
-    saved = [bookmark for bookmark, _ in address.saved]
+def _describe(found: _Page, words: Words) -> WebPage:
+    visited = sorted(found.visited, key=lambda each: -each[0].last_visit)
+    saved = [bookmark for bookmark, _ in found.saved]
     titles = [
         *(title for page, _ in visited for title in page.titles),
         *(each.title for each in saved if each.title),
@@ -204,10 +198,10 @@ def _describe(url: str, address: _Address, words: Words) -> WebPage:
     folder = next((each.folder for each in saved if not each.is_in_reading_list), None)
     added = max((each.added for each in saved if each.added), default=None)
     page = WebPage(
-        id=hashlib.sha256(url.encode()).hexdigest()[:12],
+        id=hashlib.sha256(page_address(found.url).encode()).hexdigest()[:12],
         title=one_line(title, _MAX_TITLE_CHARS),
-        url=url[:_MAX_URL_CHARS],
-        browser=_name_of((visited or address.saved)[0][1]),
+        url=found.url[:_MAX_URL_CHARS],
+        browser=_name_of((visited or found.saved)[0][1]),
         last_visit=_show(visited[0][0].last_visit) if visited else None,
         visits=sum(page.visits for page, _ in visited) or None,
         bookmark="" if folder is None else "/".join(folder) or "Bookmarks",

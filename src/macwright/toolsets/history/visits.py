@@ -12,6 +12,7 @@ from macwright.appdata.sqlite.database import Connection
 from macwright.appdata.sqlite.spec import DatabaseFile, DatabaseSpec
 from macwright.appdata.words.folding import fold
 from macwright.appdata.words.query import Term, Words
+from macwright.toolsets.history.addresses import page_address
 from macwright.toolsets.history.profiles import Browser, Profile
 
 SPEC = DatabaseSpec(
@@ -97,7 +98,7 @@ _LAYOUTS = (
 
 
 class VisitedPage(NamedTuple):
-    """A page's visits in the period that was asked for."""
+    """The visits to one URL in the period that was asked for."""
 
     url: str
     titles: list[str]
@@ -133,22 +134,25 @@ class Visits:
         self._page = f"{layout.visits}.{layout.page_of_visit}"
 
     def newest_matches(self, words: Words, count: int, is_shown: Callable[[str], bool]) -> list[VisitedPage]:
-        """The `count` pages that match and were visited last."""
+        """The URLs that match and were visited last, of at least `count` pages if there are that many."""
         found: list[VisitedPage] = []
         for ids in self._candidates(words):
             for start in range(0, len(ids), count):
-                pages = self._pages("id", ids[start : start + count])
+                pages = self._pages(ids[start : start + count])
                 found += (
                     page
                     for page in pages
                     if words.matches(unquote(page.url), *page.titles) and is_shown(page.url)
                 )
-                if len(found) >= count:
+                if len({page_address(page.url) for page in found}) >= count:
                     return found
         return found
 
-    def at(self, urls: Collection[str]) -> list[VisitedPage]:
-        return self._pages("url", urls)
+    def at(self, addresses: Collection[str]) -> list[VisitedPage]:
+        """The visits to these pages, at any of their anchors. `$` sorts just after `#`."""
+        sql = f"SELECT id, CAST(url AS TEXT) FROM {self._layout.pages} WHERE url >= ? AND url < ?"
+        rows = (row for each in addresses for row in self._db.rows(sql, [each, f"{each}$"]))
+        return self._pages({row_id for row_id, url in rows if page_address(url) in addresses})
 
     def earliest(self) -> float | None:
         """When the first visit that the database still has was made, whatever the period."""
@@ -192,15 +196,15 @@ class Visits:
             return "0", f"{in_address} OR {in_title}"
         return in_title, in_address
 
-    def _pages(self, column: str, values: Collection[int | str]) -> list[VisitedPage]:
+    def _pages(self, ids: Collection[int]) -> list[VisitedPage]:
         layout = self._layout
         rows = self._db.rows_among(
             f"""SELECT CAST({layout.pages}.url AS TEXT), CAST(title AS TEXT), max(visit_time) AS last,
             count(*) FROM {layout.pages} CROSS JOIN {layout.visits} ON {self._page} = {layout.pages}.id
-            WHERE {layout.pages}.{column} IN (?) AND {layout.pages}.url != '' AND {self._is_wanted}
+            WHERE {layout.pages}.id IN (?) AND {layout.pages}.url != '' AND {self._is_wanted}
             AND NOT {self._db.schema.number(layout.pages, "hidden")}
             GROUP BY {layout.pages}.id, title ORDER BY last DESC""",
-            values,
+            ids,
         )
         pages: dict[str, VisitedPage] = {}
         for url, title, last, count in rows:
