@@ -33,7 +33,11 @@ def require_within(inputs: Mapping[str, Any], root: Path) -> None:
 
 
 def _decode_stray_bytes(error: UnicodeError) -> tuple[str, int]:
-    """An error handler: what is not UTF-8 stands for Windows-1252, unless it is a character cut short."""
+    """An error handler: what is not UTF-8 stands for Windows-1252, unless it is a character cut short.
+
+    Windows-1252 has to read without `encoding`, as it did when the recipe was released. No library does
+    both: chardet, charset-normalizer and ftfy can each take UTF-8 that is cut short for Windows-1252.
+    """
     assert isinstance(error, UnicodeDecodeError)
     stray = error.object[error.start : error.end]
     is_small_letter = len(stray) == 1 and stray[0] >= _FIRST_SMALL_LETTER
