@@ -154,6 +154,26 @@ def test_a_monday_series_falls_on_monday_in_its_own_zone(run_recipe, monkeypatch
     assert "time zone" in result["note"]
 
 
+@pytest.mark.parametrize("day", ["2026-03-29", "2026-10-25"])
+def test_an_all_day_series_keeps_to_its_day_when_the_clocks_change(run_recipe, day):
+    first = datetime.fromisoformat("2026-01-04")
+    sundays = event(str(first), str(first + timedelta(days=1)), alldayEvent=True, recurrence="FREQ=WEEKLY")
+    plan = holding(calendar("Home", sundays))
+    (listed,) = run_recipe("calendar_list_events", plan, start_date=day)["events"]
+    monday = (datetime.fromisoformat(day) + timedelta(days=1)).date().isoformat()
+    assert listed["end"].startswith(f"{monday}T00:00")
+    assert run_recipe("calendar_list_events", plan, start_date=monday)["events"] == []
+    assert run_recipe("calendar_list_events", plan, start_date=f"{day} 23:30")["total"] == 1
+
+
+def test_an_event_with_no_length_is_on_the_day_that_it_starts(run_recipe):
+    plan = holding(calendar("Home", event("2026-07-06T00:00", "2026-07-06T00:00")))
+    totals = [
+        run_recipe("calendar_list_events", plan, start_date=f"2026-07-0{day}")["total"] for day in "567"
+    ]
+    assert totals == [0, 1, 0]
+
+
 def test_a_cancelled_event_takes_no_time(run_recipe):
     cancelled = event("2026-07-06T10:00", "2026-07-06T11:00", status="cancelled")
     assert gaps(run_recipe, cancelled) == [("09:00", "12:00")]
@@ -174,7 +194,8 @@ def test_an_unusual_series_takes_its_hour_until_it_ends(run_recipe, rule, is_tak
 
 
 def test_an_agenda_over_ten_calendars_filters_none(run_recipe):
-    past = [calendar(f"Old {each}", event("2020-01-01T10:00", "2020-01-01T11:00")) for each in range(9)]
+    rules = [None, "FREQ=YEARLY", "FREQ=DAILY;COUNT=5"] * 3
+    past = [calendar("Old", event("2020-01-01T10:00", "2020-01-01T11:00", recurrence=each)) for each in rules]
     plan = holding(*past, calendar("Home", event("2026-07-06T10:00", "2026-07-06T11:00")))
     assert run_recipe("calendar_list_events", plan, start_date="2026-07-06")["total"] == 1
     assert Cost.of(run_recipe.last) == Cost(events=38, scans=0, columns=38)
@@ -238,9 +259,9 @@ def test_nobody_is_invited_to_an_event_that_holds_more_than_was_approved(run_rec
 REMINDER_ID = "x-apple-reminder://5F0C"
 
 
-def reminders(**plan):
+def reminders(values=None, **plan):
     dates = dict.fromkeys(("dueDate", "alldayDueDate", "remindMeDate"), date("2026-07-06T09:00"))
-    reminder = {"id": REMINDER_ID, "name": "Milk", "completed": False, **dates}
+    reminder = {"id": REMINDER_ID, "name": "Milk", "completed": False, **dates, **(values or {})}
     return {"contents": {"Reminders": {"list": [{"name": "Shop", "reminder": [reminder]}]}}, **plan}
 
 
@@ -269,3 +290,17 @@ def test_a_due_date_that_stays_is_not_confirmed(run_recipe):
 def test_a_reminder_takes_an_alarm(run_recipe, recipe_id, inputs):
     result = run_recipe(recipe_id, reminders(), alarm="2026-07-05 18:00", **inputs)
     assert (result["confirmed"], result["reminder"]["alarm"]) == (True, "2026-07-05T18:00:00+02:00")
+
+
+@pytest.mark.parametrize(
+    ("was_due", "due_date", "alarm"),
+    [
+        ("09:00", "2026-07-08 15:00", "2026-07-08T14:45:00+02:00"),
+        ("09:00", "2026-07-08", "2026-07-08T08:45:00+02:00"),
+        ("00:00", "2026-07-08 15:00", "2026-07-08T08:45:00+02:00"),
+    ],
+)
+def test_an_alarm_moves_with_the_due_date(run_recipe, was_due, due_date, alarm):
+    plan = reminders({"dueDate": date(f"2026-07-06T{was_due}"), "remindMeDate": date("2026-07-06T08:45")})
+    result = run_recipe("reminders_update", plan, reminder=REMINDER_ID, due_date=due_date)
+    assert (result["confirmed"], result["reminder"]["alarm"]) == (True, alarm)

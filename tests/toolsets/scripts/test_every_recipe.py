@@ -76,7 +76,7 @@ def test_together_the_recipes_take_every_branch_of_the_helpers(explored, jxa, re
     assert odd.error["message"] == "The list changed while it was read."
     growing_calendar = """function main() {
         const [one, two] = [() => [1], () => [1, 1]];
-        const times = { startDate: one, endDate: one, recurrence: one };
+        const times = { startDate: one, endDate: one, recurrence: () => [null] };
         return storedEvents({ events: new Proxy(times, { get: (_, name) => times[name] ?? two }) }, 0, 2);
     }"""
     grown = jxa.run(helpers + growing_calendar, "{}")

@@ -177,6 +177,33 @@ def test_a_document_that_opens_without_an_answer_is_not_taken_for_the_front_one(
     assert [each["bodyText"] for each in run_recipe.left("document")] == ["Kept", "Alpha\nMore"]
 
 
+def rich_text(*runs, path=None):
+    return {"contents": {"TextEdit": {"document": [{"path": path, "text": "".join(runs), "runs": runs}]}}}
+
+
+@pytest.mark.parametrize(
+    ("inputs", "runs"),
+    [
+        ({"text": "!"}, ["See the ", "link", " and the rest!"]),
+        ({"text": "the new", "replace": "the"}, ["See the new ", "link", " and the new rest"]),
+        ({"text": "", "replace": "link"}, ["See the  and the rest"]),
+    ],
+)
+def test_an_edit_in_textedit_keeps_the_styles_and_links_of_the_rest(run_recipe, inputs, runs):
+    assert run_recipe("textedit_edit_text", rich_text("See the ", "link", " and the rest"), **inputs)[
+        "confirmed"
+    ]
+    assert [each["runs"] for each in run_recipe.left("document")] == [runs]
+
+
+def test_text_in_two_styles_is_replaced_only_in_a_plain_file(run_recipe):
+    def replace(path):
+        return run_recipe("textedit_edit_text", rich_text("Hi ", "北京", path=path), text="a", replace="i 北")
+
+    assert replace("/a.b/Letter.RTF")["refused"]["code"] == "unsupported"
+    assert replace("/notes.md")["confirmed"]
+
+
 @pytest.mark.parametrize("name", ["Electron", "code", "com.microsoft.VSCode", "cod"])
 def test_a_running_app_goes_by_any_of_its_names(run_recipe, name):
     shown = {"backgroundOnly": False, "visible": True}

@@ -117,6 +117,10 @@ UNLIKELY_RUNS = {
         {"reminder": "Alpha", "clear_due_date": True},
         {"counts": {"reminder": 1}, "samples": {"completed": [False], "dueDate": [None]}},
     ),
+    "textedit_edit_text": (
+        {"text": "", "replace": "a B"},
+        {"counts": {"document": 1}, "samples": {"document.text": ["Alpha Beta"], "document.path": [None]}},
+    ),
     "photos_list_recent": ({"limit": 51}, {"counts": {"media item": 51}}),
 }
 # What apps hold, where their dictionaries say only "text" or "any".

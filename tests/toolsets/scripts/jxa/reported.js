@@ -60,6 +60,8 @@ const REPORTED_WRITES = {
       .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
     Object.assign(note.values, { body, plaintext, beyondBody: [] });
   },
+  // Not from a report: a script's text has no styles or links, so the document is left with one style.
+  "TextEdit.document.text": (document, text) => void Object.assign(document.values, { text, runs: [text] }),
 };
 
 // Reminders is reported to refuse `missing value` for a date with -1700, although some scripts rely on it.

@@ -63,15 +63,16 @@ function member(facts, name, proxy) {
   if (name === "properties" && kinds[0] === "reminder") return () => (read(facts), allProperties(facts));
   const property = app.property(kinds, name);
   if (property) {
-    const classes = property.types.filter(
-      (type) => app.terms.classes[type] && !app.terms.classes[type].isRecord,
-    );
+    const classes = property.types
+      .map((type) => type.replace(/\.ctxt$/, "")) // TextEdit refers to its class of rich text by an id.
+      .filter((type) => app.terms.classes[type] && !app.terms.classes[type].isRecord);
     const found = property.types[0] === "specifier" && app.terms.classes.item ? ["item"] : classes;
     const resolve = () => deeply(facts.resolve(), (object) => (object ?? appleError(-1728)).get(name));
     return specifier({ app, kinds: found, label: `${label}.${name}`, resolve, owner: facts, name });
   }
   const kind = app.element(kinds, name);
   if (kind === "character") return characters(facts);
+  if (kind === "attribute run") return attributeRuns(facts);
   if (kind) {
     // Rich text is a string here, so what it holds is kept on its owner.
     const holders = () => (typeof facts.resolve() === "string" ? facts.owner : facts).resolve();
@@ -105,6 +106,19 @@ function characters(text) {
     resolve: () => text.resolve().split(""),
     write,
   });
+}
+
+// Each word has a style of its own, unless the plan gives `runs`. Those beside an emptied one become one.
+function attributeRuns(text) {
+  const values = () => text.owner.resolve().values;
+  const resolve = () => [...(values().runs ?? text.resolve()?.match(/\S+\s*|\s+/g) ?? [])];
+  const write = (at, value) => {
+    const runs = resolve();
+    if (value || !at) runs[at] = value;
+    else runs.splice(at - 1, 3, runs[at - 1] + (runs[at + 1] ?? ""));
+    Object.assign(values(), { runs: runs.filter(Boolean), [text.name]: runs.join("") });
+  };
+  return specifier({ ...text, kinds: ["attribute run"], isElements: true, resolve, write });
 }
 
 function elementsMember(facts, name) {

@@ -186,7 +186,7 @@ function accepts(app, types, value) {
     if (type.startsWith("list of "))
       return Array.isArray(value) && value.every((item) => accepts(app, [type.slice(8)], item));
     if (app.terms.enumerations[type]) return app.terms.enumerations[type].includes(value);
-    if (/^(text|rich text|text\.ctxt|character|placeholder text)$/.test(type))
+    if (/^(text|rich text|text\.ctxt|character|attribute run|placeholder text)$/.test(type))
       return typeof value === "string";
     if (type === "integer") return Number.isInteger(value);
     if (/^(double integer|number|real)$/.test(type)) return Number.isFinite(value);

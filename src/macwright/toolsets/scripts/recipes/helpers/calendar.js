@@ -64,33 +64,41 @@ function eventProperties() {
   };
 }
 
-// A calendar's events that touch the period, and its series that may.
+// The start and end of each time that an event takes place in a period, or null if that cannot be worked out.
+// Calendar gives a series only at its first date.
+function spansBetween({ start, end, repeats }, from, to) {
+  const touches = (span) => span.start < to && (span.end > from || span.start >= from);
+  if (!repeats || start >= to) return [{ start, end }].filter(touches);
+  // In days, and with one to spare: a day on which the clocks change does not last 24 hours.
+  const starts = occurrences(start, repeats, daysAfter(from - (end - start), -1), to);
+  const spanFrom = (date) => ({ start: date, end: daysAfter(end, dayNumber(date) - dayNumber(start)) });
+  return starts && starts.map(spanFrom).filter(touches);
+}
+
+// A calendar's events, each with its `spans` in the period.
 // Whole columns are faster than one `whose`, and the rest are read only if the dates show a need.
 function storedEvents(calendar, from, to) {
   const { start, end, repeats, ...others } = eventProperties();
-  const times = columns(calendar.events, { start, end, repeats });
-  const mayTouch = (event) => event.start < to && (event.repeats || event.end > from);
-  if (!times.some(mayTouch)) return [];
+  const times = columns(calendar.events, { start, end, repeats }).map((row) => ({
+    ...row,
+    spans: spansBetween(row, from, to),
+  }));
+  if (times.every((row) => row.spans?.length === 0)) return [];
   const details = columns(calendar.events, { ...others, skipped: "excludedDates" });
   if (details.length !== times.length) throw new Error("The calendar changed while it was read.");
-  return details.map((row, at) => ({ ...row, ...times[at], calendar: calendar.name })).filter(mayTouch);
+  return details.map((row, at) => ({ ...row, ...times[at], calendar: calendar.name }));
 }
 
-// Calendar gives a series only at its first date, so its later ones are worked out here.
 function eventsBetween(name, from, to) {
   const stored = calendarsNamed(name).flatMap((calendar) => storedEvents(calendar, from, to));
   const events = [];
   const unexpanded = [];
-  for (const { skipped, ...event } of stored) {
-    const duration = event.end - event.start;
-    const earliest = new Date(from - duration);
-    const starts = event.repeats ? occurrences(event.start, event.repeats, earliest, to) : [event.start];
-    if (starts === null) unexpanded.push(event);
+  for (const { skipped, spans, ...event } of stored) {
+    if (spans === null) unexpanded.push(event);
     const skippedDays = (skipped ?? []).map(dayNumber);
-    for (const start of starts ?? []) {
-      if (skippedDays.includes(dayNumber(start))) continue;
-      const estimate = start > event.start ? { estimated: true } : {};
-      events.push({ ...event, start, end: new Date(start.getTime() + duration), ...estimate });
+    for (const span of spans ?? []) {
+      if (skippedDays.includes(dayNumber(span.start))) continue;
+      events.push({ ...event, ...span, ...(span.start > event.start ? { estimated: true } : {}) });
     }
   }
   events.sort((one, other) => one.start - other.start);

@@ -33,9 +33,13 @@ function openReminder(wanted, list) {
 }
 
 // A date at midnight means the day, with no time.
+function isMidnight(date) {
+  return date - midnight(date) === 0;
+}
+
 function dueProperties(due) {
   if (due === null) return {};
-  return due === midnight(due).getTime() ? { alldayDueDate: new Date(due) } : { dueDate: new Date(due) };
+  return isMidnight(due) ? { alldayDueDate: new Date(due) } : { dueDate: new Date(due) };
 }
 
 function alarmProperties(alarm) {
