@@ -120,3 +120,24 @@ def test_a_page_is_read_and_its_form_is_filled_in(desktop, site):
         client.call("desktop_click", text="Send", role="button", app=app)
         appears(client, "Thank you", app=app)
     assert site.log == [{"name": "Zoë", "note": "No nuts", "wrap": True}]
+
+
+def test_a_long_page_is_read_whole_and_its_end_is_scrolled_to(desktop, site):
+    client = desktop.client
+    with desktop.browser(f"{site.url}/long.html") as app:
+        observed = client.call("desktop_observe", app=app)
+        assert ("below" in observed["more"], "Item 150" in observed["outline"]) == (True, False)
+
+        rows = [f"| Item {number} | {number * 3} |" for number in range(200)]
+        assert client.call("desktop_read", app=app)["text"].split("\n\n") == [
+            "# Your order",
+            '[field "Date" ="Monday"]',
+            "\n".join(["| Name | Count |", "|---|---|", *rows]),
+            '[button "Bottom"]',
+        ]
+        assert "Item 150" not in outline(client, app=app)
+
+        client.call("desktop_click", text="Date", app=app)  # It is read-only, which is not disabled.
+        client.call("desktop_click", text="Bottom", app=app)
+        assert "Item 199" in outline(client, app=app)
+        assert eventually(lambda: site.log == ["Date", "Bottom"])

@@ -108,7 +108,9 @@ def test_what_is_replaced_during_a_walk_is_read_again_or_reported(moment):
     lines = [item.line() for item in outline(walk_while_replaced(moment, times=3))]
     assert lines == ["list", "list_item", 'link "Open"', 'button "OK"']
     root = walk_while_replaced(moment, times=99)
-    assert find_blind_spots(root, outline(root), WINDOW) == [(SMALL, "a list was not read: kept changing")]
+    assert find_blind_spots(root, outline(root), WINDOW) == [
+        (SMALL, "a list was not read: kept changing", True)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any, Protocol
 
 from PIL.Image import Image
@@ -61,6 +62,12 @@ class FakeElement:
 
     def children(self) -> list[Node]:
         return self.desktop.children_at(self.path)
+
+    def contents(self, start: int) -> Iterator[tuple[int, Node]]:
+        return islice(enumerate(self.children()), start, None)
+
+    def hint(self) -> str:
+        return ""
 
     def child_count(self) -> int | None:
         return None

@@ -1,18 +1,27 @@
 """Resolving a ref, some text or a point to one thing on the screen as it is now. It never guesses."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
+from macwright.gui.cell_addresses import parse_address
 from macwright.gui.desktop import MAX_CANDIDATES, Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Point, Rect
-from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.observer import OcrMode, WindowObservation
 from macwright.gui.observe.outline import CONTROL_ROLES, EDITABLE_ROLES, OutlineItem
 from macwright.gui.observe.outline_format import OCR_REF_PREFIX
 from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.read.search import Hit, search, without_repeats
+from macwright.gui.reveal import cell_of, reveal
+from macwright.gui.text_match import Closeness, Match, best, match
 
 _LABEL_REACH_POINTS = 40
+_ADDRESSED_COLUMNS = 702
+"""Up to ZZ. With three letters, a text such as `SKU12` is more likely something that a cell shows."""
+_TYPED_ROLES = (*EDITABLE_ROLES, "slider")
 _ALWAYS_ON_TOP_ROLES = ("menu", "menu_item", "combo_box", "dialog", "popover")
 
 
@@ -26,7 +35,9 @@ class TargetQuery:
     point: list[float] | None = None
     app: str | None = None
     window: str | None = None
-    ocr: bool | None = None
+    ocr: OcrMode = None
+    is_field: bool = False
+    """The text names something to type into."""
 
 
 @dataclass(frozen=True)
@@ -56,19 +67,44 @@ def find_target(desktop: Desktop, query: TargetQuery, call: CallContext, *, requ
     if len(given) > 1 or (required and not given):
         raise ToolError("invalid_argument", "There must be one target.", "Give a ref, some text, or a point.")
     if query.ref is not None:
-        return _find_by_ref(desktop, query.ref.strip().lower(), call)
+        return _find_by_ref(desktop, query.ref.strip().lower(), query.ocr, call)
     if query.point is not None:
         return _find_by_point(desktop, query, (query.point[0], query.point[1]), call)
     observation = desktop.observer.observe(desktop.choose(query.app, query.window), call, ocr=query.ocr)
     if query.text is None:
         return Target(observation)
-    try:
-        return _find_by_text(observation, query.text, query.role)
-    except ToolError as error:
-        if error.code != "not_found" or query.role or observation.channel == "ocr":
-            raise
+    if query.is_field and (fields := _fields_named(observation, query.text)):
+        return _only(observation, fields, query.text)
+    return find_text(desktop, observation, query.text, query.role, call)
+
+
+def find_text(
+    desktop: Desktop, observation: WindowObservation, text: str, role: str | None, call: CallContext
+) -> Target:
+    """The element that the text names. One that is off screen is scrolled to."""
+    match_of = partial(match, text=text, role=role)
+    shown = best(observation.items, lambda item: match_of(item.node))
+    on_screen = match_of(shown[0].node) if shown else None
+    if on_screen and on_screen.closeness < Closeness.IN_PART:
+        return _only(observation, shown, text)
+    if cell := _find_cell(desktop, observation, text, call):
+        return cell
+    hits, is_cut_short = search(observation.root, lambda node: match_of(node) is not None, call)
+    hits = without_repeats(best(hits, lambda hit: match_of(hit.node)))
+    off_screen = match_of(hits[0].node) if hits else None
+    if off_screen and (on_screen is None or off_screen.closeness < on_screen.closeness):
+        return _scroll_to(desktop, observation, hits, text, match_of, call)
+    if not shown and role is None and observation.channel != "ocr":
         # The text may be painted, as on a canvas that is too small to count as a blind spot.
-        return _find_by_text(desktop.observer.observe(observation.window, call, ocr=True), query.text, None)
+        observation = desktop.observer.observe(observation.window, call, ocr="undescribed")
+        shown = best(observation.items, lambda item: match_of(item.node))
+    if shown:
+        return _only(observation, shown, text)
+    window = observation.window
+    cause = f"Nothing in {window.title or window.app} matches {text!r}."
+    if is_cut_short:
+        cause += " There was no time to search all that is off screen."
+    raise ToolError("not_found", cause, "Observe the window. Some lists load more when they are scrolled.")
 
 
 def require_enabled(target: Target) -> Node | None:
@@ -121,11 +157,13 @@ def labelled_field(target: Target) -> Target:
     return target
 
 
-def _find_by_ref(desktop: Desktop, ref: str, call: CallContext) -> Target:
+def _find_by_ref(desktop: Desktop, ref: str, mode: OcrMode, call: CallContext) -> Target:
     window = desktop.current(desktop.ref_store.window_of(ref) or 0)
     if window:
         # A ref to text in pixels may come from an observation for which OCR was forced.
-        ocr_modes = (None, True) if ref.startswith(OCR_REF_PREFIX) else (None,)
+        ocr_modes: tuple[OcrMode, ...] = (
+            (None, "undescribed", True) if ref.startswith(OCR_REF_PREFIX) else (mode,)
+        )
         for ocr in ocr_modes:
             observation = desktop.observer.observe(desktop.require_unmasked(window), call, ocr=ocr)
             for item in observation.items:
@@ -154,39 +192,81 @@ def _find_by_point(desktop: Desktop, query: TargetQuery, point: Point, call: Cal
     raise ToolError("not_found", cause, "The window may have moved. Observe it again.")
 
 
-def _find_by_text(observation: WindowObservation, text: str, role: str | None) -> Target:
-    items = observation.items
-    if role is not None:
-        # Either the tree's name for the role, or the word after the ref in the item's line.
-        items = [item for item in items if role.lower() in (item.node.role, item.line().split()[1])]
-    found = [Target(observation, item) for item in _best_matches(items, text)]
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        window = observation.window
-        cause = f"Nothing on screen in {window.title or window.app} matches {text!r}."
-        raise ToolError("not_found", cause, "Observe the window, or scroll to it.")
+def _fields_named(observation: WindowObservation, text: str) -> list[OutlineItem]:
+    """The fields that have this whole name, or else this label. A column or a tab may have it too."""
+    matches: dict[str, Match] = {}
+    for item in observation.items:
+        found = match(item.node, text, None)
+        if found and found.closeness < Closeness.IN_PART:
+            field = labelled_field(Target(observation, item)).item
+            if field and field.node.role in _TYPED_ROLES:
+                matches[field.ref] = min(found, matches.get(field.ref, found))
+    return best(observation.items, lambda item: matches.get(item.ref))
+
+
+def _only(observation: WindowObservation, items: list[OutlineItem], text: str) -> Target:
+    if len(items) == 1:
+        return Target(observation, items[0])
     candidates = [
-        {"name": each.item.line(), "at": list(map(round, each.point))}
-        for each in found[:MAX_CANDIDATES]
-        if each.item
+        {"name": item.line(), "at": list(map(round, Target(observation, item).point))}
+        for item in items[:MAX_CANDIDATES]
     ]
-    cause = f"{len(found)} elements match {text!r}. Nothing was done."
+    cause = f"{len(items)} elements match {text!r}. Nothing was done."
     raise ToolError("ambiguous", cause, "Pass the `ref` of one of the `candidates`.", candidates=candidates)
 
 
-def _best_matches(items: list[OutlineItem], text: str) -> list[OutlineItem]:
-    """The items that match equally well: exactly, else but for case and punctuation, else in part."""
-    wanted = _normalise_label(text)
-    equal = [item for item in items if wanted in map(_normalise_label, (item.node.name, item.label))]
-    exact = [item for item in equal if text in (item.node.name, item.label)]
-    found = exact or equal
-    if wanted and not found:
-        found = [item for item in items if wanted in _normalise_label(item.label)]
-    # A control beats a heading or a label with the same words.
-    return [item for item in found if item.node.role in CONTROL_ROLES] or found
+def _scroll_to(
+    desktop: Desktop,
+    observation: WindowObservation,
+    hits: list[Hit],
+    text: str,
+    match_of: Callable[[Node], Match | None],
+    call: CallContext,
+) -> Target:
+    if len(hits) > 1:
+        candidates = [{"name": OutlineItem(hit.node, 0, "").line()} for hit in hits[:MAX_CANDIDATES]]
+        cause = f"{len(hits)} elements off screen match {text!r}. Nothing was done."
+        remedy = "Give more of its text, or use desktop_scroll with the `text` of something beside it."
+        raise ToolError("ambiguous", cause, remedy, candidates=candidates)
+
+    def found_in(now: WindowObservation) -> list[OutlineItem]:
+        wanted = match_of(hits[0].node)
+        items = best(now.items, lambda item: match_of(item.node))
+        found = match_of(items[0].node) if items else None
+        return items if found and wanted and found.closeness <= wanted.closeness else []
+
+    after = reveal(desktop, observation, hits[0], lambda now: bool(found_in(now)), call)
+    if after is None:
+        raise _not_scrolled_to(text)
+    return _only(after, found_in(after), text)
 
 
-def _normalise_label(text: str) -> str:
-    """Fold case and spaces, and drop a final colon or ellipsis, unless that is all there is."""
-    return " ".join(text.casefold().split()).rstrip(":.…") or text.strip()
+def _find_cell(
+    desktop: Desktop, observation: WindowObservation, text: str, call: CallContext
+) -> Target | None:
+    """The cell at an address, if the window has one sheet. An empty cell has no line, so it is a point."""
+    position = parse_address(text)
+    tables = [item.node for item in observation.items if item.node.sheet]
+    if position is None or position.column >= _ADDRESSED_COLUMNS or len(tables) != 1:
+        return None
+
+    def found_in(now: WindowObservation) -> Target | None:
+        table = next((item.node for item in now.items if item.node.sheet), None)
+        cell = cell_of(table.sheet, position) if table and table.sheet else None
+        if not (table and table.frame and cell and cell.frame):
+            return None
+        shown = cell.frame.intersection(table.frame)
+        return Target(now, given_point=shown.centre) if shown.area else None
+
+    if found := found_in(observation):
+        return found
+    hit = Hit(Node("table_cell", position.address), tuple(tables), tables[0])
+    after = reveal(desktop, observation, hit, lambda now: found_in(now) is not None, call)
+    if after and (found := found_in(after)):
+        return found
+    raise _not_scrolled_to(text)
+
+
+def _not_scrolled_to(text: str) -> ToolError:
+    cause = f"{text!r} is off screen, and its app did not scroll to it on request."
+    return ToolError("not_found", cause, "Scroll to it with desktop_scroll and a `direction`.")

@@ -1,6 +1,7 @@
 """Small imitations of Calculator, TextEdit and a browser, with what the conformance suite uses of each."""
 
 import json
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -85,7 +86,7 @@ class TextEdit(App):
 
 
 class Browser(App):
-    """Whatever the address, it shows tests/conformance/order.html, and posts the form to that server."""
+    """It shows long.html, or else order.html, from tests/conformance, and posts to the address's server."""
 
     def __init__(self, mac, name, bundle_id, engine):
         super().__init__(mac, name, bundle_id)
@@ -93,8 +94,24 @@ class Browser(App):
         standard_menu_bar(self)
 
     def open_document(self, url):
-        page = Page(self._engine)
+        show = self._show_long_page if url.endswith("/long.html") else self._show_order
+        show(Page(self._engine), url)
 
+    def _show_long_page(self, page, url):
+        date = page.field((20, 90, 200, 22), "Monday", AXDescription="Date")
+        date.click = lambda *_: _post(url, "Date") or True
+        texts = [("Name", "Count"), *((f"Item {number}", str(number * 3)) for number in range(200))]
+        content = page.area(
+            "Order",
+            (0, 28, 420, 392),
+            page.heading("Your order", (20, 40, 300, 32)),
+            page.group((20, 90, 300, 22), date),
+            page.table((20, 125), [[partial(page.text, text) for text in row] for row in texts]),
+            page.button("Bottom", (20, 4960, 80, 24), lambda: _post(url, "Bottom")),
+        )
+        self.open_window("Order", (100, 60, 420, 420), content)
+
+    def _show_order(self, page, url):
         def send():
             values = {"name": name.stored, "note": note.stored, "wrap": bool(wrap.get("AXValue"))}
             _post(url, values)

@@ -148,16 +148,32 @@ class TextField(Element):
 
 
 class ScrollArea(Element):
-    """It clips its content, which keeps its full frame in the tree."""
+    """It clips its content, which keeps its full frame in the tree.
+
+    Its bar's value is from 0 to 1, and can be set (AXAttributeConstants.h).
+    """
 
     is_scroll_view = True
 
     def __init__(self, frame, content, **attributes):
         super().__init__("AXScrollArea", frame, content, AXContents=[content], **attributes)
+        x, y, width, height = self.frame
+        bar = Element("AXScrollBar", (x + width - 2, y, 2, height), AXEnabled=lambda: self.hidden_points > 0)
+        bar.attributes["AXValue"] = lambda: self.scrolled / max(1, self.hidden_points)
+        bar.setters["AXValue"] = lambda share: self.scroll(share * self.hidden_points - self.scrolled)
+        bar.is_fixed = True
+        self.add(bar)
+
+    @property
+    def hidden_points(self):
+        content = self.children[0]
+        # A page's frame is only that of its view.
+        parts = content.children if content.role == "AXWebArea" else [content]
+        bottoms = (each.frame.y + each.frame.height for each in parts)
+        return max(0, max(bottoms, default=0) - self.frame.y - self.frame.height)
 
     def scroll(self, points):
-        hidden = self.children[0].frame.height - self.frame.height
-        self.scrolled = max(0, min(self.scrolled + points, hidden))
+        self.scrolled = max(0, min(self.scrolled + points, self.hidden_points))
         return True
 
 

@@ -8,6 +8,7 @@ browser_accessibility_cocoa.mm.
 from tests.fake_frameworks.apps import controls, menus
 from tests.fake_frameworks.model.app import App
 from tests.fake_frameworks.model.element import Element
+from tests.fake_frameworks.model.geometry import Box, Point, Size
 
 ENGINES = ("WebKit", "Chromium")
 _BUILD_SECONDS = 0.8
@@ -29,12 +30,16 @@ class Page:
         )
         defaults = {"AXFocused": False, "AXEnabled": True, "AXHelp": None, **dict.fromkeys(empty, "")}
         element.attributes = defaults | element.attributes
-        element.actions |= dict.fromkeys(("AXShowMenu", "AXScrollToVisible"), lambda: None)
+        element.actions |= {"AXShowMenu": lambda: None, "AXScrollToVisible": lambda: _scroll_to(element)}
+        if self._engine == "Chromium" and element.role != "AXWebArea":
+            element.attributes["AXPosition"] = lambda: Point(*_clipped_frame(element)[:2])
+            element.attributes["AXSize"] = lambda: Size(*_clipped_frame(element)[2:])
         return element
 
     def area(self, title, frame, *children):
         name = {"AXDescription" if self._engine == "WebKit" else "AXTitle": title}
         web_area = self._finish(Element("AXWebArea", frame, *children, AXLoaded=True, **name))
+        web_area.is_fixed = True
         return controls.ScrollArea(frame, web_area)
 
     def group(self, frame, *children):
@@ -47,8 +52,9 @@ class Page:
     def heading(self, text, frame):
         return self._finish(Element("AXHeading", frame, self.text(text, frame), AXTitle=text, AXValue=1))
 
-    def link(self, text, frame, on_press=lambda: None):
-        return self._finish(Element("AXLink", frame, self.text(text, frame), on_press=on_press, AXTitle=text))
+    def link(self, text, frame, on_press=lambda: None, url=None):
+        link = Element("AXLink", frame, self.text(text, frame), on_press=on_press, AXTitle=text, AXURL=url)
+        return self._finish(link)
 
     def button(self, text, frame, on_press=lambda: None):
         return self._finish(controls.button(text, frame, on_press))
@@ -93,6 +99,24 @@ class Page:
         frame = (x, y, width * len(columns), height * len(rows))
         lists = {"AXRows": row_elements, "AXVisibleRows": row_elements, "AXColumns": columns}
         return self._finish(Element("AXTable", frame, *row_elements, *columns, **lists))
+
+
+def _view_of(element):
+    return next(each for each in element.lineage() if each.is_scroll_view)
+
+
+def _scroll_to(element):
+    view = _view_of(element)
+    view.scroll(element.screen_frame.centre.y - view.screen_frame.centre.y)
+
+
+def _clipped_frame(element):
+    """What is wholly off screen lies along the nearest edge, one point thick (Chromium's ax_tree.cc)."""
+    frame = element.screen_frame
+    view = _view_of(element).screen_frame
+    top = min(max(frame.y, view.y), view.y + view.height - 1)
+    bottom = max(min(frame.y + frame.height, view.y + view.height), top + 1)
+    return Box(frame.x, top, frame.width, bottom - top)
 
 
 class _Column(Element):

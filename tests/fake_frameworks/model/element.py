@@ -11,6 +11,7 @@ ATTRIBUTE_UNSUPPORTED = -25205
 ACTION_UNSUPPORTED = -25206
 API_DISABLED = -25211
 NO_VALUE = -25212
+PARAMETERISED_ATTRIBUTE_UNSUPPORTED = -25213
 
 _STRUCTURAL = ("AXRole", "AXParent", "AXChildren", "AXWindow", "AXFrame", "AXPosition", "AXSize")
 
@@ -30,6 +31,8 @@ class Element:
     """
 
     is_scroll_view = False
+    is_fixed = False
+    """It stays where it is when its parent scrolls."""
 
     def __init__(self, role, frame=None, *children, on_press=None, **attributes):
         self.role = role
@@ -37,6 +40,7 @@ class Element:
         self.attributes = attributes
         self.actions = {"AXPress": on_press} if on_press else {}
         self.setters = {}
+        self.parameterised = {}
         self.parent = None
         self.children = []
         self.own_window = None
@@ -101,7 +105,7 @@ class Element:
             return self.own_window and self.own_window.frame
         frame = self.frame
         for each in self.lineage():
-            if each is not self:
+            if each is not self and not (self.is_fixed and each is self.parent):
                 frame = frame.moved(0, -each.scrolled)
             if each.own_window:
                 return frame.moved(each.own_window.frame.x, each.own_window.frame.y)

@@ -9,6 +9,7 @@ from tests.fake_frameworks.model.element import (
     ILLEGAL_ARGUMENT,
     INVALID_ELEMENT,
     NO_VALUE,
+    PARAMETERISED_ATTRIBUTE_UNSUPPORTED,
     AXError,
     Element,
 )
@@ -176,6 +177,14 @@ class Accessibility(Functions):
                     raise
                 values.append(AXValueRef(error))
         return values
+
+    @_request
+    def AXUIElementCopyParameterizedAttributeValue(self, element, name, parameter):
+        if name not in element.parameterised:
+            raise AXError(PARAMETERISED_ATTRIBUTE_UNSUPPORTED)
+        if (value := element.parameterised[name](parameter)) is None:
+            raise AXError(NO_VALUE)
+        return self._wrap(value)
 
     @_request
     def AXUIElementGetAttributeValueCount(self, element, name):

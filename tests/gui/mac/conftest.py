@@ -40,3 +40,11 @@ def listed_windows(client):
     return {
         window["id"]: window for app in client.call("desktop_list_apps")["apps"] for window in app["windows"]
     }
+
+
+def pages(client, **arguments):
+    """The text of each part that desktop_read gives."""
+    results = [client.call("desktop_read", **arguments)]
+    while cursor := results[-1].get("next_cursor"):
+        results.append(client.call("desktop_read", cursor=cursor, **arguments))
+    return [result["text"] for result in results]

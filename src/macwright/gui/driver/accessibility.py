@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeVar
 
 from macwright.core.threads import run_in_daemon_thread
+from macwright.gui.cell_addresses import CellPosition, CellRange
 from macwright.gui.geometry import Point, Rect
 
 T = TypeVar("T")
@@ -15,6 +16,8 @@ Action = Literal[
     "set_value",  # Takes the text.
     "set_numeric_value",  # Takes the number.
     "move_caret_to_end",
+    "scroll_into_view",
+    "set_scroll_position",  # For a scroll bar. Takes a number from 0 to 1.
     "activate",  # This and the rest are for windows.
     "move_to",  # Takes x and y.
     "resize_to",  # Takes the width and the height.
@@ -34,6 +37,15 @@ class Element(Protocol):
     def children(self) -> list["Node"]:
         """Its children, or none if it has gone. A long list's rows that are off screen may be left out."""
 
+    def contents(self, start: int) -> Iterator[tuple[int, "Node"]]:
+        """Every child from that index on, also off screen, with its index and its markup.
+
+        A node that comes with `children` needs no further query. Stopping early saves reading the rest.
+        """
+
+    def hint(self) -> str:
+        """What its developer called it, such as its id, its classes or its picture's address."""
+
     def child_count(self) -> int | None:
         """How many children `children` would read, if that is cheap to learn."""
 
@@ -48,6 +60,24 @@ class Element(Protocol):
 
     def perform(self, action: Action, *arguments: Any) -> bool:
         """Ask it to act. False only if it surely did nothing."""
+
+
+class Sheet(Protocol):
+    """A spreadsheet's grid. Its methods are queries to the app, as those of `Element` are.
+
+    The children of its element are the cells on screen that hold something, each named by its address.
+    """
+
+    def last_cell(self) -> CellPosition:
+        """A cell below and right of which nothing is filled in."""
+
+    def readable_cells(self) -> CellRange | None:
+        """The cells on screen, if the app may have others and does not give them."""
+
+    def texts(self, positions: list[CellPosition]) -> list[str | None]:
+        """What these cells show, with None for each that the app does not give."""
+
+    def cell(self, position: CellPosition) -> "Node | None": ...
 
 
 @dataclass(eq=False)
@@ -83,6 +113,30 @@ class Node:
     """It is its app's main window."""
     has_own_window: bool = False
     """It lies over its parent and may reach beyond it, as a sheet or a popover does."""
+    sheet: Sheet | None = None
+    """Its grid, if it is a spreadsheet."""
+    scroll_position: float | None = None
+    """Of a scroll bar that can move: from 0 at its start to 1 at its end."""
+    off_screen: set[str] = field(default_factory=set)
+    """The sides on which it holds more than it shows. A walk sets them."""
+    hint: str = ""
+    """A word that may tell what an element without a label is for. An observation sets it."""
+
+    # Markup. Only `Element.contents` need give it.
+    level: int = 0
+    """A heading's rank, or how deep a row of an outline is nested."""
+    url: str = ""
+    """Where a link leads."""
+    column: int | None = None
+    """Of a cell. It is not its index where other cells span rows or columns."""
+    is_inline: bool = False
+    """It is a group within a line of text."""
+    is_preformatted: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two readings of one element, as far as its app tells."""
+        return self.identity or self.token or self
 
     @property
     def is_password(self) -> bool:

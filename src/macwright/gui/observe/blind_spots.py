@@ -19,6 +19,7 @@ OCR_REQUESTED = "it was asked for"
 
 _CHROME_ROLES = ("menu_item", "title_bar_button")
 _ROLES_THAT_MAY_HIDE_CONTENT = ("group", "image", "unknown", "web_area", "table", "list")
+_ROLES_THAT_SHOW_THEIR_LABEL = ("static_text", "heading", "link", "menu", "menu_item", "table_cell", "tab")
 _MIN_FRAMELESS_CONTROLS = 3
 _MIN_EMPTY_FRACTION = 0.15
 
@@ -28,6 +29,8 @@ class BlindSpot(NamedTuple):
 
     region: Rect
     why: str
+    is_in_tree: bool = False
+    """The tree has it, and only the walk stopped short."""
 
 
 def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list[BlindSpot]:
@@ -36,7 +39,7 @@ def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list
     if why := _why_tree_is_useless(root, nodes, items, window):
         return [BlindSpot(window, why)]
     spots = [
-        BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}")
+        BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}", is_in_tree=True)
         for node in (root, *nodes)
         if node.frame and node.unread in (TOO_SLOW, TOO_MANY_ROWS, KEPT_CHANGING)
     ]
@@ -45,13 +48,19 @@ def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list
         frame = node.frame
         if frame is None or node.role not in _ROLES_THAT_MAY_HIDE_CONTENT or node.children or node.unread:
             continue
-        if frame.area < _MIN_EMPTY_FRACTION * window.area:
+        if node.sheet or frame.area < _MIN_EMPTY_FRACTION * window.area:
             continue
         others = (leaf.frame for leaf in shown_leaves if leaf is not node and leaf.frame)
         is_empty = not any(frame.contains(other.centre) for other in others)
         if is_empty and not any(spot.region.contains(frame.centre) for spot in spots):
             spots.append(BlindSpot(frame, LARGE_EMPTY_PART))
     return spots
+
+
+def frames_of_known_text(items: list[OutlineItem]) -> list[Rect]:
+    """Where the tree has the text already, so that OCR could only repeat or misread it."""
+    nodes = (item.node for item in items if item.label and not (item.node.children or item.node.unread))
+    return [node.frame for node in nodes if node.frame and node.role in _ROLES_THAT_SHOW_THEIR_LABEL]
 
 
 def _why_tree_is_useless(root: Node, nodes: list[Node], items: list[OutlineItem], window: Rect) -> str | None:

@@ -6,13 +6,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Literal
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.driver.accessibility import Node, children_of, has_gone, start_query
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point, Rect
-from macwright.gui.observe.blind_spots import NO_PERMISSION, OCR_REQUESTED, BlindSpot, find_blind_spots
+from macwright.gui.observe.blind_spots import (
+    NO_PERMISSION,
+    OCR_REQUESTED,
+    BlindSpot,
+    find_blind_spots,
+    frames_of_known_text,
+)
 from macwright.gui.observe.ocr import OcrCache
 from macwright.gui.observe.outline import OutlineItem, outline
 from macwright.gui.observe.ref_store import RefStore
@@ -26,10 +33,20 @@ from macwright.gui.observe.tree_walk import (
     descendants,
     slow_key,
 )
+from macwright.gui.observe.unlabelled import mark_icons, short_hint
 from macwright.gui.results import Channel, WindowKind
+
+OcrMode = bool | Literal["undescribed", "outside_tree"] | None
+"""What OCR reads: all, nothing, or by default the blind spots.
+
+`undescribed` is all but the text that the tree has. `outside_tree` is for a caller that goes on to read the
+whole tree: only the blind spots that would remain.
+"""
 
 _WAKE_POLL_SECONDS = 0.1
 _LIST_ROLES = ("table", "list")
+_HINTED_ROLES = ("icon", "button", "link", "switch", "tab")
+_MAX_HINTS = 100
 _SAMPLE_FRACTIONS = (0, 0.25, 0.5, 0.75, 0.999)
 """How far across and down a window it is tested for being covered."""
 _BRING_FORWARD = "desktop_window can bring it forward."
@@ -91,20 +108,25 @@ class Observer:
         self.ocr_cache = OcrCache(platform.read_words)
         self._woken_pids: set[int] = set()
 
-    def observe(self, window: Window, call: CallContext, *, ocr: bool | None = None) -> WindowObservation:
-        """Read a window, and give its items refs. With `ocr` None, OCR reads only the blind spots."""
+    def observe(self, window: Window, call: CallContext, *, ocr: OcrMode = None) -> WindowObservation:
+        """Read a window, and give its items refs."""
         began_at = time.monotonic()
         observation = self._read_tree(window, call)
         is_frozen = observation.root.unread == TOO_SLOW
         if observation.blind_spots and not is_frozen and window.pid not in self._woken_pids:
             observation = self._wake_and_reread(observation, call)
-        if ocr:
+        is_tree_sound = not any(spot.region == window.frame for spot in observation.blind_spots)
+        skips_known = is_tree_sound and ocr is not True
+        is_complete = not observation.blind_spots or ocr not in (False, "outside_tree")
+        if ocr == "outside_tree":
+            observation.blind_spots = [spot for spot in observation.blind_spots if not spot.is_in_tree]
+        elif ocr:
             observation.blind_spots = [BlindSpot(window.frame, OCR_REQUESTED)]
         if observation.blind_spots and ocr is not False:
-            self._add_ocr_text(observation, call)
+            self._add_ocr_text(observation, call, skips_known=skips_known)
         open_ids = [each.id for each in self._platform.windows()]
         self._ref_store.assign_refs(window.id, observation.items, open_ids)
-        if ocr is not False or not observation.blind_spots:
+        if is_complete:
             self._on_observed(observation, began_at)
         return observation
 
@@ -150,12 +172,26 @@ class Observer:
             whole_window = BlindSpot(window.frame, NO_PERMISSION)
             return WindowObservation(window, Node("window"), [], [whole_window], [refusal.remedy])
         root = self._walk(window, call)
+        mark_icons(root)
         items = outline(root)
+        self._add_hints(items)
         observation = WindowObservation(window, root, items, find_blind_spots(root, items, window.frame))
         if any(item.node.role == "web_area" for item in items) and self._is_wholly_covered(window):
             observation.may_be_stale = True
             observation.notes.append(f"A page that is wholly covered may stop updating. {_BRING_FORWARD}")
         return observation
+
+    def _add_hints(self, items: list[OutlineItem]) -> None:
+        """Ask for the developer's names of the controls that nothing else describes."""
+        bare = [item.node for item in items if item.node.role in _HINTED_ROLES and not item.label]
+        handles = {node: node.handle for node in bare[:_MAX_HINTS] if node.handle}
+        if handles:
+            with suppress(TimeoutError):
+                query = start_query(lambda: [handle.hint() for handle in handles.values()])
+                for node, hint in zip(
+                    handles, query.result(GRACE_FACTOR * self._limits.seconds), strict=True
+                ):
+                    node.hint = short_hint(hint)
 
     def _walk(self, window: Window, call: CallContext) -> Node:
         root = self.root_of(window)
@@ -179,7 +215,8 @@ class Observer:
 
     def _children_unless_too_many(self, node: Node) -> list[Node]:
         # Reading ten thousand rows, nearly all unseen, would keep the app busy for half a minute.
-        count = node.handle.child_count() if node.handle and node.role in _LIST_ROLES else None
+        is_list = node.role in _LIST_ROLES and not node.sheet
+        count = node.handle.child_count() if node.handle and is_list else None
         if count and count > self._limits.nodes:
             node.unread = TOO_MANY_ROWS
             return []
@@ -192,11 +229,13 @@ class Observer:
             return False
         return not self._platform.owns_point(window, window.frame.centre)  # The cover may be transparent.
 
-    def _add_ocr_text(self, observation: WindowObservation, call: CallContext) -> None:
+    def _add_ocr_text(self, observation: WindowObservation, call: CallContext, *, skips_known: bool) -> None:
         """Read the blind spots by OCR. A failure is only a note, unless the tree showed nothing either."""
         regions = [spot.region for spot in observation.blind_spots]
         try:
             screenshot, covered = self.screenshot(observation.window, observation.passwords, call)
+            if skips_known:
+                screenshot = screenshot.blanked(frames_of_known_text(observation.items))
             phrases = [node for region in regions for node in self.ocr_cache.read(screenshot.cropped(region))]
         except ToolError as error:
             call.check()

@@ -38,8 +38,8 @@ class OutlineItem:
         return self.node.name or self.node.value
 
     def mentions(self, text: str) -> bool:
-        """Whether its name or value contains the text, in any case."""
-        return text.casefold() in f"{self.node.name} {self.node.value}".casefold()
+        """Whether its name, value or hint contains the text, in any case."""
+        return text.casefold() in f"{self.node.name} {self.node.value} {self.node.hint}".casefold()
 
     def element(self, *, whole: bool = False, with_frame: bool = False) -> OutlineElement:
         """What its line shows. Long text is shortened unless `whole`."""
@@ -56,7 +56,9 @@ class OutlineItem:
             value = _shorten(value)
         frame = Rect(*node.frame.rounded()) if with_frame and node.frame else None
         role = short_role(node.role)
-        return OutlineElement(self.ref, role, name, value, node.states, self.depth, frame, node.unread)
+        return OutlineElement(
+            self.ref, role, name, value, node.states, self.depth, frame, node.unread, node.hint
+        )
 
     def line(self, *, whole: bool = False) -> str:
         """Its line, without the indent."""
@@ -127,11 +129,11 @@ def _collect_items(node: Node, depth: int, path: str, text_above: tuple[str, ...
 
 
 def _is_shown(node: Node, text_above: tuple[str, ...]) -> bool:
-    if node.unread or (node.role in _CONTAINER_ROLES and node.children):
+    if node.unread or node.sheet or (node.role in _CONTAINER_ROLES and node.children):
         return True
     if not node.has_size:
         return False
-    if node.role in CONTROL_ROLES or "checked" in node.states or "toggle" in node.actions:
+    if node.role in (*CONTROL_ROLES, "icon") or "checked" in node.states or "toggle" in node.actions:
         return True
     if node.role == "group" and node.children and not node.name:
         return False  # Its value only repeats its children's text.

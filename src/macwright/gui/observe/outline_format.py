@@ -5,6 +5,8 @@ A line is an indent of one space a level, and then these parts, each left out wh
     e7 field "Guest name" ="Ann" focused (too deep) @40,120,200,24
     ref role  name        value  states  unread     frame
 
+An element without a label may have a hint after its role, as in `e8 icon #trash`.
+
 Stored traces hold such lines, so the parser must keep reading what earlier releases wrote.
 """
 
@@ -33,6 +35,7 @@ _INDENT_AND_REF = rf"(?P<indent> *)(?P<ref>[{TREE_REF_PREFIX}{OCR_REF_PREFIX}]\d
 _LINE = re.compile(
     _INDENT_AND_REF
     + rf"(?: (?!(?:{'|'.join(STATES)})\b)(?P<role>\w+))?"
+    + r"(?: #(?P<hint>[\w-]+))?"
     + rf"(?: (?P<name>{_QUOTED}))?"
     + rf"(?: =(?P<value>{_QUOTED}))?"
     + r"(?P<states>(?: \w+)*)"
@@ -57,6 +60,7 @@ class OutlineElement:
     """In whole screen points. None unless positions were asked for."""
     unread: str = ""
     """Why its children were not read."""
+    hint: str = ""
 
     @property
     def is_from_ocr(self) -> bool:
@@ -66,6 +70,8 @@ class OutlineElement:
     def summary(self) -> str:
         """The line without its indent or frame, as an action's result quotes it."""
         parts = [self.ref, self.role]
+        if self.hint:
+            parts.append(f"#{self.hint}")
         if self.name:
             parts.append(_quote(self.name))
         if self.value:
@@ -111,6 +117,7 @@ def parse_line(line: str) -> OutlineElement | None:
         depth=len(match["indent"]),
         frame=Rect(*map(int, match["frame"].split(","))) if match["frame"] else None,
         unread=match["unread"] or "",
+        hint=match["hint"] or "",
     )
 
 

@@ -38,6 +38,16 @@ class Screenshot:
             image.paste("gray", self.transform.box(rect))
         return Screenshot(image, self.shows)
 
+    def blanked(self, rects: Iterable[Rect]) -> "Screenshot":
+        """A copy with these rectangles painted in the colour of their corners, to leave no edges."""
+        image = self.image.copy()
+        for rect in rects:
+            if (shown := rect.intersection(self.shows)).area:
+                box = self.transform.box(shown)
+                corner = (min(box[0], image.width - 1), min(box[1], image.height - 1))
+                image.paste(self.image.getpixel(corner) or 0, box)
+        return Screenshot(image, self.shows)
+
     def cropped(self, rect: Rect) -> "Screenshot":
         """The part within `rect`, but at least one pixel."""
         left, top, right, bottom = self.transform.box(rect.intersection(self.shows))

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from macwright.core.context import CallContext
 from macwright.gui.driver.accessibility import Node, start_query
 from macwright.gui.geometry import Rect
+from macwright.gui.observe.off_screen import is_squeezed_out, sides_beyond
 
 # The values of `Node.unread`. Results show them, in outlines and as the keys of `left_out`.
 TOO_MANY_NODES = "too many nodes"
@@ -28,6 +29,8 @@ GRACE_FACTOR = 5
 """A late query no longer holds up the walk, but its answer is accepted for this many times its limit."""
 _WALK_TIME_FACTOR = 40
 """A whole walk may take this many times the limit of one query."""
+_SHEET_TIME_FACTOR = 5
+"""A sheet's one query reads every cell on screen, so it gets this many times as long."""
 _CONCURRENT_QUERIES = 4
 _POLLS_PER_QUERY = 4
 _MAX_REREADS = 3
@@ -141,13 +144,15 @@ class TreeWalk:
                 self._torn.add(torn)
 
     def _abandon_overdue(self, running: dict[Future[_Answer], _Query], now: float) -> None:
-        overdue = [
-            future for future, query in running.items() if now - query.started_at > self._grace_seconds
-        ]
+        overdue = [future for future, query in running.items() if self._is_overdue(query, now)]
         for future in overdue:
             running.pop(future).visit.node.unread = TOO_SLOW
         if len(overdue) >= _CONCURRENT_QUERIES:
             self._has_hung = True
+
+    def _is_overdue(self, query: _Query, now: float) -> bool:
+        factor = _SHEET_TIME_FACTOR if query.visit.node.sheet else 1
+        return now - query.started_at > factor * self._grace_seconds
 
     def _query_children(self, visit: _Visit) -> _Answer:
         children = self._children_of(visit.node)
@@ -169,7 +174,7 @@ class TreeWalk:
         self._torn.clear()
         for visit in outermost:
             for child in visit.node.children:
-                self._seen -= set(map(_unique_key, descendants(child)))
+                self._seen -= {each.key for each in descendants(child)}
             visit.node.children = []
         return outermost
 
@@ -185,20 +190,24 @@ class TreeWalk:
     def _add_children(self, visit: _Visit, children: list[Node]) -> None:
         parent = visit.node
         clip = _clip_for_children(visit)
+        scroller = next((each.node for each in (visit, *visit.ancestors) if each.node.scrolls), None)
         for child in children:
-            if not child.visible or _unique_key(child) in self._seen:
+            if _is_hidden(child) or child.key in self._seen:
                 continue
-            if clip and child.frame and child.has_size and child.role != "menu" and not child.has_own_window:
-                child.frame = child.frame.intersection(clip)
-                if not child.has_size:
+            if clip and child.role != "menu" and not child.has_own_window:
+                if scroller:
+                    scroller.off_screen |= sides_beyond(child, clip)
+                if not _clip_frame(child, clip):
                     continue
+            if parent.sheet:  # Its cells have all been read, and are as many as the screen holds.
+                parent.children.append(child)
+                continue
             if len(self._seen) >= self._limits.nodes:
                 parent.unread = TOO_MANY_NODES
                 return
-            self._seen.add(_unique_key(child))
+            self._seen.add(child.key)
             parent.children.append(child)
-            is_closed_menu = child.role == "menu_item" and not {"selected", "expanded"} & set(child.states)
-            if not is_closed_menu and child.role not in _LEAF_ROLES:
+            if not _is_closed_menu(child, parent) and child.role not in _LEAF_ROLES:
                 self._queue.append(_Visit(child, clip, (visit, *visit.ancestors)))
 
 
@@ -214,9 +223,24 @@ def descendants(node: Node) -> Iterator[Node]:
         yield from descendants(child)
 
 
-def _unique_key(node: Node) -> Hashable:
-    """What tells an element from all others in one walk, so that one with two parents is taken once."""
-    return node.identity or node.token or node
+def _is_hidden(node: Node) -> bool:
+    # LibreOffice keeps a second menu bar, without a height, whose menus all claim to be on screen.
+    return not node.visible or (node.role == "menu_bar" and node.frame is not None and not node.has_size)
+
+
+def _is_closed_menu(node: Node, parent: Node) -> bool:
+    is_title = node.role == "menu_item" or (node.role == "menu" and parent.role in ("menu_bar", "menu"))
+    return is_title and not {"selected", "expanded"} & set(node.states)
+
+
+def _clip_frame(node: Node, clip: Rect) -> bool:
+    """Cut a node's frame to what can be seen of it. False if that is nothing."""
+    if node.frame is None or not node.has_size:
+        return True
+    if is_squeezed_out(node.frame, clip):
+        return False
+    node.frame = node.frame.intersection(clip)
+    return node.has_size
 
 
 def _clip_for_children(visit: _Visit) -> Rect | None:

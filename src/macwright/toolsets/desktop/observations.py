@@ -10,7 +10,10 @@ from macwright.core.results import Result, omit_empty
 from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.off_screen import SIDES
 from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
+from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.read.search import search, without_repeats
 from macwright.gui.targets import Target
 from macwright.toolsets.desktop.results import (
     DesktopObservation,
@@ -21,11 +24,19 @@ from macwright.toolsets.desktop.results import (
 
 _ELEMENT_MARGIN_POINTS = 20
 _POINT_MARGIN_POINTS = 120
-_LABELLED_ROLES = (*CONTROL_ROLES, "ocr", "table_cell")
+_LABELLED_ROLES = (*CONTROL_ROLES, "ocr", "table_cell", "icon")
+_SCROLLED_ROLES = ("web_area", "table", "list", "text_area")
+_MAX_HITS = 20
 
 
 def outline_result(
-    desktop: Desktop, target: Target, text: str | None, *, only_changes: bool, positions: bool
+    desktop: Desktop,
+    target: Target,
+    text: str | None,
+    call: CallContext,
+    *,
+    only_changes: bool,
+    positions: bool,
 ) -> ObservationResult:
     """The outline of the target's window, narrowed to its element, to `text`, or to what changed."""
     observation = target.observation
@@ -50,6 +61,10 @@ def outline_result(
             data["gone"] = changes.gone_refs
     else:
         data["outline"] = lines
+    if more := _describe_more(observation):
+        data["more"] = more
+    if more and text and not changes:
+        _add_hits_off_screen(data, target, text, call)
     if left_out := observation.left_out:
         data["left_out"] = left_out
     for note in observation.notes:
@@ -109,6 +124,36 @@ def _describe_observation(desktop: Desktop, observation: WindowObservation) -> D
     reasons = dict.fromkeys(spot.why for spot in observation.blind_spots)
     data = DesktopObservation(window=omit_empty(window), channel=observation.channel, why="; ".join(reasons))
     return omit_empty(data)
+
+
+def _describe_more(observation: WindowObservation) -> str:
+    """Such as "More lies below in e1; above and right in e7"."""
+    refs = {item.node: item.ref for item in observation.items}
+    sides_by_place: dict[str, set[str]] = {}
+    for node in descendants(observation.root):
+        if node.off_screen:
+            # A scroll area has no line of its own, but the list or the text in it has.
+            first = next((each for each in descendants(node) if each in refs), None)
+            if first:
+                relation = "in" if first is node or first.role in _SCROLLED_ROLES else "around"
+                sides_by_place.setdefault(f"{relation} {refs[first]}", set()).update(node.off_screen)
+    places = [
+        " and ".join(side for side in SIDES if side in sides) + f" {place}"
+        for place, sides in sides_by_place.items()
+    ]
+    return f"More lies off screen: {'; '.join(places)}. desktop_read gives it." if places else ""
+
+
+def _add_hits_off_screen(data: DesktopObservation, target: Target, text: str, call: CallContext) -> None:
+    root = target.item.node if target.item else target.observation.root
+    hits, is_cut_short = search(root, lambda node: OutlineItem(node, 0, "").mentions(text), call)
+    lines = [OutlineItem(hit.node, 0, "").line() for hit in without_repeats(hits)]
+    if lines:
+        data["off_screen"] = lines[:_MAX_HITS]
+    if len(lines) > _MAX_HITS:
+        _add_note(data, f"{len(lines) - _MAX_HITS} more elements off screen have the text.")
+    if is_cut_short:
+        _add_note(data, "There was no time to search all that is off screen.")
 
 
 def _subtree(top: OutlineItem, items: list[OutlineItem]) -> list[OutlineItem]:

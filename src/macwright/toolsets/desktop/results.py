@@ -55,12 +55,33 @@ class DesktopObservation(TypedDict):
     """The lines that are new or different, if `changes` was asked for and the window was observed before."""
     gone: NotRequired[list[str]]
     """With `changes`: the refs that are no longer there."""
+    more: NotRequired[str]
+    """On which sides more lies off screen, and in which elements."""
+    off_screen: NotRequired[list[str]]
+    """With `text`: up to 20 elements off screen that have it. As a target, such text is scrolled to."""
     left_out: NotRequired[dict[str, int]]
     """How many elements' children were not read, by reason."""
     note: NotRequired[str]
     """What could not be seen, and what to do about it."""
     shows: NotRequired[list[int]]
     """With `picture`: the screen rectangle [x, y, width, height] that the image spans."""
+
+
+class DesktopContent(TypedDict):
+    """A page, a document, a list or a table, or one part of it."""
+
+    window: DesktopWindow
+    """The window that was read."""
+    read: NotRequired[str]
+    """The outline line of the element that was read. Absent if it was the whole window."""
+    text: str
+    """Markdown, with controls in square brackets. A plain text is given as it is."""
+    truncated: NotRequired[bool]
+    """There is more."""
+    next_cursor: NotRequired[str]
+    """Pass it as `cursor`, with the same other arguments, for the next part."""
+    note: NotRequired[str]
+    """What could not be read, and what to do about it."""
 
 
 class DesktopScreenshot(TypedDict):

@@ -12,7 +12,7 @@ from macwright.core.errors import ToolError
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.results import MaxChars, Result
 from macwright.core.tool import Effect, Plan, Tool, plan_with_files, tool
-from macwright.gui.actions import dragging, file_dialogs, keyboard, menus, mouse
+from macwright.gui.actions import dragging, file_dialogs, keyboard, menus, mouse, scrolling
 from macwright.gui.actions.actionability import until
 from macwright.gui.actions.follow_up import FollowUp
 from macwright.gui.desktop import Desktop
@@ -22,11 +22,13 @@ from macwright.gui.results import DesktopActionResult, WindowActionResult
 from macwright.gui.targets import TargetQuery, find_target
 from macwright.toolsets.desktop import documents
 from macwright.toolsets.desktop.observations import outline_result, screenshot_result, with_screenshot
+from macwright.toolsets.desktop.reading import read_content
 from macwright.toolsets.desktop.results import (
     DesktopApp,
     DesktopAppList,
     DesktopClipboard,
     DesktopClipboardUpdate,
+    DesktopContent,
     DesktopObservation,
     DesktopScreenshot,
     DesktopWaitResult,
@@ -98,8 +100,25 @@ def desktop_observe(
 ) -> Result[DesktopObservation]:
     """Outline what a window shows, one element a line: ref, role, "name", ="value", states."""
     target = find_target(desktop, TargetQuery(ref, app=app, window=window, ocr=ocr), call, required=False)
-    result = outline_result(desktop, target, text, only_changes=changes, positions=positions)
+    result = outline_result(desktop, target, text, call, only_changes=changes, positions=positions)
     return with_screenshot(desktop, target, result, call) if picture else result
+
+
+@_reading_tool("Read a window")
+def desktop_read(
+    desktop: Desktop,
+    call: CallContext,
+    app: _App = None,
+    window: _Window = None,
+    ref: Annotated[_Text, Field(description="Only this element.")] = None,
+    range: Annotated[_Text, Field(description="A spreadsheet's cells, such as `A1:D20`.")] = None,  # noqa: A002
+    cursor: Annotated[_Text, Field(description="`next_cursor` from the last part.")] = None,
+    max_chars: MaxChars = DEFAULT_MAX_CHARS,
+) -> DesktopContent:
+    """Read a whole page, document, list, table or spreadsheet as Markdown, also what is off screen."""
+    query = TargetQuery(ref, app=app, window=window, ocr="outside_tree")
+    target = find_target(desktop, query, call, required=False)
+    return read_content(desktop, target, range, cursor, max_chars, call)
 
 
 @_reading_tool("Take a screenshot")
@@ -172,7 +191,7 @@ def desktop_type(
 ) -> DesktopActionResult:
     """Put text into a field, a slider, or where the focus is. A line break never presses Return."""
     follow_up = FollowUp(desktop, call)
-    query = TargetQuery(ref, text=field, point=point, app=app, window=window)
+    query = TargetQuery(ref, text=field, point=point, app=app, window=window, is_field=True)
     target = find_target(desktop, query, call, required=False)
     result = keyboard.type_text(desktop, target, text, replace=replace, call=call)
     return follow_up.after_input(target, result)
@@ -206,8 +225,11 @@ def desktop_scroll(
     point: _Point = None,
     app: _App = None,
     window: _Window = None,
+    text: Annotated[_Text, Field(description="Instead, scroll to this text.")] = None,
 ) -> DesktopActionResult:
     """Scroll over a target, or the middle of a window."""
+    if text:
+        return scrolling.scroll_to(desktop, TargetQuery(ref, text, None, point, app, window), call)
     follow_up = FollowUp(desktop, call)
     target = find_target(desktop, TargetQuery(ref, point=point, app=app, window=window), call, required=False)
     across, down = _WHEEL_DIRECTIONS[direction]
@@ -325,6 +347,7 @@ def desktop_set_clipboard(
 _STEP_TOOLS: tuple[Tool[Desktop], ...] = (
     desktop_list_apps,
     desktop_observe,
+    desktop_read,
     desktop_screenshot,
     desktop_click,
     desktop_hover,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from urllib.parse import quote
 
 from macwright.appdata.errors import DecodeError
 from macwright.appdata.notes.body import PLACEHOLDER, Body, Layout, Paragraph, Reference, Span, Style
+from macwright.core.markdown import code_fence, escape_address, escape_inline, escape_line_start
 
 MAX_CHARS = 10_000_000
 MAX_LIST_DEPTH = 20
@@ -17,18 +17,7 @@ _COST_OF_A_LINE = 10
 _HEADINGS = {"title": "# ", "heading": "## ", "subheading": "### "}
 _LISTS = ("bullet", "number", "checklist")
 _LINE_BREAK = re.compile("\r\n?|[\n\u2028\u2029]")
-_INLINE_MARKUP = re.compile(
-    r"[`\[\]]"
-    r"|\\(?![^\W_])"  # A backslash is literal before a letter or a digit.
-    r"|(?<! )\*|\*(?! )"
-    r"|(?<![^\W_])_|_(?![^\W_])"  # An underscore is literal inside a word.
-    r"|(?<![^~])~|~(?![^~])"
-    r"|<(?! )"
-    r"|&(?=#?\w+;)"
-)
-_BLOCK_MARKUP = re.compile(r"^\s*(?:\d{1,9}(?=[.)](?:\s|$))|(?=>|[-+*](?:\s|$)|#+(?:\s|$)|[-=|:][-=|:\s]*$))")
 _HEADING_END = re.compile(r"(?<=\s)(?=#+$)")
-_UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029()<>\\|`]")
 _WEB_ADDRESS = re.compile(r"https?://")
 
 
@@ -78,7 +67,7 @@ class _Renderer:
         lines = ("".join(span.text for span in self._resolved(each.spans)) for each in paragraphs)
         code = _LINE_BREAK.sub("\n", "\n".join(lines)).strip("\n")
         if code.strip():
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+            fence = code_fence(code)
             yield from (fence, code, fence)
         yield from self._pending_tables()
 
@@ -121,7 +110,7 @@ class _Renderer:
     def _lines(self, paragraph: Paragraph) -> list[str]:
         """More than one if it holds line breaks, as Control-Return makes."""
         lines = _LINE_BREAK.split(self._inline(paragraph.spans))
-        return [_BLOCK_MARKUP.sub(r"\g<0>\\", line.rstrip()) for line in lines]
+        return [escape_line_start(line.rstrip()) for line in lines]
 
     def _inline(self, spans: Sequence[Span]) -> str:
         pieces: list[str] = []
@@ -188,7 +177,7 @@ def _block_of(paragraph: Paragraph) -> tuple[str, bool]:
 
 
 def _link(parts: Sequence[tuple[str, Style]], link: str) -> str:
-    address = _UNSAFE_IN_ADDRESS.sub(lambda found: quote(found[0]), link)
+    address = escape_address(link)
     text = "".join(text for text, _ in parts)
     if text == link and _WEB_ADDRESS.match(link):
         return f"<{address}>"
@@ -196,7 +185,7 @@ def _link(parts: Sequence[tuple[str, Style]], link: str) -> str:
 
 
 def _styled(parts: Sequence[tuple[str, Style]]) -> str:
-    return "".join(_with_style(_INLINE_MARKUP.sub(r"\\\g<0>", text), style) for text, style in parts)
+    return "".join(_with_style(escape_inline(text), style) for text, style in parts)
 
 
 def _with_style(text: str, style: Style) -> str:

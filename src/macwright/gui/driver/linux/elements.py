@@ -1,16 +1,22 @@
 """AT-SPI's elements, through xa11y."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import xa11y
 
 from macwright.gui.driver.accessibility import OBJECT_REPLACEMENT, Action, Node, as_name
+from macwright.gui.driver.linux import libreoffice
+from macwright.gui.driver.linux.bus import Accessible, ask
+from macwright.gui.driver.linux.direct import OFF_SCREEN_X, DirectElement, FlatTable
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
 
 _SCROLL_AREA_ROLES = ("scroll pane", "viewport")
-_OFF_SCREEN_X = -(2**30)
+_LIST_ROLES = ("table", "list", "web_area")
+_TALL_POINTS = 2000
+_MANY_CHILDREN = 100
 _SAME_TITLE_SCORE = 0.5
 _SURE_MATCH_SCORE = 0.9
 _MIN_MATCH_SCORE = 0.5
@@ -23,36 +29,50 @@ class LinuxElement:
         self._element = element
 
     def children(self) -> list[Node]:
-        return [_node_of(child) for child in _children(self._element)]
+        return self._children_on_screen() or [_node_of(child) for child in _children(self._element)]
+
+    def contents(self, start: int) -> Iterator[tuple[int, Node]]:
+        if self._element.role == "table":
+            return FlatTable(_address_of(self._element)).contents(start)
+        if self._is_in_page:
+            return self._direct.contents(start)
+        return islice(enumerate(self.children()), start, None)
+
+    def hint(self) -> str:
+        return self._direct.hint()
 
     def child_count(self) -> int | None:
-        """Ask over D-Bus, since xa11y can only read all the children."""
-        from jeepney import DBusAddress, Properties, new_method_call
-        from jeepney.io.blocking import open_dbus_connection
+        return len(self._children_on_screen()) or self._direct.child_count()
 
-        raw: dict[str, Any] = self._element.raw
-        launcher = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
-        try:
-            element = DBusAddress(raw["object_path"], raw["bus_name"], "org.a11y.atspi.Accessible")
-            with open_dbus_connection() as session:
-                request = new_method_call(launcher, "GetAddress")
-                (address,) = session.send_and_get_reply(request, timeout=1).body
-            with open_dbus_connection(address) as bus:
-                request = Properties(element).get("ChildCount")
-                ((_, count),) = bus.send_and_get_reply(request, timeout=1).body
-        except (OSError, KeyError, ValueError):
-            return None
-        return int(count)
+    @property
+    def _direct(self) -> DirectElement:
+        return DirectElement(_address_of(self._element))
+
+    def _children_on_screen(self) -> list[Node]:
+        """Those alone, if it has so many that reading all would be slow. Otherwise none."""
+        element = self._element
+        frame = _frame_of(element)
+        if frame is None or (element.role not in _LIST_ROLES and frame.height < _TALL_POINTS):
+            return []
+        if (self._direct.child_count() or 0) <= _MANY_CHILDREN:
+            return []
+        if self._is_in_page:
+            return self._direct.children_within(_page_frame(element) or frame)
+        return FlatTable(_address_of(element)).visible_cells(frame) if element.role == "table" else []
+
+    @property
+    def _is_in_page(self) -> bool:
+        return "tag" in (ask(_address_of(self._element).call("Accessible.GetAttributes")) or {})
 
     def children_from_end(self) -> Iterator[tuple[int, Node]]:
         return reversed(list(enumerate(self.children())))
 
     def has_gone(self) -> bool:
-        return self._parent() is None  # xa11y raises nothing for a dropped element.
+        return self.parent() is None  # xa11y raises nothing for a dropped element.
 
     def read(self) -> Node | None:
         """xa11y's element is a snapshot, so find it again among its parent's children."""
-        parent = self._parent()
+        parent = self.parent()
         before = _node_of(self._element)
         for sibling in LinuxElement(parent).children() if parent else ():
             if (sibling.identity, sibling.role, sibling.name) == (before.identity, before.role, before.name):
@@ -65,6 +85,13 @@ class LinuxElement:
         if action == "move_caret_to_end":
             end = len(_node_of(self._element).value)
             return self._call("select_text", end, end)
+        if action == "scroll_into_view":
+            return self._direct.perform(action)
+        if action == "set_scroll_position":
+            low = self._element.min_value or 0
+            return self._call(
+                "set_numeric_value", low + arguments[0] * ((self._element.max_value or 0) - low)
+            )
         return self._call(action, *arguments)
 
     def _call(self, method: str, *arguments: Any) -> bool:
@@ -76,7 +103,7 @@ class LinuxElement:
             pass  # It may have acted before it failed.
         return True
 
-    def _parent(self) -> xa11y.Element | None:
+    def parent(self) -> xa11y.Element | None:
         try:
             return self._element.parent()
         except xa11y.XA11yError:
@@ -109,18 +136,18 @@ def open_menus(pid: int) -> list[Node]:
 
 def _node_of(element: xa11y.Element) -> Node:
     raw = element.raw
-    bounds = element.bounds
+    frame = _frame_of(element)
     role = _role_of(element)
     value = element.value or ""
     is_password = role == "password"
-    return Node(
+    node = Node(
         role=role,
         name=as_name(element.name) or as_name(element.description),
         value="" if is_password else value.replace(OBJECT_REPLACEMENT, ""),
-        frame=Rect(bounds.x, bounds.y, bounds.width, bounds.height) if bounds else None,
+        frame=frame,
         states=_states_of(element),
         actions=tuple(element.actions),
-        visible=element.visible and not (bounds and bounds.x < _OFF_SCREEN_X),
+        visible=element.visible and not (frame and frame.x < OFF_SCREEN_X),
         identity=f"{raw['bus_name']}{raw['object_path']}" if "object_path" in raw else "",
         handle=LinuxElement(element),
         scrolls=_scrolls(element, role),
@@ -128,7 +155,36 @@ def _node_of(element: xa11y.Element) -> Node:
         exact_title=element.name or "",
         exact_value="" if is_password else value,
         is_main=element.active,
+        scroll_position=_scroll_position(element) if role == "scroll_bar" else None,
     )
+    if raw.get("atspi_role") == "root pane":
+        node.role = "group"
+        node.name = ""
+        node.handle = pane = libreoffice.root_pane(_address_of(element), node.frame)
+        node.frame = pane.frame
+    return node
+
+
+def _frame_of(element: xa11y.Element) -> Rect | None:
+    bounds = element.bounds
+    return Rect(bounds.x, bounds.y, bounds.width, bounds.height) if bounds else None
+
+
+def _page_frame(element: xa11y.Element | None) -> Rect | None:
+    while element and element.role != "web_area":
+        element = LinuxElement(element).parent()
+    return _frame_of(element) if element else None
+
+
+def _address_of(element: xa11y.Element) -> Accessible:
+    raw: dict[str, Any] = element.raw
+    return Accessible(raw["bus_name"], raw["object_path"])
+
+
+def _scroll_position(bar: xa11y.Element) -> float | None:
+    low = bar.min_value or 0
+    length = (bar.max_value or 0) - low
+    return ((bar.numeric_value or 0) - low) / length if length > 0 else None
 
 
 def _role_of(element: xa11y.Element) -> str:
@@ -152,7 +208,9 @@ def _states_of(element: xa11y.Element) -> tuple[str, ...]:
         states.append("checked")
     elif checked == "mixed":
         states.append("mixed")
-    if not element.enabled:
+    if not element.enabled and not (
+        element.focusable and DirectElement(_address_of(element)).is_only_read_only()
+    ):
         states.append("disabled")
     return tuple(states)
 

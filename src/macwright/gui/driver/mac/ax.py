@@ -15,6 +15,7 @@ from ApplicationServices import (
     AXUIElementCopyAttributeValue,
     AXUIElementCopyElementAtPosition,
     AXUIElementCopyMultipleAttributeValues,
+    AXUIElementCopyParameterizedAttributeValue,
     AXUIElementCreateApplication,
     AXUIElementCreateSystemWide,
     AXUIElementGetAttributeValueCount,
@@ -39,6 +40,11 @@ FRAME_ATTRIBUTES = ("AXPosition", "AXSize")
 _MAX_ANCESTORS = 100
 _MIN_TIMED_OUT_SECONDS = 0.1
 """One error code means both "timed out" and "serves no tree". Only the second comes sooner than this."""
+_PAIR_TYPES = (
+    ApplicationServices.kAXValueTypeCGPoint,
+    ApplicationServices.kAXValueTypeCGSize,
+    ApplicationServices.kAXValueTypeCFRange,
+)
 _UNSUPPORTED_ERRORS = (
     ApplicationServices.kAXErrorActionUnsupported,
     ApplicationServices.kAXErrorNotImplemented,
@@ -86,6 +92,10 @@ def attributes(element: Ref, names: Sequence[str]) -> dict[str, Any]:
     else:
         found = {}
     return {name: value for name, value in found.items() if value is not None}
+
+
+def parameterised(element: Ref, name: str, parameter: object) -> Any:
+    return _unwrap(_read(AXUIElementCopyParameterizedAttributeValue, element, name, parameter))
 
 
 def related(element: Ref, name: str) -> Ref | None:
@@ -164,11 +174,11 @@ def _read(function: Callable[..., tuple[int, Any]], element: Ref | None, *argume
 
 
 def _unwrap(value: Any) -> Any:
-    """A point or a size as two numbers. In a batch, a missing attribute is a wrapped error."""
+    """A point, a size or a range as two numbers. In a batch, a missing attribute is a wrapped error."""
     if not isinstance(value, AXValueRef):
         return value
     kind = AXValueGetType(value)
-    if kind not in (ApplicationServices.kAXValueTypeCGPoint, ApplicationServices.kAXValueTypeCGSize):
+    if kind not in _PAIR_TYPES:
         return None
     _, pair = AXValueGetValue(value, kind, None)
     numbers = (float(pair[0]), float(pair[1]))

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from macwright.gui.driver.accessibility import Action, Node
 from macwright.gui.driver.mac import ax, nodes
 from macwright.gui.driver.mac.pool import pooled
+from macwright.gui.driver.mac.sheets import MacSheet, is_sheet
 from macwright.gui.driver.mac.utf16 import utf16_length
 
 _VISIBLE_ROWS_ATTRIBUTES = {
@@ -19,15 +21,23 @@ _LONG_LIST_ROWS = 50
 
 
 @pooled
-def read_node(ref: ax.Ref | None, *, is_in_page: bool = False) -> Node | None:
+def read_node(
+    ref: ax.Ref | None, *, is_in_page: bool = False, parent_role: str = "", with_markup: bool = False
+) -> Node | None:
     """Read an element. None if it has gone, or is of a kind that is never shown."""
-    found = ax.attributes(ref, nodes.ATTRIBUTES)
+    found = ax.attributes(
+        ref, nodes.ATTRIBUTES + nodes.MARKUP_ATTRIBUTES if with_markup else nodes.ATTRIBUTES
+    )
     role = nodes.text(found, "AXRole")
     # A column repeats the rows' cells. A minimised window's tile would give away a masked app's title.
     if role in ("", "AXColumn") or found.get("AXSubrole") == "AXMinimizedWindowDockItem":
         return None
     node = nodes.node_of(found, is_in_page=is_in_page)
-    node.handle = MacElement(ref, role, is_in_page or role == "AXWebArea")
+    if with_markup:
+        nodes.add_markup(node, found)
+    sheet = MacSheet(ref, read_node) if not is_in_page and is_sheet(found, parent_role) else None
+    node.sheet = sheet
+    node.handle = MacElement(ref, role, is_in_page or role == "AXWebArea", sheet)
     node.token = ref
     return node
 
@@ -39,11 +49,30 @@ class MacElement:
     ref: ax.Ref
     role: str
     is_in_page: bool
+    sheet: MacSheet | None = None
 
     @pooled
     def children(self) -> list[Node]:
+        if self.sheet:
+            return self.sheet.filled_cells_on_screen()
         refs = self._visible_rows() or ax.related_list(self.ref, "AXChildren")
         return [node for node in map(self._read_child, refs) if node]
+
+    def contents(self, start: int) -> Iterator[tuple[int, Node]]:
+        header, refs = self._header_and_contents()
+        for index, ref in islice(enumerate(refs), start, None):
+            node = read_node(ref, is_in_page=self.is_in_page, parent_role=self.role, with_markup=True)
+            if node and ref is header:
+                node.role = "table_row"
+            if node:
+                yield index, node
+
+    @pooled
+    def hint(self) -> str:
+        found = ax.attributes(self.ref, ("AXDOMIdentifier", "AXIdentifier", "AXDOMClassList", "AXURL"))
+        classes = map(str, found.get("AXDOMClassList", ()))
+        names = (nodes.text(found, "AXDOMIdentifier"), nodes.text(found, "AXIdentifier"))
+        return " ".join([*names, *classes, str(found.get("AXURL", ""))])
 
     @pooled
     def child_count(self) -> int | None:
@@ -76,6 +105,10 @@ class MacElement:
             case "move_caret_to_end":
                 end = utf16_length(str(ax.attribute(self.ref, "AXValue") or ""))
                 return ax.set_attribute(self.ref, "AXSelectedTextRange", ax.range_value(end, 0))
+            case "scroll_into_view":
+                return ax.perform(self.ref, "AXScrollToVisible")
+            case "set_scroll_position":
+                return self._set_if_settable("AXValue", float(*arguments))
             case "activate":
                 return self._raise_window()
             case "move_to":
@@ -86,7 +119,16 @@ class MacElement:
                 return ax.perform(ax.related(self.ref, "AXCloseButton"), "AXPress")
 
     def _read_child(self, ref: ax.Ref) -> Node | None:
-        return read_node(ref, is_in_page=self.is_in_page)
+        return read_node(ref, is_in_page=self.is_in_page, parent_role=self.role)
+
+    @pooled
+    def _header_and_contents(self) -> tuple[ax.Ref | None, list[ax.Ref]]:
+        """A table's children repeat its cells under its columns, and in a page under its header too."""
+        rows = ax.related_list(self.ref, "AXRows") if self.role in ("AXTable", "AXOutline") else []
+        if not rows:
+            return None, ax.related_list(self.ref, "AXChildren")
+        header = None if self.is_in_page else ax.related(self.ref, "AXHeader")
+        return header, rows if header is None else [header, *rows]
 
     def _visible_rows(self) -> list[ax.Ref]:
         """The header and the rows on screen, if this is a long list and its app says which they are."""

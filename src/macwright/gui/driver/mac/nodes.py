@@ -13,6 +13,7 @@ ATTRIBUTES = (
     *("AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXDisclosing", "AXMenuItemMarkChar"),
     *("AXHidden", "AXModal", "AXMain", "AXMinimized"),
 )
+MARKUP_ATTRIBUTES = ("AXURL", "AXColumnIndexRange", "AXDisclosureLevel")
 NESTED_WINDOW_ROLES = ("AXSheet", "AXPopover", "AXDrawer")
 """Each is a window to the window server, and a descendant of another window to its app."""
 
@@ -40,6 +41,7 @@ _ROLES = {
     "AXLevelIndicator": "progress_bar",
     "AXLink": "link",
     "AXList": "list",
+    "AXListMarker": "static_text",
     "AXMenu": "menu",
     "AXMenuBar": "menu_bar",
     "AXMenuBarItem": "menu_item",
@@ -130,13 +132,31 @@ def node_of(found: Attributes, *, is_in_page: bool) -> Node:
         exact_value=shown_value,
         is_main=_flag(found, "AXMain"),
         has_own_window=found["AXRole"] in NESTED_WINDOW_ROLES,
+        scroll_position=_scroll_position(found) if role == "scroll_bar" else None,
     )
+
+
+def add_markup(node: Node, found: Attributes) -> None:
+    """Add what the `MARKUP_ATTRIBUTES` say."""
+    subrole = text(found, "AXSubrole")
+    level = found.get("AXValue" if node.role == "heading" else "AXDisclosureLevel")
+    node.level = int(level) if isinstance(level, int | float) else 0
+    node.url = str(found.get("AXURL", "")) if node.role == "link" else ""
+    node.column = int(found["AXColumnIndexRange"][0]) if "AXColumnIndexRange" in found else None
+    node.is_preformatted = subrole == "AXPreformattedStyleGroup"
+    node.is_inline = subrole.endswith(("StyleGroup", "TimeGroup")) and not node.is_preformatted
 
 
 def text(found: Attributes, name: str) -> str:
     """An attribute if it is text. Half of a surrogate pair, which a Mac allows, becomes `?`."""
     value = found.get(name)
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _scroll_position(found: Attributes) -> float | None:
+    """A scroll bar is disabled while all the content fits."""
+    value = found.get("AXValue")
+    return float(value) if isinstance(value, int | float) and found.get("AXEnabled") != 0 else None
 
 
 def _flag(found: Attributes, name: str) -> bool:

@@ -1,0 +1,69 @@
+"""Cells by address, in Numbers and Excel."""
+
+import pytest
+
+from tests.fake_frameworks.apps.spreadsheets import ExcelGrid, NumbersTable, canvas
+from tests.gui.mac.conftest import add, lines, pages
+
+VIEW = (0, 28, 400, 240)
+SMALL = [["Item", "", "Cost"], ["", "", ""], ["Tea", "a|b", "4.50"]]
+LONG = [["Item", "Count"], *([f"Item {number}", str(number * 7)] for number in range(2, 301))]
+
+
+@pytest.mark.parametrize("grid", [NumbersTable, ExcelGrid])
+def test_cells_are_observed_and_read_by_address(client, window, grid):
+    add(window, canvas(VIEW, grid("Costs", VIEW, SMALL)))
+    assert lines(client)[1:3] == ['cell "A1" ="Item"', 'cell "C1" ="Cost"']
+    assert client.call("desktop_observe")["channel"] == "accessibility"
+    assert client.call("desktop_read")["text"].splitlines()[-4:] == [
+        "|  | A | B | C |",
+        "|---|---|---|---|",
+        "| 1 | Item |  | Cost |",
+        r"| 3 | Tea | a\|b | 4.50 |",
+    ]
+    assert client.call("desktop_read", range="c2:C9")["text"] == "|  | C |\n|---|---|\n| 3 | 4.50 |"
+
+
+def test_a_look_costs_the_rows_on_screen_and_a_reading_gives_all(fake_mac, client, window):
+    table = NumbersTable("Stock", VIEW, LONG)
+    add(window, canvas(VIEW, table))
+    assert "below" in client.call("desktop_observe")["more"]
+    assert sum(row.children[0] in fake_mac.elements_read for row in table.children) == 10
+    parts = [text.splitlines() for text in pages(client, range="A:B", max_chars=4000)]
+    assert [line for part in parts for line in part[2:]] == [
+        f"| {number} | {name} | {count} |" for number, (name, count) in enumerate(LONG, 1)
+    ]
+
+
+@pytest.mark.parametrize(("text", "address"), [("B2", "B2"), ("B250", "B250"), ("Item 120", "A120")])
+def test_a_cell_is_clicked_by_its_address_or_its_text(client, window, text, address):
+    table = NumbersTable("Stock", VIEW, LONG)
+    add(window, canvas(VIEW, table))
+    client.call("desktop_click", text=text)
+    assert table.selected == address
+
+
+def test_an_empty_cell_is_clicked_by_its_address(client, window):
+    table = NumbersTable("Costs", VIEW, SMALL)
+    add(window, canvas(VIEW, table))
+    client.call("desktop_click", text="B2")
+    assert table.selected == "B2"
+
+
+def test_a_reading_says_when_the_app_keeps_rows_back(client, window):
+    add(window, canvas(VIEW, ExcelGrid("Stock", VIEW, LONG))).scroll(24 * 250)
+    result = client.call("desktop_read", range="A:A")
+    assert result["text"].splitlines()[2:] == [f"| {number} | Item {number} |" for number in range(251, 261)]
+    assert "only the cells A251:B260" in result["note"]
+
+
+def test_a_range_needs_one_table_and_a_valid_form(client, window):
+    add(
+        window,
+        canvas(VIEW, NumbersTable("May", VIEW, SMALL), NumbersTable("June", (0, 130, 400, 72), LONG[:3])),
+    )
+    error = client.error("desktop_read", range="A2")
+    assert (error["code"], len(error["candidates"])) == ("ambiguous", 2)
+    ref = error["candidates"][1]["name"].split()[0]
+    assert client.call("desktop_read", range="A2", ref=ref)["text"].endswith("| 2 | Item 2 |")
+    assert client.error("desktop_read", range="A0", ref=ref)["code"] == "invalid_argument"
