@@ -43,9 +43,13 @@ def show_attachment(
         return _show_scanned_page(attachment, document, offset, max_edge, call)
     content = omit_empty(AttachmentContent(pages=document.pages, note=document.note))
     if document.text is not None:
-        room = max_chars - len(compact_json(beside)) - _CHARS_FOR_OTHER_FIELDS
-        content.update(part_of_text(document.text, offset, max(room, _FEWEST_CHARS)))
+        content.update(part_of_text(document.text, offset, room_for_text(max_chars, beside)))
     return Result(content)
+
+
+def room_for_text(max_chars: int, beside: object) -> int:
+    """How many characters are left for `text`, in a result that also holds `beside`."""
+    return max(_FEWEST_CHARS, max_chars - len(compact_json(beside)) - _CHARS_FOR_OTHER_FIELDS)
 
 
 def part_of_text(text: str, offset: int, room: int) -> AttachmentContent:

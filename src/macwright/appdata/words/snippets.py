@@ -16,7 +16,7 @@ def snippet(words: Words, text: str, length: int = 160) -> str:
     text = compose(" ".join(text.split()))
     if len(text) <= length:
         return text
-    folded = fold(text)
+    folded = fold(text) if words.terms else ""
     matches = [match for term in words.terms if (match := term.find(folded))][:_MAX_EXCERPTS]
     share = length // max(1, len(matches))
     excerpts: list[tuple[int, int]] = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import cast
 
-from macwright.appdata.documents.content import part_of_text, show_attachment
+from macwright.appdata.documents.content import part_of_text, room_for_text, show_attachment
 from macwright.appdata.documents.text import Attachment
 from macwright.appdata.errors import DecodeError
 from macwright.appdata.notes.body import TABLE, TAG, Reference, decode_body
@@ -23,8 +23,8 @@ from macwright.toolsets.notes.search_text import SEPARATOR, plain_text
 
 _LOCKED = "The note is locked, so only its title can be read. The user can open it in Notes."
 _NOT_DOWNLOADED = "Its text is not on this Mac. Open it in Notes to download it."
-_CHARS_FOR_OTHER_FIELDS = 500
-_FEWEST_CHARS = 100
+_RESERVED_CHARS = 500
+"""`room_for_text` has already left this many unused, and `count_fitting` would do so again."""
 _MAX_TAGS = 50
 
 
@@ -52,15 +52,13 @@ class NoteReader:
             return content
         # A note can hold hundreds of pictures. Their links are in the text, so the list may be cut.
         room_for_files = min(len(compact_json(self._describe_all(self._files))), max_chars // 4)
-        part = part_of_text(self._text, offset, _room(max_chars - room_for_files, content))
+        part = part_of_text(self._text, offset, room_for_text(max_chars - room_for_files, content))
         content = {**content, **part}
         linked = set(re.findall(r"\]\(attachment:(\d+)\)", part["text"]))
         if files := self._describe_all(
             row for row in self._files if linked & {str(row.id), str(row.parent_id)}
         ):
-            content["attachments"] = files[
-                : count_fitting(files, max_chars + _CHARS_FOR_OTHER_FIELDS, content)
-            ]
+            content["attachments"] = files[: count_fitting(files, max_chars + _RESERVED_CHARS, content)]
         return content
 
     def read_attachment(self, typed: str, offset: int, max_chars: int) -> Result[NoteContent]:
@@ -84,7 +82,7 @@ class NoteReader:
         recognized = "\n".join(filter(None, (each.recognized or each.summary for each in (row, *parts))))
         if recognized and not picture and "text" not in content:
             content["note"] = f"{content.get('note')} `text` is what Notes recognised in it."
-            content = {**content, **part_of_text(recognized, offset, _room(max_chars, content))}
+            content = {**content, **part_of_text(recognized, offset, room_for_text(max_chars, content))}
         return Result(content, picture)
 
     def _render(self) -> str | None:
@@ -150,7 +148,3 @@ class NoteReader:
                 "ambiguous", f"{len(found)} of the note's attachments are named `{typed}`.", remedy
             )
         raise ToolError("not_found", f"The note has no attachment `{typed}`.", remedy)
-
-
-def _room(max_chars: int, beside: NoteContent) -> int:
-    return max(_FEWEST_CHARS, max_chars - len(compact_json(beside)) - _CHARS_FOR_OTHER_FIELDS)

@@ -5,12 +5,12 @@ import re
 import unicodedata
 from typing import NamedTuple, cast
 
-from macwright.appdata.documents.content import part_of_text, show_attachment
+from macwright.appdata.documents.content import part_of_text, room_for_text, show_attachment
 from macwright.appdata.documents.results import AttachmentContent
 from macwright.appdata.documents.text import Attachment
 from macwright.appdata.words.folding import fold
 from macwright.core.errors import ToolError, suggest
-from macwright.core.results import Result, compact_json, omit_empty
+from macwright.core.results import Result, omit_empty
 from macwright.toolsets.mail.mime.parts import Part, decode_text
 from macwright.toolsets.mail.queries.summary import show_date, show_header, summarise
 from macwright.toolsets.mail.render.body import as_markdown
@@ -23,8 +23,6 @@ from macwright.toolsets.mail.store.view import StoreView
 
 MAX_THREAD = 200
 _MAX_LISTED = 50
-_CHARS_FOR_OTHER_FIELDS = 500
-_FEWEST_CHARS = 100
 _NOTES = {
     Gap.NOT_DOWNLOADED: "Mail has not downloaded the body. Opening the message in Mail does so.",
     Gap.ENCRYPTED: "The message is encrypted. Only Mail can show it.",
@@ -100,8 +98,7 @@ def read_attachment(
 
 
 def _with_text(content: MailContent, text: str, offset: int, max_chars: int) -> MailContent:
-    room = max(max_chars - len(compact_json(content)) - _CHARS_FOR_OTHER_FIELDS, _FEWEST_CHARS)
-    return _joined(content, part_of_text(text, offset, room))
+    return _joined(content, part_of_text(text, offset, room_for_text(max_chars, content)))
 
 
 def _joined(summary: MailSummary, more: MailDetails | AttachmentContent | None = None) -> MailContent:
