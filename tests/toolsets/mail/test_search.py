@@ -94,7 +94,7 @@ def test_people_are_found_by_address_by_name_and_through_contacts(store, client,
     assert find(to="Elena Ruiz") == find(sender="me") == [mine.id]
     page = client.call("mail_search", sender="Nobody")
     assert page["messages"] == []
-    assert "in Mail fits `Nobody`" in page["note"]
+    assert "No mail at all is from `Nobody`" in page["note"]
 
 
 def test_several_people_may_be_named(store, find):
@@ -207,6 +207,14 @@ def test_hidden_mail_is_not_shown_counted_named_or_indexed(store, connect, folde
     ]
     assert not any(word in str(said) for word in ("Medical", "Gmail]/All Mail'", "xylophone"))
     assert not any(b"xylophone" in file.read_bytes() for file in folders.cache.rglob("*.db"))
+
+
+def test_someone_who_is_only_in_hidden_mail_seems_unknown(store, connect):
+    store.plain("Hi", sender="Doctor <doctor@example.org>", box=store.box("Health"))
+    store.plain("Hi")
+    client = connect(toolsets="mail", hide=["Health"])
+    assert "No mail at all is from `doctor`" in client.call("mail_search", sender="doctor")["note"]
+    assert "note" not in client.call("mail_search", sender="ann", flagged=True)
 
 
 def test_hide_is_not_skipped_when_the_accounts_names_cannot_be_read(store, connect, home):

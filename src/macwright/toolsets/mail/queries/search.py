@@ -167,15 +167,20 @@ def _explain_unseen(unseen: Mapping[str, int], coverage: Coverage) -> str:
     if coverage.problem:
         return f"{note} The index cannot be used. {coverage.problem}"
     if _NOT_INDEXED in unseen:
-        return f"{note} Indexing goes on, newest first. To search them all, pass `wait_for_index`."
+        return f"{note} Indexing goes on while macwright runs. To search them all, pass `wait_for_index`."
     return note
 
 
 def _explain_no_hits(store: StoreView, query: MailQuery, selection: Selection) -> list[str]:
+    # By the messages and not the addresses, which would tell who is in hidden mail.
+    people = (
+        ("from", query.sender, replace(store.everything, senders=selection.senders)),
+        ("to", query.to, replace(store.everything, recipients=selection.recipients)),
+    )
     notes = [
-        f"No name or address in Mail fits `{typed}`, directly or through Contacts."
-        for typed, addresses in ((query.sender, selection.senders), (query.to, selection.recipients))
-        if addresses is not None and not addresses
+        f"No mail at all is {direction} `{typed}`, by name, by address or through Contacts."
+        for direction, typed, theirs in people
+        if typed and not theirs.newest(store.db, NEWEST, 1)
     ]
     if operator := next(filter(None, (_OPERATOR.match(term.parts[0]) for term in query.words.terms)), None):
         notes.append(f"`{operator[0]}` was searched for as text. Leave it out, or use a filter instead.")
