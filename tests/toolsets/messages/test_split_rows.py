@@ -83,6 +83,25 @@ def test_an_attachment_that_only_the_body_names_is_shown(chats, client):
     chats.db.execute("DELETE FROM message_attachment_join")
     assert client.call("messages_get", message_id=message.id)["message"]["attachments"] == linked
     assert [attachment["id"] for attachment in linked] == [attachment_id]
+    for wanted in ({"words": "notes"}, {"has": "attachment"}):
+        assert ids(client.call("messages_search", **wanted)) == [message.id]
+
+
+@pytest.mark.parametrize("unread", [False, True])
+def test_a_search_takes_its_words_from_both_a_text_and_its_link(chats, client, unread):
+    def found(**wanted):
+        page = client.call("messages_search", **wanted, unread=unread)
+        assert page["total"] == len(page["messages"])
+        assert "words_finds_more" not in page
+        return ids(page)
+
+    text = chats.say(chats.chat(ANN), "For Friday", at=at(0), is_read=0)
+    link_after(chats, text, is_read=0)
+    for wanted in ({"words": "friday dumpling"}, {"words": "friday", "has": "link"}, {"query": "friday"}):
+        assert found(**wanted) == [text.id]
+    assert found(words="dumpling -friday") == []
+    chats.edit(text, "For Sunday")
+    assert (found(words="friday dumpling"), found(words="sunday dumpling")) == ([], [text.id])
 
 
 def test_the_user_sharing_their_location_is_their_own_event(chats, client):

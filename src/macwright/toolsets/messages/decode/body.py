@@ -13,6 +13,7 @@ PLACEHOLDER = "\ufffc"
 """Stands in the text where an attachment goes."""
 MAX_PARSED_BYTES = 5_000_000
 
+ATTACHMENT_KEY = "__kIMFileTransferGUIDAttributeName"
 TRANSCRIPT_KEY = "IMAudioTranscription"
 DETECTION_KEYS = {
     "address": "__kIMAddressAttributeName",
@@ -184,6 +185,6 @@ def _span(start: int, end: int, attributes: dict[Any, Any]) -> Span:
         link=text("__kIMLinkAttributeName"),
         mention=text("__kIMMentionConfirmedMention"),
         detected=next((kind for kind, key in DETECTION_KEYS.items() if key in attributes), None),
-        attachment_guid=text("__kIMFileTransferGUIDAttributeName"),
+        attachment_guid=text(ATTACHMENT_KEY),
         transcript=text(TRANSCRIPT_KEY),
     )

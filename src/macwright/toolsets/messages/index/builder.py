@@ -18,7 +18,13 @@ from stringzilla import count, find
 from stringzilla import hash as hash_bytes
 
 from macwright.appdata.words import folding
-from macwright.toolsets.messages.decode.body import DETECTION_KEYS, TRANSCRIPT_KEY, Body, text_bytes
+from macwright.toolsets.messages.decode.body import (
+    ATTACHMENT_KEY,
+    DETECTION_KEYS,
+    TRANSCRIPT_KEY,
+    Body,
+    text_bytes,
+)
 from macwright.toolsets.messages.index.attachments import (
     AttachmentChecksums,
     read_attachments,
@@ -32,9 +38,7 @@ from macwright.toolsets.messages.index.searchable import (
     Trait,
     attachment_texts,
     attachment_traits,
-    bubble_texts,
-    traits_of,
-    written_texts,
+    read_searchable,
 )
 from macwright.toolsets.messages.index.segment import (
     ROWIDS_PER_SEGMENT,
@@ -47,15 +51,16 @@ from macwright.toolsets.messages.store.attachments import transcript_of
 from macwright.toolsets.messages.store.dates import in_nanoseconds
 from macwright.toolsets.messages.store.messages import REACTION_TYPES, is_mine, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
-from macwright.toolsets.messages.store.split_messages import texts_before
 
-FORMAT = f"4, folding {folding.VERSION}"
+FORMAT = f"5, folding {folding.VERSION}"
 
 _BETWEEN_BODIES = b"\xff\xfd\xfb\xf9"
 _PLAIN_TEXT = b"\xfc"
 """Marks a record that is the `text` column, for a row without a body."""
 _UNUSUAL = 1 << 15
 """A bit above the traits, for a row that has more to search than its body and so takes the slow path."""
+_NAMES_A_FILE = 1 << 14
+"""Another, for a row whose body names an attachment. If no link leads to that, it takes the slow path too."""
 _NOT_LITERAL = int(Trait.NOT_LITERAL)
 _NO_BODY = Body("")
 _DIGESTED_PAYLOAD_BYTES = 16_384
@@ -64,6 +69,7 @@ _DIGESTED_PAYLOAD_BYTES = 16_384
 _TRAIT_MARKERS = {
     b"://": Trait.LINK,
     TRANSCRIPT_KEY.encode(): _UNUSUAL,
+    ATTACHMENT_KEY.encode(): _NAMES_A_FILE,
     **{DETECTION_KEYS[kind].encode(): trait for kind, trait in DETECTED.items()},
 }
 
@@ -176,7 +182,9 @@ def _add_other_texts(
     slow_positions = {
         first_rowid + offsets[position]: position
         for position, text in enumerate(texts)
-        if not text or traits[position] >= _UNUSUAL
+        if not text
+        or traits[position] >= _UNUSUAL
+        or (traits[position] >= _NAMES_A_FILE and first_rowid + offsets[position] not in attachments)
     }
     for rowid, files in attachments.items():
         position = bisect_left(offsets, rowid - first_rowid)
@@ -186,18 +194,15 @@ def _add_other_texts(
             slow_positions[rowid] = position
         else:
             texts[position] += BETWEEN_TEXTS.join(["", *attachment_texts(files)]).encode()
-            traits[position] |= attachment_traits(files) | _NOT_LITERAL
+            traits[position] = traits[position] & ~_NAMES_A_FILE | attachment_traits(files) | _NOT_LITERAL
 
-    rows = messages_by_id(db, slow_positions)
-    for row in rows:
-        position = slow_positions[row.id]
-        files = attachments.get(row.id, [])
-        body = row.decode_body()
-        all_texts = written_texts(row, body, files) + attachment_texts(files) + bubble_texts(row)
+    for message in read_searchable(db, messages_by_id(db, slow_positions)):
+        position = slow_positions[message.row.id]
+        all_texts = message.written_texts() + message.other_texts()
         texts[position] = BETWEEN_TEXTS.join(all_texts).encode(errors="replace")
-        traits[position] = traits_of(row, body, files) | _NOT_LITERAL
-    for rowid in texts_before(db, rows):
-        traits[slow_positions[rowid]] |= int(Trait.SPLIT_LINK)
+        traits[position] = message.traits() | _NOT_LITERAL
+        if message.split_from:
+            traits[position] |= int(Trait.SPLIT_LINK)
 
 
 def _narrow_array(numbers: list[int]) -> "array[int]":

@@ -8,16 +8,11 @@ from macwright.appdata.words.folding import fold
 from macwright.appdata.words.query import Term, Words
 from macwright.toolsets.messages.index.bulk_folding import lost_characters
 from macwright.toolsets.messages.index.searchable import (
+    Searchable,
     Trait,
-    attachment_texts,
-    bubble_texts,
     literal_form,
-    traits_of,
-    written_texts,
 )
-from macwright.toolsets.messages.store.attachments import AttachmentRow
 from macwright.toolsets.messages.store.dates import EARLIEST
-from macwright.toolsets.messages.store.messages import MessageRow
 from macwright.toolsets.messages.store.timeline import END, Position
 
 Needles = tuple[bytes, ...]
@@ -87,16 +82,13 @@ class Query:
         both = Words(as_words.required + self.words.required, as_words.excluded + self.words.excluded)
         return Query(words=both, without_literal=self.literal)
 
-    def matches_row(self, row: MessageRow, attachments: Sequence[AttachmentRow], filters: Filters) -> bool:
-        body = row.decode_body()
-        if not filters.allows(traits_of(row, body, attachments)):
+    def matches(self, message: Searchable, filters: Filters) -> bool:
+        if not filters.allows(message.traits()):
             return False
-        written = written_texts(row, body, attachments)
+        written = message.written_texts()
         if not self.matches_literal([literal_form(text) for text in written]):
             return False
-        return not self.words or self.words.matches(
-            *written, *attachment_texts(attachments), *bubble_texts(row)
-        )
+        return not self.words or self.words.matches(*written, *message.other_texts())
 
     def matches_literal(self, texts: Sequence[str]) -> bool:
         if self.without_literal and any(self.without_literal in text for text in texts):

@@ -3,13 +3,21 @@
 import unicodedata
 from collections.abc import Sequence
 from enum import IntFlag
+from typing import NamedTuple
 
 from macwright.appdata.errors import DecodeError
 from macwright.toolsets.messages.decode.balloons import decode_card, decode_poll, is_poll
 from macwright.toolsets.messages.decode.body import Body
-from macwright.toolsets.messages.store.attachments import AttachmentRow, transcript_of
+from macwright.toolsets.messages.store.attachments import (
+    AttachmentRow,
+    attachments_of,
+    transcript_of,
+    unlinked_attachments,
+)
 from macwright.toolsets.messages.store.messages import MessageRow
 from macwright.toolsets.messages.store.polls import is_poll_update
+from macwright.toolsets.messages.store.source import MessagesDb
+from macwright.toolsets.messages.store.split_messages import texts_before
 
 SEPARATOR = b"\xff"
 """Follows each message in the index. It never occurs in UTF-8, so no search can match across it."""
@@ -56,20 +64,64 @@ def literal_form(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).casefold())
 
 
-def written_texts(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> list[str]:
-    """What both `query` and `words` search: a message's text, subject and transcript."""
-    transcript = transcript_of(body, attachments) if attachments or body.spans else None
-    return [text for text in (body.text, row.subject, transcript) if text]
+class Searchable(NamedTuple):
+    """What a search compares of one row."""
+
+    row: MessageRow
+    body: Body
+    attachments: list[AttachmentRow]
+    split_from: MessageRow | None
+    """The text that this link was split off. The two are one message, so the link's row has its words too."""
+
+    def written_texts(self) -> list[str]:
+        """What both `query` and `words` search: the text, subject and transcript."""
+        texts = [self.body.text, self.row.subject]
+        if self.attachments or self.body.spans:
+            texts.append(transcript_of(self.body, self.attachments))
+        if self.split_from:
+            texts += [self.split_from.decode_body().text, self.split_from.subject]
+        return [text for text in texts if text]
+
+    def other_texts(self) -> list[str]:
+        """What only `words` searches."""
+        return attachment_texts(self.attachments) + _bubble_texts(self.row)
+
+    def traits(self) -> int:
+        traits = {DETECTED.get(span.detected or "", 0) for span in self.body.spans}
+        if self.row.is_mine:
+            traits.add(Trait.FROM_ME)
+        if self.row.is_reaction:
+            traits.add(Trait.REACTION)
+        if self.row.balloon_bundle_id and is_poll_update(self.row):
+            traits.add(Trait.POLL_UPDATE)
+        if self.body.web_links():
+            traits.add(Trait.LINK)
+        # Much faster than `|`, which makes a new flag.
+        return sum(traits) + attachment_traits(self.attachments)
+
+
+def read_searchable(db: MessagesDb, rows: Sequence[MessageRow]) -> list[Searchable]:
+    """Complete each row with what a result shows on it."""
+    linked = attachments_of(db, (row.id for row in rows))
+    split_from = texts_before(db, rows)
+    completed = []
+    for row in rows:
+        body = row.decode_body()
+        attachments = linked[row.id]
+        if body.spans and not attachments:
+            attachments = unlinked_attachments(db, body, linked=())
+        completed.append(Searchable(row, body, attachments, split_from.get(row.id)))
+    return completed
 
 
 def attachment_texts(attachments: Sequence[AttachmentRow]) -> list[str]:
-    """The names of the attachments, and the descriptions of Genmoji. Only `words` searches them."""
+    """The names of the attachments, and the descriptions of Genmoji."""
     shown = (attachment for attachment in attachments if attachment.is_shown)
     return [text for file in shown for text in (file.name, file.emoji_image_short_description) if text]
 
 
-def bubble_texts(row: MessageRow) -> list[str]:
-    """What a link preview, a poll or another app's bubble says. Only `words` searches it."""
+def _bubble_texts(row: MessageRow) -> list[str]:
+    """What a link preview, a poll or another app's bubble says."""
     if not row.balloon_bundle_id:
         return []
     texts: list[str | None] = []
@@ -82,20 +134,6 @@ def bubble_texts(row: MessageRow) -> list[str]:
     except DecodeError:
         return []
     return [text for text in texts if text]
-
-
-def traits_of(row: MessageRow, body: Body, attachments: Sequence[AttachmentRow]) -> int:
-    """A message's `Trait` bits."""
-    traits = {DETECTED.get(span.detected or "", 0) for span in body.spans}
-    if row.is_mine:
-        traits.add(Trait.FROM_ME)
-    if row.is_reaction:
-        traits.add(Trait.REACTION)
-    if row.balloon_bundle_id and is_poll_update(row):
-        traits.add(Trait.POLL_UPDATE)
-    if body.web_links():
-        traits.add(Trait.LINK)
-    return sum(traits) + attachment_traits(attachments)  # Much faster than `|`, which makes a new flag.
 
 
 def attachment_traits(attachments: Sequence[AttachmentRow]) -> int:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from macwright.toolsets.messages.index.index import Index
 from macwright.toolsets.messages.index.query import APPROXIMATE_TRAITS, Filters, Query
 from macwright.toolsets.messages.index.scan import Scan
-from macwright.toolsets.messages.index.searchable import Trait
-from macwright.toolsets.messages.store.attachments import attachments_of
+from macwright.toolsets.messages.index.searchable import Trait, read_searchable
 from macwright.toolsets.messages.store.messages import MessageRow, chat_links, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
 from macwright.toolsets.messages.store.split_messages import texts_before
@@ -92,20 +91,26 @@ class Matches:
 
     def _checked(self, candidates: Iterator[int], query: Query, batch_size: int) -> Iterator[MessageRow]:
         while ids := list(islice(candidates, batch_size)):
-            yield from self._matching_rows(ids, query)
+            yield from self._check_batch(ids, query)
 
-    def _matching_rows(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
+    def _check_batch(self, ids: Sequence[int], query: Query) -> list[MessageRow]:
         self._db.call.check()
         links = chat_links(self._db, ids)
-        attachments = attachments_of(self._db, ids)
         chat_ids = self.filters.chat_ids
         rows = []
         for row in messages_by_id(self._db, ids):
             is_visible = self.filters.include_deleted or links[row.id].deleted is None
             is_in_chat = chat_ids is None or not chat_ids.isdisjoint(links[row.id].chat_ids)
-            if is_visible and is_in_chat and query.matches_row(row, attachments[row.id], self.filters):
+            if is_visible and is_in_chat:
                 rows.append(row)
-        return rows
+        return rows_that_match(self._db, rows, query, self.filters)
+
+
+def rows_that_match(
+    db: MessagesDb, rows: Sequence[MessageRow], query: Query, filters: Filters
+) -> list[MessageRow]:
+    """Test each row's content. The filters' dates, chats and senders are left to the caller."""
+    return [message.row for message in read_searchable(db, rows) if query.matches(message, filters)]
 
 
 def once_each(
@@ -115,7 +120,7 @@ def once_each(
     for row in rows:
         text = texts_before(db, [row]).get(row.id) if row.balloon_bundle_id else None
         if text and text.date >= filters.oldest and not (unread_only and text.is_read):
-            attachments = attachments_of(db, [text.id])[text.id]
-            if query.matches_row(text, attachments, filters):
+            is_repeat = bool(rows_that_match(db, [text], query, filters))
+            if is_repeat:
                 continue
         yield row

@@ -7,7 +7,7 @@ from typing import Literal
 from macwright.appdata.words.query import Words, parse_words
 from macwright.core.time_range import TimeRange
 from macwright.toolsets.messages.index.query import Filters, Query
-from macwright.toolsets.messages.queries.matches import once_each
+from macwright.toolsets.messages.queries.matches import once_each, rows_that_match
 from macwright.toolsets.messages.queries.search import (
     fill_page,
     make_query,
@@ -18,7 +18,6 @@ from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import MessageSearchPage
 from macwright.toolsets.messages.service import MessageHistory
-from macwright.toolsets.messages.store.attachments import attachments_of
 from macwright.toolsets.messages.store.chats import UnreadRow, deleted_unread_rows, unread_rows
 from macwright.toolsets.messages.store.messages import MessageRow, messages_by_id
 from macwright.toolsets.messages.store.source import MessagesDb
@@ -106,10 +105,7 @@ def _hits(
     for start in range(0, len(unread), _BATCH):
         db.call.check()
         ids = [row.id for row in unread[start : start + _BATCH]]
-        attachments = attachments_of(db, ids)
-        rows = [
-            row for row in messages_by_id(db, ids) if query.matches_row(row, attachments[row.id], filters)
-        ]
+        rows = rows_that_match(db, messages_by_id(db, ids), query, filters)
         yield from once_each(db, rows, query, filters, unread_only=True)
 
 
