@@ -83,6 +83,13 @@ def test_the_unit_and_the_span_to_compare_with_follow_the_calendar(client, durin
     assert (stats["trend"]["unit"], tuple(stats["previous_range"].values())) == (unit, previous)
 
 
+@pytest.mark.usefixtures("history")
+@pytest.mark.parametrize(("during", "is_said"), [("2024", True), ("2025", True), ("2025-03", False)])
+def test_it_says_when_the_history_starts_within_the_dates_or_those_compared(client, during, is_said):
+    stats = client.call("messages_stats", during=during)
+    assert stats.get("history", {}).get("oldest") == ("2024-06-01T00:00:00+02:00" if is_said else None)
+
+
 def test_a_period_that_is_still_running_is_compared_with_as_much_of_the_last(chats, client):
     ann = chats.chat(ANN)
     now = datetime.now().astimezone()

@@ -214,6 +214,7 @@ def test_an_empty_answer_says_which_dates_the_history_covers(history, client):
     covered = {"oldest": at(0), "newest": at(len(SAID) - 1)}
     for result in (search(client, during="2019"), client.call("messages_stats", during="2019")):
         assert {end: datetime.fromisoformat(date) for end, date in result["history"].items()} == covered
+    assert "history" in search(client, words="chess", during="2026")
     assert "history" not in search(client, words="chess")
 
 

@@ -46,6 +46,7 @@ def show_stats(stats: MessagesStats) -> None:
         dates = describe_range(stats["previous_range"]).removeprefix("Dates: ")
         change = _change(stats["total_messages"], stats["previous_total"])
         out.print(literal(f"\nChange: {change} in all, against the time {dates}", "dim"))
+    show_history_span(stats.get("history"))
     if "not_ranked" in stats:
         out.print(
             literal(f"Messages in junk or with short codes, not ranked: {stats['not_ranked']:,}", "dim")

@@ -19,7 +19,7 @@ from macwright.toolsets.messages.people.directory import Conversation
 from macwright.toolsets.messages.people.lookup import find_sender
 from macwright.toolsets.messages.queries.matches import STEPS_TO_COUNT, Count, Matches, once_each
 from macwright.toolsets.messages.queries.no_matches import explain_no_matches
-from macwright.toolsets.messages.results.history_span import describe_history
+from macwright.toolsets.messages.results.history_span import history_if_it_matters
 from macwright.toolsets.messages.results.message import describe_messages
 from macwright.toolsets.messages.results.message_types import AppleMessage
 from macwright.toolsets.messages.results.tool_types import IndexReport, MessageSearchPage
@@ -127,7 +127,7 @@ def search(
         explain_no_matches(page, history, index, matches, query)
     elif query.literal and not page["total"]:
         page["note"] = _NO_LITERAL_MATCH
-    if not page["total"] and (span := describe_history(history.db)):
+    if span := history_if_it_matters(history.db, dates.after, is_empty=not page["total"]):
         page["history"] = span
 
     messages = describe_messages(

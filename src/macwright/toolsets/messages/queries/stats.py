@@ -15,7 +15,7 @@ from macwright.toolsets.messages.people.kinds import filed_as, is_automated
 from macwright.toolsets.messages.people.lookup import find_sender
 from macwright.toolsets.messages.queries.periods import Periods, previous_range, split_into_periods
 from macwright.toolsets.messages.results.content import format_date
-from macwright.toolsets.messages.results.history_span import describe_history
+from macwright.toolsets.messages.results.history_span import history_if_it_matters
 from macwright.toolsets.messages.results.stats_types import MessagesStats, RankedChat
 from macwright.toolsets.messages.service import MessageHistory
 from macwright.toolsets.messages.store.chats import unread_rows
@@ -86,14 +86,18 @@ def read_stats(history: MessageHistory, subject: Subject, dates: TimeRange, limi
     stats = dates.add_to(_totals(history, subject, dates, total))
     if subject.name:
         stats["about"] = subject.name
-    if stats["sent"] or stats["received"]:
+    start = dates.after
+    has_messages = bool(stats["sent"] or stats["received"])
+    if has_messages:
         by_period = tallies[: len(periods.first_days)]
         _add_trend(stats, periods, by_period)
         ranking = _Ranking(history, subject, total, by_period, limit)
         if dates.after and to_datetime(date_span(db)[0]) < dates.after < now:
-            ranking.compare_with(previous_range(dates.after, dates.before, now))
+            previous = previous_range(dates.after, dates.before, now)
+            ranking.compare_with(previous)
+            start = previous.after
         ranking.add_to(stats)
-    elif covered := describe_history(db):
+    if covered := history_if_it_matters(db, start, is_empty=not has_messages):
         stats["history"] = covered
     return stats
 

@@ -1,5 +1,7 @@
 """The dates that a database covers. A Mac often has only part of a history, and a copy ends early."""
 
+from datetime import datetime
+
 from typing_extensions import TypedDict
 
 from macwright.core.times import show_time
@@ -17,9 +19,11 @@ class HistorySpan(TypedDict):
     """The date of its last message."""
 
 
-def describe_history(db: MessagesDb) -> HistorySpan | None:
-    """None if no message has a date."""
+def history_if_it_matters(db: MessagesDb, start: datetime | None, *, is_empty: bool) -> HistorySpan | None:
+    """The span, for an answer that is empty or that is about a time from `start` on which it lacks."""
+    if not (is_empty or start):
+        return None
     oldest, newest = date_span(db)
-    if not newest:
+    if not newest or (start and not is_empty and start >= to_datetime(oldest)):
         return None
     return {"oldest": show_time(to_datetime(oldest)), "newest": show_time(to_datetime(newest))}

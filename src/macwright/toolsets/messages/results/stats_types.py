@@ -81,7 +81,7 @@ class MessagesStats(TypedDict):
     database_bytes: int
     """The size of the database file."""
     history: NotRequired[HistorySpan]
-    """If there is no message to count, the dates that the database covers."""
+    """The dates that the database covers, if there is nothing to count or either range starts earlier."""
     trend: NotRequired[MessageTrend]
     """The messages over time, if there are any."""
     top_people: NotRequired[list[RankedChat]]

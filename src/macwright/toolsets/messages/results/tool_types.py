@@ -112,7 +112,7 @@ class MessageSearchPage(TypedDict):
     fewer_words: NotRequired[list[str]]
     """If `words` found nothing, parts of it that find something, the fullest first."""
     history: NotRequired[HistorySpan]
-    """If nothing was found, the dates that the database covers."""
+    """The dates that the database covers, if nothing was found or `range` starts before them."""
     note: NotRequired[str]
     """Why the search may have missed something, and what to try."""
 
