@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -59,6 +60,7 @@ def report(runs: list[Path]) -> bool:
 
 def main() -> int:
     options = parse_options()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))  # Unwinding closes the desktop.
     if options.outside:
         outside.prepare(options.outside.absolute(), options.tasks)
         return 0

@@ -42,6 +42,10 @@ class Tools:
     def wait_for(self, window: str) -> None:
         self.call("wait", window=window, text="Cancel", timeout=60)
 
+    def choose_file(self, dialog: str, name: str) -> None:
+        self.wait_for(dialog)
+        self.call("choose_file", window=dialog, file=str(self.folder / name))
+
     def frame(self, text: str) -> list[int]:
         """The [x, y, width, height] of the last element with this text."""
         outline = self.call("observe", positions=True)["outline"]
@@ -113,10 +117,7 @@ def web_service(tools: Tools) -> None:
 @_solution
 def web_application(tools: Tools) -> None:
     tools.click("CV", role="button", pointer=True)
-    tools.wait_for("Open File")
-    tools.press("cmd+l")
-    tools.type(f"{tools.folder}/cv-2025.txt")
-    tools.press("alt+o")
+    tools.choose_file("Open File", "cv-2025.txt")
     tools.click("Send application", window="Job application")
 
 
@@ -181,10 +182,7 @@ def writer_minutes(tools: Tools) -> None:
 @_solution
 def writer_pdf(tools: Tools) -> None:
     tools.call("menu", path=["File", "Export As", "Export Directly as PDF"])
-    tools.wait_for("Export")
-    tools.press("cmd+a")
-    tools.type(f"{tools.folder}/halvorsen.pdf")
-    tools.press("enter")
+    tools.choose_file("Export", "halvorsen.pdf")
 
 
 @_solution
