@@ -105,6 +105,21 @@ def test_an_item_of_a_context_menu_is_chosen(desktop, note):
         assert holds(note, "from the menu")
 
 
+def test_files_are_opened_through_the_open_dialog_and_by_their_path(desktop, note):
+    client = desktop.client
+    first, second = (note.with_name(name) for name in ("Zoë's list.txt", "second.txt"))
+    first.write_text("Apples", encoding="utf-8")
+    second.write_text("Pears", encoding="utf-8")
+    with desktop.editor(note) as app:
+        assert "Cancel" in client.call("desktop_menu", path=["File", "Open"], app=app)["outline"]
+        assert client.call("desktop_choose_file", file=str(first), app=app)["outcome"] == "confirmed"
+        appears(client, "Apples", window=first.name)
+
+        opened = client.call("desktop_window", action="open", file=str(second), app=app)
+        client.call("desktop_window", action="close", window=str(opened["window"]["id"]))
+        assert "Pears" in opened["outline"]
+
+
 def test_a_page_is_read_and_its_form_is_filled_in(desktop, site):
     client = desktop.client
     with desktop.browser(f"{site.url}/order.html") as app:
@@ -113,8 +128,12 @@ def test_a_page_is_read_and_its_form_is_filled_in(desktop, site):
         assert page.count('link "Remove tea"') == 1
         assert 'link "Delivery times"' in page
 
-        client.call("desktop_type", text="Zoë", field="Your name", app=app)
-        client.call("desktop_type", text="No nuts", field="Any wishes", app=app)
+        hovered = client.call("desktop_hover", text="Your order", app=app)
+        assert any("Free delivery" in line for line in hovered["changed"])
+
+        fields = {"Your name": "Zoë", "Any wishes": "No nuts"}
+        steps = [{"tool": "type", "field": field, "text": text} for field, text in fields.items()]
+        assert client.call("desktop_steps", steps=steps, app=app)["outcome"] == "confirmed"
         ticked = client.call("desktop_click", text="Gift wrap", app=app)
         assert any('"Gift wrap"' in line and " checked" in line for line in ticked["changed"])
         client.call("desktop_click", text="Send", role="button", app=app)

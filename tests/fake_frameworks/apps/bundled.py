@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tests.fake_frameworks.apps.controls import TextField, button, label
+from tests.fake_frameworks.apps.file_panels import FilePanel
 from tests.fake_frameworks.apps.menus import Menu, MenuItem, standard_menu_bar
 from tests.fake_frameworks.apps.web import Page
 from tests.fake_frameworks.model.app import App
@@ -68,7 +69,8 @@ class TextEdit(App):
         self.document = None
         # Items that act on a document are disabled in the background (MongLong0214/logic-pro-mcp #606).
         save = MenuItem("Save", self._save, key="s", enabled=lambda: mac.front_app is self)
-        standard_menu_bar(self, File=Menu(MenuItem("Open…", key="o"), save))
+        choose = MenuItem("Open…", lambda: FilePanel(self.main_window, self.open_document), key="o")
+        standard_menu_bar(self, File=Menu(choose, save))
 
     def open_document(self, path):
         self._path = Path(path)
@@ -127,6 +129,9 @@ class Browser(App):
         wrap = page.check_box("Gift wrap", (20, 195, 100, 20))
         help_link = page.link("Delivery times", (20, 345, 120, 20))
         status = page.group((20, 380, 300, 18))
+        heading = page.heading("Your order", (20, 40, 300, 32))
+        offer = page.text("Free delivery", (130, 380, 100, 18))
+        heading.on_hover = lambda: offer.parent or status.add(offer)
         rows = [
             [lambda frame: page.text("Tea", frame), lambda frame: page.link("Remove tea", frame)],
             [lambda frame: page.text("Cups", frame), lambda frame: page.link("Remove cups", frame)],
@@ -134,7 +139,7 @@ class Browser(App):
         content = page.area(
             "Order",
             (0, 28, 420, 392),
-            page.heading("Your order", (20, 40, 300, 32)),
+            heading,
             *(name_label, name, secret_label, secret, note, wrap),
             page.table((20, 225), rows),
             page.icon_button("Send", (20, 285, 32, 24), send),

@@ -200,6 +200,20 @@ class Table(Element):
         row.on_click = lambda: setattr(self, "selected", text)
         return row
 
+    def drag(self, start, end):
+        """A row is dropped into the gap that is nearest to the pointer."""
+        top = self.screen_frame.y
+        row = self.rows[int((start.y - top) // self.ROW_POINTS)]
+        gap = round((end.y - top) / self.ROW_POINTS)
+        frames = [each.frame for each in self.rows]
+        others = [[each for each in part if each is not row] for part in (self.rows[:gap], self.rows[gap:])]
+        self.rows[:] = [*others[0], row, *others[1]]
+        self.children = [*self.rows, self.children[-1]]
+        for each, frame in zip(self.rows, frames, strict=True):
+            for part in each.descendants():
+                part.frame = frame
+        return True
+
     def drawn_children(self):
         top = self.parent.scrolled
         bottom = top + self.parent.frame.height

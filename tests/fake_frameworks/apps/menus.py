@@ -43,9 +43,12 @@ class Menu(Element):
         self.attributes["AXVisibleChildren"] = lambda: self.children if self.own_window else []
         self.actions["AXCancel"] = self.dismiss
         self._stays_in_tree = False
+        self.on_open = lambda: None
+        """A menu's delegate may fill it, or enable its items, only now (NSMenuDelegate, menuNeedsUpdate:)."""
 
     def show(self, point, under=None):
         """Open it. A context menu is in the tree only while it is open (Hammerspoon #2382)."""
+        self.on_open()
         self._stays_in_tree = under is None
         if under:
             under.add(self)

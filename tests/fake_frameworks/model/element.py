@@ -49,6 +49,9 @@ class Element:
         self.on_click = on_press
         self.on_right_click = None
         self.on_long_press = None
+        self.on_hover = None
+        self.shortcuts = {}
+        """Functions by character and modifier flags. They come before those of the menu bar."""
         self.clicks = []
         """The button, click count and modifier flags of each click that landed on it."""
         self.painted_text = None
@@ -180,6 +183,16 @@ class Element:
         if handler and self.get("AXEnabled") is not False:
             handler()
         return handler is not None
+
+    def hover(self):
+        if self.on_hover:
+            self.on_hover()
+        return self.on_hover is not None
+
+    def shortcut(self, character, flags):
+        if action := self.shortcuts.get((character.lower(), flags)):
+            action()
+        return action is not None
 
     def drag(self, start, end):
         return False

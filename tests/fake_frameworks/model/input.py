@@ -56,6 +56,8 @@ class InputDevices:
             self._key_down(event, flags)
         elif event.kind == "down":
             self._mouse_down(event)
+        elif event.kind == "move":
+            _offer(self._mac.element_at(self.pointer), lambda element: element.hover())
         elif event.kind == "drag" and self._pressed:
             self._pressed.is_drag = True
         elif event.kind == "up":
@@ -78,7 +80,8 @@ class InputDevices:
         if name:
             _offer(focused, lambda element: element.key(name, flags))
         elif flags & (COMMAND | CONTROL):  # A shortcut goes by the key code, and not by the event's text.
-            if menu_bar := app.get("AXMenuBar"):
+            is_taken = _offer(focused, lambda element: element.shortcut(character, flags))
+            if not is_taken and (menu_bar := app.get("AXMenuBar")):
                 menu_bar.take_shortcut(character, flags)
         elif not (mac.has_input_method and character.isalpha()):
             text = character if event.text is None else _text_that_arrives(event.text)
@@ -134,5 +137,4 @@ def _text_that_arrives(text):
 
 def _offer(element, handle):
     """Pass an event up the responder chain until an element handles it."""
-    if element:
-        any(map(handle, element.lineage()))
+    return element is not None and any(map(handle, element.lineage()))

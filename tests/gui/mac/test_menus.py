@@ -53,6 +53,21 @@ def test_an_item_that_is_disabled_in_the_background_is_chosen(fake_mac, client, 
     assert chosen == ["Save As…"]
 
 
+def test_an_item_that_is_made_or_enabled_only_as_its_menu_opens_is_chosen(
+    fake_mac, client, mail, item, chosen
+):
+    find = item("Find", enabled=False)
+    tools = Menu(find, item("Spelling", enabled=False))
+    tools.on_open = lambda: find.attributes.update(AXEnabled=True)
+    recent = Menu()
+    recent.on_open = lambda: recent.add(item("Draft"))
+    standard_menu_bar(mail, Tools=tools, Recent=recent)
+    client.call("desktop_menu", path=["Tools", "Find"])
+    client.call("desktop_menu", path=["Recent", "Draft"])
+    assert "disabled" in client.error("desktop_menu", path=["Tools", "Spelling"])["cause"]
+    assert (chosen, fake_mac.open_menu) == (["Find", "Draft"], None)
+
+
 def test_the_menu_bar_is_read_without_asking_other_apps(fake_mac, client, mail, item, chosen):
     standard_menu_bar(mail, File=Menu(item("Print…")))
     frozen = App(fake_mac, "Dropbox", "com.getdropbox.dropbox", policy="accessory")

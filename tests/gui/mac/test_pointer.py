@@ -31,6 +31,37 @@ def test_a_drag_moves_a_slider(client, window):
     assert slider.value == 75
 
 
+@pytest.mark.parametrize(
+    ("row", "drop", "other", "order"),
+    [
+        ("Ant", "after", "Bee", "Bee Ant Cat Dog"),
+        ("Ant", "before", "Dog", "Bee Cat Ant Dog"),
+        ("Dog", "before", "Ant", "Dog Ant Bee Cat"),
+        ("Dog", "after", "Ant", "Ant Dog Bee Cat"),
+    ],
+)
+def test_a_row_is_dropped_before_or_after_another(client, window, row, drop, other, order):
+    table = add(window, scrolling_table((0, 28, 400, 240), ["Ant", "Bee", "Cat", "Dog"])).children[0]
+    assert client.call("desktop_drag", text=row, to_text=other, drop=drop)["outcome"] == "confirmed"
+    assert [list(each.descendants())[-1].label for each in table.rows] == order.split()
+
+
+def test_a_row_that_ends_up_elsewhere_is_not_confirmed(client, window):
+    table = add(window, scrolling_table((0, 28, 400, 240), ["Ant", "Bee", "Cat", "Dog"])).children[0]
+    drag = table.drag
+    table.drag = lambda start, end: drag(start, end._replace(y=end.y + table.ROW_POINTS))
+    assert client.call("desktop_drag", text="Ant", to_text="Bee", drop="after")["outcome"] == "unconfirmed"
+
+
+def test_hovering_returns_what_appears_and_clicks_nothing(client, window):
+    account = add(window, button("Account", (20, 60, 100, 20)))
+    billing = button("Billing", (20, 80, 100, 20))
+    account.on_hover = lambda: billing.parent or add(window, billing)
+    result = client.call("desktop_hover", text="Account")
+    assert (result["outcome"], result["took"], account.clicks) == ("confirmed", ["pointer"], [])
+    assert [line.split(maxsplit=1)[1] for line in result["changed"]] == ['button "Billing"']
+
+
 def test_scrolling_goes_the_way_that_was_asked(fake_mac, client, window):
     add(window, scrolling_table((0, 28, 400, 240), [f"Row {number}" for number in range(100)]))
     client.call("desktop_scroll", direction="down", amount=6)

@@ -62,7 +62,10 @@ def drag(
             drag_to(end)
     if reordering and is_same_window:
         return verifier.report("pointer", reordering.is_done)
-    return verifier.report("pointer")
+    result = verifier.report("pointer")
+    if result["outcome"] != "confirmed" and place == "on" and destination.item:
+        result["note"] = f"{result.get('note', '')} To reorder, give `drop` as before or after.".strip()
+    return result
 
 
 class _Reordering:

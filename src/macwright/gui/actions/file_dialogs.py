@@ -5,13 +5,13 @@ from pathlib import Path
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
 from macwright.gui.actions import keyboard
-from macwright.gui.actions.actionability import ready_for_input, until
+from macwright.gui.actions.actionability import ready_for_input, try_accessibility_action, until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import FileDialog, Window
 from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem
 from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target
-from macwright.gui.verify.capture import wait_until_stable
+from macwright.gui.verify.capture import try_screenshot, wait_until_stable
 from macwright.gui.verify.verifier import ActionVerifier
 
 _APPEAR_SECONDS = 4
@@ -60,7 +60,7 @@ def choose_file(
             keys.leave_path_sheet()
         if dialog.name_field:
             keys.enter_name(dialog.name_field, path.name)
-        keys.accept()
+        keys.accept(dialog)
     result = verifier.report("paste", lambda _still_open: False, timeout=0)
     if result["outcome"] != "confirmed":
         result["note"] = "The dialog is still open. It may be asking something, or may not take that path."
@@ -94,23 +94,29 @@ class _DialogKeys:
 
     def replace_text(self, text: str) -> None:
         """Paste, since a dialog that completes names as they are typed would garble them."""
+        self._press("cmd+a")
+        self._settle()
+        before = try_screenshot(self._desktop, self._dialog, self._call)
 
         def has_arrived() -> bool:
-            field = self._focused_field()
-            return field is None or field.node.value.startswith(text)
+            if field := self._focused_field():
+                return field.node.value.startswith(text)
+            now = try_screenshot(self._desktop, self._dialog, self._call)
+            return before is not None and now is not None and now.differs_from(before)
 
         def is_exact() -> bool:
             field = self._focused_field()
             return field is None or field.node.value in (text, f"{text}/")
 
         with keyboard.on_clipboard(self._desktop.platform, text, self._call):
-            self._press("cmd+a")
             self._press("cmd+v")
+            # Delete must not reach the list of files.
+            if not until(has_arrived, _REACT_SECONDS, self._call):
+                raise _refused("No field of the dialog took the path.")
             self._settle()
-            until(has_arrived, _REACT_SECONDS, self._call)
         self._press("delete")  # It may have added the rest of a longer name, which is selected.
         if not until(is_exact, _REACT_SECONDS, self._call):
-            raise _refused("The dialog's field did not take the path.")
+            raise _refused("The dialog's field changed the path.")
 
     def leave_path_sheet(self) -> None:
         def has_left() -> bool:
@@ -123,23 +129,28 @@ class _DialogKeys:
         self._settle()
 
     def enter_name(self, identifier: str, name: str) -> None:
-        observation = self._desktop.observer.observe(self._dialog, self._call, ocr=False)
-        field = next((item for item in observation.items if item.node.identifier == identifier), None)
-        if field is None:
+        field = self._identified(identifier)
+        if field.item is None:
             raise _refused("The dialog has no field for the name.")
-        typed = keyboard.type_text(
-            self._desktop, Target(observation, field), name, replace=True, call=self._call
-        )
-        if typed["outcome"] != "confirmed" and field.node.value != name:
+        typed = keyboard.type_text(self._desktop, field, name, replace=True, call=self._call)
+        if typed["outcome"] != "confirmed" and field.item.node.value != name:
             raise _refused("The dialog's field did not take the name.")
 
-    def accept(self) -> None:
+    def accept(self, dialog: FileDialog) -> None:
         def has_reacted() -> bool:
             ids = {each.id for each in self._desktop.platform.windows() if each.on_screen}
             return self._dialog.id not in ids or bool(ids - self._ids_before)
 
-        self._press("enter")
+        button = self._identified(dialog.accept_button).item if dialog.accept_button else None
+        if not (button and try_accessibility_action(button.node, "press")):
+            for chord in dialog.accept_keys:
+                self._press(chord)
         until(has_reacted, _REACT_SECONDS, self._call)
+
+    def _identified(self, identifier: str) -> Target:
+        observation = self._desktop.observer.observe(self._dialog, self._call, ocr=False)
+        items = (item for item in observation.items if item.node.identifier == identifier)
+        return Target(observation, next(items, None))
 
     def _press(self, written: str) -> None:
         self._front()

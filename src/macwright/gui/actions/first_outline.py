@@ -1,4 +1,4 @@
-"""The short outline that an action returns of a window that it opened."""
+"""The short outline that an action returns of a window that it opened, or returned to."""
 
 from itertools import accumulate
 
@@ -13,16 +13,27 @@ from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.verify.capture import wait_until_stable
 
 _MAX_CHARS = 2_500
+_MAX_CHANGED_LINES = 40
 _MAX_TOOLBAR_LINES = 15
 _ALWAYS_SHOWN_ROLES = ("web_area", "dialog", "alert", "popover")
 _QUIET_SECONDS = 0.3
 _MAX_SETTLE_SECONDS = 2
 _TREE_SECONDS = 1.5
 _LOAD_SECONDS = 8
+_MAX_SECONDS = 20
 
 
 def first_outline(desktop: Desktop, window: Window, call: CallContext) -> str:
     """The outline of a window that has just opened, once it has filled. Empty if it cannot be observed."""
+    with call.step(_MAX_SECONDS) as bounded:  # The caller is waiting to learn that the action worked.
+        observation = _observe_once_filled(desktop, window, bounded)
+    if observation is None:
+        return ""
+    desktop.ref_store.save_outline(window.id, observation.items)
+    return _shortened(observation)
+
+
+def _observe_once_filled(desktop: Desktop, window: Window, call: CallContext) -> WindowObservation | None:
     seen: list[WindowObservation | None] = []
 
     def look(*, ocr: bool | None = False) -> WindowObservation | None:
@@ -37,14 +48,25 @@ def first_outline(desktop: Desktop, window: Window, call: CallContext) -> str:
         if not _has_loaded(seen[-1]):
             until(lambda: _has_loaded(look()), call.clamp(_LOAD_SECONDS), call)
     except ToolError:
-        return ""  # The call ran out of time, but its action has been seen to work.
+        return None  # The time ran out, but the action has been seen to work.
     observation = seen[-1]
     if observation and observation.blind_spots:
-        observation = look(ocr=None) or observation
-    if observation is None:
-        return ""
+        return look(ocr=None) or observation
+    return observation
+
+
+def changed_since_last_seen(desktop: Desktop, window: Window, call: CallContext) -> list[str]:
+    """The lines that differ from the window's last outline, if it has had one."""
+    try:
+        wait_until_stable(desktop, window.id, call, _QUIET_SECONDS, call.clamp(_MAX_SETTLE_SECONDS))
+    except ToolError:
+        return []
+    observation = try_observe(desktop, window, call, ocr=False)
+    changes = desktop.ref_store.changes(window.id, observation.items) if observation else None
+    if observation is None or changes is None:
+        return []
     desktop.ref_store.save_outline(window.id, observation.items)
-    return _shortened(observation)
+    return [item.line() for item in changes.changed[:_MAX_CHANGED_LINES]]
 
 
 def try_observe(

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from macwright.core.context import CallContext
 from macwright.core.results import omit_empty
-from macwright.gui.actions.first_outline import first_outline, try_observe
+from macwright.gui.actions.first_outline import changed_since_last_seen, first_outline, try_observe
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
@@ -43,11 +43,21 @@ class FollowUp:
             result["outline"] = first_outline(self._desktop, opened, self._call)
         return self.with_taken(result, acted_on)
 
+    def after_dialog(self, dialog: Target, result: DesktopActionResult) -> DesktopActionResult:
+        """The result of answering a dialog, with the changes in the window that it returned to."""
+        front = self._desktop.window_with_keyboard()
+        is_back = front and front.id in self._ids_before and front.pid == dialog.observation.window.pid
+        if front and is_back and result["outcome"] == "confirmed":
+            result["changed"] = changed_since_last_seen(self._desktop, front, self._call)
+        return self.after_input(dialog, result)
+
     def after_opening(self, result: WindowActionResult) -> WindowActionResult:
         """The result of opening an app or a document, with the outline of its window."""
         described = result.get("window")
         if described and (window := self._desktop.current(described["id"])):
             result["outline"] = first_outline(self._desktop, window, self._call)
+            # A page's title comes as it loads.
+            result["window"] = self._desktop.describe(self._desktop.current(window.id) or window)
         return self.with_taken(result)
 
     def after_closing(self, window: Window, result: WindowActionResult) -> WindowActionResult:

@@ -60,6 +60,10 @@ class FileDialog(NamedTuple):
     """That field is in a sheet of its own. Return there only goes to the path, and closes the sheet."""
     name_field: str = ""
     """The identifier of a field that takes the file's name alone. The path is then that of its folder."""
+    accept_button: str = ""
+    """The identifier of the button that accepts it."""
+    accept_keys: tuple[str, ...] = ("enter",)
+    """They accept it, if that button cannot be pressed."""
 
 
 class OcrWord(NamedTuple):

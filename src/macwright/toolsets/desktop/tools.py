@@ -302,7 +302,7 @@ def desktop_choose_file(
         documents.require_existing(path.parent)
         follow_up = FollowUp(desktop, call)
         target, dialog = file_dialogs.find_dialog(desktop, desktop.choose(app, window), call)
-        return follow_up.after_input(target, file_dialogs.choose_file(desktop, target, dialog, path, call))
+        return follow_up.after_dialog(target, file_dialogs.choose_file(desktop, target, dialog, path, call))
 
     return plan_with_files(Effect.ACT, perform, documents.uses_of_choosing(path))
 

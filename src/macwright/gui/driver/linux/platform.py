@@ -56,8 +56,12 @@ class X11Platform:
     def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
         with suppress(error.XError):
             handle = self._display.create_resource_object("window", window.id)
-            if _FILE_DIALOG.search(f"{self._property(handle, 'WM_WINDOW_ROLE')} {window.app}"):
+            if not _FILE_DIALOG.search(f"{self._property(handle, 'WM_WINDOW_ROLE')} {window.app}"):
+                return None
+            if "chrom" not in window.app.casefold():
                 return FileDialog("ctrl+l")
+            # In Chromium, Return cancels. Right closes the list of completions, which takes shortcuts.
+            return FileDialog("ctrl+l", accept_keys=("right", "alt+s" if "Save" in window.title else "alt+o"))
         return None
 
     def windows(self) -> list[Window]:

@@ -8,14 +8,13 @@ from macwright.gui.driver.platform import FileDialog
 _PANELS = ("open-panel", "save-panel")
 _NAME_FIELD = "saveAsNameTextField"
 """A whole path that is typed here becomes a name with slashes in it."""
-_GO_TO_FOLDER = "cmd+shift+g"
+_PANEL = FileDialog("cmd+shift+g", has_path_sheet=True, accept_button="OKButton")
 
 
 def recognise(root: Node) -> FileDialog | None:
-    identifiers = set(_identifiers(root))
-    if _NAME_FIELD in identifiers:
-        return FileDialog(_GO_TO_FOLDER, has_path_sheet=True, name_field=_NAME_FIELD)
-    return FileDialog(_GO_TO_FOLDER, has_path_sheet=True) if root.identifier in _PANELS else None
+    if _NAME_FIELD in _identifiers(root):
+        return _PANEL._replace(name_field=_NAME_FIELD)
+    return _PANEL if root.identifier in _PANELS else None
 
 
 def _identifiers(node: Node) -> Iterator[str]:

@@ -24,6 +24,10 @@ class Step(NamedTuple):
     def name(self) -> str:
         return _short_name(self.tool)
 
+    @property
+    def opens_window(self) -> bool:
+        return self.arguments.get("action") in ("open", "launch")
+
 
 class StepSchema:
     """An annotation that gives a step its schema. That takes every tool's, so it waits until it is listed."""

@@ -38,17 +38,18 @@ class StepRunner:
             self._result["steps"].append(outcome)
             if outcome["outcome"] != "confirmed":
                 self._result["outcome"] = "unconfirmed"
-                if not keep_going and number < len(steps):
+                # Without the window that they were meant for, the next steps would act in another.
+                if (step.opens_window or not keep_going) and number < len(steps):
                     self._result["note"] = f"Step {number} was not confirmed. {_not_run(number, len(steps))}"
                     break
         return Result(self._finish(), self._picture)
 
     def _run_step(self, step: Step) -> DesktopStepOutcome:
         only_reads = step.tool.effect is Effect.READ
-        arguments = self._windows.enter(self._with_new_refs(step.arguments), will_act=not only_reads)
+        arguments = self._windows.enter(step._replace(arguments=self._with_new_refs(step.arguments)))
         returned = self._call.run_step(step.tool, arguments)
         data: Json = returned.data
-        self._windows.follow(data)
+        self._windows.follow(data, arguments)
         self._picture = returned.picture or self._picture
         if only_reads:
             result = {name: value for name, value in data.items() if name != "untrusted"}

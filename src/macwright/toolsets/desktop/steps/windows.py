@@ -6,6 +6,7 @@ from dataclasses import replace
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Json, omit_empty
+from macwright.core.tool import Effect
 from macwright.gui.actions.first_outline import first_outline, try_observe
 from macwright.gui.actions.follow_up import new_refs, window_to_continue_in
 from macwright.gui.desktop import Desktop
@@ -14,6 +15,7 @@ from macwright.gui.observe.change_lines import gone_lines
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import OutlineItem
 from macwright.gui.results import OpenedWindow
+from macwright.toolsets.desktop.steps.parsing import Step
 from macwright.toolsets.desktop.steps.results import DesktopStepsResult
 
 _MAX_CHANGED_LINES = 40
@@ -32,6 +34,7 @@ class StepWindows:
         self._call = call
         self._at_start = {each.id: each for each in desktop.platform.windows() if each.on_screen}
         self._visited: list[Window] = []
+        self._is_awaited = False
         self._first_seen: dict[int, WindowObservation | None] = {}
 
     def current(self) -> Window | None:
@@ -45,8 +48,9 @@ class StepWindows:
                 return self._desktop.choose(str(self._visited[-1].pid), None)
         return None
 
-    def enter(self, arguments: Json, *, will_act: bool) -> Json:
+    def enter(self, step: Step) -> Json:
         """Note which window a step is about to work in. Returns its arguments, which now name that window."""
+        arguments = step.arguments
         if "window" not in arguments:
             return arguments
         names_none = not (arguments.get("ref") or arguments["app"] or arguments["window"])
@@ -55,19 +59,25 @@ class StepWindows:
         elif names_none:
             # If all have closed, the step must fail, and not go to whatever is in front now.
             arguments = {**arguments, "window": str((self.current() or self._visited[-1]).id)}
-        if window := self._named_by(arguments):
+        window = None if step.opens_window else self._named_by(arguments)
+        self._is_awaited = window is None and step.name == "wait" and not names_none
+        if window:
             self._visited.append(window)
+            will_act = step.tool.effect is not Effect.READ
             if will_act and window.id in self._at_start and window.id not in self._first_seen:
                 self._first_seen[window.id] = try_observe(self._desktop, window, self._call)
         return arguments
 
-    def follow(self, result: Json) -> None:
-        """Go on in the window that a step opened or brought forward."""
+    def follow(self, result: Json, arguments: Json) -> None:
+        """Go on in the window that a step opened, brought forward or waited for."""
         acted_on = self._visited[-1] if self._visited else None
         asking = [each for each in result.get("still_open", []) if each["id"] not in self._at_start]
         window = window_to_continue_in(self._desktop, result.get("opened", asking), acted_on)
         if "window" in result:
             window = self._desktop.current(result["window"]["id"])
+        elif self._is_awaited:
+            window = self._named_by(arguments)
+        self._is_awaited = False
         if window:
             self._visited.append(window)
             if "outline" in result:  # Even if the window was there before, the caller has seen none of this.
