@@ -45,8 +45,9 @@ def choose(desktop: Desktop, target: Target, path: Sequence[str], call: CallCont
         bring_forward(desktop, window, call)
         menu_bar = _query(partial(desktop.platform.menu_bar, window.pid))
     if menu_bar is None:
-        cause = f"{window.app} shows no menu bar."
-        raise ToolError("not_found", cause, "Use its keyboard shortcut, or click.")
+        cause = f"{window.title or window.app} shows no menu bar."
+        remedy = "If that is a dialog, close it first. Otherwise use a keyboard shortcut, or click."
+        raise ToolError("not_found", cause, remedy)
     return _choose_by_pressing(desktop, target, menu_bar, path, call)
 
 
