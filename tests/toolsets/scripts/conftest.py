@@ -16,6 +16,8 @@ from macwright.toolsets.scripts import service
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue
 from macwright.toolsets.scripts.recipes.jxa_bundle import whole_script
 from macwright.toolsets.scripts.running.script import from_recipe
+from macwright.toolsets.scripts.search.documents import all_documents
+from macwright.toolsets.scripts.search.index_tables import build_tables
 from macwright.toolsets.scripts.search.ranking import SearchIndex
 from tests.mcp_client import connected
 from tests.toolsets.scripts.jxa import programs as fake_programs
@@ -66,13 +68,16 @@ def osascript(home):
     return Osascript(home)
 
 
-_cached_index = lru_cache(maxsize=4)(SearchIndex)
+@lru_cache(maxsize=4)
+def _cached_index(recipes):
+    documents = all_documents(recipes)
+    return SearchIndex(documents, build_tables(documents))
 
 
 @pytest.fixture
 def connect(home, folders, osascript, monkeypatch):
     # Indexing the bundled recipes would be most of each test's time, and never differs.
-    monkeypatch.setattr(service, "SearchIndex", lambda recipes: _cached_index(tuple(recipes)))
+    monkeypatch.setattr(service, "cached_index", lambda recipes, _file: _cached_index(tuple(recipes)))
 
     def connect(*, user=None, programs=None, **settings):
         environment = Environment(

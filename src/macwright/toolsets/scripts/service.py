@@ -4,12 +4,14 @@ import logging
 import threading
 import time
 from functools import cache, cached_property
+from pathlib import Path
 
 from macwright.core.errors import ToolError
 from macwright.core.file_guard import private_folders
 from macwright.environment import Environment
 from macwright.toolsets.scripts.recipes.catalogue import BUNDLED, Catalogue, fingerprint
 from macwright.toolsets.scripts.recipes.recipe import Recipe
+from macwright.toolsets.scripts.search.disk_cache import cached_index
 from macwright.toolsets.scripts.search.matches import FindTool, Matches, choose_matches
 from macwright.toolsets.scripts.search.ranking import SearchIndex
 from macwright.toolsets.scripts.settings import ScriptsSettings
@@ -23,12 +25,13 @@ log = logging.getLogger(__name__)
 class RecipeLibrary:
     """A snapshot of the recipes, with their search index."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, index_file: Path) -> None:
         self.catalogue = catalogue
+        self._index_file = index_file
 
     @cached_property
     def index(self) -> SearchIndex:
-        return SearchIndex(self.catalogue.recipes.values())
+        return cached_index(self.catalogue.recipes.values(), self._index_file)
 
     def search(self, query: str, category: str | None, find_tool: FindTool = lambda _: None) -> Matches:
         """What answers a query. One that is a recipe's id puts that recipe first."""
@@ -93,17 +96,16 @@ class Scripts:
             return self._library
 
     def _load(self) -> RecipeLibrary:
-        library = _bundled_library()
+        catalogue = _bundled_catalogue()
         if self._folder_was_chosen or self.local_folder.exists():
-            library = RecipeLibrary(library.catalogue.load(self.local_folder))
-        catalogue = library.catalogue
+            catalogue = catalogue.load(self.local_folder)
         log.info("Loaded %d recipes", len(catalogue.recipes))
         for problem in catalogue.problems:
             log.info("%s: %s", problem.path, problem.message)
-        return library
+        return RecipeLibrary(catalogue, self.environment.folders.cache / "recipes.index")
 
 
 @cache
-def _bundled_library() -> RecipeLibrary:
-    """Loaded once in a process: it takes about a second, and each `macwright.call` starts a new app."""
-    return RecipeLibrary(Catalogue().load(BUNDLED))
+def _bundled_catalogue() -> Catalogue:
+    """Loaded once in a process, since each `macwright.call` starts a new app."""
+    return Catalogue().load(BUNDLED)

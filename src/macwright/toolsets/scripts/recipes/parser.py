@@ -5,6 +5,7 @@ import re
 import stat
 import textwrap
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -138,7 +139,7 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
     """The fields of `Recipe` that only a file with an effect declares."""
     for key in fields.keys() - _DECLARING_KEYS:
         # Other keys may mean anything, but a typo in one of these would quietly drop a safeguard.
-        if similar := difflib.get_close_matches(key, _DECLARING_KEYS, n=1, cutoff=_TYPO_SIMILARITY):
+        if similar := _similar_declaring_keys(key):
             raise BadFileError(f"It has the key `{key}`. Did you mean `{similar[0]}`?")
     if effect is Effect.READ and _boolean(fields, "free_form"):
         raise BadFileError("A free-form recipe can do more than read. Make its effect `act`.")
@@ -169,6 +170,11 @@ def _declarations(fields: dict[str, Any], effect: Effect, uses_placeholders: boo
         "caution": _text(fields.get("caution")),
         "path_access": _path_access(fields.get("path_access") or {}, parameters),
     }
+
+
+@lru_cache  # Most files have the same keys.
+def _similar_declaring_keys(key: str) -> list[str]:
+    return difflib.get_close_matches(key, _DECLARING_KEYS, n=1, cutoff=_TYPO_SIMILARITY)
 
 
 def _path_access(declared: object, parameters: tuple[Parameter, ...]) -> tuple[PathRule, ...]:

@@ -1,8 +1,8 @@
 """What search can find: recipes, jobs that a tool does, and topics that nothing covers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from macwright.core.tool import Effect
 from macwright.toolsets.scripts.recipes.recipe import Recipe
@@ -21,6 +21,8 @@ SCRIPT_WEIGHT = 0.1  # Enough to find a recipe by a program that only its script
 # A chat whose app is not named is in Messages.
 _WECHAT_NAMES = frozenset(("wechat", "weixin", "moment", "moments"))
 
+Fields = Sequence[tuple[float, list[str]]]
+
 
 @dataclass(frozen=True, eq=False)
 class Document:
@@ -29,8 +31,8 @@ class Document:
     name: str
     examples: Sequence[tuple[float, str]]
     """Ways of asking for it, each with its weight."""
-    fields: Sequence[tuple[float, list[str]]]
-    """Its other words, by weight."""
+    fields: Callable[[], Fields]
+    """Gives its other words, by weight. That is slow, and only building the index needs them."""
     only_reads: bool | None = None
     """None for a topic, which has requests of both kinds."""
     recipe: Recipe | None = None
@@ -43,10 +45,20 @@ class Document:
         return self.recipe is None and self.tool is None
 
 
+def all_documents(recipes: Collection[Recipe]) -> list[Document]:
+    return [*map(recipe_document, recipes), *tool_documents(), *unsupported_documents()]
+
+
 def recipe_document(recipe: Recipe) -> Document:
-    inputs = " ".join(" ".join((each.name, *each.choices)) for each in recipe.parameters or ())
     requests = (*recipe.asks, *phrasings().get(recipe.id, ()))
-    fields = (
+    examples = [(TITLE_WEIGHT, recipe.title), *_examples(requests)]
+    fields = partial(_recipe_fields, recipe)
+    return Document(recipe.id, examples, fields, only_reads=recipe.effect is Effect.READ, recipe=recipe)
+
+
+def _recipe_fields(recipe: Recipe) -> Fields:
+    inputs = " ".join(" ".join((each.name, *each.choices)) for each in recipe.parameters or ())
+    return (
         (KEYWORD_WEIGHT, query_words(" ".join(recipe.keywords))),
         (ID_WEIGHT, words(" ".join((recipe.id, *recipe.aliases)))),
         (FOLDER_WEIGHT, words(recipe.folders[-1])),
@@ -54,8 +66,6 @@ def recipe_document(recipe: Recipe) -> Document:
         (DETAIL_WEIGHT, words(f"{inputs} {recipe.notes}")),
         (SCRIPT_WEIGHT, words(recipe.script)),
     )
-    examples = [(TITLE_WEIGHT, recipe.title), *_examples(requests)]
-    return Document(recipe.id, examples, fields, only_reads=recipe.effect is Effect.READ, recipe=recipe)
 
 
 @cache
@@ -65,7 +75,7 @@ def tool_documents() -> list[Document]:
     for line in data_lines("tools.tsv"):
         name, intent, title, requests = line.split("\t")
         examples = [(TITLE_WEIGHT, title), *_examples(requests.split(" | "))]
-        fields = [(ID_WEIGHT, words(name))]
+        fields = partial(_one_field, ID_WEIGHT, name)
         app_names = _WECHAT_NAMES if name.startswith("wechat_") else frozenset()
         documents.append(
             Document(name, examples, fields, intent == "read", tool=name, needs_one_of=app_names)
@@ -79,11 +89,14 @@ def unsupported_documents() -> list[Document]:
     documents = []
     for line in data_lines("unsupported.tsv"):
         keywords, requests = line.split("\t")
-        documents.append(
-            Document(keywords, _examples(requests.split(" | ")), [(KEYWORD_WEIGHT, words(keywords))])
-        )
+        fields = partial(_one_field, KEYWORD_WEIGHT, keywords)
+        documents.append(Document(keywords, _examples(requests.split(" | ")), fields))
     return documents
 
 
 def _examples(requests: Sequence[str]) -> list[tuple[float, str]]:
     return [(EXAMPLE_WEIGHT, request) for request in requests]
+
+
+def _one_field(weight: float, text: str) -> Fields:
+    return [(weight, words(text))]
