@@ -25,7 +25,8 @@ def solve_by_model(attempt: Attempt, options: argparse.Namespace) -> None:
     """A step of `macwright do` counts as a call, and the text that its model was shown as its characters."""
     command = ["do", attempt.wording, "--json", "--model", options.model, "--sight", options.sight]
     command += ["--base-url", options.base_url] if options.base_url else []
-    for name in {*(app.name for app in attempt.task.apps), *attempt.task.other_apps}:
+    names = [name for app in attempt.task.apps for name in (app.name, *app.other_names)]
+    for name in dict.fromkeys([*names, *attempt.task.other_apps]):
         command += ["--app", name]
     # The provider's key and any proxy are among these.
     inherited = {

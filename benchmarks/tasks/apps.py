@@ -27,6 +27,8 @@ class App:
     """`{folder}` stands for the task's folder."""
     page: str = ""
     """In place of a command: a page to open in Chromium."""
+    other_names: tuple[str, ...] = ()
+    """What the desktop tools list its dialogs under."""
 
     def running(self, session: Session, folder: Path, site: str) -> AbstractContextManager[object]:
         if self.page:
@@ -47,11 +49,15 @@ def chromium(page: str, title: str) -> App:
 
 
 def calc(file: str) -> App:
-    return App("libreoffice-calc", file, ("soffice", "--nologo", f"{{folder}}/{file}"))
+    return _office("libreoffice-calc", file)
 
 
 def writer(file: str) -> App:
-    return App("libreoffice-writer", file, ("soffice", "--nologo", f"{{folder}}/{file}"))
+    return _office("libreoffice-writer", file)
+
+
+def _office(name: str, file: str) -> App:
+    return App(name, file, ("soffice", "--nologo", f"{{folder}}/{file}"), other_names=("Soffice",))
 
 
 def featherpad(file: str) -> App:
