@@ -12,13 +12,14 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.client import Server
 from benchmarks.history import CHINESE, COMMON, RARE, generate
 from benchmarks.report import Report, duration
-from benchmarks.startup import MACWRIGHT
+from benchmarks.startup import MACWRIGHT, compare, run
 from macwright.demo.messages.chat_db import ChatWriter, WrittenChat, WrittenMessage
 from macwright.toolsets.messages.decode.body import decode_body
 
@@ -261,14 +262,26 @@ def report_growth(small: Figures, large: Figures) -> bool:
     return report.all_met
 
 
+def report_command(database: Path, scratch: Path) -> bool:
+    """`macwright messages search` as a new process, once the index is built."""
+    report = Report("A new process", "macwright", "Importing click and pydantic", "Ratio")
+    variables = ["env", f"MACWRIGHT_HOME={scratch}", f"MACWRIGHT_MESSAGES_DB={database}"]
+    search = [*variables, MACWRIGHT, "messages", "search"]
+    baseline = partial(run, *variables, sys.executable, "-c", "import click; from pydantic import BaseModel")
+    run(*search, RARE)
+    for name in ("rare word", "common word"):
+        compare(report, f"`messages search`, {name}", partial(run, *search, SEARCHES[name]), baseline, 3)
+    return report.all_met
+
+
 def generated(size: int) -> Path:
     path = Path(".bench", f"chat-{size}.db")
     if not path.exists():
         print(f"Generating {size:,} messages in {path}", file=sys.stderr)
-        partial = path.with_suffix(".partial")
-        partial.unlink(missing_ok=True)
-        generate(partial, size)
-        partial.replace(path)
+        draft = path.with_suffix(".partial")
+        draft.unlink(missing_ok=True)
+        generate(draft, size)
+        draft.replace(path)
     return path
 
 
@@ -289,6 +302,7 @@ def main() -> int:
             peer = measure(Contender(shlex.split(options.peer), *tools, rounds=5), database, home)
         all_met = report_speed(ours, peer)
         all_met &= report_words(ours, peer)
+        all_met &= report_command(database.absolute(), Path(folder, "own"))
         if not options.database:
             all_met &= report_growth(measure(macwright, generated(options.size // 10), home), ours)
     return 0 if all_met else 1

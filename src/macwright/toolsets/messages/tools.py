@@ -32,9 +32,7 @@ from macwright.toolsets.messages.arguments import (
     OptionalMessageId,
 )
 from macwright.toolsets.messages.messages_app import MessageService
-from macwright.toolsets.messages.queries import list_chats, read_chat, search
-from macwright.toolsets.messages.queries.get_message import get_message
-from macwright.toolsets.messages.queries.unread import search_unread
+from macwright.toolsets.messages.queries import search
 from macwright.toolsets.messages.results.stats_types import MessagesStats
 from macwright.toolsets.messages.results.tool_types import (
     AttachmentFile,
@@ -105,6 +103,8 @@ def messages_list_chats(
     One person's iMessage, SMS and RCS chats are one conversation. Dates keep the chats with a message then.
     """
     dates = TimeRange.of(after, before, during)
+    from macwright.toolsets.messages.queries import list_chats
+
     is_brief = needs_reply and _are_defaults(limit, max_chars)
     if is_brief:
         max_chars = _CATCHING_UP_CHARS
@@ -146,6 +146,8 @@ def messages_read_chat(
     Tapbacks, votes, edits and reply counts appear on the message they belong to. Where there is more, the
     result has a cursor in `older` or `newer`. `chat_id` 0 reads the messages that belong to no chat.
     """
+    from macwright.toolsets.messages.queries import read_chat
+
     with messages.history(call) as history:
         if chat_id == NO_CHAT and (cursor or around_id or before_id):
             chat_id = None  # It may be a filler, and each of those leads to its own chat.
@@ -204,6 +206,8 @@ def messages_search(
             history, conversation, sender, from_me, dates, has, include_deleted=include_deleted
         )
         if unread:
+            from macwright.toolsets.messages.queries.unread import search_unread
+
             is_brief = _are_defaults(limit, max_chars)
             return search_unread(
                 history,
@@ -241,6 +245,8 @@ def messages_get(
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
 ) -> MessageWithThread:
     """Get one message in full, with when it was delivered and read, and the whole reply thread it is in."""
+    from macwright.toolsets.messages.queries.get_message import get_message
+
     with messages.history(call) as history:
         return get_message(history, message_id, include_deleted=include_deleted, max_chars=max_chars)
 

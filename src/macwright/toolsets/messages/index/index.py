@@ -50,6 +50,7 @@ class Index:
         self._bookmark: Bookmark | None = None
         self._summaries: dict[int, Summary] = {}
         self._loaded: dict[str, Segment] = {}
+        self._read_before: set[int] = set()
         self._vocabulary = Vocabulary()
 
     @property
@@ -79,7 +80,10 @@ class Index:
             return segment
         db.call.check()
         if segment := self.disk_cache.load(summary.digest):
-            self._loaded[summary.digest] = segment
+            # Fresh memory costs more than the read, and a command wants most segments only once.
+            if summary.number in self._read_before:
+                self._loaded[summary.digest] = segment
+            self._read_before.add(summary.number)
             return segment
         rows = read_segment_rows(db, summary.number)
         return self._load_or_build(db, rows) if rows else None
