@@ -45,14 +45,6 @@ class Matches:
     def exist(self, query: Query, *, before: Position = END) -> bool:
         return next(self.rows(query, batch_size=1, before=before), None) is not None
 
-    def count_some(self, query: Query) -> Count:
-        """Count only until it is clear whether the matches are none, few or many."""
-        count = self.count(query, max_steps=0)
-        if count == Count(0, is_lower_bound=True):
-            is_found = self.exist(query)
-            return Count(int(is_found), is_lower_bound=is_found)
-        return count
-
     def count(self, query: Query, *, before: Position = END, max_steps: float = STEPS_TO_COUNT) -> Count:
         """Count the matches. It stops early once it is clear that `max_steps` would not be enough.
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from macwright.appdata.words.query import Term, Words
 from macwright.toolsets.messages.index.index import Index
 from macwright.toolsets.messages.index.query import Query
-from macwright.toolsets.messages.queries.matches import Count, Matches
+from macwright.toolsets.messages.queries.matches import Matches
 from macwright.toolsets.messages.queries.spellings import other_spellings
 from macwright.toolsets.messages.results.tool_types import MessageSearchPage, UnmatchedWord
 from macwright.toolsets.messages.service import MessageHistory
 
 _MAX_GROUPS_TRIED = 12
 _MAX_SHORTER_SEARCHES = 3
+_HITS_SAMPLED = 5
 
 _Group = tuple[Term, ...]
 
@@ -25,8 +27,9 @@ def explain_no_matches(
     if not matches.exist(Query()):
         page["note"] = "No message passes the filters, whatever its words."
         return
-    counts = {group: matches.count_some(Query.any_of(*group)) for group in words.required[:_MAX_GROUPS_TRIED]}
-    failed = [term for group, count in counts.items() if not count.total for term in group]
+    groups = words.required[:_MAX_GROUPS_TRIED]
+    found = _rarest_first(matches, groups)
+    failed = [term for group in groups if group not in found for term in group]
     if failed:
         everywhere = Matches(index, history.db, matches.filters.cleared())
         is_filtered = everywhere.filters != matches.filters
@@ -47,20 +50,25 @@ def explain_no_matches(
     else:
         notes = ["No one message has all of it."]
 
-    if shorter := _shorter_searches(matches, query, counts):
+    if shorter := _shorter_searches(matches, query, found):
         page["fewer_words"] = shorter
         notes.append(f"Fewer words find some: `{'` or `'.join(shorter)}`.")
-    notes += _notes_on_names(history, list(counts))
+    notes += _notes_on_names(history, groups)
     page["note"] = " ".join(notes)
 
 
-def _shorter_searches(matches: Matches, query: Query, counts: dict[_Group, Count]) -> list[str]:
-    """Each starts from one of the rarest words, which say the most, and keeps every other that it can."""
+def _rarest_first(matches: Matches, groups: Sequence[_Group]) -> list[_Group]:
+    """The groups that have a hit. The further back its newest few reach, the rarer a word is taken to be."""
+    frequency = {}
+    for group in groups:
+        hits = matches.rows(Query.any_of(*group), batch_size=_HITS_SAMPLED)
+        if newest := list(islice(hits, _HITS_SAMPLED)):
+            frequency[group] = (len(newest), newest[-1].date)
+    return sorted(frequency, key=frequency.__getitem__)
 
-    def rarity(group: _Group) -> tuple[bool, int]:
-        if counts[group].is_lower_bound:
-            return True, -len(str(group[0]))  # Of two common words, the longer is likely to be the rarer.
-        return False, counts[group].total
+
+def _shorter_searches(matches: Matches, query: Query, found: Sequence[_Group]) -> list[str]:
+    """Each starts from one of the rarest words, which say the most, and keeps every other that it can."""
 
     def only(groups: Sequence[_Group]) -> Words:
         in_typed_order = tuple(group for group in query.words.required if group in groups)
@@ -72,7 +80,6 @@ def _shorter_searches(matches: Matches, query: Query, counts: dict[_Group, Count
             return False
         return shorter == Query.any_of(*groups[0]) or matches.exist(shorter)
 
-    found = sorted((group for group, count in counts.items() if count.total), key=rarity)
     searches: list[list[_Group]] = []
     for first in found:
         if any(first in search for search in searches) or not finds([first]):
