@@ -48,7 +48,8 @@ class Score:
         self.characters += len(step["saw"])
         self.pictures += step["picture_was_sent"]
         self.errors += step["outcome"] == "failed"
-        self._count_action(step["outcome"])
+        if "method" in step["result"]:  # It sent input, unlike a wait or the final answer.
+            self._count_action(step["outcome"])
 
     def _count_action(self, outcome: str | None) -> None:
         self.actions += outcome in ("confirmed", "unconfirmed")
