@@ -37,6 +37,17 @@ def test_a_name_that_fits_no_app_or_several_is_answered_with_names(fake_mac, cli
     assert several["candidates"] == [{"name": "Google Chrome"}, {"name": "Google Drive"}]
 
 
+def test_a_question_that_comes_instead_of_the_app_is_returned(fake_mac, client, window):
+    def ask(mac):
+        agent = App(mac, "CoreServicesUIAgent", "com.apple.coreservices.uiagent")
+        agent.open_window("", (600, 100, 300, 200), label("Are you sure?", (20, 60, 200, 20)))
+        return agent
+
+    fake_mac.installed["com.example.paint", "Paint"] = ask
+    result = client.call("desktop_window", action="launch", app="Paint")
+    assert (result["outcome"], "Are you sure?" in result["outline"]) == ("unconfirmed", True)
+
+
 def test_a_masked_app_is_not_launched_by_another_of_its_names(fake_mac, connect_to_mac):
     client = connect_to_mac(desktop_masked_apps="Google Chrome")
     assert client.error("desktop_window", action="launch", app="Chrome")["code"] == "denied"

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import PurePath
 
 from macwright.core.context import CallContext
@@ -30,7 +30,7 @@ def launch(desktop: Desktop, app: str, call: CallContext) -> WindowActionResult:
         return None
 
     with call.side_effect():
-        return _result(desktop, until(find_window, call.clamp(_OPEN_SECONDS), call))
+        return _result(desktop, until(find_window, call.clamp(_OPEN_SECONDS), call), old_ids)
 
 
 def open_document(desktop: Desktop, document: str, app: str | None, call: CallContext) -> WindowActionResult:
@@ -59,10 +59,10 @@ def open_document(desktop: Desktop, document: str, app: str | None, call: CallCo
 
     with call.side_effect():
         if not until(changed_windows, call.clamp(_OPEN_SECONDS), call):
-            return _result(desktop, None)
+            return _result(desktop, None, old_titles)
         # An app may show an empty window first. If the file's never comes, this one may be asking about it.
         window = until(titled_window, call.clamp(_TITLE_SECONDS), call)
-        return _result(desktop, window or next(iter(changed_windows()), None))
+        return _result(desktop, window or next(iter(changed_windows()), None), old_titles)
 
 
 def _start(desktop: Desktop, app: str, start: Callable[[str], None], call: CallContext) -> str:
@@ -129,7 +129,11 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", name.casefold())
 
 
-def _result(desktop: Desktop, window: Window | None) -> WindowActionResult:
-    if window is None:
-        return {"outcome": "unconfirmed"}
-    return {"outcome": "confirmed", "window": desktop.describe(window)}
+def _result(desktop: Desktop, window: Window | None, old_ids: Container[int]) -> WindowActionResult:
+    if window:
+        return {"outcome": "confirmed", "window": desktop.describe(window)}
+    # Another process may be asking about it, as macOS does about an app from the internet.
+    front = desktop.window_with_keyboard()
+    if front and front.id not in old_ids:
+        return {"outcome": "unconfirmed", "window": desktop.describe(front)}
+    return {"outcome": "unconfirmed"}

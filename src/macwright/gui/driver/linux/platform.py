@@ -1,6 +1,5 @@
 """Windows, screenshots, programs and the clipboard under X11."""
 
-import re
 import shutil
 import subprocess
 from collections.abc import Callable, Hashable, Sequence
@@ -21,7 +20,7 @@ from macwright.gui.driver.platform import FileDialog, InstalledApp, OcrWord, Win
 from macwright.gui.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
-_FILE_DIALOG = re.compile("GtkFileChooser|QFileDialog|TkFDialog")
+_QT_FILE_DIALOG_NAMES = {"Look in:", "Parent Directory", "File name:"}
 _XCLIP_SECONDS = 2
 _SOURCE_PAGER = 2
 """Marks a request as the user's own, so that the window manager does not refuse it as focus stealing."""
@@ -54,9 +53,11 @@ class X11Platform:
         return None
 
     def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
+        if {child.name for child in root.children} >= _QT_FILE_DIALOG_NAMES:
+            return FileDialog("alt+n")
         with suppress(error.XError):
             handle = self._display.create_resource_object("window", window.id)
-            if not _FILE_DIALOG.search(f"{self._property(handle, 'WM_WINDOW_ROLE')} {window.app}"):
+            if "GtkFileChooser" not in str(self._property(handle, "WM_WINDOW_ROLE")):
                 return None
             if "chrom" not in window.app.casefold():
                 return FileDialog("ctrl+l")
