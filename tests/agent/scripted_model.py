@@ -17,6 +17,14 @@ TOKENS = 110
 
 class Refusal(NamedTuple):
     text: str
+    category: str | None = None
+
+
+class Counted(NamedTuple):
+    """An answer from a server that says how many tokens of the prompt it read."""
+
+    answer: dict
+    prompt_tokens: int
 
 
 class Request:
@@ -42,7 +50,7 @@ class Request:
 def decide(action, **fields):
     """A scripted decision. `on` is part of a line in the outline, looked up when the model is asked."""
     on = fields.pop("on", None)
-    defaults = {"reasoning": "It is next.", "action": action, "confidence": 0.9}
+    defaults = {"why": "It is next.", "action": action, "confidence": 0.9}
     return lambda asked: defaults | ({"ref": asked.ref(on), "target": on} if on else {}) | fields
 
 
@@ -55,11 +63,12 @@ def _strings(value):
 
 
 def _reply(path, answer):
+    answer, prompt_tokens = answer if isinstance(answer, Counted) else (answer, 100)
     text = answer if isinstance(answer, str | Refusal) else json.dumps(answer)
     if path.endswith("/chat/completions"):
         said = {"refusal": text.text, "content": None} if isinstance(text, Refusal) else {"content": text}
         choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **said}}
-        usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": TOKENS}
+        usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 10, "total_tokens": TOKENS}
         return {
             "id": "1",
             "object": "chat.completion",
@@ -83,6 +92,9 @@ def _reply(path, answer):
     if "/messages" in path:
         used = {"type": "tool_use", "id": "t", "name": "decide", "input": answer}
         facts = {"id": "1", "type": "message", "role": "assistant", "model": "m", "stop_reason": "tool_use"}
+        if isinstance(answer, Refusal):
+            details = {"type": "refusal", "explanation": answer.text, "category": answer.category}
+            return {**facts, "stop_reason": "refusal", "stop_details": details, "content": [], "usage": usage}
         return {**facts, "content": [used], "usage": usage}
     content = {"role": "model", "parts": [{"functionCall": {"name": "decide", "args": answer}}]}
     usage = {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": TOKENS}
@@ -128,7 +140,8 @@ class _Handler(BaseHTTPRequestHandler):
 def scripted_model():
     """A server that takes its answers from `script`, and keeps each `Request` in `asked`.
 
-    An answer is a decision, raw text, an HTTP status, a `Refusal`, `HANG`, or a function that gives one.
+    An answer is a decision, raw text, an HTTP status, a `Refusal`, `Counted`, `HANG`, or a function that
+    gives one.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.script = []

@@ -1,14 +1,16 @@
 """The loop against a model that misbehaves, on the demo's desktop."""
 
 import json
+import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
 import macwright
 from macwright.agent.trace import load_trace
 from tests.agent.conftest import KEY, outcomes, steps
-from tests.agent.scripted_model import HANG, TOKENS, Refusal, decide
+from tests.agent.scripted_model import HANG, TOKENS, Counted, Refusal, decide
 
 OPEN_CHAT = decide("click", on="contract")
 DONE = decide("done", target="The contract is signed", text="It is signed.")
@@ -38,7 +40,8 @@ def test_each_provider_gets_the_schema_the_key_and_a_picture(do, model, monkeypa
     assert (run.status, run.message, run.tokens) == ("done", "It is signed.", 2 * TOKENS)
     first, second = model.asked
     assert path in first.path
-    assert "normalized_x" in first.raw
+    assert '"why"' in first.raw
+    assert "reasoning" not in first.raw
     assert KEY in str(first.headers)
     assert (first.picture, second.picture.size) == (None, (900, 720))
 
@@ -51,6 +54,16 @@ def test_each_provider_gets_the_schema_the_key_and_a_picture(do, model, monkeypa
             "I would rather write a poem.": "not a JSON object",
             decide("click", normalized_x=1.4, normalized_y=0.5): "`normalized_x` is 1.4",
             decide("click", normalized_x=0.4): "needs both",
+        },
+        {
+            decide("click", x=901, y=10): "outside the picture, which ends at 900, 720",
+            decide("hover", y=10): "needs both `x` and `y`",
+            decide("drag", on="contract"): "needs `to_ref`",
+            decide("drag", on="contract", to_ref="e999"): "not in the outline",
+        },
+        {
+            decide("right_click"): "needs a `ref` or a point",
+            decide("read", text="more"): "no more to read",
         },
         {
             decide("click"): "needs a `ref` or a point",
@@ -75,7 +88,7 @@ def test_a_bad_answer_does_nothing_and_is_explained_to_the_model(do, model, user
 
 
 def test_a_decision_with_an_unknown_ref_is_traced_without_its_text(do):
-    [step, _] = steps(do(decide("type", ref="e999", text="hunter2", reasoning="Type hunter2."), GIVE_UP))
+    [step, _] = steps(do(decide("type", ref="e999", text="hunter2", why="Type hunter2."), GIVE_UP))
     assert (step["decision"]["ref"], "hunter2" in json.dumps(step)) == ("e999", False)
 
 
@@ -91,6 +104,93 @@ def test_answers_that_stay_bad_end_the_run(do):
 def test_a_refusal_ends_the_run(do):
     run = do(Refusal("I cannot help with that."), apps=[])
     assert (run.status, run.message) == ("gave_up", "The model refused. I cannot help with that.")
+
+
+def test_a_refusal_names_its_category(do):
+    run = do(Refusal("Not that.", "reasoning_extraction"), model="anthropic:m", apps=[])
+    assert (run.status, run.message) == ("gave_up", "The model refused (reasoning_extraction). Not that.")
+
+
+@pytest.mark.parametrize("name", ["why", "reasoning"])
+def test_the_explanation_is_kept_under_either_name(do, name):
+    run = do({name: "It cannot be done.", "action": "give_up", "confidence": 1}, apps=[])
+    assert steps(run)[0]["decision"]["reasoning"] == run.message == "It cannot be done."
+
+
+@pytest.mark.parametrize(
+    ("name", "point", "units"),
+    [
+        ("anthropic:m", {"x": 180, "y": 288}, "in pixels"),
+        ("openai:m", {"x": 180, "y": 288}, "in pixels"),
+        ("gemini:m", {"x": 200, "y": 400}, "from 0 to 1000"),
+        ("ollama:m", {"x": 200, "y": 400}, "from 0 to 1000"),
+        ("anthropic:m", {"x": 0.2, "y": 0.4}, "in pixels"),
+        ("gemini:m", {"normalized_x": 0.2, "normalized_y": 0.4}, "from 0 to 1000"),
+    ],
+)
+def test_a_point_is_asked_for_in_the_providers_own_units(do, model, name, point, units):
+    run = do(decide("wait", needs_picture=True), decide("click", **point), GIVE_UP, model=name)
+    assert units in model.asked[1].raw
+    assert steps(run)[1]["point"] == pytest.approx([-300 + 180, 60 + 288], abs=1)
+
+
+@pytest.mark.parametrize(("name", "size"), [("anthropic:m", (1232, 980)), ("openai:m", (960, 768))])
+def test_a_large_picture_is_first_shrunk_to_what_the_provider_would_make_of_it(do, model, name, size):
+    def at_the_same_place(asked):
+        return decide("click", x=0.2 * asked.picture.width, y=0.4 * asked.picture.height)
+
+    run = do(decide("key", text="tab", confidence=0), at_the_same_place, GIVE_UP, model=name)
+    assert model.asked[1].picture.size == pytest.approx(size, abs=8)
+    assert steps(run)[1]["point"] == pytest.approx([-300 + 180, 60 + 288], abs=1)
+
+
+def test_ollama_is_given_a_cap_that_it_reads_and_the_task_last(do, model):
+    do(GIVE_UP, model="ollama:m", task="Find the contract")
+    sent = json.loads(model.asked[0].raw)
+    assert (sent["max_tokens"], sent["response_format"]["type"]) == (8000, "json_schema")
+    assert model.asked[0].text.endswith("The task again: Find the contract")
+
+
+@pytest.mark.parametrize("name", ["ollama:m:120b-cloud", "ollama:m:cloud"])
+def test_ollamas_cloud_ignores_a_schema_so_it_is_given_a_tool(do, model, name):
+    do(GIVE_UP, model=name, apps=[])
+    sent = json.loads(model.asked[0].raw)
+    assert (sent["tools"][0]["function"]["name"], "response_format" in sent) == ("decide", False)
+
+
+@pytest.mark.parametrize(("tokens_read", "status"), [(2048, "failed"), (9000, "done"), (0, "done")])
+def test_nothing_is_done_on_a_prompt_that_the_server_cut(do, tokens_read, status):
+    task = "Open the chat. " * 1000
+    run = do(
+        lambda asked: Counted(OPEN_CHAT(asked), tokens_read),
+        DONE,
+        model="ollama:m",
+        task=task,
+        context_tokens=32_768,
+    )
+    assert run.status == status
+    if status == "failed":
+        assert ("OLLAMA_CONTEXT_LENGTH" in run.message, outcomes(run)) == (True, ["held"])
+
+
+def test_time_spent_waiting_for_the_user_does_not_count(do, monkeypatch):
+    real_clock = time.monotonic
+    away = []
+    clock = SimpleNamespace(monotonic=lambda: real_clock() + sum(away))
+    for module in ("loop", "model", "user_prompts"):
+        monkeypatch.setattr(f"macwright.agent.{module}.time", clock)
+
+    def approve_after_an_hour(_question):
+        away.append(3600)
+        return True
+
+    def think_for_an_hour(_asked):
+        away.append(3600)
+        return OPEN_CHAT
+
+    open_app = decide("open_app", target="WeChat")
+    assert do(open_app, DONE, apps=[], approve=approve_after_an_hour).ok
+    assert do(open_app, think_for_an_hour, DONE, apps=[], approve=approve_after_an_hour).status == "limit"
 
 
 def test_transient_errors_are_retried_but_not_for_ever(do, model):

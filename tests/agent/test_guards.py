@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
+from macwright.agent import roles
 from macwright.agent.decision import Decision
 from macwright.agent.executor import resolve_target
 from macwright.agent.guards import DENIED_SHORTCUTS, check_keys
@@ -52,6 +53,8 @@ class FakeApp:
             return truncate_result(result, self.max_chars)
         if tool.name == "get_scripting_tips":
             return Result({"recipes": [{"id": "notes_add", "effect": "outward"}]})
+        if tool.name == "desktop_screenshot":
+            return Result({"window": self.windows[-1]})
         self.actions.append(arguments)
         return Result(dict(self.answer))
 
@@ -237,3 +240,63 @@ def test_a_replay_does_not_guess_between_windows_with_similar_titles(app):
     assert app.replay(steps) == "done"
     app.windows.append(app.windows[0] | {"id": 8, "title": "Draft 3"})
     assert (app.replay(steps), app.actions) == ("different", [])
+
+
+def test_the_outline_of_a_window_that_opened_is_not_passed_on(app):
+    app.answer |= {"opened": [{"app": "Mail", "title": "Inbox"}], "outline": 'e9 "Your test results"'}
+    assert "test results" not in app.take_step(app.context(), "key", text="enter").model_dump_json()
+
+
+def test_nothing_is_dropped_on_another_apps_window(app):
+    app.outline = 'e1 image "Photo" @0,0,50,50'
+    drag = {"ref": "e1", "to_normalized_x": 0.5, "to_normalized_y": 0.5}
+    assert app.take_step(app.context(), "drag", **drag).outcome == "confirmed"
+    assert app.actions.pop() == {"ref": "e1", "to_point": [250, 250]}
+    app.windows.append({"id": 8, "app": "Mail", "title": "Floating", "frame": FRAME})
+    step = app.take_step(app.context(), "drag", **drag)
+    assert step.result["code"] == "denied"
+    assert not any("to_point" in action for action in app.actions)
+
+
+def test_a_replayed_drag_finds_both_its_ends_again(app):
+    app.outline = 'e1 item "Milk"\ne2 item "Eggs"'
+    step = app.take_step(app.context(), "drag", ref="e1", to_ref="e2", text="After")
+    app.outline = 'e5 item "Eggs"\ne6 item "Milk"'
+    assert (app.replay([step]), app.actions) == ("done", [{"ref": "e6", "to_ref": "e5", "drop": "after"}])
+    app.outline = 'e6 item "Milk"'
+    assert (app.replay([step]), app.actions) == ("different", [])
+
+
+@pytest.mark.parametrize("action", ["click", "hover"])
+def test_the_services_item_of_a_context_menu_is_refused(app, action):
+    app.outline = f'e1 {roles.MENU_ITEM} "Services"'
+    assert (app.take_step(app.context(), action, ref="e1").outcome, app.actions) == ("failed", [])
+
+
+def test_a_reading_goes_on_from_its_cursor_and_proves_nothing_after_an_action(app):
+    context = app.context()
+    app.answer = {"text": "Part one", "next_cursor": "c2"}
+    app.take_step(context, "read", text="A1:B900")
+    app.answer = {"text": "| Total | 84 |"}
+    app.take_step(context, "read", text="More")
+    assert [(each["range"], each.get("cursor")) for each in app.actions] == [
+        ("A1:B900", None),
+        ("A1:B900", "c2"),
+    ]
+    assert context.trace.has_just_read("Part one")
+    app.answer = {"outcome": "confirmed"}
+    app.take_step(context, "key", text="delete")
+    assert not context.trace.has_just_read("84")
+    assert "| Total | 84 |" in build_prompt(context.trace, [], context.apps.observe(), "")
+
+
+@pytest.mark.parametrize("words", ["Some words of a long page", "一个很长的网页上的一些文字"])
+def test_a_prompt_for_a_small_context_keeps_the_controls_and_says_what_it_left_out(app, words):
+    context = app.context()
+    app.answer["changed"] = [words] * 40
+    for _ in range(30):
+        app.take_step(context, "key", text="down")
+    app.outline = "\n".join([*(f'e{number} "{words}"' for number in range(1, 500)), 'e500 button "OK"'])
+    prompt = build_prompt(context.trace, [], context.apps.observe(), "", max_bytes=6000)
+    assert 5000 < len(prompt.encode()) <= 6000
+    assert all(part in prompt for part in ('e500 button "OK"', "lines did not fit", "30. key"))

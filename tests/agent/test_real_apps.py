@@ -110,6 +110,26 @@ def test_a_form_with_a_password_that_only_the_user_knows(macwright, model, clien
         assert not any(secret in text for secret in (b"horse", b"hunter2", KEY.encode()))
 
 
+def test_it_hovers_right_clicks_drags_and_reads_what_is_off_screen(macwright, model, client, session):
+    proof = "The code is archived-flagged-moved"
+    script = (
+        decide("hover", on="Options"),
+        decide("click", on="Archive"),
+        decide("right_click", on="Flag"),
+        lambda asked: decide("drag", on="Card", to_ref=asked.ref("Column")),
+        decide("read"),
+        decide("done", target=proof),
+    )
+    with session.chromium(Path(__file__).with_name("board.html").as_uri()):
+        appears(client, "Options")
+        run = macwright.do("Tidy the board", "Chromium", *script)
+        assert run["status"] == "done", run["live"]
+        assert (proof in model.asked[-1].text, proof in model.asked[-1].screen) == (True, False)
+        client.call("desktop_key", keys="f5", app="chromium")
+        appears(client, "Nothing yet")
+        assert macwright("replay", run["id"])["status"] == "done"
+
+
 @needs_ocr
 def test_without_a_tree_it_is_shown_pictures_and_a_point_is_found_again(
     macwright, model, client, session, site

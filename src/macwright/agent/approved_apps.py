@@ -73,6 +73,12 @@ class ApprovedApps:
             self._prompts.require_approval(f"Let the model see and use {app}?")
             self.names.append(app)
 
+    def require_uncovered(self, window: ApprovedWindow, point: Point) -> None:
+        """Bring the window to the front, and make sure that the point is then not in another one."""
+        self._tools.data(desktop_window, action="focus", **window_arguments(window))
+        if self._tools.data(desktop_screenshot, point=list(point))["window"]["id"] != window["id"]:
+            raise ToolError("denied", "Another window covers that point. Nothing was done.", "Use a ref.")
+
     def resize(self, window: ApprovedWindow, size: list[int]) -> None:
         self._tools.data(desktop_window, action="resize", **window_arguments(window), to=size)
         self._wait_until_stable(window)

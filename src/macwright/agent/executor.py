@@ -8,6 +8,7 @@ from macwright.agent import guards, roles
 from macwright.agent.approved_apps import ApprovedApps, window_arguments
 from macwright.agent.decision import Decision
 from macwright.agent.observation import ActionTarget, AgentObservation, ApprovedWindow
+from macwright.agent.reading import Reader
 from macwright.agent.recipes import Recipes, describe_recipe
 from macwright.agent.redaction import (
     UNKNOWN_PASSWORD,
@@ -24,6 +25,8 @@ from macwright.core.tool import Tool
 from macwright.gui.results import DesktopActionResult
 from macwright.toolsets.desktop.tools import (
     desktop_click,
+    desktop_drag,
+    desktop_hover,
     desktop_key,
     desktop_menu,
     desktop_scroll,
@@ -50,16 +53,25 @@ class _InputCall(NamedTuple):
 
 
 def resolve_target(decision: Decision, observation: AgentObservation) -> ActionTarget:
-    """The element or the screen point that a decision names."""
-    if decision.ref and decision.takes_ref_or_point:
+    """The element or the screen point that a decision names, with its destination if it is a drag."""
+    target = _resolve(decision.ref if decision.takes_ref else None, decision.point, observation)
+    if decision.action != "drag":
+        return target
+    return target._replace(destination=_resolve(decision.to_ref, decision.to_point, observation))
+
+
+def _resolve(
+    ref: str | None, point: tuple[float, float] | None, observation: AgentObservation
+) -> ActionTarget:
+    if ref:
         # Only refs of this observation: an older one may be in an app that is not approved.
         for element in observation.elements:
-            if element.ref == decision.ref:
+            if element.ref == ref:
                 return ActionTarget(element)
-        raise ToolError("stale_ref", f"`{decision.ref}` is not in the outline.", "Use a ref that is.")
-    if decision.point and observation.shows:
+        raise ToolError("stale_ref", f"`{ref}` is not in the outline.", "Use a ref that is.")
+    if point and observation.shows:
         inside = observation.shows.padded(-0.5)  # So that 1.0 is the last point within, not the first beyond.
-        return ActionTarget(point=inside.at(*decision.point))
+        return ActionTarget(point=inside.at(*point))
     return ActionTarget()
 
 
@@ -73,7 +85,9 @@ class ActionExecutor:
         recipes: Recipes,
         prompts: UserPrompts,
         redactor: Redactor,
+        read_chars: int,
     ) -> None:
+        self._reader = Reader(tools, read_chars)
         self._tools = tools
         self._apps = apps
         self._recipes = recipes
@@ -108,6 +122,10 @@ class ActionExecutor:
             raise ToolError("not_found", "No approved app has a window.", "Use `open_app`.")
         if decision.action == "wait":
             return self._wait(decision.text, window, target)
+        if decision.action == "read":
+            where = self._checked_target_arguments(window, target)
+            return _report("confirmed", self._reader.read(where, decision.text))
+        guards.check_menu_item(target)
         tool, arguments = self._input_call(decision, observation, window, target)
         # Only now, because the user may have taken a while to give a password.
         result = self._tools.data(tool, **self._checked_target_arguments(window, target), **arguments)
@@ -153,6 +171,14 @@ class ActionExecutor:
                 return _InputCall(desktop_click, {"count": 1})
             case "double_click":
                 return _InputCall(desktop_click, {"count": 2})
+            case "right_click":
+                return _InputCall(desktop_click, {"button": "right"})
+            case "hover":
+                return _InputCall(desktop_hover, {})
+            case "drag" if target.destination:
+                return _InputCall(
+                    desktop_drag, self._drop_arguments(window, target.destination, decision.text)
+                )
             case "type":
                 text = self._text_to_type(decision, observation, window, target)
                 field = guards.receiving_element(observation, target)
@@ -168,6 +194,22 @@ class ActionExecutor:
             case _:  # Only a trace that was edited can lead here.
                 cause = f"`{decision.action}` is not an action in a window."
                 raise ToolError("invalid_argument", cause, "Use another action.")
+
+    def _drop_arguments(
+        self, window: ApprovedWindow, destination: ActionTarget, text: str
+    ) -> dict[str, object]:
+        if destination.element:
+            place = text.strip().lower()
+            return {
+                "to_ref": destination.element.ref,
+                "drop": place if place in ("before", "after") else "on",
+            }
+        if destination.point is None:
+            raise ToolError("invalid_argument", "The drag has nowhere to end.", "Give `to_ref`.")
+        self._checked_target_arguments(window, destination)
+        # The tool drops on whichever window is at the point, and that may be another app's.
+        self._apps.require_uncovered(window, destination.point)
+        return {"to_point": list(destination.point)}
 
     def _text_to_type(
         self, decision: Decision, observation: AgentObservation, window: ApprovedWindow, target: ActionTarget
@@ -195,6 +237,9 @@ class ActionExecutor:
 
 
 def _report(outcome: Outcome, result: Mapping[str, object]) -> ActionReport:
-    # The prompt marks every result as untrusted already.
-    fields = {name: value for name, value in result.items() if name not in ("outcome", "untrusted")}
+    # The prompt marks every result as untrusted already. The `outline` of a window that opened may be of an
+    # app that is not approved. If it is not, the next observation shows it.
+    fields = {
+        name: value for name, value in result.items() if name not in ("outcome", "untrusted", "outline")
+    }
     return ActionReport("held" if outcome == "previewed" else outcome, fields)

@@ -61,6 +61,13 @@ def check_menu(path: list[str]) -> None:
         raise ToolError("denied", "That menu reaches beyond the app.", "Use `open_app`.")
 
 
+def check_menu_item(target: ActionTarget) -> None:
+    """Refuse the Services submenu, which a Mac puts into context menus too."""
+    element = target.element
+    if element and element.role == roles.MENU_ITEM and element.name.casefold() == "services":
+        raise ToolError("denied", "That menu reaches beyond the app.", "Use `open_app`.")
+
+
 def spells_a_password(keys: str, observation: AgentObservation) -> bool:
     """Whether pressing these keys would put characters into a password field."""
     focused = observation.focused()

@@ -5,12 +5,15 @@ from collections import Counter
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from macwright.agent.answer import no_picture_error
+from macwright.agent.context_window import prompt_bytes
 from macwright.agent.decision import Decision, consensus
 from macwright.agent.executor import resolve_target
 from macwright.agent.model import Model
 from macwright.agent.model_input import build_prompt
 from macwright.agent.observation import AgentObservation
 from macwright.agent.options import RunOptions
+from macwright.agent.reading import MORE
 from macwright.agent.run_context import RunContext
 from macwright.agent.status import RunEnded
 from macwright.agent.trace import Step
@@ -53,10 +56,14 @@ class Loop:
         self._model = model
         self._options = options
         self._trace = context.trace
-        self._deadline = time.monotonic() + options.max_seconds
+        self._began = time.monotonic()
         self._pending_retry: Retry | None = None
         self._attempts = Counter[tuple[str, ...]]()
         """How often each action was tried on each screen."""
+
+    @property
+    def _deadline(self) -> float:
+        return self._began + self._options.max_seconds + self._context.prompts.seconds_waited
 
     def run(self) -> None:
         self._context.apps.ensure_window()
@@ -89,10 +96,12 @@ class Loop:
         if retry and reason == "unsure":
             observation = context.apps.zoom(observation, retry.zoom_point)
         remark = _REMARKS[reason] if reason else ""
-        prompt = context.redactor.redact(
-            build_prompt(self._trace, context.recipes.offered, observation, remark)
-        )
         wants_picture = bool(observation.degraded_reason) or reason in ("needs_picture", "unsure")
+        has_picture = wants_picture and self._options.sight == "hybrid"
+        max_bytes = prompt_bytes(self._options.context_tokens, has_picture=has_picture)
+        prompt = context.redactor.redact(
+            build_prompt(self._trace, context.recipes.offered, observation, remark, max_bytes)
+        )
         with context.record_step(observation, began) as step:
             step.saw = prompt
             step.picture_was_sent = wants_picture and self._can_send_picture(step)
@@ -104,16 +113,21 @@ class Loop:
     def _decide(self, step: Step, observation: AgentObservation) -> Decision:
         """Ask the model, several times if it points at the picture, and record the cost in the step."""
         model = self._model
-        picture = observation.picture if step.picture_was_sent else None
+
+        def ask() -> Decision:
+            return model.decide(
+                step.saw, observation.picture, self._deadline, sends_picture=step.picture_was_sent
+            )
+
         tokens_before = model.tokens
         seconds_before = model.seconds
         try:
-            samples = [model.decide(step.saw, picture, self._deadline)]
-            if not (picture and samples[0].point):
+            samples = [ask()]
+            if not (step.picture_was_sent and samples[0].points):
                 return samples[0]
             for _ in range(self._options.samples - 1):
                 with suppress(ToolError):  # A bad answer counts as one that disagrees.
-                    samples.append(model.decide(step.saw, picture, self._deadline))
+                    samples.append(ask())
             return consensus(samples, self._options.samples)
         finally:
             step.tokens = model.tokens - tokens_before
@@ -129,12 +143,12 @@ class Loop:
         step.decision = decision.model_copy(update={"text": "", "reasoning": ""})
         target = resolve_target(decision, observation)
         decision = self._context.record_decision(step, decision, observation, target)
-        if (decision.needs_picture or decision.point) and not step.picture_was_sent:
+        if (decision.needs_picture or decision.points) and not step.picture_was_sent:
             if self._can_send_picture(step):
                 self._ask_again(step, Retry("needs_picture"))
                 return
-            if decision.point:
-                raise ToolError("unsupported", "There is no picture to point at.", "Use a ref, or keys.")
+            if decision.points:
+                raise no_picture_error()
         if decision.confidence < self._options.min_confidence and decision.action != "wait":
             if retrying != "unsure":
                 self._ask_again(step, Retry("unsure", target.screen_point))
@@ -145,7 +159,8 @@ class Loop:
             return
         self._refuse_repeats(step, decision, observation)
         self._context.act(step, decision, observation, target)
-        if step.result.get("pixels_changed"):
+        has_read_on = decision.action == "read" and decision.text.strip().casefold() == MORE
+        if step.result.get("pixels_changed") or has_read_on:
             self._attempts.clear()  # The outline cannot tell whether this is progress.
 
     def _ask_again(self, step: Step, retry: Retry) -> None:
@@ -156,14 +171,16 @@ class Loop:
         question = f"The model is only {decision.confidence:.0%} sure. Let it {decision.summary()}?"
         if step.place:
             question += f"\nAt: {step.place}"
+        if step.to_place:
+            question += f"\nTo: {step.to_place}"
         self._context.prompts.require_approval(question)
 
     def _refuse_repeats(self, step: Step, decision: Decision, observation: AgentObservation) -> None:
         """Refuse an action that was done too often on this same screen, whatever steps lay between."""
         screen = strip_times(without_refs(observation.outline))
         element = step.place.model_dump_json(exclude={"offset"}) if step.place else decision.target
-        point = f"{decision.point[0]:.2f},{decision.point[1]:.2f}" if decision.point else ""
-        attempt = (screen, decision.action, decision.text, element, point)
+        points = (f"{x:.2f},{y:.2f}" for x, y in decision.points)
+        attempt = (screen, decision.action, decision.text, element, str(step.to_place), *points)
         self._attempts[attempt] += 1
         allowed = _MAX_REPEATED_WAITS if decision.action == "wait" else _MAX_REPEATS
         if self._attempts[attempt] > allowed + 1:
@@ -176,11 +193,14 @@ class Loop:
         """End the run if the model's proof holds. The screen may have changed while the model thought."""
         answer = decision.text or decision.reasoning
         proof = decision.target
-        if self._trace.last_recipe_returned(proof) or self._context.apps.observe().has_text(proof):
+        was_returned = self._trace.last_recipe_returned(proof) or self._trace.has_just_read(proof)
+        if was_returned or self._context.apps.observe().has_text(proof):
             step.outcome = "confirmed"
             raise RunEnded("done", answer)
         if proof.strip():
-            cause = f"“{proof}” is neither on the screen nor in the last recipe's result."
+            cause = (
+                f"“{proof}” is neither on the screen, nor in what was just read or the last recipe's result."
+            )
             raise ToolError("not_found", cause, "Finish the task, or quote the exact words that prove it.")
         if retrying == "no_proof":
             step.outcome = "unconfirmed"

@@ -1,12 +1,10 @@
-"""Asking a model for one decision: the request, retries, parsing, and what each failure means."""
+"""Asking a model for one decision: the request, retries, and what each failure means."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
-from pydantic import ValidationError
 from pydantic_ai import exceptions
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, UserContent, UserPromptPart
@@ -14,12 +12,12 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 
+from macwright.agent.answer import answer_schema, bad_answer, parse_answer
+from macwright.agent.context_window import was_cut
 from macwright.agent.decision import Decision
-from macwright.agent.model_input import INSTRUCTIONS
+from macwright.agent.model_input import instructions
 from macwright.agent.providers import ProviderConnection
 from macwright.agent.status import RunEnded
-from macwright.core.arguments import describe_problems
-from macwright.core.errors import ToolError
 from macwright.core.results import Picture
 from macwright.core.text import one_line
 
@@ -37,7 +35,7 @@ _TRANSIENT_ERRORS = (
 _REMEDIES: dict[type[Exception], str] = {
     exceptions.ModelAuthenticationError: "Check the API key.",
     exceptions.ModelNotFoundError: "Check the model's name, and the base URL.",
-    exceptions.ModelContextWindowExceededError: "Lengthen its context, or lower `desktop_max_nodes`.",
+    exceptions.ModelContextWindowExceededError: "Lengthen its context, or give `--context-tokens` its size.",
     exceptions.ModelConnectionError: "Check the network, and that a local server is running.",
     exceptions.ModelRequestRejectedError: "If it takes no pictures, use `--sight text`.",
 }
@@ -51,8 +49,10 @@ class Model:
         self._portal = portal
         self.tokens = 0
         self.seconds = 0.0
-        schema = Decision.model_json_schema()
-        del schema["description"]  # That is the class docstring, which is not written for the model.
+        self._is_own_server = connection.output_mode == "native"
+        self._pointing = connection.pointing
+        self._instructions = instructions(connection.pointing)
+        schema = answer_schema()
         self._parameters = ModelRequestParameters(
             output_mode=connection.output_mode,
             output_object=OutputObjectDefinition(schema, "decide"),
@@ -66,12 +66,15 @@ class Model:
             ],
         )
 
-    def decide(self, text: str, picture: Picture | None, deadline: float) -> Decision:
+    def decide(self, text: str, picture: Picture | None, deadline: float, *, sends_picture: bool) -> Decision:
         """Ask for the next action. Raise ToolError for an answer that the model can correct."""
         content: list[UserContent] = [text]
-        if picture:
-            content.append(BinaryContent(picture.data, media_type=picture.mime_type))
-        request = ModelRequest([UserPromptPart(content)], instructions=INSTRUCTIONS)
+        extent = self._pointing.extent(picture) if picture else None
+        if picture and extent and sends_picture:
+            sized = self._pointing.resize(picture)
+            content.append(f"The picture's bottom right corner is at x {extent[0]}, y {extent[1]}.")
+            content.append(BinaryContent(sized.data, media_type=sized.mime_type))
+        request = ModelRequest([UserPromptPart(content)], instructions=self._instructions)
         began = time.monotonic()
         try:
             response = self._send_with_retries(request, deadline)
@@ -79,11 +82,14 @@ class Model:
             self.seconds += time.monotonic() - began
         answer = response.tool_calls[0].args_as_json_str() if response.tool_calls else response.text or ""
         # A server that reports no usage must not escape the limit.
-        self.tokens += response.usage.total_tokens or len(INSTRUCTIONS + text + answer) // _CHARS_PER_TOKEN
+        estimate = len(self._instructions + text + answer) // _CHARS_PER_TOKEN
+        self.tokens += response.usage.total_tokens or estimate
         if response.finish_reason == "content_filter":
-            refusal = (response.provider_details or {}).get("refusal") or answer
-            raise RunEnded("gave_up", f"The model refused. {one_line(str(refusal), 300)}".strip())
-        return _parse_decision(answer)
+            details = response.provider_details or {}
+            raise _refused(str(details.get("refusal") or answer), details.get("refusal_category"))
+        if self._is_own_server and was_cut(text, response.usage.input_tokens):
+            raise _prompt_was_cut(response.usage.input_tokens)
+        return parse_answer(answer, extent)
 
     def _send_with_retries(self, request: ModelRequest, deadline: float) -> ModelResponse:
         delays = iter(_RETRY_DELAYS)
@@ -91,9 +97,9 @@ class Model:
             try:
                 return self._send(request, deadline)
             except (exceptions.ModelEmptyResponseError, exceptions.ModelInvalidResponseError):
-                raise _bad_answer("The answer was empty, or not in the provider's format.") from None
+                raise bad_answer("The answer was empty, or not in the provider's format.") from None
             except exceptions.ContentFilterError as error:
-                raise RunEnded("gave_up", f"The model refused. {one_line(error.message, 300)}") from None
+                raise _refused(error.message) from None
             except _TRANSIENT_ERRORS as error:
                 delay: float | None = next(delays, None)
                 if delay is not None and error.retry_after is not None:
@@ -129,21 +135,18 @@ def open_model(connection: ProviderConnection) -> Iterator[Model]:
         yield Model(connection, portal)
 
 
-def _parse_decision(answer: str) -> Decision:
-    try:
-        # Models wrap the object in prose, or in a code fence.
-        fields, _ = json.JSONDecoder().raw_decode(answer, answer.index("{"))
-        json.dumps(fields, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
-        return Decision.model_validate(fields)
-    except ValidationError as error:
-        raise _bad_answer(describe_problems(error)) from None
-    except (ValueError, RecursionError):
-        # The answer is not quoted: it may hold a password, which is not yet known as one.
-        raise _bad_answer("The answer was not a JSON object.") from None
+def _refused(explanation: str, category: str | None = None) -> RunEnded:
+    refused = f"The model refused ({category})." if category else "The model refused."
+    return RunEnded("gave_up", f"{refused} {one_line(explanation, 300)}".strip())
 
 
-def _bad_answer(problem: str) -> ToolError:
-    return ToolError("invalid_argument", f"{problem} Nothing was done.", "Answer with one valid object.")
+def _prompt_was_cut(tokens_read: int) -> RunEnded:
+    return RunEnded(
+        "failed",
+        f"The server read only {tokens_read:,} tokens of the prompt, so the model may have seen neither its "
+        "instructions nor the task. Give `--context-tokens` the server's real context, or lengthen that: "
+        "for Ollama, with OLLAMA_CONTEXT_LENGTH.",
+    )
 
 
 def _request_failed(error: Exception) -> RunEnded:

@@ -41,6 +41,8 @@ class ActionTarget(NamedTuple):
 
     element: OutlineElement | None = None
     point: Point | None = None
+    destination: "ActionTarget | None" = None
+    """Where a drag ends."""
 
     @property
     def is_empty(self) -> bool:

@@ -18,3 +18,4 @@ class RunOptions(BaseModel):
     max_steps: Annotated[int, Field(ge=1, le=1000)] = 40
     max_seconds: Annotated[float, Field(gt=0, le=86_400)] = 600
     max_tokens: Annotated[int, Field(ge=1)] = 500_000
+    context_tokens: Annotated[int, Field(ge=2048)] | None = None

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import urlsplit
 
+from macwright.agent.pointing import OPENAI_PIXELS, PIXELS, THOUSANDTHS, Pointing
 from macwright.core.errors import ToolError, suggest
 
 if TYPE_CHECKING:
@@ -17,15 +18,20 @@ _KEY_VARIABLES = {
 }
 _PROVIDER_ALIASES = {"google": "gemini"}
 _OLLAMA_URL = "http://localhost:11434/v1"
+_OLLAMA_CONTEXT_TOKENS = 4096
+"""Its default on a computer with less than 24 GiB of video memory."""
 _NO_KEY = "none"
 """The SDKs want a key even for a server that takes none."""
 
 
 class ProviderConnection(NamedTuple):
-    """A pydantic-ai model, and how to get structured output from it."""
+    """A pydantic-ai model, and how to ask it."""
 
     model: "Model"
+    pointing: Pointing
     output_mode: Literal["auto", "native"] = "auto"
+    context_tokens: int | None = None
+    """The context to assume, if it may be too small for a whole outline."""
 
 
 def connect(model_name: str, base_url: str | None) -> ProviderConnection:
@@ -76,12 +82,15 @@ def _build(provider: str, name: str, base_url: str | None, key: str) -> Provider
 
         anthropic = AnthropicProvider(api_key=key, base_url=base_url)
         anthropic.client.max_retries = 0
-        return ProviderConnection(AnthropicModel(name, provider=anthropic))
+        return ProviderConnection(AnthropicModel(name, provider=anthropic), PIXELS)
     if provider == "gemini":
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
-        return ProviderConnection(GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=base_url)))
+        google = GoogleProvider(api_key=key, base_url=base_url)
+        return ProviderConnection(GoogleModel(name, provider=google), THOUSANDTHS)
+    if provider == "ollama":
+        return _build_ollama(name, base_url, key)
     from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
     from pydantic_ai.providers.openai import OpenAIProvider
 
@@ -89,5 +98,18 @@ def _build(provider: str, name: str, base_url: str | None, key: str) -> Provider
     openai.client.max_retries = 0
     if base_url:
         # Local servers hold any model to a JSON schema, and only some models to a tool call.
-        return ProviderConnection(OpenAIChatModel(name, provider=openai), "native")
-    return ProviderConnection(OpenAIResponsesModel(name, provider=openai))
+        return ProviderConnection(OpenAIChatModel(name, provider=openai), OPENAI_PIXELS, "native")
+    return ProviderConnection(OpenAIResponsesModel(name, provider=openai), OPENAI_PIXELS)
+
+
+def _build_ollama(name: str, base_url: str | None, key: str) -> ProviderConnection:
+    from pydantic_ai.models.ollama import OllamaModel
+    from pydantic_ai.providers.ollama import OllamaProvider
+
+    ollama = OllamaProvider(api_key=key, base_url=base_url)
+    ollama.client.max_retries = 0
+    model = OllamaModel(name, provider=ollama)
+    # Its cloud models ignore a JSON schema, and have large contexts.
+    if name.endswith(":cloud") or not model.profile.get("supports_json_schema_output"):
+        return ProviderConnection(model, THOUSANDTHS)
+    return ProviderConnection(model, THOUSANDTHS, "native", _OLLAMA_CONTEXT_TOKENS)

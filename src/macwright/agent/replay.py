@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator
 
 from macwright.agent.decision import Decision
-from macwright.agent.locators import locate
+from macwright.agent.locators import Locator, locate
 from macwright.agent.observation import ActionTarget, AgentObservation, ApprovedWindow
 from macwright.agent.replay_checks import find_difference, without_numbers
 from macwright.agent.run_context import RunContext
 from macwright.agent.status import RunEnded
 from macwright.agent.trace import Step, Trace
-from macwright.gui.geometry import Rect
+from macwright.gui.geometry import Point, Rect
 
 _POLL_SECONDS = 0.2
 _ACTIONS_WITHOUT_A_WINDOW = ("open_app", "recipe")
@@ -83,7 +83,8 @@ class Replay:
             raise _different(recorded, f"{app} does not have exactly one window like “{title}”.")
         if recorded.focus:
             raise _different(recorded, f"The focus is not in the {recorded.focus}.")
-        raise _different(recorded, f"There is not exactly one {recorded.place or 'such point'}.")
+        places = [str(place) for place in (recorded.place, recorded.to_place) if place]
+        raise _different(recorded, f"There is not exactly one {' and one '.join(places) or 'such point'}.")
 
     def _wait_for_effect(self, recorded: Step, window: ApprovedWindow) -> None:
         for is_last_attempt in self._attempts():
@@ -108,6 +109,9 @@ class Replay:
     def _check_proof(self, recorded: Step, decision: Decision) -> None:
         """Check proof that was on the screen. A recipe's is skipped, since what it reads may change."""
         if recorded.outcome != "confirmed" or self._original.last_recipe_returned(decision.target):
+            return
+        if self._context.trace.has_just_read(decision.target):
+            self._unconfirmed_steps.clear()
             return
         for _ in self._attempts():
             if self._apps.observe().has_text(decision.target, at_any_time=True):
@@ -141,11 +145,20 @@ class Replay:
 
 
 def _find_target(recorded: Step, observation: AgentObservation) -> ActionTarget | None:
+    target = _find_place(recorded, recorded.place, recorded.point, observation)
+    if target is None or recorded.action != "drag":
+        return target
+    destination = _find_place(recorded, recorded.to_place, recorded.to_point, observation)
+    return target._replace(destination=destination) if destination else None
+
+
+def _find_place(
+    recorded: Step, locator: Locator | None, point: Point | None, observation: AgentObservation
+) -> ActionTarget | None:
     if observation.window is None:
         return None
-    locator = recorded.place
     if locator is None:
-        return _target_without_locator(recorded, observation.window)
+        return _target_without_locator(recorded, point, observation.window)
     target = locate(locator, observation)
     if target and target.element and ("checked" in target.element.states) != locator.checked:
         state = "unchecked" if locator.checked else "checked"
@@ -153,15 +166,17 @@ def _find_target(recorded: Step, observation: AgentObservation) -> ActionTarget 
     return target
 
 
-def _target_without_locator(recorded: Step, window: ApprovedWindow) -> ActionTarget | None:
+def _target_without_locator(
+    recorded: Step, point: Point | None, window: ApprovedWindow
+) -> ActionTarget | None:
     """The window's focus, or a point. With no element to go by, a point needs a window of the same size."""
-    if recorded.point is None:
+    if point is None:
         return ActionTarget()
     before = Rect(*recorded.window["frame"])
     now = Rect(*window["frame"])
     if (now.width, now.height) != (before.width, before.height):
         return None
-    x, y = recorded.point
+    x, y = point
     return ActionTarget(point=(now.x + x - before.x, now.y + y - before.y))
 
 

@@ -9,6 +9,7 @@ def _roles(*tree_roles: str) -> frozenset[str]:
 
 TEXT = short_role("static_text")
 """Plain text, whether it comes from the tree or from OCR."""
+MENU_ITEM = short_role("menu_item")
 PASSWORD = short_role("password")
 
 TEXT_INPUTS = _roles("text_field", "password", "text_area", "combo_box")

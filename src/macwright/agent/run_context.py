@@ -47,7 +47,9 @@ class RunContext:
 
     @cached_property
     def _executor(self) -> ActionExecutor:
-        return ActionExecutor(self._tools, self.apps, self.recipes, self.prompts, self.redactor)
+        return ActionExecutor(
+            self._tools, self.apps, self.recipes, self.prompts, self.redactor, self.trace.read_chars
+        )
 
     @contextmanager
     def record_run(self) -> Iterator[None]:
@@ -99,6 +101,9 @@ class RunContext:
         step.decision = self._executor.redact_password(decision, observation, target)
         step.place = make_locator(target, observation)
         step.point = target.screen_point
+        if target.destination:
+            step.to_place = make_locator(target.destination, observation)
+            step.to_point = target.destination.screen_point
         if decision.action == "type" and target.is_empty:
             step.focus = make_locator(ActionTarget(observation.focused_field()), observation)
         return step.decision

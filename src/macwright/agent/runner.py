@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from macwright.agent.context_window import read_chars
 from macwright.agent.options import RunOptions
 from macwright.agent.providers import connect
 from macwright.agent.replay import Replay
@@ -43,7 +44,11 @@ def run_task(
     from macwright.agent.loop import Loop  # Only now is the `agent` extra known to be installed.
     from macwright.agent.model import open_model
 
+    options = options.model_copy(
+        update={"context_tokens": options.context_tokens or connection.context_tokens}
+    )
     trace = Trace(task=task, model=settings.agent_model, demo=bool(flags.get("demo")), apps=apps)
+    trace.read_chars = read_chars(options.context_tokens)
     with (
         _open_run(trace, settings, prompts, may_use_ocr=options.sight != "tree") as context,
         open_model(connection) as model,
@@ -62,6 +67,7 @@ def replay_trace(id_or_path: str, patience: float, prompts: UserPrompts) -> Trac
     if original.replay_of:  # A replay's own trace may have stopped short, and has no proof to check.
         original = load_trace(store.locate(original.replay_of))
     trace = Trace(task=original.task, replay_of=original.id, demo=original.demo, apps=original.apps)
+    trace.read_chars = original.read_chars
     with _open_run(trace, load_settings({}), prompts) as context:
         Replay(context, original, patience).run()
     return trace

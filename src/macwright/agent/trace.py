@@ -14,7 +14,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, StrictFloat, ValidationError, model_validator
 
-from macwright.agent.decision import Decision
+from macwright.agent.decision import Action, Decision
 from macwright.agent.locators import Locator
 from macwright.agent.observation import is_quoted_from
 from macwright.agent.redaction import redact_json
@@ -36,9 +36,21 @@ from macwright.core.text import decode_saved_text
 from macwright.core.times import show_time
 
 FORMAT_VERSION = 1
+DEFAULT_READ_CHARS = 12_000
 _FILE = "trace.json"
 _MAX_BYTES = 100_000_000
-_NEVER_REDACTED = ("id", "started", "status", "outcome", "action", "role", "ref", "picture", "replay_of")
+_NEVER_REDACTED = (
+    "id",
+    "started",
+    "status",
+    "outcome",
+    "action",
+    "role",
+    "ref",
+    "to_ref",
+    "picture",
+    "replay_of",
+)
 """No secret gets into these fields, and a password such as "click" must not corrupt them."""
 
 StepStatus = Literal["confirmed", "unconfirmed", "failed", "held"]
@@ -71,6 +83,9 @@ class Step(BaseModel):
     """How to find the action's target again."""
     point: tuple[float, float] | None = None
     """Where that target was on the screen."""
+    to_place: Locator | None = None
+    to_point: tuple[float, float] | None = None
+    """Like `place` and `point`, for where a drag ended."""
     focus: Locator | None = None
     """The field that text went into, if it was typed without a target."""
     outcome: StepStatus = "held"
@@ -90,6 +105,10 @@ class Step(BaseModel):
     def number(self) -> str:
         return self.id.rpartition("/")[2]
 
+    @property
+    def action(self) -> Action | None:
+        return self.decision.action if self.decision else None
+
     def summary(self) -> str:
         return self.decision.summary() if self.decision else "no decision"
 
@@ -105,6 +124,8 @@ class Trace(BaseModel):
     replay_of: str | None = None
     demo: bool = False
     apps: list[str] = []
+    read_chars: int = DEFAULT_READ_CHARS
+    """The size of each part that `read` gives. A replay needs the same, to come to the same parts."""
     status: RunStatus = "running"
     """Still `running` if the process was killed."""
     message: str = ""
@@ -118,6 +139,20 @@ class Trace(BaseModel):
             return False
         returned = [last.result[name] for name in ("result", "output") if name in last.result]
         return any(is_quoted_from(quote, text) for text in (compact_json(returned), *_strings_in(returned)))
+
+    def last_reading(self) -> Step | None:
+        """The last step that read a window's content."""
+        read = (step for step in reversed(self.steps) if step.action == "read")
+        return next((step for step in read if step.outcome == "confirmed"), None)
+
+    def has_just_read(self, quote: str) -> bool:
+        """Whether the quote is in what was read since the last action, which may have changed it."""
+        for step in reversed(self.steps):
+            if step.action == "read" and is_quoted_from(quote, step.result.get("text", "")):
+                return True
+            if step.action not in ("read", "done") and step.outcome in ("confirmed", "unconfirmed"):
+                break
+        return False
 
     @property
     def tokens(self) -> int:

@@ -54,12 +54,14 @@ def _step_facts(step: Step) -> list[str]:
 
 
 def _details(step: Step) -> dict[str, str]:
-    """The model's reasoning, the target and each field of the result, by label."""
+    """The model's explanation, the target and each field of the result, by label."""
     details = {}
     if step.decision:
         details["Why"] = step.decision.reasoning
     if step.place:
         details["At"] = str(step.place)
+    if step.to_place:
+        details["To"] = str(step.to_place)
     for name, value in step.result.items():
         details[name.replace("_", " ").capitalize()] = _as_text(value)
     return details

@@ -27,6 +27,9 @@ _EXIT_INTERRUPTED = 130
 @click.option("--max-steps", type=int, help="Stop after this many steps. By default 40.")
 @click.option("--max-seconds", type=float, help="Stop after this long. By default 600.")
 @click.option("--max-tokens", type=int, help="Stop after this many tokens. By default 500,000.")
+@click.option(
+    "--context-tokens", type=int, help="Fit each prompt in this context. For ollama, by default 4096."
+)
 @options.demo
 @options.as_json
 def do(
