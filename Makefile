@@ -58,8 +58,9 @@ bench: $(READY) .venv/.ready-to-test
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.fuzz
 	sh scripts/check-install.sh
-# Last, and the second whatever becomes of the first, since each misses a target.
+# Last, and each whatever becomes of the others, since each misses a target.
 	$(BIN)/python -m benchmarks.notes $(if $(NOTES_PEER),--peer "$(NOTES_PEER)"); status=$$?; \
+		$(BIN)/python -m benchmarks.call_overhead || status=1; \
 		$(BIN)/python -m benchmarks.everything && exit $$status
 
 bundle: $(READY)
