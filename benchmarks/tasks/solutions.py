@@ -43,7 +43,7 @@ class Tools:
         self.call("wait", window=window, text="Cancel", timeout=60)
 
     def choose_file(self, dialog: str, name: str) -> None:
-        self.wait_for(dialog)
+        self.call("wait", window=dialog)
         self.call("choose_file", window=dialog, file=str(self.folder / name))
 
     def frame(self, text: str) -> list[int]:
