@@ -34,7 +34,7 @@ _FRAMES = [
         (r"(?:google(?! (?:chrome|docs?|drive)\b)|search (?:the web|online) for) .+", "search the web"),
         (r"(?:run|start|trigger) (?!.*\bkey(?:board)?\b)(?:.{0,80} )?shortcut\b.*", "run a shortcut"),
         (rf"((?:find|search)\b.{{0,30}}?{_STORED_ITEMS}) (?:about|for|mentioning) .+", r"\1 about"),
-        (r"(launch|quit) (?-i:[A-Z])\w+\W*", r"\1 an app"),
+        (r"(launch|quit|fire up) (?-i:[A-Z])\w+\W*", r"\1 an app"),
         (r"(.+?) (?:saying|that says) .+", r"\1"),
     )
 ]

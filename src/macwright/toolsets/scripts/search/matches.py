@@ -8,7 +8,8 @@ from macwright.toolsets.scripts.recipes.recipe import Recipe
 from macwright.toolsets.scripts.search.ranking import Hit
 
 MIN_SHARE_OF_BEST = 0.4  # A hit that is further behind the best would only cost the reader tokens.
-MIN_GOOD_SCORE = 13.5  # About the most that one shared word, such as "airport", can give.
+MIN_GOOD_SCORE = 15  # About the most that one shared word, such as "airport", can give.
+MIN_GOOD_SCORE_OF_TOOL = 13  # A tool has fewer words that a request could share by chance.
 RIVAL_WEIGHT = 0.5  # The more a request resembles an unsupported topic, the more a hit must score.
 MIN_GOOD_COVERAGE = 0.55  # A short query cannot score much, so it is enough that most of it matches.
 MAX_SHARE_FOR_RIVAL = 0.6  # That holds only while every unsupported topic is this far behind.
@@ -55,4 +56,5 @@ def _fits(hit: Hit, best: float, rival: float) -> bool:
         return False
     if hit.coverage >= MIN_GOOD_COVERAGE and rival <= MAX_SHARE_FOR_RIVAL * hit.score:
         return True
-    return hit.score - RIVAL_WEIGHT * rival >= MIN_GOOD_SCORE
+    needed = MIN_GOOD_SCORE_OF_TOOL if hit.document.tool else MIN_GOOD_SCORE
+    return hit.score - RIVAL_WEIGHT * rival >= needed

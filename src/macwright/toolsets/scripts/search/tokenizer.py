@@ -30,6 +30,8 @@ _REWRITES = [
         (r"(?<=\ba )text\b(?! (?:file|doc|edit|box|field|input|prompt|to speech))", "imessage"),
         (r"(?:(?<=\b(?:his|her|via) )|(?<=\blast )|(?<=\blatest ))text\b", "imessage"),
         (r"(?-i:\b[A-Z][a-z]{1,20}['’]s) text\b", "imessage"),
+        (r"(?<=reply to )(?:that|this|the) text\b", "imessage"),
+        (r"(?<=find )(?:that|the) text(?= (?:from|where|with)\b)", "imessage"),
         (r"(?-i:(?<= )Messages\b)", "imessage"),
         (r"\bto[- ]dos?\b(?= (?:list|item)|$)|\bto-dos?\b", "todo"),
         (r"\b[\w.+-]{1,64}@[\w-]+\.[\w.]+", "email"),
