@@ -113,6 +113,8 @@ class Node:
     """It is its app's main window."""
     has_own_window: bool = False
     """It lies over its parent and may reach beyond it, as a sheet or a popover does."""
+    is_leaf: bool = False
+    """It is known to have no children, so a walk need not ask."""
     sheet: Sheet | None = None
     """Its grid, if it is a spreadsheet."""
     scroll_position: float | None = None

@@ -42,6 +42,7 @@ def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list
         BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}", is_in_tree=True)
         for node in (root, *nodes)
         if node.frame and node.unread in (TOO_SLOW, TOO_MANY_ROWS, KEPT_CHANGING)
+        if node.role != "menu_bar"  # desktop_menu reads that by itself.
     ]
     shown_leaves = [item.node for item in items if not item.node.children]
     for node in nodes:

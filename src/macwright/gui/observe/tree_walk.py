@@ -207,7 +207,7 @@ class TreeWalk:
                 return
             self._seen.add(child.key)
             parent.children.append(child)
-            if not _is_closed_menu(child, parent) and child.role not in _LEAF_ROLES:
+            if not (child.is_leaf or child.role in _LEAF_ROLES or _is_closed_menu(child, parent)):
                 self._queue.append(_Visit(child, clip, (visit, *visit.ancestors)))
 
 

@@ -8,6 +8,7 @@ from macwright.core.errors import ToolError
 from macwright.core.pictures import DEFAULT_EDGE, encode_picture
 from macwright.core.results import Result, omit_empty
 from macwright.gui.desktop import Desktop
+from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.off_screen import SIDES
@@ -131,17 +132,27 @@ def _describe_more(observation: WindowObservation) -> str:
     refs = {item.node: item.ref for item in observation.items}
     sides_by_place: dict[str, set[str]] = {}
     for node in descendants(observation.root):
-        if node.off_screen:
-            # A scroll area has no line of its own, but the list or the text in it has.
-            first = next((each for each in descendants(node) if each in refs), None)
-            if first:
-                relation = "in" if first is node or first.role in _SCROLLED_ROLES else "around"
-                sides_by_place.setdefault(f"{relation} {refs[first]}", set()).update(node.off_screen)
+        if node.off_screen and (place := _place_of(node, refs)):
+            sides_by_place.setdefault(place, set()).update(node.off_screen)
     places = [
         " and ".join(side for side in SIDES if side in sides) + f" {place}"
         for place, sides in sides_by_place.items()
     ]
     return f"More lies off screen: {'; '.join(places)}. desktop_read gives it." if places else ""
+
+
+def _place_of(scroller: Node, refs: dict[Node, str]) -> str:
+    """A scroll area has no line of its own, so it goes by what fills it, or else by its first line."""
+    if scroller in refs:
+        return f"in {refs[scroller]}"
+    listed = [each for each in descendants(scroller) if each in refs]
+    half = scroller.frame.area / 2 if scroller.frame else 0
+    filling = [
+        each for each in listed if each.role in _SCROLLED_ROLES and each.frame and each.frame.area > half
+    ]
+    if filling:
+        return f"in {refs[filling[-1]]}"
+    return f"around {refs[listed[0]]}" if listed else ""
 
 
 def _add_hits_off_screen(data: DesktopObservation, target: Target, text: str, call: CallContext) -> None:

@@ -122,7 +122,7 @@ class DirectElement:
         return self.read_all([self.accessible])[0]
 
     def is_only_read_only(self) -> bool:
-        return _is_only_read_only(_state_of(ask(self.accessible.call("Accessible.GetState"))))
+        return _is_only_read_only(state_of(ask(self.accessible.call("Accessible.GetState"))))
 
     def children_within(self, view: Rect) -> list[Node]:
         """Its children in the view, and a bare frame for the furthest one above and below."""
@@ -169,9 +169,7 @@ class DirectElement:
 
     def read_all(self, addresses: Sequence[Accessible], *, as_content: bool = False) -> list[Node | None]:
         """Read some elements together, with None for each that is hidden or has gone."""
-        states = dict(
-            zip(addresses, map(_state_of, _ask_each(addresses, "Accessible.GetState")), strict=True)
-        )
+        states = dict(zip(addresses, map(state_of, _ask_each(addresses, "Accessible.GetState")), strict=True))
         shown = [each for each in addresses if states[each] & (State.VISIBLE | State.SHOWING)]
         requests = [
             request
@@ -183,7 +181,7 @@ class DirectElement:
             )
         ]
         answers = iter(ask_all(requests))
-        nodes = {each: _node_of(states[each], next(answers), next(answers), next(answers)) for each in shown}
+        nodes = {each: node_of(states[each], next(answers), next(answers), next(answers)) for each in shown}
         _add_texts(nodes, as_content=as_content)
         if as_content:
             _add_markup(nodes)
@@ -254,7 +252,7 @@ def _ask_each(addresses: Iterable[Accessible], method: str) -> list[Any]:
     return ask_all([each.call(method) for each in addresses])
 
 
-def _state_of(words: list[int] | None) -> State:
+def state_of(words: list[int] | None) -> State:
     return State(words[0] | words[1] << 32 if words else 0)
 
 
@@ -263,7 +261,7 @@ def _is_only_read_only(state: State) -> bool:
     return State.READ_ONLY | State.FOCUSABLE in state
 
 
-def _node_of(state: State, number: int, name: str | None, extents: Sequence[int] | None) -> Node:
+def node_of(state: State, number: int, name: str | None, extents: Sequence[int] | None) -> Node:
     role = _ROLES.get(number, "unknown")
     if number == _PARAGRAPH and State.EDITABLE in state and State.FOCUSABLE in state:
         role = "text_area"

@@ -29,7 +29,9 @@ class LinuxElement:
         self._element = element
 
     def children(self) -> list[Node]:
-        return self._children_on_screen() or [_node_of(child) for child in _children(self._element)]
+        return self._children_on_screen() or [
+            _child_node(child, self._element) for child in _children(self._element)
+        ]
 
     def contents(self, start: int) -> Iterator[tuple[int, Node]]:
         if self._element.role == "table":
@@ -140,7 +142,7 @@ def _node_of(element: xa11y.Element) -> Node:
     role = _role_of(element)
     value = element.value or ""
     is_password = role == "password"
-    node = Node(
+    return Node(
         role=role,
         name=as_name(element.name) or as_name(element.description),
         value="" if is_password else value.replace(OBJECT_REPLACEMENT, ""),
@@ -157,12 +159,14 @@ def _node_of(element: xa11y.Element) -> Node:
         is_main=element.active,
         scroll_position=_scroll_position(element) if role == "scroll_bar" else None,
     )
-    if raw.get("atspi_role") == "root pane":
-        node.role = "group"
-        node.name = ""
-        node.handle = pane = libreoffice.root_pane(_address_of(element), node.frame)
-        node.frame = pane.frame
-    return node
+
+
+def _child_node(element: xa11y.Element, parent: xa11y.Element) -> Node:
+    if element.raw.get("atspi_role") != "root pane":
+        return _node_of(element)
+    address = _address_of(element)
+    pane = libreoffice.root_pane(address, _frame_of(element), _frame_of(parent))
+    return Node("group", frame=pane.frame, visible=element.visible, identity=address.identity, handle=pane)
 
 
 def _frame_of(element: xa11y.Element) -> Rect | None:

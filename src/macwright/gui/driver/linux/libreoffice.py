@@ -1,9 +1,10 @@
 """LibreOffice's own widgets: Calc's sheet of billions of cells, and Writer's text."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from macwright.gui.cell_addresses import MAX_ROWS, CellPosition, parse_address
 from macwright.gui.driver.accessibility import Action, Node
@@ -13,13 +14,20 @@ from macwright.gui.driver.linux.direct import (
     DirectElement,
     addresses_in,
     hit_test,
+    node_of,
+    state_of,
     steps_down,
 )
 from macwright.gui.geometry import Rect
 
 _FLOWS_TO = 10
 _FLOWS_FROM = 11
+_TABLE_CELL = 56
 _DOCUMENT_TEXT = 94
+_LEAF_ROLES = ("button", "switch", "check_box", "radio_button", "static_text", "text_field")
+_PREVIOUS_LINE, _NEXT_LINE, _PREVIOUS_PAGE, _NEXT_PAGE = range(4)
+_MAX_PAGES_AT_ONCE = 200
+_SCROLL_ROUNDS = 10
 _SPARE_LINES = 3
 """How much more than a screenful Calc's scroll bars reach past the last cell that is used or shown."""
 
@@ -28,13 +36,14 @@ _SPARE_LINES = 3
 class OfficeElement(DirectElement):
     """An element in a window of LibreOffice.
 
-    Before version 7.5, its own widgets may leave the height of GTK's menu bar out of their frames, while the
-    GTK widgets among them do not. A child that is as large as its parent shows which of the two it is.
+    Until the pointer has been in the window, its own widgets leave the height of GTK's menu bar out of their
+    frames, while the GTK widgets among them do not. A child as large as its parent shows which it is.
     """
 
     frame: Rect | None = None
 
     def adopt(self, address: Accessible, node: Node) -> None:
+        node.is_leaf = node.role in _LEAF_ROLES
         shift = self.shift
         if node.frame:
             if self.frame and (node.frame.x, *node.frame[2:]) == (self.frame.x, *self.frame[2:]):
@@ -48,7 +57,7 @@ class OfficeElement(DirectElement):
             node.handle = OfficeElement(address, shift, node.frame)
 
     def read(self) -> Node | None:
-        return type(self)(self.accessible, self.shift).read_all([self.accessible])[0]
+        return OfficeElement(self.accessible, self.shift).read_all([self.accessible])[0]
 
     @property
     def reported_frame(self) -> Rect:
@@ -62,6 +71,12 @@ class OfficeElement(DirectElement):
         return Node("group", frame=Rect(x + across * width, y + down * height, width, height))
 
 
+class _Cell(NamedTuple):
+    position: CellPosition
+    accessible: Accessible
+    text: str
+
+
 @dataclass(frozen=True)
 class CalcSheet(OfficeElement):
     """The `Sheet` of Calc, and its `Element`."""
@@ -71,10 +86,10 @@ class CalcSheet(OfficeElement):
         if not (rows and columns):
             return []
         cells = self._cells(list(map(CellPosition._make, product(rows, columns))))
-        filled = {at: cell for (at, cell), text in zip(cells.items(), _texts(cells), strict=True) if text}
+        filled = [cell for cell in cells if cell.text]
         last = self.last_cell()
         sides = {
-            (0, -1): rows[-1] - rows[0] >= len(rows) + _SPARE_LINES or rows[0] > 0,
+            (0, -1): rows[0] > 0 or rows[-1] - rows[0] >= len(rows) + _SPARE_LINES,
             (-1, 0): columns[0] > 0,
             (0, 1): last.row > rows[-1] + len(rows) + _SPARE_LINES,
             (1, 0): last.column > columns[-1] + len(columns) + _SPARE_LINES,
@@ -83,43 +98,66 @@ class CalcSheet(OfficeElement):
 
     def last_cell(self) -> CellPosition:
         """Only the scroll bars tell how far the sheet is used."""
-        document = as_accessible(ask(self.accessible.get("Accessible.Parent"))) or self.accessible
-        pane = as_accessible(ask(document.get("Accessible.Parent"))) or document
-        bars = [node for node in DirectElement(pane).children() if node.role == "scroll_bar"]
-        ends = {}
-        for bar in bars:
-            if bar.frame and isinstance(bar.handle, DirectElement):
-                ends[bar.frame.height > bar.frame.width] = ask(
-                    bar.handle.accessible.get("Value.MaximumValue")
-                )
-        return CellPosition(int(ends.get(True) or MAX_ROWS - 1), int(ends.get(False) or MAX_ROWS - 1))
+        ends = (bar and ask(bar.get("Value.MaximumValue")) for bar in self._scroll_bars())
+        return CellPosition(*(int(end or MAX_ROWS - 1) for end in ends))
+
+    def scroll_to(self, position: CellPosition) -> bool:
+        """Calc's cells do not scroll on request, nor can its bars be set. They do turn pages and lines."""
+        for axis, (bar, wanted) in enumerate(zip(self._scroll_bars(), position, strict=True)):
+            for _ in range(_SCROLL_ROUNDS):  # Lines differ in size, so a page is only an estimate.
+                shown = self._visible_lines()[axis]
+                if bar is None or not shown or wanted in shown[:-1]:
+                    break
+                distance = wanted - shown[len(shown) // 2]
+                pages, lines = divmod(abs(distance), len(shown))
+                page, line = (_NEXT_PAGE, _NEXT_LINE) if distance > 0 else (_PREVIOUS_PAGE, _PREVIOUS_LINE)
+                steps = [page] * min(pages, _MAX_PAGES_AT_ONCE) or [line] * lines
+                ask_all([bar.call("Action.DoAction", "i", step) for step in steps])
+        return True
 
     def readable_cells(self) -> None:
         return None
 
     def texts(self, positions: list[CellPosition]) -> list[str | None]:
-        cells = self._cells(positions)
-        found = dict(zip(cells, _texts(cells), strict=True))
+        found = {cell.position: cell.text for cell in self._cells(positions)}
         return list(map(found.get, positions))
 
     def cell(self, position: CellPosition) -> Node | None:
         return next(iter(self._nodes(self._cells([position]))), None)
 
-    def adopt(self, address: Accessible, node: Node) -> None:
-        super().adopt(address, node)
-        node.handle = _CalcCell(address, self.shift)
+    def _scroll_bars(self) -> tuple[Accessible | None, Accessible | None]:
+        """The upright one, and the other."""
+        document = as_accessible(ask(self.accessible.get("Accessible.Parent"))) or self.accessible
+        pane = as_accessible(ask(document.get("Accessible.Parent"))) or document
+        bars = {
+            bar.frame.height > bar.frame.width: bar.handle.accessible
+            for bar in DirectElement(pane).children()
+            if bar.role == "scroll_bar" and bar.frame and isinstance(bar.handle, DirectElement)
+        }
+        return bars.get(True), bars.get(False)
 
-    def _cells(self, positions: list[CellPosition]) -> dict[CellPosition, Accessible]:
+    def _cells(self, positions: list[CellPosition]) -> list[_Cell]:
         answers = ask_all([self.accessible.call("Table.GetAccessibleAt", "ii", *each) for each in positions])
-        return {at: cell for at, cell in zip(positions, map(as_accessible, answers), strict=True) if cell}
+        found = {at: cell for at, cell in zip(positions, map(as_accessible, answers), strict=True) if cell}
+        texts = ask_all([each.call("Text.GetText", "ii", 0, -1) for each in found.values()])
+        return [_Cell(*pair, text or "") for pair, text in zip(found.items(), texts, strict=True)]
 
-    def _nodes(self, cells: dict[CellPosition, Accessible]) -> list[Node]:
+    def _nodes(self, cells: list[_Cell]) -> list[Node]:
+        states = ask_all([cell.accessible.call("Accessible.GetState") for cell in cells])
+        frames = ask_all(
+            [cell.accessible.call("Component.GetExtents", "u", SCREEN_COORDINATES) for cell in cells]
+        )
         nodes = []
-        for position, node in zip(cells, self.read_all(list(cells.values())), strict=True):
-            if node:
-                node.name = position.address
-                node.identity = f"{self.accessible.identity}/{node.name}"  # Its own changes with each read.
-                nodes.append(node)
+        for cell, state, extents in zip(cells, states, frames, strict=True):
+            node = node_of(state_of(state), _TABLE_CELL, cell.position.address, extents)
+            node.value = node.exact_value = cell.text
+            node.frame = node.frame and node.frame._replace(y=node.frame.y + self.shift)
+            node.identity = f"{self.accessible.identity}/{node.name}"  # Its own changes with each read.
+            node.is_leaf = True
+            node.handle = _CalcCell(
+                cell.accessible, self.shift, scroll=partial(self.scroll_to, cell.position)
+            )
+            nodes.append(node)
         return nodes
 
     def _visible_lines(self) -> tuple[list[int], list[int]]:
@@ -136,12 +174,10 @@ class CalcSheet(OfficeElement):
 
 @dataclass(frozen=True)
 class _CalcCell(OfficeElement):
-    def children(self) -> list[Node]:
-        return []
+    scroll: Callable[[], bool] = field(kw_only=True)
 
     def perform(self, action: Action, *arguments: Any) -> bool:
-        # Calc scrolls to a cell only to put its cursor there.
-        return super().perform("focus" if action == "scroll_into_view" else action, *arguments)
+        return self.scroll() if action == "scroll_into_view" else super().perform(action, *arguments)
 
 
 @dataclass(frozen=True)
@@ -204,19 +240,11 @@ class WriterText(OfficeElement):
                 node.frame = Rect(frame.x, found[0] - 1, frame.width, found[-1] - found[0] + 3)
 
 
-def root_pane(accessible: Accessible, frame: Rect | None) -> OfficeElement:
+def root_pane(accessible: Accessible, frame: Rect | None, parent: Rect | None) -> OfficeElement:
     """The element that holds all of LibreOffice's own widgets. It fills its parent, which is GTK's."""
-    parent = as_accessible(ask(accessible.get("Accessible.Parent")))
-    extents = parent and ask(parent.call("Component.GetExtents", "u", SCREEN_COORDINATES))
-    if not (extents and frame) or tuple(extents[2:]) != frame[2:]:
-        return OfficeElement(accessible, 0, frame)
-    return OfficeElement(accessible, extents[1] - frame.y, Rect(*extents))
-
-
-def _texts(cells: dict[CellPosition, Accessible]) -> list[str]:
-    return [
-        text or "" for text in ask_all([each.call("Text.GetText", "ii", 0, -1) for each in cells.values()])
-    ]
+    if frame and parent and frame[2:] == parent[2:]:
+        return OfficeElement(accessible, parent.y - frame.y, parent)
+    return OfficeElement(accessible, 0, frame)
 
 
 def _has_text(accessible: Accessible) -> bool:
