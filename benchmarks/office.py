@@ -1,4 +1,4 @@
-"""A look at Calc and Writer and a key press in each, beside a look at the calculator; and reading them whole."""
+"""A look and a key press in Calc and Writer, beside a look at the calculator, and reading them whole."""
 
 import os
 import statistics

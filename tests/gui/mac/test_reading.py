@@ -87,6 +87,12 @@ def test_a_window_without_a_document_is_read_whole_or_by_ref(client, window):
     assert client.call("desktop_read", ref=ref)["text"] == '[button "Keep"]'
 
 
+def test_a_tab_is_named_once_and_what_it_holds_is_read(client, window):
+    inside = (label("Files", (20, 40, 60, 20)), label("3 items", (20, 90, 100, 20)))
+    add(window, Element("AXRadioButton", (20, 40, 60, 20), *inside, AXSubrole="AXTabButton", AXTitle="Files"))
+    assert client.call("desktop_read")["text"].split() == ["[tab", '"Files"]', "3", "items"]
+
+
 def test_a_tree_that_holds_itself_is_read_once(client, window):
     group = add(window, Element("AXGroup", (0, 28, 400, 272), label("Once", (20, 60, 100, 20))))
     group.attributes["AXChildren"] = [*group.children, group, group]

@@ -143,7 +143,6 @@ def test_a_frozen_app_is_read_from_its_pixels_and_gets_no_input(calculator, edit
     assert '="0"' in display(client)
 
 
-@needs_ocr
 def test_a_list_of_10000_rows(session, client):
     rows = [f"Invoice {number}" for number in range(1000, 11_000)]
     with session.running(
@@ -151,16 +150,26 @@ def test_a_list_of_10000_rows(session, client):
     ) as app:
         appears(client, "Invoice 1002", app="zenity")
         observed = client.call("desktop_observe", app="zenity")
-        assert (observed["channel"], observed["left_out"], len(observed["outline"]) < 1500) == (
-            "accessibility+ocr",
-            {"too many rows": 1},
-            True,
-        )
+        assert (observed["channel"], len(observed["outline"]) < 1500) == ("accessibility", True)
+        assert "below" in observed["more"]
+        read = client.call("desktop_read", app="zenity", max_chars=3000)
+        assert "\n".join(f"- {row}" for row in rows[:100]) in read["text"]
         assert client.call("desktop_scroll", app="zenity", amount=10)["outcome"] == "confirmed"
         shown_rows = [line for line in outline(client, app="zenity").splitlines() if "Invoice" in line]
-        ref, _, row = shown_rows[3].partition(" ")
+        ref, _, row = shown_rows[3].split(maxsplit=2)
         client.call("desktop_click", ref=ref, count=2)
         assert app.communicate(timeout=20)[0].strip() == json.loads(row) != "Invoice 1003"
+
+
+def test_a_row_off_screen_is_scrolled_to(session, client):
+    rows = [f"Invoice {number}" for number in range(300)]
+    with session.running(
+        "zenity", "--list", "--height=400", "--column=Name", *rows, stdout=subprocess.PIPE
+    ) as app:
+        appears(client, "Invoice 2", app="zenity")
+        assert "Invoice 250" in client.call("desktop_scroll", text="Invoice 250", app="zenity")["target"]
+        client.call("desktop_click", text="Invoice 0", count=2, app="zenity")
+        assert app.communicate(timeout=20)[0].strip() == "Invoice 0"
 
 
 def test_a_context_menu_is_in_the_outline_and_in_the_way(editor, client):

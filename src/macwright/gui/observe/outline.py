@@ -46,7 +46,7 @@ class OutlineItem:
         node = self.node
         name = node.name
         value = node.value
-        if value.strip() == name or node.role == "web_area":
+        if value.strip().replace("\N{NO-BREAK SPACE}", " ") == name or node.role == "web_area":
             value = ""
         if node.role == "static_text":
             name = name or value

@@ -189,6 +189,7 @@ class TreeWalk:
 
     def _add_children(self, visit: _Visit, children: list[Node]) -> None:
         parent = visit.node
+        parent.scrolls |= any(child.scroll_position is not None for child in children)
         clip = _clip_for_children(visit)
         scroller = next((each.node for each in (visit, *visit.ancestors) if each.node.scrolls), None)
         for child in children:

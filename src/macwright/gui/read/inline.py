@@ -6,7 +6,7 @@ from macwright.gui.observe.outline import CONTROL_ROLES
 from macwright.gui.observe.outline_format import OutlineElement, short_role
 from macwright.gui.observe.unlabelled import is_stand_in_label
 
-_BLOCK_CONTROLS = ("list_item", "tree_item", "text_area")
+_BLOCK_CONTROLS = ("list_item", "tree_item", "text_area", "tab")
 _INLINE_ROLES = frozenset({*CONTROL_ROLES, "static_text", "ocr", "image", "progress_bar"}) - {
     *_BLOCK_CONTROLS
 }
@@ -35,7 +35,7 @@ def own_text(node: Node) -> str:
         )
     if node.role in _TICKED_ROLES:
         return f"[{'x' if 'checked' in node.states else ' '}] {escape_inline(node.name)}".rstrip()
-    if node.role in _INLINE_ROLES and node.role not in ("static_text", "ocr", "link"):
+    if node.role in (*_INLINE_ROLES, "tab") and node.role not in ("static_text", "ocr", "link"):
         value = "" if node.value.strip() == node.name else node.value
         states = tuple(state for state in node.states if state != "focused")
         return f"[{OutlineElement('', short_role(node.role), node.name, value, states).summary}]"

@@ -58,6 +58,8 @@ class MarkdownReader:
             yield Block(path, self._code(node).strip("\n"), is_code=True)
         elif node.role == "text_area":
             yield from self._text_area(node, path, start)
+        elif node.role == "tab":
+            yield from self._tab(node, path, start)
         else:
             yield from self._flow(node, path, start)
 
@@ -135,6 +137,16 @@ class MarkdownReader:
             is_heading = child.role == "button" and child.name  # An app's column heading sorts its table.
             cells.append(escape_inline(child.name) if is_heading else self._text(child))
         return tuple(cells)
+
+    def _tab(self, node: Node, path: Path, start: Path) -> Iterator[Block]:
+        """A page's tab holds its own label, and GTK's holds all that it shows."""
+        label = inline.own_text(node)
+        if node.name and not start:
+            yield Block(path, label, frame=node.frame)
+        repeats = (label, escape_inline(node.name))
+        yield from (
+            block for block in self._flow(node, path, start) if block.cells or block.text not in repeats
+        )
 
     def _text_area(self, node: Node, path: Path, start: Path) -> Iterator[Block]:
         if not node.value.strip():

@@ -20,6 +20,7 @@ class _Extent:
     """How much a search has met in one scrolling element."""
 
     count: int = 0
+    in_view: int = 0
     top: float = float("inf")
     bottom: float = float("-inf")
 
@@ -43,7 +44,8 @@ class Hit:
         extent = self._extent
         if frame and _is_placed(frame) and extent.bottom - extent.top > frame.height:
             return (frame.y - extent.top) / (extent.bottom - extent.top - frame.height)
-        return self._order / max(1, extent.count - 1)
+        # Without frames the share is rough, so aim for the middle of the view.
+        return max(0, self._order - extent.in_view / 2) / max(1, extent.count - extent.in_view)
 
 
 def search(root: Node, is_wanted: Callable[[Node], bool], call: CallContext) -> Gathered[Hit]:
@@ -54,7 +56,9 @@ def search(root: Node, is_wanted: Callable[[Node], bool], call: CallContext) -> 
         for scroller in _outermost_with_more(root):
             extent = _Extent()
             for node, ancestors, view in _descendants(unread(scroller), (), scroller.frame, contents):
-                if is_wanted(node) and not _is_in_view(node, view):
+                if _is_in_view(node, view):
+                    extent.in_view += 1
+                elif is_wanted(node):
                     yield Hit(node, ancestors, scroller, extent.count, extent)
                 extent.count += 1
                 if node.frame and _is_placed(node.frame):

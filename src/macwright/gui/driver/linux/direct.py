@@ -7,6 +7,7 @@ is too slow for a whole page, or for LibreOffice's window. These elements ask on
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
+from itertools import groupby, islice, product
 from typing import Any
 
 from macwright.gui.driver.accessibility import OBJECT_REPLACEMENT, Action, Node, as_name
@@ -187,9 +188,7 @@ class DirectElement:
             _add_markup(nodes)
         for address, node in nodes.items():
             node.identity = address.identity
-            # GTK parks hidden widgets far away, and also the cells that are scrolled out of view.
-            is_parked = node.frame is not None and node.frame.x < OFF_SCREEN_X
-            node.visible = not is_parked or (as_content and node.role == "table_cell")
+            node.visible = node.frame is None or node.frame.x >= OFF_SCREEN_X  # GTK parks hidden widgets.
             self.adopt(address, node)
         return [nodes.get(each) for each in addresses]
 
@@ -209,16 +208,19 @@ class FlatTable(DirectElement):
             yield from super().contents(start)
             return
         rows, columns = (count or 0 for count in ask_all([at.get("Table.NRows"), at.get("Table.NColumns")]))
-        for index in range(start, rows + 1):
-            if index == 0:
-                requests = [at.call("Table.GetColumnHeader", "i", column) for column in range(columns)]
-            else:
-                requests = [
-                    at.call("Table.GetAccessibleAt", "ii", index - 1, each) for each in range(columns)
-                ]
-            cells = self.read_all(addresses_in(ask_all(requests)), as_content=True)
-            if any(cells):
-                yield index, Node("table_row", children=list(filter(None, cells)))
+        for top in range(start, rows + 1, BATCH):  # The headers are row 0.
+            positions = list(product(range(top, min(top + BATCH, rows + 1)), range(columns)))
+            requests = [
+                at.call("Table.GetAccessibleAt", "ii", row - 1, column)
+                if row
+                else at.call("Table.GetColumnHeader", "i", column)
+                for row, column in positions
+            ]
+            found = zip(positions, map(as_accessible, ask_all(requests)), strict=True)
+            row_of = {cell: row for (row, _), cell in found if cell}
+            cells = _cells_as_text(list(row_of))
+            for row, run in groupby(zip(row_of.values(), cells, strict=True), lambda pair: pair[0]):
+                yield row, Node("table_row", children=[cell for _, cell in run])
 
     def visible_cells(self, frame: Rect) -> list[Node]:
         """Its headers and the rows on screen. None at all if the app does not say which those are."""
@@ -233,6 +235,22 @@ class FlatTable(DirectElement):
         requests = [at.call("Table.GetColumnHeader", "i", column) for column in columns]
         requests += [at.call("Table.GetAccessibleAt", "ii", row, each) for row in rows for each in columns]
         return list(filter(None, self.read_all(addresses_in(ask_all(requests)))))
+
+
+def _cells_as_text(addresses: list[Accessible]) -> list[Node]:
+    """A cell without a name has its text in its children, once for each way of drawing it."""
+    names = dict(zip(addresses, ask_all([each.get("Accessible.Name") for each in addresses]), strict=True))
+    nameless = [each for each in addresses if not names[each]]
+    parts = [addresses_in(answer or ()) for answer in _ask_each(nameless, "Accessible.GetChildren")]
+    part_names = iter(ask_all([part.get("Accessible.Name") for each in parts for part in each]))
+    for address, each in zip(nameless, parts, strict=True):
+        names[address] = " ".join(dict.fromkeys(name or "" for name in islice(part_names, len(each))))
+    answers = ask_all([each.call("Component.GetExtents", "u", SCREEN_COORDINATES) for each in addresses])
+    frames = (Rect(*extents) if extents and extents[0] >= OFF_SCREEN_X else None for extents in answers)
+    return [
+        Node("table_cell", as_name(names[at]), frame=frame)
+        for at, frame in zip(addresses, frames, strict=True)
+    ]
 
 
 def addresses_in(answers: Iterable[Any]) -> list[Accessible]:
