@@ -9,11 +9,6 @@ WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove"]
 WATCH_SECONDS = 3.5
 
 
-@pytest.fixture(autouse=True)
-def simulated_time(fake_mac):
-    fake_mac.clock.leave_out_real_time()
-
-
 @pytest.fixture
 def client(connect_to_mac):
     return connect_to_mac(desktop_watch_ms=int(1000 * WATCH_SECONDS))
