@@ -1,8 +1,10 @@
 """Typing text and pressing keys."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
@@ -17,6 +19,7 @@ from macwright.gui.actions.text_field import TextField
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Platform, Window
+from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES
 from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.results import DesktopActionResult
@@ -110,7 +113,14 @@ def _set_slider(
         if not try_accessibility_action(node, "set_numeric_value", float(text)):
             attempt.did_nothing()
             raise ToolError("unsupported", "That slider cannot be set.", "Drag it, or use the arrow keys.")
-    return verifier.report("accessibility")
+    return verifier.report("accessibility", partial(_slider_shows, target, float(text)))
+
+
+def _slider_shows(target: Target, number: float, after: WindowObservation) -> bool | None:
+    """A slider may round a number or keep it within its range. None if it gives its value in words."""
+    values = (item.node.value for item in after.items if target.item and item.ref == target.item.ref)
+    value = next(values, "").strip()
+    return math.isclose(float(value), number, rel_tol=1e-6) if _SLIDER_VALUE.fullmatch(value) else None
 
 
 def _type_by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> DesktopActionResult:
@@ -127,8 +137,7 @@ def _type_by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> 
         bring_forward(desktop, window, call)
         with call.side_effect():
             if field.replace:
-                _press(desktop, "cmd+a")
-                _press(desktop, "backspace")
+                _clear(desktop, field)
             if must_paste:
                 _press(desktop, "cmd+v")
                 # If the clipboard were restored sooner, a slow app would paste the user's own text.
@@ -143,6 +152,16 @@ def _type_by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> 
                 text = text[1:]
             desktop.input.type_plain(text)
         return verifier.report("keyboard", field.contains_typed_text)
+
+
+def _clear(desktop: Desktop, field: TextField) -> None:
+    if field.is_in_collection:
+        return  # What is typed at a cell replaces its content anyway.
+    keys = ["cmd+a", "backspace"]
+    if field.is_only_pixels:  # In Tk and in terminals, Control-A only moves to the start of the line.
+        keys += ["shift+end", "delete"]
+    for key in keys:
+        _press(desktop, key)
 
 
 def _click_into(desktop: Desktop, field: TextField, call: CallContext) -> None:
