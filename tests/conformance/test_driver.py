@@ -160,3 +160,20 @@ def test_a_long_page_is_read_whole_and_its_end_is_scrolled_to(desktop, site):
         client.call("desktop_click", text="Bottom", app=app)
         assert "Item 199" in outline(client, app=app)
         assert eventually(lambda: site.log == ["Date", "Bottom"])
+
+
+def test_nothing_is_pressed_behind_an_overlay_or_a_list_and_an_option_is_chosen(desktop, site):
+    client = desktop.client
+    with desktop.browser(f"{site.url}/covered.html") as app:
+        assert '"Accept"' in client.error("desktop_click", text="Buy now", app=app)["cause"]
+        assert client.error("desktop_type", field="Country", text="Canada", app=app)["code"] == "busy"
+        client.call("desktop_click", text="Accept", app=app)
+
+        assert client.call("desktop_type", field="Country", text="Albania", app=app)["outcome"] == "confirmed"
+        client.call("desktop_click", text="Country", role="combo_box", app=app)
+        assert client.error("desktop_click", text="Buy now", app=app)["code"] == "busy"
+        assert client.call("desktop_type", field="Country", text="can", app=app)["outcome"] == "confirmed"
+
+        client.call("desktop_click", text="Buy now", app=app)
+        eventually(lambda: site.log)
+    assert site.log == ["Canada"]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from macwright.core.context import CallContext
+from macwright.core.errors import ToolError
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import OcrWord
 from macwright.gui.geometry import ImageTransform, Rect
@@ -181,7 +182,7 @@ def test_unchanged_pixels_are_read_once_and_far_words_are_separate_phrases():
     blank = Screenshot(Image.new("RGB", (100, 40)), Rect(-500, 30, 100, 40))
     screenshot = blank.masked([Rect(-500, 30, 5, 5)])
     for _ in range(2):
-        assert [(node.name, node.frame) for node in reader.read(screenshot)] == [
+        assert [(node.name, node.frame) for node in reader.read(screenshot, CallContext())] == [
             ("Save As", (-500, 30, 30, 10)),
             ("Edit", (-450, 30, 20, 10)),
         ]
@@ -220,3 +221,15 @@ def test_what_has_gone_is_quoted_briefly_and_without_what_it_held():
     texts = [Node("static_text", letter * 200, frame=SMALL) for letter in "abcdefg"]
     lines = gone_lines(outline(Node("window", children=[dialog, *texts])))
     assert lines == ['dialog "Save"', *(f'"{letter * 60}…"' for letter in "abcd")]
+
+
+def test_a_call_does_not_wait_for_ocr_past_its_deadline():
+    may_finish = threading.Event()
+    reader = OcrCache(lambda _image: may_finish.wait() and [])
+    screenshot = Screenshot(Image.new("RGB", (100, 40)), Rect(0, 0, 100, 40)).masked([Rect(0, 0, 5, 5)])
+    call = CallContext()
+    call.limit_time(0.1)
+    with pytest.raises(ToolError, match="did not finish"):
+        reader.read(screenshot, call)
+    may_finish.set()
+    assert reader.read(screenshot, CallContext()) == []

@@ -1,8 +1,10 @@
 """Threads that can be abandoned, and waits for a turn that can be cancelled."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -27,6 +29,16 @@ def run_in_daemon_thread(work: Callable[[], T], name: str) -> Future[T]:
 
     threading.Thread(target=run, name=name, daemon=True).start()
     return future
+
+
+def result_of(future: Future[T], call: CallContext, seconds: float = math.inf) -> T:
+    """Wait for work that cannot be interrupted, until the call ends. `TimeoutError` after `seconds`."""
+    deadline = time.monotonic() + seconds
+    while not wait([future], _SECONDS_BETWEEN_CHECKS).done:
+        call.check()
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return future.result()
 
 
 @contextmanager

@@ -128,6 +128,9 @@ class FakePlatform:
     def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
         return None
 
+    def hit_test(self, window: Window, page: Node, point: Point) -> list[Hashable]:
+        return []
+
     def children_at(self, path: str) -> list[Node]:
         with self._request("children"):
             widget = self._widget(path)
@@ -221,6 +224,12 @@ class FakePlatform:
                 return above
             above.append(each.frame)
         return [window.frame]
+
+    def popups(self, window: Window) -> list[Rect]:
+        return []
+
+    def modal_over(self, window: Window) -> Window | None:
+        return None
 
     def shows(self, point: Point) -> bool:
         return True

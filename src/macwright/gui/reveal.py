@@ -72,6 +72,7 @@ def _once_still(
     seen = [before]
 
     def settled() -> WindowObservation | None:
+        desktop.history.note_action()
         seen.append(desktop.observer.observe(before.window, call))
         earlier, now = ({item.ref: item.node.frame for item in each.items} for each in seen[-2:])
         moved = sum(earlier[ref] != now[ref] for ref in earlier.keys() & now.keys())

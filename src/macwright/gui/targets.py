@@ -11,9 +11,8 @@ from macwright.gui.desktop import MAX_CANDIDATES, Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Point, Rect
 from macwright.gui.observe.observer import OcrMode, WindowObservation
-from macwright.gui.observe.outline import CONTROL_ROLES, EDITABLE_ROLES, OutlineItem
+from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem
 from macwright.gui.observe.outline_format import OCR_REF_PREFIX
-from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.read.search import Hit, search, without_repeats
 from macwright.gui.reveal import cell_of, reveal
 from macwright.gui.text_match import Closeness, Match, best, match
@@ -21,8 +20,7 @@ from macwright.gui.text_match import Closeness, Match, best, match
 _LABEL_REACH_POINTS = 40
 _ADDRESSED_COLUMNS = 702
 """Up to ZZ. With three letters, a text such as `SKU12` is more likely something that a cell shows."""
-_TYPED_ROLES = (*EDITABLE_ROLES, "slider")
-_ALWAYS_ON_TOP_ROLES = ("menu", "menu_item", "combo_box", "dialog", "popover")
+_TYPED_ROLES = (*EDITABLE_ROLES, "combo_box", "slider")
 
 
 @dataclass(frozen=True)
@@ -116,27 +114,6 @@ def require_enabled(target: Target) -> Node | None:
     return node
 
 
-def find_obstruction(observation: WindowObservation, ref: str, point: Point) -> OutlineItem | None:
-    """Another element that may take a click aimed at `ref`.
-
-    The tree does not say what is on top. An open menu, sheet or popover is taken to be, and so is any
-    control at a point that lies outside one of the target's ancestors.
-    """
-    node = next(item.node for item in observation.items if item.ref == ref)
-    path_from_root = [each for each in descendants(observation.root) if node in descendants(each)]
-    if any(each.role in _ALWAYS_ON_TOP_ROLES for each in path_from_root[1:]):
-        return None
-    is_clipped = any(each.has_size and not each.contains(point) for each in path_from_root)
-    roles = ("menu", *CONTROL_ROLES) if is_clipped else ("menu",)
-    related = {*path_from_root, *descendants(node)}
-    for item in observation.items:
-        is_there = Target(observation, item).frame.contains(point)
-        is_on_top = item.node.role in roles or item.node.has_own_window
-        if is_there and is_on_top and item.node not in related:
-            return item
-    return None
-
-
 def labelled_field(target: Target) -> Target:
     """If the target is a label, the field just right of it or just below. Some apps do not link the two."""
     if target.item is None or target.item.node.role != "static_text":
@@ -145,14 +122,15 @@ def labelled_field(target: Target) -> Target:
     fields = [
         Target(observation, item)
         for item in observation.items
-        if item.node.role in EDITABLE_ROLES and item.node.frame
+        if item.node.role in _TYPED_ROLES and item.node.frame
     ]
     x, y, width, height = target.frame
     to_the_right = Rect(x + width, y + height / 2, _LABEL_REACH_POINTS, 1)
     below = Rect(x, y + height, width, _LABEL_REACH_POINTS / 2)
     for area in (to_the_right, below):
         found = [field for field in fields if field.frame.intersection(area).area]
-        if len(found) == 1:
+        # A combo box may hold a field of its own.
+        if found and all(found[0].frame.contains(field.point) for field in found):
             return found[0]
     return target
 

@@ -88,7 +88,7 @@ class TextEdit(App):
 
 
 class Browser(App):
-    """It shows long.html, or else order.html, from tests/conformance, and posts to the address's server."""
+    """It shows the pages of tests/conformance, and posts to the address's server."""
 
     def __init__(self, mac, name, bundle_id, engine):
         super().__init__(mac, name, bundle_id)
@@ -96,7 +96,8 @@ class Browser(App):
         standard_menu_bar(self)
 
     def open_document(self, url):
-        show = self._show_long_page if url.endswith("/long.html") else self._show_order
+        pages = {"long.html": self._show_long_page, "covered.html": self._show_covered_page}
+        show = pages.get(url.rpartition("/")[2], self._show_order)
         show(Page(self._engine), url)
 
     def _show_long_page(self, page, url):
@@ -112,6 +113,17 @@ class Browser(App):
             page.button("Bottom", (20, 4960, 80, 24), lambda: _post(url, "Bottom")),
         )
         self.open_window("Order", (100, 60, 420, 420), content)
+
+    def _show_covered_page(self, page, url):
+        frame = (0, 28, 420, 392)
+        wall = page.overlay(frame, page.button("Accept", (200, 300, 80, 24), lambda: wall.remove()))
+        caption = page.text("Country", (20, 90, 60, 22))
+        country = page.select(caption, (90, 90, 120, 22), ["None", "Albania", "Canada"])
+        buy = page.button("Buy now", (90, 120, 80, 24), lambda: _post(url, country.get("AXValue")))
+        heading = page.heading("Your order", (20, 40, 300, 32))
+        self.open_window(
+            "Order", (100, 60, 420, 420), page.area("Order", frame, wall, heading, caption, country, buy)
+        )
 
     def _show_order(self, page, url):
         def send():

@@ -46,6 +46,10 @@ class Page:
         """It does not clip: a child may lie outside it, as a dropdown does under a navigation bar."""
         return self._finish(Element("AXGroup", frame, *children))
 
+    def overlay(self, frame, *children):
+        """It lies over the whole page by its `z-index`, wherever it is in the tree."""
+        return self._finish(_Overlay(frame, *children, is_guessed_wrong=self._engine == "Chromium"))
+
     def text(self, text, frame):
         return self._finish(controls.label(text, frame))
 
@@ -117,6 +121,23 @@ def _clipped_frame(element):
     top = min(max(frame.y, view.y), view.y + view.height - 1)
     bottom = max(min(frame.y + frame.height, view.y + view.height), top + 1)
     return Box(frame.x, top, frame.width, bottom - top)
+
+
+class _Overlay(Element):
+    """Chromium's first hit test ignores `z-index` (BrowserAccessibilityManager::CachingAsyncHitTest)."""
+
+    is_on_top = True
+
+    def __init__(self, frame, *children, is_guessed_wrong):
+        super().__init__("AXGroup", frame, *children)
+        self._is_guessed_wrong = is_guessed_wrong
+        self._last_point = None
+
+    def as_hit_test_answer(self, point):
+        is_guess = self._is_guessed_wrong and point != self._last_point
+        self._last_point = point
+        beneath = (each.hit(point) for each in reversed(self.parent.children) if each is not self)
+        return next(filter(None, beneath), self) if is_guess else self
 
 
 class _Column(Element):

@@ -31,6 +31,7 @@ class Element:
     """
 
     is_scroll_view = False
+    is_on_top = False
     is_fixed = False
     """It stays where it is when its parent scrolls."""
 
@@ -168,10 +169,14 @@ class Element:
         is_inside = frame is not None and frame.contains(point)
         if self.is_scroll_view and not is_inside:
             return None
-        for child in reversed(self.drawn_children()):
+        for child in sorted(self.drawn_children(), key=lambda each: each.is_on_top)[::-1]:
             if found := child.hit(point):
                 return found
         return self if is_inside else None
+
+    def as_hit_test_answer(self, point):
+        """What the accessibility API gives for a point at which this element is hit."""
+        return self
 
     def drawn_children(self):
         return [child for child in self.children if not child.own_window and child.role != "AXMenu"]

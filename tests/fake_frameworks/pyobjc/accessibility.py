@@ -153,7 +153,7 @@ class Accessibility(Functions):
         if found is None:
             raise AXError(NO_VALUE)
         self._await_answer(found.app)
-        return self._wrap(found)
+        return self._wrap(found.as_hit_test_answer(Point(x, y)))
 
     # Attributes and actions
 

@@ -54,11 +54,10 @@ def test_a_sheet_on_a_sheet_takes_keys_and_clicks(client, notes, window, names_p
     assert (folder.stored, created["outcome"], first.attached) == ("Taxes", "confirmed", [])
 
 
-def test_a_click_that_a_sheet_would_swallow_is_not_confirmed(client, window):
+def test_a_click_that_a_sheet_would_swallow_is_not_sent(client, window):
     box = add(window, check_box("Pinned", (10, 260, 100, 20)))
     open_sheet(window, (300, 100), label("Export", (10, 10, 100, 20)))
-    result = client.call("desktop_click", text="Pinned", pointer=True, window="Ideas")
-    assert result["outcome"] == "unconfirmed"
+    assert client.error("desktop_click", text="Pinned", pointer=True, window="Ideas")["code"] == "busy"
     assert box.get("AXValue") == 0
 
 

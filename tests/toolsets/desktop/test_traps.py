@@ -46,7 +46,7 @@ def test_fields_of_every_kind(page, client, site):
 @needs_ocr
 def test_only_what_can_be_seen_is_clicked(page, client, site):
     assert "row three" not in outline(client)
-    assert client.error("desktop_click", text="text three")["code"] == "busy"
+    client.call("desktop_click", text="text three")  # Its box is scrolled, or the button below would be hit.
     client.call("desktop_click", text="Touchy", pointer=True)
     client.call("desktop_click", text="Painted")
     assert site.log == ["pointer", "canvas"]

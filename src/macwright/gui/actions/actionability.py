@@ -12,13 +12,14 @@ from macwright.core.clock import Clock
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
 from macwright.core.pictures import encode_picture, save_picture
+from macwright.gui.actions.obstruction import require_uncovered
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Action, Node, start_query
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
-from macwright.gui.targets import Target, find_obstruction
+from macwright.gui.targets import Target
 from macwright.gui.verify.capture import wait_until_stable
 
 _ANSWER_SECONDS = 1.0
@@ -89,9 +90,10 @@ def ready_for_input(desktop: Desktop, target: Target, call: CallContext, *points
     if not (was_raised or pointed_at):
         return target
     # Raising a window or pointing into it can rearrange what it shows.
+    desktop.history.note_action()
     observation = desktop.observer.observe(now, call)
     if pointed_at:
-        _require_under_pointer(observation, pointed_at.ref, points[0])
+        _require_under_pointer(desktop, observation, pointed_at.ref, points[0], call)
     return replace(target, observation=observation)
 
 
@@ -124,13 +126,14 @@ def _window_at(desktop: Desktop, observation: WindowObservation, points: Sequenc
     return max([window, *own], key=lambda each: each.frame.overlap(frame))
 
 
-def _require_under_pointer(observation: WindowObservation, ref: str, point: Point) -> None:
-    if not any(item.ref == ref and item.node.contains(point) for item in observation.items):
+def _require_under_pointer(
+    desktop: Desktop, observation: WindowObservation, ref: str, point: Point, call: CallContext
+) -> None:
+    item = next((each for each in observation.items if each.ref == ref and each.node.contains(point)), None)
+    if item is None:
         cause = f"`{ref}` moved just now. No input was sent."
         raise ToolError("stale_ref", cause, "Make the same call again once the window is still.")
-    if obstruction := find_obstruction(observation, ref, point):
-        cause = f"{obstruction.line()} may be over `{ref}`. No input was sent."
-        raise busy_error(cause, "Close that, or scroll the target into view.", retryable=False)
+    require_uncovered(desktop, observation, item, point, call)
 
 
 def _save_debug_picture(

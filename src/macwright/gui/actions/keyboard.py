@@ -15,10 +15,13 @@ from macwright.gui.actions.actionability import (
     try_accessibility_action,
     until,
 )
+from macwright.gui.actions.dropdown import choose_option
+from macwright.gui.actions.obstruction import aim_at
 from macwright.gui.actions.text_field import TextField
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Platform, Window
+from macwright.gui.geometry import Point
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES
 from macwright.gui.observe.tree_walk import descendants
@@ -44,22 +47,28 @@ def type_text(
     desktop: Desktop, target: Target, text: str, *, replace: bool, call: CallContext
 ) -> DesktopActionResult:
     """Put text into the target: by setting its value where that is reliable, or else by real input."""
-    target = labelled_field(target)
+    target = _entry_of(labelled_field(target))
     node = require_enabled(target)
+    if node and node.role == "combo_box" and not node.takes_text:
+        return choose_option(desktop, target, text, call)
+    point = target.point
+    is_known_clear = True
+    if node and "focused" not in node.states:  # An editor may keep its field under the text that it draws.
+        target, point, is_known_clear = aim_at(desktop, target, call)
     if node and node.role == "slider":
         return _set_slider(desktop, target, node, text, call)
     if node and node.role not in (*_TEXT_INPUT_ROLES, "ocr"):
         remedy = "Name a field. Or click where the text should go, then type without a target."
         raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", remedy)
     field = TextField(target, text, replace)
-    if node and desktop.platform.can_set_text and _may_set_value(node, field):
+    if node and is_known_clear and desktop.platform.can_set_text and _may_set_value(node, field):
         verifier = ActionVerifier(desktop, target, call)
         with call.side_effect() as attempt:
             if try_accessibility_action(node, "set_value", text):
                 try_accessibility_action(node, "focus")
                 return verifier.report("accessibility", field.contains_typed_text)
             attempt.did_nothing()
-    return _type_by_keyboard(desktop, field, call)
+    return _type_by_keyboard(desktop, field, point, call)
 
 
 def press_keys(
@@ -96,6 +105,21 @@ def on_clipboard(platform: Platform, text: str, call: CallContext) -> Iterator[N
         restore()
 
 
+def _entry_of(target: Target) -> Target:
+    """The field inside a combo box, if it has one. With no target, a dropdown that has the focus."""
+    items = target.observation.items
+    if target.item is None:
+        boxes = (item for item in items if item.node.role == "combo_box" and not item.node.takes_text)
+        if point := target.given_point:
+            box = next((item for item in boxes if item.node.contains(point)), None)
+        else:
+            box = next((item for item in boxes if "focused" in item.node.states), None)
+        return _entry_of(Target(target.observation, box)) if box else target
+    inside = set(descendants(target.item.node)) if target.item.node.role == "combo_box" else set()
+    entry = next((item for item in items if item.node in inside and item.node.role in EDITABLE_ROLES), None)
+    return Target(target.observation, entry) if entry else target
+
+
 def _may_set_value(node: Node, field: TextField) -> bool:
     # An app that draws its own fields may accept a value and not apply it, so a web page gets real input.
     is_web_page = any(each.role == "web_area" for each in descendants(field.target.observation.root))
@@ -123,12 +147,14 @@ def _slider_shows(target: Target, number: float, after: WindowObservation) -> bo
     return math.isclose(float(value), number, rel_tol=1e-6) if _SLIDER_VALUE.fullmatch(value) else None
 
 
-def _type_by_keyboard(desktop: Desktop, field: TextField, call: CallContext) -> DesktopActionResult:
+def _type_by_keyboard(
+    desktop: Desktop, field: TextField, point: Point, call: CallContext
+) -> DesktopActionResult:
     if field.has_focus:
         ready = ready_for_input(desktop, field.target, call)
     else:
-        ready = ready_for_input(desktop, field.target, call, field.target.point)
-        _click_into(desktop, field, call)
+        ready = ready_for_input(desktop, field.target, call, point)
+        _click_into(desktop, field, point, call)
     window = ready.observation.window
     text = field.text
     must_paste = not (_SAFE_TO_TYPE.fullmatch(text) and desktop.input.can_type(text))
@@ -164,10 +190,9 @@ def _clear(desktop: Desktop, field: TextField) -> None:
         _press(desktop, key)
 
 
-def _click_into(desktop: Desktop, field: TextField, call: CallContext) -> None:
+def _click_into(desktop: Desktop, field: TextField, point: Point, call: CallContext) -> None:
     """Click the field, and raise unless it takes the focus: the text would go to whatever had it before."""
     window = field.target.observation.window
-    point = field.target.point
     before = try_screenshot(desktop, window, call) if field.is_only_pixels else None
 
     def shows_caret_or_focus_ring() -> bool:
@@ -182,6 +207,7 @@ def _click_into(desktop: Desktop, field: TextField, call: CallContext) -> None:
         return any(node.role in _TEXT_INPUT_ROLES and node.contains(point) for node in focused)
 
     require_still_ready(desktop, field.target, point)
+    desktop.history.note_action()
     with call.side_effect():
         desktop.input.click(point)
     took_focus = shows_caret_or_focus_ring if field.is_only_pixels else is_focused_in_tree

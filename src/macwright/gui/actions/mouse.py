@@ -11,6 +11,7 @@ from macwright.gui.actions.actionability import (
     require_still_ready,
     try_accessibility_action,
 )
+from macwright.gui.actions.obstruction import aim_at
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
 from macwright.gui.keys import parse_modifier
@@ -37,15 +38,16 @@ def click(
 ) -> DesktopActionResult:
     """Click the target. With `may_press`, a plain click on a button is tried as an accessibility action."""
     held = [parse_modifier(name) for name in modifiers]
-    node = require_enabled(target)
+    require_enabled(target)
+    target, point, is_known_clear = aim_at(desktop, target, call)
+    node = target.item.node if target.item else None
     is_plain_click = button == "left" and count == 1 and not held
-    if may_press and is_plain_click and node and node.role in _PRESSABLE_ROLES:
+    if may_press and is_known_clear and is_plain_click and node and node.role in _PRESSABLE_ROLES:
         verifier = ActionVerifier(desktop, target, call)
         with call.side_effect() as attempt:
             if try_accessibility_action(node, "press"):
                 return verifier.report("accessibility")
             attempt.did_nothing()
-    point = target.point
     target = ready_for_input(desktop, target, call, point)
     fields = (item.node for item in target.observation.items if item.node.role in EDITABLE_ROLES)
     is_on_field = any(field.contains(point) for field in fields)
@@ -58,8 +60,9 @@ def click(
 
 def hover(desktop: Desktop, target: Target, call: CallContext) -> DesktopActionResult:
     """Rest the pointer on the target, and leave it there so that whatever opens stays open."""
+    target, point, _ = aim_at(desktop, target, call)
     window = target.observation.window
-    x, y = point = target.point
+    x, y = point
     if not desktop.platform.shows(point):
         raise ToolError("not_found", "That is off the screen.", "Move or resize the window.")
     # Not `ready_for_input`, whose own move of the pointer would hide the effect from the verifier.

@@ -1,7 +1,6 @@
 """The field that text is typed into, and the check that the text arrived."""
 
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.geometry import Rect
@@ -107,7 +106,7 @@ class TextField:
         return password.hidden_length >= old.hidden_length + len(self.text)
 
     def _appears_in_tree(self, after: WindowObservation) -> bool:
-        """Whether one more line is exactly the text, as when a cell's editor opens, or a field becomes a label."""
+        """Whether one more line is just the text, as when a field turns into a label."""
 
         def count(observation: WindowObservation) -> int:
             return sum(
@@ -161,14 +160,15 @@ class TextField:
 
 def _is_insertion(before: str, text: str, after: str) -> bool:
     """Whether `after` is `before` with the text put in somewhere, perhaps in place of a selection."""
-    kept_start = len(commonprefix([before, after]))
-    kept_end = len(commonprefix([before[::-1], after[::-1]]))
     kept = len(after) - len(text)
     if kept > len(before):  # An editor may add a line break of its own at the end.
         return after.endswith("\n") and _is_insertion(before, text, after[:-1])
-    return any(
-        after.startswith(text, start) for start in range(max(0, kept - kept_end), min(kept_start, kept) + 1)
-    )
+    start = after.find(text)
+    while start >= 0:
+        if before.startswith(after[:start]) and before.endswith(after[start + len(text) :]):
+            return True
+        start = after.find(text, start + 1)
+    return False
 
 
 def _rich_text(node: Node) -> str:

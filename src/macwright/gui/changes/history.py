@@ -114,15 +114,19 @@ class History:
         new.recent_ends = [*old.recent_ends, new.observed_at][-ENOUGH_OBSERVATIONS:]
         follows_action = self._expects_effect or (self._state.get(_LAST_ACTION_KEY) or 0) > old.observed_at
         pairs = match_items(old.items, new.items)
+        steady_by = old.began_at - self.watch_seconds
         for pair in pairs:
             if pair.new:
-                is_steady = _is_same(pair) or (follows_action and _is_new_value(pair))
-                was_steady_since = old.steady_since[pair.old.ref] if pair.old and is_steady else None
-                new.steady_since[pair.new.ref] = was_steady_since or new.observed_at
+                since = old.steady_since[pair.old.ref] if pair.old else new.observed_at
+                # A display stays steady when an action changes it, but a counter never was.
+                is_effect = self._expects_effect and _is_new_value(pair) and since <= steady_by
+                new.steady_since[pair.new.ref] = since if _is_same(pair) or is_effect else new.observed_at
         changes = [pair for pair in pairs if not _is_same(pair) and _was_read_alike(pair, old, new)]
         is_same_page = 2 * sum(map(_is_same_but_for_numbers, pairs)) >= len(new.items)
         new.has_still_pixels = old.has_still_pixels and is_same_page
-        if old.items:
+        if old.items and not is_same_page and not _is_same(pairs[0]):  # It shows another document now.
+            new.regions = []
+        elif old.items:
             self._learn(new, changes, follows_action=follows_action, may_be_late_effect=old.is_settling)
         new.regions = [region for region in new.regions if not self._has_stopped(region, new)]
         self.save(new)
@@ -141,7 +145,7 @@ class History:
     ) -> None:
         for pair in changes:
             region = history.region_of(pair)
-            if region and (not follows_action or region.keeps_updating(self.watch_seconds)):
+            if region and (not follows_action or region.updates_often(self.watch_seconds)):
                 region.add(pair, history.observed_at)
             elif follows_action:
                 history.is_settling = True

@@ -64,7 +64,10 @@ class UpdatingRegion:
 
     def updates_rarely(self, watch_seconds: float) -> bool:
         """Whether it keeps updating, but too seldom to wait for the next time."""
-        return len(self.changed_at) >= _MIN_RARE_CHANGES and self._mean_gap > watch_seconds
+        return len(self.changed_at) >= _MIN_RARE_CHANGES and self._mean_gap > watch_seconds > 0
+
+    def updates_often(self, watch_seconds: float) -> bool:
+        return self.keeps_updating(watch_seconds) and not self.updates_rarely(watch_seconds)
 
     def is_overdue(self, watch_seconds: float) -> bool:
         quiet_seconds = time.monotonic() - self.changed_at[-1]

@@ -12,6 +12,7 @@ from macwright.gui.geometry import Point, Rect
 T = TypeVar("T")
 Action = Literal[
     "press",
+    "choose",  # For an option of a dropdown.
     "focus",
     "set_value",  # Takes the text.
     "set_numeric_value",  # Takes the number.
@@ -115,6 +116,8 @@ class Node:
     """It lies over its parent and may reach beyond it, as a sheet or a popover does."""
     is_leaf: bool = False
     """It is known to have no children, so a walk need not ask."""
+    takes_text: bool = False
+    """Of a combo box: text can be typed into it, and not only chosen."""
     sheet: Sheet | None = None
     """Its grid, if it is a spreadsheet."""
     scroll_position: float | None = None
@@ -161,9 +164,14 @@ def children_of(node: Node) -> list[Node]:
     """Read a node's children. A combo box without a value is given that of its selected option."""
     children = node.handle.children() if node.handle else []
     if node.role == "combo_box" and not node.value:
-        options = (option for menu in children if menu.role == "menu" for option in children_of(menu))
+        options = (option for menu in children if menu.role == "menu" for option in _options_in(menu))
         node.value = next((option.name for option in options if "selected" in option.states), "")
     return children
+
+
+def _options_in(menu: Node) -> Iterator[Node]:
+    for child in children_of(menu):
+        yield from children_of(child) if child.role == "group" else [child]
 
 
 def has_gone(node: Node) -> bool:

@@ -124,6 +124,9 @@ class Platform(Protocol):
     def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
         """None unless it is an Open or Save dialog. `root` is its tree, as it was read."""
 
+    def hit_test(self, window: Window, page: Node, point: Point) -> list[Hashable]:
+        """The `Node.key` of the element that a page has on top at a point, and of each ancestor."""
+
     # Windows
 
     def windows(self) -> list[Window]:
@@ -151,6 +154,12 @@ class Platform(Protocol):
 
     def covering(self, window: Window) -> list[Rect]:
         """The frames of the windows that lie over a window. Some may be transparent."""
+
+    def popups(self, window: Window) -> list[Rect]:
+        """The frames of its app's open menus and dropdown lists."""
+
+    def modal_over(self, window: Window) -> Window | None:
+        """A dialog in another window that must be answered before this one takes input."""
 
     def shows(self, point: Point) -> bool:
         """Whether the point is on any display."""

@@ -236,7 +236,9 @@ class Observer:
             screenshot, covered = self.screenshot(observation.window, observation.passwords, call)
             if skips_known:
                 screenshot = screenshot.blanked(frames_of_known_text(observation.items))
-            phrases = [node for region in regions for node in self.ocr_cache.read(screenshot.cropped(region))]
+            phrases = [
+                node for region in regions for node in self.ocr_cache.read(screenshot.cropped(region), call)
+            ]
         except ToolError as error:
             call.check()
             if not observation.items:

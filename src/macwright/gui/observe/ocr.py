@@ -1,10 +1,14 @@
 """OCR: reading text from a screenshot, as nodes that can join an outline."""
 
 import hashlib
+import threading
 from collections.abc import Callable
+from functools import partial
 
 from PIL.Image import Image
 
+from macwright.core.context import CallContext
+from macwright.core.threads import acquired, result_of, run_in_daemon_thread
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import OcrWord
 from macwright.gui.observe.screenshot import Screenshot
@@ -20,9 +24,10 @@ class OcrCache:
 
     def __init__(self, read_words: Callable[[Image], list[list[OcrWord]]]) -> None:
         self._read_words = read_words
+        self._turn = threading.Semaphore()
         self._lines_by_digest: dict[bytes, list[list[OcrWord]]] = {}
 
-    def read(self, screenshot: Screenshot) -> list[Node]:
+    def read(self, screenshot: Screenshot, call: CallContext) -> list[Node]:
         """One node for each phrase, with its frame in screen points."""
         image = screenshot.image
         if _is_one_colour(image):
@@ -31,9 +36,15 @@ class OcrCache:
         enlarged = screenshot.scaled(max(1, _MIN_PIXELS_PER_POINT * screenshot.shows.width / image.width))
         if digest not in self._lines_by_digest:
             self._lines_by_digest = dict(list(self._lines_by_digest.items())[-_CACHED_IMAGES:])
-            self._lines_by_digest[digest] = self._read_words(enlarged.image)
+            # OCR cannot be interrupted, and takes minutes on a busy computer.
+            reading = run_in_daemon_thread(partial(self._read_in_turn, enlarged.image, call), "ocr")
+            self._lines_by_digest[digest] = result_of(reading, call)
         phrases = (phrase for line in self._lines_by_digest[digest] for phrase in _split_into_phrases(line))
         return [Node("ocr", phrase.text, frame=enlarged.transform.rect(phrase.box)) for phrase in phrases]
+
+    def _read_in_turn(self, image: Image, call: CallContext) -> list[list[OcrWord]]:
+        with acquired(self._turn, call):  # An earlier call may have left its OCR running.
+            return self._read_words(image)
 
 
 def _is_one_colour(image: Image) -> bool:

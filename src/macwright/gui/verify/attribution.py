@@ -24,6 +24,7 @@ from macwright.gui.verify.tree_diff import TreeDiff
 
 _OPENED_BY_USER_ROLES = ("dialog", "menu", "popover")
 _SET_BY_USER_ROLES = ("slider", "combo_box", "spin_button")
+_TOGGLED_STATES = frozenset(("checked", "mixed", "selected", "expanded"))
 _FIRST_PAUSES = (0.07, 0.11, 0.17)
 _LATER_PAUSE = 0.26
 """Pauses are fractions of the time to watch. They are uneven, so as not to keep step with what blinks."""
@@ -73,7 +74,7 @@ class Attribution:
         pairs = [pair for pair in diff.differences if self._region_of(pair, diff) is None]
         if diff.is_torn or self._latest.regions:  # Whatever updates itself may have repainted a missed line.
             pairs = [pair for pair in pairs if not diff.is_uncertain(pair)]
-        if any(self._is_direct(pair, diff) for pair in pairs):
+        if any(map(self._is_toggle, diff.differences)) or any(self._is_direct(pair, diff) for pair in pairs):
             return True
         if not self._watch_seconds:
             return bool(pairs)
@@ -150,7 +151,7 @@ class Attribution:
 
     def _keeps_updating(self, pair: ItemPair, diff: TreeDiff) -> bool:
         region = self._region_of(pair, diff)
-        return region is not None and region.keeps_updating(self._watch_seconds)
+        return region is not None and region.keeps_updating(self._watch_seconds) and not self._is_toggle(pair)
 
     def _still_updates(self, region: UpdatingRegion) -> bool:
         # The first update since the action may be the action's own.
@@ -172,6 +173,13 @@ class Attribution:
         frame = pair.old.node.frame if pair.old and not pair.new else None
         _, bottom_begins = self._before.window.frame.at(0, 1 - _BOTTOM_FRACTION)
         return frame is not None and frame.centre[1] > bottom_begins
+
+    def _is_toggle(self, pair: ItemPair) -> bool:
+        """Whether the target itself was ticked, selected or opened. That counts even within a feed."""
+        target = self._target.item
+        if not (target and pair.old and pair.new and pair.old.ref == pair.new.ref == target.ref):
+            return False
+        return not _TOGGLED_STATES.isdisjoint(set(pair.old.node.states) ^ set(pair.new.node.states))
 
     def _is_direct(self, pair: ItemPair, diff: TreeDiff) -> bool:
         """Whether it is a change that windows do not make unasked, such as to the target's own state."""

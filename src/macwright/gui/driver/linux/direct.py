@@ -143,7 +143,7 @@ class DirectElement:
     def perform(self, action: Action, *arguments: Any) -> bool:
         at = self.accessible
         match action:
-            case "press":
+            case "press" | "choose":
                 return bool(ask(at.call("Action.DoAction", "i", 0)))
             case "focus":
                 return bool(ask(at.call("Component.GrabFocus")))
@@ -294,6 +294,7 @@ def node_of(state: State, number: int, name: str | None, extents: Sequence[int] 
         as_name(name),
         frame=Rect(*extents) if extents else None,
         states=tuple(states),
+        takes_text=State.EDITABLE in state,
         scrolls=role in ("web_area", "table", "list") or number in _SCROLL_PANES or is_scrolling_box,
     )
 

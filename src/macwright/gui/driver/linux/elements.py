@@ -1,25 +1,22 @@
 """AT-SPI's elements, through xa11y."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 import xa11y
 
 from macwright.gui.driver.accessibility import OBJECT_REPLACEMENT, Action, Node, as_name
-from macwright.gui.driver.linux import libreoffice
-from macwright.gui.driver.linux.bus import Accessible, ask
-from macwright.gui.driver.linux.direct import OFF_SCREEN_X, DirectElement, FlatTable
+from macwright.gui.driver.linux import libreoffice, pairing
+from macwright.gui.driver.linux.bus import Accessible, as_accessible, ask
+from macwright.gui.driver.linux.direct import OFF_SCREEN_X, DirectElement, FlatTable, hit_test
 from macwright.gui.driver.platform import Window
-from macwright.gui.geometry import Rect
+from macwright.gui.geometry import Point, Rect
 
 _SCROLL_AREA_ROLES = ("scroll pane", "viewport")
 _LIST_ROLES = ("table", "list", "web_area")
 _TALL_POINTS = 2000
 _MANY_CHILDREN = 100
-_SAME_TITLE_SCORE = 0.5
-_SURE_MATCH_SCORE = 0.9
-_MIN_MATCH_SCORE = 0.5
 
 
 class LinuxElement:
@@ -84,6 +81,12 @@ class LinuxElement:
     def perform(self, action: Action, *arguments: Any) -> bool:
         if action == "press":
             return self._call("press") or self._call("toggle")
+        if action == "choose":  # Chromium's own name for an option's click.
+            return (
+                self._call("perform_action", "select")
+                if "select" in self._element.actions
+                else self._call("press")
+            )
         if action == "move_caret_to_end":
             end = len(_node_of(self._element).value)
             return self._call("select_text", end, end)
@@ -112,22 +115,28 @@ class LinuxElement:
             return None
 
 
-def window_root(window: Window) -> Node | None:
-    """The app's own element for a window. The two share no id, so they are matched by frame and title."""
-
-    def score(node: Node) -> float:
-        overlap = node.frame.overlap(window.frame) if node.frame else 0
-        return overlap + _SAME_TITLE_SCORE if node.name == window.title else overlap
-
+def window_root(window: Window, is_active: bool, windows: Sequence[Window]) -> Node | None:
+    """The app's own element for one of its `windows`."""
     elements = _top_level_elements(window.pid)
     nodes = (_node_of(element) for element in elements if not _is_gtk_popup(element))
     candidates = [node for node in nodes if node.role not in ("menu_bar", "menu")]
-    if not any(score(node) > _SURE_MATCH_SCORE for node in candidates):
-        # A dialog can be a window to the system, and a child of its parent window to the app.
-        children = (_node_of(child) for element in elements for child in _children(element))
-        candidates += [child for child in children if child.role == "dialog"]
-    best = max(candidates, key=score, default=None)
-    return best if best and score(best) >= _MIN_MATCH_SCORE else None
+    if found := pairing.node_for(window, is_active, windows, candidates):
+        return found
+    # A dialog can be a window to the system, and a child of its parent window to the app.
+    children = (_node_of(child) for element in elements for child in _children(element))
+    return pairing.node_for(window, is_active, windows, [each for each in children if each.role == "dialog"])
+
+
+def identities_at(page: Node, point: Point) -> list[Hashable]:
+    """The element of a page at a point, and its ancestors up to the page."""
+    bus_name, slash, path = page.identity.partition("/")
+    top = Accessible(bus_name, slash + path)
+    lineage: list[Hashable] = []
+    element = as_accessible(ask(hit_test(top, *point)))
+    while element and element.identity not in lineage:
+        lineage.append(element.identity)
+        element = None if element == top else as_accessible(ask(element.get("Accessible.Parent")))
+    return lineage
 
 
 def open_menus(pid: int) -> list[Node]:
@@ -157,6 +166,7 @@ def _node_of(element: xa11y.Element) -> Node:
         exact_title=element.name or "",
         exact_value="" if is_password else value,
         is_main=element.active,
+        takes_text=role == "combo_box" and element.editable,
         scroll_position=_scroll_position(element) if role == "scroll_bar" else None,
     )
 

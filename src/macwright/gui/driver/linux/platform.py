@@ -21,6 +21,7 @@ from macwright.gui.geometry import Point, Rect
 
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
 _QT_FILE_DIALOG_NAMES = {"Look in:", "Parent Directory", "File name:"}
+_POPUP_KINDS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
 _XCLIP_SECONDS = 2
 _SOURCE_PAGER = 2
 """Marks a request as the user's own, so that the window manager does not refuse it as focus stealing."""
@@ -44,7 +45,11 @@ class X11Platform:
         self.devices = LinuxDevices(self._display)
 
     def window_root(self, window: Window) -> Node | None:
-        return elements.window_root(window)
+        own = [each for each in self.windows() if each.pid == window.pid and each.id != window.id]
+        return elements.window_root(window, self.has_keyboard(window), [window, *own])
+
+    def hit_test(self, window: Window, page: Node, point: Point) -> list[Hashable]:
+        return elements.identities_at(page, point)
 
     def open_menus(self, pid: int) -> list[Node]:
         return elements.open_menus(pid)
@@ -110,6 +115,31 @@ class X11Platform:
                 x, y, width, height = each.frame
                 above.append(Rect(x - left, y - top, width + left + right, height + top + bottom))
         return [rect for rect in above if rect.intersection(window.frame).area]
+
+    def popups(self, window: Window) -> list[Rect]:
+        kinds = {self._display.get_atom(f"_NET_WM_WINDOW_TYPE_{kind}") for kind in _POPUP_KINDS}
+        frames = []
+        for child in self._root.query_tree().children:
+            with suppress(error.XError):
+                if not kinds.intersection(self._property(child, "_NET_WM_WINDOW_TYPE") or ()):
+                    continue
+                popup = self._describe(child)
+                if popup.on_screen and popup.pid == window.pid:
+                    frames.append(popup.frame)
+        return frames
+
+    def modal_over(self, window: Window) -> Window | None:
+        modal_state = self._display.get_atom("_NET_WM_STATE_MODAL")
+        for other in self.windows():
+            if other.id == window.id:
+                break
+            with suppress(error.XError):
+                handle = self._display.create_resource_object("window", other.id)
+                if other.on_screen and modal_state in (self._property(handle, "_NET_WM_STATE") or ()):
+                    parents = list(self._property(handle, "WM_TRANSIENT_FOR") or ())
+                    if window.id in parents or (not parents and other.pid == window.pid):
+                        return other
+        return None
 
     def shows(self, point: Point) -> bool:
         screen = self._root.get_geometry()

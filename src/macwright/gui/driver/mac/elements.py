@@ -94,7 +94,7 @@ class MacElement:
     @pooled
     def perform(self, action: Action, *arguments: Any) -> bool:
         match action:
-            case "press":
+            case "press" | "choose":
                 return ax.perform(self.ref, "AXPress")
             case "focus":
                 return ax.set_attribute(self.ref, "AXFocused", True)

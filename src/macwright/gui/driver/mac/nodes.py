@@ -131,6 +131,7 @@ def node_of(found: Attributes, *, is_in_page: bool) -> Node:
         exact_title=text(found, "AXTitle"),
         exact_value=shown_value,
         is_main=_flag(found, "AXMain"),
+        takes_text=found["AXRole"] == "AXComboBox",
         has_own_window=found["AXRole"] in NESTED_WINDOW_ROLES,
         scroll_position=_scroll_position(found) if role == "scroll_bar" else None,
     )

@@ -1,6 +1,6 @@
 """`MacPlatform`, which puts the parts of the macOS driver behind the common interface."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
 from PIL.Image import Image
@@ -16,7 +16,7 @@ from macwright.gui.driver.mac.devices import MacDevices
 from macwright.gui.driver.mac.elements import read_node
 from macwright.gui.driver.mac.pool import pooled
 from macwright.gui.driver.mac.window_list import WindowList
-from macwright.gui.driver.mac.window_server import DOCK_LEVEL, STATUS_LEVEL, Surface
+from macwright.gui.driver.mac.window_server import DOCK_LEVEL, MENU_LEVEL, STATUS_LEVEL, Surface
 from macwright.gui.driver.platform import FileDialog, InstalledApp, OcrWord, Window
 from macwright.gui.geometry import Point, Rect
 from macwright.macos.permission_calls import has_accessibility
@@ -58,6 +58,11 @@ class MacPlatform(MacClipboard):
 
     def file_dialog(self, window: Window, root: Node) -> FileDialog | None:
         return file_panels.recognise(root)
+
+    @pooled
+    def hit_test(self, window: Window, page: Node, point: Point) -> list[Hashable]:
+        # Asked of the app, and not of the system, so that another app's window may lie over the point.
+        return list(ax.ancestors(ax.element_at(ax.application(window.pid), point)))
 
     # Windows
 
@@ -120,6 +125,19 @@ class MacPlatform(MacClipboard):
         if surface is None:
             return [window.frame]
         return [each.frame for each in stacking.above(surface, surfaces) if each.level < DOCK_LEVEL]
+
+    @pooled
+    def popups(self, window: Window) -> list[Rect]:
+        menus = (each for each in self._windows.surfaces() if each.level == MENU_LEVEL)
+        return [each.frame for each in menus if each.pid == window.pid and each.id != window.id]
+
+    @pooled
+    def modal_over(self, window: Window) -> Window | None:
+        if window.floats or window.is_bar:  # The Fonts and Colors panels go on working.
+            return None
+        surface, surfaces = self._locate(window)
+        modal = stacking.modal_in_front(window.pid, surface, surfaces)
+        return next((each for each in self.windows() if each.id == modal.id), None) if modal else None
 
     @pooled
     def shows(self, point: Point) -> bool:

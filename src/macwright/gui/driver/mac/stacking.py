@@ -52,6 +52,20 @@ def owns_point(surface: Surface, surfaces: Sequence[Surface], point: Point) -> b
     return not covers or _lets_click_through(covers, surface, hit)
 
 
+def modal_in_front(pid: int, surface: Surface | None, surfaces: Sequence[Surface]) -> Surface | None:
+    """An app-modal window of the app that lies before the surface, which is None if it is not on screen."""
+    in_front = [
+        each for each in (_in_front_of(surface, surfaces) if surface else surfaces) if each.pid == pid
+    ]
+    with suppress(TimeoutError):
+        for window in ax.related_list(ax.application(pid), "AXWindows") if in_front else ():
+            if ax.attribute(window, "AXModal"):
+                own = [each for each in surfaces if each.pid == pid]
+                if (modal := pairing.surface_of(window, own)) in in_front:
+                    return modal
+    return None
+
+
 def family(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
     """A top-level window with its sheets, popovers and menus, front to back. The surface may be any of them.
 

@@ -116,7 +116,7 @@ class SenderDetector:
         x, y, _, height = self._messages.frame
         try:
             phrases = self._session.desktop.observer.ocr_cache.read(
-                screenshot.cropped(Rect(x + _NAME_LEFT, y, _NAME_WIDTH, height))
+                screenshot.cropped(Rect(x + _NAME_LEFT, y, _NAME_WIDTH, height)), self._session.call
             )
         except ToolError as error:
             self._wants_names = False
