@@ -87,6 +87,8 @@ class Attribution:
 
     def may_have_stopped(self, diff: TreeDiff) -> list[ItemPair]:
         """The differences that were put down to a region which has not been seen to update since."""
+        if diff.after.observation.may_be_stale:
+            return []
         regions = {pair: self._region_of(pair, diff) for pair in diff.ticking}
         return [pair for pair, region in regions.items() if region and not self._still_updates(region)]
 
@@ -129,7 +131,7 @@ class Attribution:
         if any(map(latest.still_shows, steady)):
             return latest
         # A message may show for a moment. But a line that went and came back was only missed or rebuilt.
-        if any(pair.new and not diff.is_uncertain(pair) for pair in steady):
+        if any(pair.new and pair in diff.differences and not diff.is_uncertain(pair) for pair in steady):
             return diff.with_ticking([pair for pair in diff.differences if pair not in steady])
         return None
 

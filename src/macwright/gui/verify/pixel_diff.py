@@ -42,7 +42,14 @@ def was_repainted(desktop: Desktop, target: Target, diff: TreeDiff, call: CallCo
 def looks_different(target: Target, diff: TreeDiff) -> bool:
     """Whether the pixels at the target changed at all, even if only by the focus or an animation."""
     region = _region_to_compare(target, diff)
-    return region is not None and diff.pixels_differ(region)
+    if region is None:
+        return False
+    # What ticks is left out of the comparison, and may be the target or the part that holds it.
+    frames = (item.node.frame for pair in diff.ticking for item in pair.items)
+    is_left_out = any(frame and frame.contains(target.point) for frame in frames)
+    if is_left_out and target.item:
+        return diff.after.is_repainted_since(diff.before, target.item)
+    return diff.pixels_differ(region)
 
 
 def _once_still(desktop: Desktop, diff: TreeDiff, region: Rect, call: CallContext) -> Screenshot | None:

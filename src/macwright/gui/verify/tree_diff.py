@@ -80,7 +80,9 @@ class TreeDiff:
         """Whether a line in the region is at another place than before."""
         for pair in self._pairs:
             frames = [item.node.frame for item in pair.items if item.node.frame]
-            has_moved = len({frame[:2] for frame in frames}) > 1
+            # OCR's frames waver, and grow to take in a check mark.
+            is_from_ocr = any(item.node.role == "ocr" for item in pair.items)
+            has_moved = not is_from_ocr and len({frame[:2] for frame in frames}) > 1
             if has_moved and any(frame.intersection(region).area for frame in frames):
                 return True
         return False
