@@ -16,7 +16,7 @@ from benchmarks.report import Report, duration
 from benchmarks.startup import MACWRIGHT
 
 HELD_OUT = Path(__file__).with_name("requests") / "held_out.tsv"
-HELD_OUT_MIXED = HELD_OUT.with_name("held_out_mixed.tsv")
+HELD_OUT_MIXED = [HELD_OUT.with_name(f"held_out_{name}.tsv") for name in ("mixed", "near_misses")]
 MIN_SPEEDUP = 20
 MAX_TEXT_RATIO = 0.25
 PEER_SAMPLE_STEP = 3
@@ -130,6 +130,7 @@ def main() -> int:
     parser.add_argument(
         "--mixed-requests",
         type=Path,
+        nargs="+",
         default=HELD_OUT_MIXED,
         help="the same, where a label may also be `tool:NAME`; searched with every toolset on",
     )
@@ -137,8 +138,10 @@ def main() -> int:
     requests, labels = read_requests(options.requests)
     ours = run_searches([MACWRIGHT, "serve", "--toolsets", "scripts"], requests)
     all_met = report_ranking(ours, labels)
-    mixed, mixed_labels = read_requests(options.mixed_requests)
-    all_met &= report_verdicts(run_searches([MACWRIGHT, "serve", "--demo"], mixed), mixed_labels)
+    for path in options.mixed_requests:
+        print(f"\n{path.name}")
+        mixed, mixed_labels = read_requests(path)
+        all_met &= report_verdicts(run_searches([MACWRIGHT, "serve", "--demo"], mixed), mixed_labels)
     if options.peer:
         theirs = run_searches(shlex.split(options.peer), requests[::PEER_SAMPLE_STEP])
         all_met &= report_cost(ours[::PEER_SAMPLE_STEP], theirs)

@@ -118,10 +118,11 @@ def test_what_a_request_dictates_does_not_choose_the_recipe(client, request_, fi
         ("run a shortcut", "run_shortcut"),
         ("run the Empty Trash shortcut", "run_shortcut"),
         ("which pages did I visit yesterday", "history_search"),
+        ("enter this path in the app's save dialog", "desktop_choose_file"),
     ],
 )
 def test_a_tool_that_does_the_job_comes_first(connect, request_, tool):
-    result = connect(toolsets="scripts,messages,history,wechat").raw(
+    result = connect(toolsets="scripts,messages,history,wechat,desktop").raw(
         "get_scripting_tips", search_term=request_
     )
     assert result.structured_content["tool"]["name"] == tool
