@@ -139,6 +139,16 @@ def test_a_message_that_shows_for_a_moment_is_reported(fake_mac, window, client)
     assert "Copied" in client.call("desktop_click", text="Copy")["changed"][0]
 
 
+def test_a_window_that_closes_while_it_is_read_is_reported_as_closed(window, client):
+    def close_at_next_read():
+        message.attributes["AXValue"] = window.close
+
+    message = add(window, label("Ready", (5, 55, 150, 20)))
+    add(window, button("Done", (60, 30, 40, 20), close_at_next_read))
+    result = client.call("desktop_click", text="Done")
+    assert (result["outcome"], result["closed"][0]["title"]) == ("confirmed", "Ideas")
+
+
 def test_no_text_is_kept_between_calls(window, client, home):
     add_display(window, ["Balance 4711.25"])
     client.call("desktop_observe")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from macwright.core.clock import Clock
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.changes.element_match import unread_regions
@@ -22,6 +23,7 @@ OVERDRAW_POINTS = 4
 """How far an element may paint beyond its frame, as a focus ring does."""
 _MIN_STILL_SECONDS = 0.1
 _POLL_SECONDS = 0.03
+_CLOSING_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,13 @@ def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Captu
         return None
     began = time.monotonic()
     first = try_screenshot(desktop, window, call)
-    observation = desktop.observer.observe(window, call)
+    try:
+        observation = desktop.observer.observe(window, call)
+    except ToolError:
+        # A window that is closing can be listed for a moment after it can no longer be seen.
+        if Clock().until(lambda: desktop.current(window_id) is None, _CLOSING_SECONDS, call):
+            return None
+        raise
     if observation.blind_spots:  # OCR is slow, and reports the moment at which it began.
         return Capture(observation, first, try_screenshot(desktop, window, call))
     call.sleep(max(0, began + _MIN_STILL_SECONDS - time.monotonic()))
