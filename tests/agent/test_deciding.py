@@ -158,7 +158,10 @@ def test_ollamas_cloud_ignores_a_schema_so_it_is_given_a_tool(do, model, name):
     assert (sent["tools"][0]["function"]["name"], "response_format" in sent) == ("decide", False)
 
 
-@pytest.mark.parametrize(("tokens_read", "status"), [(2048, "failed"), (9000, "done"), (0, "done")])
+@pytest.mark.parametrize(
+    ("tokens_read", "status"),
+    [(3000, "failed"), (4096, "failed"), (4700, "done"), (8192, "done"), (0, "done")],
+)
 def test_nothing_is_done_on_a_prompt_that_the_server_cut(do, tokens_read, status):
     task = "Open the chat. " * 1000
     run = do(

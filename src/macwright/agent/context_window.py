@@ -6,6 +6,7 @@ from macwright.agent.trace import DEFAULT_READ_CHARS
 
 _BYTES_PER_TOKEN = 2.5
 """About right for an outline, and for Chinese. Prose takes fewer tokens."""
+_MOST_BYTES_PER_TOKEN = 3.5
 _INSTRUCTION_TOKENS = 700
 _ANSWER_TOKENS = 300
 _PICTURE_TOKENS = 1000
@@ -36,8 +37,14 @@ def read_chars(context_tokens: int | None) -> int:
 
 
 def was_cut(text: str, tokens_read: int) -> bool:
-    """Whether a server read fewer tokens than the text must have.
-
-    A count too small to be any context is of something else, such as the tokens that were not cached.
-    """
-    return _SMALLEST_CONTEXT <= tokens_read < _MIN_SHARE_READ * len(_PIECE.findall(text))
+    """Whether a server read fewer tokens than a step's message has."""
+    if tokens_read < _SMALLEST_CONTEXT:  # It counts something else, such as the tokens that were not cached.
+        return False
+    # Ollama cuts a prompt to exactly its context, which is nearly always a power of two.
+    is_context_size = tokens_read.bit_count() == 1
+    if (
+        is_context_size
+        and tokens_read < _INSTRUCTION_TOKENS + len(text.encode(errors="replace")) / _MOST_BYTES_PER_TOKEN
+    ):
+        return True
+    return tokens_read < _MIN_SHARE_READ * len(_PIECE.findall(text))
