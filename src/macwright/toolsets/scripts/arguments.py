@@ -9,7 +9,6 @@ from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.toolsets.scripts.recipes.recipe import Language
 from macwright.toolsets.scripts.running.built_in import require_within
-from macwright.toolsets.scripts.running.note_checks import check_note
 from macwright.toolsets.scripts.running.runner import OutputMode
 from macwright.toolsets.scripts.running.script import Script, from_file, from_recipe
 from macwright.toolsets.scripts.service import Scripts
@@ -55,6 +54,8 @@ def choose_script(
         script = from_recipe(recipe, input_data or {}, arguments or (), scripts.home, scripts.private_folders)
         if recipe.is_built_in:
             require_within(script.inputs, scripts.environment.readable_root)
+        from macwright.toolsets.scripts.running.note_checks import check_note  # Spares a search its cost.
+
         return check_note(script, scripts.environment, call)
     if input_data:
         remedy = "Pass a script's inputs in `arguments`, and read them from argv."

@@ -50,13 +50,14 @@ def read_text(path: Path) -> str:
         raise BadFileError(f"It cannot be read: {error.strerror}.") from None
 
 
-def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
+def split_front_matter(text: str, *, is_local: bool = True) -> tuple[dict[str, Any], str]:
     """The front matter, with its keys in lower case, and the rest."""
     found = _FRONT_MATTER.match(text)
     if not found:
         raise BadFileError("It has no front matter. Start it with `---`, a `title:` line and `---`.")
     try:
-        _check_depth(found[1])
+        if is_local:  # It parses the text a second time, which the bundled files can do without.
+            _check_depth(found[1])
         fields = yaml.load(found[1], _LOADER) or {}
     except yaml.YAMLError as error:
         where = ""
@@ -85,7 +86,7 @@ def _check_depth(front_matter: str) -> None:
 
 
 def parse_recipe(path: Path, folders: tuple[str, ...], is_local: bool, warn: Callable[[str], None]) -> Recipe:
-    fields, body = split_front_matter(read_text(path))
+    fields, body = split_front_matter(read_text(path), is_local=is_local)
     title = _text(fields.get("title"))
     if not title:
         raise BadFileError("It has no `title`. Add one to the front matter.")

@@ -4,9 +4,6 @@ import math
 import re
 from collections.abc import Mapping
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from macwright.toolsets.scripts.search.tokenizer import query_words, stem, synonyms
 
 SYNONYM_WEIGHT = 0.5  # A recipe that has the word itself should come first.
@@ -78,6 +75,9 @@ class Vocabulary:
 
     def _correct_spelling(self, word: str) -> str:
         """The nearest known word, or the word itself if none is near."""
+        from rapidfuzz import process  # Slow to import, and most words are spelt right.
+        from rapidfuzz.distance import OSA
+
         candidates = process.extract(
             word, self._sorted_spellings, scorer=OSA.distance, score_cutoff=_max_edits(word), limit=None
         )
