@@ -84,6 +84,7 @@ def act_on_page(session: Session, server: Server, kind: str, count: int, *, by_c
             outcomes["idle " + outcome_of(*random.choice(choices), "unconfirmed")] += 1
             if number % IDLE_PER_WORKING_ACTION == 0:
                 outcomes["working " + outcome_of("desktop_click", {"text": "Work"}, "confirmed")] += 1
+    print(f"{kind}: {dict(outcomes)}", file=sys.stderr, flush=True)
     return outcomes
 
 

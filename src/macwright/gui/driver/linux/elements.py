@@ -80,7 +80,9 @@ class LinuxElement:
 
     def perform(self, action: Action, *arguments: Any) -> bool:
         if action == "press":
-            return self._call("press") or self._call("toggle")
+            # xa11y finds no action on GTK's toggle buttons.
+            is_toggle = self._element.raw.get("atspi_role") == "toggle button"
+            return self._call("press") or self._call("toggle") or (is_toggle and self._direct.perform(action))
         if action == "choose":  # Chromium's own name for an option's click.
             return (
                 self._call("perform_action", "select")
