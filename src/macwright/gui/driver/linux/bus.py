@@ -1,14 +1,17 @@
 """Requests to AT-SPI over D-Bus, for what xa11y lacks. Many can be sent before the first is answered."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import count
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from jeepney import DBusAddress, HeaderFields, Message, MessageType, Properties, new_method_call
+from jeepney import DBusAddress, HeaderFields, Message, MessageType, new_method_call
 from jeepney.io.blocking import DBusConnection, open_dbus_connection
 
 _ANSWER_SECONDS = 5
+_ATSPI = "org.a11y.atspi"
+_PROPERTIES = "org.freedesktop.DBus.Properties"
 _NULL_PATH = "/org/a11y/atspi/null"
 
 _idle_connections: SimpleQueue[DBusConnection] = SimpleQueue()
@@ -25,31 +28,36 @@ class Accessible(NamedTuple):
     def identity(self) -> str:
         return self.bus_name + self.path
 
-    def call(self, method: str, signature: str | None = None, *arguments: object) -> Message:
+    def call(self, method: str, signature: str | None = None, *arguments: Hashable) -> "Request":
         """`method` starts with its interface, as in `Text.GetText`."""
-        interface, _, name = method.partition(".")
-        return new_method_call(self._address(interface), name, signature, arguments)
+        return Request(self, f"{_ATSPI}.{method}", signature, arguments)
 
-    def get(self, attribute: str) -> Message:
+    def get(self, attribute: str) -> "Request":
         interface, _, name = attribute.partition(".")
-        return Properties(self._address(interface)).get(name)
+        return Request(self, f"{_PROPERTIES}.Get", "ss", (f"{_ATSPI}.{interface}", name))
 
-    def set_number(self, number: float) -> Message:
-        return Properties(self._address("Value")).set("CurrentValue", "d", number)
+    def set_number(self, number: float) -> "Request":
+        return Request(self, f"{_PROPERTIES}.Set", "ssv", (f"{_ATSPI}.Value", "CurrentValue", ("d", number)))
 
-    def _address(self, interface: str) -> DBusAddress:
-        return DBusAddress(self.path, self.bus_name, f"org.a11y.atspi.{interface}")
+
+class Request(NamedTuple):
+    """One call of a method, which is named in full."""
+
+    to: Accessible
+    method: str
+    signature: str | None
+    arguments: tuple[Hashable, ...]
 
 
 def as_accessible(answer: Any) -> Accessible | None:
     return Accessible(*answer) if answer and answer[1] != _NULL_PATH else None
 
 
-def ask(request: Message) -> Any:
+def ask(request: Request) -> Any:
     return ask_all([request])[0]
 
 
-def ask_all(requests: Sequence[Message]) -> list[Any]:
+def ask_all(requests: Sequence[Request]) -> list[Any]:
     """The answers in order, with None for each that failed. Raises `TimeoutError` if the app is frozen."""
     if not requests:
         return []
@@ -60,7 +68,7 @@ def ask_all(requests: Sequence[Message]) -> list[Any]:
     serials = [next(_serials) % 2**31 + 2**31 for _ in requests]  # Above the connection's own.
     replies: dict[int, Message] = {}
     try:
-        connection.sock.sendall(b"".join(map(Message.serialise, requests, serials)))
+        connection.sock.sendall(b"".join(map(_numbered, requests, serials)))
         while len(replies) < len(requests):
             reply = connection.receive(timeout=_ANSWER_SECONDS)
             if HeaderFields.reply_serial in reply.header.fields:
@@ -70,6 +78,19 @@ def ask_all(requests: Sequence[Message]) -> list[Any]:
         raise TimeoutError("The app does not answer.") from error
     _idle_connections.put(connection)
     return [_value_of(replies[serial]) for serial in serials]
+
+
+def _numbered(request: Request, serial: int) -> bytes:
+    encoded = _encoded(request)
+    return encoded[:8] + serial.to_bytes(4, "little") + encoded[12:]
+
+
+@lru_cache(maxsize=4096)
+def _encoded(request: Request) -> bytes:
+    """Encoding is slow, and each look at a window repeats most of the last one's requests."""
+    interface, _, name = request.method.rpartition(".")
+    address = DBusAddress(request.to.path, request.to.bus_name, interface)
+    return bytes(new_method_call(address, name, request.signature, request.arguments).serialise(serial=1))
 
 
 def _connect() -> DBusConnection:
