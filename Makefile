@@ -48,6 +48,7 @@ bench: $(READY) .venv/.ready-to-test
 	$(if $(DESKTOP_PEER),$(BIN)/python -m benchmarks.desktop --peer "$(DESKTOP_PEER)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
 	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
+	$(BIN)/python -m benchmarks.office
 	$(BIN)/python -m benchmarks.tasks $(if $(MODEL),--model "$(MODEL)")
 	$(BIN)/python -m benchmarks.outcomes
 	$(BIN)/python -m benchmarks.loop
