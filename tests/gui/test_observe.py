@@ -110,7 +110,7 @@ def test_what_is_replaced_during_a_walk_is_read_again_or_reported(moment):
     assert lines == ["list", "list_item", 'link "Open"', 'button "OK"']
     root = walk_while_replaced(moment, times=99)
     assert find_blind_spots(root, outline(root), WINDOW) == [
-        (SMALL, "a list was not read: kept changing", True)
+        (SMALL, "a list was not read: kept changing", "kept changing")
     ]
 
 
@@ -233,3 +233,10 @@ def test_a_call_does_not_wait_for_ocr_past_its_deadline():
         reader.read(screenshot, call)
     may_finish.set()
     assert reader.read(screenshot, CallContext()) == []
+
+
+@pytest.mark.parametrize(
+    ("seconds", "load_per_core", "stretched"), [(0.2, 0.3, 0.2), (0.2, 2, 0.4), (0.2, 50, 0.8), (3, 50, 3)]
+)
+def test_an_app_gets_longer_to_answer_on_a_busy_computer(seconds, load_per_core, stretched):
+    assert WalkLimits(500, 40, seconds).for_load(load_per_core) == WalkLimits(500, 40, stretched)

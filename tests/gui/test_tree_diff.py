@@ -112,3 +112,10 @@ def test_a_next_minute_is_a_clock_only_if_it_is_the_present_one():
         return bool(compare(*(column(time.strftime("%H:%M", time.localtime(at))) for at in moments)).changed)
 
     assert (counts(0), counts(20)) == (False, True)
+
+
+def test_when_a_part_times_out_what_was_read_still_counts_and_nothing_has_gone():
+    before = capture(e1=button(), e2=button("Play", THERE))
+    slow = Node("group", frame=Rect(0, 0, 200, 50), unread="timed out")
+    assert refs_that_differ(before, capture([HERE], e3=slow, e2=button("Play", THERE))) == []
+    assert refs_that_differ(before, capture([HERE], e3=slow, e2=button("Play", THERE, "disabled"))) == ["e2"]

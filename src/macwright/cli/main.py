@@ -3,8 +3,10 @@
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
+import threading
 from importlib import import_module
 from typing import Any
 
@@ -85,7 +87,19 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a locale that lacks a character.
     _spare_short_commands_garbage_collection()
-    macwright(prog_name="macwright")
+    try:
+        macwright(prog_name="macwright")
+    except SystemExit as ending:
+        _exit_now_if_ocr_is_running(ending.code)
+        raise
+
+
+def _exit_now_if_ocr_is_running(status: object) -> None:
+    """OCR that outlasts its call cannot be stopped, and aborts the process if it ends as Python does."""
+    if isinstance(status, int) and any(thread.name == "ocr" for thread in threading.enumerate()):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
 def _spare_short_commands_garbage_collection() -> None:

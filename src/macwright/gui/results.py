@@ -61,6 +61,8 @@ class DesktopChanges(DesktopFollowUp):
     """Windows that left the screen without closing, as by being minimised."""
     clipboard_changed: NotRequired[bool]
     """The clipboard's content changed."""
+    saved: NotRequired[bool]
+    """The file that the window shows was written."""
     app_ended: NotRequired[bool]
     """The app is no longer running."""
     title: NotRequired[str]

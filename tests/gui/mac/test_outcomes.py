@@ -1,5 +1,8 @@
 """Telling an action's effect from what a window does by itself. The fake's clock skips every wait."""
 
+import os
+import time
+
 import pytest
 
 from tests.fake_frameworks.apps.controls import button, check_box, label
@@ -155,3 +158,35 @@ def test_no_text_is_kept_between_calls(window, client, home):
     (state,) = home.rglob("state.db")
     assert b"observed_at" in state.read_bytes()
     assert b"Balance" not in state.read_bytes()
+
+
+@pytest.fixture
+def document(window, tmp_path):
+    """The window's file, which the button `Save` writes without any change in the window."""
+    path = tmp_path / "Ideas 100% é.txt"
+    path.write_text("old", encoding="utf-8")
+    window.root.attributes["AXDocument"] = path.as_uri()
+    add(window, button("Save", (60, 30, 40, 20), lambda: path.write_text("newer", encoding="utf-8")))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "age", "expected"),
+    [
+        ("Save", 60, ("confirmed", True)),
+        ("Inert", 60, ("unconfirmed", None)),
+        pytest.param("Save", 0, ("unconfirmed", None), id="a log that was being written anyway"),
+    ],
+)
+def test_a_save_is_confirmed_by_the_file(client, document, text, age, expected):
+    client.call("desktop_observe")
+    os.utime(document, (time.time() - age,) * 2)
+    result = client.call("desktop_steps", steps=[{"tool": "click", "text": text}])
+    assert (result["outcome"], result.get("saved")) == expected
+
+
+def test_a_change_in_a_terminals_folder_confirms_nothing(window, client, document):
+    window.root.attributes["AXDocument"] = document.parent.as_uri()
+    os.utime(document.parent, (0, 0))
+    add(window, button("Touch", (5, 55, 50, 20), document.with_name("other").touch))
+    assert client.call("desktop_click", text="Touch")["outcome"] == "unconfirmed"

@@ -96,7 +96,7 @@ class FollowUp:
         shown = {line.split()[0] for line in result.get("changed", [])}
         if window is None or saved is None or shown.issuperset(saved.gone_refs):
             return {}
-        if not any(item.node.role in CONTROL_ROLES for item in saved.changed):
+        if not any(_is_worth_a_new_ref(item, target.item) for item in saved.changed):
             return {}
         after = try_observe(self._desktop, window, self._call, ocr=False)
         return new_refs(before.items, after.items, first=target.item) if after else {}
@@ -114,10 +114,17 @@ def new_refs(
         replacements = _unique_controls(after, by_row=by_row)
         for key, old in _unique_controls(before, by_row=by_row).items():
             new = replacements.get(key)
-            if new and new.ref not in old_refs and old.ref not in remaining:
+            is_replaced = new and new.ref not in old_refs and old.ref not in remaining
+            if new and is_replaced and _is_worth_a_new_ref(old, first):
                 rebuilt[old.ref] = new.ref
     in_order = sorted(rebuilt, key=lambda ref: first is None or ref != first.ref)
     return {ref: rebuilt[ref] for ref in in_order[:_MAX_NEW_REFS]}
+
+
+def _is_worth_a_new_ref(item: OutlineItem, target: OutlineItem | None) -> bool:
+    """A control that nothing describes is seldom used. LibreOffice rebuilds five at every key."""
+    is_like_target = target is not None and target.node.role == item.node.role
+    return item.node.role in CONTROL_ROLES and bool(item.label or item.node.hint or is_like_target)
 
 
 def _unique_controls(items: list[OutlineItem], *, by_row: bool) -> dict[tuple[str, ...], OutlineItem]:

@@ -203,8 +203,9 @@ def _click_into(desktop: Desktop, field: TextField, point: Point, call: CallCont
 
     def is_focused_in_tree() -> bool:
         nodes = (item.node for item in desktop.observer.observe(window, call, ocr=False).items)
-        focused = (node for node in nodes if "focused" in node.states)
-        return any(node.role in _TEXT_INPUT_ROLES and node.contains(point) for node in focused)
+        focused = (node for node in nodes if "focused" in node.states and node.contains(point))
+        # A spreadsheet keeps the focus itself, and opens a field at the first key.
+        return any(node.role in _TEXT_INPUT_ROLES or node.sheet for node in focused)
 
     require_still_ready(desktop, field.target, point)
     desktop.history.note_action()

@@ -49,6 +49,9 @@ def open_document(desktop: Desktop, document: str, app: str | None, call: CallCo
         front = desktop.window_with_keyboard()
         # Where no app was named, a window that changes in the background may be anyone's.
         windows = _windows_of(desktop, name, set(old_titles)) if name else list(filter(None, [front]))
+        # A suite's windows may go by other names than its command, so a new one is known by the file's name.
+        if front and front.id not in old_titles and stem and front.title.startswith(PurePath(document).name):
+            return [front]
         is_raised = front and stem and re.search(rf"(?<!\w){re.escape(stem)}(?!\w)", front.title.casefold())
         return [
             each for each in windows if old_titles.get(each.id) != each.title or (is_raised and each == front)

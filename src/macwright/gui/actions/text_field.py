@@ -92,7 +92,7 @@ class TextField:
         # Rich text is in the field's children, and no child holds the line breaks.
         content = _rich_text(new) if is_rich else new.value
         wanted = "".join(self.text.split()) if is_rich else self.text
-        if self.replace:
+        if self.replace or (old is None and self.is_in_collection):  # A cell may complete what is typed.
             return content == wanted
         if old is None:
             return wanted in content

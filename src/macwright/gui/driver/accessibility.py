@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
 from macwright.core.threads import run_in_daemon_thread
@@ -112,6 +113,8 @@ class Node:
     """Its value with the marks of attachments, which `value` has lost."""
     is_main: bool = False
     """It is its app's main window."""
+    document: Path | None = None
+    """Of a window: the file that it shows, if its app tells."""
     has_own_window: bool = False
     """It lies over its parent and may reach beyond it, as a sheet or a popover does."""
     is_leaf: bool = False

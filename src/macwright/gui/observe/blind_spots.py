@@ -29,8 +29,8 @@ class BlindSpot(NamedTuple):
 
     region: Rect
     why: str
-    is_in_tree: bool = False
-    """The tree has it, and only the walk stopped short."""
+    unread: str = ""
+    """If the tree has it: why the walk stopped short."""
 
 
 def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list[BlindSpot]:
@@ -39,7 +39,7 @@ def find_blind_spots(root: Node, items: list[OutlineItem], window: Rect) -> list
     if why := _why_tree_is_useless(root, nodes, items, window):
         return [BlindSpot(window, why)]
     spots = [
-        BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}", is_in_tree=True)
+        BlindSpot(node.frame, f"a {node.role} was not read: {node.unread}", node.unread)
         for node in (root, *nodes)
         if node.frame and node.unread in (TOO_SLOW, TOO_MANY_ROWS, KEPT_CHANGING)
         if node.role != "menu_bar"  # desktop_menu reads that by itself.

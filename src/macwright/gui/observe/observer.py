@@ -1,5 +1,6 @@
 """Observing a window: by its accessibility tree, and by OCR where the tree is blind."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -36,11 +37,12 @@ from macwright.gui.observe.tree_walk import (
 from macwright.gui.observe.unlabelled import mark_icons, short_hint
 from macwright.gui.results import Channel, WindowKind
 
-OcrMode = bool | Literal["undescribed", "outside_tree"] | None
+OcrMode = bool | Literal["undescribed", "outside_tree", "not_timed_out"] | None
 """What OCR reads: all, nothing, or by default the blind spots.
 
 `undescribed` is all but the text that the tree has. `outside_tree` is for a caller that goes on to read the
-whole tree: only the blind spots that would remain.
+whole tree: only the blind spots that would remain. `not_timed_out` is the blind spots but for parts that were
+too slow to answer.
 """
 
 _WAKE_POLL_SECONDS = 0.1
@@ -104,9 +106,13 @@ class Observer:
         self._on_observed = on_observed
         self._platform = platform
         self._ref_store = ref_store
-        self._limits = limits
+        self._usual_limits = limits
         self.ocr_cache = OcrCache(platform.read_words)
         self._woken_pids: set[int] = set()
+
+    @property
+    def _limits(self) -> WalkLimits:
+        return self._usual_limits.for_load(os.getloadavg()[0] / (os.cpu_count() or 1))
 
     def observe(self, window: Window, call: CallContext, *, ocr: OcrMode = None) -> WindowObservation:
         """Read a window, and give its items refs."""
@@ -119,7 +125,9 @@ class Observer:
         skips_known = is_tree_sound and ocr is not True
         is_complete = not observation.blind_spots or ocr not in (False, "outside_tree")
         if ocr == "outside_tree":
-            observation.blind_spots = [spot for spot in observation.blind_spots if not spot.is_in_tree]
+            observation.blind_spots = [spot for spot in observation.blind_spots if not spot.unread]
+        elif ocr == "not_timed_out":
+            observation.blind_spots = [spot for spot in observation.blind_spots if spot.unread != TOO_SLOW]
         elif ocr:
             observation.blind_spots = [BlindSpot(window.frame, OCR_REQUESTED)]
         if observation.blind_spots and ocr is not False:
@@ -204,13 +212,13 @@ class Observer:
                 children += self._platform.open_menus(window.pid)
             return children
 
+        walk = TreeWalk(self._limits, children_and_menus, known_slow, has_gone)
         if root.handle:
-            TreeWalk(self._limits, children_and_menus, known_slow, has_gone).fill(root, window.frame, call)
+            walk.fill(root, window.frame, call)
         # Only a long list stays slow. For anything else, the app was just busy for a moment.
-        timed_out = (node for node in descendants(root) if node.unread == TOO_SLOW)
-        slow = [slow_key(node) for node in timed_out if node.role in _LIST_ROLES]
-        if set(slow) - set(known_slow):
-            self._ref_store.mark_slow(window.id, slow)
+        slow = [slow_key(node) for node in walk.unanswered if node.role in _LIST_ROLES and not node.sheet]
+        if slow:
+            self._ref_store.mark_slow(window.id, [*known_slow, *slow])
         return root
 
     def _children_unless_too_many(self, node: Node) -> list[Node]:

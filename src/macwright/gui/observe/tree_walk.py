@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterator
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ _WALK_TIME_FACTOR = 40
 """A whole walk may take this many times the limit of one query."""
 _SHEET_TIME_FACTOR = 5
 """A sheet's one query reads every cell on screen, so it gets this many times as long."""
+_MAX_STRETCHED_SECONDS = 0.8
+"""With this, a whole walk still ends within a call's time."""
 _CONCURRENT_QUERIES = 4
 _POLLS_PER_QUERY = 4
 _MAX_REREADS = 3
@@ -56,6 +58,11 @@ class WalkLimits:
     depth: int
     seconds: float
     """For one query."""
+
+    def for_load(self, load_per_core: float) -> "WalkLimits":
+        """On a busy computer a healthy app answers late too, and OCR in its place would be slower still."""
+        stretched = min(self.seconds * load_per_core, _MAX_STRETCHED_SECONDS)
+        return replace(self, seconds=max(self.seconds, stretched))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +106,8 @@ class TreeWalk:
         self._queue: deque[_Visit] = deque()
         self._seen: set[Hashable] = set()
         self._torn: set[_Visit] = set()
+        self.unanswered: list[Node] = []
+        """The elements whose own query timed out. Others may be left unread because of them."""
 
     def fill(self, root: Node, clip: Rect, call: CallContext) -> None:
         """Add to `root` its descendants that can be seen within `clip`."""
@@ -137,7 +146,7 @@ class TreeWalk:
             try:
                 children, torn = future.result()
             except TimeoutError:
-                visit.node.unread = TOO_SLOW
+                self._give_up(visit.node)
                 continue
             self._add_children(visit, children)
             if torn:
@@ -146,9 +155,13 @@ class TreeWalk:
     def _abandon_overdue(self, running: dict[Future[_Answer], _Query], now: float) -> None:
         overdue = [future for future, query in running.items() if self._is_overdue(query, now)]
         for future in overdue:
-            running.pop(future).visit.node.unread = TOO_SLOW
+            self._give_up(running.pop(future).visit.node)
         if len(overdue) >= _CONCURRENT_QUERIES:
             self._has_hung = True
+
+    def _give_up(self, node: Node) -> None:
+        node.unread = TOO_SLOW
+        self.unanswered.append(node)
 
     def _is_overdue(self, query: _Query, now: float) -> bool:
         factor = _SHEET_TIME_FACTOR if query.visit.node.sheet else 1

@@ -19,7 +19,7 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.outline import CONTROL_ROLES, EDITABLE_ROLES, OutlineItem
 from macwright.gui.targets import Target
-from macwright.gui.verify.capture import Capture, capture_window
+from macwright.gui.verify.capture import Capture, capture_again
 from macwright.gui.verify.tree_diff import TreeDiff
 
 _OPENED_BY_USER_ROLES = ("dialog", "menu", "popover")
@@ -111,7 +111,7 @@ class Attribution:
             self._call.sleep(pause * self._watch_seconds)
             self._observations += 1
             observed_at = time.monotonic()
-            later = capture_window(self._desktop, self._before.window.id, self._call)
+            later = capture_again(self._desktop, diff.before, self._call)
             if later is None:
                 return None, True
             latest = self.sorted_out(diff.up_to(later))

@@ -13,10 +13,10 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.observer import OcrMode, WindowObservation
 from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.observe.screenshot import Screenshot
-from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
 from macwright.gui.time_text import TIME_OF_DAY
 
 OVERDRAW_POINTS = 4
@@ -81,15 +81,16 @@ def _is_tooltip(node: Node) -> bool:
     return node.role == "tooltip"
 
 
-def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Capture | None:
-    """Capture a window, or return None if it has closed."""
+def capture_again(desktop: Desktop, before: Capture, call: CallContext) -> Capture | None:
+    """Capture the same window, or return None if it has closed."""
+    window_id = before.observation.window.id
     window = desktop.current(window_id)
     if window is None:
         return None
     began = time.monotonic()
     first = try_screenshot(desktop, window, call)
     try:
-        observation = desktop.observer.observe(window, call)
+        observation = desktop.observer.observe(window, call, ocr=_ocr_to_match(before.observation))
     except ToolError:
         # A window that is closing can be listed for a moment after it can no longer be seen.
         if Clock().until(lambda: desktop.current(window_id) is None, _CLOSING_SECONDS, call):
@@ -99,6 +100,11 @@ def capture_window(desktop: Desktop, window_id: int, call: CallContext) -> Captu
         return Capture(observation, first, try_screenshot(desktop, window, call))
     call.sleep(max(0, began + _MIN_STILL_SECONDS - time.monotonic()))
     return Capture(observation, try_screenshot(desktop, window, call), first)
+
+
+def _ocr_to_match(before: WindowObservation) -> OcrMode:
+    """A part that the action keeps busy is not read by OCR, which is slow and has nothing to compare with."""
+    return None if TOO_SLOW in before.left_out else "not_timed_out"
 
 
 def try_screenshot(desktop: Desktop, window: Window, call: CallContext) -> Screenshot | None:

@@ -7,7 +7,7 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.screenshot import Screenshot
 from macwright.gui.targets import Target
-from macwright.gui.verify.capture import capture_window, try_screenshot
+from macwright.gui.verify.capture import capture_again, try_screenshot
 from macwright.gui.verify.tree_diff import TreeDiff
 
 _NEARBY_POINTS = 40
@@ -35,7 +35,7 @@ def was_repainted(desktop: Desktop, target: Target, diff: TreeDiff, call: CallCo
     if not (diff.ticking or desktop.history.of(window).regions):
         return True
     # A counter that gains a digit pushes its neighbours aside.
-    later = capture_window(desktop, window.id, call)
+    later = capture_again(desktop, diff.before, call)
     return later is not None and not (diff.has_shifted(region) or diff.up_to(later).has_shifted(region))
 
 

@@ -32,7 +32,7 @@ class TreeDiff:
         differing = [pair for pair in self._pairs if self._differs(pair)]
         # An app that has stopped answering looks as if everything had gone.
         if TOO_SLOW in after.observation.left_out and TOO_SLOW not in before.observation.left_out:
-            differing = [pair for pair in differing if pair.items[0].ref == TITLE]
+            differing = [pair for pair in differing if pair.items[0].ref == TITLE or _was_read_in_full(pair)]
         self.ticking: list[ItemPair] = self._ticking_among(differing)
         self.differences: list[ItemPair] = [pair for pair in differing if pair not in self.ticking]
 
@@ -44,6 +44,13 @@ class TreeDiff:
         diff = copy(self)
         diff.ticking = [*self.ticking, *pairs]
         diff.differences = [pair for pair in self.differences if pair not in pairs]
+        return diff
+
+    def with_effect(self, pairs: list[ItemPair]) -> "TreeDiff":
+        """A copy in which these lines of `ticking` are known to be the action's doing."""
+        diff = copy(self)
+        diff.ticking = [pair for pair in self.ticking if pair not in pairs]
+        diff.differences = [*self.differences, *pairs]
         return diff
 
     def without(self, pairs: list[ItemPair]) -> "TreeDiff":
@@ -184,6 +191,13 @@ class TreeDiff:
 
     def _is_repainted(self, item: OutlineItem) -> bool:
         return self.after.is_repainted_since(self.before, item)
+
+
+def _was_read_in_full(pair: ItemPair) -> bool:
+    """Whether the app itself gave the new line, which is no other line that moved up into a gap."""
+    if pair.new is None or pair.new.node.role == "ocr" or pair.new.node.unread or pair.has_moved:
+        return False
+    return pair.old is None or pair.old.ref == pair.new.ref
 
 
 def _content_items(capture: Capture) -> list[OutlineItem]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import omit_empty
-from macwright.gui.changes.element_match import TITLE
+from macwright.gui.changes.element_match import TITLE, ItemPair
 from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.change_lines import gone_lines
@@ -18,10 +18,11 @@ from macwright.gui.verify.attribution import Attribution, has_time_to_observe
 from macwright.gui.verify.capture import (
     OVERDRAW_POINTS,
     Capture,
-    capture_window,
+    capture_again,
     try_screenshot,
     wait_until_stable,
 )
+from macwright.gui.verify.document_file import DocumentFile
 from macwright.gui.verify.pixel_diff import looks_different, was_repainted
 from macwright.gui.verify.tree_diff import TreeDiff
 
@@ -63,6 +64,7 @@ class ActionVerifier:
         self._before = Capture(target.observation, try_screenshot(desktop, self._window, call))
         self._windows_before = {window.id: window for window in desktop.platform.windows()}
         self._clipboard_before = self._clipboard_version()
+        self._file = DocumentFile(target.observation.root.document)
         self._attribution = Attribution(desktop, target, call)
         self._are_pixels_moving = False
 
@@ -104,6 +106,8 @@ class ActionVerifier:
         diff = self._settled_diff()
         outside = self._changes_outside_window()
         is_met = postcondition(diff.after.observation) if diff else None
+        if diff and is_met:
+            diff = diff.with_effect(self._at_target(diff))
         if diff is None or is_met is not None:
             return _Finding(diff, self._changes(diff, outside), is_met is not False)
         if self._are_evidence(outside) or self._attribution.is_sure(diff):
@@ -118,6 +122,15 @@ class ActionVerifier:
             return _Finding(diff, {**outside, "pixels_changed": True}, is_confirmed=True)
         self._are_pixels_moving = looks_different(self._target, diff)
         return _Finding(diff, outside, is_confirmed=False)
+
+    def _at_target(self, diff: TreeDiff) -> list[ItemPair]:
+        """The lines put down as ticking that a postcondition looks at: the target, and what has the focus."""
+        ref = self._target.item.ref if self._target.item else None
+        return [
+            pair
+            for pair in diff.ticking
+            if pair.new and (pair.new.ref == ref or "focused" in pair.new.node.states)
+        ]
 
     def _wait_for_repaint(self) -> None:
         """Give the app a moment. Reading pixels is slow enough to be worth a longer wait first."""
@@ -136,7 +149,7 @@ class ActionVerifier:
         return diff
 
     def _diff(self) -> TreeDiff | None:
-        after = capture_window(self._desktop, self._window.id, self._call)
+        after = capture_again(self._desktop, self._before, self._call)
         if after is None:
             return None
         return self._attribution.sorted_out(TreeDiff(self._before, after, focus_counts=self._focus_counts))
@@ -195,6 +208,7 @@ class ActionVerifier:
             "closed": [describe(window) for window in watched if window.id not in now],
             "hidden": hidden,
             "clipboard_changed": self._clipboard_version() != self._clipboard_before,
+            "saved": self._file.was_written(),
         }
         return omit_empty(changes)
 

@@ -22,6 +22,7 @@ from macwright.gui.geometry import Point, Rect
 _CLIPBOARD_TYPES = ("image/png", "text/uri-list", "UTF8_STRING")
 _QT_FILE_DIALOG_NAMES = {"Look in:", "Parent Directory", "File name:"}
 _POPUP_KINDS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
+_MAX_NESTED_DIALOGS = 5
 _XCLIP_SECONDS = 2
 _SOURCE_PAGER = 2
 """Marks a request as the user's own, so that the window manager does not refuse it as focus stealing."""
@@ -46,7 +47,10 @@ class X11Platform:
 
     def window_root(self, window: Window) -> Node | None:
         own = [each for each in self.windows() if each.pid == window.pid and each.id != window.id]
-        return elements.window_root(window, self.has_keyboard(window), [window, *own])
+        root = elements.window_root(window, self.has_keyboard(window), [window, *own])
+        if root:
+            root.document = programs.open_file_in_title(window.pid, window.title)
+        return root
 
     def hit_test(self, window: Window, page: Node, point: Point) -> list[Hashable]:
         return elements.identities_at(page, point)
@@ -224,16 +228,36 @@ class X11Platform:
         size = window.get_geometry()
         corner = self._root.translate_coords(window, 0, 0)
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
-        app = (window.get_wm_class() or ("", "unknown"))[1]
+        own_class = _class_of(window)
+        app = self._class_of_owner(window) or own_class
         return Window(
             window.id,
-            next(iter(self._property(window, "_NET_WM_PID") or ()), 0),
+            self._pid(window),
             app,
             title.decode(errors="replace") if isinstance(title, bytes) else str(title),
             Rect(corner.x, corner.y, size.width, size.height),
             window.get_attributes().map_state == X.IsViewable,
-            app_aliases=(app.replace("-", " "),),  # As people write it: LibreOffice Calc.
+            app_aliases=(app.replace("-", " "), own_class),  # As people write it: LibreOffice Calc.
         )
+
+    def _pid(self, window: Any) -> int:
+        return next(iter(self._property(window, "_NET_WM_PID") or ()), 0)
+
+    def _class_of_owner(self, window: Any) -> str | None:
+        """A dialog goes by the name of its owner. LibreOffice's would otherwise be Soffice's."""
+        found = None
+        with suppress(error.XError):
+            for _ in range(_MAX_NESTED_DIALOGS):
+                owner = window.get_wm_transient_for()
+                if not owner or not self._pid(owner) or self._pid(owner) != self._pid(window):
+                    break
+                window = owner
+                found = _class_of(window)
+        return found
+
+
+def _class_of(window: Any) -> str:
+    return str((window.get_wm_class() or ("", "unknown"))[1])
 
 
 def _xclip(*options: str, content: bytes | None = None) -> bytes:

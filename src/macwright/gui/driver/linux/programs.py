@@ -40,3 +40,15 @@ def desktop_entries() -> dict[str, list[str]]:
                     words = [word for word in shlex.split(entry["Exec"]) if not word.startswith("%")]
                     commands.setdefault(entry["Name"], words)
     return commands
+
+
+def open_file_in_title(pid: int, title: str) -> Path | None:
+    """The one file that a process has open and whose name starts its window's title."""
+    named = set()
+    with suppress(OSError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            with suppress(OSError):  # It was closed just now.
+                path = descriptor.readlink()
+                if path.is_absolute() and f"{title} ".startswith(f"{path.name} "):
+                    named.add(path)
+    return named.pop() if len(named) == 1 else None

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from macwright.gui.driver.accessibility import Action, Node
 from macwright.gui.driver.mac import ax, nodes
@@ -39,6 +41,16 @@ def read_node(
     node.sheet = sheet
     node.handle = MacElement(ref, role, is_in_page or role == "AXWebArea", sheet)
     node.token = ref
+    return node
+
+
+@pooled
+def read_window(ref: ax.Ref | None) -> Node | None:
+    """Read a window, with the file that it shows."""
+    node = read_node(ref)
+    address = str(ax.attribute(ref, "AXDocument") or "") if node else ""
+    if node and address.startswith("file:///"):
+        node.document = Path(unquote(address.removeprefix("file://")))
     return node
 
 

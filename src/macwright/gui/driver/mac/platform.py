@@ -13,7 +13,7 @@ from macwright.gui.driver.mac import apps, ax, bars, file_panels, focus, ocr, pa
 from macwright.gui.driver.mac.capture import WindowCamera
 from macwright.gui.driver.mac.clipboard import MacClipboard
 from macwright.gui.driver.mac.devices import MacDevices
-from macwright.gui.driver.mac.elements import read_node
+from macwright.gui.driver.mac.elements import read_node, read_window
 from macwright.gui.driver.mac.pool import pooled
 from macwright.gui.driver.mac.window_list import WindowList
 from macwright.gui.driver.mac.window_server import DOCK_LEVEL, MENU_LEVEL, STATUS_LEVEL, Surface
@@ -45,7 +45,7 @@ class MacPlatform(MacClipboard):
     def window_root(self, window: Window) -> Node | None:
         if window.is_bar:
             return bars.root_of(window.pid)
-        return read_node(pairing.element_of(self._windows.surface(window)))
+        return read_window(pairing.element_of(self._windows.surface(window)))
 
     @pooled
     def open_menus(self, pid: int) -> list[Node]:

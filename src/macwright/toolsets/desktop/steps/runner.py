@@ -56,10 +56,9 @@ class StepRunner:
             return {"tool": step.name, "outcome": "confirmed", "result": result}
         self._has_acted = True
         self._new_refs |= data.get("new_refs", {})
-        if data.get("clipboard_changed"):
-            self._result["clipboard_changed"] = True
-        if data.get("app_ended"):
-            self._result["app_ended"] = True
+        for flag in ("clipboard_changed", "saved", "app_ended"):
+            if data.get(flag):
+                self._result[flag] = True
         return omit_empty(
             DesktopStepOutcome(tool=step.name, outcome=data["outcome"], note=data.get("note", ""))
         )
