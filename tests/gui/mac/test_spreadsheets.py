@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.fake_frameworks.apps.controls import TextField
 from tests.fake_frameworks.apps.spreadsheets import ExcelGrid, NumbersTable, canvas
 from tests.gui.mac.conftest import add, lines, pages
 
@@ -67,3 +68,42 @@ def test_a_range_needs_one_table_and_a_valid_form(client, window):
     ref = error["candidates"][1]["name"].split()[0]
     assert client.call("desktop_read", range="A2", ref=ref)["text"].endswith("| 2 | Item 2 |")
     assert client.error("desktop_read", range="A0", ref=ref)["code"] == "invalid_argument"
+
+
+@pytest.fixture
+def editable(window):
+    """A table that opens a field over B2 at the first key, and completes `Te`. Return writes the cell."""
+    table = NumbersTable("Costs", VIEW, SMALL)
+    cell = table.children[1].children[1]
+    add(window, canvas(VIEW, table))
+
+    def accept():
+        cell.attributes["AXTitle"] = editor.shown.replace("=1+1", "2")
+        editor.remove()
+        window.focused = table
+
+    def open_editor(text):
+        window.focused = add(window, editor)
+        return editor.insert(text)
+
+    editor = TextField(cell.frame, on_return=accept)
+    editor.insert = lambda text: TextField.insert(editor, "ea" if editor.shown + text == "Te" else text)
+    table.insert = open_editor
+    table.attributes["AXFocused"] = True
+    window.focused = table
+    return table
+
+
+@pytest.mark.usefixtures("editable")
+def test_a_cell_is_typed_into_by_its_address(client):
+    result = client.call("desktop_type", field="B2", text="=1+1")
+    assert result["outcome"] == "confirmed"
+    assert any(line.endswith('cell "B2" ="2" selected') for line in result["changed"])
+
+
+def test_a_completed_text_is_not_accepted_and_no_other_cell_is_clicked_meanwhile(client, editable):
+    result = client.call("desktop_type", field="B2", text="Te")
+    assert (result["outcome"], "still being edited" in result["note"]) == ("unconfirmed", True)
+    assert client.error("desktop_type", field="C3", text="5")["code"] == "busy"
+    assert editable.selected == "B2"
+    assert "being edited" in client.call("desktop_read")["note"]

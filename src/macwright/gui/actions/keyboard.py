@@ -18,13 +18,14 @@ from macwright.gui.actions.actionability import (
 from macwright.gui.actions.dropdown import choose_option
 from macwright.gui.actions.obstruction import aim_at
 from macwright.gui.actions.text_field import TextField
+from macwright.gui.cell_editor import CLOSE_IT, names_a_cell, open_cell_editor, require_no_cell_editor
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES
-from macwright.gui.observe.tree_walk import descendants
+from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
 from macwright.gui.results import DesktopActionResult
 from macwright.gui.targets import Target, labelled_field, require_enabled
 from macwright.gui.verify.capture import try_screenshot, wait_until_stable
@@ -51,6 +52,8 @@ def type_text(
     node = require_enabled(target)
     if node and node.role == "combo_box" and not node.takes_text:
         return choose_option(desktop, target, text, call)
+    if names_a_cell(target):
+        require_no_cell_editor(target.observation)
     point = target.point
     is_known_clear = True
     if node and "focused" not in node.states:  # An editor may keep its field under the text that it draws.
@@ -167,8 +170,9 @@ def _type_by_keyboard(
             if must_paste:
                 _press(desktop, "cmd+v")
                 # If the clipboard were restored sooner, a slow app would paste the user's own text.
-                return verifier.report("paste", field.contains_typed_text, timeout=_PASTE_SECONDS)
-            if field.has_focus and field.node_in(ready.observation) is None:
+                result = verifier.report("paste", field.contains_typed_text, timeout=_PASTE_SECONDS)
+                return _accept_in_cell(desktop, field, verifier, result)
+            if (field.has_focus or field.is_in_collection) and field.node_in(ready.observation) is None:
                 # The first key may be what opens a field, as in a file dialog, and the rest would get lost.
                 desktop.input.type_plain(text[:1])
                 wait_until_stable(
@@ -177,7 +181,30 @@ def _type_by_keyboard(
                 _require_app_in_front(desktop, window, keys_pressed=1)
                 text = text[1:]
             desktop.input.type_plain(text)
-        return verifier.report("keyboard", field.contains_typed_text)
+        result = verifier.report("keyboard", field.contains_typed_text)
+        with call.side_effect():
+            return _accept_in_cell(desktop, field, verifier, result)
+
+
+def _accept_in_cell(
+    desktop: Desktop, field: TextField, verifier: ActionVerifier, typed: DesktopActionResult
+) -> DesktopActionResult:
+    """A cell holds nothing until its editor is closed. That is done only if the editor has the right text."""
+    latest = verifier.latest_observation
+    if not (names_a_cell(field.target) and latest and open_cell_editor(latest)):
+        return typed
+    if typed["outcome"] != "confirmed":
+        typed["note"] = f"The cell is still being edited, and its text is not as asked. {CLOSE_IT}"
+        return typed
+    _require_app_in_front(desktop, latest.window, keys_pressed=len(field.text))
+    _press(desktop, "enter")
+
+    def was_accepted(after: WindowObservation) -> bool:
+        # An app that rejects the value asks about it in a dialog.
+        is_read = TOO_SLOW not in after.left_out
+        return is_read and open_cell_editor(after) is None and desktop.platform.has_keyboard(after.window)
+
+    return verifier.report(typed["method"], was_accepted)
 
 
 def _clear(desktop: Desktop, field: TextField) -> None:

@@ -67,6 +67,8 @@ class ActionVerifier:
         self._file = DocumentFile(target.observation.root.document)
         self._attribution = Attribution(desktop, target, call)
         self._are_pixels_moving = False
+        self.latest_observation: WindowObservation | None = None
+        """The one that `report` went by. None if the window closed."""
 
     def report(
         self,
@@ -84,6 +86,7 @@ class ActionVerifier:
             diff, changes, is_confirmed = self._check(postcondition, is_last=fraction == _PAUSE_FRACTIONS[-1])
             if is_confirmed or not has_time_to_observe(self._desktop.history.of(self._window), self._call):
                 break
+        self.latest_observation = diff.after.observation if diff else None
         if diff:
             self._desktop.ref_store.save_outline(self._window.id, diff.after.observation.items)
         for opened in changes.get("opened", ()):

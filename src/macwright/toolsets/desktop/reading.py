@@ -7,6 +7,7 @@ from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
 from macwright.core.results import omit_empty
 from macwright.gui.cell_addresses import CellRange, parse_range
+from macwright.gui.cell_editor import CLOSE_IT, open_cell_editor
 from macwright.gui.desktop import MAX_CANDIDATES, Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.observe.observer import WindowObservation
@@ -41,6 +42,9 @@ def read_content(
     pieces, is_cut_short = contents.gather(fill_page(blocks, start, room), _READ_SECONDS, call)
     rest = _take_off_rest(pieces, is_cut_short=is_cut_short)
 
+    notes = [*contents.notes, *_notes_on_pixels(observation, item)]
+    if editor := open_cell_editor(observation):
+        notes.append(f"Cells may be missing while one is being edited: {editor.line()}. {CLOSE_IT}")
     window = desktop.describe(observation.window)
     window["title"] = window.get("title", "")[:_MAX_TITLE_CHARS]
     result = DesktopContent(
@@ -50,7 +54,7 @@ def read_content(
         else "",
         truncated=rest is not None,
         next_cursor=_make_cursor(kind, rest) if rest else "",
-        note=" ".join([*contents.notes, *_notes_on_pixels(observation, item), *observation.notes]),
+        note=" ".join([*notes, *observation.notes]),
         text="",
     )
     return {**omit_empty(result), "text": "".join(piece.markdown for piece in pieces)}
