@@ -13,6 +13,7 @@ from macwright.gui.geometry import Point, Rect
 from macwright.gui.observe.observer import OcrMode, WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem
 from macwright.gui.observe.outline_format import OCR_REF_PREFIX
+from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.read.search import Hit, search, without_repeats
 from macwright.gui.reveal import cell_of, reveal
 from macwright.gui.text_match import Closeness, Match, best, match
@@ -71,6 +72,10 @@ def find_target(desktop: Desktop, query: TargetQuery, call: CallContext, *, requ
     observation = desktop.observer.observe(desktop.choose(query.app, query.window), call, ocr=query.ocr)
     if query.text is None:
         return Target(observation)
+    if _is_in_name_box(observation, query.text) and (
+        cell := _find_cell(desktop, observation, query.text, call)
+    ):
+        return cell
     if query.is_field and (fields := _fields_named(observation, query.text)):
         return _only(observation, fields, query.text)
     return find_text(desktop, observation, query.text, query.role, call)
@@ -123,16 +128,42 @@ def labelled_field(target: Target) -> Target:
         Target(observation, item)
         for item in observation.items
         if item.node.role in _TYPED_ROLES and item.node.frame
+        if not _has_other_label(observation, item.node, target.item.node)
     ]
     x, y, width, height = target.frame
     to_the_right = Rect(x + width, y + height / 2, _LABEL_REACH_POINTS, 1)
     below = Rect(x, y + height, width, _LABEL_REACH_POINTS / 2)
     for area in (to_the_right, below):
+        if _is_label_of_another_control(observation, target.item.node, area):
+            return target
         found = [field for field in fields if field.frame.intersection(area).area]
-        # A combo box may hold a field of its own.
-        if found and all(found[0].frame.contains(field.point) for field in found):
-            return found[0]
+        if found:  # A combo box may hold a field of its own. Of a date's parts, none is the field.
+            return found[0] if all(found[0].frame.contains(field.point) for field in found) else target
     return target
+
+
+def fields_like(observation: WindowObservation, label: str) -> list[OutlineItem]:
+    """The fields whose names hold a label's text, as the parts of a date do."""
+    fields = (item for item in observation.items if item.node.role in _TYPED_ROLES)
+    return [item for item in fields if label and label in item.node.name][:MAX_CANDIDATES]
+
+
+def _is_label_of_another_control(observation: WindowObservation, label: Node, area: Rect) -> bool:
+    """Whether something in the area that takes no text, such as a list, is named after the label."""
+    others = (item.node for item in observation.items if item.node.role in ("list", "button"))
+    return any(
+        node.name.startswith(label.name) and node.frame and node.frame.intersection(area).area
+        for node in others
+    )
+
+
+def _has_other_label(observation: WindowObservation, field: Node, label: Node) -> bool:
+    """Whether the field is named after some other text in the window, and not just after its placeholder."""
+    if not field.name or label.name.rstrip(": ") in field.name:
+        return False
+    inside = set(descendants(field))
+    texts = (node for node in descendants(observation.root) if node.role == "static_text")
+    return any(node.name == field.name and node not in inside for node in texts)
 
 
 def _find_by_ref(desktop: Desktop, ref: str, mode: OcrMode, call: CallContext) -> Target:
@@ -243,6 +274,13 @@ def _find_cell(
     if after and (found := found_in(after)):
         return found
     raise _not_scrolled_to(text)
+
+
+def _is_in_name_box(observation: WindowObservation, text: str) -> bool:
+    """Whether a field shows this address, as one in a spreadsheet does for the current cell."""
+    position = parse_address(text)
+    fields = (item.node for item in observation.items if item.node.role in _TYPED_ROLES)
+    return position is not None and any(parse_address(field.value) == position for field in fields)
 
 
 def _not_scrolled_to(text: str) -> ToolError:

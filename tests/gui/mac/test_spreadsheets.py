@@ -107,3 +107,9 @@ def test_a_completed_text_is_not_accepted_and_no_other_cell_is_clicked_meanwhile
     assert client.error("desktop_type", field="C3", text="5")["code"] == "busy"
     assert editable.selected == "B2"
     assert "being edited" in client.call("desktop_read")["note"]
+
+
+def test_the_current_cells_address_means_the_cell_and_not_the_box_that_shows_it(client, window, editable):
+    name_box = add(window, TextField((0, 270, 80, 22), "B2"))
+    assert client.call("desktop_type", field="B2", text="7")["outcome"] == "confirmed"
+    assert (name_box.stored, editable.selected) == ("B2", "B2")

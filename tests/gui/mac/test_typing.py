@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.fake_frameworks.apps.controls import Slider, TextField, scrolling_table
+from tests.fake_frameworks.apps.controls import Slider, TextField, label, scrolling_table
+from tests.fake_frameworks.model.element import Element
 from tests.gui.mac.conftest import add
 
 FRAME = (20, 60, 200, 22)
@@ -47,3 +48,28 @@ def test_replacing_in_a_table_does_not_select_and_delete_all_of_it(client, windo
     table.key = lambda name, _flags: commands.append(name)
     assert client.call("desktop_type", text="7", replace=True)["outcome"] == "unconfirmed"
     assert not {"select all", "backspace"} & set(commands)
+
+
+def test_a_label_never_stands_for_a_field_that_has_its_own(client, window):
+    add(window, label("Born", (20, 60, 40, 20)))
+    add(window, label("Count", (230, 84, 60, 20)))
+    count = add(window, TextField((20, 84, 200, 22), AXDescription="Count"))
+    assert client.error("desktop_type", field="Born", text="1999")["code"] == "invalid_argument"
+    assert count.stored == ""
+
+
+def test_a_label_of_several_fields_lists_them(client, window):
+    add(window, label("Born", (20, 60, 40, 20)))
+    for left, part in ((62, "Month"), (84, "Day")):
+        add(window, TextField((left, 60, 20, 20), AXDescription=f"{part} Born"))
+    below = add(window, TextField((20, 84, 200, 22)))
+    assert len(client.error("desktop_type", field="Born", text="3/4")["candidates"]) == 2
+    assert below.stored == ""
+
+
+def test_a_lists_label_does_not_stand_for_the_field_below(client, window):
+    add(window, label("Pets", (20, 60, 40, 20)))
+    add(window, Element("AXList", (62, 40, 80, 40), label("Cat", (62, 40, 80, 20)), AXDescription="Pets"))
+    note = add(window, TextField((20, 84, 200, 22), AXDescription="Note"))
+    client.error("desktop_type", field="Pets", text="Cat")
+    assert note.stored == ""

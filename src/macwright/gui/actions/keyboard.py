@@ -27,7 +27,7 @@ from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES
 from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
 from macwright.gui.results import DesktopActionResult
-from macwright.gui.targets import Target, labelled_field, require_enabled
+from macwright.gui.targets import Target, fields_like, labelled_field, require_enabled
 from macwright.gui.verify.capture import try_screenshot, wait_until_stable
 from macwright.gui.verify.verifier import ActionVerifier
 
@@ -61,8 +61,12 @@ def type_text(
     if node and node.role == "slider":
         return _set_slider(desktop, target, node, text, call)
     if node and node.role not in (*_TEXT_INPUT_ROLES, "ocr"):
-        remedy = "Name a field. Or click where the text should go, then type without a target."
-        raise ToolError("invalid_argument", f"That is a {node.role}, which takes no text.", remedy)
+        remedy = (
+            "Name a field, or click an option. Or click where the text should go, then type without a target."
+        )
+        candidates = [{"name": item.line()} for item in fields_like(target.observation, node.name)]
+        cause = f"That is a {node.role}, which takes no text."
+        raise ToolError("invalid_argument", cause, remedy, candidates=candidates)
     field = TextField(target, text, replace)
     if node and is_known_clear and desktop.platform.can_set_text and _may_set_value(node, field):
         verifier = ActionVerifier(desktop, target, call)

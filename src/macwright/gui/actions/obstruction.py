@@ -39,6 +39,8 @@ class Aim(NamedTuple):
 def aim_at(desktop: Desktop, target: Target, call: CallContext) -> Aim:
     """Find a part of the target that can be clicked, or raise an error that names what covers it."""
     item = target.item
+    if item and item.node.role == "ocr":
+        _require_no_dialog_in_page(target, item)
     if item is None or item.node.handle is None:
         return Aim(target, target.point)
     _require_no_modal(desktop, target.observation, item)
@@ -115,6 +117,20 @@ def _require_no_modal(desktop: Desktop, observation: WindowObservation, item: Ou
     if modal and not any(node.role == "dialog" and _fills(node, modal.frame) for node in path):
         cause = f"The dialog {modal.title!r} blocks the window of `{item.ref}`. Nothing was done."
         raise busy_error(cause, f"Answer it first. Its `window` is {modal.id}.", retryable=False)
+
+
+def _require_no_dialog_in_page(target: Target, phrase: OutlineItem) -> None:
+    """A modal dialog takes the rest of its page out of the tree, where OCR still finds it."""
+    items = target.observation.items
+    pages = (item.node for item in items if item.node.role == "web_area" and item.node.contains(target.point))
+    for page in pages:
+        in_page = set(descendants(page)) - {page}
+        shown = [item for item in items if item.node in in_page]
+        dialog = next((item for item in shown if item.node.role == "dialog"), None)
+        if dialog and not dialog.node.contains(target.point):
+            in_dialog = set(descendants(dialog.node))
+            if all(item.node in in_dialog for item in shown):
+                raise _covered(phrase, dialog.line(), "Answer that dialog first.")
 
 
 def _is_in_native_popup(path: list[Node]) -> bool:

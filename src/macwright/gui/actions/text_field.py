@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from macwright.gui.driver.accessibility import Node
+from macwright.gui.driver.accessibility import OBJECT_REPLACEMENT, Node
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem
@@ -88,7 +88,7 @@ class TextField:
             return self._appears_in_tree(after) if names_a_field else None
         if new.is_password:
             return self._has_length(new, old)
-        is_rich = bool(new.children and not new.value.strip())
+        is_rich = _is_rich(new)
         # Rich text is in the field's children, and no child holds the line breaks.
         content = _rich_text(new) if is_rich else new.value
         wanted = "".join(self.text.split()) if is_rich else self.text
@@ -169,6 +169,13 @@ def _is_insertion(before: str, text: str, after: str) -> bool:
             return True
         start = after.find(text, start + 1)
     return False
+
+
+def _is_rich(field: Node) -> bool:
+    """Whether its value lacks its text. In Chromium it may hold the first line, and a mark for each other."""
+    if not field.value.strip():
+        return bool(field.children)
+    return OBJECT_REPLACEMENT in field.exact_value and bool(_rich_text(field))
 
 
 def _rich_text(node: Node) -> str:

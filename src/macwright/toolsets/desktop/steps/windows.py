@@ -1,5 +1,6 @@
 """Which window each step works in, and how the windows differ once the steps have run."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.observe.change_lines import gone_lines
 from macwright.gui.observe.observer import WindowObservation
-from macwright.gui.observe.outline import OutlineItem
+from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.results import OpenedWindow
 from macwright.toolsets.desktop.steps.parsing import Step
 from macwright.toolsets.desktop.steps.results import DesktopStepsResult
@@ -130,15 +131,25 @@ class StepWindows:
 def _add_lines(result: DesktopStepsResult, before: list[OutlineItem], after: list[OutlineItem]) -> None:
     rebuilt = new_refs(before, after)
     known = {(rebuilt.get(item.ref, item.ref), _appearance(item)) for item in before}
-    changed = [item.line() for item in after if (item.ref, _appearance(item)) not in known]
+    differing = [item for item in after if (item.ref, _appearance(item)) not in known]
     remaining = {item.ref for item in after}
     gone = [item for item in before if item.ref not in remaining and item.ref not in rebuilt]
+    # What the app replaced with the same thing in the same place has not changed.
+    only_replaced = {_placed(item) for item in differing} & {_placed(item) for item in gone}
+    changed = [item.line() for item in differing if _placed(item) not in only_replaced]
+    gone = [item for item in gone if _placed(item) not in only_replaced]
     result["changed"] = changed[:_MAX_CHANGED_LINES]
     result["gone"] = gone_lines(gone)
     result["more_changes"] = len(changed[_MAX_CHANGED_LINES:]) + len(gone) - len(result["gone"]) or None
     result["new_refs"] = rebuilt
     old_order = [item.ref for item in before]
-    result["reordered"] = not (changed or gone or rebuilt) and old_order != [item.ref for item in after]
+    result["reordered"] = not (differing or gone or rebuilt) and old_order != [item.ref for item in after]
+
+
+def _placed(item: OutlineItem) -> Hashable:
+    """Its looks and its place. A labelled control is told apart by its ref, which the caller will need."""
+    needs_ref = item.node.role in CONTROL_ROLES and item.label
+    return _appearance(item), item.node.frame, item.ref if needs_ref else None
 
 
 def _appearance(item: OutlineItem) -> str:
