@@ -36,6 +36,7 @@ _EFFECT_SECONDS = 0.6
 _PAUSE_FRACTIONS = (0, 0.3, 0.7)
 """The pauses before each observation. Only they count as waiting, so a busy computer is given longer."""
 _MAX_LINES = 40
+_LARGE_OUTLINE_LINES = 100
 
 
 class _Finding(NamedTuple):
@@ -136,8 +137,9 @@ class ActionVerifier:
         ]
 
     def _wait_for_repaint(self) -> None:
-        """Give the app a moment. Reading pixels is slow enough to be worth a longer wait first."""
-        if self._before.observation.blind_spots:
+        """Give the app a moment. Reading pixels or a large tree is slow enough to be worth a longer wait."""
+        before = self._before.observation
+        if before.blind_spots or len(before.items) > _LARGE_OUTLINE_LINES:
             self._wait_until_stable()
         else:
             self._call.sleep(_REPAINT_SECONDS)
