@@ -100,6 +100,19 @@ def test_outcomes_are_the_same_however_slow_the_window(fake_mac, window, client,
     assert outcomes == ["unconfirmed", "confirmed", "unconfirmed"]
 
 
+def test_a_line_beside_one_that_blinks_is_watched_though_it_was_steady(fake_mac, window, client, ticks):
+    add(window, label(lambda: WORDS[ticks(1) % len(WORDS)], (5, 80, 150, 20)))
+    state = add(window, label("Synced", (5, 100, 150, 20)))
+    for _ in range(4):
+        client.call("desktop_observe")
+        fake_mac.clock.sleep(2)
+    began = fake_mac.clock.skipped
+    state.attributes["AXValue"] = lambda: (
+        "Syncing" if int(fake_mac.clock.skipped - began + 0.99) % 2 else "Synced"
+    )
+    assert client.call("desktop_click", text="Inert")["outcome"] == "unconfirmed"
+
+
 def test_a_change_to_the_target_needs_no_watch(fake_mac, window, client):
     add(window, check_box("Pinned", (5, 55, 80, 20)))
     result, waited = timed_click(fake_mac, client, "Pinned")

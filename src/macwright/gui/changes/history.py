@@ -4,6 +4,7 @@ Every observation is compared with the last one, which another process may have 
 nothing was done has updated itself. The state store is given frames, roles and hashes, and no readable text.
 """
 
+import math
 import time
 import zlib
 from collections.abc import Iterator
@@ -59,6 +60,10 @@ class WindowHistory:
 
     def was_seen_often_since(self, moment: float) -> bool:
         return len(self.recent_ends) == ENOUGH_OBSERVATIONS and moment <= self.recent_ends[0]
+
+    def last_update(self, pair: ItemPair) -> float:
+        """When any region that would explain this difference last changed."""
+        return max((each.changed_at[-1] for each in self.regions if each.explains(pair)), default=-math.inf)
 
     def region_of(self, pair: ItemPair, *, of_any_kind: bool = False) -> UpdatingRegion | None:
         """The region whose own updates would explain this difference."""
@@ -118,9 +123,13 @@ class History:
         for pair in pairs:
             if pair.new:
                 since = old.steady_since[pair.old.ref] if pair.old else new.observed_at
-                # A display stays steady when an action changes it, but a counter never was.
-                is_effect = self._expects_effect and _is_new_value(pair) and since <= steady_by
-                new.steady_since[pair.new.ref] = since if _is_same(pair) or is_effect else new.observed_at
+                # A display stays steady when an action changes it, but a counter never was. Nor is a line
+                # that is built anew with nothing done, even if it comes out the same.
+                is_effect = (
+                    self._expects_effect and since <= steady_by and (_is_same(pair) or _is_new_value(pair))
+                )
+                is_untouched = _is_same(pair) and pair.items[0].ref == pair.new.ref
+                new.steady_since[pair.new.ref] = since if is_untouched or is_effect else new.observed_at
         changes = [pair for pair in pairs if not _is_same(pair) and _was_read_alike(pair, old, new)]
         is_same_page = 2 * sum(map(_is_same_but_for_numbers, pairs)) >= len(new.items)
         new.has_still_pixels = old.has_still_pixels and is_same_page

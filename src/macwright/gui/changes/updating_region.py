@@ -13,6 +13,7 @@ from macwright.gui.observe.outline import OutlineItem
 UpdateKind = Literal["numbers", "text", "lines"]
 """Only its numbers change; or its words or states do, in place; or lines come, go and change their order."""
 
+_LINE_POINTS = 20
 _KEPT_CHANGES = 6
 _MIN_RARE_CHANGES = 3
 _MISSED_UPDATES = 3
@@ -46,6 +47,13 @@ class UpdatingRegion:
 
     def touches(self, pair: ItemPair) -> bool:
         return self._holds_any(pair.items)
+
+    def is_beside(self, pair: ItemPair) -> bool:
+        """Whether the difference is within a line of it, and so may be a rarer part of the same update."""
+        around = self.frame.padded(_LINE_POINTS)
+        return not self.is_only_numbers and any(
+            around.intersection(_place_of(item)).area for item in pair.items
+        )
 
     def follow(self, pair: ItemPair) -> None:
         """Move or grow to where the difference is."""

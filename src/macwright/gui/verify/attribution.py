@@ -78,6 +78,7 @@ class Attribution:
             return True
         if not self._watch_seconds:
             return bool(pairs)
+        pairs = [pair for pair in pairs if not any(each.is_beside(pair) for each in self._latest.regions)]
         steady_by = self._before.began_at - self._watch_seconds
         since = {pair: self._steady_since(pair, diff) for pair in pairs}
         steady = [pair for pair in pairs if since[pair] <= steady_by]
@@ -137,7 +138,7 @@ class Attribution:
 
     def _has_stayed(self, pair: ItemPair, diff: TreeDiff, since: float, until: float) -> bool:
         if region := self._region_of(pair, diff):
-            since = max(since, region.changed_at[-1])
+            since = max(since, region.changed_at[-1], self._latest.last_update(pair))
         if self._watch_seconds and not self._latest.was_seen_often_since(since):
             return False
         # Words that changed once were probably loading. Anything more may be a slower tick.
