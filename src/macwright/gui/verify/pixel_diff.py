@@ -6,6 +6,7 @@ from macwright.core.context import CallContext
 from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
 from macwright.gui.observe.screenshot import Screenshot
+from macwright.gui.observe.tree_walk import KEPT_CHANGING
 from macwright.gui.targets import Target
 from macwright.gui.verify.capture import capture_again, try_screenshot
 from macwright.gui.verify.tree_diff import TreeDiff
@@ -28,11 +29,14 @@ def was_repainted(desktop: Desktop, target: Target, diff: TreeDiff, call: CallCo
         return False
     if _is_in_tree(target, diff) and target.frame in diff.refocused_frames:
         return False  # The control may look different only because of the focus.
+    window = diff.after.observation.window
+    is_restless = bool(desktop.history.of(window).regions) or KEPT_CHANGING in diff.after.observation.left_out
+    if is_restless and diff.is_torn and not _is_in_tree(target, diff):
+        return False  # What was not read may have changed by itself.
     still = _once_still(desktop, diff, region, call)
     if not diff.screenshots_differ(diff.before.screenshot, still, region):
         return False
-    window = diff.after.observation.window
-    if not (diff.ticking or desktop.history.of(window).regions):
+    if not (diff.ticking or is_restless):
         return True
     # A counter that gains a digit pushes its neighbours aside.
     later = capture_again(desktop, diff.before, call)
