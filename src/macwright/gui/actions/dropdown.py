@@ -45,7 +45,12 @@ def choose_option(desktop: Desktop, target: Target, text: str, call: CallContext
     ]
     if not dropdown.is_open:
         aim_at(desktop, target, call)
-        if exact and (option := _only(exact, text)).role == "menu_item":
+        option = _only(exact, text) if exact else None
+        if option and dropdown.shows(option, target.observation):  # Chromium would clear it if chosen again.
+            verifier = ActionVerifier(desktop, target, call)
+            return verifier.report("accessibility", partial(dropdown.shows, option))
+        # Chromium goes on reporting the old choice after one of a group is chosen from its closed list.
+        if option and option.role == "menu_item" and not dropdown.has_groups:
             verifier = ActionVerifier(desktop, target, call)
             with call.side_effect() as attempt:
                 if try_accessibility_action(option, "choose"):
@@ -70,7 +75,11 @@ def _choose_from_open_list(
             dropdown.close()
             attempt.did_nothing()
             raise
-        method = dropdown.pick(option, options)
+        method: InputMethod = "accessibility"
+        if dropdown.shows(option, ready.observation):
+            dropdown.close()
+        else:
+            method = dropdown.pick(option, options)
     result = verifier.report(method, partial(dropdown.shows, option))
     dropdown.close()
     return result
@@ -87,6 +96,8 @@ class _Dropdown:
         self._node = target.item.node
         self._window = target.observation.window
         self._latest = target.observation
+        self.has_groups = False
+        """Whether the options that were last read are under headings."""
 
     @property
     def is_open(self) -> bool:
@@ -192,19 +203,24 @@ class _Dropdown:
 
     def _options_under(self, nodes: Iterable[Node]) -> list[Node]:
         try:
-            return result_of(start_query(partial(_read_options, list(nodes))), self._call, _READ_SECONDS)
+            query = start_query(partial(_read_options, list(nodes)))
+            options, self.has_groups = result_of(query, self._call, _READ_SECONDS)
         except TimeoutError:
             raise ToolError(
                 "timeout", "The dropdown's list did not answer.", "Wait for it to recover."
             ) from None
+        return options
 
 
-def _read_options(roots: list[Node]) -> list[Node]:
+def _read_options(roots: list[Node]) -> tuple[list[Node], bool]:
+    """The options, and whether any are in named groups."""
     options: dict[Hashable, Node] = {}
+    has_groups = False
     unread = deque(roots)
     while unread and len(options) < _MAX_OPTIONS:
         node = unread.popleft()
         if node.role not in _OPTION_ROLES:
+            has_groups |= node.role == "group" and bool(node.name)
             children = node.handle.children() if node.handle else []
             unread.extendleft(reversed(children))
             continue
@@ -212,7 +228,7 @@ def _read_options(roots: list[Node]) -> list[Node]:
             node.name = " ".join(filter(None, map(_label, children_of(node))))
         if _label(node):
             options[node.key] = node
-    return list(options.values())
+    return list(options.values()), has_groups
 
 
 def _only(options: list[Node], text: str) -> Node:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from macwright.core.markdown import escape_inline
 from macwright.gui.cell_addresses import CellRange
-from macwright.gui.driver.accessibility import Node
+from macwright.gui.driver.accessibility import OBJECT_REPLACEMENT, Node
 from macwright.gui.read import inline
 from macwright.gui.read.blocks import Block, Path
 from macwright.gui.read.contents import Contents
@@ -34,7 +34,9 @@ class MarkdownReader:
 
     def read(self, node: Node, start: Path) -> Iterator[Block]:
         self._skips_toolbars = node.role == "window"
-        if node.role == "text_area" and node.value:  # Escaping would only spoil a plain text or a program.
+        if self._is_rich_text(node):
+            yield from _join_neighbours(lay_out(self._flow(node, (), start), None))
+        elif node.role == "text_area" and node.value:  # Escaping would only spoil a plain text or a program.
             yield Block((), inline.plain_lines(node.value), is_markup=True)
         elif inline.is_inline(node):
             yield Block((), self._inline(node))
@@ -42,7 +44,9 @@ class MarkdownReader:
             yield from _join_neighbours(lay_out(self._blocks(node, (), start), None))
 
     def _blocks(self, node: Node, path: Path, start: Path) -> Iterator[Block]:
-        if node.sheet:
+        if self._is_rich_text(node):
+            yield from self._flow(node, path, start)
+        elif node.sheet:
             if node.name and path and not start:
                 yield Block(path, escape_inline(node.name))
             yield from sheet_blocks(node.sheet, self._cells, path, start, self._contents)
@@ -72,7 +76,7 @@ class MarkdownReader:
             is_empty = False
             if child.role == "toolbar" and self._skips_toolbars:
                 continue
-            if as_items or not inline.is_inline(child):
+            if as_items or not inline.is_inline(child) or self._is_rich_text(child):
                 yield from _unless_blank(paragraph)
                 paragraph = Block(path, "")
                 previous = None
@@ -157,6 +161,13 @@ class MarkdownReader:
         for index, child in self._contents.of(node, start[0] if start else 0):
             if child.role == "table":  # Word's text only mentions a table, whose cells are elements.
                 yield from self._blocks(child, (*path, index), start[1:] if start[:1] == (index,) else ())
+
+    def _is_rich_text(self, node: Node) -> bool:
+        """Whether it is a field whose children hold all its text, and its value only the loose words."""
+        if node.role not in ("text_field", "text_area") or OBJECT_REPLACEMENT not in node.exact_value:
+            return False
+        loose = "".join(child.name for _, child in self._contents.of(node) if child.role == "static_text")
+        return "".join(loose.split()) == "".join(node.value.split())
 
     def _inline(self, node: Node) -> str:
         text = self._text(node, may_be_inline=False) if inline.holds_others(node) else inline.own_text(node)
