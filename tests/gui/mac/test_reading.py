@@ -112,3 +112,22 @@ def test_a_cursor_is_good_only_for_its_own_window(client, notes, window):
     notes.open_window("Other", (100, 450, 400, 200), label("Hello", (20, 40, 200, 20)))
     assert client.error("desktop_read", window="Other", cursor=cursor)["code"] == "invalid_argument"
     assert client.error("desktop_read", window="Other", range="A1")["code"] == "unsupported"
+
+
+def test_words_keep_the_matching_paragraphs_and_rows_in_every_part(client, window, page):
+    rows = [row(page, f"Item {number}", "_due_" if number % 2 else "paid") for number in range(300)]
+    notes = [page.group((20, 40, 300, 18), page.text(text, (20, 40, 80, 18))) for text in ("Hi", "_Due_ now")]
+    show(window, page, *notes, page.table((20, 60), [row(page, "Name", "State"), *rows]))
+    first, *others = pages(client, words="_due_", max_chars=2500)
+    assert first.startswith("\\_Due\\_ now\n\n| Name | State |\n|---|---|\n| Item 1 |")
+    assert {text.splitlines()[0] for text in others} == {"| Name | State |"}
+    found = [line for text in (first, *others) for line in text.splitlines() if "Item" in line]
+    assert found == [rf"| Item {number} | \_due\_ |" for number in range(1, 300, 2)]
+    assert client.call("desktop_read", words="_due_")["not_matching"] == 151
+
+
+def test_words_keep_the_matching_lines_of_a_plain_text(client, window):
+    frame = (0, 28, 400, 272)
+    add(window, ScrollArea(frame, TextField(frame, "Tea\nCafé au lait\n\nMilk", role="AXTextArea")))
+    result = client.call("desktop_read", words="cafe")
+    assert (result["text"], result["not_matching"]) == ("Café au lait", 2)

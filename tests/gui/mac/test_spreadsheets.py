@@ -113,3 +113,16 @@ def test_the_current_cells_address_means_the_cell_and_not_the_box_that_shows_it(
     name_box = add(window, TextField((0, 270, 80, 22), "B2"))
     assert client.call("desktop_type", field="B2", text="7")["outcome"] == "confirmed"
     assert (name_box.stored, editable.selected) == ("B2", "B2")
+
+
+def test_words_find_a_row_with_its_header_and_its_number(client, window):
+    add(window, canvas(VIEW, NumbersTable("Stock", VIEW, LONG)))
+    result = client.call("desktop_read", range="A:B", words="1750")
+    assert result["text"] == "|  | A | B |\n|---|---|---|\n| 1 | Item | Count |\n| 250 | Item 250 | 1750 |"
+    assert result["not_matching"] == 298
+
+
+@pytest.mark.parametrize("cells", ["A1:B2", "A588:F592"])
+def test_a_range_says_where_the_data_ends(client, window, cells):
+    add(window, canvas(VIEW, NumbersTable("Stock", VIEW, [*LONG, *[["", ""]] * 70])))
+    assert "no data after row 300." in client.call("desktop_read", range=cells)["note"]

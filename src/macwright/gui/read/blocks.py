@@ -33,6 +33,12 @@ class Block:
     page_header: str = ""
     """What must come before it if it starts a page: its table's header."""
     frame: Rect | None = None
+    is_header: bool = False
+    """It is the row that names a table's columns."""
+    sheet_texts: tuple[str, ...] = ()
+    """For a spreadsheet's row: its cells, without its number."""
+    left_out: int = 0
+    """How many rows or paragraphs a filter took out of it. If it took all, there is no text."""
 
     def render(self, text: str) -> str:
         """Its Markdown, with this part of its text."""
@@ -59,12 +65,16 @@ class Piece(NamedTuple):
     start: Position
     fits: bool = True
     """False for the last piece of a full page. It only says where the next page starts."""
+    left_out: int = 0
 
 
 def fill_page(blocks: Iterator[Block], start: Position, room: int) -> Iterator[Piece]:
     """As many blocks as take `room` characters of JSON. Only a block that fills half a page is split."""
     whole_room = room
     for block in blocks:
+        if block.left_out and not block.text:
+            yield Piece("", Position(block.path), left_out=block.left_out)
+            continue
         offset = start.offset if block.path == start.path else 0
         lead = block.page_header if room == whole_room else block.gap
         text = block.text[offset:]
@@ -80,7 +90,7 @@ def fill_page(blocks: Iterator[Block], start: Position, room: int) -> Iterator[P
             yield Piece("", Position(block.path, offset), fits=False)
             return
         room -= size
-        yield Piece(markdown, Position(block.path, offset))
+        yield Piece(markdown, Position(block.path, offset), left_out=block.left_out)
 
 
 def _fitting_length(block: Block, text: str, room: int) -> int:

@@ -35,6 +35,7 @@ def lay_out(blocks: Iterable[Block], header: Block | None) -> Iterator[Block]:
             yield replace(row, text=row_line(cells), marker="", is_markup=True, page_header=top)
         elif len(block.cells) > 1:
             header = block
-            yield replace(row, text=header_lines(block.cells), marker="", is_markup=True, gap="\n\n")
+            text = header_lines(block.cells)
+            yield replace(row, text=text, marker="", is_markup=True, gap="\n\n", is_header=True)
         else:
             yield replace(row, text=block.cells[0], marker=f"{block.marker}- ")

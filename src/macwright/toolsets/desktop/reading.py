@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from macwright.appdata.words.query import Words
 from macwright.core.context import CallContext
 from macwright.core.cursors import make_cursor, read_cursor
 from macwright.core.errors import ToolError
@@ -17,6 +18,7 @@ from macwright.gui.read.blocks import Piece, Position, fill_page
 from macwright.gui.read.contents import Contents, unread
 from macwright.gui.read.markdown import MarkdownReader
 from macwright.gui.targets import Target
+from macwright.toolsets.desktop.matching_blocks import keep_matching
 from macwright.toolsets.desktop.results import DesktopContent
 
 _READ_SECONDS = 30
@@ -27,7 +29,14 @@ _CURSOR_KIND = "desktop_read"
 
 
 def read_content(
-    desktop: Desktop, target: Target, cells: str | None, cursor: str | None, max_chars: int, call: CallContext
+    desktop: Desktop,
+    target: Target,
+    call: CallContext,
+    *,
+    cells: str | None,
+    words: Words,
+    cursor: str | None,
+    max_chars: int,
 ) -> DesktopContent:
     """One page of the target's element, or else of its window's document, or else of the whole window."""
     observation = target.observation
@@ -38,6 +47,8 @@ def read_content(
 
     contents = Contents()
     blocks = MarkdownReader(contents, wanted).read(_node_to_read(observation, item), start.path)
+    if words:
+        blocks = keep_matching(blocks, words)
     room = max_chars - _CHARS_FOR_OTHER_FIELDS
     pieces, is_cut_short = contents.gather(fill_page(blocks, start, room), _READ_SECONDS, call)
     rest = _take_off_rest(pieces, is_cut_short=is_cut_short)
@@ -52,6 +63,7 @@ def read_content(
         read=replace(item.element(), name=item.node.name[:_MAX_TITLE_CHARS], value="").summary
         if item
         else "",
+        not_matching=sum(piece.left_out for piece in pieces) or None,
         truncated=rest is not None,
         next_cursor=_make_cursor(kind, rest) if rest else "",
         note=" ".join([*notes, *observation.notes]),

@@ -76,12 +76,14 @@ class DesktopContent(TypedDict):
     """The outline line of the element that was read. Absent if it was the whole window."""
     text: str
     """Markdown, with controls in square brackets. A plain text is given as it is."""
+    not_matching: NotRequired[int | None]
+    """With `words`: how many rows, paragraphs and items were left out of this part."""
     truncated: NotRequired[bool]
     """There is more."""
     next_cursor: NotRequired[str]
     """Pass it as `cursor`, with the same other arguments, for the next part."""
     note: NotRequired[str]
-    """What could not be read, and what to do about it."""
+    """What could not be read, and what to do about it. With `range`, also where the data ends."""
 
 
 class DesktopScreenshot(TypedDict):

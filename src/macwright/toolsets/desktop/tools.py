@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from macwright.appdata.words.query import WordsArgument, parse_words
 from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
 from macwright.core.context import CallContext
@@ -114,11 +115,14 @@ def desktop_read(
     range: Annotated[_Text, Field(description="A spreadsheet's cells, such as `A1:D20`.")] = None,  # noqa: A002
     cursor: Annotated[_Text, Field(description="`next_cursor` from the last part.")] = None,
     max_chars: MaxChars = DEFAULT_MAX_CHARS,
+    words: Annotated[WordsArgument, Field(description="Only rows and paragraphs with these.")] = None,
 ) -> DesktopContent:
     """Read a whole page, document, list, table or spreadsheet as Markdown, also what is off screen."""
     query = TargetQuery(ref, app=app, window=window, ocr="outside_tree")
     target = find_target(desktop, query, call, required=False)
-    return read_content(desktop, target, range, cursor, max_chars, call)
+    return read_content(
+        desktop, target, call, cells=range, words=parse_words(words), cursor=cursor, max_chars=max_chars
+    )
 
 
 @_reading_tool("Take a screenshot")
