@@ -249,6 +249,6 @@ def tk_order(tools: Tools) -> None:
 @_solution
 def tk_return(tools: Tools) -> None:
     tools.click("Toner cyan")
-    tools.press("tab 3 tab")
-    tools.type("Inkwell Ltd")
+    tools.fill("Quantity", "3")
+    tools.fill("Recipient", "Inkwell Ltd")
     tools.click("Send back")

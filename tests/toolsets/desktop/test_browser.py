@@ -104,7 +104,9 @@ def test_a_covered_button_is_pressed_without_taking_the_front_and_a_hidden_page_
 def test_text_is_not_typed_where_no_field_takes_the_focus(form, client):
     client.call("desktop_type", field="Guest name", text="kept")
     x, y, _, _ = frame_of(client, "Book a table")
-    assert client.error("desktop_type", point=[x + 5, y + 5], text="stray", replace=True)["code"] == "busy"
+    assert (
+        client.error("desktop_type", point=[x + 5, y + 5], text="stray", replace=True)["code"] == "not_found"
+    )
     assert '="kept"' in outline(client)
 
 

@@ -59,5 +59,5 @@ def test_text_is_not_typed_at_words_in_pixels_that_lead_to_no_field(session, cli
         assert (
             client.call("desktop_type", field="City", text="Bergen", replace=True)["outcome"] == "confirmed"
         )
-        assert client.error("desktop_type", field="Not a label", text="hunter2")["code"] == "busy"
+        assert client.error("desktop_type", field="Not a label", text="hunter2")["code"] == "not_found"
         assert "hunter2" not in outline(client)

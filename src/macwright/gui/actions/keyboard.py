@@ -23,6 +23,7 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node
 from macwright.gui.driver.platform import Platform, Window
 from macwright.gui.geometry import Point
+from macwright.gui.observe.drawn_field import point_in_field_beside
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import EDITABLE_ROLES
 from macwright.gui.observe.tree_walk import TOO_SLOW, descendants
@@ -48,7 +49,7 @@ def type_text(
     desktop: Desktop, target: Target, text: str, *, replace: bool, call: CallContext
 ) -> DesktopActionResult:
     """Put text into the target: by setting its value where that is reliable, or else by real input."""
-    target = _entry_of(labelled_field(target))
+    target = _entry_of(_drawn_field_of(desktop, labelled_field(target), call))
     node = require_enabled(target)
     if node and node.role == "combo_box" and not node.takes_text:
         return choose_option(desktop, target, text, call)
@@ -110,6 +111,15 @@ def on_clipboard(platform: Platform, text: str, call: CallContext) -> Iterator[N
         yield
     finally:
         restore()
+
+
+def _drawn_field_of(desktop: Desktop, target: Target, call: CallContext) -> Target:
+    """If the target is a label that only OCR saw, the field that is drawn beside it."""
+    if target.item is None or target.item.node.role != "ocr":
+        return target
+    screenshot = try_screenshot(desktop, target.observation.window, call)
+    point = point_in_field_beside(screenshot, target.frame) if screenshot else None
+    return Target(target.observation, given_point=point) if point else target
 
 
 def _entry_of(target: Target) -> Target:
@@ -245,7 +255,7 @@ def _click_into(desktop: Desktop, field: TextField, point: Point, call: CallCont
     took_focus = shows_caret_or_focus_ring if field.is_only_pixels else is_focused_in_tree
     if not until(took_focus, _CARET_BLINK_SECONDS, call):
         cause = "It was clicked, but no field there took the focus. Nothing was typed."
-        raise busy_error(cause, "Give a `point` inside the field.", retryable=False)
+        raise ToolError("not_found", cause, "Give a `point` inside the field.")
     node = field.node_in(field.target.observation)
     if node and node.value and not field.replace:
         try_accessibility_action(node, "move_caret_to_end")
