@@ -23,14 +23,14 @@ _IDLE_SECONDS = 1800
 _INSTRUCTIONS = """\
 You have {count} everyday tasks to do on a Linux desktop, one at a time, through macwright's command line.
 
-    {run}/macwright tools             lists the tools; `tools NAME` gives one tool's arguments
+    {run}/macwright tools             lists the tools; `tools NAME --brief` gives one tool's arguments
     {run}/task next                   sets up the next task on a new desktop, and prints it
     {run}/macwright call TOOL 'JSON'  calls a desktop_* tool on that desktop
     {run}/task check                  ends the task, and scores it. There is no second try
 
 Repeat from `task next` until it says that none is left. Setting up can take a minute or two.
 Work only through these commands. Read and change no file yourself, except to view a picture whose path a
-call returned. Pass no flags, and do not filter a call's output: all of it is counted.
+call returned. Pass no other flags, and do not filter a call's output: all of it is counted.
 Do each task correctly, and do nothing that it does not ask for. Within that, use few calls and little output.
 """
 

@@ -36,6 +36,8 @@ def test_tools_lists_them_or_prints_the_schemas_of_one():
     described = json.loads(invoke("tools", "messages_get").stdout)
     assert described["inputSchema"]["required"] == ["message_id"]
     assert "resultSchema" in described
+    brief = json.loads(invoke("tools", "messages_get", "--brief").stdout)
+    assert brief == {key: described[key] for key in ("name", "description", "inputSchema")}
 
 
 @pytest.mark.parametrize(

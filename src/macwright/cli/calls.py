@@ -13,9 +13,10 @@ _MAX_ARGUMENT_BYTES = 4_000_000
 
 @click.command()
 @click.argument("name", required=False, shell_complete=completion.tools)
+@click.option("--brief", is_flag=True, help="With NAME, print only its description and its arguments.")
 @options.as_json
 @options.selection
-def tools(name: str | None, as_json: bool, **flags: Any) -> None:
+def tools(name: str | None, brief: bool, as_json: bool, **flags: Any) -> None:
     """List the tools, or print the schemas of one tool's arguments and result."""
     from macwright.app import TOOLSETS
     from macwright.cli.output import show_json
@@ -23,11 +24,16 @@ def tools(name: str | None, as_json: bool, **flags: Any) -> None:
     from macwright.cli.views.reports import show_tools
     from macwright.core.result_schema import result_schema
 
+    if brief and not name:
+        raise click.UsageError("--brief needs the NAME of a tool.")
     if name:
         flags["toolsets"] = TOOLSETS  # A tool can be described while its toolset is off.
     with open_runner(flags) as runner:
         registry = runner.app.registry
-        if name:
+        if name and brief:
+            described = registry.find(name).describe()
+            show_json({key: described[key] for key in ("name", "description", "inputSchema")})
+        elif name:
             tool = registry.find(name)
             show_json({**tool.describe(), "resultSchema": result_schema(tool)})
         elif as_json:
