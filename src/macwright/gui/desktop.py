@@ -1,6 +1,7 @@
 """`Desktop`, the service that the GUI tools share, and how it chooses the window that a call means."""
 
 import sys
+from collections.abc import Callable
 from functools import cached_property
 
 from macwright.core.errors import ToolError
@@ -13,7 +14,7 @@ from macwright.gui.changes.history import History
 from macwright.gui.driver.input import Input
 from macwright.gui.driver.platform import Platform, Window, is_bar_id
 from macwright.gui.lock import DESKTOP_LOCK
-from macwright.gui.observe.observer import Observer
+from macwright.gui.observe.observer import Observer, WindowObservation
 from macwright.gui.observe.ref_store import RefStore
 from macwright.gui.observe.tree_walk import GRACE_FACTOR, WalkLimits
 from macwright.gui.results import DesktopWindow
@@ -56,6 +57,8 @@ class Desktop:
         )
         self.history = History(state, settings.desktop_watch_ms / 1000)
         self.observer = Observer(platform, self.ref_store, limits, self.history.record)
+        self.on_revealed: Callable[[WindowObservation, WindowObservation], None] | None = None
+        """Is given a window before and after a target was scrolled to. Set it only under the desktop lock."""
 
     @cached_property
     def input(self) -> Input:

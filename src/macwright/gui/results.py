@@ -93,7 +93,7 @@ class DesktopActionResult(DesktopChanges):
     left_out: NotRequired[dict[str, int]]
     """If unconfirmed: how many elements' children were not read, by reason."""
     note: NotRequired[str]
-    """If unconfirmed: what was seen, and what to do next."""
+    """If unconfirmed: what was seen, and what to do next. Otherwise, evidence that is off screen."""
 
 
 class WindowActionResult(DesktopFollowUp):

@@ -36,6 +36,8 @@ def reveal(
     )
     for has_scrolled in ways:
         if has_scrolled() and (after := _once_still(desktop, observation, is_shown, call)):
+            if desktop.on_revealed:
+                desktop.on_revealed(observation, after)
             return after
     return None
 

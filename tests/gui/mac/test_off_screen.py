@@ -87,3 +87,44 @@ def test_a_field_beats_a_column_of_the_same_name(client, window):
     window.root.add(label("Name:", (20, 40, 50, 22)), field, button("Name", (20, 120, 200, 22)))
     client.call("desktop_type", text="Plan", field="Name")
     assert field.stored == "Plan"
+
+
+def show_form(window, page, on_press):
+    """A button at the bottom of the view, and a place for its answer below that."""
+    answer = page.group((20, 320, 300, 18))
+    form = page.group((20, 270, 300, 24), page.button("Claim", (20, 270, 120, 24), lambda: on_press(answer)))
+    show(window, page, form, answer, page.text("Footer", (20, 400, 80, 18)))
+    return answer
+
+
+def test_a_click_is_confirmed_by_text_that_appears_just_below_the_view(client, window, page):
+    show_form(window, page, lambda answer: answer.add(page.text("Received.", (20, 320, 90, 18))))
+    result = client.call("desktop_click", text="Claim")
+    assert (result["outcome"], '"Received."' in result["note"]) == ("confirmed", True)
+
+
+def test_text_that_is_replaced_off_screen_is_quoted_and_confirms_nothing(client, window, page):
+    def tick(answer):
+        answer.children[0].remove()
+        answer.add(page.text("8 visitors", (20, 320, 90, 18)))
+
+    show_form(window, page, tick).add(page.text("7 visitors", (20, 320, 90, 18)))
+    result = client.call("desktop_click", text="Claim")
+    assert (result["outcome"], '"8 visitors"' in result["note"]) == ("unconfirmed", True)
+
+
+def test_no_second_click_is_suggested_if_the_effect_may_be_off_screen(client, window, page):
+    show_form(window, page, lambda answer: None)
+    result = client.call("desktop_click", text="Claim")
+    assert result["outcome"] == "unconfirmed"
+    assert ("off screen" in result["note"], "pointer" in result["note"]) == (True, False)
+
+
+def test_steps_do_not_list_the_lines_that_only_scrolled(client, window, page):
+    terms = [page.text(f"Term {number}", (20, 70 + 30 * number, 90, 18)) for number in range(60)]
+    show(window, page, *terms, page.field((20, 1900, 200, 22), placeholder="Code"))
+    result = client.call("desktop_steps", steps=[{"tool": "type", "field": "Code", "text": "W42"}])
+    assert ['="W42"' in line for line in result["changed"]] == [True]
+    assert (result["scrolled"], "gone" in result) == (True, False)
+    result = client.call("desktop_steps", steps=[{"tool": "scroll", "text": "Term 20"}])
+    assert any("Term 20" in line for line in result["changed"])

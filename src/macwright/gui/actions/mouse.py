@@ -16,8 +16,9 @@ from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button
 from macwright.gui.keys import parse_modifier
 from macwright.gui.observe.outline import EDITABLE_ROLES
-from macwright.gui.results import DesktopActionResult
+from macwright.gui.results import DesktopActionResult, InputMethod
 from macwright.gui.targets import Target, require_enabled
+from macwright.gui.verify.text_below import TextBelow
 from macwright.gui.verify.verifier import ActionVerifier
 
 # For other roles, pressing is not what a click does: it may open a row, or submit a field.
@@ -41,12 +42,20 @@ def click(
     require_enabled(target)
     target, point, is_known_clear = aim_at(desktop, target, call)
     node = target.item.node if target.item else None
+    text_below = TextBelow.of(target, call)
+
+    def report(verifier: ActionVerifier, method: InputMethod) -> DesktopActionResult:
+        result = verifier.report(method)
+        if text_below and result["outcome"] == "unconfirmed":
+            text_below.add_evidence(desktop, target, result, call)
+        return result
+
     is_plain_click = button == "left" and count == 1 and not held
     if may_press and is_known_clear and is_plain_click and node and node.role in _PRESSABLE_ROLES:
         verifier = ActionVerifier(desktop, target, call)
         with call.side_effect() as attempt:
             if try_accessibility_action(node, "press"):
-                return verifier.report("accessibility")
+                return report(verifier, "accessibility")
             attempt.did_nothing()
     target = ready_for_input(desktop, target, call, point)
     fields = (item.node for item in target.observation.items if item.node.role in EDITABLE_ROLES)
@@ -55,7 +64,7 @@ def click(
     require_still_ready(desktop, target, point)
     with call.side_effect():
         desktop.input.click(point, button, count, held)
-    return verifier.report("pointer")
+    return report(verifier, "pointer")
 
 
 def hover(desktop: Desktop, target: Target, call: CallContext) -> DesktopActionResult:

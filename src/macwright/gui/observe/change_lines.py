@@ -1,4 +1,4 @@
-"""Choosing which lines an action's result quotes for what has gone."""
+"""Choosing which lines an action's result quotes for what has changed or gone."""
 
 from dataclasses import replace
 
@@ -7,6 +7,14 @@ from macwright.gui.observe.tree_walk import descendants
 
 _MAX_GONE_LINES = 5
 _MAX_NAME_CHARS = 60
+
+
+def changed_lines(changed: list[OutlineItem], before: list[OutlineItem], room: int) -> list[str]:
+    """If not all will fit, those that changed in place come first: the others may only have scrolled in."""
+    if len(changed) > room:
+        old_refs = {item.ref for item in before}
+        changed = sorted(changed, key=lambda item: item.ref not in old_refs)
+    return [item.line() for item in changed]
 
 
 def gone_lines(gone: list[OutlineItem]) -> list[str]:

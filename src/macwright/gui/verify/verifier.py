@@ -10,8 +10,9 @@ from macwright.core.results import omit_empty
 from macwright.gui.changes.element_match import TITLE, ItemPair
 from macwright.gui.desktop import Desktop
 from macwright.gui.geometry import Rect
-from macwright.gui.observe.change_lines import gone_lines
+from macwright.gui.observe.change_lines import changed_lines, gone_lines
 from macwright.gui.observe.observer import WindowObservation
+from macwright.gui.observe.tree_walk import descendants
 from macwright.gui.results import DesktopActionResult, DesktopChanges, InputMethod, OpenedWindow
 from macwright.gui.targets import Target
 from macwright.gui.verify.attribution import Attribution, has_time_to_observe
@@ -235,7 +236,9 @@ class ActionVerifier:
             finding = "It looks different, but that may be only the focus or an animation."
         else:
             finding = "It may have had no effect, or a later one."
-            if was_pressed and not (ticking or left_out or notes):
+            if was_pressed and any(node.off_screen for node in descendants(self._before.observation.root)):
+                advice.append("Its effect may be off screen, where desktop_read would show it.")
+            elif was_pressed and not (ticking or left_out or notes):
                 advice.append("A click with `pointer` true uses the mouse.")
         result["ticking"] = ticking[:_MAX_LINES]
         result["left_out"] = left_out
@@ -248,7 +251,7 @@ class ActionVerifier:
 
 
 def _outline_changes(diff: TreeDiff) -> DesktopChanges:
-    changed = [item.line() for item in diff.changed]
+    changed = changed_lines(diff.changed, diff.before.observation.items, _MAX_LINES)
     gone = gone_lines(diff.gone)
     return {
         "changed": changed[:_MAX_LINES],

@@ -16,7 +16,7 @@ class DesktopStepOutcome(TypedDict):
     outcome: Outcome
     """As that tool reported it. A step that only reads is `confirmed`."""
     note: NotRequired[str]
-    """If unconfirmed: what was seen."""
+    """What was seen, if it was unconfirmed or its evidence is off screen."""
     result: NotRequired[Json]
     """What a step that only reads returned."""
 
@@ -28,5 +28,7 @@ class DesktopStepsResult(DesktopChanges):
     """`confirmed` if every step ran and was confirmed."""
     steps: list[DesktopStepOutcome]
     """One for each step that ran, in order."""
+    scrolled: NotRequired[bool]
+    """A target was scrolled to. Lines that only came into view or left it are not in `changed` or `gone`."""
     note: NotRequired[str]
     """Which steps were not run."""

@@ -1,6 +1,7 @@
 """Running steps one after another, each through the call path, and reporting on them together."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
@@ -47,7 +48,9 @@ class StepRunner:
     def _run_step(self, step: Step) -> DesktopStepOutcome:
         only_reads = step.tool.effect is Effect.READ
         arguments = self._windows.enter(step._replace(arguments=self._with_new_refs(step.arguments)))
-        returned = self._call.run_step(step.tool, arguments)
+        # What a scroll step brings into view is what it was asked for.
+        with nullcontext() if step.name == "scroll" else self._windows.discounting_scrolls():
+            returned = self._call.run_step(step.tool, arguments)
         data: Json = returned.data
         self._windows.follow(data, arguments)
         self._picture = returned.picture or self._picture

@@ -1,7 +1,7 @@
 """Which window each step works in, and how the windows differ once the steps have run."""
 
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from macwright.core.context import CallContext
@@ -12,7 +12,7 @@ from macwright.gui.actions.first_outline import first_outline, try_observe
 from macwright.gui.actions.follow_up import new_refs, window_to_continue_in
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
-from macwright.gui.observe.change_lines import gone_lines
+from macwright.gui.observe.change_lines import changed_lines, gone_lines
 from macwright.gui.observe.observer import WindowObservation
 from macwright.gui.observe.outline import CONTROL_ROLES, OutlineItem
 from macwright.gui.results import OpenedWindow
@@ -37,6 +37,8 @@ class StepWindows:
         self._visited: list[Window] = []
         self._is_awaited = False
         self._first_seen: dict[int, WindowObservation | None] = {}
+        self._scrolled_in: list[OutlineItem] = []
+        self._scrolled_out: set[str] = set()
 
     def current(self) -> Window | None:
         """The last window worked in. If all have closed, the front one of the last one's app."""
@@ -68,6 +70,24 @@ class StepWindows:
             if will_act and window.id in self._at_start and window.id not in self._first_seen:
                 self._first_seen[window.id] = try_observe(self._desktop, window, self._call)
         return arguments
+
+    @contextmanager
+    def discounting_scrolls(self) -> Iterator[None]:
+        """Within the block, lines that come or go as a target is scrolled to are not taken for changes."""
+        self._desktop.on_revealed = self._note_scroll
+        try:
+            yield
+        finally:
+            self._desktop.on_revealed = None
+
+    def _note_scroll(self, before: WindowObservation, after: WindowObservation) -> None:
+        old_refs = {item.ref for item in before.items}
+        # A line that was seen earlier may have changed since, so only its first appearance is known.
+        first_seen = self._first_seen.get(before.window.id)
+        seen = old_refs | {item.ref for item in (*(first_seen or before).items, *self._scrolled_in)}
+        self._scrolled_in += [item for item in after.items if item.ref not in seen]
+        shown = {item.ref for item in after.items}
+        self._scrolled_out = (self._scrolled_out | old_refs) - shown
 
     def follow(self, result: Json, arguments: Json) -> None:
         """Go on in the window that a step opened, brought forward or waited for."""
@@ -111,7 +131,14 @@ class StepWindows:
             result["outline"] = first_outline(self._desktop, window, self._call)
         elif after := try_observe(self._desktop, window, self._call):
             self._desktop.ref_store.save_outline(window.id, after.items)
-            _add_lines(result, first_seen.items, after.items)
+            shown = {item.ref for item in after.items}
+            unseen = self._scrolled_out - shown
+            known = [item for item in first_seen.items if item.ref not in unseen]
+            known += [item for item in self._scrolled_in if item.ref in shown]
+            _add_lines(result, known, after.items)
+            if self._scrolled_in or self._scrolled_out:
+                result["scrolled"] = True
+                result["reordered"] = False  # The order of lines that were never in view together is unknown.
 
     def _named_by(self, arguments: Json) -> Window | None:
         """The window that the tool will choose. If there is none, the tool says why."""
@@ -136,7 +163,8 @@ def _add_lines(result: DesktopStepsResult, before: list[OutlineItem], after: lis
     gone = [item for item in before if item.ref not in remaining and item.ref not in rebuilt]
     # What the app replaced with the same thing in the same place has not changed.
     only_replaced = {_placed(item) for item in differing} & {_placed(item) for item in gone}
-    changed = [item.line() for item in differing if _placed(item) not in only_replaced]
+    novel = [item for item in differing if _placed(item) not in only_replaced]
+    changed = changed_lines(novel, before, _MAX_CHANGED_LINES)
     gone = [item for item in gone if _placed(item) not in only_replaced]
     result["changed"] = changed[:_MAX_CHANGED_LINES]
     result["gone"] = gone_lines(gone)
