@@ -28,7 +28,7 @@ def test_a_dialog_without_a_tree_is_not_given_that_of_a_window_of_its_size(title
 
 def test_a_title_that_has_just_changed_does_not_lose_the_tree():
     (window,) = windows("Loading")
-    assert node_for(window, True, [window], [node("Inbox")]).name == "Inbox"
+    assert node_for(window, True, [window], [node(""), node("Inbox")]).name == "Inbox"
 
 
 def test_of_identical_windows_only_the_focus_tells_which_is_which():

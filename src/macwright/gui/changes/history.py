@@ -61,16 +61,18 @@ class WindowHistory:
     def was_seen_often_since(self, moment: float) -> bool:
         return len(self.recent_ends) == ENOUGH_OBSERVATIONS and moment <= self.recent_ends[0]
 
-    def last_update(self, pair: ItemPair) -> float:
+    def last_update(self, pair: ItemPair, *, of_any_kind: bool) -> float:
         """When any region that would explain this difference last changed."""
-        return max((each.changed_at[-1] for each in self.regions if each.explains(pair)), default=-math.inf)
+        regions = self._explaining(pair, of_any_kind=of_any_kind)
+        return max((region.changed_at[-1] for region in regions), default=-math.inf)
 
     def region_of(self, pair: ItemPair, *, of_any_kind: bool = False) -> UpdatingRegion | None:
         """The region whose own updates would explain this difference."""
-        explaining = (
-            each for each in self.regions if each.explains(pair) or (of_any_kind and each.touches(pair))
-        )
-        return max(explaining, key=lambda region: len(region.changed_at), default=None)
+        regions = self._explaining(pair, of_any_kind=of_any_kind)
+        return max(regions, key=lambda region: len(region.changed_at), default=None)
+
+    def _explaining(self, pair: ItemPair, *, of_any_kind: bool) -> list[UpdatingRegion]:
+        return [each for each in self.regions if each.explains(pair) or (of_any_kind and each.touches(pair))]
 
 
 class History:

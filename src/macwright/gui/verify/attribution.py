@@ -138,7 +138,10 @@ class Attribution:
 
     def _has_stayed(self, pair: ItemPair, diff: TreeDiff, since: float, until: float) -> bool:
         if region := self._region_of(pair, diff):
-            since = max(since, region.changed_at[-1], self._latest.last_update(pair))
+            since = max(since, region.changed_at[-1])
+        # Numbers that go on changing do not count against a countdown that the action started.
+        was_updating = self._before.region_of(pair, of_any_kind=True) is not None
+        since = max(since, self._latest.last_update(pair, of_any_kind=was_updating))
         if self._watch_seconds and not self._latest.was_seen_often_since(since):
             return False
         # Words that changed once were probably loading. Anything more may be a slower tick.

@@ -18,6 +18,8 @@ def node_for(
 
     None is the safe answer: the window is then read by OCR, and nothing is pressed in another.
     """
+    if window.title and len(nodes) > 1:  # Chromium's bubble for a link's address has its window's frame.
+        nodes = [node for node in nodes if node.name or node.role != "window"]
     own = [node for node in nodes if 0 < _score(node, window) >= _best_score(node, windows) - _EQUAL_SCORES]
     top = max((_score(node, window) for node in own), default=0)
     best = [node for node in own if _score(node, window) >= top - _EQUAL_SCORES]
