@@ -167,4 +167,5 @@ def test_selftest_leaves_other_windows_alone_once_its_own_has_gone(folders, mac,
                 with pytest.raises(ToolError) as raised:
                     check.run()
                 assert raised.value.code == "not_found"
-    assert platform.mock_calls == []
+    # Every action first asks which window has the keyboard, which touches none.
+    assert {name for name, _, _ in platform.mock_calls} <= {"front_window", "has_keyboard"}
