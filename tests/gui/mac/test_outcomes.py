@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.fake_frameworks.apps.controls import button, check_box, label
+from tests.fake_frameworks.model.element import Element
 from tests.gui.mac.conftest import add
 
 WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove"]
@@ -203,3 +204,12 @@ def test_a_change_in_a_terminals_folder_confirms_nothing(window, client, documen
     os.utime(document.parent, (0, 0))
     add(window, button("Touch", (5, 55, 50, 20), document.with_name("other").touch))
     assert client.call("desktop_click", text="Touch")["outcome"] == "unconfirmed"
+
+
+def test_a_log_that_grows_out_of_sight_has_not_stopped(fake_mac, window, client, ticks):
+    lines = [label(WORDS[row], (5, 55 + 15 * row, 150, 15)) for row in range(len(WORDS))]
+    log = add(window, Element("AXGroup", (5, 55, 150, 75), *lines))
+    log.drawn_children = log.attributes["AXChildren"] = lambda: lines[: 1 + ticks(0.6)]
+    client.call("desktop_observe")
+    fake_mac.clock.sleep(0.6)
+    assert client.call("desktop_click", text="Inert")["outcome"] == "unconfirmed"

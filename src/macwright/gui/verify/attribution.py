@@ -151,9 +151,20 @@ class Attribution:
 
     def _goes_on(self, pair: ItemPair, diff: TreeDiff) -> bool:
         region = self._region_of(pair, diff)
+        if region and self._has_grown_out_of_sight(region):
+            return True
         return (
             region is not None and region.keeps_updating(self._watch_seconds) and self._still_updates(region)
         )
+
+    def _has_grown_out_of_sight(self, region: UpdatingRegion) -> bool:
+        """Whether lines came by themselves before the action and after it, down to the window's bottom."""
+        spans_action = region.first_changed_at < self._acted_at < region.changed_at[-1]
+        return region.kind == "lines" and spans_action and region.frame.edges[3] > self._bottom_begins
+
+    @property
+    def _bottom_begins(self) -> float:
+        return self._before.window.frame.at(0, 1 - _BOTTOM_FRACTION)[1]
 
     def _keeps_updating(self, pair: ItemPair, diff: TreeDiff) -> bool:
         region = self._region_of(pair, diff)
@@ -177,8 +188,7 @@ class Attribution:
     def _may_be_pushed_out(self, pair: ItemPair) -> bool:
         """Whether it went from the bottom of the window, as it would if a feed above it grew."""
         frame = pair.old.node.frame if pair.old and not pair.new else None
-        _, bottom_begins = self._before.window.frame.at(0, 1 - _BOTTOM_FRACTION)
-        return frame is not None and frame.centre[1] > bottom_begins
+        return frame is not None and frame.centre[1] > self._bottom_begins
 
     def _is_toggle(self, pair: ItemPair) -> bool:
         """Whether the target itself was ticked, selected or opened. That counts even within a feed."""
