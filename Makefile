@@ -34,35 +34,30 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 # The variables name other projects to measure against; see docs/benchmarks.md.
-bench: $(READY) .venv/.ready-to-test
+BENCHMARKS := startup call_overhead messages catching_up export mail notes agenda web_history everything recipients \
+	recipes $(if $(DESKTOP_PEER),desktop) $(if $(MINIWOB),miniwob miniwob-ocr) office tasks outcomes loop wechat \
+	classic classic_agent load soak fuzz install
+bench-messages: OPTIONS = $(if $(PEER),--peer "$(PEER)")
+bench-mail: OPTIONS = $(if $(MAIL_PEER),--peer "$(MAIL_PEER)")
+bench-notes: OPTIONS = $(if $(NOTES_PEER),--peer "$(NOTES_PEER)")
+bench-recipes: OPTIONS = $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")
+bench-desktop: OPTIONS = --peer "$(DESKTOP_PEER)"
+bench-miniwob: OPTIONS = "$(MINIWOB)"
+bench-tasks: OPTIONS = $(if $(MODEL),--model "$(MODEL)")
+
+# One at a time, and a missed target does not stop the rest.
+bench: .venv/.ready-to-test
 	sh scripts/setup-bench.sh
-	$(BIN)/python -m benchmarks.startup
-	$(BIN)/python -m benchmarks.messages $(if $(PEER),--peer "$(PEER)")
-	$(BIN)/python -m benchmarks.catching_up
-	$(BIN)/python -m benchmarks.export
-	$(BIN)/python -m benchmarks.agenda
-	$(BIN)/python -m benchmarks.web_history
-	$(BIN)/python -m benchmarks.mail $(if $(MAIL_PEER),--peer "$(MAIL_PEER)")
-	$(BIN)/python -m benchmarks.recipients
-	$(BIN)/python -m benchmarks.recipes $(if $(SCRIPTS_PEER),--peer "$(SCRIPTS_PEER)")
-	$(if $(DESKTOP_PEER),$(BIN)/python -m benchmarks.desktop --peer "$(DESKTOP_PEER)")
-	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)")
-	$(if $(MINIWOB),$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off)
-	$(BIN)/python -m benchmarks.office
-	$(BIN)/python -m benchmarks.tasks $(if $(MODEL),--model "$(MODEL)")
-	$(BIN)/python -m benchmarks.outcomes
-	$(BIN)/python -m benchmarks.loop
-	$(BIN)/python -m benchmarks.wechat
-	$(BIN)/python -m benchmarks.classic
-	$(BIN)/python -m benchmarks.classic_agent
-	$(BIN)/python -m benchmarks.load
-	$(BIN)/python -m benchmarks.soak
-	$(BIN)/python -m benchmarks.fuzz
+	$(MAKE) --jobs 1 --keep-going $(BENCHMARKS:%=bench-%)
+
+bench-miniwob-ocr: $(READY)
+	$(BIN)/python -m benchmarks.miniwob "$(MINIWOB)" --accessibility off
+
+bench-install: $(READY)
 	sh scripts/check-install.sh
-# Last, and each whatever becomes of the others, since each misses a target.
-	$(BIN)/python -m benchmarks.notes $(if $(NOTES_PEER),--peer "$(NOTES_PEER)"); status=$$?; \
-		$(BIN)/python -m benchmarks.call_overhead || status=1; \
-		$(BIN)/python -m benchmarks.everything && exit $$status
+
+bench-%: $(READY)
+	$(BIN)/python -m benchmarks.$* $(OPTIONS)
 
 bundle: $(READY)
 	$(BIN)/python bundle/build.py dist/macwright.mcpb
