@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 from benchmarks import history
 from benchmarks.client import Server
 from benchmarks.report import Report, duration
-from benchmarks.startup import MACWRIGHT, ROUNDS
+from benchmarks.startup import BASELINE, MACWRIGHT, ROUNDS
 from tests.toolsets.desktop.linux_desktop import desktop_session
 
-BASELINE = (sys.executable, "-c", "import click; from pydantic import BaseModel")
 CALLS: dict[str, dict[str, Any]] = {
     "messages_list_chats": {},
     "get_scripting_tips": {"search_term": "set the volume"},

@@ -19,7 +19,7 @@ from typing import Any
 from benchmarks.client import Server
 from benchmarks.history import CHINESE, COMMON, RARE, generate
 from benchmarks.report import Report, duration
-from benchmarks.startup import MACWRIGHT, compare, run
+from benchmarks.startup import BASELINE, MACWRIGHT, compare, run
 from macwright.demo.messages.chat_db import ChatWriter, WrittenChat, WrittenMessage
 from macwright.toolsets.messages.decode.body import decode_body
 
@@ -267,7 +267,7 @@ def report_command(database: Path, scratch: Path) -> bool:
     report = Report("A new process", "macwright", "Importing click and pydantic", "Ratio")
     variables = ["env", f"MACWRIGHT_HOME={scratch}", f"MACWRIGHT_MESSAGES_DB={database}"]
     search = [*variables, MACWRIGHT, "messages", "search"]
-    baseline = partial(run, *variables, sys.executable, "-c", "import click; from pydantic import BaseModel")
+    baseline = partial(run, *variables, *BASELINE)
     run(*search, RARE)
     for name in ("rare word", "common word"):
         compare(report, f"`messages search`, {name}", partial(run, *search, SEARCHES[name]), baseline, 3)

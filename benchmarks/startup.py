@@ -12,6 +12,7 @@ from benchmarks.client import Server
 from benchmarks.report import Report, duration
 
 MACWRIGHT = str(Path(sys.executable).with_name("macwright"))
+BASELINE = (sys.executable, "-c", "import click; from pydantic import BaseModel")
 ROUNDS = 15
 
 

@@ -25,3 +25,6 @@ class Clock:
         while not (value := condition()) and self.now() < deadline:
             self.sleep(_POLL_SECONDS, call)
         return value
+
+
+until = Clock().until

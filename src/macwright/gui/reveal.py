@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from macwright.core.clock import Clock
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.gui.cell_addresses import CellPosition, parse_address
 from macwright.gui.desktop import Desktop
@@ -80,7 +80,7 @@ def _once_still(
         moved = sum(earlier[ref] != now[ref] for ref in earlier.keys() & now.keys())
         return seen[-1] if is_shown(seen[-2]) and is_shown(seen[-1]) and 2 * moved < len(now) else None
 
-    return Clock().until(settled, _SCROLL_SECONDS, call) or (settled() if is_shown(seen[-1]) else None)
+    return until(settled, _SCROLL_SECONDS, call) or (settled() if is_shown(seen[-1]) else None)
 
 
 def _ask(node: Node, action: Action, *arguments: object) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from macwright.core.clock import Clock
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
 from macwright.core.pictures import encode_picture, save_picture
@@ -26,8 +26,6 @@ _ANSWER_SECONDS = 1.0
 _RAISE_SECONDS = 2.0
 _HOVER_QUIET_SECONDS = 0.1
 _HOVER_TIMEOUT_SECONDS = 1
-
-until = Clock().until
 
 
 def try_accessibility_action(node: Node, action: Action, *arguments: object) -> bool:

@@ -5,16 +5,12 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import partial
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError
 from macwright.core.results import omit_empty
 from macwright.core.threads import result_of
-from macwright.gui.actions.actionability import (
-    ready_for_input,
-    require_still_ready,
-    try_accessibility_action,
-    until,
-)
+from macwright.gui.actions.actionability import ready_for_input, require_still_ready, try_accessibility_action
 from macwright.gui.actions.obstruction import aim_at
 from macwright.gui.desktop import MAX_CANDIDATES, Desktop
 from macwright.gui.driver.accessibility import Node, children_of, start_query

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
 from macwright.gui.actions import keyboard
-from macwright.gui.actions.actionability import ready_for_input, try_accessibility_action, until
+from macwright.gui.actions.actionability import ready_for_input, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import FileDialog, Window
 from macwright.gui.observe.outline import EDITABLE_ROLES, OutlineItem

@@ -2,9 +2,9 @@
 
 from itertools import accumulate
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.gui.actions.actionability import until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.observe.observer import WindowObservation

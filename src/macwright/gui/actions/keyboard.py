@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError, busy_error
 from macwright.gui.actions.actionability import (
@@ -13,7 +14,6 @@ from macwright.gui.actions.actionability import (
     ready_for_input,
     require_still_ready,
     try_accessibility_action,
-    until,
 )
 from macwright.gui.actions.dropdown import choose_option
 from macwright.gui.actions.obstruction import aim_at

@@ -8,15 +8,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import Code, ToolError, busy_error
 from macwright.core.results import omit_empty
-from macwright.gui.actions.actionability import (
-    bring_forward,
-    ready_for_input,
-    try_accessibility_action,
-    until,
-)
+from macwright.gui.actions.actionability import bring_forward, ready_for_input, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.accessibility import Node, children_of, start_query
 from macwright.gui.driver.platform import Window

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Container
 from pathlib import PurePath
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
-from macwright.gui.actions.actionability import until
 from macwright.gui.desktop import Desktop, masked_app_error
 from macwright.gui.driver.platform import InstalledApp, Window
 from macwright.gui.results import WindowActionResult

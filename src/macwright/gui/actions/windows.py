@@ -2,15 +2,11 @@
 
 from typing import Literal
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.results import Outcome, omit_empty
-from macwright.gui.actions.actionability import (
-    bring_forward,
-    require_accessibility,
-    try_accessibility_action,
-    until,
-)
+from macwright.gui.actions.actionability import bring_forward, require_accessibility, try_accessibility_action
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.geometry import Rect

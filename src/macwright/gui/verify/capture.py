@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from macwright.core.clock import Clock
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.gui.changes.element_match import unread_regions
@@ -93,7 +93,7 @@ def capture_again(desktop: Desktop, before: Capture, call: CallContext) -> Captu
         observation = desktop.observer.observe(window, call, ocr=_ocr_to_match(before.observation))
     except ToolError:
         # A window that is closing can be listed for a moment after it can no longer be seen.
-        if Clock().until(lambda: desktop.current(window_id) is None, _CLOSING_SECONDS, call):
+        if until(lambda: desktop.current(window_id) is None, _CLOSING_SECONDS, call):
             return None
         raise
     if observation.blind_spots:  # OCR is slow, and reports the moment at which it began.

@@ -8,13 +8,13 @@ from pydantic import Field
 from macwright.appdata.words.query import WordsArgument, parse_words
 from macwright.core.argument_repair import InsteadOf
 from macwright.core.arguments import AnyCase
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.limits import DEFAULT_MAX_CHARS
 from macwright.core.results import MaxChars, Result
 from macwright.core.tool import Effect, Plan, Tool, plan_with_files, tool
 from macwright.gui.actions import dragging, file_dialogs, keyboard, menus, mouse, scrolling
-from macwright.gui.actions.actionability import until
 from macwright.gui.actions.follow_up import FollowUp
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Button

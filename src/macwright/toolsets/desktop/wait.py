@@ -1,9 +1,9 @@
 """What desktop_wait waits for: text to appear or go, or a window to be still."""
 
+from macwright.core.clock import until
 from macwright.core.context import CallContext
 from macwright.core.errors import ToolError
 from macwright.core.locks import locked
-from macwright.gui.actions.actionability import until
 from macwright.gui.desktop import Desktop
 from macwright.gui.driver.platform import Window
 from macwright.gui.verify.capture import wait_until_stable
